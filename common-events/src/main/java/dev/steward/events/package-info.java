@@ -1,0 +1,5 @@
+/** What travels on Steward's topics. */
+@NullMarked
+package dev.steward.events;
+
+import org.jspecify.annotations.NullMarked;
