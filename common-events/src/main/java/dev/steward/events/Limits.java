@@ -1,0 +1,29 @@
+package dev.steward.events;
+
+import java.time.Duration;
+
+/** The most that an event may hold. Anything larger is refused, naming the limit. */
+public final class Limits {
+    /** Bytes in the value of an input record. */
+    public static final int EVENT_BYTES = 512 * 1024;
+    /** Levels of JSON objects and arrays. */
+    public static final int NESTING = 32;
+    /** The largest integer that every JSON reader keeps exactly. */
+    public static final long VERSION = (1L << 53) - 1;
+
+    public static final int SCALE = 1000;
+    public static final int CONTAINERS = 64;
+    public static final int STORAGE = 64;
+    public static final int ADDRESSES = 64;
+    public static final int AGENTS = 5000;
+    public static final int RESOURCES = 5000;
+    public static final Duration TIMEOUT = Duration.ofDays(365);
+    /** Characters in a name of free form, such as an alias or an image. */
+    public static final int NAME_LENGTH = 512;
+    /** Characters in a PEM bundle. */
+    public static final int CERTIFICATE_LENGTH = 64 * 1024;
+    /** Characters in each text of a report, which is cut rather than refused. */
+    public static final int MESSAGE_LENGTH = 2000;
+
+    private Limits() {}
+}

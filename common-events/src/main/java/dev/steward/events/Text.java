@@ -1,0 +1,53 @@
+package dev.steward.events;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes other people's text safe to store or to show. */
+public final class Text {
+    private static final Pattern UNSTORABLE = Pattern.compile("[\\x00\\p{Cs}]");
+    private static final Pattern LINE_BREAKS = Pattern.compile("[\\t\\r\\n]+");
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
+    private static final String REPLACEMENT = Character.toString(0xFFFD);
+    private static final int QUOTE_LENGTH = 80;
+
+    private Text() {}
+
+    /** False if it holds NUL, which PostgreSQL refuses, or half a surrogate pair, which UTF-8 cannot carry. */
+    public static boolean isStorable(String text) {
+        return !UNSTORABLE.matcher(text).find();
+    }
+
+    /** Replaces what is not {@linkplain #isStorable storable}. Null gives the empty text. */
+    public static String storable(@Nullable String text) {
+        return text == null ? "" : UNSTORABLE.matcher(text).replaceAll(REPLACEMENT);
+    }
+
+    /** Storable, and cut to the length that a report allows. Null gives the empty text. */
+    public static String reportable(@Nullable String text) {
+        return cut(storable(text), Limits.MESSAGE_LENGTH);
+    }
+
+    /** Like {@link #reportable}, but null stays null. */
+    public static @Nullable String reportableOrNull(@Nullable String text) {
+        return text == null ? null : reportable(text);
+    }
+
+    /** One line of at most {@code length} characters, none of which can steer a terminal or hide other text. */
+    public static String printable(String text, int length) {
+        String line = LINE_BREAKS.matcher(text).replaceAll(" ");
+        return cut(UNPRINTABLE.matcher(line).replaceAll(REPLACEMENT), length);
+    }
+
+    /** The beginning of a value in quotes, for an error message. */
+    public static String quoted(String text) {
+        return '"' + cut(text, QUOTE_LENGTH) + '"';
+    }
+
+    private static String cut(String text, int length) {
+        if (text.codePointCount(0, text.length()) <= length) {
+            return text;
+        }
+        return text.substring(0, text.offsetByCodePoints(0, length - 3)) + "...";
+    }
+}

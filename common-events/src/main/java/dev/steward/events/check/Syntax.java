@@ -1,0 +1,79 @@
+package dev.steward.events.check;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import dev.steward.events.Text;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The form of one kind of name.
+ *
+ * @param pattern matches the whole name, and reads the same in Java and in JSON Schema
+ * @param expected completes "... is not"
+ */
+public record Syntax(Pattern pattern, int maxLength, String expected) {
+    private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+    private static final String SUBDOMAIN = LABEL + "(\\." + LABEL + ")*";
+    private static final String WORD = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+    private static final String HEX_UUID = "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
+    private static final String APP = "[a-z][a-z0-9]*(-[0-9]*[a-z][a-z0-9]*)*";
+    private static final String NUMBER = "(0|[1-9][0-9]{0,8})";
+
+    public static final Syntax UUID = of(HEX_UUID, 36, "a UUID: 8-4-4-4-12 hexadecimal digits");
+    public static final Syntax DNS_LABEL =
+            of(LABEL, 63, "a DNS label: lower-case letters and digits, with hyphens only inside");
+    public static final Syntax DNS_NAME =
+            of(SUBDOMAIN, 253, "a DNS name: lower-case letters and digits, with hyphens and dots only inside");
+    public static final Syntax APPLICATION = of(
+            APP,
+            52,
+            "an application name: lower-case letters, digits and hyphens, beginning with a letter and with a letter in every part");
+    public static final Syntax UNIT = of(APP + "/" + NUMBER, 62, "a unit name such as db/2");
+    public static final Syntax AGENT = of(
+            "application-" + APP + "|unit-" + APP + "-" + NUMBER + "|machine-" + NUMBER + "(-[a-z]+-" + NUMBER
+                    + ")*|controller-" + NUMBER,
+            253,
+            "an agent's tag such as application-db, unit-db-2, machine-0 or controller-0");
+    public static final Syntax MIGRATION =
+            of("[!-.0-~]+", 128, "a migration id: printable ASCII with no space or slash");
+    public static final Syntax IMAGE = of("[!-~]+", Limits.NAME_LENGTH, "an image such as postgres:17, with no spaces");
+    public static final Syntax VARIABLE =
+            of("[ -<>-~]+", 253, "a variable's name: printable ASCII with no equals sign");
+    public static final Syntax SECRET_KEY =
+            of("[-._a-zA-Z0-9]+", 253, "a Secret's key: letters, digits, hyphens, underscores and dots");
+    public static final Syntax LABEL_VALUE =
+            of(WORD, 63, "a label's value: letters and digits, with hyphens, underscores and dots only inside");
+    public static final Syntax ANNOTATION =
+            of("(" + SUBDOMAIN + "/)?" + WORD, 317, "an annotation's key such as example.com/name");
+    public static final Syntax MOUNT_PATH = of("/.*", 4096, "an absolute path");
+    public static final Syntax QUANTITY = of(
+            "\\+?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?",
+            32,
+            "a quantity such as 500m, 2 or 256Mi");
+    /** Leaves out small bare numbers, which Juju reads as MiB and Kubernetes as bytes. */
+    public static final Syntax SIZE = of(
+            "(?=.*[1-9])[0-9]+(\\.[0-9]+)?([KMGTPE]i|[kMGTPE])|[1-9][0-9]{6,17}",
+            32,
+            "a size above zero with its unit, such as 512Mi or 10Gi");
+
+    private static Syntax of(String regex, int maxLength, String expected) {
+        return new Syntax(Pattern.compile(regex), maxLength, expected);
+    }
+
+    /** Returns the text, or throws {@link InvalidEventException} naming the field. */
+    public String check(String field, @Nullable String text) {
+        String name = Require.present(field, text);
+        // The length goes first: a repeated group takes stack for each repeat.
+        Require.length(field, name, maxLength);
+        if (!pattern.matcher(name).matches()) {
+            throw new InvalidEventException(field, Text.quoted(name) + " is not " + expected);
+        }
+        return name;
+    }
+
+    /** For a value that does not know which field it is in. */
+    public String check(@Nullable String text) {
+        return check("", text);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.steward.events.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import dev.steward.events.Message;
+import dev.steward.events.MessageType;
+import dev.steward.events.Topic;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes CloudEvents. Input is read strictly; reports and internal messages may have fields that this version
+ * does not know. Decoding throws {@link InvalidEventException} and nothing else, whatever the bytes.
+ */
+public final class Codec {
+    /** The {@code content-type} header that goes with {@link #encode}. */
+    public static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
+
+    private Codec() {}
+
+    /** Reads a Kafka record in binary mode, or in structured mode with or without headers. */
+    public static Envelope decode(Topic topic, Map<String, byte[]> headers, byte @Nullable [] value) {
+        if (value == null) {
+            throw new InvalidEventException("the record has no value");
+        }
+        requireSize(topic, value);
+        CloudEvent event = CloudEvent.of(headers, value);
+        MessageType type = event.type();
+        if (type.topic() != topic) {
+            throw new InvalidEventException(
+                    "type",
+                    type.type() + " belongs on the topic " + type.topic().nameUnder("<prefix>") + ", not "
+                            + topic.nameUnder("<prefix>"));
+        }
+        return event.open(type);
+    }
+
+    /** Reads a structured event of any type. */
+    public static Envelope decode(byte[] structured) {
+        CloudEvent event = CloudEvent.of(Map.of(), structured);
+        MessageType type = event.type();
+        requireSize(type.topic(), structured);
+        return event.open(type);
+    }
+
+    /** Structured mode, on one line. */
+    public static byte[] encode(Envelope envelope) {
+        String type = MessageType.of(envelope.data()).type();
+        return Json.write(new Structured(
+                        CloudEvent.SPEC_VERSION,
+                        envelope.id(),
+                        envelope.source(),
+                        type,
+                        envelope.time(),
+                        "application/json",
+                        envelope.data()))
+                .getBytes(UTF_8);
+    }
+
+    private static void requireSize(Topic topic, byte[] value) {
+        if (topic.kind() == Topic.Kind.INPUT && value.length > Limits.EVENT_BYTES) {
+            throw new InvalidEventException(
+                    "the event has " + value.length + " bytes; the limit is " + Limits.EVENT_BYTES);
+        }
+    }
+
+    record Structured(
+            String specversion,
+            String id,
+            String source,
+            String type,
+            @Nullable Instant time,
+            String datacontenttype,
+            Message data) {}
+}

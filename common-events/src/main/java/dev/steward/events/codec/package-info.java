@@ -1,0 +1,5 @@
+/** Between the records and CloudEvents 1.0 in JSON. */
+@NullMarked
+package dev.steward.events.codec;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package dev.steward.events.input;
+
+import dev.steward.events.Limits;
+import dev.steward.events.check.Copy;
+import dev.steward.events.check.Require;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A migration of the model to another controller has reached a phase.
+ *
+ * @param version Compared in the model's migration lane.
+ * @param target The controller that the model moves to. Optional only in NONE, ABORT and ABORTDONE.
+ * @param agents Agents that run by themselves and must also report. Duplicates are dropped.
+ */
+public record MigrationPhaseChanged(
+        ModelUuid modelUuid,
+        long version,
+        MigrationId migrationId,
+        Phase phase,
+        @Nullable Controller target,
+        List<AgentTag> agents)
+        implements Event {
+    public MigrationPhaseChanged {
+        Require.subject("modelUuid", modelUuid, version);
+        Require.present("migrationId", migrationId);
+        Require.present("phase", phase);
+        Require.that(
+                target != null || phase == Phase.NONE || phase.aborted(),
+                "target",
+                "is missing, and " + phase + " needs it");
+        agents = Copy.distinct(agents);
+        Require.atMost("agents", agents, Limits.AGENTS);
+    }
+
+    @Override
+    public String key() {
+        return modelUuid.value();
+    }
+}

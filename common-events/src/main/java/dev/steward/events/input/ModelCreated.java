@@ -1,0 +1,31 @@
+package dev.steward.events.input;
+
+import dev.steward.events.check.Require;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model exists and needs its namespace. Send it again to change the controller.
+ *
+ * @param version Compared in the model's created lane.
+ * @param name Names the namespace. It never changes.
+ * @param isSystem Marks a controller's own model. It never changes.
+ * @param controller Where the model's agents connect.
+ * @param afterMigration Once a migration has succeeded, changing the controller needs that migration's id here.
+ */
+public record ModelCreated(
+        ModelUuid modelUuid,
+        long version,
+        ModelName name,
+        boolean isSystem,
+        @Nullable Controller controller,
+        @Nullable MigrationId afterMigration)
+        implements ModelEvent {
+    public ModelCreated {
+        Require.subject("modelUuid", modelUuid, version);
+        Require.present("name", name);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.steward.events.input;
+
+import dev.steward.events.check.Require;
+import dev.steward.events.value.ModelUuid;
+
+/**
+ * Someone else manages the model now: forget it, and leave the cluster as it is.
+ *
+ * @param version Compared in the model's released lane.
+ */
+public record ModelReleased(ModelUuid modelUuid, long version) implements ModelEvent {
+    public ModelReleased {
+        Require.subject("modelUuid", modelUuid, version);
+    }
+}

@@ -1,0 +1,5 @@
+/** What the sender tells Steward. */
+@NullMarked
+package dev.steward.events.input;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package dev.steward.events.internal;
+
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The undertaker's word on a model.
+ *
+ * @param destroying The destroy is accepted, so the applications are to be taken down.
+ * @param storage The accepted choice for the volumes.
+ * @param obeyedEpoch The lock epoch that the undertaker has obeyed.
+ */
+public record ModelLife(
+        long sequence,
+        ModelUuid modelUuid,
+        boolean destroying,
+        @Nullable ModelStorage storage,
+        long obeyedEpoch) implements PeerState {
+
+    @Override
+    public ModelLife withSequence(long sequence) {
+        return new ModelLife(sequence, modelUuid, destroying, storage, obeyedEpoch);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.steward.events.internal;
+
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelUuid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The migration minion's word on a model.
+ *
+ * @param epoch The other services acknowledge the lock by repeating this.
+ * @param locked No new work on the model may start.
+ * @param move The successful migration of the highest version.
+ */
+public record ModelLock(
+        long sequence,
+        ModelUuid modelUuid,
+        long epoch,
+        boolean locked,
+        @Nullable Move move) implements PeerState {
+    /** The controller that a migration has given the model. */
+    public record Move(MigrationId migrationId, long version, Controller controller) {}
+
+    @Override
+    public ModelLock withSequence(long sequence) {
+        return new ModelLock(sequence, modelUuid, epoch, locked, move);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.steward.events.report;
+
+import dev.steward.events.Text;
+import dev.steward.events.check.Copy;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.Keyword;
+import dev.steward.events.value.ModelUuid;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of an application and its units.
+ *
+ * @param status {@code active} means exactly {@code scale} ready pods, all on the current specification. {@code blocked}
+ *     and {@code error} keep being retried.
+ * @param scale The number of units wanted.
+ * @param readyUnits The number of ready pods.
+ * @param retainedVolumes Storage that is kept though no unit uses it.
+ * @param trusted Whether the application has rights over the cluster now.
+ * @param addresses Where its Service is reached.
+ * @param passwordHash Juju's hash of the agent's password: the first 18 bytes of its SHA-512, in Base64.
+ * @param units Each unit, including those that are departing.
+ */
+public record ApplicationStatus(
+        long sequence,
+        Map<String, Long> observed,
+        ModelUuid modelUuid,
+        ApplicationName name,
+        Status status,
+        @Nullable String reason,
+        String message,
+        int scale,
+        int readyUnits,
+        List<String> retainedVolumes,
+        boolean trusted,
+        List<String> addresses,
+        @Nullable String passwordHash,
+        List<Unit> units)
+        implements Report {
+    public enum Status implements Keyword {
+        WAITING,
+        ACTIVE,
+        BLOCKED,
+        ERROR,
+        TERMINATING,
+        REMOVED
+    }
+
+    public ApplicationStatus {
+        observed = Copy.sorted(observed);
+        reason = Text.reportableOrNull(reason);
+        message = Text.reportable(message);
+        retainedVolumes = Copy.texts(retainedVolumes);
+        addresses = Copy.texts(addresses);
+        passwordHash = Text.reportableOrNull(passwordHash);
+        units = Copy.list(units);
+    }
+
+    @Override
+    public String key() {
+        return modelUuid + "/" + name;
+    }
+
+    @Override
+    public ApplicationStatus withSequence(long sequence) {
+        return new ApplicationStatus(
+                sequence,
+                observed,
+                modelUuid,
+                name,
+                status,
+                reason,
+                message,
+                scale,
+                readyUnits,
+                retainedVolumes,
+                trusted,
+                addresses,
+                passwordHash,
+                units);
+    }
+}

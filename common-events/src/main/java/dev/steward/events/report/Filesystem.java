@@ -1,0 +1,35 @@
+package dev.steward.events.report;
+
+import dev.steward.events.Text;
+import dev.steward.events.value.Keyword;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One volume of a unit.
+ *
+ * @param storage Its name in the specification.
+ * @param claim The PersistentVolumeClaim.
+ * @param volume The PersistentVolume, once the claim is bound.
+ * @param size A Kubernetes quantity.
+ * @param status Whether the unit has the use of it.
+ */
+public record Filesystem(
+        String storage,
+        String claim,
+        @Nullable String volume,
+        @Nullable String size,
+        Status status) {
+    public enum Status implements Keyword {
+        PENDING,
+        ATTACHED,
+        DETACHED,
+        ERROR
+    }
+
+    public Filesystem {
+        storage = Text.reportable(storage);
+        claim = Text.reportable(claim);
+        volume = Text.reportableOrNull(volume);
+        size = Text.reportableOrNull(size);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.steward.events.report;
+
+import dev.steward.events.Text;
+import dev.steward.events.check.Copy;
+import dev.steward.events.value.Keyword;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of a model.
+ *
+ * @param name Absent until the model's {@code created} event has arrived.
+ * @param status {@code available} means that the namespace exists. {@code blocked} keeps being retried.
+ * @param blockers What is in the way now.
+ * @param leftovers What stays behind: whatever force skipped, and volumes that outlive the model.
+ * @param deadline When force stops waiting.
+ */
+public record ModelStatus(
+        long sequence,
+        Map<String, Long> observed,
+        ModelUuid modelUuid,
+        @Nullable ModelName name,
+        Status status,
+        @Nullable String reason,
+        String message,
+        List<Blocker> blockers,
+        List<Resource> leftovers,
+        @Nullable Instant deadline)
+        implements Report {
+    public enum Status implements Keyword {
+        WAITING,
+        AVAILABLE,
+        BLOCKED,
+        DESTROYING,
+        DEAD,
+        REMOVED,
+        RELEASED
+    }
+
+    public ModelStatus {
+        observed = Copy.sorted(observed);
+        reason = Text.reportableOrNull(reason);
+        message = Text.reportable(message);
+        blockers = Copy.list(blockers);
+        leftovers = Copy.list(leftovers);
+    }
+
+    @Override
+    public String key() {
+        return modelUuid.value();
+    }
+
+    @Override
+    public ModelStatus withSequence(long sequence) {
+        return new ModelStatus(
+                sequence, observed, modelUuid, name, status, reason, message, blockers, leftovers, deadline);
+    }
+}

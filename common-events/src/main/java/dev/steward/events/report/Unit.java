@@ -1,0 +1,51 @@
+package dev.steward.events.report;
+
+import dev.steward.events.Text;
+import dev.steward.events.check.Copy;
+import dev.steward.events.value.Keyword;
+import dev.steward.events.value.UnitName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pod of an application.
+ *
+ * @param life A {@code dying} unit is departing.
+ * @param dyingVersion The {@code version} to put in this unit's {@code steward.unit.dead}.
+ * @param status What the pod is doing.
+ * @param address The pod's IP address.
+ * @param ports The ports of its containers.
+ * @param filesystems Its storage.
+ */
+public record Unit(
+        UnitName name,
+        Life life,
+        @Nullable Long dyingVersion,
+        Status status,
+        String message,
+        @Nullable String address,
+        List<String> ports,
+        List<Filesystem> filesystems) {
+    public enum Life implements Keyword {
+        ALIVE,
+        DYING,
+        DEAD
+    }
+
+    public enum Status implements Keyword {
+        UNKNOWN,
+        ALLOCATING,
+        MAINTENANCE,
+        RUNNING,
+        BLOCKED,
+        ERROR,
+        TERMINATED
+    }
+
+    public Unit {
+        message = Text.reportable(message);
+        address = Text.reportableOrNull(address);
+        ports = Copy.texts(ports);
+        filesystems = Copy.list(filesystems);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.steward.events.spec;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.steward.events.Text;
+import dev.steward.events.check.Copy;
+import dev.steward.events.check.Require;
+import dev.steward.events.check.Syntax;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One container of a unit's pod.
+ *
+ * @param name A DNS label, unique in the application.
+ * @param image Such as {@code postgres:17}.
+ * @param command Replaces the image's entry point.
+ * @param args Replaces the image's arguments.
+ * @param env Variables, in the order given. They are not secret.
+ * @param envFromSecrets Variables whose values come from Secrets in the model's namespace.
+ * @param ports TCP ports, unique in the application. The Service exposes them all.
+ * @param mounts From the name of a declared storage to an absolute path.
+ * @param resources Requests and limits, in Kubernetes' own shape.
+ * @param livenessProbe In Kubernetes' own shape.
+ * @param readinessProbe In Kubernetes' own shape.
+ * @param startupProbe In Kubernetes' own shape.
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Container(
+        String name,
+        String image,
+        List<String> command,
+        List<String> args,
+        // Kubernetes expands $(NAME) only from earlier variables, so this is the one map whose order has meaning.
+        @JsonFormat(without = JsonFormat.Feature.WRITE_SORTED_MAP_ENTRIES)
+        Map<String, String> env,
+
+        Map<String, SecretKey> envFromSecrets,
+        List<Integer> ports,
+        Map<String, String> mounts,
+        Map<String, Object> resources,
+        Map<String, Object> livenessProbe,
+        Map<String, Object> readinessProbe,
+        Map<String, Object> startupProbe) {
+    public Container {
+        command = Copy.list(command);
+        args = Copy.list(args);
+        env = Copy.map(env);
+        envFromSecrets = Copy.map(envFromSecrets);
+        ports = Copy.list(ports);
+        mounts = Copy.map(mounts);
+        resources = KubernetesShapes.resources(resources);
+        livenessProbe = KubernetesShapes.probe("livenessProbe", livenessProbe);
+        readinessProbe = KubernetesShapes.probe("readinessProbe", readinessProbe);
+        startupProbe = KubernetesShapes.probe("startupProbe", startupProbe);
+
+        Syntax.DNS_LABEL.check("name", name);
+        Syntax.IMAGE.check("image", image);
+        env.keySet().forEach(variable -> Syntax.VARIABLE.check("env", variable));
+        for (String variable : envFromSecrets.keySet()) {
+            Syntax.VARIABLE.check("envFromSecrets", variable);
+            Require.that(!env.containsKey(variable), "envFromSecrets", Text.quoted(variable) + " is also set in env");
+        }
+        ports.forEach(port -> Require.range("ports", port, 1, 65535));
+        mounts.forEach((storage, path) -> Syntax.MOUNT_PATH.check("mounts." + storage, path));
+        Require.distinct("mounts", "path", mounts.values().stream());
+    }
+}

@@ -1,0 +1,16 @@
+package dev.steward.events.spec;
+
+import dev.steward.events.check.Syntax;
+
+/**
+ * One value of a Secret in the model's namespace.
+ *
+ * @param secret The Secret's name.
+ * @param key The key within it.
+ */
+public record SecretKey(String secret, String key) {
+    public SecretKey {
+        Syntax.DNS_NAME.check("secret", secret);
+        Syntax.SECRET_KEY.check("key", key);
+    }
+}

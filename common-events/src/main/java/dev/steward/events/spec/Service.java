@@ -1,0 +1,28 @@
+package dev.steward.events.spec;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.steward.events.check.Copy;
+import dev.steward.events.check.Require;
+import dev.steward.events.check.Syntax;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The application's Service, which exposes every container port.
+ *
+ * @param type A Kubernetes Service type.
+ * @param annotations Put on the Service, as for a cloud's load balancer.
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Service(@Nullable String type, Map<String, String> annotations) {
+    public static final List<String> TYPES = List.of("ClusterIP", "NodePort", "LoadBalancer");
+
+    public Service {
+        if (type != null) {
+            type = Require.oneOf("type", type, TYPES);
+        }
+        annotations = Copy.map(annotations);
+        annotations.keySet().forEach(key -> Syntax.ANNOTATION.check("annotations", key));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.steward.events.spec;
+
+import dev.steward.events.check.Require;
+import dev.steward.events.check.Syntax;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A volume that each unit gets for itself.
+ *
+ * @param name A DNS label, unique in the application.
+ * @param size A Kubernetes quantity such as {@code 10Gi}.
+ * @param storageClass Absent: the cluster's default class. Empty: no class, as in Kubernetes.
+ * @param accessMode A Kubernetes access mode.
+ */
+public record Storage(
+        String name,
+        String size,
+        @Nullable String storageClass,
+        @Nullable String accessMode) {
+    public static final List<String> ACCESS_MODES =
+            List.of("ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany", "ReadOnlyMany");
+
+    public Storage {
+        Syntax.DNS_LABEL.check("name", name);
+        Syntax.SIZE.check("size", size);
+        if (storageClass != null && !storageClass.isEmpty()) {
+            Syntax.DNS_NAME.check("storageClass", storageClass);
+        }
+        if (accessMode != null) {
+            accessMode = Require.oneOf("accessMode", accessMode, ACCESS_MODES);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.steward.events.value;
+
+import dev.steward.events.check.Syntax;
+
+/** Juju's tag for the agent of an application, a unit, a machine or a controller, such as {@code unit-db-2}. */
+public record AgentTag(String value) implements TextValue, Comparable<AgentTag> {
+    public AgentTag {
+        Syntax.AGENT.check(value);
+    }
+
+    public static AgentTag of(ApplicationName application) {
+        return new AgentTag("application-" + application);
+    }
+
+    @Override
+    public int compareTo(AgentTag other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

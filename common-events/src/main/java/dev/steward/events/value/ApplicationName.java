@@ -1,0 +1,25 @@
+package dev.steward.events.value;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Text;
+import dev.steward.events.check.Syntax;
+
+/** A name by Juju's rule, of at most 52 characters, that does not end in {@code -endpoints}. */
+public record ApplicationName(String value) implements TextValue, Comparable<ApplicationName> {
+    public ApplicationName {
+        if (Syntax.APPLICATION.check(value).endsWith("-endpoints")) {
+            throw new InvalidEventException(
+                    Text.quoted(value) + " ends in -endpoints, which is kept for each application's headless Service");
+        }
+    }
+
+    @Override
+    public int compareTo(ApplicationName other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

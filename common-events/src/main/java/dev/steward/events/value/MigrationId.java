@@ -1,0 +1,20 @@
+package dev.steward.events.value;
+
+import dev.steward.events.check.Syntax;
+
+/** Identifies one attempt to migrate a model. It has no slash, because it is part of a report's key. */
+public record MigrationId(String value) implements TextValue, Comparable<MigrationId> {
+    public MigrationId {
+        Syntax.MIGRATION.check(value);
+    }
+
+    @Override
+    public int compareTo(MigrationId other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.steward.events.value;
+
+import dev.steward.events.check.Syntax;
+
+/** A DNS label, which also names the model's namespace. */
+public record ModelName(String value) implements TextValue, Comparable<ModelName> {
+    public ModelName {
+        Syntax.DNS_LABEL.check(value);
+    }
+
+    @Override
+    public int compareTo(ModelName other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.steward.events.value;
+
+import dev.steward.events.check.Syntax;
+import java.util.Locale;
+
+/** Identifies a model for ever. Read in any letter case and written in lower case. */
+public record ModelUuid(String value) implements TextValue, Comparable<ModelUuid> {
+    public ModelUuid {
+        value = Syntax.UUID.check(value).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public int compareTo(ModelUuid other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.steward.events.value;
+
+import dev.steward.events.Text;
+
+/**
+ * Something that a model holds, inside Kubernetes or outside.
+ *
+ * @param kind What it is, such as {@code volume} or {@code offer}.
+ * @param name Which one.
+ */
+public record Resource(String kind, String name) {
+    public Resource {
+        kind = Text.storable(kind);
+        name = Text.storable(name);
+    }
+}
