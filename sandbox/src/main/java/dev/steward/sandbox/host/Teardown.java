@@ -1,0 +1,44 @@
+package dev.steward.sandbox.host;
+
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Closes what was added, last first and each once. One that fails is logged and does not keep the rest open. */
+public final class Teardown implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Teardown.class);
+
+    private final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
+
+    /** Builds something in several steps, undoing those already taken if one fails. */
+    public static <T> T unlessBuilt(Function<Teardown, T> build) {
+        var teardown = new Teardown();
+        try {
+            return build.apply(teardown);
+        } catch (RuntimeException e) {
+            teardown.close();
+            throw e;
+        }
+    }
+
+    public void add(AutoCloseable resource) {
+        open.push(resource);
+    }
+
+    @Override
+    public synchronized void close() {
+        boolean interrupted = Thread.interrupted();
+        for (AutoCloseable resource = open.poll(); resource != null; resource = open.poll()) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                LOG.warn("Could not stop cleanly", e);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.steward.sandbox.node;
+
+import dev.steward.sandbox.host.Teardown;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Informable;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plays the one node of a control plane that has none. After any change it looks over all pods and volumes and takes
+ * the next step for each. Its view may lag, so every write is conditional on the version that it saw.
+ */
+public final class SimulatedNode implements AutoCloseable {
+    static final String NAME = "simulated";
+    static final String ADDRESS = "127.0.0.1";
+
+    private static final Logger LOG = LoggerFactory.getLogger(SimulatedNode.class);
+    private static final int WRITERS = 4;
+
+    private final Semaphore changes = new Semaphore(1);
+    private final Teardown teardown;
+
+    private SimulatedNode(Teardown teardown) {
+        this.teardown = teardown;
+    }
+
+    /** Registers the node and the default storage class, and works until closed. The client stays the caller's. */
+    public static SimulatedNode start(KubernetesClient client) {
+        return Teardown.unlessBuilt(teardown -> {
+            var node = new SimulatedNode(teardown);
+            node.join(client);
+            return node;
+        });
+    }
+
+    @Override
+    public void close() {
+        teardown.close();
+    }
+
+    private void join(KubernetesClient client) {
+        var claims = watch(client.persistentVolumeClaims().inAnyNamespace());
+        var pods = new SimulatedPods(
+                client,
+                watch(client.pods().inAnyNamespace()),
+                new PodNeeds(claims, watch(client.secrets().inAnyNamespace())));
+        var storage = new SimulatedStorage(
+                client,
+                claims,
+                watch(client.persistentVolumes()),
+                watch(client.storage().v1().storageClasses()));
+        register(client);
+        storage.offerDefaultClass();
+
+        ExecutorService writers =
+                Executors.newFixedThreadPool(WRITERS, Thread.ofVirtual().factory());
+        Thread loop = Thread.ofVirtual()
+                .name("simulated-node")
+                .start(() -> work(writers, () -> Stream.concat(storage.nextSteps(), pods.nextSteps())));
+        teardown.add(() -> {
+            loop.interrupt();
+            loop.join();
+            writers.close();
+        });
+    }
+
+    private void work(ExecutorService writers, Supplier<Stream<Runnable>> nextSteps) {
+        try {
+            while (true) {
+                // The time limit retries steps that failed.
+                boolean _ = changes.tryAcquire(1, TimeUnit.SECONDS);
+                changes.drainPermits();
+                try {
+                    writers.invokeAll(nextSteps
+                            .get()
+                            .map(step -> Executors.callable(() -> attempt(step)))
+                            .toList());
+                } catch (RuntimeException e) {
+                    LOG.warn("The simulated node could not plan its next steps", e);
+                }
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            boolean overtaken = e instanceof KubernetesClientException refused
+                    && List.of(HttpURLConnection.HTTP_CONFLICT, HttpURLConnection.HTTP_NOT_FOUND)
+                            .contains(refused.getCode());
+            if (!overtaken && !Thread.currentThread().isInterrupted()) {
+                LOG.warn("The simulated node will try a step again: {}", e.toString());
+            }
+        }
+    }
+
+    private <T> Store<T> watch(Informable<T> resources) {
+        SharedIndexInformer<T> informer = resources.inform(new ResourceEventHandler<T>() {
+            @Override
+            public void onAdd(T added) {
+                changes.release();
+            }
+
+            @Override
+            public void onUpdate(T before, T after) {
+                changes.release();
+            }
+
+            @Override
+            public void onDelete(T deleted, boolean finalStateUnknown) {
+                changes.release();
+            }
+        });
+        teardown.add(informer);
+        return informer.getStore();
+    }
+
+    /** Without a Node object, the control plane would collect the pods as orphans. */
+    private static void register(KubernetesClient client) {
+        var node = client.resource(new NodeBuilder()
+                .withNewMetadata()
+                .withName(NAME)
+                .addToLabels("kubernetes.io/hostname", NAME)
+                .endMetadata()
+                .withNewStatus()
+                .addNewAddress(ADDRESS, "InternalIP")
+                .addNewCondition()
+                .withType("Ready")
+                .withStatus("True")
+                .withReason("Simulated")
+                .withMessage("Containers do not really run on this node.")
+                .endCondition()
+                .endStatus()
+                .build());
+        if (node.get() == null) {
+            node.create();
+        }
+    }
+}

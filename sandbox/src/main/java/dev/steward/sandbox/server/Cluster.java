@@ -1,0 +1,45 @@
+package dev.steward.sandbox.server;
+
+import dev.steward.sandbox.host.Teardown;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** A Kubernetes cluster that answers. Closing it stops whatever its {@link ClusterSource} started. */
+public final class Cluster implements AutoCloseable {
+    private final ClusterSource source;
+    private final Path kubeconfig;
+    private final KubernetesClient client;
+    private final Teardown teardown;
+
+    Cluster(ClusterSource source, Path kubeconfig, KubernetesClient client, Teardown teardown) {
+        this.source = source;
+        this.kubeconfig = kubeconfig;
+        this.client = client;
+        this.teardown = teardown;
+    }
+
+    /** Starts a cluster of its own in {@code dir}, from the first source that this machine has. */
+    public static Cluster start(Path dir) {
+        return ClusterChoice.onThisMachine(_ -> {}).choose(Optional.empty()).open(dir);
+    }
+
+    public ClusterSource source() {
+        return source;
+    }
+
+    /** A file that only its owner can read, which names this cluster and no other. */
+    public Path kubeconfig() {
+        return kubeconfig;
+    }
+
+    /** A client configured by {@link #kubeconfig()} alone. It is shared, and closes with the cluster. */
+    public KubernetesClient client() {
+        return client;
+    }
+
+    @Override
+    public void close() {
+        teardown.close();
+    }
+}

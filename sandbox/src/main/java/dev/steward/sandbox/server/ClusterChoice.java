@@ -1,0 +1,77 @@
+package dev.steward.sandbox.server;
+
+import dev.steward.sandbox.host.Cache;
+import dev.steward.sandbox.host.SandboxException;
+import dev.steward.sandbox.server.ClusterSource.Kind;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Chooses where the sandbox's own cluster comes from: conda-forge, else k3s. Never the user's kubeconfig. */
+public final class ClusterChoice {
+    private static final String CONDA = "put micromamba, mamba or conda on PATH, for a control plane from conda-forge";
+    private static final String DOCKER = "start Docker, for k3s in a container";
+    private static final String NO_SOURCE = """
+            The sandbox needs Kubernetes. Do one of these:
+              - %s
+              - %s
+              - pass --kubeconfig FILE, for a cluster in which Steward may create and delete namespaces""".formatted(CONDA, DOCKER);
+
+    private final Supplier<Optional<Path>> condaPrograms;
+    private final BooleanSupplier dockerAnswers;
+    private final Consumer<String> progress;
+
+    /** {@code condaPrograms} is empty if there is no way to install them, and throws if installing fails. */
+    ClusterChoice(Supplier<Optional<Path>> condaPrograms, BooleanSupplier dockerAnswers, Consumer<String> progress) {
+        this.condaPrograms = condaPrograms;
+        this.dockerAnswers = dockerAnswers;
+        this.progress = progress;
+    }
+
+    public static ClusterChoice onThisMachine(Consumer<String> progress) {
+        return new ClusterChoice(() -> CondaPrograms.obtain(Cache.ofUser(), progress), K3s::dockerAnswers, progress);
+    }
+
+    /** A sandbox that has run before keeps to the kind that it had {@code before}. */
+    public ClusterSource choose(Optional<Kind> before) {
+        if (before.isEmpty()) {
+            return firstAvailable();
+        }
+        return switch (before.get()) {
+            case CONDA -> conda().orElseThrow(() -> lost("conda-forge's control plane", CONDA));
+            case K3S -> k3s().orElseThrow(() -> lost("k3s", DOCKER));
+            case GIVEN -> throw lost("a cluster given with --kubeconfig", "pass that again");
+        };
+    }
+
+    private ClusterSource firstAvailable() {
+        Optional<ClusterSource> conda;
+        try {
+            conda = conda();
+        } catch (SandboxException failed) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw failed;
+            }
+            ClusterSource k3s =
+                    k3s().orElseThrow(() -> new SandboxException(failed.getMessage() + "\n" + NO_SOURCE, failed));
+            progress.accept(failed.getMessage() + "\nUsing k3s instead.");
+            return k3s;
+        }
+        return conda.or(this::k3s).orElseThrow(() -> new SandboxException(NO_SOURCE));
+    }
+
+    private Optional<ClusterSource> conda() {
+        return condaPrograms.get().map(CondaControlPlane::new);
+    }
+
+    private Optional<ClusterSource> k3s() {
+        return dockerAnswers.getAsBoolean() ? Optional.of(new K3s()) : Optional.empty();
+    }
+
+    private static SandboxException lost(String madeFor, String remedy) {
+        return new SandboxException(
+                "This sandbox was made for %s. Either %s, or choose another --dir.".formatted(madeFor, remedy));
+    }
+}

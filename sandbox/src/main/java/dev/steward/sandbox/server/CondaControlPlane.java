@@ -1,0 +1,119 @@
+package dev.steward.sandbox.server;
+
+import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.Launch;
+import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.node.SimulatedNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** Real etcd, kube-apiserver and kube-controller-manager from the folder {@code bin}, with a simulated node. */
+record CondaControlPlane(Path bin) implements ClusterSource {
+    // Socket files in the private working folder, out of other users' reach. etcd insists on the form host:port, and
+    // a relative name stays within the length limit on socket paths.
+    private static final String ETCD_CLIENTS = "etcd-clients:1";
+    private static final String ETCD_PEERS = "etcd-peers:1";
+
+    /** These would evict pods from a node that sends no heartbeat, or wait for a real storage driver. */
+    private static final String CONTROLLERS = "*,-node-lifecycle-controller,-taint-eviction-controller,"
+            + "-persistentvolume-attach-detach-controller,-persistentvolume-expander-controller";
+
+    @Override
+    public Kind kind() {
+        return Kind.CONDA;
+    }
+
+    @Override
+    public String description() {
+        return "a real control plane with a simulated node: pods turn ready, but containers do not really run";
+    }
+
+    @Override
+    public Optional<Path> kubectl() {
+        return Optional.of(bin.resolve("kubectl"));
+    }
+
+    @Override
+    public Cluster open(Path dir) {
+        Path home = PrivateFiles.directory(dir);
+        Path state = PrivateFiles.directory(home.resolve("state"));
+        var keys = ControlPlaneKeys.prepare(state);
+        int port = Ports.keep(home.resolve("port"));
+        return Teardown.unlessBuilt(teardown -> {
+            ChildProcess etcd = etcd(home, state);
+            teardown.add(etcd::terminate);
+            etcd.awaitReady(() -> Files.exists(state.resolve(ETCD_CLIENTS)));
+
+            // The other two hold no state, and a graceful stop would wait for every open watch.
+            ChildProcess apiServer = apiServer(home, state, keys, port);
+            teardown.add(apiServer::kill);
+            apiServer.awaitReady(keys::hasCertificate);
+            Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), keys.kubeconfig(port));
+            KubernetesClient client = Kubeconfigs.client(kubeconfig);
+            teardown.add(client);
+            try (KubernetesClient probe = Kubeconfigs.probe(kubeconfig)) {
+                apiServer.awaitReady(() -> Kubeconfigs.serves(probe, "/readyz"));
+                ChildProcess controllers = controllers(home, state, keys, kubeconfig);
+                teardown.add(controllers::kill);
+
+                KubernetesClient nodeClient = Kubeconfigs.client(kubeconfig);
+                teardown.add(nodeClient);
+                teardown.add(SimulatedNode.start(nodeClient));
+                controllers.awaitReady(() -> Kubeconfigs.serves(probe, Kubeconfigs.DEFAULT_ACCOUNT));
+            }
+            return new Cluster(this, kubeconfig, client, teardown);
+        });
+    }
+
+    private ChildProcess etcd(Path home, Path state) {
+        PrivateFiles.delete(state.resolve(ETCD_CLIENTS));
+        String clients = "unix://" + ETCD_CLIENTS;
+        String peers = "unix://" + ETCD_PEERS;
+        return launch("etcd", home, state)
+                .with("--name=sandbox", "--data-dir=etcd", "--enable-grpc-gateway=false")
+                .with("--listen-client-urls", clients, "--advertise-client-urls", clients)
+                .with("--listen-peer-urls", peers, "--initial-advertise-peer-urls", peers)
+                .with("--initial-cluster", "sandbox=" + peers)
+                // A lone member need not wait long to elect itself.
+                .with("--heartbeat-interval=50", "--election-timeout=250")
+                // etcd 3.4 starts on Arm only when told to.
+                .environment(Map.of("ETCD_UNSUPPORTED_ARCH", "arm64"))
+                .start();
+    }
+
+    private ChildProcess apiServer(Path home, Path state, ControlPlaneKeys keys, int port) {
+        return launch("kube-apiserver", home, state)
+                .with("--etcd-servers", "unix://" + ETCD_CLIENTS)
+                .with("--bind-address", Ports.LOOPBACK, "--secure-port", port)
+                .with("--advertise-address", Ports.LOOPBACK, "--endpoint-reconciler-type=none")
+                .with("--cert-dir", keys.certificates(), "--token-auth-file", keys.tokens())
+                .with("--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false")
+                .with("--service-account-key-file", keys.accountKey())
+                .with("--service-account-signing-key-file", keys.accountKey())
+                .with("--service-account-issuer=https://kubernetes.default.svc")
+                .with("--service-cluster-ip-range=10.96.0.0/16")
+                .with("--disable-admission-plugins=TaintNodesByCondition")
+                // Ordinary clusters allow privileged pods, so a test of who may ask for one must see that here too.
+                .with("--allow-privileged=true")
+                .start();
+    }
+
+    private ChildProcess controllers(Path home, Path state, ControlPlaneKeys keys, Path kubeconfig) {
+        return launch("kube-controller-manager", home, state)
+                .with("--kubeconfig", kubeconfig, "--leader-elect=false", "--secure-port=0")
+                .with("--service-account-private-key-file", keys.accountKey(), "--root-ca-file", keys.certificate())
+                .with("--controllers", CONTROLLERS, "--flex-volume-plugin-dir=volume-plugins")
+                .with("--kube-api-qps=1000", "--kube-api-burst=2000", "--pvclaimbinder-sync-period=3s")
+                .with("--concurrent-namespace-syncs=20", "--concurrent-statefulset-syncs=10")
+                .start();
+    }
+
+    private Launch launch(String program, Path home, Path state) {
+        return new Launch(program, state, home.resolve(program + ".log")).with(bin.resolve(program));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.steward.sandbox.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.Feature;
+import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+
+/** A real single-node Kafka broker inside this JVM. It supports transactions and creates no topic unasked. */
+public final class KafkaBroker implements AutoCloseable {
+    private static final int NODE = 1;
+
+    private final Path data;
+    private final String bootstrap;
+    private final String controller;
+    private @Nullable KafkaRaftServer server;
+
+    private KafkaBroker(Path data, int port, int controllerPort) {
+        this.data = data;
+        this.bootstrap = Ports.LOOPBACK + ":" + port;
+        this.controller = Ports.LOOPBACK + ":" + controllerPort;
+    }
+
+    /** Returns once the broker serves. It carries on with the data in {@code dir}, and on its port if that is free. */
+    public static KafkaBroker start(Path dir) {
+        if (dir.toAbsolutePath().toString().contains(",")) {
+            throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
+        }
+        Path home = PrivateFiles.directory(dir);
+        var broker = new KafkaBroker(
+                home.resolve("data"), Ports.keep(home.resolve("port")), Ports.keep(home.resolve("controller-port")));
+        broker.start();
+        return broker;
+    }
+
+    /** Starts a stopped broker again, with the same port and data. */
+    public synchronized void start() {
+        if (server != null) {
+            return;
+        }
+        try {
+            shieldedFromInterrupts(this::format);
+            var starting = new KafkaRaftServer(KafkaConfig.fromProps(settings(), false), Time.SYSTEM);
+            server = starting;
+            shieldedFromInterrupts(starting::startup);
+        } catch (CompletionException e) {
+            stop();
+            throw new SandboxException("Kafka did not start: " + e.getMessage(), e);
+        }
+    }
+
+    public String bootstrap() {
+        return bootstrap;
+    }
+
+    public synchronized void stop() {
+        KafkaRaftServer running = server;
+        server = null;
+        if (running != null) {
+            shieldedFromInterrupts(running::shutdown);
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    /** An interrupt closes the file that Kafka is using, which it takes for a failed disk and halts the JVM. */
+    private static void shieldedFromInterrupts(Runnable step) {
+        CompletableFuture.runAsync(step, task -> Thread.ofPlatform().daemon().start(task))
+                .join();
+    }
+
+    private void format() {
+        if (Files.exists(data.resolve("meta.properties"))) {
+            return;
+        }
+        try {
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                    .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
+                    .setReleaseVersion(MetadataVersion.latestProduction())
+                    .setClusterId(Uuid.randomUuid().toString())
+                    .setNodeId(NODE)
+                    .setControllerListenerName("CONTROLLER")
+                    .setMetadataLogDirectory(data.toString())
+                    .addDirectory(data.toString())
+                    .run();
+        } catch (Exception e) {
+            throw new CompletionException(e);
+        }
+    }
+
+    private Properties settings() {
+        var settings = new Properties();
+        settings.put("process.roles", "broker,controller");
+        settings.put("node.id", String.valueOf(NODE));
+        settings.put("log.dirs", data.toString());
+        settings.put("listeners", "PLAINTEXT://" + bootstrap + ",CONTROLLER://" + controller);
+        settings.put("controller.listener.names", "CONTROLLER");
+        settings.put("controller.quorum.voters", NODE + "@" + controller);
+        settings.put("auto.create.topics.enable", "false");
+
+        settings.put("offsets.topic.replication.factor", "1");
+        settings.put("offsets.topic.num.partitions", "2");
+        settings.put("transaction.state.log.replication.factor", "1");
+        settings.put("transaction.state.log.min.isr", "1");
+        settings.put("transaction.state.log.num.partitions", "2");
+        settings.put("share.coordinator.state.topic.replication.factor", "1");
+        settings.put("share.coordinator.state.topic.min.isr", "1");
+
+        settings.put("group.initial.rebalance.delay.ms", "0");
+        settings.put("group.min.session.timeout.ms", "1000");
+        settings.put("broker.heartbeat.interval.ms", "250");
+        settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
+        return settings;
+    }
+}

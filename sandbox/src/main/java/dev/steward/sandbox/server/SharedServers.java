@@ -1,0 +1,65 @@
+package dev.steward.sandbox.server;
+
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import dev.steward.sandbox.host.Teardown;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Servers for tests, each started on first use and shared by the whole JVM, which stops and deletes them when it exits.
+ * Tests keep apart by using their own topics, databases and namespaces.
+ */
+public final class SharedServers {
+    private static final Shared<KafkaBroker> KAFKA = new Shared<>(KafkaBroker::start);
+    private static final Shared<PostgresServer> POSTGRES = new Shared<>(PostgresServer::start);
+    private static final Shared<Cluster> CLUSTER = new Shared<>(Cluster::start);
+
+    private SharedServers() {}
+
+    public static KafkaBroker kafka() {
+        return KAFKA.get();
+    }
+
+    public static PostgresServer postgres() {
+        return POSTGRES.get();
+    }
+
+    public static Cluster cluster() {
+        return CLUSTER.get();
+    }
+
+    private static final class Shared<T extends AutoCloseable> {
+        private final Function<Path, T> start;
+        private @Nullable T server;
+
+        Shared(Function<Path, T> start) {
+            this.start = start;
+        }
+
+        synchronized T get() {
+            if (server == null) {
+                server = Teardown.unlessBuilt(teardown -> {
+                    Path dir = temporaryFolder();
+                    teardown.add(() -> PrivateFiles.delete(dir));
+                    T started = start.apply(dir);
+                    teardown.add(started);
+                    Runtime.getRuntime().addShutdownHook(new Thread(teardown::close));
+                    return started;
+                });
+            }
+            return server;
+        }
+
+        private static Path temporaryFolder() {
+            try {
+                return Files.createTempDirectory("steward-");
+            } catch (IOException e) {
+                throw SandboxException.couldNot("create a temporary folder", e);
+            }
+        }
+    }
+}
