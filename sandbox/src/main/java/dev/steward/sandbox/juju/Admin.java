@@ -1,0 +1,106 @@
+package dev.steward.sandbox.juju;
+
+import dev.steward.events.value.Address;
+import dev.steward.events.value.Controller;
+import io.netty.util.NetUtil;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The Admin facade of one connection: the only one that answers before a login. */
+final class Admin {
+    private final ControllerState controller;
+    private final String model;
+    private @Nullable Caller caller;
+
+    /** The model is the UUID in the connection's path, or empty on a controller-only connection. */
+    Admin(ControllerState controller, String model) {
+        this.controller = controller;
+        this.model = model;
+    }
+
+    Optional<Caller> caller() {
+        return Optional.ofNullable(caller);
+    }
+
+    Object answer(Request request) {
+        if (request.version() != 3) {
+            throw new Refusal("not supported", "only version 3 of Admin is supported");
+        }
+        return switch (request.method()) {
+            case "Login" -> logIn(request.params());
+            case "RedirectInfo" ->
+                controller
+                        .models()
+                        .redirectOf(model)
+                        .map(Admin::whereabouts)
+                        .orElseThrow(() -> new Refusal("", "this connection is not redirected"));
+            default -> throw Refusal.notImplemented(request);
+        };
+    }
+
+    private Object logIn(JsonNode params) {
+        if (caller != null) {
+            throw new Refusal("", "this connection has logged in before");
+        }
+        Map<String, Object> result = new HashMap<>();
+        if (!model.isEmpty()) {
+            checkHosted();
+            result.put("model-tag", "model-" + model);
+        }
+        var candidate = new Caller(params.path("auth-tag").asString(""));
+        authenticate(candidate, params);
+        caller = candidate;
+        result.put("controller-tag", "controller-" + controller.uuid().value());
+        result.put("server-version", "3.6.0");
+        result.put("servers", servers(controller.advertisement().addresses()));
+        result.put(
+                "facades",
+                candidate.facades().entrySet().stream()
+                        .sorted(Map.Entry.comparingByKey())
+                        .map(facade -> Map.of("name", facade.getKey(), "versions", facade.getValue()))
+                        .toList());
+        return result;
+    }
+
+    private void checkHosted() {
+        controller.models().redirectOf(model).ifPresent(to -> {
+            Map<String, Object> info = new HashMap<>(whereabouts(to));
+            info.put("controller-tag", "controller-" + to.uuid().value());
+            throw new Refusal("redirection required", "the model is on another controller", info);
+        });
+        controller.models().nameOf(model);
+    }
+
+    private void authenticate(Caller candidate, JsonNode params) {
+        if (candidate.isAnonymous()) {
+            if (!params.path("macaroons").isEmpty()) {
+                throw new Refusal("unauthorized access", "an anonymous login carries no macaroons");
+            }
+            return;
+        }
+        if (!controller.loginLimit().admit()) {
+            throw new Refusal("try again", "too many agents are logging in");
+        }
+        controller
+                .models()
+                .logIn(model, candidate.tag(), params.path("credentials").asString(""));
+    }
+
+    private static Map<String, Object> whereabouts(Controller to) {
+        return Map.of("servers", servers(to.addresses()), "ca-cert", to.caCert());
+    }
+
+    private static List<?> servers(List<Address> addresses) {
+        return addresses.stream().map(address -> List.of(hostPort(address))).toList();
+    }
+
+    private static Map<String, Object> hostPort(Address address) {
+        String host = address.host();
+        String type = NetUtil.isValidIpV4Address(host) ? "ipv4" : host.contains(":") ? "ipv6" : "hostname";
+        return Map.of("value", host, "type", type, "scope", "local-cloud", "port", address.port());
+    }
+}

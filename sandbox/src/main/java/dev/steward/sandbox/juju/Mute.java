@@ -1,0 +1,57 @@
+package dev.steward.sandbox.juju;
+
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+
+/** Holds a connection's bytes, both ways, while the controller is silent. It still notices a hang-up. */
+final class Mute extends ChannelDuplexHandler {
+    /** The pipeline event that lets the held bytes go. */
+    static final Object RESUME = new Object();
+
+    private final BooleanSupplier silent;
+    private final Queue<Object> held = new ArrayDeque<>();
+
+    Mute(BooleanSupplier silent) {
+        this.silent = silent;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        held.add(bytes);
+        passOn(context);
+    }
+
+    @Override
+    public void flush(ChannelHandlerContext context) {
+        if (!silent.getAsBoolean()) {
+            context.flush();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (RESUME.equals(event)) {
+            passOn(context);
+            context.fireChannelReadComplete();
+            flush(context);
+        } else {
+            context.fireUserEventTriggered(event);
+        }
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        held.forEach(ReferenceCountUtil::release);
+        held.clear();
+    }
+
+    private void passOn(ChannelHandlerContext context) {
+        while (!silent.getAsBoolean() && !held.isEmpty()) {
+            context.fireChannelRead(held.remove());
+        }
+    }
+}

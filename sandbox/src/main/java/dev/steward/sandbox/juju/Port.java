@@ -1,0 +1,57 @@
+package dev.steward.sandbox.juju;
+
+import dev.steward.events.value.Address;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.function.Consumer;
+
+/** A listening loopback port and the connections that it accepted. */
+record Port(Channel listener, ChannelGroup connections) {
+    /** Serves every stand-in of the JVM, and never keeps the JVM alive. */
+    private static final EventLoopGroup LOOPS = new MultiThreadIoEventLoopGroup(
+            2, new DefaultThreadFactory("stand-in-controller", true), NioIoHandler.newFactory());
+
+    static Port open(InetAddress loopback, Consumer<ChannelPipeline> setUp) {
+        if (!loopback.isLoopbackAddress()) {
+            throw new IllegalArgumentException("the stand-in listens on loopback only");
+        }
+        // Stays closed, so that a connection accepted while the port closes is closed too.
+        var connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
+        Channel listener = new ServerBootstrap()
+                .group(LOOPS)
+                .channel(NioServerSocketChannel.class)
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        setUp.accept(channel.pipeline());
+                        connections.add(channel);
+                    }
+                })
+                .bind(loopback, 0)
+                .syncUninterruptibly()
+                .channel();
+        return new Port(listener, connections);
+    }
+
+    Address address() {
+        return new Address(NetUtil.toSocketAddressString((InetSocketAddress) listener.localAddress()));
+    }
+
+    void close() {
+        listener.close().syncUninterruptibly();
+        connections.close().awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.steward.sandbox.juju;
+
+import tools.jackson.databind.JsonNode;
+
+/** One call. Fields that the frame leaves out are empty or zero. */
+record Request(long number, String facade, int version, String objectId, String method, JsonNode params) {
+    static Request of(JsonNode frame) {
+        return new Request(
+                frame.path("request-id").asLong(0),
+                frame.path("type").asString(""),
+                frame.path("version").asInt(0),
+                frame.path("id").asString(""),
+                frame.path("request").asString(""),
+                frame.path("params"));
+    }
+}

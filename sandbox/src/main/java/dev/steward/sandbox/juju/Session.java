@@ -1,0 +1,115 @@
+package dev.steward.sandbox.juju;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.steward.events.value.Address;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the calls of one connection. Confined to that connection's thread. */
+final class Session {
+    private static final Map<String, String> DENIED =
+            Map.of("message", "an agent may ask only about itself", "code", "unauthorized access");
+
+    private record UnitRefresh(
+            String Life, String Resolved, @Nullable Map<String, String> Error) {}
+
+    private final ControllerState controller;
+    private final String model;
+    private final Admin admin;
+    private final Map<String, Watcher> watchers = new HashMap<>();
+    private int lastWatcherId;
+
+    Session(ControllerState controller, String model) {
+        this.controller = controller;
+        this.model = model;
+        this.admin = new Admin(controller, model);
+    }
+
+    /** Completes with the call's response, or fails with a {@link Refusal}. */
+    CompletableFuture<Object> answer(Request request) {
+        try {
+            if (request.facade().equals("Admin")) {
+                return completedFuture(admin.answer(request));
+            }
+            Caller caller = admin.caller().orElseThrow(() -> Refusal.notImplemented(request));
+            caller.checkAccess(request);
+            return request.facade().equals("NotifyWatcher") && request.method().equals("Next")
+                    ? watcher(request).next()
+                    : completedFuture(answerAtOnce(caller, request));
+        } catch (Refusal refusal) {
+            return CompletableFuture.failedFuture(refusal);
+        }
+    }
+
+    void end() {
+        watchers.values().forEach(controller.advertisement()::stop);
+    }
+
+    private Object answerAtOnce(Caller caller, Request request) {
+        return switch (request.facade() + "." + request.method()) {
+            case "Pinger.Ping" -> Map.of();
+            case "CAASOperator.Life" -> Map.of("results", perEntity(caller, "application-", request, Session::life));
+            case "Machiner.Life" -> Map.of("results", perEntity(caller, "machine-", request, Session::life));
+            case "Uniter.Refresh" -> Map.of("Results", perEntity(caller, "unit-", request, Session::refresh));
+            case "CAASOperator.CurrentModel", "Uniter.CurrentModel" ->
+                Map.of("name", controller.models().nameOf(model).value(), "uuid", model, "type", "caas");
+            case "CrossController.ControllerInfo" -> controllerInfo();
+            case "CrossController.WatchControllerInfo" -> watch();
+            case "NotifyWatcher.Stop" -> stop(request);
+            default -> throw Refusal.notImplemented(request);
+        };
+    }
+
+    /** One result per entity asked about, made from whether that entity is the caller. */
+    private static List<Object> perEntity(
+            Caller caller, String agentKind, Request request, Function<Boolean, Object> result) {
+        if (!caller.tag().startsWith(agentKind)) {
+            throw new Refusal("unauthorized access", request.facade() + " is for another kind of agent");
+        }
+        return request.params()
+                .path("entities")
+                .valueStream()
+                .map(entity -> result.apply(entity.path("tag").asString("").equals(caller.tag())))
+                .toList();
+    }
+
+    private static Object life(boolean own) {
+        return own ? Map.of("life", "alive") : Map.of("life", "", "error", DENIED);
+    }
+
+    private static Object refresh(boolean own) {
+        return own ? new UnitRefresh("alive", "", null) : new UnitRefresh("", "", DENIED);
+    }
+
+    private Object controllerInfo() {
+        List<String> addresses = controller.advertisement().addresses().stream()
+                .map(Address::value)
+                .toList();
+        return Map.of("results", List.of(Map.of("addresses", addresses, "cacert", controller.caCert())));
+    }
+
+    private Object watch() {
+        String id = String.valueOf(++lastWatcherId);
+        watchers.put(id, controller.advertisement().watch());
+        return Map.of("results", List.of(Map.of("NotifyWatcherId", id)));
+    }
+
+    private Object stop(Request request) {
+        controller.advertisement().stop(watcher(request));
+        watchers.remove(request.objectId());
+        return Map.of();
+    }
+
+    private Watcher watcher(Request request) {
+        Watcher watcher = watchers.get(request.objectId());
+        if (watcher == null) {
+            throw new Refusal("not found", "there is no watcher with this id");
+        }
+        return watcher;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.steward.sandbox.juju;
+
+import dev.steward.events.value.Address;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Stands in for a Juju controller on loopback: Juju's wire protocol over TLS WebSockets, with a CA of its own. It
+ * checks passwords but no machine nonces, and never drops an agent for not pinging. Thread-safe.
+ */
+public final class StandInController implements AutoCloseable {
+    private final ControllerState state;
+    private final SslContext tls;
+    private final Map<Address, Port> ports = new ConcurrentHashMap<>();
+    private volatile boolean silent;
+    private volatile Interceptor interceptor = Interceptor.NONE;
+
+    private StandInController(Identity identity) {
+        tls = identity.tls();
+        state = new ControllerState(
+                new ControllerUuid(UUID.randomUUID().toString()),
+                identity.caCert(),
+                new Models(),
+                new LoginLimit(System::nanoTime),
+                new Advertisement());
+    }
+
+    /** Starts a controller that listens on one free port and advertises it. */
+    public static StandInController start() {
+        return startNamed("juju-apiserver");
+    }
+
+    /** Starts a controller whose certificate is for the given name. Clients should accept only Juju's own. */
+    public static StandInController startNamed(String certificateName) {
+        var controller = new StandInController(Identity.generate(certificateName));
+        controller.advertise(List.of(controller.listen()));
+        return controller;
+    }
+
+    /** Juju's hash of an agent's password: the first 18 bytes of its SHA-512, in Base64. */
+    public static String passwordHash(String password) {
+        return Models.hash(password);
+    }
+
+    /** The UUID, the CA and the addresses advertised now, whether or not anything listens on them. */
+    public Controller details() {
+        return new Controller(state.uuid(), state.advertisement().addresses(), state.caCert());
+    }
+
+    public void addModel(ModelUuid model, ModelName name) {
+        state.models().add(model, name);
+    }
+
+    /** Lets the agent log in with the password of this {@linkplain #passwordHash hash}, replacing an earlier one. */
+    public void addAgent(ModelUuid model, AgentTag agent, String passwordHash) {
+        state.models().addAgent(model, agent, passwordHash);
+    }
+
+    /** One entry per successful agent login, oldest first. */
+    public List<AgentTag> logins(ModelUuid model) {
+        return state.models().logins(model);
+    }
+
+    /** Opens one more port, without advertising it. */
+    public Address listen() {
+        return listen(InetAddress.getLoopbackAddress());
+    }
+
+    /** Opens one more port on the given loopback address, without advertising it. */
+    public Address listen(InetAddress loopback) {
+        Port port = Port.open(loopback, this::setUp);
+        ports.put(port.address(), port);
+        return port.address();
+    }
+
+    /** Sets the addresses that the controller gives out and notifies its watchers, even if they are the same. */
+    public void advertise(List<Address> addresses) {
+        state.advertisement().set(addresses);
+    }
+
+    /** Closes the port and its connections. What is advertised stays. */
+    public void stopListening(Address address) {
+        Port port = ports.remove(address);
+        if (port == null) {
+            throw new IllegalArgumentException("the stand-in does not listen on " + address.value());
+        }
+        port.close();
+    }
+
+    /** Admits {@code burst} agent logins at once and one more per {@code refill}; the rest get {@code try again}. */
+    public void limitLogins(int burst, Duration refill) {
+        state.loginLimit().set(burst, refill);
+    }
+
+    /** Sends every login to the model on to another controller, as a proxying controller does. */
+    public void redirect(ModelUuid model, Controller to) {
+        state.models().redirect(model, to);
+    }
+
+    /** Keeps accepting connections but answers nothing, on old or new ones, not even a TLS handshake. */
+    public void goSilent() {
+        silent = true;
+    }
+
+    /** Ends the silence, and answers what arrived during it on connections that are still open. */
+    public void resume() {
+        silent = false;
+        ports.values().stream()
+                .flatMap(port -> port.connections().stream())
+                .forEach(connection -> connection.pipeline().fireUserEventTriggered(Mute.RESUME));
+    }
+
+    /** Passes every later reply, on old and new connections, through the interceptor. */
+    public void intercept(Interceptor interceptor) {
+        this.interceptor = interceptor;
+    }
+
+    /** The TCP connections open now, logged in or not. */
+    public int connections() {
+        return ports.values().stream()
+                .mapToInt(port -> port.connections().size())
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        ports.values().forEach(Port::close);
+        ports.clear();
+    }
+
+    private void setUp(ChannelPipeline pipeline) {
+        SslHandler handshake = tls.newHandler(pipeline.channel().alloc());
+        // A silence may last any time, and closing must not wait for it to end.
+        handshake.setHandshakeTimeoutMillis(0);
+        handshake.setCloseNotifyFlushTimeoutMillis(1);
+        pipeline.addLast(
+                new Mute(() -> silent),
+                handshake,
+                new HttpServerCodec(),
+                new HttpObjectAggregator(Router.MAX_MESSAGE_BYTES),
+                new Router(state, (request, reply) -> interceptor.intercept(request, reply)));
+    }
+}
