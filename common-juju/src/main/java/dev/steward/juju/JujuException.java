@@ -1,0 +1,87 @@
+package dev.steward.juju;
+
+import dev.steward.events.Text;
+import dev.steward.events.value.Address;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.core.io.JsonStringEncoder;
+
+/**
+ * A failed exchange with a controller. The message is fit for a report: one line of at most {@value #MAX_LENGTH}
+ * characters that names the address and the cause, and is the same whenever the failure is. There is never a cause
+ * chain, since a library's exception may quote what the peer sent.
+ */
+public final class JujuException extends Exception {
+    static final int MAX_LENGTH = 500;
+
+    public enum Kind {
+        /** No connection could be made, it broke, or an answer did not come in time. */
+        UNREACHABLE,
+        /** The peer's certificate does not pass under the given CA, or that CA cannot be read. */
+        CERTIFICATE,
+        /** The controller is busy, usually with other logins. */
+        TRY_AGAIN,
+        /** The controller does not accept the credentials, or denies the call. */
+        UNAUTHORIZED,
+        /** The controller lacks the facade, its version or the method. */
+        NOT_SUPPORTED,
+        /** The peer is another controller, or answers for another model. */
+        WRONG_PEER,
+        /** The address is one that Steward never dials. */
+        FORBIDDEN_ADDRESS,
+        /** The peer does not speak Juju's protocol, sends too much, or redirects without end. */
+        PROTOCOL,
+        /** The controller answered with any other error. */
+        REFUSED
+    }
+
+    private final Kind kind;
+
+    /** Kept whole, because a password cut in two could no longer be found. */
+    private final transient String uncut;
+
+    public JujuException(Kind kind, String message) {
+        super(Text.printable(message, MAX_LENGTH));
+        this.kind = kind;
+        this.uncut = printable(message);
+    }
+
+    static JujuException at(Address address, Kind kind, String cause) {
+        return new JujuException(kind, address.value() + ": " + cause);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Several failures under one kind, in the order given. */
+    static JujuException joining(Kind kind, List<JujuException> failures) {
+        return new JujuException(
+                kind,
+                String.join(
+                        "; ",
+                        failures.stream()
+                                .map(failure -> failure.uncut)
+                                .distinct()
+                                .toList()));
+    }
+
+    /** The same failure without the password, whether the peer echoed it as it is or as it was in the frame. */
+    JujuException hiding(Password password) {
+        if (password.value().isEmpty()) {
+            return this;
+        }
+        var escaped = new StringBuilder();
+        JsonStringEncoder.getInstance().quoteAsString(password.value(), escaped);
+        Pattern echo = Pattern.compile(
+                Pattern.quote(printable(escaped.toString())) + "|" + Pattern.quote(printable(password.value())),
+                Pattern.CASE_INSENSITIVE);
+        var hidden = new JujuException(kind, echo.matcher(uncut).replaceAll("***"));
+        hidden.setStackTrace(getStackTrace());
+        return hidden;
+    }
+
+    private static String printable(String text) {
+        return Text.printable(text, Integer.MAX_VALUE);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.steward.juju;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.JujuException.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** What a controller said of itself when it accepted a login. */
+record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode facades) {
+    /** The versions whose calls Steward knows to have the shapes that it sends and reads. */
+    private static final Map<String, List<Integer>> SPOKEN = Map.of(
+            "CAASOperator", List.of(1),
+            "CrossController", List.of(1),
+            "Machiner", List.of(5, 6),
+            "NotifyWatcher", List.of(1),
+            "Uniter", List.of(18, 19, 20, 21, 22));
+
+    static Call anonymously() {
+        return request("user-jujuanonymous", "");
+    }
+
+    static Call as(AgentTag agent, Password password) {
+        return request(agent.value(), password.value());
+    }
+
+    static Login from(Reply reply) throws JujuException {
+        JsonNode response = reply.response();
+        if (Stream.of("discharge-required", "bakery-discharge-required", "discharge-required-error")
+                .anyMatch(response::hasNonNull)) {
+            throw JujuException.at(reply.from(), Kind.UNAUTHORIZED, "it wants a login through an identity provider");
+        }
+        reply.required(response, "server-version");
+        return new Login(
+                reply, controllerOf(reply, response), Reply.text(response, "model-tag"), response.path("facades"));
+    }
+
+    /** Reads the {@code controller-tag} in a part of the reply. */
+    static ControllerUuid controllerOf(Reply reply, JsonNode part) throws JujuException {
+        String tag = reply.required(part, "controller-tag");
+        try {
+            return new ControllerUuid(tag.startsWith("controller-") ? tag.substring("controller-".length()) : "");
+        } catch (InvalidEventException _) {
+            throw reply.malformed("has a controller-tag that is not valid");
+        }
+    }
+
+    void checkController(ControllerUuid expected) throws JujuException {
+        if (!controller.equals(expected)) {
+            throw wrongPeer("it is controller " + controller.value() + ", not " + expected.value());
+        }
+    }
+
+    void checkModel(ModelUuid expected) throws JujuException {
+        if (!modelTag.equals("model-" + expected.value())) {
+            throw wrongPeer("the login is not to model " + expected.value());
+        }
+    }
+
+    void checkNoModel() throws JujuException {
+        if (!modelTag.isEmpty()) {
+            throw wrongPeer("the login is to a model, not to the controller");
+        }
+    }
+
+    /** A call in the highest version of the facade that both sides speak. */
+    Call call(String facade, String method) throws JujuException {
+        List<Integer> spoken = SPOKEN.getOrDefault(facade, List.of());
+        int version = facades.valueStream()
+                .filter(offer -> Reply.text(offer, "name").equals(facade))
+                .flatMap(offer -> offer.path("versions").valueStream())
+                .map(offered -> offered.intValue(0))
+                .filter(spoken::contains)
+                .max(Integer::compare)
+                .orElseThrow(() -> JujuException.at(
+                        reply.from(),
+                        Kind.NOT_SUPPORTED,
+                        "it offers no version of " + facade + " that Steward speaks"));
+        return new Call(facade, version, method);
+    }
+
+    private JujuException wrongPeer(String how) {
+        return JujuException.at(reply.from(), Kind.WRONG_PEER, how);
+    }
+
+    private static Call request(String tag, String credentials) {
+        return new Call("Admin", 3, "Login")
+                .with(Map.of(
+                        "auth-tag",
+                        tag,
+                        "credentials",
+                        credentials,
+                        "nonce",
+                        "",
+                        "macaroons",
+                        List.of(),
+                        "user-data",
+                        "",
+                        "client-version",
+                        "3.6.0"));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.steward.juju;
+
+import dev.steward.events.value.Address;
+import dev.steward.juju.JujuException.Kind;
+import tools.jackson.databind.JsonNode;
+
+/** A controller's answer to a call. Juju reports errors in the frame and again inside results: both are thrown. */
+record Reply(Address from, Call call, JsonNode frame) {
+    boolean isRedirect() {
+        return text(frame, "error-code").equals("redirection required");
+    }
+
+    JsonNode response() throws JujuException {
+        if (!text(frame, "error").isEmpty() || !text(frame, "error-code").isEmpty()) {
+            throw refusal(text(frame, "error"), text(frame, "error-code"));
+        }
+        return checked(frame.path("response"));
+    }
+
+    /** The result of a bulk call about one thing. */
+    JsonNode onlyResult() throws JujuException {
+        JsonNode results = field(response(), "results", "Results");
+        if (!results.isArray() || results.size() != 1) {
+            throw malformed("does not hold exactly one result");
+        }
+        return checked(results.path(0));
+    }
+
+    /** A text field that must be there. */
+    String required(JsonNode node, String name) throws JujuException {
+        String value = text(node, name);
+        if (value.isEmpty()) {
+            throw malformed("has no " + name);
+        }
+        return value;
+    }
+
+    JujuException malformed(String how) {
+        return JujuException.at(from, Kind.PROTOCOL, "the reply to " + call + " " + how);
+    }
+
+    /** The field's text, or empty if it is absent or is not text. */
+    static String text(JsonNode node, String name) {
+        return node.path(name).stringValue("");
+    }
+
+    private JsonNode checked(JsonNode result) throws JujuException {
+        if (!result.isObject()) {
+            throw malformed("is not an object");
+        }
+        JsonNode error = field(result, "error", "Error");
+        if (!error.isMissingNode() && !error.isNull()) {
+            throw refusal(text(error, "message"), text(error, "code"));
+        }
+        return result;
+    }
+
+    /** Uniter's Refresh capitalises the keys that every other call writes in lower case. */
+    private static JsonNode field(JsonNode node, String name, String capitalised) {
+        return node.has(name) ? node.path(name) : node.path(capitalised);
+    }
+
+    private JujuException refusal(String message, String code) {
+        Kind kind = switch (code) {
+            case "try again" -> Kind.TRY_AGAIN;
+            case "unauthorized access" -> Kind.UNAUTHORIZED;
+            case "not supported", "not implemented" -> Kind.NOT_SUPPORTED;
+            default -> Kind.REFUSED;
+        };
+        return JujuException.at(
+                from,
+                kind,
+                call + " failed" + (code.isEmpty() ? "" : " (" + code + ")")
+                        + (message.isEmpty() ? "" : ": " + message));
+    }
+}
