@@ -70,7 +70,8 @@ final class Admin {
         controller.models().redirectOf(model).ifPresent(to -> {
             Map<String, Object> info = new HashMap<>(whereabouts(to));
             info.put("controller-tag", "controller-" + to.uuid().value());
-            throw new Refusal("redirection required", "the model is on another controller", info);
+            // Juju's JavaScript client looks for the code in the message.
+            throw new Refusal("redirection required", "redirection required", info);
         });
         controller.models().nameOf(model);
     }

@@ -14,6 +14,9 @@ record Caller(String tag) {
     private static final Map<String, List<Integer>> ANONYMOUS_FACADES =
             Map.of("CrossController", List.of(1), "NotifyWatcher", List.of(1));
 
+    private static final Map<String, String> TAG_PREFIXES =
+            Map.of("CAASOperator", "application-", "Machiner", "machine-", "Uniter", "unit-");
+
     boolean isAnonymous() {
         return tag.equals("user-jujuanonymous");
     }
@@ -32,6 +35,9 @@ record Caller(String tag) {
         }
         if (!facades().containsKey(facade) && !facade.equals("Pinger")) {
             throw new Refusal("not supported", facade + " is not offered on this connection");
+        }
+        if (!tag.startsWith(TAG_PREFIXES.getOrDefault(facade, ""))) {
+            throw new Refusal("unauthorized access", facade + " is for another kind of agent");
         }
     }
 }

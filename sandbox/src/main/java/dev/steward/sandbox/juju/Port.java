@@ -16,6 +16,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** A listening loopback port and the connections that it accepted. */
@@ -52,6 +53,11 @@ record Port(Channel listener, ChannelGroup connections) {
 
     void close() {
         listener.close().syncUninterruptibly();
+        // From the socket's end of the pipeline, so that no goodbye waits for a silence to end.
+        connections.stream()
+                .map(connection -> connection.pipeline().firstContext())
+                .filter(Objects::nonNull)
+                .forEach(socketEnd -> socketEnd.close().awaitUninterruptibly());
         connections.close().awaitUninterruptibly();
     }
 }

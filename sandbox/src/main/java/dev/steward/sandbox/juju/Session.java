@@ -53,9 +53,9 @@ final class Session {
     private Object answerAtOnce(Caller caller, Request request) {
         return switch (request.facade() + "." + request.method()) {
             case "Pinger.Ping" -> Map.of();
-            case "CAASOperator.Life" -> Map.of("results", perEntity(caller, "application-", request, Session::life));
-            case "Machiner.Life" -> Map.of("results", perEntity(caller, "machine-", request, Session::life));
-            case "Uniter.Refresh" -> Map.of("Results", perEntity(caller, "unit-", request, Session::refresh));
+            case "CAASOperator.Life" -> Map.of("results", perEntity(caller, request, Session::life));
+            case "Machiner.Life" -> Map.of("results", perEntity(caller, request, Session::life));
+            case "Uniter.Refresh" -> Map.of("Results", perEntity(caller, request, Session::refresh));
             case "CAASOperator.CurrentModel", "Uniter.CurrentModel" ->
                 Map.of("name", controller.models().nameOf(model).value(), "uuid", model, "type", "caas");
             case "CrossController.ControllerInfo" -> controllerInfo();
@@ -66,11 +66,7 @@ final class Session {
     }
 
     /** One result per entity asked about, made from whether that entity is the caller. */
-    private static List<Object> perEntity(
-            Caller caller, String agentKind, Request request, Function<Boolean, Object> result) {
-        if (!caller.tag().startsWith(agentKind)) {
-            throw new Refusal("unauthorized access", request.facade() + " is for another kind of agent");
-        }
+    private static List<Object> perEntity(Caller caller, Request request, Function<Boolean, Object> result) {
         return request.params()
                 .path("entities")
                 .valueStream()

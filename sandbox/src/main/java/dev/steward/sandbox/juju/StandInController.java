@@ -144,9 +144,8 @@ public final class StandInController implements AutoCloseable {
 
     private void setUp(ChannelPipeline pipeline) {
         SslHandler handshake = tls.newHandler(pipeline.channel().alloc());
-        // A silence may last any time, and closing must not wait for it to end.
+        // A silence may last any time.
         handshake.setHandshakeTimeoutMillis(0);
-        handshake.setCloseNotifyFlushTimeoutMillis(1);
         pipeline.addLast(
                 new Mute(() -> silent),
                 handshake,
