@@ -67,6 +67,9 @@ final class Dialler implements AutoCloseable {
     }
 
     CompletableFuture<List<InetAddress>> resolve(Address address) {
+        if (lookUps.isShutdown()) {
+            throw new IllegalStateException("the Juju client is closed");
+        }
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(address.host());
         if (literal != null) {
             return CompletableFuture.completedFuture(List.of(literal));
@@ -80,9 +83,6 @@ final class Dialler implements AutoCloseable {
         if (objection.isPresent()) {
             throw JujuException.at(
                     address, Kind.FORBIDDEN_ADDRESS, "Steward never dials a " + objection.get() + " address");
-        }
-        if (loops.isShuttingDown()) {
-            throw new IllegalStateException("the Juju client is closed");
         }
         var inbox = new Inbox();
         ChannelFuture connecting = new Bootstrap()

@@ -87,7 +87,7 @@ final class Inbox extends SimpleChannelInboundHandler<Object> {
 
     /** Comes after any exception that explains the closing, which is then the one that counts. */
     @Override
-    public void channelUnregistered(ChannelHandlerContext context) {
+    public void channelInactive(ChannelHandlerContext context) {
         fail(new ClosedChannelException());
     }
 }

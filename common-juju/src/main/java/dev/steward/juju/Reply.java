@@ -11,7 +11,7 @@ record Reply(Address from, Call call, JsonNode frame) {
     }
 
     JsonNode response() throws JujuException {
-        if (!text(frame, "error").isEmpty() || !text(frame, "error-code").isEmpty()) {
+        if (isSet(frame.path("error")) || isSet(frame.path("error-code"))) {
             throw refusal(text(frame, "error"), text(frame, "error-code"));
         }
         return checked(frame.path("response"));
@@ -49,10 +49,15 @@ record Reply(Address from, Call call, JsonNode frame) {
             throw malformed("is not an object");
         }
         JsonNode error = field(result, "error", "Error");
-        if (!error.isMissingNode() && !error.isNull()) {
+        if (isSet(error)) {
             throw refusal(text(error, "message"), text(error, "code"));
         }
         return result;
+    }
+
+    /** An error of an unexpected shape is still an error. */
+    private static boolean isSet(JsonNode error) {
+        return !error.isMissingNode() && !error.isNull() && !"".equals(error.stringValue(null));
     }
 
     /** Uniter's Refresh capitalises the keys that every other call writes in lower case. */
