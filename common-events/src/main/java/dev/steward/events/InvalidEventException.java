@@ -18,7 +18,7 @@ public class InvalidEventException extends RuntimeException {
 
     /** Reads {@code field: problem}, or just the problem if the field is empty. */
     public InvalidEventException(String field, String problem) {
-        super(Text.printable((field.isEmpty() ? "" : field + ": "), FIELD_LENGTH)
+        super((field.isEmpty() ? "" : Text.printable(field, FIELD_LENGTH) + ": ")
                 + Text.printable(problem, PROBLEM_LENGTH));
         this.field = field;
         this.problem = problem;
@@ -26,7 +26,7 @@ public class InvalidEventException extends RuntimeException {
 
     /** The same fault as seen from one level up, where {@code step} is a field's name or an index like {@code [2]}. */
     public InvalidEventException under(String step) {
-        String separator = field.isEmpty() || field.startsWith("[") ? "" : ".";
+        String separator = step.isEmpty() || field.isEmpty() || field.startsWith("[") ? "" : ".";
         return new InvalidEventException(step + separator + field, problem);
     }
 }

@@ -31,7 +31,7 @@ enum Binder {
         try {
             return reading.get();
         } catch (InvalidEventException e) {
-            throw step.isEmpty() ? e : e.under(step);
+            throw e.under(step);
         }
     }
 

@@ -14,11 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamLocation;
-import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -30,6 +30,8 @@ final class JsonTree {
     record Numeral(String text) {}
 
     private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
+    private static final Pattern PARSER_ADVICE =
+            Pattern.compile(" \\((not recognized as one since|for \\w+ starting at).*|: enable `.*|, from `.*`");
 
     private JsonTree() {}
 
@@ -41,14 +43,22 @@ final class JsonTree {
             Require.that(
                     parser.nextToken() == null, "", "more follows the first JSON value; send one event per record");
             return value;
-        } catch (UnexpectedEndOfInputException _) {
-            throw new InvalidEventException(
-                    "the JSON is cut short; a tool that sends each line as a record needs the event on one line");
         } catch (JacksonException e) {
-            TokenStreamLocation at = e.getLocation();
-            String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-            throw new InvalidEventException("not valid JSON" + where + ": " + e.getOriginalMessage());
+            throw explain(e);
         }
+    }
+
+    private static InvalidEventException explain(JacksonException fault) {
+        // Jackson has an exception class for an early end, but uses it for only some of them.
+        if (fault.getOriginalMessage().contains("end-of-input")) {
+            return new InvalidEventException(
+                    "the JSON is cut short; a tool that sends each line as a record needs the event on one line");
+        }
+        TokenStreamLocation at = fault.getLocation();
+        String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+        // The sender cannot follow Jackson's advice on which of its features to enable.
+        String cause = PARSER_ADVICE.matcher(fault.getOriginalMessage()).replaceFirst("");
+        return new InvalidEventException("not valid JSON" + where + ": " + cause);
     }
 
     static String storable(String field, String text) {

@@ -3,8 +3,11 @@ package dev.steward.events.spec;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.check.Require;
 import dev.steward.events.check.Syntax;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class KubernetesShapes {
                             "failureThreshold",
                             "terminationGracePeriodSeconds"))
             .toList();
+    private static final Pattern WHOLE = Pattern.compile("([0-9]{1,9})(\\.0)?");
 
     private KubernetesShapes() {}
 
@@ -46,6 +50,20 @@ final class KubernetesShapes {
                 probe.isEmpty() || HANDLERS.stream().filter(probe::containsKey).count() == 1,
                 field,
                 "needs exactly one of " + String.join(", ", HANDLERS));
-        return probe;
+        return FreeForm.copy(field, withWholeNumbers(probe));
+    }
+
+    /** Kubernetes would take a quoted port for a port's name, and refuses a count that is not a plain integer. */
+    private static Map<Object, Object> withWholeNumbers(Map<?, ?> fields) {
+        Map<Object, Object> copy = new LinkedHashMap<>(fields);
+        copy.replaceAll((name, value) -> {
+            if (value instanceof Map<?, ?> handler) {
+                return withWholeNumbers(handler);
+            }
+            Matcher whole = WHOLE.matcher(value.toString());
+            boolean numeric = name.equals("port") || PROBE_FIELDS.contains(name.toString());
+            return numeric && whole.matches() ? Integer.valueOf(whole.group(1)) : value;
+        });
+        return copy;
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RoundTripTest {
-    private static final String EVERY_FIELD = """
+    static final String EVERY_FIELD = """
             {"containers":[{"name":"db","image":"postgres:17","command":["sh"],"args":["-c",""],\
             "env":{"Z":"1","A":"$(Z)","E":""},"envFromSecrets":{"P":{"secret":"s","key":"k"}},"ports":[5432],\
             "mounts":{"data":"/d"},"resources":{"limits":{"cpu":0.50}},"livenessProbe":{"exec":{"command":["true"]}},\

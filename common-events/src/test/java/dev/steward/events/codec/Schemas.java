@@ -1,0 +1,129 @@
+package dev.steward.events.codec;
+
+import com.fasterxml.classmate.ResolvedType;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.github.victools.jsonschema.generator.CustomDefinition;
+import com.github.victools.jsonschema.generator.FieldScope;
+import com.github.victools.jsonschema.generator.Option;
+import com.github.victools.jsonschema.generator.OptionPreset;
+import com.github.victools.jsonschema.generator.SchemaGenerator;
+import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
+import com.github.victools.jsonschema.generator.SchemaVersion;
+import dev.steward.events.MessageType;
+import dev.steward.events.Topic;
+import dev.steward.events.value.Keyword;
+import dev.steward.events.value.TextValue;
+import java.lang.reflect.RecordComponent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Generates the JSON Schema of a type's data, in draft 7, which is AsyncAPI's default. */
+final class Schemas {
+    private Schemas() {}
+
+    static ObjectNode of(MessageType type) {
+        boolean input = type.topic().kind() == Topic.Kind.INPUT;
+        ObjectNode generated = generator(input).generateSchema(type.dataClass());
+        RecordShape.of(type.dataClass()).fields().stream()
+                .filter(field -> field.flat() != null)
+                .forEach(field -> flatten(generated, field.name()));
+        ObjectNode schema = JsonMapper.shared().createObjectNode();
+        schema.set("$schema", generated.get("$schema"));
+        return schema.put("title", type.type())
+                .put("description", Descriptions.of(type.dataClass()))
+                .setAll(generated);
+    }
+
+    private static SchemaGenerator generator(boolean input) {
+        var config = new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7, OptionPreset.PLAIN_JSON)
+                .with(Option.INLINE_ALL_SCHEMAS);
+        if (input) {
+            config.with(Option.FORBIDDEN_ADDITIONAL_PROPERTIES_BY_DEFAULT);
+        }
+        config.forTypesInGeneral()
+                .withAdditionalPropertiesResolver(scope ->
+                        scope.getType().isInstanceOf(Map.class) ? scope.getTypeParameterFor(Map.class, 1) : null)
+                .withPropertySorter((_, _) -> 0)
+                .withCustomDefinitionProvider((type, _) -> scalar(type));
+        config.forFields()
+                .withRequiredCheck(field -> input
+                        ? required(field)
+                        : !component(field).getAnnotatedType().isAnnotationPresent(Nullable.class))
+                .withNullableCheck(field -> input && !field.isFakeContainerItemScope() && !required(field))
+                .withDescriptionResolver(
+                        field -> field.isFakeContainerItemScope() ? null : description(component(field)))
+                .withDefaultResolver(Schemas::defaultValue)
+                .withInstanceAttributeOverride((schema, field, _) -> {
+                    if (input) {
+                        Bounds.addForInput(
+                                owner(field),
+                                field.getDeclaredName() + (field.isFakeContainerItemScope() ? "[]" : ""),
+                                schema);
+                    }
+                });
+        return new SchemaGenerator(config.build());
+    }
+
+    private static CustomDefinition scalar(ResolvedType resolved) {
+        Class<?> type = resolved.getErasedType();
+        ObjectNode schema = JsonMapper.shared().createObjectNode().put("type", "string");
+        if (Keyword.class.isAssignableFrom(type)) {
+            schema.set("enum", JsonMapper.shared().valueToTree(type.getEnumConstants()));
+        } else if (TextValue.class.isAssignableFrom(type)) {
+            Bounds.addForValue(type, schema);
+        } else if (type == Instant.class) {
+            schema.put("format", "date-time");
+        } else if (type != Duration.class) {
+            return null;
+        }
+        return new CustomDefinition(
+                schema, CustomDefinition.DefinitionType.INLINE, CustomDefinition.AttributeInclusion.NO);
+    }
+
+    private static String description(RecordComponent component) {
+        return Descriptions.of(component)
+                + (component.getType() == Duration.class ? " Such as `90s`, `5m`, `1h30m` or `PT5M`." : "");
+    }
+
+    private static Object defaultValue(FieldScope field) {
+        JsonProperty property = field.getAnnotation(JsonProperty.class);
+        if (property == null) {
+            return null;
+        }
+        return component(field).getType() == int.class
+                ? Integer.valueOf(property.defaultValue())
+                : property.defaultValue();
+    }
+
+    private static boolean required(FieldScope field) {
+        // An absent list is an empty one, which is not enough for addresses.
+        return field.getDeclaredName().equals("addresses")
+                || RecordShape.of(owner(field)).fields().stream()
+                        .anyMatch(known -> known.name().equals(field.getDeclaredName()) && known.required());
+    }
+
+    private static RecordComponent component(FieldScope field) {
+        return Stream.of(owner(field).getRecordComponents())
+                .filter(component -> component.getName().equals(field.getDeclaredName()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Class<?> owner(FieldScope field) {
+        return field.getDeclaringType().getErasedType();
+    }
+
+    private static void flatten(ObjectNode schema, String field) {
+        ObjectNode properties = schema.withObjectProperty("properties");
+        JsonNode inner = properties.remove(field);
+        properties.setAll((ObjectNode) inner.get("properties"));
+        schema.withArrayProperty("required").removeIf(name -> name.asString().equals(field));
+        inner.path("required").forEach(schema.withArrayProperty("required")::add);
+    }
+}
