@@ -30,7 +30,7 @@ record CondaControlPlane(Path bin) implements ClusterSource {
 
     @Override
     public String description() {
-        return "a real control plane with a simulated node: pods turn ready, but containers do not really run";
+        return "a real control plane with a simulated node, so containers do not really run";
     }
 
     @Override

@@ -54,10 +54,11 @@ public final class KafkaBroker implements AutoCloseable {
             return;
         }
         try {
-            shieldedFromInterrupts(this::format);
-            var starting = new KafkaRaftServer(KafkaConfig.fromProps(settings(), false), Time.SYSTEM);
-            server = starting;
-            shieldedFromInterrupts(starting::startup);
+            shieldedFromInterrupts(() -> {
+                format();
+                server = new KafkaRaftServer(KafkaConfig.fromProps(settings(), false), Time.SYSTEM);
+                server.startup();
+            });
         } catch (CompletionException e) {
             stop();
             throw new SandboxException("Kafka did not start: " + e.getMessage(), e);

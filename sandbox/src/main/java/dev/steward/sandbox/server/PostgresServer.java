@@ -74,6 +74,11 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
+    /** The host and port, which unlike {@link #url()} are no secret. */
+    public String address() {
+        return Ports.LOOPBACK + ":" + port;
+    }
+
     /** The JDBC URL of the database {@code steward}, with its credentials. Without {@code jdbc:}, psql takes it. */
     public String url() {
         return url(DATABASE);
@@ -109,9 +114,8 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private String url(String database) {
-        return "jdbc:postgresql://%s:%s/%s?user=%s&password=%s"
-                .formatted(
-                        Ports.LOOPBACK, port, URLEncoder.encode(database, UTF_8).replace("+", "%20"), USER, password);
+        return "jdbc:postgresql://%s/%s?user=%s&password=%s"
+                .formatted(address(), URLEncoder.encode(database, UTF_8).replace("+", "%20"), USER, password);
     }
 
     /** Works under another name, so that an interrupted run is never taken for a database. */

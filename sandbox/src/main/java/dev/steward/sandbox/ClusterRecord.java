@@ -1,0 +1,62 @@
+package dev.steward.sandbox;
+
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.ClusterChoice;
+import dev.steward.sandbox.server.ClusterSource;
+import dev.steward.sandbox.server.ClusterSource.Kind;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+
+/**
+ * Notes in a file which cluster a sandbox was made for. Its stored events create and delete namespaces, so they must
+ * never be played against another.
+ */
+record ClusterRecord(Path file) {
+    ClusterSource source(Optional<Path> kubeconfig, ClusterChoice choice) {
+        Optional<Kind> before = PrivateFiles.read(file).map(this::kindIn);
+        if (kubeconfig.isEmpty()) {
+            return choice.choose(before);
+        }
+        if (before.filter(kind -> kind != Kind.GIVEN).isPresent()) {
+            throw new SandboxException("This sandbox was made for a cluster of its own."
+                    + " Either leave out --kubeconfig, or choose another --dir.");
+        }
+        return ClusterSource.given(kubeconfig.get());
+    }
+
+    /** Notes the cluster on the first run, and on later ones refuses any other. */
+    void confirm(Cluster cluster) {
+        Kind kind = cluster.source().kind();
+        // Each k3s is a new one that belongs to the sandbox, as its description says.
+        String identity = kind == Kind.K3S ? kind.name() : kind.name() + " " + uid(cluster.client());
+        if (!PrivateFiles.remember(file, () -> identity).equals(identity)) {
+            throw new SandboxException("This sandbox was made for another cluster than the one at %s."
+                            .formatted(cluster.client().getMasterUrl())
+                    + " Either go back to that cluster, or choose another --dir.");
+        }
+    }
+
+    private Kind kindIn(String text) {
+        return Arrays.stream(Kind.values())
+                .filter(kind -> text.startsWith(kind.name()))
+                .findFirst()
+                .orElseThrow(() -> new SandboxException(file + " is damaged. Choose another --dir."));
+    }
+
+    /** The namespace kube-system lasts as long as its cluster, whatever address that has. */
+    private static String uid(KubernetesClient client) {
+        try {
+            Namespace system = client.namespaces().withName("kube-system").require();
+            return system.getMetadata().getUid();
+        } catch (KubernetesClientException e) {
+            throw new SandboxException(
+                    "Could not read the namespace kube-system, which tells clusters apart: " + e.getMessage(), e);
+        }
+    }
+}

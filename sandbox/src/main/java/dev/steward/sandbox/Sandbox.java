@@ -1,0 +1,156 @@
+package dev.steward.sandbox;
+
+import dev.steward.sandbox.dir.DirLock;
+import dev.steward.sandbox.dir.EnvFile;
+import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.ExitHook;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.host.Workers;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.KafkaBroker;
+import dev.steward.sandbox.server.PostgresServer;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Kafka, PostgreSQL, Kubernetes and the services, running from one folder. All of it stops when this is closed or the
+ * JVM exits. Failures are {@link dev.steward.sandbox.host.SandboxException}s, worded for the user.
+ */
+public final class Sandbox implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
+
+    /**
+     * What to run, and where.
+     *
+     * @param home the checkout in which the services were built
+     * @param dir keeps the data, also after closing
+     * @param kubeconfig a cluster to use instead of starting one
+     * @param environment more variables for every service
+     * @param progress gets a line for each step, from any thread
+     */
+    public record Options(
+            Path home,
+            Path dir,
+            Optional<Path> kubeconfig,
+            Set<SuiteService> services,
+            Map<String, String> environment,
+            Consumer<String> progress) {
+        public Options {
+            services = Set.copyOf(services);
+            environment = Map.copyOf(environment);
+        }
+
+        /** All four services on a cluster of the sandbox's own, in silence. */
+        public static Options of(Path home, Path dir) {
+            return new Options(home, dir, Optional.empty(), Set.of(SuiteService.values()), Map.of(), _ -> {});
+        }
+
+        public Options withKubeconfig(Path file) {
+            return new Options(home, dir, Optional.of(file), services, environment, progress);
+        }
+
+        public Options withServices(Set<SuiteService> only) {
+            return new Options(home, dir, kubeconfig, only, environment, progress);
+        }
+
+        public Options withEnvironment(Map<String, String> variables) {
+            return new Options(home, dir, kubeconfig, services, variables, progress);
+        }
+
+        public Options withProgress(Consumer<String> lines) {
+            return new Options(home, dir, kubeconfig, services, environment, lines);
+        }
+    }
+
+    private final Servers servers;
+    private final Services services;
+    private final Workers workers;
+    private final Teardown teardown;
+
+    private Sandbox(Servers servers, Services services, Workers workers, Teardown teardown) {
+        this.servers = servers;
+        this.services = services;
+        this.workers = workers;
+        this.teardown = teardown;
+    }
+
+    /** Returns once every service is ready and the {@code env} file is written. A failure leaves nothing running. */
+    public static Sandbox start(Options options) {
+        options.services().stream().sorted().forEach(service -> ServiceProcess.requireBuilt(service, options.home()));
+        var dir = new SandboxDir(options.dir());
+        dir.prepare();
+        Consumer<String> progress = options.progress().andThen(LOG::info);
+        return Teardown.unlessBuilt(teardown -> {
+            teardown.add(DirLock.acquire(dir));
+            teardown.add(SandboxLog.appendTo(dir.logs().resolve("sandbox.log")));
+            var running = new Teardown();
+            var workers = new Workers();
+            // The workers end first, so that whatever they were starting is known by the time it must stop.
+            teardown.add(() -> progress.accept("Stopped."));
+            teardown.add(running);
+            teardown.add(workers);
+            teardown.add(() -> progress.accept("Stopping the sandbox"));
+            running.add(ExitHook.run(teardown::close));
+            PrivateFiles.delete(dir.env());
+
+            progress.accept("Starting Kafka, PostgreSQL and Kubernetes in " + dir.root());
+            Servers servers = Servers.start(dir, options.kubeconfig(), workers, running, progress);
+            Services services = Services.plan(options, servers.addresses(), progress);
+            running.add(services);
+            services.start(workers);
+            PrivateFiles.write(dir.env(), EnvFile.of(servers.addresses()));
+            return new Sandbox(servers, services, workers, teardown);
+        });
+    }
+
+    public String kafkaBootstrap() {
+        return servers.kafka().bootstrap();
+    }
+
+    public String databaseUrl() {
+        return servers.postgres().url();
+    }
+
+    public Cluster cluster() {
+        return servers.cluster();
+    }
+
+    /** The broker, which a test may stop and start to cause an outage. */
+    public KafkaBroker kafka() {
+        return servers.kafka();
+    }
+
+    /** The database server, which a test may stop and start to cause an outage. */
+    public PostgresServer postgres() {
+        return servers.postgres();
+    }
+
+    /** The base of the service's HTTP endpoints. */
+    public URI address(SuiteService service) {
+        return services.get(service).address();
+    }
+
+    /** Ends the service with SIGKILL or SIGTERM. It stays down until {@link #restart}. */
+    public void stop(SuiteService service, boolean kill) {
+        services.get(service).stop(kill);
+    }
+
+    /** Ends the service with SIGKILL or SIGTERM if it runs, and returns once it is ready again. */
+    public void restart(SuiteService service, boolean kill) {
+        workers.runAll(List.of(() -> services.restart(service, kill)));
+    }
+
+    /** Stops the services and then the servers. Any thread may call it, and more than once. */
+    @Override
+    public void close() {
+        teardown.close();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.steward.sandbox;
+
+import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.host.Workers;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.ClusterChoice;
+import dev.steward.sandbox.server.KafkaBroker;
+import dev.steward.sandbox.server.PostgresServer;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.Consumer;
+
+/** What the services stand on. */
+record Servers(KafkaBroker kafka, PostgresServer postgres, Cluster cluster) {
+    /** Starts the three side by side, handing each to {@code teardown} as soon as it runs. */
+    static Servers start(
+            SandboxDir dir, Optional<Path> kubeconfig, Workers workers, Teardown teardown, Consumer<String> progress) {
+        var cluster = workers.supply(() -> {
+            var record = new ClusterRecord(dir.clusterRecord());
+            Cluster started = record.source(kubeconfig, ClusterChoice.onThisMachine(progress))
+                    .open(dir.kubernetes());
+            teardown.add(started);
+            record.confirm(started);
+            progress.accept("Kubernetes is up at %s: %s"
+                    .formatted(
+                            started.client().getMasterUrl().getAuthority(),
+                            started.source().description()));
+            return started;
+        });
+        var kafka = workers.supply(() -> {
+            var started = KafkaBroker.start(dir.kafka());
+            teardown.add(started);
+            progress.accept("Kafka is up at " + started.bootstrap());
+            return started;
+        });
+        var postgres = workers.supply(() -> {
+            var started = PostgresServer.start(dir.postgres());
+            teardown.add(started);
+            progress.accept("PostgreSQL is up at " + started.address());
+            return started;
+        });
+        Workers.awaitAll(cluster, kafka, postgres);
+        return new Servers(kafka.join(), postgres.join(), cluster.join());
+    }
+
+    /** The environment variables that lead a service or a client here. */
+    SequencedMap<String, String> addresses() {
+        var addresses = new LinkedHashMap<String, String>();
+        addresses.put("STEWARD_KAFKA_BOOTSTRAP", kafka.bootstrap());
+        addresses.put("STEWARD_DATABASE_URL", postgres.url());
+        addresses.put("KUBECONFIG", cluster.kubeconfig().toString());
+        return addresses;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.steward.sandbox;
+
+import dev.steward.sandbox.host.SandboxException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The four services. {@link #toString()} is the name that commands and settings use. */
+public enum SuiteService {
+    PROVISIONER,
+    UNDERTAKER,
+    MIGRATION_MINION,
+    CONTROLLER_UPDATER;
+
+    public static SuiteService named(String name) {
+        return Arrays.stream(values())
+                .filter(service -> service.toString().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new SandboxException(
+                        "There is no service '%s'. Choose from %s.".formatted(name, names(List.of(values()), ", "))));
+    }
+
+    static String names(Collection<SuiteService> services, String separator) {
+        return services.stream().sorted().map(SuiteService::toString).collect(Collectors.joining(separator));
+    }
+
+    /** Where a build of the checkout {@code home} leaves the service. */
+    public Path jar(Path home) {
+        return home.resolve(this + "-service", "target", this + "-service-exec.jar");
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,26 @@
+package dev.steward.sandbox.command;
+
+import dev.steward.sandbox.dir.EnvFile;
+import dev.steward.sandbox.dir.SandboxDir;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Chooses the sandbox that a command is about. */
+final class DirOption {
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "The sandbox's folder. Default: .steward in the checkout.")
+    @Nullable
+    Path chosen;
+
+    SandboxDir get() {
+        return new SandboxDir(chosen != null ? chosen : SandboxCommand.home().resolve(".steward"));
+    }
+
+    /** What another command needs on its line to mean the same sandbox. */
+    String asArgument() {
+        return chosen == null ? "" : " --dir " + EnvFile.word(get().root());
+    }
+}

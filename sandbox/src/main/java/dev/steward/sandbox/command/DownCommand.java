@@ -1,0 +1,42 @@
+package dev.steward.sandbox.command;
+
+import dev.steward.sandbox.dir.DirLock;
+import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.SandboxException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Only the sandbox's own process needs a signal: all that it started ends with it. */
+@Command(name = "down", description = "Stop all that up started. The data stays.")
+final class DownCommand implements Runnable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Override
+    public void run() {
+        Optional<Long> holder = DirLock.holder(dir.get());
+        if (holder.isEmpty()) {
+            System.out.println("No sandbox is running in " + dir.get().root() + ".");
+            return;
+        }
+        if (!endsAfter(ProcessHandle::destroy, holder) && !endsAfter(ProcessHandle::destroyForcibly, holder)) {
+            throw new SandboxException("The sandbox's process " + holder.get() + " did not stop.");
+        }
+        System.out.println("Stopped the sandbox. Its data stays in " + dir.get().root() + ".");
+    }
+
+    private boolean endsAfter(Consumer<ProcessHandle> signal, Optional<Long> holder) {
+        // The handle comes first: if the lock is still held afterwards, it is the handle of the right process.
+        holder.flatMap(ProcessHandle::of).filter(_ -> stillRuns(holder)).ifPresent(signal);
+        return Poll.until(PATIENCE, () -> !stillRuns(holder));
+    }
+
+    private boolean stillRuns(Optional<Long> holder) {
+        return DirLock.holder(dir.get()).equals(holder);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.steward.sandbox.command;
+
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.dir.RestartRequest;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "restart",
+        sortOptions = false,
+        description = "Restart one service from its newest build, and return once it is ready.")
+final class RestartCommand implements Runnable {
+    @Mixin
+    DirOption dir = new DirOption();
+
+    @Option(names = "--kill", description = "End it with SIGKILL, as a crash would.")
+    boolean kill;
+
+    @Parameters(paramLabel = "SERVICE", description = "One of ${COMPLETION-CANDIDATES}.")
+    @Nullable
+    SuiteService service;
+
+    @Override
+    public void run() {
+        RestartRequest.send(dir.get(), Objects.requireNonNull(service).toString(), kill);
+        System.out.println(service + " is ready again.");
+    }
+}

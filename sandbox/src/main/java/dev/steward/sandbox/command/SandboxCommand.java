@@ -1,0 +1,52 @@
+package dev.steward.sandbox.command;
+
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.host.SandboxException;
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The entry point of sandbox.jar. A subcommand's {@link SandboxException} becomes a message and exit status 1. */
+@Command(
+        name = "steward",
+        subcommands = {UpCommand.class, DownCommand.class, RestartCommand.class})
+public final class SandboxCommand {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        // The file is not logback.xml, which would also configure the tests of modules that use this jar.
+        System.setProperty("logback.configurationFile", "dev/steward/sandbox/command-logback.xml");
+        System.exit(new CommandLine(new SandboxCommand())
+                .setExpandAtFiles(false)
+                .registerConverter(SuiteService.class, SandboxCommand::service)
+                .setExecutionExceptionHandler((failure, command, _) -> {
+                    if (!(failure instanceof SandboxException)) {
+                        throw failure;
+                    }
+                    command.getErr().println(failure.getMessage());
+                    return 1;
+                })
+                .execute(args));
+    }
+
+    /** The checkout, which the launcher names in the property {@code steward.home}; else the current folder. */
+    public static Path home() {
+        return Path.of(System.getProperty("steward.home", "")).toAbsolutePath();
+    }
+
+    private static SuiteService service(String name) {
+        try {
+            return SuiteService.named(name);
+        } catch (SandboxException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+}

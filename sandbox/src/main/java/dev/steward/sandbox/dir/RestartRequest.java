@@ -1,0 +1,77 @@
+package dev.steward.sandbox.dir;
+
+import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Asks the process that runs a sandbox to restart a service. Request and answer are files in the sandbox's private
+ * folder, so only its owner can ask. A request names that process, so a later one ignores it.
+ */
+public record RestartRequest(String service, boolean kill, Path answerFile) {
+    private static final String REQUEST = ".request";
+    private static final String KILL = "kill ";
+
+    /** Returns once the service is ready again, and throws if it will not be. */
+    public static void send(SandboxDir dir, String service, boolean kill) {
+        Optional<Long> holder = DirLock.holder(dir);
+        if (holder.isEmpty()) {
+            throw new SandboxException("No sandbox is running in " + dir.root() + ". Start one with up.");
+        }
+        Path request = dir.run().resolve(holder.get() + "-" + UUID.randomUUID() + REQUEST);
+        Path answer = answerTo(request);
+        try {
+            PrivateFiles.write(request, (kill ? KILL : "") + service);
+            while (!Files.exists(answer) && DirLock.holder(dir).equals(holder)) {
+                Poll.pause();
+            }
+            String failure = PrivateFiles.read(answer).orElse("The sandbox stopped before " + service + " was back.");
+            if (!failure.isEmpty()) {
+                throw new SandboxException(failure);
+            }
+        } finally {
+            PrivateFiles.delete(request);
+            PrivateFiles.delete(answer);
+        }
+    }
+
+    /** Takes the requests that wait for this process. */
+    public static List<RestartRequest> take(SandboxDir dir) {
+        var requests = new ArrayList<RestartRequest>();
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(dir.run(), ProcessHandle.current().pid() + "-*" + REQUEST)) {
+            for (Path file : files) {
+                PrivateFiles.read(file)
+                        .map(text -> new RestartRequest(text.replace(KILL, ""), text.startsWith(KILL), answerTo(file)))
+                        .ifPresent(requests::add);
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw SandboxException.couldNot("read " + dir.run(), e);
+        }
+        return requests;
+    }
+
+    /** Does the restart, and tells the sender how it went. */
+    public void answer(Runnable restart) {
+        try {
+            restart.run();
+            PrivateFiles.write(answerFile, "");
+        } catch (RuntimeException e) {
+            PrivateFiles.write(answerFile, Objects.toString(e.getMessage(), e.toString()));
+        }
+    }
+
+    private static Path answerTo(Path request) {
+        return request.resolveSibling(request.getFileName() + ".answer");
+    }
+}

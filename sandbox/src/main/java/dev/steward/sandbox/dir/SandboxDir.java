@@ -1,0 +1,64 @@
+package dev.steward.sandbox.dir;
+
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where a sandbox keeps what. */
+public record SandboxDir(Path root) {
+    public SandboxDir {
+        root = root.toAbsolutePath().normalize();
+    }
+
+    /** Makes the folder a sandbox's, unless that would overwrite something that is already in it. */
+    public void prepare() {
+        Path marker = root.resolve(".steward-sandbox");
+        Optional<Path> inTheWay = Stream.of(env(), clusterRecord(), kafka(), postgres(), kubernetes(), ports(), run())
+                .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
+                .findFirst();
+        if (inTheWay.isPresent() && !Files.exists(marker)) {
+            throw new SandboxException("%s is not a sandbox, and one would overwrite its '%s'. Choose another --dir."
+                    .formatted(root, inTheWay.get().getFileName()));
+        }
+        PrivateFiles.directory(root);
+        PrivateFiles.remember(marker, () -> "This folder holds a Steward sandbox.");
+        Stream.of(logs(), ports(), run()).forEach(PrivateFiles::directory);
+    }
+
+    public Path env() {
+        return root.resolve("env");
+    }
+
+    public Path clusterRecord() {
+        return root.resolve("cluster");
+    }
+
+    public Path kafka() {
+        return root.resolve("kafka");
+    }
+
+    public Path postgres() {
+        return root.resolve("postgres");
+    }
+
+    public Path kubernetes() {
+        return root.resolve("kubernetes");
+    }
+
+    public Path logs() {
+        return root.resolve("logs");
+    }
+
+    public Path ports() {
+        return root.resolve("ports");
+    }
+
+    /** Holds what has meaning only while the sandbox runs. */
+    public Path run() {
+        return root.resolve("run");
+    }
+}

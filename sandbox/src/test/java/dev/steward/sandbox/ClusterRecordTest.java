@@ -1,0 +1,41 @@
+package dev.steward.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steward.sandbox.server.ClusterChoice;
+import dev.steward.sandbox.server.ClusterSource;
+import dev.steward.sandbox.server.SharedServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ClusterRecordTest {
+    @TempDir
+    Path dir;
+
+    @Test
+    void acceptsTheClusterThatItNotedAndNoOther() throws IOException {
+        var record = new ClusterRecord(dir.resolve("cluster"));
+        try (var cluster =
+                ClusterSource.given(SharedServers.cluster().kubeconfig()).open(dir)) {
+            record.confirm(cluster);
+            record.confirm(cluster);
+            assertThat(record.file()).content().matches("GIVEN [-0-9a-f]{36}\n");
+
+            Files.writeString(record.file(), "GIVEN 3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10\n");
+            assertThatThrownBy(() -> record.confirm(cluster)).hasMessageContaining("made for another cluster");
+        }
+    }
+
+    @Test
+    void aSandboxWithItsOwnClusterRefusesAKubeconfig() throws IOException {
+        var record = new ClusterRecord(Files.writeString(dir.resolve("cluster"), "CONDA 1"));
+
+        assertThatThrownBy(() -> record.source(Optional.of(dir.resolve("other")), ClusterChoice.onThisMachine(_ -> {})))
+                .hasMessageContaining("leave out --kubeconfig");
+    }
+}

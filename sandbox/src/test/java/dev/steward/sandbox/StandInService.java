@@ -1,0 +1,61 @@
+package dev.steward.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/** A stand-in for a service's jar: it logs its environment and its SIGTERM, and answers the readiness probe. */
+public final class StandInService {
+    /** Set to {@code crash} or {@code hang} to keep it from getting ready. */
+    public static final String FAULT = "STAND_IN_FAULT";
+
+    private StandInService() {}
+
+    /** Lays out {@code home} as a built checkout. */
+    public static Path installIn(Path home) throws IOException {
+        var manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, StandInService.class.getName());
+        String entry = StandInService.class.getName().replace('.', '/') + ".class";
+        for (SuiteService service : SuiteService.values()) {
+            Files.createDirectories(service.jar(home).getParent());
+            try (var jar = new JarOutputStream(Files.newOutputStream(service.jar(home)), manifest);
+                    InputStream code = StandInService.class.getResourceAsStream("/" + entry)) {
+                jar.putNextEntry(new JarEntry(entry));
+                code.transferTo(jar);
+            }
+        }
+        return home;
+    }
+
+    public static void main(String[] args) throws IOException {
+        String fault = System.getenv().getOrDefault(FAULT, "");
+        if (fault.equals("crash")) {
+            throw new IllegalStateException("told to crash");
+        }
+        System.getenv().forEach((name, value) -> {
+            if (name.matches("(STEWARD_|SPRING_|KUBE).*")) {
+                System.out.println(name + "=" + value);
+            }
+        });
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("stopped gracefully")));
+        int port = Integer.parseInt(System.getenv("SERVER_PORT"));
+        var server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port), 0);
+        server.createContext("/actuator/health/readiness", exchange -> {
+            exchange.sendResponseHeaders(fault.equals("hang") ? 503 : 200, 0);
+            exchange.getResponseBody().write("{}".getBytes(UTF_8));
+            exchange.close();
+        });
+        server.start();
+    }
+}
