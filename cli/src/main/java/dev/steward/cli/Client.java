@@ -26,6 +26,9 @@ public final class Client {
     private Client() {}
 
     public static void main(String[] args) {
+        // Silences Kafka's client. A logging jar would do so too, but also in every module that depends on this one.
+        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "WARN");
         System.exit(commandLine().execute(args));
     }
 
