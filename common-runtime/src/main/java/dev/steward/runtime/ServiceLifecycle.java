@@ -1,0 +1,116 @@
+package dev.steward.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.steward.events.Topic;
+import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.intake.Intake;
+import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.outbox.Relay;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.runtime.work.Runners;
+import dev.steward.runtime.work.WakeBuffer;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/**
+ * Starts the runtime's parts in order, in the background, waiting for Kafka as long as it takes. No key runs before
+ * intake has caught up, so a service never acts on an old wish that a newer event has withdrawn.
+ */
+@Component("runtime")
+class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
+    private static final Logger log = LoggerFactory.getLogger(ServiceLifecycle.class);
+
+    private final Topics topics;
+    private final Set<Topic> used = EnumSet.of(Topic.DEAD_LETTERS);
+    private final Intake intake;
+    private final Runners runners;
+    private final WakeBuffer wakes;
+    private final Relay relay;
+    private final Loop startup;
+    private volatile boolean running;
+    private volatile @Nullable String waitingFor = "Kafka";
+
+    ServiceLifecycle(
+            Topics topics,
+            Inbox inbox,
+            Reconciler reconciler,
+            Intake intake,
+            Runners runners,
+            WakeBuffer wakes,
+            Relay relay,
+            RuntimeProperties properties) {
+        this.topics = topics;
+        this.intake = intake;
+        this.runners = runners;
+        this.wakes = wakes;
+        this.relay = relay;
+        this.startup = new Loop("startup", properties.backoff(), this::startUp);
+        used.addAll(inbox.reads());
+        used.addAll(reconciler.publishes());
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        wakes.start();
+        startup.start();
+    }
+
+    private Duration startUp() throws ExecutionException, InterruptedException {
+        if (waitingFor != null) {
+            topics.create(used);
+            relay.start();
+            intake.start();
+            waitingFor = "intake to catch up";
+            intake.awaitCaughtUp();
+            runners.start();
+            waitingFor = null;
+            log.info("Caught up and working");
+        }
+        return Duration.ofDays(1);
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        startup.stop();
+        intake.stop();
+        runners.stop();
+        wakes.stop();
+        relay.stop();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** The parts' threads cannot be started twice. */
+    @Override
+    public boolean isPauseable() {
+        return false;
+    }
+
+    @Override
+    public Health health() {
+        String awaited = waitingFor;
+        if (awaited == null && intake.isConsuming()) {
+            return Health.up().build();
+        }
+        return Health.outOfService()
+                .withDetail("waitingFor", requireNonNullElse(awaited, "the consumer"))
+                .build();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.steward.runtime.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Codec;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.work.WorkQueue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Decodes records, parks the bad ones and hands the rest to the service's inbox, in the caller's transaction. */
+@Component
+class Admission {
+    private static final Logger log = LoggerFactory.getLogger(Admission.class);
+
+    private final Inbox inbox;
+    private final WorkQueue queue;
+    private final DeadLetters deadLetters;
+    private final Service service;
+    private final Map<String, Topic> topics;
+
+    Admission(Inbox inbox, WorkQueue queue, DeadLetters deadLetters, Topics topics, RuntimeProperties properties) {
+        this.inbox = inbox;
+        this.queue = queue;
+        this.deadLetters = deadLetters;
+        this.service = properties.service();
+        this.topics = topics.byName(inbox.reads());
+    }
+
+    void admit(List<ConsumerRecord<byte[], byte[]>> records) {
+        var deliveries = new ArrayList<Batch.Delivery>();
+        for (var record : records) {
+            var headers = new HashMap<String, byte[]>();
+            for (Header header : record.headers()) {
+                if (header.value() != null) {
+                    headers.put(header.key(), header.value());
+                }
+            }
+            try {
+                deliveries.add(new Batch.Delivery(
+                        record,
+                        Codec.decode(topicOf(record), headers, record.value()).data()));
+            } catch (InvalidEventException e) {
+                refuse(record, e);
+            }
+        }
+        var batch = new Batch(deliveries, this::refuse);
+        inbox.store(batch);
+        batch.wakeIn(queue);
+    }
+
+    /** Parks a valid record that this service cannot store, whoever owns its topic: nobody else would notice. */
+    void giveUp(ConsumerRecord<byte[], byte[]> record, RuntimeException fault) {
+        log.error("{} cannot be stored", DeadLetters.origin(record), fault);
+        deadLetters.park(
+                record,
+                new InvalidEventException("The " + service.label() + " could not store this event ("
+                        + fault.getClass().getSimpleName() + "); its log has the details"));
+    }
+
+    private void refuse(ConsumerRecord<byte[], byte[]> record, InvalidEventException cause) {
+        if (service.owns(topicOf(record))) {
+            deadLetters.park(record, cause);
+        } else {
+            log.warn(
+                    "Skipping {}, which is not this service's to park: {}",
+                    DeadLetters.origin(record),
+                    cause.getMessage());
+        }
+    }
+
+    private Topic topicOf(ConsumerRecord<?, ?> record) {
+        return requireNonNull(topics.get(record.topic()));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.steward.runtime.intake;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What the topics held when this was opened, and whether the service's replicas have stored all of it. Offsets alone
+ * cannot tell, because transaction markers take up offsets too; so it looks for a record that is still unread.
+ */
+final class Backlog implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final Consumer<?, ?> consumer;
+    private final Offsets offsets;
+    private final Map<String, TopicDescription> topics;
+    private final Map<TopicPartition, Long> unfinished = new HashMap<>();
+    private boolean measured;
+
+    /** The consumer must belong to no group. */
+    Backlog(Consumer<?, ?> consumer, Offsets offsets, Map<String, TopicDescription> topics) {
+        this.consumer = consumer;
+        this.offsets = offsets;
+        this.topics = topics;
+    }
+
+    boolean isStored() {
+        if (!measured) {
+            unfinished.putAll(consumer.endOffsets(topics.values().stream()
+                    .flatMap(topic ->
+                            topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                    .toList()));
+            measured = true;
+        }
+        Map<TopicPartition, Long> stored = offsets.read(topics);
+        unfinished
+                .entrySet()
+                .removeIf(end -> !hasRecord(end.getKey(), stored.getOrDefault(end.getKey(), 0L), end.getValue()));
+        return unfinished.isEmpty();
+    }
+
+    private boolean hasRecord(TopicPartition partition, long from, long end) {
+        if (from >= end) {
+            return false;
+        }
+        consumer.assign(List.of(partition));
+        consumer.seek(partition, from);
+        while (consumer.position(partition) < end) {
+            var records = consumer.poll(POLL);
+            if (!records.isEmpty()) {
+                return records.iterator().next().offset() < end;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

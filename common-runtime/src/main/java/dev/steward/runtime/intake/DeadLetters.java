@@ -1,0 +1,118 @@
+package dev.steward.runtime.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Topic;
+import dev.steward.runtime.outbox.Outbox;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.topics.Topics;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.kafka.support.KafkaHeaders;
+import org.springframework.stereotype.Component;
+
+/** Parks records through the outbox, so that a letter exists exactly when its record's offset is stored. */
+@Component
+class DeadLetters {
+    /** Names each part of the record that was cut, with its full size. */
+    static final String TRUNCATED = "steward-truncated";
+
+    // Together well below a broker's default limit of 1 MiB, so a letter can always be sent.
+    private static final int VALUE_LIMIT = 256 << 10;
+    private static final int KEY_LIMIT = 64 << 10;
+    private static final int HEADERS_LIMIT = 64 << 10;
+    private static final int HEADER_OVERHEAD = 10;
+
+    private static final Logger log = LoggerFactory.getLogger(DeadLetters.class);
+
+    private final Outbox outbox;
+    private final String topic;
+    private final String group;
+
+    DeadLetters(Outbox outbox, Topics topics, RuntimeProperties properties) {
+        this.outbox = outbox;
+        this.topic = topics.name(Topic.DEAD_LETTERS);
+        this.group = properties.group();
+    }
+
+    static String origin(ConsumerRecord<?, ?> record) {
+        return record.topic() + "-" + record.partition() + "@" + record.offset();
+    }
+
+    void park(ConsumerRecord<byte[], byte[]> record, InvalidEventException cause) {
+        String message = requireNonNull(cause.getMessage());
+        log.warn("Parking {}: {}", origin(record), message);
+        var cuts = new ArrayList<String>();
+        Headers headers = ownHeaders(record, cuts)
+                .add(KafkaHeaders.DLT_EXCEPTION_MESSAGE, message.getBytes(UTF_8))
+                .add(KafkaHeaders.DLT_EXCEPTION_FQCN, cause.getClass().getName().getBytes(UTF_8))
+                .add(KafkaHeaders.DLT_ORIGINAL_TOPIC, record.topic().getBytes(UTF_8))
+                .add(
+                        KafkaHeaders.DLT_ORIGINAL_PARTITION,
+                        ByteBuffer.allocate(Integer.BYTES)
+                                .putInt(record.partition())
+                                .array())
+                .add(
+                        KafkaHeaders.DLT_ORIGINAL_OFFSET,
+                        ByteBuffer.allocate(Long.BYTES).putLong(record.offset()).array())
+                .add(
+                        KafkaHeaders.DLT_ORIGINAL_TIMESTAMP,
+                        ByteBuffer.allocate(Long.BYTES)
+                                .putLong(record.timestamp())
+                                .array())
+                .add(
+                        KafkaHeaders.DLT_ORIGINAL_TIMESTAMP_TYPE,
+                        record.timestampType().toString().getBytes(UTF_8))
+                .add(KafkaHeaders.DLT_ORIGINAL_CONSUMER_GROUP, group.getBytes(UTF_8));
+        byte[] key = cut("key", record.key(), KEY_LIMIT, cuts);
+        byte[] value = cut("value", record.value(), VALUE_LIMIT, cuts);
+        if (!cuts.isEmpty()) {
+            headers.add(TRUNCATED, String.join(", ", cuts).getBytes(UTF_8));
+        }
+        outbox.add(origin(record), new ProducerRecord<>(topic, null, key, value, headers));
+    }
+
+    /** The sender's headers that fit, without those of an earlier parking: the record may be a replayed letter. */
+    private static Headers ownHeaders(ConsumerRecord<?, ?> record, List<String> cuts) {
+        var kept = new RecordHeaders();
+        int room = HEADERS_LIMIT;
+        int dropped = 0;
+        for (Header header : record.headers()) {
+            if (header.key().startsWith("kafka_dlt-") || header.key().equals(TRUNCATED)) {
+                continue;
+            }
+            byte[] value = header.value();
+            int size = HEADER_OVERHEAD + header.key().getBytes(UTF_8).length + (value == null ? 0 : value.length);
+            if (size <= room) {
+                kept.add(header);
+                room -= size;
+            } else {
+                dropped++;
+            }
+        }
+        if (dropped > 0) {
+            cuts.add(dropped + " header(s) left out");
+        }
+        return kept;
+    }
+
+    private static byte @Nullable [] cut(String part, byte @Nullable [] bytes, int limit, List<String> cuts) {
+        if (bytes == null || bytes.length <= limit) {
+            return bytes;
+        }
+        cuts.add(part + " cut from " + bytes.length + " bytes");
+        return Arrays.copyOf(bytes, limit);
+    }
+}

@@ -1,0 +1,5 @@
+/** Background loops, and the election of one replica to run them. */
+@NullMarked
+package dev.steward.runtime.loop;
+
+import org.jspecify.annotations.NullMarked;

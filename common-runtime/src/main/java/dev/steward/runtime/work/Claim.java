@@ -1,0 +1,10 @@
+package dev.steward.runtime.work;
+
+/**
+ * A key as it was when a replica took it.
+ *
+ * @param token the fencing token: unique, and higher than that of any earlier claim of any key
+ * @param wakes the wake counter; if it has moved when the run ends, the key runs again
+ * @param failures failed runs in a row before this one
+ */
+record Claim(WorkKey key, long token, long wakes, int failures) {}

@@ -1,0 +1,51 @@
+package dev.steward.runtime.work;
+
+import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.settings.RuntimeProperties;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.stereotype.Component;
+
+/**
+ * Wakes keys for callers that must neither block nor fail, such as Kubernetes watches. The keys wait in memory through
+ * a database outage. A crash loses them, so a caller must offer everything again when it starts.
+ */
+@Component
+public class WakeBuffer {
+    private final Set<WorkKey> pending = ConcurrentHashMap.newKeySet();
+    private final WorkQueue queue;
+    private final Loop loop;
+
+    WakeBuffer(WorkQueue queue, RuntimeProperties properties) {
+        this.queue = queue;
+        this.loop = new Loop("wake-buffer", properties.backoff(), this::flush);
+    }
+
+    public void offer(WorkKey key) {
+        if (pending.add(key)) {
+            loop.signal();
+        }
+    }
+
+    public void start() {
+        loop.start();
+    }
+
+    public void stop() {
+        loop.stop();
+    }
+
+    private Duration flush() {
+        List<WorkKey> keys = List.copyOf(pending);
+        keys.forEach(pending::remove);
+        try {
+            queue.wake(keys);
+        } catch (RuntimeException e) {
+            pending.addAll(keys);
+            throw e;
+        }
+        return Duration.ofHours(1);
+    }
+}

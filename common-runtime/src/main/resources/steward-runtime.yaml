@@ -1,0 +1,72 @@
+# Defaults of all four services. Each imports this file and sets steward.service and steward.database.schema.
+spring:
+  application.name: ${steward.service}
+  main.banner-mode: "off"
+  threads.virtual.enabled: true
+  lifecycle.timeout-per-shutdown-phase: 8s
+  datasource:
+    url: ${steward.database.url}
+    hikari:
+      schema: ${steward.database.schema}
+      connection-timeout: 5000
+      validation-timeout: 2000
+      initialization-fail-timeout: -1
+      # A frozen replica must not keep its locks for longer than its leases.
+      connection-init-sql: SET idle_in_transaction_session_timeout = '10s'
+      data-source-properties:
+        socketTimeout: 60
+        reWriteBatchedInserts: true
+  flyway:
+    default-schema: ${steward.database.schema}
+    connect-retries: 2147483647
+    connect-retries-interval: 5s
+    # The runtime's migrations run first, so the service's own find a schema that is not empty.
+    baseline-on-migrate: true
+    baseline-version: 0
+  jpa:
+    open-in-view: false
+    properties.hibernate:
+      jdbc.batch_size: 500
+      order_inserts: true
+      order_updates: true
+  kafka:
+    bootstrap-servers: ${steward.kafka.bootstrap}
+    admin.properties:
+      request.timeout.ms: 5000
+      default.api.timeout.ms: 10000
+    consumer:
+      key-deserializer: org.apache.kafka.common.serialization.ByteArrayDeserializer
+      value-deserializer: org.apache.kafka.common.serialization.ByteArrayDeserializer
+      auto-offset-reset: earliest
+      enable-auto-commit: false
+      isolation-level: read_committed
+      heartbeat-interval: 1s
+      properties:
+        session.timeout.ms: 10000
+        fetch.max.bytes: 8388608
+        allow.auto.create.topics: false
+    producer.properties:
+      linger.ms: 5
+      retry.backoff.ms: 20
+      max.block.ms: 5000
+      request.timeout.ms: 4000
+      delivery.timeout.ms: 5000
+      transaction.timeout.ms: 20000
+      # The topic's own limit decides what is too large.
+      max.request.size: 16777216
+
+server.address: 127.0.0.1
+
+management:
+  endpoints.web.exposure.include: health,metrics
+  endpoint.health:
+    show-details: always
+    probes.enabled: true
+    group.readiness.include: readinessState,runtime
+  health.diskspace.enabled: false
+
+logging.level:
+  org.apache.kafka: warn
+  org.flywaydb: warn
+  # At info it prints the database URL, which may hold a password.
+  org.hibernate: warn
