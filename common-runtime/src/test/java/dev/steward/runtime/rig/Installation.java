@@ -1,0 +1,103 @@
+package dev.steward.runtime.rig;
+
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.scaler.Scaler;
+import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.sandbox.server.SharedServers;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** A database and a topic prefix of their own on the shared servers, and the replicas that run against them. */
+public final class Installation implements AutoCloseable {
+    public static final Duration LEASE = Duration.ofSeconds(2);
+
+    private final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
+    private final String databaseUrl = SharedServers.postgres().createDatabase(name);
+    private final Script script = new Script();
+    private final Wire wire = new Wire(name);
+    private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+
+    /** Starts a replica and waits until it works. Settings read {@code name=value}. */
+    public Replica start(String replica, String... settings) {
+        return launch(replica, settings).awaitReady();
+    }
+
+    /** Returns as soon as the replica's context is up. Its times are about a fifth of the defaults. */
+    public Replica launch(String replica, String... settings) {
+        var link = new Link(SharedServers.postgres().address());
+        var all = new HashMap<String, String>();
+        Stream.of(
+                        addresses(),
+                        List.of(
+                                "steward.database.url="
+                                        + databaseUrl.replace(
+                                                SharedServers.postgres().address(), link.address()),
+                                "steward.lease=" + LEASE,
+                                "steward.poll-interval=50ms",
+                                "steward.backoff.first=100ms",
+                                "steward.backoff.max=1s",
+                                "spring.datasource.hikari.connection-timeout=1000",
+                                "spring.datasource.hikari.validation-timeout=500",
+                                "spring.kafka.consumer.heartbeat-interval=200ms",
+                                "spring.kafka.consumer.fetch-max-wait=100ms",
+                                "spring.kafka.consumer.properties.max.poll.interval.ms=3000",
+                                "spring.main.web-application-type=none",
+                                "spring.main.register-shutdown-hook=false",
+                                "logging.level.root=warn"),
+                        List.of(settings))
+                .flatMap(List::stream)
+                .map(setting -> setting.split("=", 2))
+                .forEach(setting -> all.put(setting[0], "--" + setting[0] + "=" + setting[1]));
+        var started = new Replica(
+                replica, Scaler.application(replica, script).run(all.values().toArray(String[]::new)), link);
+        replicas.add(started);
+        return started;
+    }
+
+    /** The settings that a replica cannot do without. */
+    public List<String> addresses() {
+        return List.of(
+                "steward.database.url=" + databaseUrl,
+                "steward.kafka.bootstrap=" + SharedServers.kafka().bootstrap(),
+                "steward.topics.prefix=" + name);
+    }
+
+    public Script script() {
+        return script;
+    }
+
+    public Wire wire() {
+        return wire;
+    }
+
+    /** Reaches the database directly, whatever state the replicas are in. */
+    public JdbcClient database() {
+        return JdbcClient.create(new DriverManagerDataSource(databaseUrl + "&currentSchema=scaler"));
+    }
+
+    /** Waits until the key is neither due, running nor waiting for a timer, and its reports have been sent. */
+    public void awaitSettled(WorkKey key) {
+        Patience.briefly()
+                .until(() -> database()
+                        .sql("""
+                                SELECT NOT EXISTS (SELECT FROM work WHERE subject = ? AND item = ?)
+                                   AND NOT EXISTS (SELECT FROM outbox WHERE stream = ?)
+                                """)
+                        .params(key.subject(), key.item(), key.toString())
+                        .query(Boolean.class)
+                        .single());
+    }
+
+    @Override
+    public void close() {
+        replicas.forEach(Replica::close);
+        wire.close();
+    }
+}

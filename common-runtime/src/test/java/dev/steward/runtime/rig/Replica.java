@@ -1,0 +1,42 @@
+package dev.steward.runtime.rig;
+
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.runtime.work.WorkQueue;
+import java.util.List;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** One application context of the test service, with its own link to the database. */
+public record Replica(String name, ConfigurableApplicationContext context, Link link) implements AutoCloseable {
+    public <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    public Health health() {
+        return context.getBean("runtime", HealthIndicator.class).health();
+    }
+
+    public Replica awaitReady() {
+        Patience.briefly().until(() -> health().getStatus().equals(Status.UP));
+        return this;
+    }
+
+    public void wake(WorkKey... keys) {
+        bean(WorkQueue.class).wake(List.of(keys));
+    }
+
+    public void inTransaction(Runnable work) {
+        bean(TransactionTemplate.class).executeWithoutResult(_ -> work.run());
+    }
+
+    @Override
+    public void close() {
+        link.thaw();
+        context.close();
+        link.close();
+    }
+}

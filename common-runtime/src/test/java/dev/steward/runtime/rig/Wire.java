@@ -1,0 +1,134 @@
+package dev.steward.runtime.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Envelope;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.sandbox.server.SharedServers;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** An installation as a sender sees it: events go in, reports and dead letters come out. */
+public final class Wire implements AutoCloseable {
+    private final String prefix;
+    private final Map<String, Object> connection =
+            Map.of("bootstrap.servers", SharedServers.kafka().bootstrap());
+    private final Admin admin = Admin.create(connection);
+    private final Map<Topic, Tail> tails = new EnumMap<>(Topic.class);
+    private KafkaProducer<byte[], byte[]> producer = newProducer();
+
+    Wire(String prefix) {
+        this.prefix = prefix;
+    }
+
+    public String name(Topic topic) {
+        return topic.nameUnder(prefix);
+    }
+
+    public String group() {
+        return prefix + ".provisioner";
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    /** Sends to the first partition, so that events arrive in the order of the calls. */
+    public RecordMetadata scale(WorkKey key, long version, int scale) {
+        return send(Messages.scaled(key, version, scale));
+    }
+
+    public RecordMetadata send(byte[] value) {
+        return send(new ProducerRecord<>(name(Topic.APPLICATIONS), 0, null, value));
+    }
+
+    public RecordMetadata send(ProducerRecord<byte[], byte[]> record) {
+        return answer(producer.send(record));
+    }
+
+    /** Sends without waiting in between, so that they arrive in few batches. */
+    public List<RecordMetadata> sendTogether(List<byte[]> values) {
+        var sent = values.stream()
+                .map(value -> producer.send(new ProducerRecord<>(name(Topic.APPLICATIONS), 0, null, value)))
+                .toList();
+        return sent.stream().map(Wire::answer).toList();
+    }
+
+    /** Deletes the topic and makes it again, empty. */
+    public void recreate(Topic topic) {
+        answer(admin.deleteTopics(List.of(name(topic))).all());
+        create(topic, Map.of());
+        producer.close();
+        producer = newProducer();
+    }
+
+    public void create(Topic topic, Map<String, String> configuration) {
+        answer(admin.createTopics(List.of(new NewTopic(name(topic), 3, (short) 1).configs(configuration)))
+                .all());
+    }
+
+    /** What has been committed to the topic and read so far. */
+    public List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
+        return tails.computeIfAbsent(topic, _ -> new Tail(connection, name(topic)))
+                .read();
+    }
+
+    public List<Envelope> envelopes(WorkKey key) {
+        byte[] wanted = key.toString().getBytes(UTF_8);
+        return records(Topic.APPLICATION_REPORTS).stream()
+                .filter(record -> Arrays.equals(record.key(), wanted))
+                .map(record -> Codec.decode(record.value()))
+                .toList();
+    }
+
+    public List<ApplicationStatus> reports(WorkKey key) {
+        return envelopes(key).stream()
+                .map(envelope -> (ApplicationStatus) envelope.data())
+                .toList();
+    }
+
+    /** Waits until the key's last report has this scale, and returns all of its reports. */
+    public List<ApplicationStatus> awaitScale(WorkKey key, int scale) {
+        return Patience.briefly()
+                .until(
+                        () -> reports(key),
+                        all -> !all.isEmpty() && all.getLast().scale() == scale);
+    }
+
+    public static <T> T answer(Future<T> future) {
+        try {
+            return future.get(30, TimeUnit.SECONDS);
+        } catch (ExecutionException | InterruptedException | TimeoutException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private KafkaProducer<byte[], byte[]> newProducer() {
+        return new KafkaProducer<>(connection, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    @Override
+    public void close() {
+        tails.values().forEach(Tail::close);
+        producer.close();
+        admin.close();
+    }
+}

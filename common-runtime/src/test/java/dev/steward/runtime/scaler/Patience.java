@@ -1,0 +1,25 @@
+package dev.steward.runtime.scaler;
+
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import org.awaitility.core.ConditionFactory;
+
+/** How long tests wait for a condition. */
+public final class Patience {
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+
+    private Patience() {}
+
+    public static ConditionFactory briefly() {
+        return await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(LIMIT);
+    }
+
+    /** For a condition that must hold all that time. */
+    public static ConditionFactory throughout(Duration time) {
+        return briefly().during(time).atMost(time.plusSeconds(5));
+    }
+}

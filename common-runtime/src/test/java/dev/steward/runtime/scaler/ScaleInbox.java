@@ -1,0 +1,60 @@
+package dev.steward.runtime.scaler;
+
+import dev.steward.events.Topic;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.runtime.intake.Batch;
+import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.lane.Lanes;
+import dev.steward.runtime.work.WorkKey;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a topic that the service owns and one that it does not. Scaling to zero is urgent. */
+class ScaleInbox implements Inbox {
+    private final ScaleRepository scales;
+    private final Script script;
+
+    ScaleInbox(ScaleRepository scales, Script script) {
+        this.scales = scales;
+        this.script = script;
+    }
+
+    @Override
+    public Set<Topic> reads() {
+        return Set.of(Topic.APPLICATIONS, Topic.MODELS);
+    }
+
+    @Override
+    public void store(Batch batch) {
+        Map<String, ScaleEntity> rows = scales.findOrCreate(
+                batch.messages()
+                        .filter(ApplicationScaled.class::isInstance)
+                        .map(message -> keyOf((ApplicationScaled) message).toString()),
+                ScaleEntity::new);
+        batch.forEach(message -> {
+            if (message instanceof ApplicationScaled event) {
+                script.storing(keyOf(event), event);
+                store(event, rows.get(keyOf(event).toString()), batch);
+            }
+        });
+    }
+
+    private void store(ApplicationScaled event, ScaleEntity row, Batch batch) {
+        ApplicationScaled stored = row.version == 0
+                ? null
+                : new ApplicationScaled(event.modelUuid(), event.name(), row.version, row.wanted);
+        ApplicationScaled standing = Lanes.highest(stored, event);
+        row.version = standing.version();
+        row.wanted = standing.scale();
+        scales.save(row);
+        if (standing.scale() == 0) {
+            batch.wakeUrgently(keyOf(event));
+        } else {
+            batch.wake(keyOf(event));
+        }
+    }
+
+    private static WorkKey keyOf(ApplicationScaled event) {
+        return WorkKey.of(event.modelUuid(), event.name().value());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.steward.runtime.scaler;
+
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.WorkKey;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** What a test makes the service do for a key, on whichever replica, and the record of what it did. */
+public final class Script {
+    /**
+     * One call of the reconciler.
+     *
+     * @param number counts the key's runs from 1
+     * @param usual the outcome that stores and reports the scale
+     */
+    public record Call(int number, String replica, int scale, Lease lease, Outcome usual, Instant began) {}
+
+    /** Stands in for a reconciler's work on an outside system. */
+    public interface Behaviour {
+        Outcome run(Call call) throws InterruptedException;
+    }
+
+    private final Map<WorkKey, Behaviour> behaviours = new ConcurrentHashMap<>();
+    private final Map<WorkKey, Consumer<ApplicationScaled>> inboxSteps = new ConcurrentHashMap<>();
+    private final Map<WorkKey, List<Call>> calls = new HashMap<>();
+
+    public void onRun(WorkKey key, Behaviour behaviour) {
+        behaviours.put(key, behaviour);
+    }
+
+    /** Later runs end as usual. */
+    public void onFirstRun(WorkKey key, Behaviour behaviour) {
+        onRun(key, call -> call.number() == 1 ? behaviour.run(call) : call.usual());
+    }
+
+    /** The step runs inside intake's transaction, before the event is applied. */
+    public void onStore(WorkKey key, Consumer<ApplicationScaled> step) {
+        inboxSteps.put(key, step);
+    }
+
+    public synchronized List<Call> calls(WorkKey key) {
+        return List.copyOf(calls.getOrDefault(key, List.of()));
+    }
+
+    public Call awaitCall(WorkKey key, int number) {
+        return Patience.briefly()
+                .until(() -> calls(key), made -> made.size() >= number)
+                .get(number - 1);
+    }
+
+    void storing(WorkKey key, ApplicationScaled event) {
+        inboxSteps.getOrDefault(key, _ -> {}).accept(event);
+    }
+
+    Outcome run(WorkKey key, String replica, int scale, Lease lease, Outcome usual) throws InterruptedException {
+        Call call;
+        synchronized (this) {
+            List<Call> made = calls.computeIfAbsent(key, _ -> new ArrayList<>());
+            call = new Call(made.size() + 1, replica, scale, lease, usual, Instant.now());
+            made.add(call);
+        }
+        return behaviours.getOrDefault(key, Call::usual).run(call);
+    }
+}
