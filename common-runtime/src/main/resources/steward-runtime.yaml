@@ -6,6 +6,7 @@ spring:
   lifecycle.timeout-per-shutdown-phase: 8s
   datasource:
     url: ${steward.database.url}
+    driver-class-name: org.postgresql.Driver
     hikari:
       schema: ${steward.database.schema}
       connection-timeout: 5000
@@ -23,6 +24,8 @@ spring:
     # The runtime's migrations run first, so the service's own find a schema that is not empty.
     baseline-on-migrate: true
     baseline-version: 0
+    # A lock held by an idle transaction would be cut off during a long migration.
+    postgresql.transactional-lock: false
   jpa:
     open-in-view: false
     properties.hibernate:
@@ -42,7 +45,8 @@ spring:
       isolation-level: read_committed
       heartbeat-interval: 1s
       properties:
-        session.timeout.ms: 10000
+        # How long a killed replica holds up intake. Brokers allow no less by default.
+        session.timeout.ms: 6000
         fetch.max.bytes: 8388608
         allow.auto.create.topics: false
     producer.properties:
@@ -66,7 +70,13 @@ management:
   health.diskspace.enabled: false
 
 logging.level:
-  org.apache.kafka: warn
+  com.zaxxer.hikari: warn
+  org.apache: warn
   org.flywaydb: warn
-  # At info it prints the database URL, which may hold a password.
   org.hibernate: warn
+  org.springframework: warn
+  org.springframework.boot.tomcat.TomcatWebServer: info
+  # Whoever catches a database error logs it, once.
+  org.hibernate.orm.jdbc.error: error
+  # It warns of each attempt to reconnect, many times a second; the runtime says when it waits for Kafka.
+  org.apache.kafka.clients.NetworkClient: error

@@ -1,7 +1,5 @@
 package dev.steward.runtime;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.steward.events.Topic;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.intake.Intake;
@@ -14,6 +12,7 @@ import dev.steward.runtime.work.Runners;
 import dev.steward.runtime.work.WakeBuffer;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -105,12 +104,10 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
 
     @Override
     public Health health() {
-        String awaited = waitingFor;
-        if (awaited == null && intake.isConsuming()) {
-            return Health.up().build();
-        }
-        return Health.outOfService()
-                .withDetail("waitingFor", requireNonNullElse(awaited, "the consumer"))
+        return Optional.ofNullable(waitingFor)
+                .or(intake::waitingFor)
+                .map(awaited -> Health.outOfService().withDetail("waitingFor", awaited))
+                .orElseGet(Health::up)
                 .build();
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -25,6 +26,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.context.annotation.Scope;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.kafka.listener.BatchAcknowledgingConsumerAwareMessageListener;
 import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
@@ -35,9 +38,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 /**
  * Stores each poll together with its offsets. A partition's records are taken only if its stored offset is the one that
  * this consumer read on from; otherwise the consumer moves to the stored offset. That one rule covers a start, a
- * rebalance, a deposed consumer, a commit whose answer was lost and a restored database. Runs on the consumer's thread.
+ * rebalance, a deposed consumer, a commit whose answer was lost and a restored database. Each consumer has its own.
  */
 @Component
+@Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
 class BatchListener
         implements BatchAcknowledgingConsumerAwareMessageListener<byte[], byte[]>, ConsumerAwareRebalanceListener {
     private static final Logger log = LoggerFactory.getLogger(BatchListener.class);
@@ -49,7 +53,7 @@ class BatchListener
     private final Set<Topic> reads;
     private final RuntimeProperties.Backoff backoff;
 
-    private final Map<TopicPartition, Long> readingFrom = new HashMap<>();
+    private final Map<TopicPartition, Long> readingFrom = new ConcurrentHashMap<>();
     private Map<String, TopicDescription> descriptions = Map.of();
     private int failures;
     private volatile boolean joined;
@@ -73,6 +77,11 @@ class BatchListener
         return joined;
     }
 
+    /** The stored offset that each partition was last read on from. */
+    Map<TopicPartition, Long> positions() {
+        return Map.copyOf(readingFrom);
+    }
+
     @Override
     public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
         // Needs no database, so it cannot fail. The first records to arrive lead to the stored offset.
@@ -94,6 +103,7 @@ class BatchListener
                 descriptions = topics.describe(reads);
             }
             storeOrIsolate(records, requireNonNull(consumer));
+            copyOffsetsToKafka(records, consumer);
             failures = 0;
         } catch (ExecutionException | InterruptedException | RuntimeException e) {
             Duration pause = backoff.after(++failures);
@@ -156,13 +166,20 @@ class BatchListener
             offsets.write(descriptions, advanced);
         });
         moved.forEach(consumer::seek);
-        advanced.putAll(moved);
         readingFrom.putAll(advanced);
-        consumer.commitAsync(
-                advanced.entrySet().stream()
-                        .collect(toMap(Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue()))),
-                (_, _) -> {});
+        readingFrom.putAll(moved);
         return moved.keySet();
+    }
+
+    private void copyOffsetsToKafka(List<ConsumerRecord<byte[], byte[]>> records, Consumer<?, ?> consumer) {
+        consumer.commitAsync(
+                records.stream()
+                        .map(BatchListener::partitionOf)
+                        .distinct()
+                        .collect(toMap(
+                                partition -> partition,
+                                partition -> new OffsetAndMetadata(requireNonNull(readingFrom.get(partition))))),
+                (_, _) -> {});
     }
 
     private static TopicPartition partitionOf(ConsumerRecord<?, ?> record) {

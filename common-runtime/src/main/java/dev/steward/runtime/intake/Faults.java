@@ -1,10 +1,10 @@
 package dev.steward.runtime.intake;
 
-import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
-import org.springframework.dao.DataAccessException;
-import org.springframework.transaction.TransactionException;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.transaction.CannotCreateTransactionException;
 
 /** Tells a failure that one event brings on from an outage, which is waited out. */
 final class Faults {
@@ -13,17 +13,18 @@ final class Faults {
 
     private Faults() {}
 
-    /** Any database trouble that is not plainly about the data counts as an outage, since waiting loses nothing. */
+    /**
+     * Whatever the driver reports counts as an outage unless it is plainly about the data, since waiting loses nothing.
+     * What failed without the driver would fail again, unless it was a lost race.
+     */
     static boolean isOutage(RuntimeException failure) {
-        boolean database = false;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException sql) {
                 return !DATA_FAULT.matcher(String.valueOf(sql.getSQLState())).matches();
             }
-            database |= cause instanceof DataAccessException
-                    || cause instanceof TransactionException
-                    || cause instanceof PersistenceException;
         }
-        return database;
+        return failure instanceof TransientDataAccessException
+                || failure instanceof DataAccessResourceFailureException
+                || failure instanceof CannotCreateTransactionException;
     }
 }

@@ -1,84 +1,131 @@
 package dev.steward.runtime.intake;
 
 import dev.steward.events.Topic;
+import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.dao.DataAccessException;
 import org.springframework.kafka.core.ConsumerFactory;
-import org.springframework.kafka.listener.ContainerProperties;
-import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 import org.springframework.stereotype.Component;
 
-/** The service's consumer. */
+/** Keeps a consumer running, and replaces one that has died or has read past what the database holds. */
 @Component
 public class Intake {
+    private static final Logger log = LoggerFactory.getLogger(Intake.class);
+
     private final ConsumerFactory<?, ?> kafka;
-    private final BatchListener listener;
+    private final ObjectProvider<BatchListener> listeners;
     private final Offsets offsets;
     private final Topics topics;
     private final Set<Topic> reads;
-    private final Duration pollInterval;
-    private final KafkaMessageListenerContainer<?, ?> container;
+    private final RuntimeProperties properties;
+    private final Loop watch;
+    private volatile Map<String, TopicDescription> described = Map.of();
+    private volatile @Nullable Subscription subscription;
+    private volatile @Nullable String unreachable;
+    private boolean stopped;
 
     Intake(
             ConsumerFactory<?, ?> kafka,
-            BatchListener listener,
+            ObjectProvider<BatchListener> listeners,
             Offsets offsets,
             Topics topics,
             Inbox inbox,
             RuntimeProperties properties) {
         this.kafka = kafka;
-        this.listener = listener;
+        this.listeners = listeners;
         this.offsets = offsets;
         this.topics = topics;
         this.reads = inbox.reads();
-        this.pollInterval = properties.pollInterval();
-
-        var settings = new ContainerProperties(topics.byName(reads).keySet().toArray(String[]::new));
-        settings.setGroupId(properties.group());
-        settings.setMessageListener(listener);
-        settings.setConsumerRebalanceListener(listener);
-        settings.setAckMode(ContainerProperties.AckMode.MANUAL);
-        settings.setPollTimeout(1000);
-        settings.setShutdownTimeout(3000);
-        settings.setAuthExceptionRetryInterval(properties.backoff().max());
-        this.container = new KafkaMessageListenerContainer<>(kafka, settings);
-        container.setBeanName("intake");
+        this.properties = properties;
+        this.watch = new Loop("intake", properties.backoff(), this::check);
     }
 
     /** Harmless when it has started already. */
     public void start() {
-        container.start();
+        watch.start();
     }
 
     public void stop() {
-        container.stop();
+        watch.stop();
+        synchronized (this) {
+            stopped = true;
+        }
+        unsubscribe();
     }
 
-    /** Whether the consumer runs and has joined its group. */
-    public boolean isConsuming() {
-        return container.isRunning() && listener.hasJoined();
+    /** What keeps this replica from consuming, if anything does. */
+    public Optional<String> waitingFor() {
+        Subscription current = subscription;
+        boolean consuming =
+                current != null && current.isOpen() && current.listener().hasJoined();
+        return Optional.ofNullable(unreachable).or(() -> consuming ? Optional.empty() : Optional.of("the consumer"));
     }
 
     /** Waits until everything that is on the service's topics now has been stored, by whichever replica. */
     public void awaitCaughtUp() throws ExecutionException, InterruptedException {
-        Map<String, TopicDescription> described = topics.describe(reads);
-        var probe = new HashMap<>(kafka.getConfigurationProperties());
-        probe.remove(ConsumerConfig.GROUP_ID_CONFIG);
-        probe.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1);
-        probe.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 16 << 10);
-        probe.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
-        try (var backlog = new Backlog(new KafkaConsumer<>(probe), offsets, described)) {
-            while (!backlog.isStored()) {
-                Thread.sleep(pollInterval);
+        described = topics.describe(reads);
+        try (var backlog = new Backlog(kafka.getConfigurationProperties(), offsets)) {
+            while (!backlog.isStored(described)) {
+                Thread.sleep(properties.pollInterval());
             }
+        }
+    }
+
+    private Duration check() throws ExecutionException, InterruptedException {
+        try {
+            described = topics.describe(reads);
+            if (hasReadPastTheDatabase()) {
+                log.warn("The database was restored or a topic was made again; reading on from what is stored");
+                unsubscribe();
+            }
+        } catch (ExecutionException e) {
+            unreachable = "Kafka";
+            throw e;
+        } catch (DataAccessException e) {
+            // The fault may be this replica's alone, and then it must not keep partitions from the others.
+            unreachable = "PostgreSQL";
+            unsubscribe();
+            throw e;
+        }
+        unreachable = null;
+        subscribe();
+        return properties.lease();
+    }
+
+    /** The consumer's positions are taken first: each was stored before it was taken, and stored offsets only rise. */
+    private boolean hasReadPastTheDatabase() {
+        Subscription current = subscription;
+        Map<TopicPartition, Long> positions =
+                current == null ? Map.of() : current.listener().positions();
+        Map<TopicPartition, Long> stored = offsets.read(described);
+        return positions.entrySet().stream()
+                .anyMatch(position -> position.getValue() > stored.getOrDefault(position.getKey(), 0L));
+    }
+
+    private synchronized void subscribe() {
+        Subscription current = subscription;
+        if (!stopped && (current == null || !current.isOpen())) {
+            subscription = Subscription.open(kafka, described.keySet(), listeners.getObject(), properties);
+        }
+    }
+
+    private void unsubscribe() {
+        Subscription current = subscription;
+        subscription = null;
+        if (current != null) {
+            current.close();
         }
     }
 }

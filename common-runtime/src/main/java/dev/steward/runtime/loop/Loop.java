@@ -63,7 +63,7 @@ public final class Loop {
                 signals.drainPermits();
                 pause = step.run();
                 failures = 0;
-            } catch (Exception e) {
+            } catch (Exception | Error e) {
                 if (stopped) {
                     return;
                 }

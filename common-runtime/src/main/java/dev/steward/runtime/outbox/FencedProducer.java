@@ -11,6 +11,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -66,6 +67,9 @@ final class FencedProducer implements AutoCloseable {
             if (failures.isEmpty()) {
                 throw e;
             }
+        }
+        if (failures.getFirst().cause() instanceof ApplicationRecoverableException fenced) {
+            throw fenced;
         }
         return Optional.of(
                 new Refusal(blame(rows, failures), failures.getFirst().cause()));

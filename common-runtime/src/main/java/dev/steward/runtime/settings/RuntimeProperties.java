@@ -47,7 +47,7 @@ public record RuntimeProperties(
     /**
      * Limits per replica.
      *
-     * @param runnersPerSubject the runs of one model or controller from which no more of its keys are claimed
+     * @param runnersPerSubject how many items of one model or controller may run at once
      * @param runLimit a run that takes longer is interrupted and counts as failed
      */
     public record Work(

@@ -23,17 +23,17 @@ class Completion {
         this.backoff = properties.backoff();
     }
 
-    /** Throws {@link LeaseLostException}, having changed nothing, if the key has been claimed again. */
+    /** Throws {@link LeaseLostException}, having changed nothing, if the lease has ended. */
     void commit(Claim claim, Outcome outcome) {
         transactions.executeWithoutResult(_ -> {
             long expectedWakes = claim.wakes();
             if (!outcome.wakes().isEmpty()) {
-                // The own row goes with the others, to be locked in the common order; that wake is discounted.
+                // The own row goes with the others, to be locked in the common order; that alone is no wake.
                 table.wake(
                         Stream.concat(outcome.wakes().stream(), Stream.of(claim.key()))
                                 .toList(),
                         Set.of());
-                expectedWakes++;
+                expectedWakes += outcome.wakes().contains(claim.key()) ? 0 : 1;
             }
             long wakes = table.fence(claim).orElseThrow(() -> new LeaseLostException(claim.key()));
             outcome.store().run();

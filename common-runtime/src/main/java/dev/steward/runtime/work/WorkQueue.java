@@ -38,7 +38,8 @@ public class WorkQueue {
 
     /**
      * Waits until every other run of the key's subject that began before this call has ended or lost its lease, on all
-     * replicas. Later runs see what the caller has seen, so this is how a service knows that it obeys a lock.
+     * replicas. Later runs see what the caller has seen, so this is how a service knows that it obeys a lock. Only
+     * one key of a subject may call this: two would wait for each other.
      */
     public void awaitEarlierRuns(WorkKey own) throws InterruptedException {
         long mark = table.mark();

@@ -15,10 +15,12 @@ import org.springframework.stereotype.Component;
 class WorkTable {
     private final JdbcClient jdbc;
     private final long leaseMillis;
+    private final int share;
 
     WorkTable(JdbcClient jdbc, RuntimeProperties properties) {
         this.jdbc = jdbc;
         this.leaseMillis = properties.lease().toMillis();
+        this.share = properties.work().runnersPerSubject();
     }
 
     /** Locks the rows in one order for all callers, so that two transactions do not deadlock. */
@@ -36,19 +38,30 @@ class WorkTable {
                 .update();
     }
 
-    List<Claim> claim(int limit, Set<String> skippedSubjects) {
+    /**
+     * Takes the keys that have been due longest, as far as their subjects' shares allow beside the keys that run here.
+     * A subject's own key needs no share: it is what tells the others to stop.
+     */
+    List<Claim> claim(int limit, List<WorkKey> running) {
         return jdbc.sql("""
-                WITH due AS MATERIALIZED (
-                    SELECT subject, item FROM work
-                    WHERE due_at <= now() AND (token IS NULL OR lease_until < now()) AND subject <> ALL (?::text[])
-                    ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED)
-                UPDATE work SET token = nextval('work_token'), lease_until = now() + ? * interval '1 ms', urgent = false
-                FROM due WHERE (work.subject, work.item) = (due.subject, due.item)
+                WITH running AS (SELECT subject, count(*) AS runs FROM unnest(:running::text[]) AS subject GROUP BY 1),
+                due AS MATERIALIZED (
+                    SELECT subject, item, due_at FROM work
+                    WHERE due_at <= now() AND (token IS NULL OR lease_until < now())
+                      AND (item = '' OR subject NOT IN (SELECT subject FROM running WHERE runs >= :share))
+                    ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED),
+                placed AS (
+                    SELECT subject, item, coalesce(runs, 0) + row_number() OVER (PARTITION BY subject ORDER BY due_at) AS place
+                    FROM due LEFT JOIN running USING (subject))
+                UPDATE work SET token = nextval('work_token'), lease_until = now() + :lease * interval '1 ms', urgent = false
+                FROM placed
+                WHERE (work.subject, work.item) = (placed.subject, placed.item) AND (work.item = '' OR place <= :share)
                 RETURNING work.subject, work.item, token, wakes, failures
                 """)
-                .param(skippedSubjects.toArray(String[]::new))
-                .param(limit)
-                .param(leaseMillis)
+                .param("running", running.stream().map(WorkKey::subject).toArray(String[]::new))
+                .param("share", share)
+                .param("limit", limit)
+                .param("lease", leaseMillis)
                 .query((row, _) -> new Claim(
                         new WorkKey(row.getString("subject"), row.getString("item")),
                         row.getLong("token"),
@@ -76,10 +89,13 @@ class WorkTable {
                 .param(tokens.toArray(Long[]::new)));
     }
 
-    /** Locks the claim's row and returns its wake counter, or nothing if another claim has replaced this one. */
+    /** Locks the claim's row and returns its wake counter, or nothing if its lease has ended. */
     Optional<Long> fence(Claim claim) {
-        return jdbc.sql("SELECT wakes FROM work WHERE token = ? FOR UPDATE")
-                .param(claim.token())
+        return jdbc.sql("""
+                SELECT wakes FROM work
+                WHERE subject = ? AND item = ? AND token = ? AND lease_until > clock_timestamp() FOR UPDATE
+                """)
+                .params(claim.key().subject(), claim.key().item(), claim.token())
                 .query(Long.class)
                 .optional();
     }
