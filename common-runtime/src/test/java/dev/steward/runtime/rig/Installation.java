@@ -1,5 +1,7 @@
 package dev.steward.runtime.rig;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.scaler.Scaler;
 import dev.steward.runtime.scaler.Script;
@@ -8,6 +10,7 @@ import dev.steward.sandbox.server.SharedServers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -80,6 +83,50 @@ public final class Installation implements AutoCloseable {
     /** Reaches the database directly, whatever state the replicas are in. */
     public JdbcClient database() {
         return JdbcClient.create(new DriverManagerDataSource(databaseUrl + "&currentSchema=scaler"));
+    }
+
+    public void execute(String sql) {
+        database().sql(sql).update();
+    }
+
+    /** Copies the service's tables as they are now. */
+    public void backUp() {
+        execute("DROP SCHEMA IF EXISTS backup CASCADE; CREATE SCHEMA backup;"
+                + forEachTable("CREATE TABLE backup.# AS TABLE #;"));
+    }
+
+    /** Puts the tables back as they were at the backup, in one step. */
+    public void restore() {
+        execute(forEachTable("DELETE FROM #; INSERT INTO # OVERRIDING SYSTEM VALUE TABLE backup.#;"));
+    }
+
+    private static String forEachTable(String sql) {
+        return Stream.of("intake_offset", "work", "scale", "published", "outbox")
+                .map(table -> sql.replace("#", table))
+                .collect(joining());
+    }
+
+    /** The scale that a run has committed, if one has. */
+    public Optional<Integer> reached(WorkKey key) {
+        return database()
+                .sql("SELECT reached FROM scale WHERE id = ?")
+                .param(key.toString())
+                .query(Integer.class)
+                .optional();
+    }
+
+    public Replica replicaOf(Script.Call call) {
+        return replicas.stream()
+                .filter(replica -> replica.name().equals(call.replica()))
+                .findAny()
+                .orElseThrow();
+    }
+
+    public Replica replicaBesides(Script.Call call) {
+        return replicas.stream()
+                .filter(replica -> !replica.name().equals(call.replica()))
+                .findAny()
+                .orElseThrow();
     }
 
     /** Waits until the key is neither due, running nor waiting for a timer, and its reports have been sent. */

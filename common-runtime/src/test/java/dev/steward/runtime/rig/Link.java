@@ -12,6 +12,7 @@ public final class Link implements AutoCloseable {
     private final ServerSocket listener;
     private final URI server;
     private volatile Gate gate = new Gate();
+    private volatile boolean cut;
 
     Link(String address) {
         server = URI.create("tcp://" + address);
@@ -32,7 +33,13 @@ public final class Link implements AutoCloseable {
         gate = new Gate();
     }
 
-    public void thaw() {
+    /** Breaks each connection as soon as it is used. */
+    public void cut() {
+        cut = true;
+    }
+
+    public void restore() {
+        cut = false;
         gate.open();
     }
 
@@ -61,7 +68,7 @@ public final class Link implements AutoCloseable {
         try (to) {
             to.setTcpNoDelay(true);
             var buffer = new byte[16 << 10];
-            for (int read; (read = from.getInputStream().read(buffer)) >= 0; ) {
+            for (int read; (read = from.getInputStream().read(buffer)) >= 0 && !cut; ) {
                 gate.passDeaf();
                 to.getOutputStream().write(buffer, 0, read);
             }

@@ -35,7 +35,7 @@ public record Replica(String name, ConfigurableApplicationContext context, Link 
 
     @Override
     public void close() {
-        link.thaw();
+        link.restore();
         context.close();
         link.close();
     }

@@ -32,7 +32,11 @@ final class Tail implements AutoCloseable {
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList());
         }
-        consumer.poll(Duration.ZERO).forEach(records::add);
+        consumer.endOffsets(consumer.assignment()).forEach((partition, end) -> {
+            while (consumer.position(partition) < end) {
+                consumer.poll(Duration.ofMillis(5)).forEach(records::add);
+            }
+        });
         return List.copyOf(records);
     }
 

@@ -1,6 +1,7 @@
 package dev.steward.runtime.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
@@ -10,21 +11,25 @@ import dev.steward.runtime.scaler.Messages;
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.springframework.kafka.support.KafkaHeaders;
 
 /** An installation as a sender sees it: events go in, reports and dead letters come out. */
 public final class Wire implements AutoCloseable {
@@ -45,6 +50,13 @@ public final class Wire implements AutoCloseable {
 
     public String group() {
         return prefix + ".provisioner";
+    }
+
+    /** The ids of the group's members. One that was evicted comes back under another id. */
+    public Set<String> consumers() {
+        return answer(admin.describeConsumerGroups(List.of(group())).all()).get(group()).members().stream()
+                .map(MemberDescription::consumerId)
+                .collect(toSet());
     }
 
     public Admin admin() {
@@ -85,7 +97,7 @@ public final class Wire implements AutoCloseable {
                 .all());
     }
 
-    /** What has been committed to the topic and read so far. */
+    /** All that has been committed to the topic by now. */
     public List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
         return tails.computeIfAbsent(topic, _ -> new Tail(connection, name(topic)))
                 .read();
@@ -111,6 +123,27 @@ public final class Wire implements AutoCloseable {
                 .until(
                         () -> reports(key),
                         all -> !all.isEmpty() && all.getLast().scale() == scale);
+    }
+
+    /** Waits for a dead letter of the record, and returns all of them. */
+    public List<ConsumerRecord<byte[], byte[]>> awaitLetters(RecordMetadata sent) {
+        return Patience.briefly().until(() -> letters(sent), letters -> !letters.isEmpty());
+    }
+
+    public List<ConsumerRecord<byte[], byte[]>> letters(RecordMetadata sent) {
+        return records(Topic.DEAD_LETTERS).stream()
+                .filter(letter -> text(letter, KafkaHeaders.DLT_ORIGINAL_TOPIC).equals(sent.topic())
+                        && header(letter, KafkaHeaders.DLT_ORIGINAL_PARTITION).getInt() == sent.partition()
+                        && header(letter, KafkaHeaders.DLT_ORIGINAL_OFFSET).getLong() == sent.offset())
+                .toList();
+    }
+
+    public static ByteBuffer header(ConsumerRecord<?, ?> record, String name) {
+        return ByteBuffer.wrap(record.headers().lastHeader(name).value());
+    }
+
+    public static String text(ConsumerRecord<?, ?> record, String header) {
+        return UTF_8.decode(header(record, header)).toString();
     }
 
     public static <T> T answer(Future<T> future) {

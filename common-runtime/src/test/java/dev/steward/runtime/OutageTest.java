@@ -1,0 +1,130 @@
+package dev.steward.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.Topic;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.rig.Installation;
+import dev.steward.runtime.rig.Replica;
+import dev.steward.runtime.rig.Warnings;
+import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.sandbox.server.SharedServers;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.health.contributor.Status;
+
+class OutageTest {
+    private static final String[] IMPATIENT = {
+        "steward.backoff.first=20ms",
+        "steward.backoff.max=100ms",
+        "spring.datasource.hikari.connection-timeout=250",
+        "spring.datasource.hikari.validation-timeout=250",
+        "spring.kafka.admin.properties.request.timeout.ms=500",
+        "spring.kafka.admin.properties.default.api.timeout.ms=1000",
+        "spring.kafka.producer.properties.max.block.ms=1000",
+        "spring.kafka.producer.properties.request.timeout.ms=800",
+        "spring.kafka.producer.properties.delivery.timeout.ms=1000"
+    };
+
+    @AutoClose
+    private final Installation steward = new Installation();
+
+    private final Wire wire = steward.wire();
+    private final WorkKey key = Messages.newKey();
+
+    @AfterEach
+    void serversAreBack() {
+        SharedServers.postgres().start();
+        SharedServers.kafka().start();
+    }
+
+    @Test
+    void eventsAndWakesOutlastADatabaseOutageAndTakeEffectOnceAndInOrder() {
+        Replica a = steward.start("a", IMPATIENT);
+        steward.start("b", IMPATIENT);
+        List<Long> stored = new CopyOnWriteArrayList<>();
+        steward.script().onStore(key, event -> stored.add(event.version()));
+        WorkKey watched = Messages.newKey();
+
+        try (var warnings = new Warnings()) {
+            SharedServers.postgres().stop();
+            sendVersionsUpTo(100);
+            a.bean(WakeBuffer.class).offer(watched);
+            warnings.awaitLines(12, "intake failed");
+        }
+        assertThat(a.health().getDetails()).containsEntry("waitingFor", "PostgreSQL");
+        SharedServers.postgres().start();
+
+        wire.awaitScale(key, 100);
+        steward.script().awaitCall(watched, 1);
+        assertThat(stored).isEqualTo(LongStream.rangeClosed(1, 100).boxed().toList());
+        assertThat(wire.records(Topic.DEAD_LETTERS)).isEmpty();
+    }
+
+    @Test
+    void aFullDiskIsWaitedOutHoweverOftenABatchFails() {
+        steward.start("a", IMPATIENT);
+        steward.execute("""
+                CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+                CREATE TRIGGER refuse BEFORE INSERT ON scale EXECUTE FUNCTION refuse()
+                """);
+
+        try (var warnings = new Warnings()) {
+            sendVersionsUpTo(3);
+            // Spring Kafka's own error handler gives up after ten.
+            warnings.awaitLines(12, "Intake waits");
+        }
+        steward.execute("DROP FUNCTION refuse CASCADE");
+
+        wire.awaitScale(key, 3);
+        assertThat(wire.records(Topic.DEAD_LETTERS)).isEmpty();
+    }
+
+    @Test
+    void aReportWaitsInTheOutboxAndANewReplicaWaitsTooWhileKafkaIsDown() {
+        Replica a = steward.start("a", IMPATIENT);
+        var gate = new Gate();
+        steward.script().onFirstRun(key, gate::hold);
+        wire.scale(key, 1, 3);
+        gate.awaitWaiting(1);
+
+        SharedServers.kafka().stop();
+        Replica b = steward.launch("b", IMPATIENT);
+        try (var warnings = new Warnings()) {
+            gate.open();
+            warnings.awaitLines(1, "outbox-relay failed");
+            warnings.awaitLines(1, "startup failed");
+        }
+
+        assertThat(steward.database()
+                        .sql("SELECT count(*) FROM outbox")
+                        .query(Long.class)
+                        .single())
+                .isOne();
+        assertThat(b.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
+        assertThat(b.health().getDetails()).containsEntry("waitingFor", "Kafka");
+
+        SharedServers.kafka().start();
+        wire.awaitScale(key, 3);
+        b.awaitReady();
+        a.close();
+        wire.scale(key, 2, 5);
+
+        assertThat(wire.awaitScale(key, 5)).map(ApplicationStatus::scale).containsExactly(3, 5);
+    }
+
+    private void sendVersionsUpTo(int last) {
+        wire.sendTogether(IntStream.rangeClosed(1, last)
+                .mapToObj(n -> Messages.scaled(key, n, n))
+                .toList());
+    }
+}

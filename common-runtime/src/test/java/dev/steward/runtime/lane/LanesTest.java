@@ -1,0 +1,80 @@
+package dev.steward.runtime.lane;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import org.junit.jupiter.api.Test;
+
+class LanesTest {
+    private static final ModelUuid MODEL = new ModelUuid("0a1b2c3d-0000-4000-8000-000000000001");
+
+    @Test
+    void theHigherVersionStandsInEitherOrder() {
+        assertThat(Lanes.highest(scaled(1, 3), scaled(2, 5))).isEqualTo(scaled(2, 5));
+        assertThat(Lanes.highest(scaled(2, 5), scaled(1, 3))).isEqualTo(scaled(2, 5));
+        assertThat(Lanes.highest(null, scaled(1, 3))).isEqualTo(scaled(1, 3));
+    }
+
+    @Test
+    void aRepeatChangesNothing() {
+        ApplicationScaled stored = scaled(1, 3);
+
+        assertThat(Lanes.highest(stored, scaled(1, 3))).isSameAs(stored);
+    }
+
+    @Test
+    void theSameVersionWithOtherDataIsRefused() {
+        assertThatThrownBy(() -> Lanes.highest(scaled(7, 3), scaled(7, 4)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.version: version 7 of steward.application.scaled");
+    }
+
+    @Test
+    void aModelIsRedefinedByAHigherVersion() {
+        assertThat(Lanes.definition(created(1, "prod", false), created(2, "prod", false)))
+                .isEqualTo(created(2, "prod", false));
+    }
+
+    @Test
+    void aModelsNameAndKindAreFixed() {
+        ModelCreated stored = created(1, "prod", false);
+
+        assertThatThrownBy(() -> Lanes.definition(stored, created(2, "test", false)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.name:");
+        assertThatThrownBy(() -> Lanes.definition(stored, created(2, "prod", true)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.isSystem:");
+    }
+
+    @Test
+    void aPeersStatementWithTheHigherSequenceStandsInEitherOrder() {
+        var locked = new ModelLock(1, MODEL, 1, true, null);
+        var lifted = new ModelLock(2, MODEL, 1, false, null);
+
+        assertThat(Lanes.latest(null, locked)).isEqualTo(locked);
+        assertThat(Lanes.latest(locked, lifted)).isEqualTo(lifted);
+        assertThat(Lanes.latest(lifted, locked)).isEqualTo(lifted);
+    }
+
+    @Test
+    void anEmptyLaneHasVersionZero() {
+        assertThat(Lanes.version(null)).isZero();
+        assertThat(Lanes.version(scaled(4, 1))).isEqualTo(4);
+    }
+
+    private static ApplicationScaled scaled(long version, int scale) {
+        return new ApplicationScaled(MODEL, new ApplicationName("db"), version, scale);
+    }
+
+    private static ModelCreated created(long version, String name, boolean isSystem) {
+        return new ModelCreated(MODEL, version, new ModelName(name), isSystem, null, null);
+    }
+}

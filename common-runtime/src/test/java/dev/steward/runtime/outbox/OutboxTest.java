@@ -1,0 +1,174 @@
+package dev.steward.runtime.outbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.Topic;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.rig.Installation;
+import dev.steward.runtime.rig.Pair;
+import dev.steward.runtime.rig.Replica;
+import dev.steward.runtime.rig.Warnings;
+import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.work.WorkKey;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class OutboxTest {
+    @RegisterExtension
+    static final Pair PAIR = new Pair(
+            "spring.kafka.producer.properties.interceptor.classes=" + SendTrap.class.getName(),
+            "spring.kafka.producer.properties.max.block.ms=1000");
+
+    private final Installation steward = PAIR.installation();
+    private final Wire wire = steward.wire();
+    private final WorkKey key = Messages.newKey();
+    private final WorkKey other = Messages.newKey();
+    private final Gate gate = new Gate();
+
+    @AfterEach
+    void nothingIsLeftWaiting() {
+        gate.open();
+        steward.execute("DELETE FROM outbox");
+    }
+
+    @Test
+    void onlyAChangeIsSentAndEachHasAHigherSequence() {
+        publish(PAIR.a(), key, 3);
+        publish(PAIR.b(), key, 3);
+        publish(PAIR.b(), key, 4);
+        publish(PAIR.a(), key, 3);
+        steward.awaitSettled(key);
+
+        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 4, 3);
+        assertThat(wire.reports(key))
+                .map(ApplicationStatus::sequence)
+                .isSorted()
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theSequenceRisesEvenIfTheClockIsBehindTheLastOne() {
+        publish(PAIR.a(), key, 3);
+        steward.execute("UPDATE published SET sequence = 9000000000000000 WHERE key = '" + key + "'");
+
+        publish(PAIR.a(), key, 4);
+
+        assertThat(wire.awaitScale(key, 4).getLast().sequence()).isEqualTo(9000000000000001L);
+    }
+
+    @Test
+    void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
+        WorkKey abandoned = Messages.newKey();
+        Thread.startVirtualThread(() -> PAIR.a().inTransaction(() -> {
+            PAIR.a().bean(Outbox.class).publish(Messages.status(key, 1, 1));
+            gate.passDeaf();
+        }));
+        gate.awaitWaiting(1);
+        Thread.startVirtualThread(() -> publish(PAIR.b(), key, 2));
+        publish(PAIR.b(), other, 3);
+        PAIR.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+            PAIR.b().bean(Outbox.class).publish(Messages.status(abandoned, 1, 1));
+            transaction.setRollbackOnly();
+        });
+        wire.awaitScale(other, 3);
+        assertThat(wire.reports(key)).isEmpty();
+
+        gate.open();
+
+        assertThat(wire.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
+        assertThat(wire.reports(abandoned)).isEmpty();
+    }
+
+    @Test
+    void aReportThatWasSentButNotMarkedIsResentUnderItsId() {
+        steward.execute("""
+                CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE EXCEPTION ''lost''; END';
+                CREATE TRIGGER refuse BEFORE DELETE ON outbox EXECUTE FUNCTION refuse()
+                """);
+        publish(PAIR.a(), key, 3);
+
+        Patience.briefly().until(() -> wire.envelopes(key).size() > 1);
+        steward.execute("DROP FUNCTION refuse CASCADE");
+        steward.awaitSettled(key);
+
+        assertThat(Set.copyOf(wire.envelopes(key))).hasSize(1);
+    }
+
+    @Test
+    void aReportTooLargeForItsTopicHoldsUpOnlyItsOwnKeyAndShowsInTheMetric() {
+        List<String> volumes =
+                IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
+        PAIR.a().inTransaction(() -> {
+            Outbox outbox = PAIR.a().bean(Outbox.class);
+            outbox.publish(Messages.status(key, 1, 1, volumes));
+            outbox.publish(Messages.status(key, 2, 2));
+            outbox.publish(Messages.status(other, 1, 3));
+        });
+
+        wire.awaitScale(other, 3);
+        Gauge age = PAIR.b()
+                .bean(MeterRegistry.class)
+                .get("steward.outbox.oldest.age")
+                .gauge();
+        Patience.briefly().until(() -> age.value() > 2);
+        assertThat(wire.reports(key)).isEmpty();
+
+        Wire.answer(wire.admin()
+                .incrementalAlterConfigs(Map.of(
+                        new ConfigResource(ConfigResource.Type.TOPIC, wire.name(Topic.APPLICATION_REPORTS)),
+                        List.of(new AlterConfigOp(
+                                new ConfigEntry("max.message.bytes", "2000000"), AlterConfigOp.OpType.SET))))
+                .all());
+        assertThat(wire.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
+        Patience.briefly().until(() -> age.value() == 0);
+    }
+
+    @Test
+    void aSendThatHangsLetsOtherRecordsPassAndIsSentOnceItCanBe() {
+        PAIR.a().inTransaction(() -> {
+            Outbox outbox = PAIR.a().bean(Outbox.class);
+            outbox.add("x", new ProducerRecord<>(wire.name(Topic.MODEL_REPORTS), new byte[] {1}));
+            outbox.publish(Messages.status(other, 1, 3));
+        });
+
+        assertThat(wire.awaitScale(other, 3)).hasSize(1);
+
+        wire.create(Topic.MODEL_REPORTS, Map.of());
+        Patience.briefly().until(() -> wire.records(Topic.MODEL_REPORTS).size() == 1);
+    }
+
+    @Test
+    void aDeposedRelayCannotLeaveAnOlderReportLast() {
+        SendTrap.NEXT_SEND.set(gate);
+        publish(PAIR.a(), key, 3);
+        gate.awaitWaiting(1);
+        publish(PAIR.a(), key, 5);
+        wire.awaitScale(key, 5);
+
+        try (var warnings = new Warnings()) {
+            gate.open();
+            warnings.awaitLines(1, "outbox-relay failed");
+        }
+
+        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 5);
+    }
+
+    private static void publish(Replica replica, WorkKey key, int scale) {
+        replica.inTransaction(() -> replica.bean(Outbox.class).publish(Messages.status(key, 1, scale)));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.steward.runtime.rig;
+
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.scaler.Scaler;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The test service in a JVM of its own, with the default settings and its web server. */
+public final class ServiceProcess implements AutoCloseable {
+    private static final Pattern PORT = Pattern.compile("Tomcat started on port (\\d+)");
+
+    private final Path log;
+    private final Process process;
+    private final HttpClient http =
+            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
+
+    /** Settings read {@code name=value}. */
+    public ServiceProcess(Path folder, List<String> settings) throws IOException {
+        var command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                Scaler.class.getName(),
+                "--server.port=0",
+                "--logging.level.root=info"));
+        settings.forEach(setting -> command.add("--" + setting));
+        log = Files.createTempFile(folder, "service", ".log");
+        var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        process = builder.start();
+    }
+
+    public String log() throws IOException {
+        return Files.readString(log);
+    }
+
+    public void awaitReady() {
+        Patience.briefly()
+                .atMost(Duration.ofMinutes(1))
+                .until(() ->
+                        PORT.matcher(log()).find() && get("health/readiness").statusCode() == 200);
+    }
+
+    public HttpResponse<String> get(String endpoint) throws IOException, InterruptedException {
+        String port = PORT.matcher(log()).results().findFirst().orElseThrow().group(1);
+        return http.send(
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + endpoint))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Kills it, with no chance to hand anything back. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+        http.close();
+    }
+}

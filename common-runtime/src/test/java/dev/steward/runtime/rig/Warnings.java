@@ -1,0 +1,35 @@
+package dev.steward.runtime.rig;
+
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
+import dev.steward.runtime.scaler.Patience;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.LoggerFactory;
+
+/** What the runtime logs while this is open. */
+public final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseable {
+    private final Logger logger = (Logger) LoggerFactory.getLogger("dev.steward.runtime");
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+
+    public Warnings() {
+        start();
+        logger.addAppender(this);
+    }
+
+    public void awaitLines(int count, String part) {
+        Patience.briefly()
+                .until(() -> lines.stream().filter(line -> line.contains(part)).count() >= count);
+    }
+
+    @Override
+    protected void append(ILoggingEvent event) {
+        lines.add(event.getFormattedMessage());
+    }
+
+    @Override
+    public void close() {
+        logger.detachAppender(this);
+    }
+}

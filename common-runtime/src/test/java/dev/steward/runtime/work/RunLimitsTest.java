@@ -1,0 +1,104 @@
+package dev.steward.runtime.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.Topic;
+import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.rig.Installation;
+import dev.steward.runtime.rig.Replica;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.scaler.Script;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class RunLimitsTest {
+    @AutoClose
+    private final Installation steward = new Installation();
+
+    private final Script script = steward.script();
+    private final WorkKey key = Messages.newKey();
+    private final Gate gate = new Gate();
+
+    @Test
+    void aRunPastItsLimitIsInterruptedAndCountsAsFailed() {
+        Replica replica = steward.start("a", "steward.work.run-limit=500ms", "steward.backoff.first=500ms");
+        script.onFirstRun(key, gate::hold);
+
+        replica.wake(key);
+
+        assertThat(Duration.between(
+                        script.awaitCall(key, 1).began(),
+                        script.awaitCall(key, 2).began()))
+                .isGreaterThan(Duration.ofMillis(800));
+        assertThat(gate.waiting()).isZero();
+    }
+
+    @Test
+    void aSubjectWithManyHangingKeysTakesOnlyItsShareOfTheRunners() {
+        Replica replica = steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
+        List<WorkKey> crowd = IntStream.range(0, 50)
+                .mapToObj(n -> Messages.sibling(key, "app" + n))
+                .toList();
+        crowd.forEach(hanging -> script.onRun(hanging, gate::hold));
+        replica.wake(crowd.get(0), crowd.get(1), crowd.get(2));
+        gate.awaitWaiting(3);
+        replica.wake(crowd.subList(3, 50).toArray(WorkKey[]::new));
+        WorkKey foreign = Messages.newKey();
+        WorkKey subject = Messages.sibling(key, "");
+
+        replica.wake(foreign);
+        replica.wake(subject);
+
+        script.awaitCall(foreign, 1);
+        script.awaitCall(subject, 1);
+        assertThat(gate.waiting()).isEqualTo(4);
+        gate.open();
+        crowd.forEach(waiting -> script.awaitCall(waiting, 1));
+    }
+
+    @Test
+    void aLongLineOfQuickKeysOfOneSubjectDoesNotKeepAnotherWaiting() {
+        Replica replica = steward.start("a");
+        replica.wake(IntStream.range(0, 5000)
+                .mapToObj(n -> Messages.sibling(key, "app" + n))
+                .toArray(WorkKey[]::new));
+        WorkKey foreign = Messages.newKey();
+        var line = new AtomicLong();
+        script.onRun(foreign, call -> {
+            line.set(steward.database()
+                    .sql("SELECT count(*) FROM work")
+                    .query(Long.class)
+                    .single());
+            return call.usual();
+        });
+
+        replica.wake(foreign);
+        steward.awaitSettled(foreign);
+
+        assertThat(line).hasValueGreaterThan(4000);
+    }
+
+    @Test
+    void allRunnersCanCommitAtOnceThroughTheDefaultPoolWithoutLosingALease() {
+        steward.start("a", "steward.lease=10s", "spring.datasource.hikari.connection-timeout=5000");
+        List<WorkKey> keys = Stream.generate(Messages::newKey).limit(500).toList();
+        keys.forEach(each -> script.onRun(each, gate::hold));
+
+        steward.wire()
+                .sendTogether(
+                        keys.stream().map(each -> Messages.scaled(each, 1, 3)).toList());
+        gate.awaitWaiting(128);
+        Patience.throughout(Duration.ofMillis(200)).until(() -> gate.waiting() == 128);
+        gate.open();
+
+        Patience.briefly()
+                .until(() -> steward.wire().records(Topic.APPLICATION_REPORTS).size() == keys.size());
+        assertThat(keys).allSatisfy(each -> assertThat(script.calls(each)).hasSize(1));
+    }
+}

@@ -1,0 +1,220 @@
+package dev.steward.runtime.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.rig.Installation;
+import dev.steward.runtime.rig.Pair;
+import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.scaler.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+class WorkQueueTest {
+    @RegisterExtension
+    static final Pair PAIR = new Pair();
+
+    private final Installation steward = PAIR.installation();
+    private final Script script = steward.script();
+    private final Wire wire = steward.wire();
+    private final WorkKey key = Messages.newKey();
+    private final Gate gate = new Gate();
+
+    @AfterEach
+    void runsEnd() {
+        gate.open();
+    }
+
+    @Test
+    void aKeyHasOneRunnerAtATimeAcrossReplicas() {
+        var running = new AtomicInteger();
+        var most = new AtomicInteger();
+        script.onRun(key, call -> {
+            most.accumulateAndGet(running.incrementAndGet(), Math::max);
+            PAIR.a().wake(key);
+            PAIR.b().wake(key);
+            running.decrementAndGet();
+            return call.usual();
+        });
+
+        PAIR.a().wake(key);
+        Patience.briefly()
+                .until(() -> script.calls(key).size() >= 100
+                        && script.calls(key).stream()
+                                        .map(Script.Call::replica)
+                                        .distinct()
+                                        .count()
+                                == 2);
+        script.onRun(key, Script.Call::usual);
+
+        assertThat(most).hasValue(1);
+    }
+
+    @Test
+    void wakesDuringARunCauseExactlyOneMoreRun() {
+        script.onFirstRun(key, gate::hold);
+        PAIR.a().wake(key);
+        gate.awaitWaiting(1);
+
+        PAIR.a().wake(key);
+        PAIR.b().wake(key);
+        gate.open();
+        steward.awaitSettled(key);
+
+        assertThat(script.calls(key)).hasSize(2);
+    }
+
+    @Test
+    void aTimerRunsTheKeyAgainButNotEarly() {
+        script.onFirstRun(key, _ -> Outcome.again(Duration.ofMillis(500)));
+
+        PAIR.a().wake(key);
+
+        assertThat(pauseBefore(2)).isBetween(Duration.ofMillis(500), Duration.ofSeconds(2));
+    }
+
+    @Test
+    void aWakeCutsATimerShort() {
+        script.onFirstRun(key, _ -> Outcome.again(Duration.ofDays(365)));
+        PAIR.a().wake(key);
+        Patience.briefly()
+                .until(() -> steward.database()
+                        .sql("SELECT due_at > now() FROM work WHERE subject = ?")
+                        .param(key.subject())
+                        .query(Boolean.class)
+                        .single());
+
+        PAIR.b().wake(key);
+        steward.awaitSettled(key);
+
+        assertThat(script.calls(key)).hasSize(2);
+    }
+
+    @Test
+    void theWaitDoublesWithEachFailureAndStartsOverAfterASuccess() {
+        script.onRun(key, call -> switch (call.number()) {
+            case 1, 2, 4, 6 -> Outcome.failed("refused");
+            case 3 -> throw new IllegalStateException("an exception is a failure too");
+            case 5 -> Outcome.again(Duration.ZERO);
+            default -> call.usual();
+        });
+
+        PAIR.a().wake(key);
+
+        assertThat(pauseBefore(2)).isGreaterThan(Duration.ofMillis(79));
+        assertThat(pauseBefore(4)).isGreaterThan(Duration.ofMillis(319));
+        assertThat(pauseBefore(5)).isGreaterThan(Duration.ofMillis(639));
+        assertThat(pauseBefore(7)).isLessThan(Duration.ofMillis(639));
+    }
+
+    @Test
+    void anOutcomeThatCannotBeStoredLeavesNothingAndIsRetriedAsAFailure() {
+        WorkKey other = Messages.newKey();
+        script.onFirstRun(
+                key,
+                call -> Outcome.failed("the peer said \0")
+                        .publishing(List.of(Messages.status(key, 1, 9)))
+                        .waking(List.of(other))
+                        .storing(() -> steward.replicaOf(call)
+                                .bean(JdbcClient.class)
+                                .sql("UPDATE scale SET note = ?")
+                                .param("the peer said \0")
+                                .update()));
+
+        wire.scale(key, 1, 3);
+
+        assertThat(wire.awaitScale(key, 3)).hasSize(1);
+        assertThat(script.calls(other)).isEmpty();
+        assertThat(pauseBefore(2)).isLessThan(Installation.LEASE.dividedBy(2));
+    }
+
+    @Test
+    void anOutcomeWakesOtherKeysAndItsOwnOnlyIfItSaysSo() {
+        WorkKey other = Messages.newKey();
+        script.onRun(key, call -> Outcome.done().waking(List.of(call.number() == 1 ? key : other)));
+
+        PAIR.a().wake(key);
+        steward.awaitSettled(key);
+        steward.awaitSettled(other);
+
+        assertThat(script.calls(key)).hasSize(2);
+        assertThat(script.calls(other)).hasSize(1);
+    }
+
+    @Test
+    void aLongRunKeepsItsLeaseAndItsConsumerAndGivesWayOnlyToAnUrgentEvent() {
+        script.onFirstRun(key, gate::hold);
+        wire.scale(key, 1, 3);
+        gate.awaitWaiting(1);
+        Set<String> consumers = Patience.briefly().until(wire::consumers, members -> members.size() == 2);
+        wire.scale(key, 2, 4);
+
+        // Longer than both the lease and the consumer's poll limit.
+        Patience.throughout(Duration.ofMillis(3500))
+                .until(() -> gate.waiting() == 1 && script.calls(key).size() == 1);
+        WorkKey other = Messages.newKey();
+        Instant sent = Instant.now();
+        wire.scale(other, 1, 2);
+        wire.scale(key, 3, 0);
+
+        assertThat(wire.awaitScale(key, 0)).hasSize(1);
+        assertThat(script.awaitCall(key, 2).began()).isBefore(sent.plusSeconds(2));
+        assertThat(script.awaitCall(other, 1).began()).isBefore(sent.plusSeconds(2));
+        assertThat(wire.consumers()).isEqualTo(consumers);
+    }
+
+    @Test
+    void anUrgentWakeInterruptsARunOnAnotherReplica() {
+        script.onFirstRun(key, gate::hold);
+        PAIR.a().wake(key);
+
+        steward.replicaBesides(script.awaitCall(key, 1)).bean(WorkQueue.class).wake(List.of(key), Set.of(key));
+        steward.awaitSettled(key);
+
+        assertThat(script.calls(key)).hasSize(2);
+    }
+
+    @Test
+    void awaitingEarlierRunsIgnoresLaterOnesAndOtherSubjects() {
+        WorkKey model = Messages.sibling(key, "");
+        WorkKey later = Messages.sibling(key, "later");
+        WorkKey foreign = Messages.newKey();
+        var earlier = new Gate();
+        script.onRun(key, earlier::hold);
+        Stream.of(model, later, foreign).forEach(held -> script.onRun(held, gate::hold));
+        PAIR.a().wake(key, model, foreign);
+        earlier.awaitWaiting(1);
+        gate.awaitWaiting(2);
+
+        WorkQueue queue = steward.replicaBesides(script.awaitCall(key, 1)).bean(WorkQueue.class);
+        var waiting = new FutureTask<Void>(() -> {
+            queue.awaitEarlierRuns(model);
+            return null;
+        });
+        Thread.startVirtualThread(waiting);
+        Patience.throughout(Duration.ofMillis(500)).until(() -> !waiting.isDone());
+        PAIR.b().wake(later);
+        gate.awaitWaiting(3);
+        earlier.open();
+
+        assertThat(waiting).succeedsWithin(Duration.ofSeconds(10));
+        assertThat(gate.waiting()).isEqualTo(3);
+    }
+
+    private Duration pauseBefore(int run) {
+        return Duration.between(
+                script.awaitCall(key, run - 1).began(),
+                script.awaitCall(key, run).began());
+    }
+}
