@@ -54,6 +54,21 @@ public final class JujuException extends Exception {
         return kind;
     }
 
+    /** The kind as a report's reason code. */
+    public String reason() {
+        return switch (kind) {
+            case UNREACHABLE -> "ControllerUnreachable";
+            case CERTIFICATE -> "WrongCertificate";
+            case TRY_AGAIN -> "ControllerBusy";
+            case UNAUTHORIZED -> "Unauthorized";
+            case NOT_SUPPORTED -> "NotSupported";
+            case WRONG_PEER -> "WrongController";
+            case FORBIDDEN_ADDRESS -> "ForbiddenAddress";
+            case PROTOCOL -> "ProtocolError";
+            case REFUSED -> "ControllerRefused";
+        };
+    }
+
     /** Several failures under one kind, in the order given. */
     static JujuException joining(Kind kind, List<JujuException> failures) {
         return new JujuException(

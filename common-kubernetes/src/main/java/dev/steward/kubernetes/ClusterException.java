@@ -1,0 +1,71 @@
+package dev.steward.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+/** A call to Kubernetes that failed. The message is fit for a report, and is the same whenever the failure is. */
+public final class ClusterException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public enum Kind {
+        /** No answer, or the server is overloaded or broken. */
+        UNREACHABLE("ClusterUnreachable"),
+        /** The object changed after it was read. Look again. */
+        STALE("ClusterChanged"),
+        /** The server refuses the credential, the request or the object. */
+        REFUSED("ClusterRefused");
+
+        private final String reason;
+
+        Kind(String reason) {
+            this.reason = reason;
+        }
+
+        /** The code for a report. */
+        public String reason() {
+            return reason;
+        }
+    }
+
+    private final Kind kind;
+
+    private ClusterException(Kind kind, String message, Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    static ClusterException unreachable(Throwable cause) {
+        return new ClusterException(Kind.UNREACHABLE, "Kubernetes does not answer", cause);
+    }
+
+    /** For a manifest with a part in Kubernetes' own shape that is of the wrong type. */
+    static ClusterException malformed(String kind, RuntimeException cause) {
+        return new ClusterException(Kind.REFUSED, "Not a valid " + kind + ": " + cause.getMessage(), cause);
+    }
+
+    static ClusterException of(KubernetesClientException failure) {
+        int code = failure.getCode();
+        if (code <= 0) {
+            return unreachable(failure);
+        }
+        Status status = failure.getStatus();
+        String said = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
+        Kind kind = switch (code) {
+            case 404, 409 -> Kind.STALE;
+            case 429 -> Kind.UNREACHABLE;
+            default -> code >= 500 ? Kind.UNREACHABLE : Kind.REFUSED;
+        };
+        return new ClusterException(kind, "Kubernetes says: " + said, failure);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

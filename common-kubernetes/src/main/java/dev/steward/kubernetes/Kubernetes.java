@@ -1,0 +1,129 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
+ * has a time limit, is tried once, and fails with {@link ClusterException}.
+ */
+public final class Kubernetes implements AutoCloseable {
+    private static final int CALL_LIMIT_MILLIS = 10_000;
+
+    private final KubernetesClient client;
+    private final Calls calls = new Calls();
+    private final Drift drift;
+
+    private Kubernetes(KubernetesClient client) {
+        this.client = client;
+        this.drift = new Drift(client.getKubernetesSerialization());
+    }
+
+    /** The cluster that {@code KUBECONFIG} names or, in a pod, the one that it runs in. Makes no call yet. */
+    public static Kubernetes fromEnvironment() {
+        return of(Config.autoConfigure(null));
+    }
+
+    static Kubernetes of(Config config) {
+        return new Kubernetes(new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder(config)
+                        // The server takes this for the field manager of what Steward creates.
+                        .withUserAgent(Labels.STEWARD)
+                        .withRequestTimeout(CALL_LIMIT_MILLIS)
+                        .withRequestRetryBackoffLimit(0)
+                        .build())
+                .build());
+    }
+
+    /** The namespace of this name, whoever's it is. */
+    public Optional<Namespace> namespace(ModelName name) {
+        return calls.read(() ->
+                Optional.ofNullable(client.namespaces().withName(name.value()).get()));
+    }
+
+    /** The namespace of this name, if it is this model's. */
+    public Optional<Namespace> namespace(ModelName name, ModelUuid model) {
+        return namespace(name).filter(namespace -> Labels.areOn(namespace, Labels.of(model)));
+    }
+
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, ModelName namespace, String name) {
+        return calls.read(() -> Optional.ofNullable(client.resources(kind)
+                .inNamespace(namespace.value())
+                .withName(name)
+                .get()));
+    }
+
+    public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
+        return calls.read(() -> client.resources(kind)
+                .inNamespace(namespace.value())
+                .withLabels(labels)
+                .list()
+                .getItems());
+    }
+
+    public List<PersistentVolume> volumes() {
+        return calls.read(() -> client.persistentVolumes().list().getItems());
+    }
+
+    /** Whether {@link Writer#apply} has anything to do. */
+    public boolean differs(HasMetadata wanted, HasMetadata live) {
+        return drift.exists(wanted, live);
+    }
+
+    /**
+     * Writes for one owner.
+     *
+     * @param labels what an object must carry to be created, changed or deleted
+     * @param guard runs right before each write, and throws to forbid it
+     */
+    public Writer writer(Map<String, String> labels, Runnable guard) {
+        return new Writer(client, calls, drift, labels, guard);
+    }
+
+    /**
+     * Tells of every object of this kind that Steward manages: of each one now, and again whenever it changes or goes.
+     * Returns at once, and keeps trying while the cluster is away. The listener must not block.
+     */
+    public <T extends HasMetadata> void watch(Class<T> kind, Consumer<HasMetadata> listener) {
+        var _ = client.resources(kind)
+                .inAnyNamespace()
+                .withLabel(Labels.MANAGED_BY, Labels.STEWARD)
+                .runnableInformer(0)
+                .exceptionHandler((_, _) -> true)
+                .addEventHandler(new ResourceEventHandler<T>() {
+                    @Override
+                    public void onAdd(T object) {
+                        listener.accept(object);
+                    }
+
+                    @Override
+                    public void onUpdate(T before, T object) {
+                        listener.accept(before);
+                        listener.accept(object);
+                    }
+
+                    @Override
+                    public void onDelete(T object, boolean missed) {
+                        listener.accept(object);
+                    }
+                })
+                .start();
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

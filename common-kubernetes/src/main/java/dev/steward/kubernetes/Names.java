@@ -1,0 +1,39 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.value.ApplicationName;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/** The names of an application's objects. Its StatefulSet, Service and service account bear its own. */
+public final class Names {
+    private static final String CONFIG_SUFFIX = "-application-config";
+    private static final int HASH_LENGTH = 8;
+    private static final int LABEL_LENGTH = 63;
+
+    private Names() {}
+
+    /** The object of this name, which must be in the list. */
+    public static <T extends HasMetadata> T among(List<T> objects, String name) {
+        return objects.stream()
+                .filter(object -> object.getMetadata().getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public static String headlessService(ApplicationName application) {
+        return application + "-endpoints";
+    }
+
+    public static String configSecret(ApplicationName application) {
+        return application + CONFIG_SUFFIX;
+    }
+
+    /**
+     * Kubernetes names a claim {@code <template>-<application>-<ordinal>}. Without the hash, storage {@code a-b} of
+     * {@code c} and storage {@code a} of {@code b-c} would share their claims.
+     */
+    public static String claimTemplate(ApplicationName application, String storage) {
+        String readable = storage.substring(0, Math.min(storage.length(), LABEL_LENGTH - HASH_LENGTH - 1));
+        return readable + "-" + Digest.of(application + "/" + storage).substring(0, HASH_LENGTH);
+    }
+}

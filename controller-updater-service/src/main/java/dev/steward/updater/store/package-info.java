@@ -1,0 +1,5 @@
+/** The updater's table. */
+@NullMarked
+package dev.steward.updater.store;
+
+import org.jspecify.annotations.NullMarked;

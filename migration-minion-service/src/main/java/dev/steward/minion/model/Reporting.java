@@ -1,0 +1,119 @@
+package dev.steward.minion.model;
+
+import dev.steward.events.Statement;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.MigrationStatus.Outcome;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
+import dev.steward.minion.model.Decision.Next;
+import dev.steward.minion.model.Decision.Tell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a round with what the minion tells the sender and the other services. */
+record Reporting(Model model, Migration migration, Progress progress, List<String> silentPeers) {
+
+    Tell pending(String reason, String message, Next next) {
+        return tell(progress, List.of(status(Outcome.PENDING, reason, message, silentPeers, List.of())), next);
+    }
+
+    Tell failed(String reason, String message) {
+        return tell(progress, List.of(status(Outcome.FAILED, reason, message, List.of(), List.of())), Next.NEVER);
+    }
+
+    /**
+     * Stores the roll, and reports its new answers and their sum.
+     *
+     * @param next applies while answers are missing, as does {@code why}
+     */
+    Tell answered(Roll roll, Next next, String why) {
+        Phase asked = migration.asked().orElse(null);
+        if (asked == null) {
+            return tell(progress, List.of(status(Outcome.SUCCEEDED, null, "", List.of(), List.of())), Next.NEVER);
+        }
+        var known = progress.rolls().getOrDefault(asked, Roll.EMPTY).answers().keySet();
+        var reports = new ArrayList<Statement>();
+        new TreeMap<>(roll.answers()).forEach((agent, answer) -> {
+            if (!known.contains(agent)) {
+                reports.add(new MigrationReported(
+                        0,
+                        observed(),
+                        uuid(),
+                        migration.latest().migrationId(),
+                        asked,
+                        agent,
+                        answer.failure() == null,
+                        answer.failure(),
+                        answer.message()));
+            }
+        });
+        reports.add(sum(roll, why));
+        return tell(progress.with(asked, roll), reports, roll.unanswered().isEmpty() ? Next.NEVER : next);
+    }
+
+    private MigrationStatus sum(Roll roll, String why) {
+        List<AgentTag> selfRun = migration.standing().agents().stream()
+                .filter(agent -> !roll.agents().contains(agent))
+                .toList();
+        List<String> awaited = Stream.concat(roll.unanswered().stream(), selfRun.stream())
+                .map(AgentTag::value)
+                .toList();
+        List<MigrationStatus.Failure> failures = roll.failures();
+        if (!failures.isEmpty()) {
+            return status(Outcome.FAILED, "AgentFailed", failures.getFirst().message(), awaited, failures);
+        }
+        if (!roll.unanswered().isEmpty()) {
+            return status(Outcome.PENDING, "AgentsPending", why, awaited, failures);
+        }
+        return selfRun.isEmpty()
+                ? status(Outcome.SUCCEEDED, null, "", awaited, failures)
+                : status(
+                        Outcome.PENDING,
+                        "Unsupported",
+                        "This version of Steward cannot hear from the agents listed in agents",
+                        awaited,
+                        failures);
+    }
+
+    private MigrationStatus status(
+            Outcome outcome,
+            @Nullable String reason,
+            String message,
+            List<String> awaited,
+            List<MigrationStatus.Failure> failures) {
+        String conflict =
+                migration.isConflicting() ? "This migration was both aborted and successful; the success stands. " : "";
+        return new MigrationStatus(
+                0,
+                observed(),
+                uuid(),
+                migration.latest().migrationId(),
+                migration.standing().phase(),
+                progress.epoch() != 0 && silentPeers.isEmpty(),
+                outcome,
+                reason,
+                (conflict + message).strip(),
+                awaited,
+                failures);
+    }
+
+    private Tell tell(Progress next, List<Statement> reports, Next when) {
+        var lock = new ModelLock(0, uuid(), next.epoch(), next.epoch() != 0, model.move());
+        return new Tell(next, Stream.concat(Stream.of(lock), reports.stream()).toList(), when);
+    }
+
+    private Map<String, Long> observed() {
+        return Map.of("migration", migration.latest().version());
+    }
+
+    private ModelUuid uuid() {
+        return migration.latest().modelUuid();
+    }
+}

@@ -1,0 +1,5 @@
+/** The minion's table. */
+@NullMarked
+package dev.steward.minion.store;
+
+import org.jspecify.annotations.NullMarked;

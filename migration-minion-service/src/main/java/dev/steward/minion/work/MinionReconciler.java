@@ -1,0 +1,98 @@
+package dev.steward.minion.work;
+
+import dev.steward.events.Topic;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.Kubernetes;
+import dev.steward.minion.agent.AgentSecrets;
+import dev.steward.minion.agent.Logins;
+import dev.steward.minion.model.Decision;
+import dev.steward.minion.model.Findings;
+import dev.steward.minion.model.Migration;
+import dev.steward.minion.model.Model;
+import dev.steward.minion.model.Phases;
+import dev.steward.minion.store.ModelEntity;
+import dev.steward.minion.store.ModelRepository;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.runtime.work.WorkKey;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+/** Finds out what the rules ask for until they have something to tell. */
+@Component
+class MinionReconciler implements Reconciler {
+    private static final Duration SOON = Duration.ofMillis(250);
+
+    private final ModelRepository models;
+    private final Kubernetes kubernetes;
+    private final Logins logins;
+    private final RuntimeProperties properties;
+
+    MinionReconciler(ModelRepository models, Kubernetes kubernetes, Logins logins, RuntimeProperties properties) {
+        this.models = models;
+        this.kubernetes = kubernetes;
+        this.logins = logins;
+        this.properties = properties;
+    }
+
+    @Override
+    public Set<Topic> publishes() {
+        return Set.of(Topic.MIGRATION_REPORTS, Topic.LOCK);
+    }
+
+    @Override
+    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+        ModelEntity row = models.findById(key.subject()).orElseThrow();
+        var uuid = new ModelUuid(row.getId());
+        Model model = row.wanted();
+        Migration migration = model.migration().orElse(null);
+        if (migration == null) {
+            return Outcome.done();
+        }
+        var phases = new Phases(
+                model,
+                migration,
+                row.progress(),
+                properties.isDeployed(Service.PROVISIONER),
+                properties.isDeployed(Service.UNDERTAKER));
+        AgentSecrets secrets = AgentSecrets.NONE;
+        Findings findings = new Findings.Nothing();
+        while (true) {
+            switch (phases.decide(findings)) {
+                case Decision.ReadSecrets(ModelName namespace) -> {
+                    try {
+                        secrets = AgentSecrets.read(kubernetes, uuid, namespace);
+                        findings = secrets.comparedWith(model.controller());
+                    } catch (ClusterException e) {
+                        findings = new Findings.Trouble(e.kind().reason(), e.getMessage());
+                    }
+                }
+                case Decision.LogIn(Controller target, List<AgentTag> agents) ->
+                    findings = logins.attempt(target, uuid, agents, secrets);
+                case Decision.Tell tell -> {
+                    return next(tell.next())
+                            .storing(() -> models.getReferenceById(row.getId()).advance(tell.progress()))
+                            .publishing(tell.statements());
+                }
+            }
+        }
+    }
+
+    private static Outcome next(Decision.Next next) {
+        return switch (next) {
+            case NEVER -> Outcome.done();
+            case AT_ONCE -> Outcome.again(Duration.ZERO);
+            case SOON -> Outcome.again(SOON);
+            case AFTER_BACKOFF -> Outcome.failed("the migration's report says why");
+        };
+    }
+}

@@ -1,0 +1,5 @@
+CREATE TABLE model (
+    id       text PRIMARY KEY,
+    wanted   text NOT NULL,
+    progress text NOT NULL
+);

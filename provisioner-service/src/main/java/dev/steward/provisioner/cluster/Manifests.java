@@ -1,0 +1,154 @@
+package dev.steward.provisioner.cluster;
+
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelName;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Names;
+import dev.steward.provisioner.model.Part;
+import dev.steward.provisioner.model.Request;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetSpecBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The objects that an application should have. They state only what the specification or Steward's safety does. */
+record Manifests(Request request, ModelName namespace, Specification specification) {
+    /** Anything else would let Kubernetes delete claims on a scale-down or a removal. */
+    private static final StatefulSetPersistentVolumeClaimRetentionPolicy KEEP_CLAIMS =
+            new StatefulSetPersistentVolumeClaimRetentionPolicy("Retain", "Retain");
+
+    /** A Service needs a port. */
+    private static final ServicePort PLACEHOLDER = port("placeholder", 65535);
+
+    static Class<? extends HasMetadata> kind(Part part) {
+        return switch (part) {
+            case SERVICE_ACCOUNT -> ServiceAccount.class;
+            case SECRET -> Secret.class;
+            case HEADLESS_SERVICE, SERVICE -> Service.class;
+            case STATEFUL_SET -> StatefulSet.class;
+        };
+    }
+
+    static String name(Part part, ApplicationName application) {
+        return switch (part) {
+            case SERVICE_ACCOUNT, SERVICE, STATEFUL_SET -> application.value();
+            case SECRET -> Names.configSecret(application);
+            case HEADLESS_SERVICE -> Names.headlessService(application);
+        };
+    }
+
+    /** The fields of a StatefulSet's {@code spec} that a change of scale alone sets. */
+    static Map<String, Object> scale(int replicas) {
+        return Map.of("replicas", replicas, "persistentVolumeClaimRetentionPolicy", KEEP_CLAIMS);
+    }
+
+    /** A live Secret keeps its password. */
+    HasMetadata of(Part part, @Nullable HasMetadata live) {
+        ObjectMeta metadata = new ObjectMetaBuilder()
+                .withName(name(part, request.name()))
+                .withNamespace(namespace.value())
+                .withLabels(labels())
+                .build();
+        return switch (part) {
+            case SERVICE_ACCOUNT ->
+                new ServiceAccountBuilder()
+                        .withMetadata(metadata)
+                        .withAutomountServiceAccountToken(false)
+                        .build();
+            case SECRET -> secret(metadata, (Secret) live);
+            case HEADLESS_SERVICE -> headlessService(metadata);
+            case SERVICE -> service(metadata);
+            case STATEFUL_SET -> statefulSet(metadata);
+        };
+    }
+
+    private Secret secret(ObjectMeta metadata, @Nullable Secret live) {
+        String password =
+                Optional.ofNullable(live).flatMap(AgentSecret::password).orElseGet(Passwords::generate);
+        return new SecretBuilder()
+                .withMetadata(metadata)
+                .withData(AgentSecret.data(
+                        request.modelUuid(),
+                        request.name(),
+                        password,
+                        request.model().controller()))
+                .build();
+    }
+
+    private Service headlessService(ObjectMeta metadata) {
+        var spec = new ServiceSpecBuilder()
+                .withClusterIP("None")
+                .withPublishNotReadyAddresses(true)
+                .withSelector(labels());
+        return new ServiceBuilder()
+                .withMetadata(metadata)
+                .withSpec(spec.build())
+                .build();
+    }
+
+    private Service service(ObjectMeta metadata) {
+        List<ServicePort> ports = specification.containers().stream()
+                .flatMap(container -> container.ports().stream())
+                .map(port -> port("tcp-" + port, port))
+                .toList();
+        var spec = new ServiceSpecBuilder()
+                .withSelector(labels())
+                .withPorts(ports.isEmpty() ? List.of(PLACEHOLDER) : ports);
+        var stated = specification.service();
+        if (stated != null) {
+            spec.withType(stated.type());
+            metadata.setAnnotations(stated.annotations());
+        }
+        return new ServiceBuilder()
+                .withMetadata(metadata)
+                .withSpec(spec.build())
+                .build();
+    }
+
+    private StatefulSet statefulSet(ObjectMeta metadata) {
+        var spec = new StatefulSetSpecBuilder()
+                .withReplicas(request.application().scale())
+                .withPersistentVolumeClaimRetentionPolicy(KEEP_CLAIMS)
+                .withPodManagementPolicy("Parallel")
+                .withServiceName(Names.headlessService(request.name()))
+                .withSelector(
+                        new LabelSelectorBuilder().withMatchLabels(labels()).build())
+                .withTemplate(PodTemplates.of(request.name(), specification, labels()))
+                .withVolumeClaimTemplates(ClaimTemplates.of(request.name(), specification.storage(), labels()));
+        return new StatefulSetBuilder()
+                .withMetadata(metadata)
+                .withSpec(spec.build())
+                .build();
+    }
+
+    private static ServicePort port(String name, int number) {
+        return new ServicePortBuilder()
+                .withName(name)
+                .withProtocol("TCP")
+                .withPort(number)
+                .build();
+    }
+
+    private Map<String, String> labels() {
+        return Labels.of(request.modelUuid(), request.name());
+    }
+}

@@ -1,0 +1,54 @@
+package dev.steward.provisioner.cluster;
+
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.Labels;
+import dev.steward.provisioner.model.Presence;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.Map;
+
+/** A model's namespace, as it was read once. */
+public final class ModelNamespace {
+    /** Keeps privileged and host-mounting pods out. */
+    private static final Map<String, String> POD_SECURITY = Map.of("pod-security.kubernetes.io/enforce", "baseline");
+
+    private final Kubernetes kubernetes;
+    private final ModelUuid model;
+    private final Slot slot;
+
+    private ModelNamespace(Kubernetes kubernetes, ModelUuid model, Slot slot) {
+        this.kubernetes = kubernetes;
+        this.model = model;
+        this.slot = slot;
+    }
+
+    public static ModelNamespace read(Kubernetes kubernetes, ModelUuid model, ModelName name) {
+        Namespace wanted = new NamespaceBuilder()
+                .withMetadata(new ObjectMetaBuilder()
+                        .withName(name.value())
+                        .addToLabels(Labels.of(model))
+                        .addToLabels(POD_SECURITY)
+                        .addToAnnotations(Labels.MODEL_UUID, model.value())
+                        .build())
+                .build();
+        return new ModelNamespace(
+                kubernetes,
+                model,
+                Slot.of(
+                        kubernetes,
+                        Labels.of(model),
+                        wanted,
+                        kubernetes.namespace(name).orElse(null)));
+    }
+
+    public Presence presence() {
+        return slot.presence();
+    }
+
+    public void put(Runnable guard) {
+        slot.put(kubernetes.writer(Labels.of(model), guard));
+    }
+}

@@ -1,0 +1,5 @@
+/** Models and applications as Kubernetes objects. */
+@NullMarked
+package dev.steward.provisioner.cluster;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package dev.steward.provisioner.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.Message;
+import dev.steward.events.Topic;
+import dev.steward.events.input.ApplicationEvent;
+import dev.steward.provisioner.store.ApplicationEntity;
+import dev.steward.provisioner.store.ApplicationRepository;
+import dev.steward.provisioner.store.ModelEntity;
+import dev.steward.provisioner.store.ModelRepository;
+import dev.steward.runtime.intake.Batch;
+import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.lane.Models;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.work.WorkKey;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+@Component
+class ProvisionerInbox implements Inbox {
+    private final ModelRepository models;
+    private final ApplicationRepository applications;
+    private final boolean undertakerDeployed;
+
+    ProvisionerInbox(ModelRepository models, ApplicationRepository applications, RuntimeProperties properties) {
+        this.models = models;
+        this.applications = applications;
+        this.undertakerDeployed = properties.isDeployed(Service.UNDERTAKER);
+    }
+
+    @Override
+    public Set<Topic> reads() {
+        return Set.of(Topic.APPLICATIONS, Topic.MODELS, Topic.LIFE, Topic.LOCK);
+    }
+
+    @Override
+    public void store(Batch batch) {
+        Map<Boolean, List<Message>> aboutApplication =
+                batch.messages().collect(Collectors.partitioningBy(ApplicationEvent.class::isInstance));
+        var applicationRows = applications.findOrCreate(keys(aboutApplication.get(true)), ApplicationEntity::new);
+        var modelRows = models.findOrCreate(keys(aboutApplication.get(false)), ModelEntity::new);
+        var changedModels = new HashSet<String>();
+        batch.forEach(message -> {
+            if (message instanceof ApplicationEvent event) {
+                ApplicationEntity row = requireNonNull(applicationRows.get(event.key()));
+                if (row.want(application -> application.with(event))) {
+                    applications.save(row);
+                    batch.wake(row.key());
+                }
+            } else {
+                ModelEntity row = requireNonNull(modelRows.get(message.key()));
+                if (row.want(model -> model.with(message, undertakerDeployed))) {
+                    models.save(row);
+                    batch.wake(WorkKey.of(Models.of(message)));
+                    changedModels.add(row.getId());
+                }
+            }
+        });
+        if (!changedModels.isEmpty()) {
+            applications.findByModelUuidIn(changedModels).forEach(row -> batch.wake(row.key()));
+        }
+    }
+
+    private static Stream<String> keys(@Nullable List<Message> messages) {
+        return requireNonNull(messages).stream().map(Message::key);
+    }
+}

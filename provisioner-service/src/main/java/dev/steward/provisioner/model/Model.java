@@ -1,0 +1,57 @@
+package dev.steward.provisioner.model;
+
+import dev.steward.events.Message;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.value.Controller;
+import dev.steward.runtime.lane.Lanes;
+import dev.steward.runtime.lane.ModelController;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the sender and the other services have said about a model.
+ *
+ * @param destroying its applications are to go, for good
+ */
+public record Model(
+        @Nullable ModelCreated created,
+        boolean destroying,
+        boolean released,
+        @Nullable ModelLock lock) {
+    public static final Model UNKNOWN = new Model(null, false, false, null);
+
+    /** With an undertaker, only its acceptance of {@code dying} takes the applications down. */
+    public Model with(Message message, boolean undertakerDeployed) {
+        return switch (message) {
+            case ModelCreated event -> new Model(Lanes.definition(created, event), destroying, released, lock);
+            case ModelDying _ -> new Model(created, destroying || !undertakerDeployed, released, lock);
+            case ModelLife life -> new Model(created, destroying || life.destroying(), released, lock);
+            case ModelReleased _ -> new Model(created, destroying, true, lock);
+            case ModelLock state -> new Model(created, destroying, released, Lanes.latest(lock, state));
+            default -> this;
+        };
+    }
+
+    public boolean isLocked() {
+        return lockEpoch() != 0;
+    }
+
+    /** 0 unless locked. */
+    public long lockEpoch() {
+        return lock != null && lock.locked() ? lock.epoch() : 0;
+    }
+
+    public @Nullable Controller controller() {
+        return ModelController.of(created, lock == null ? null : lock.move());
+    }
+
+    /** The one write allowed under a lock is the change of controller by the migration that holds it. */
+    boolean mayRepointAgents() {
+        return lock == null
+                || !lock.locked()
+                || (lock.move() != null && lock.move().version() >= lock.epoch());
+    }
+}

@@ -1,0 +1,5 @@
+/** The provisioner's tables. */
+@NullMarked
+package dev.steward.provisioner.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+spring.config.import: classpath:steward-runtime.yaml
+steward:
+  service: provisioner
+  database.schema: provisioner

@@ -1,0 +1,29 @@
+package dev.steward.undertaker.cluster;
+
+import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.Labels;
+import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.WorkKey;
+import io.fabric8.kubernetes.api.model.Namespace;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Wakes a model whenever its namespace comes, changes or goes. */
+@Component
+class Watches {
+    private final Kubernetes kubernetes;
+    private final WakeBuffer wakes;
+
+    Watches(Kubernetes kubernetes, WakeBuffer wakes) {
+        this.kubernetes = kubernetes;
+        this.wakes = wakes;
+    }
+
+    @EventListener(ApplicationStartedEvent.class)
+    void start() {
+        kubernetes.watch(
+                Namespace.class,
+                namespace -> Labels.model(namespace).map(WorkKey::of).ifPresent(wakes::offer));
+    }
+}

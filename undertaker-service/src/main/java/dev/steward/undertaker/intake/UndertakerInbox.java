@@ -1,0 +1,48 @@
+package dev.steward.undertaker.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.Message;
+import dev.steward.events.Topic;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.runtime.intake.Batch;
+import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.lane.Models;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.undertaker.store.ModelEntity;
+import dev.steward.undertaker.store.ModelRepository;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+@Component
+class UndertakerInbox implements Inbox {
+    private final ModelRepository models;
+
+    UndertakerInbox(ModelRepository models) {
+        this.models = models;
+    }
+
+    @Override
+    public Set<Topic> reads() {
+        return Set.of(Topic.MODELS, Topic.LOCK, Topic.WORKLOADS);
+    }
+
+    @Override
+    public void store(Batch batch) {
+        var rows = models.findOrCreate(batch.messages().map(Message::key), ModelEntity::new);
+        batch.forEach(message -> {
+            ModelEntity row = requireNonNull(rows.get(message.key()));
+            if (row.want(model -> model.with(message))) {
+                models.save(row);
+                WorkKey key = WorkKey.of(Models.of(message));
+                if (message instanceof ModelDying || message instanceof ModelReleased) {
+                    // A run in progress may be about to delete by parameters that no longer hold.
+                    batch.wakeUrgently(key);
+                } else {
+                    batch.wake(key);
+                }
+            }
+        });
+    }
+}

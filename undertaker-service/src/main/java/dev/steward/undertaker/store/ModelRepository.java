@@ -1,0 +1,5 @@
+package dev.steward.undertaker.store;
+
+import dev.steward.runtime.store.KeyedRepository;
+
+public interface ModelRepository extends KeyedRepository<ModelEntity> {}

@@ -1,0 +1,5 @@
+/** The undertaker's table. */
+@NullMarked
+package dev.steward.undertaker.store;
+
+import org.jspecify.annotations.NullMarked;
