@@ -11,6 +11,8 @@ import dev.steward.sandbox.server.SharedServers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -50,8 +52,10 @@ class ProcessTest {
 
     @Test
     void aServiceWaitsForItsDatabaseAndNeverShowsItsPassword() throws Exception {
+        var verbose = new ArrayList<>(steward.addresses());
+        verbose.addAll(List.of("logging.level.org.hibernate=info", "logging.level.org.postgresql.Driver=debug"));
         SharedServers.postgres().stop();
-        try (var service = new ServiceProcess(folder, steward.addresses())) {
+        try (var service = new ServiceProcess(folder, verbose)) {
             Patience.briefly().until(() -> service.log().contains("refused"));
             SharedServers.postgres().start();
             service.awaitReady();

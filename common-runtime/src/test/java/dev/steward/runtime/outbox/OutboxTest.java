@@ -18,6 +18,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -166,6 +167,25 @@ class OutboxTest {
         }
 
         assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 5);
+    }
+
+    @Test
+    void aDeposedRelayNeitherGetsRowsNorDeletesThem() {
+        OutboxTable table = PAIR.a().bean(OutboxTable.class);
+        UUID leader = steward.database()
+                .sql("SELECT holder FROM leader")
+                .query(UUID.class)
+                .single();
+        UUID deposed = UUID.randomUUID();
+
+        // Uncommitted, so that the running relay does not see the row.
+        PAIR.a().inTransaction(() -> {
+            publish(PAIR.a(), key, 3);
+            table.delete(table.next(leader), deposed);
+
+            assertThat(table.next(deposed)).isEmpty();
+            assertThat(table.next(leader)).hasSize(1);
+        });
     }
 
     private static void publish(Replica replica, WorkKey key, int scale) {

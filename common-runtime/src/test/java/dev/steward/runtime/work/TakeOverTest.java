@@ -90,6 +90,22 @@ class TakeOverTest {
     }
 
     @Test
+    void aReplicaThatStallsInsideItsCommitDoesNotKeepTheKeyLocked() {
+        script.onFirstRun(
+                key, _ -> Outcome.done().storing(gate::passDeaf).publishing(List.of(Messages.status(key, 1, 9))));
+
+        wire.scale(key, 1, 3);
+        wire.awaitScale(key, 3);
+        try (var warnings = new Warnings()) {
+            gate.open();
+            warnings.awaitLines(1, key + " has ended");
+        }
+
+        steward.awaitSettled(key);
+        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3);
+    }
+
+    @Test
     void aRunIsInterruptedWhenItsLeaseEndsEvenIfTheRenewalHangs() {
         script.onFirstRun(key, gate::hold);
         PAIR.a().wake(key);

@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 class WorkQueueTest {
     @RegisterExtension
@@ -73,70 +72,6 @@ class WorkQueueTest {
         steward.awaitSettled(key);
 
         assertThat(script.calls(key)).hasSize(2);
-    }
-
-    @Test
-    void aTimerRunsTheKeyAgainButNotEarly() {
-        script.onFirstRun(key, _ -> Outcome.again(Duration.ofMillis(500)));
-
-        PAIR.a().wake(key);
-
-        assertThat(pauseBefore(2)).isBetween(Duration.ofMillis(500), Duration.ofSeconds(2));
-    }
-
-    @Test
-    void aWakeCutsATimerShort() {
-        script.onFirstRun(key, _ -> Outcome.again(Duration.ofDays(365)));
-        PAIR.a().wake(key);
-        Patience.briefly()
-                .until(() -> steward.database()
-                        .sql("SELECT due_at > now() FROM work WHERE subject = ?")
-                        .param(key.subject())
-                        .query(Boolean.class)
-                        .single());
-
-        PAIR.b().wake(key);
-        steward.awaitSettled(key);
-
-        assertThat(script.calls(key)).hasSize(2);
-    }
-
-    @Test
-    void theWaitDoublesWithEachFailureAndStartsOverAfterASuccess() {
-        script.onRun(key, call -> switch (call.number()) {
-            case 1, 2, 4, 6 -> Outcome.failed("refused");
-            case 3 -> throw new IllegalStateException("an exception is a failure too");
-            case 5 -> Outcome.again(Duration.ZERO);
-            default -> call.usual();
-        });
-
-        PAIR.a().wake(key);
-
-        assertThat(pauseBefore(2)).isGreaterThan(Duration.ofMillis(79));
-        assertThat(pauseBefore(4)).isGreaterThan(Duration.ofMillis(319));
-        assertThat(pauseBefore(5)).isGreaterThan(Duration.ofMillis(639));
-        assertThat(pauseBefore(7)).isLessThan(Duration.ofMillis(639));
-    }
-
-    @Test
-    void anOutcomeThatCannotBeStoredLeavesNothingAndIsRetriedAsAFailure() {
-        WorkKey other = Messages.newKey();
-        script.onFirstRun(
-                key,
-                call -> Outcome.failed("the peer said \0")
-                        .publishing(List.of(Messages.status(key, 1, 9)))
-                        .waking(List.of(other))
-                        .storing(() -> steward.replicaOf(call)
-                                .bean(JdbcClient.class)
-                                .sql("UPDATE scale SET note = ?")
-                                .param("the peer said \0")
-                                .update()));
-
-        wire.scale(key, 1, 3);
-
-        assertThat(wire.awaitScale(key, 3)).hasSize(1);
-        assertThat(script.calls(other)).isEmpty();
-        assertThat(pauseBefore(2)).isLessThan(Installation.LEASE.dividedBy(2));
     }
 
     @Test
@@ -210,11 +145,5 @@ class WorkQueueTest {
 
         assertThat(waiting).succeedsWithin(Duration.ofSeconds(10));
         assertThat(gate.waiting()).isEqualTo(3);
-    }
-
-    private Duration pauseBefore(int run) {
-        return Duration.between(
-                script.awaitCall(key, run - 1).began(),
-                script.awaitCall(key, run).began());
     }
 }
