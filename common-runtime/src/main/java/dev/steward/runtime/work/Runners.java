@@ -63,7 +63,7 @@ public class Runners {
     }
 
     /**
-     * Runs that end during a round still count until the next. Otherwise a subject with a long line of quick keys would
+     * Runs that end during a round still count until the next. Otherwise a subject with a long line of quick keys could
      * always have room for one more, and the keys behind that line would never be reached.
      */
     private Duration dispatch() {

@@ -48,13 +48,16 @@ class WorkQueueTest {
         });
 
         PAIR.a().wake(key);
-        Patience.briefly()
-                .until(() -> script.calls(key).size() >= 100
-                        && script.calls(key).stream()
-                                        .map(Script.Call::replica)
-                                        .distinct()
-                                        .count()
-                                == 2);
+        script.awaitCall(key, 100);
+        // The replica that ends a run hears of it first, so the other must keep asking to get a turn.
+        Patience.briefly().pollInterval(Duration.ofMillis(1)).until(() -> {
+            steward.replicaBesides(script.calls(key).getFirst()).wake(Messages.newKey());
+            return script.calls(key).stream()
+                            .map(Script.Call::replica)
+                            .distinct()
+                            .count()
+                    == 2;
+        });
         script.onRun(key, Script.Call::usual);
 
         assertThat(most).hasValue(1);
