@@ -45,7 +45,7 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <victools.version>5.0.0</victools.version>
     <!-- Test JVMs are short-lived, so they do without the optimising compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g --enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
   </properties>
 
   <dependencyManagement>

@@ -9,10 +9,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
-/** The entry point of sandbox.jar. A subcommand's {@link SandboxException} becomes a message and exit status 1. */
+/** The entry point of the launcher's sandbox commands. A subcommand's {@link SandboxException} becomes a message and exit status 1. */
 @Command(
         name = "steward",
-        subcommands = {UpCommand.class, DownCommand.class, RestartCommand.class})
+        subcommands = {DemoCommand.class, UpCommand.class, DownCommand.class, RestartCommand.class})
 public final class SandboxCommand {
     @Option(
             names = {"-h", "--help"},

@@ -1,0 +1,72 @@
+package dev.steward.provisioner.model;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationEvent;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.Filesystem;
+import dev.steward.events.report.Unit;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Events and sightings for the rules' tests. */
+final class Given {
+    static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
+    static final ApplicationName DB = new ApplicationName("db");
+    static final Model ALIVE =
+            Model.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null), true);
+
+    private Given() {}
+
+    static ApplicationDesired desired(long version, Integer scale) {
+        return desired(version, scale, "\"restartToken\": \"" + version + "\"");
+    }
+
+    static ApplicationDesired desired(long version, Integer scale, String fields) {
+        String json = "{\"containers\": [{\"name\": \"db\", \"image\": \"db:1\"}], " + fields + "}";
+        return new ApplicationDesired(MODEL, DB, version, scale, Json.read(json, Specification.class));
+    }
+
+    static ApplicationScaled scaled(long version, int scale) {
+        return new ApplicationScaled(MODEL, DB, version, scale);
+    }
+
+    static ApplicationRemoved removed(long version, ApplicationStorage storage) {
+        return new ApplicationRemoved(MODEL, DB, version, storage);
+    }
+
+    static Application after(ApplicationEvent... events) {
+        Application application = Application.UNKNOWN;
+        for (ApplicationEvent event : events) {
+            application = application.with(event);
+        }
+        return application;
+    }
+
+    static Sighting.Pod pod(int ordinal, boolean upToDate, Unit.Status status) {
+        return new Sighting.Pod("db-" + ordinal, ordinal, upToDate, status, "", null, List.of());
+    }
+
+    /** Every part alike, these pods, and one claim. */
+    static Sighting seen(Presence parts, Sighting.Pod... pods) {
+        return new Sighting(
+                Presence.CURRENT,
+                Stream.of(Part.values())
+                        .map(part -> new Sighting.Found(part, part.name(), parts))
+                        .toList(),
+                parts.isOurs() ? new Sighting.Workload(pods.length, true, null) : null,
+                List.of(pods),
+                List.of(new Sighting.Claim(
+                        0, false, new Filesystem("data", "data-db-0", null, null, Filesystem.Status.ATTACHED))),
+                List.of(),
+                null,
+                false);
+    }
+}

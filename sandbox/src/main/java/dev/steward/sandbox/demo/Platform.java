@@ -1,0 +1,90 @@
+package dev.steward.sandbox.demo;
+
+import dev.steward.cli.kafka.EventSender;
+import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.cli.kafka.ReportLine;
+import dev.steward.events.Topic;
+import dev.steward.events.input.Event;
+import dev.steward.events.report.Report;
+import dev.steward.sandbox.host.SandboxException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+
+/** Sends events and waits for reports, over Kafka alone. For one thread. */
+public final class Platform implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final EventSender sender;
+    private final ReportFeed feed;
+    private final Consumer<ReportFeed.Entry> listener;
+    private final Map<List<?>, Report> latest = new HashMap<>();
+    private long version;
+
+    /** The listener gets every report, in the order read. */
+    public Platform(String bootstrap, Consumer<ReportFeed.Entry> listener) {
+        this.sender = EventSender.open(bootstrap, Topic.DEFAULT_PREFIX);
+        this.feed = ReportFeed.open(bootstrap, Topic.DEFAULT_PREFIX);
+        this.listener = listener;
+    }
+
+    /** Sends the event that is made for the next version, and returns that version. */
+    public long send(LongFunction<Event> event) {
+        sender.send(event.apply(++version));
+        return version;
+    }
+
+    /**
+     * Reads on until the newest report of this key passes the test.
+     *
+     * @throws SandboxException naming {@code what} and the newest report, if that takes too long
+     */
+    public <R extends Report> R await(Class<R> type, Object key, String what, Predicate<R> test) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            R report = type.cast(latest.get(List.of(type, key.toString())));
+            if (report != null && test.test(report)) {
+                return report;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new SandboxException("Waited %d s for %s. The last report: %s"
+                        .formatted(PATIENCE.toSeconds(), what, report == null ? "none" : ReportLine.of(report)));
+            }
+            read();
+        }
+    }
+
+    /** Reads all that has been published so far. */
+    public void catchUp() {
+        while (!feed.caughtUp()) {
+            read();
+        }
+    }
+
+    /** Whether the report reflects the event of this version. It serves for any lane, as no two events share one. */
+    public static boolean reflects(Report report, long version) {
+        return report.observed().values().stream().anyMatch(seen -> seen >= version);
+    }
+
+    private void read() {
+        for (ReportFeed.Entry entry : feed.poll(POLL)) {
+            latest.put(List.of(entry.report().getClass(), entry.report().key()), entry.report());
+            listener.accept(entry);
+        }
+        if (!feed.unreadable().isEmpty()) {
+            throw new SandboxException(
+                    "A report cannot be read: " + feed.unreadable().getFirst());
+        }
+    }
+
+    @Override
+    public void close() {
+        sender.close();
+        feed.close();
+    }
+}

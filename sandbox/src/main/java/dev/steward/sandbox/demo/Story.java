@@ -1,0 +1,177 @@
+package dev.steward.sandbox.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.input.ExternalControllerRemoved;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.MigrationStatus.Outcome;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.SandboxException;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A model's whole life. Steward gets only events, and each report is checked against Kubernetes or a controller. */
+public final class Story {
+    private static final String DB = "db";
+    private static final String SPECIFICATION = """
+            {"containers": [{"name": "db", "image": "registry.k8s.io/pause:3.10", "ports": [5432],
+                             "mounts": {"data": "/var/lib/data"}}],
+             "storage": [{"name": "data", "size": "1Gi"}]}
+            """;
+
+    private final Platform platform;
+    private final Consumer<String> out;
+    private final ManagedModel model;
+    private final ModelView view;
+
+    public Story(Platform platform, KubernetesClient kubernetes, String modelName, Consumer<String> out) {
+        this.platform = platform;
+        this.out = out;
+        this.model = new ManagedModel(platform, modelName);
+        this.view = new ModelView(kubernetes, model.name());
+    }
+
+    /** Throws {@link SandboxException} at the first step that does not happen. */
+    public void play() {
+        try (var home = StandInController.start();
+                var target = StandInController.start()) {
+            create(home);
+            deploy(home);
+            migrate(target, scaleDown());
+            follow(home);
+            destroy();
+        }
+    }
+
+    private void create(StandInController home) {
+        heading("1. Create the model " + model.name());
+        model.create(home.details());
+        model.await(ModelStatus.Status.AVAILABLE);
+        check(
+                "its namespace exists and bears its UUID",
+                view.namespace()
+                        .filter(namespace -> model.uuid()
+                                .value()
+                                .equals(namespace.getMetadata().getAnnotations().get("steward/model-uuid")))
+                        .isPresent());
+    }
+
+    private void deploy(StandInController home) {
+        heading("2. Deploy db: 3 units with storage");
+        model.deploy(DB, 3, SPECIFICATION);
+        model.await(DB, ApplicationStatus.Status.ACTIVE);
+        check(
+                "3 pods are ready",
+                view.all(Pod.class).stream().filter(Readiness::isPodReady).count() == 3);
+        check(
+                "3 claims have volumes",
+                view.names(PersistentVolumeClaim.class).size() == 3
+                        && view.volumes().size() == 3);
+        check("its Secret names the first controller", view.pointsAt(DB, home.details()));
+    }
+
+    private ApplicationStatus scaleDown() {
+        heading("3. Scale db down to 1");
+        model.scale(DB, 1);
+        ApplicationStatus report = model.await(DB, ApplicationStatus.Status.ACTIVE);
+        check("only the pod db-0 is left", view.names(Pod.class).equals(List.of("db-0")));
+        check("all 3 claims are kept", view.names(PersistentVolumeClaim.class).size() == 3);
+        return report;
+    }
+
+    private void migrate(StandInController target, ApplicationStatus db) {
+        heading("4. Migrate the model to a second controller (both are stand-ins for Juju)");
+        List<String> pods = view.uids(Pod.class);
+        check("the model is locked", pass(Phase.QUIESCE, target).locked());
+        AgentTag agent = AgentTag.of(db.name());
+        target.addModel(model.uuid(), model.name());
+        target.addAgent(model.uuid(), agent, requireNonNull(db.passwordHash()));
+        pass(Phase.IMPORT, target);
+        pass(Phase.VALIDATION, target);
+        check(
+                "the second controller saw the agent log in",
+                target.logins(model.uuid()).contains(agent));
+        pass(Phase.SUCCESS, target);
+        check("its Secret names the second controller", view.pointsAt(DB, target.details()));
+        check("the lock is lifted", !pass(Phase.DONE, target).locked());
+        check("no pod was restarted", view.uids(Pod.class).equals(pods));
+    }
+
+    private MigrationStatus pass(Phase phase, StandInController target) {
+        model.enter("1", phase, target.details());
+        MigrationStatus report = model.awaitMigration(phase + " to end", status -> status.outcome() != Outcome.PENDING);
+        if (report.outcome() == Outcome.FAILED) {
+            throw new SandboxException(phase + " failed: " + report.message());
+        }
+        return report;
+    }
+
+    private void follow(StandInController peer) {
+        heading("5. Follow an external controller to a new address");
+        Controller known = peer.details();
+        platform.send(version ->
+                new ExternalControllerAdded(known.uuid(), version, "east", known.addresses(), known.caCert()));
+        awaitConnected(known);
+        peer.advertise(List.of(peer.listen()));
+        awaitConnected(peer.details());
+        peer.stopListening(known.addresses().getFirst());
+        check(
+                "Steward is connected again once the old address has closed",
+                Poll.until(Duration.ofSeconds(30), () -> peer.connections() > 0));
+        platform.send(version -> new ExternalControllerRemoved(known.uuid(), version));
+        platform.await(
+                ExternalControllerStatus.class,
+                known.uuid(),
+                "its removal",
+                report -> report.status() == ExternalControllerStatus.Status.REMOVED);
+    }
+
+    private void awaitConnected(Controller controller) {
+        platform.await(
+                ExternalControllerStatus.class,
+                controller.uuid(),
+                "a connection to the controller at " + controller.addresses(),
+                report -> report.status() == ExternalControllerStatus.Status.CONNECTED
+                        && report.addresses().equals(controller.addresses()));
+    }
+
+    private void destroy() {
+        heading("6. Destroy the model: first without saying what becomes of its data, then with storage: destroy");
+        model.destroy(null);
+        model.await(ModelStatus.Status.BLOCKED);
+        check(
+                "nothing was touched",
+                view.names(Pod.class).size() == 1 && view.volumes().size() == 3);
+        model.destroy(ModelStorage.DESTROY);
+        model.await(ModelStatus.Status.REMOVED);
+        check(
+                "its namespace and its volumes are gone",
+                view.namespace().isEmpty() && view.volumes().isEmpty());
+    }
+
+    private void heading(String text) {
+        out.accept("");
+        out.accept(text);
+    }
+
+    private void check(String claim, boolean holds) {
+        if (!holds) {
+            throw new SandboxException("FAILED: " + claim);
+        }
+        out.accept("  ok      " + claim);
+    }
+}

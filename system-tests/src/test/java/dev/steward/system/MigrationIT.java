@@ -1,0 +1,131 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.MigrationStatus.Outcome.FAILED;
+import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class MigrationIT {
+    private static final AgentTag AGENT = new AgentTag("application-db");
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    @AutoClose
+    private final StandInController home = StandInController.start();
+
+    @AutoClose
+    private final StandInController target = StandInController.start();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+
+    @BeforeEach
+    void deploy() {
+        model.create(home.details());
+        model.deploy("db", 1, Specifications.PLAIN);
+        target.addModel(model.uuid(), model.name());
+        target.addAgent(model.uuid(), AGENT, model.await("db", ACTIVE).passwordHash());
+    }
+
+    @Test
+    void whatArrivesUnderTheLockIsAppliedAfterAnAbort() {
+        model.enter("1", Phase.QUIESCE, target.details());
+        assertThat(model.await(SUCCEEDED).locked()).isTrue();
+
+        model.scale("db", 2);
+        model.awaitApplication("db", "the lock", report -> "MigrationLock".equals(report.reason()));
+        assertThat(view.one(StatefulSet.class, "db").getSpec().getReplicas()).isOne();
+        model.enter("1", Phase.ABORT, target.details());
+
+        assertThat(model.await("db", ACTIVE).readyUnits()).isEqualTo(2);
+        assertThat(view.pointsAt("db", home.details())).isTrue();
+    }
+
+    @Test
+    void aServiceThatIsDownIsNamedAndADestroyWaitsForTheLock() {
+        Suite.sandbox().stop(SuiteService.UNDERTAKER, false);
+        try {
+            model.enter("1", Phase.QUIESCE, target.details());
+            var report = model.awaitMigration(
+                    "the undertaker", status -> status.waitingFor().equals(List.of("undertaker")));
+            assertThat(report.locked()).isFalse();
+            model.destroy(ModelStorage.DESTROY);
+        } finally {
+            Suite.sandbox().restart(SuiteService.UNDERTAKER, false);
+        }
+
+        assertThat(model.await(SUCCEEDED).locked()).isTrue();
+        assertThat(model.await(ModelStatus.Status.BLOCKED).reason()).isEqualTo("MigrationLock");
+        assertThat(view.names(Pod.class)).containsExactly("db-0");
+        model.enter("1", Phase.ABORTDONE, target.details());
+        model.await("db", ApplicationStatus.Status.REMOVED);
+    }
+
+    @Test
+    void aTargetWithAnotherCertificateFailsValidationAndASecondAttemptStartsAfresh() {
+        Controller real = target.details();
+        model.enter(
+                "1",
+                Phase.VALIDATION,
+                new Controller(real.uuid(), real.addresses(), home.details().caCert()));
+        assertThat(model.await(FAILED).failed()).singleElement().satisfies(failure -> {
+            assertThat(failure.agent()).isEqualTo(AGENT);
+            assertThat(failure.message()).contains("certificate");
+        });
+        assertThat(target.logins(model.uuid())).isEmpty();
+
+        model.enter("2", Phase.VALIDATION, real);
+
+        assertThat(model.await(SUCCEEDED).failed()).isEmpty();
+        assertThat(target.logins(model.uuid())).containsExactly(AGENT);
+    }
+
+    @Test
+    void anAbortCancelsALoginThatHangs() {
+        target.goSilent();
+        model.enter("1", Phase.VALIDATION, target.details());
+        await().until(() -> target.connections() > 0);
+
+        model.enter("1", Phase.ABORT, target.details());
+
+        assertThat(model.await(SUCCEEDED).locked()).isFalse();
+        assertThat(suite.reportsAbout(model.name())).isEmpty();
+    }
+
+    @Test
+    void agentsFollowAMigrationWhoseSuccessWasSkippedAndComeBackWithTheNext() {
+        model.enter("1", Phase.DONE, target.details());
+        model.await(SUCCEEDED);
+        assertThat(view.pointsAt("db", target.details())).isTrue();
+
+        // A repeat of the definition does not call the agents back.
+        model.create(home.details());
+        model.deploy("web", 1, Specifications.PLAIN);
+        model.await("web", ACTIVE);
+        assertThat(view.pointsAt("web", target.details())).isTrue();
+
+        model.enter("2", Phase.SUCCESS, home.details());
+        model.await(SUCCEEDED);
+        assertThat(List.of("db", "web")).allMatch(application -> view.pointsAt(application, home.details()));
+    }
+}

@@ -1,0 +1,210 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ProvisionerIT {
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+
+    @Test
+    void eventsThatComeBeforeTheirModelTakeEffectWhenItArrives() {
+        model.scale("db", 2);
+        model.awaitApplication("db", "no specification", report -> "NoSpecification".equals(report.reason()));
+        model.deploy("db", null, Specifications.PLAIN);
+        model.awaitApplication("db", "no model", report -> "ModelUnknown".equals(report.reason()));
+
+        model.create(null);
+
+        assertThat(model.await("db", ACTIVE).units())
+                .map(unit -> unit.name().value())
+                .containsExactly("db/0", "db/1");
+        assertThat(view.names(Service.class)).containsExactly("db", "db-endpoints");
+        assertThat(view.one(Secret.class, "db-application-config").getData())
+                .containsOnlyKeys("JUJU_K8S_APPLICATION", "JUJU_K8S_MODEL", "JUJU_K8S_APPLICATION_PASSWORD");
+    }
+
+    @Test
+    void claimsOutliveAScaleToZeroAndARemovalUntilTheyAreToBeDestroyed() {
+        model.create(null);
+        model.deploy("db", 2, Specifications.WITH_STORAGE);
+        String password = model.await("db", ACTIVE).passwordHash();
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+
+        model.scale("db", 0);
+        assertThat(model.await("db", ACTIVE).retainedVolumes()).hasSize(2);
+        assertThat(view.names(Pod.class)).isEmpty();
+        model.remove("db", ApplicationStorage.KEEP);
+        assertThat(model.await("db", REMOVED).retainedVolumes()).hasSize(2);
+        assertThat(view.names(StatefulSet.class)).isEmpty();
+        assertThat(view.names(Service.class)).isEmpty();
+        assertThat(view.names(Secret.class)).isEmpty();
+
+        model.deploy("db", 2, Specifications.WITH_STORAGE);
+        assertThat(model.await("db", ACTIVE).passwordHash()).isNotEqualTo(password);
+        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
+
+        model.remove("db", ApplicationStorage.DESTROY);
+        assertThat(model.await("db", REMOVED).retainedVolumes()).isEmpty();
+        assertThat(view.names(PersistentVolumeClaim.class)).isEmpty();
+        assertThat(view.names(Pod.class)).isEmpty();
+    }
+
+    @Test
+    void aNewSpecificationReachesThePodsAndKeepsThePassword() {
+        model.create(null);
+        model.deploy(
+                "web",
+                2,
+                Specifications.container("\"image\": \"example:1\", \"env\": {\"OLD\": \"1\"}, \"ports\": [80]"));
+        String password = model.await("web", ACTIVE).passwordHash();
+
+        model.deploy("web", null, """
+                {"containers": [{"name": "main", "image": "example:2", "command": ["run"], "args": ["-v"],
+                                 "env": {"NEW": ""}, "ports": [8080], "resources": {"requests": {"cpu": 0.5}},
+                                 "readinessProbe": {"httpGet": {"port": 8080}}}],
+                 "service": {"type": "NodePort", "annotations": {"example.com/a": "b"}}, "restartToken": "1",
+                 "constraints": {"arch": "arm64", "zones": ["a"]}, "imagePullSecrets": ["registry"]}
+                """);
+
+        assertThat(model.await("web", ACTIVE).passwordHash()).isEqualTo(password);
+        assertThat(view.all(Pod.class)).hasSize(2).allSatisfy(pod -> {
+            var container = pod.getSpec().getContainers().getFirst();
+            assertThat(container.getImage()).isEqualTo("example:2");
+            assertThat(container.getCommand()).containsExactly("run");
+            assertThat(container.getArgs()).containsExactly("-v");
+            assertThat(container.getEnv()).map(EnvVar::getName).containsExactly("NEW");
+            assertThat(container.getResources().getRequests().get("cpu")).hasToString("500m");
+            assertThat(container.getReadinessProbe().getHttpGet().getPort().getIntVal())
+                    .isEqualTo(8080);
+            assertThat(pod.getMetadata().getAnnotations()).containsEntry("steward/restart-token", "1");
+            assertThat(pod.getSpec().getNodeSelector()).containsEntry("kubernetes.io/arch", "arm64");
+            assertThat(pod.getSpec().getAffinity().toString()).contains("topology.kubernetes.io/zone");
+            assertThat(pod.getSpec().getImagePullSecrets()).containsExactly(new LocalObjectReference("registry"));
+        });
+        Service service = view.one(Service.class, "web");
+        assertThat(service.getSpec().getType()).isEqualTo("NodePort");
+        assertThat(service.getSpec().getPorts()).map(ServicePort::getPort).containsExactly(8080);
+        assertThat(service.getMetadata().getAnnotations()).containsEntry("example.com/a", "b");
+    }
+
+    @Test
+    void whatOthersBreakIsRepairedAndNoClaimIsLostToTheirRetentionPolicy() {
+        model.create(null);
+        model.deploy("db", 2, Specifications.WITH_STORAGE);
+        model.await("db", ACTIVE);
+
+        Suite.kubernetes().resource(view.one(Service.class, "db")).delete();
+        Suite.kubernetes()
+                .resource(view.one(StatefulSet.class, "db"))
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"spec\": {\"persistentVolumeClaimRetentionPolicy\": {\"whenScaled\": \"Delete\"}}}");
+        model.scale("db", 1);
+
+        assertThat(model.await("db", ACTIVE).retainedVolumes()).hasSize(1);
+        assertThat(view.names(Service.class)).contains("db");
+        assertThat(view.one(StatefulSet.class, "db")
+                        .getSpec()
+                        .getPersistentVolumeClaimRetentionPolicy()
+                        .getWhenScaled())
+                .isEqualTo("Retain");
+    }
+
+    @Test
+    void aNamesakeBlocksTheApplicationAndOutlivesItsRemoval() {
+        model.create(null);
+        model.await(ModelStatus.Status.AVAILABLE);
+        Secret theirs = createSecret("db-application-config");
+
+        model.deploy("db", 1, Specifications.PLAIN);
+        assertThat(model.await("db", BLOCKED).message()).contains("Secret db-application-config");
+        model.remove("db", ApplicationStorage.DESTROY);
+        model.await("db", REMOVED);
+
+        assertThat(view.all(Secret.class)).containsExactly(theirs);
+        assertThat(view.names(StatefulSet.class)).isEmpty();
+    }
+
+    @Test
+    void aMissingSecretIsNamedAndWaitedFor() {
+        model.create(null);
+        model.deploy(
+                "db",
+                1,
+                Specifications.container(
+                        "\"image\": \"example:1\", \"envFromSecrets\": {\"KEY\": {\"secret\": \"mine\", \"key\": \"key\"}}"));
+        assertThat(model.await("db", ERROR).message()).contains("db-0", "mine");
+
+        createSecret("mine");
+
+        assertThat(model.await("db", ACTIVE).readyUnits()).isOne();
+    }
+
+    @Test
+    void changedStorageIsNamedAndScalingGoesOn() {
+        model.create(null);
+        model.deploy("db", 1, Specifications.WITH_STORAGE);
+        model.await("db", ACTIVE);
+
+        model.deploy("db", 2, Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"other\", \"size\""));
+        var report = model.awaitApplication(
+                "db", "blocked at 2", status -> status.status() == BLOCKED && status.readyUnits() == 2);
+        assertThat(report.message()).contains("storage data");
+
+        model.deploy("db", null, Specifications.WITH_STORAGE.replace("1Gi", "1024Mi"));
+        assertThat(model.await("db", ACTIVE).readyUnits()).isEqualTo(2);
+    }
+
+    @Test
+    void whatKubernetesRefusesIsReportedAndACorrectionRecovers() {
+        model.create(null);
+        model.deploy(
+                "db",
+                1,
+                Specifications.container(
+                        "\"image\": \"example:1\", \"resources\": {\"requests\": {\"cpu\": 2}, \"limits\": {\"cpu\": 1}}, \"livenessProbe\": {\"httpGet\": {\"port\": 80, \"pth\": \"/\"}}"));
+        assertThat(model.await("db", ERROR).message()).contains("pth");
+
+        model.deploy("db", 1, Specifications.PLAIN);
+
+        assertThat(model.await("db", ACTIVE).readyUnits()).isOne();
+    }
+
+    private Secret createSecret(String name) {
+        return Suite.kubernetes()
+                .resource(new SecretBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .withNamespace(model.name().value())
+                        .endMetadata()
+                        .addToStringData("key", "value")
+                        .build())
+                .create();
+    }
+}

@@ -1,0 +1,118 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.events.MessageType;
+import dev.steward.events.report.Report;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.host.PrivateFiles;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The four services in one sandbox that all tests share. Tests keep apart by using their own models. Every report that a
+ * test reads is held against its published schema, and must be newer than the last of its key.
+ */
+final class Suite implements AfterEachCallback {
+    private static final Map<MessageType, Schema> schemas = new EnumMap<>(MessageType.class);
+    private static Sandbox sandbox;
+
+    static {
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+        Awaitility.pollInSameThread();
+    }
+
+    private final List<Report> reports = new ArrayList<>();
+    private final Map<List<?>, Long> sequences = new HashMap<>();
+    private final Platform platform = new Platform(sandbox().kafkaBootstrap(), this::check);
+
+    static synchronized Sandbox sandbox() {
+        if (sandbox == null) {
+            sandbox = Sandbox.start(options("suite"));
+        }
+        return sandbox;
+    }
+
+    /** A new sandbox, whose logs stay under {@code target} for whoever has to read them. */
+    static Sandbox.Options options(String name) {
+        Path dir = Path.of("target", "sandboxes", name);
+        PrivateFiles.delete(dir);
+        return Sandbox.Options.of(SandboxCommand.home(), dir);
+    }
+
+    static KubernetesClient kubernetes() {
+        return sandbox().cluster().client();
+    }
+
+    static String freshName() {
+        return "m-" + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    Platform platform() {
+        return platform;
+    }
+
+    /** A model about which nothing has been sent yet. */
+    ManagedModel newModel() {
+        return new ManagedModel(platform, freshName());
+    }
+
+    static ModelView view(ManagedModel model) {
+        return new ModelView(kubernetes(), model.name());
+    }
+
+    /** All reports so far whose key begins with the subject. */
+    List<Report> reportsAbout(Object subject) {
+        platform.catchUp();
+        return reports.stream()
+                .filter(report -> report.key().startsWith(subject.toString()))
+                .toList();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        try (platform) {
+            platform.catchUp();
+        }
+    }
+
+    private void check(ReportFeed.Entry entry) {
+        Report report = entry.report();
+        var data = JsonMapper.shared().readTree(entry.raw()).get("data");
+        assertThat(schemas.computeIfAbsent(MessageType.of(report), Suite::schema)
+                        .validate(data))
+                .as("%s", data)
+                .isEmpty();
+        Long before = sequences.put(List.of(report.getClass(), report.key()), report.sequence());
+        // A resend after a crash may repeat reports, so only a new one must rise.
+        if (before != null && !reports.contains(report)) {
+            assertThat(report.sequence()).isGreaterThan(before);
+        }
+        reports.add(report);
+    }
+
+    private static Schema schema(MessageType type) {
+        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
+                .getSchema(
+                        MessageType.class.getResourceAsStream("/dev/steward/events/schemas/" + type.type() + ".json"));
+    }
+}
