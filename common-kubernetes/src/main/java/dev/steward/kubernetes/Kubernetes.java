@@ -4,7 +4,6 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -73,8 +72,8 @@ public final class Kubernetes implements AutoCloseable {
                 .getItems());
     }
 
-    public List<PersistentVolume> volumes() {
-        return calls.read(() -> client.persistentVolumes().list().getItems());
+    public Inventory inventory() {
+        return new Inventory(client, calls);
     }
 
     /** Whether {@link Writer#apply} has anything to do. */

@@ -60,7 +60,7 @@ public final class ModelObjects {
         if (!claims.isEmpty() || !noted.isEmpty()) {
             Set<String> claimed =
                     claims.stream().map(claim -> claim.getMetadata().getUid()).collect(toSet());
-            volumes = kubernetes.volumes().stream()
+            volumes = kubernetes.inventory().volumes().stream()
                     .filter(volume -> {
                         ObjectReference claim = volume.getSpec().getClaimRef();
                         return claim != null
