@@ -12,6 +12,11 @@
   <artifactId>common-runtime</artifactId>
   <description>Intake, work queue and outbox, shared by the services</description>
 
+  <properties>
+    <!-- The tests cause outages, whose warnings would bury the results. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steward</groupId>
