@@ -127,5 +127,16 @@ class MigrationIT {
         model.enter("2", Phase.SUCCESS, home.details());
         model.await(SUCCEEDED);
         assertThat(List.of("db", "web")).allMatch(application -> view.pointsAt(application, home.details()));
+
+        Pod old = view.one(Pod.class, "db-0");
+        Suite.kubernetes().resource(old).delete();
+        Pod fresh = await().ignoreExceptions()
+                .until(
+                        () -> view.one(Pod.class, "db-0"),
+                        pod -> !pod.getMetadata()
+                                .getUid()
+                                .equals(old.getMetadata().getUid()));
+        // It takes the controller from that Secret and from nowhere else.
+        assertThat(fresh.getSpec().toString()).contains("db-application-config").doesNotContain("JUJU_K8S_CONTROLLER");
     }
 }

@@ -9,21 +9,26 @@ import dev.steward.juju.Password;
 import dev.steward.minion.model.Findings;
 import dev.steward.minion.model.Login;
 import dev.steward.minion.model.Login.Result;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 
-/** Logs in to a migration's target as the agents would. */
+/** Logs in to a migration's target as the agents would. All models that move to one target share its pace. */
 @Component
+@EnableConfigurationProperties(LoginPace.class)
 public class Logins {
     private final JujuClient juju;
+    private final RateLimiterRegistry paces;
 
-    Logins(JujuClient juju) {
+    Logins(JujuClient juju, LoginPace pace) {
         this.juju = juju;
+        this.paces = RateLimiterRegistry.of(pace.limiter());
     }
 
     /** Side by side, once each. An interrupt cancels them all. */
@@ -48,18 +53,20 @@ public class Logins {
             throws InterruptedException {
         Password password = secrets.password(agent).orElse(null);
         if (password == null) {
-            return new Login(Result.REJECTED, "NoPassword", "The agent's Secret is gone or holds no password");
+            return new Login.Failed(Result.REJECTED, "NoPassword", "The agent's Secret is gone or holds no password");
+        }
+        if (!paces.rateLimiter(target.uuid().value()).acquirePermission()) {
+            return new Login.Failed(Result.BUSY, "ControllerBusy", "Waiting for other models' logins to the target");
         }
         try {
-            juju.validate(target, model, agent, password);
-            return Login.PASSED;
+            return new Login.Passed(juju.validate(target, model, agent, password));
         } catch (JujuException e) {
             Result result = switch (e.kind()) {
                 case TRY_AGAIN -> Result.BUSY;
                 case UNREACHABLE, PROTOCOL, REFUSED -> Result.SETBACK;
                 case CERTIFICATE, UNAUTHORIZED, NOT_SUPPORTED, WRONG_PEER, FORBIDDEN_ADDRESS -> Result.REJECTED;
             };
-            return new Login(result, e.reason(), String.valueOf(e.getMessage()));
+            return new Login.Failed(result, e.reason(), String.valueOf(e.getMessage()));
         }
     }
 }

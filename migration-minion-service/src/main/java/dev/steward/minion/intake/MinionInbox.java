@@ -1,48 +1,88 @@
 package dev.steward.minion.intake;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.minion.model.Migration;
+import dev.steward.minion.store.AnswerEntity;
+import dev.steward.minion.store.AnswerRepository;
 import dev.steward.minion.store.ModelEntity;
 import dev.steward.minion.store.ModelRepository;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.lane.Models;
 import dev.steward.runtime.work.WorkKey;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
 @Component
 class MinionInbox implements Inbox {
     private final ModelRepository models;
+    private final AnswerRepository answers;
 
-    MinionInbox(ModelRepository models) {
+    MinionInbox(ModelRepository models, AnswerRepository answers) {
         this.models = models;
+        this.answers = answers;
     }
 
     @Override
     public Set<Topic> reads() {
-        return Set.of(Topic.MIGRATIONS, Topic.MODELS, Topic.LIFE, Topic.WORKLOADS);
+        return Set.of(Topic.MIGRATIONS, Topic.MODELS, Topic.LIFE, Topic.WORKLOADS, Topic.MIGRATION_REPORTS);
     }
 
     @Override
     public void store(Batch batch) {
-        var rows = models.findOrCreate(batch.messages().map(Message::key), ModelEntity::new);
+        var rows = models.findOrCreate(
+                batch.messages().filter(message -> !(message instanceof Report)).map(Message::key), ModelEntity::new);
         batch.forEach(message -> {
-            ModelEntity row = requireNonNull(rows.get(message.key()));
-            if (row.want(model -> model.with(message))) {
-                models.save(row);
-                WorkKey key = WorkKey.of(Models.of(message));
-                if (message instanceof MigrationPhaseChanged || message instanceof ModelReleased) {
-                    // Logins for a phase that is over may hang for a long time.
-                    batch.wakeUrgently(key);
-                } else if (row.wanted().migration().isPresent()) {
-                    batch.wake(key);
-                }
+            if (!(message instanceof Report)) {
+                store(message, requireNonNull(rows.get(message.key())), batch);
             }
         });
+        storeAnswers(batch);
+    }
+
+    private void store(Message message, ModelEntity row, Batch batch) {
+        if (!row.want(model -> model.with(message))) {
+            return;
+        }
+        models.save(row);
+        WorkKey key = WorkKey.of(Models.of(message));
+        if (message instanceof MigrationPhaseChanged || message instanceof ModelReleased) {
+            // Logins for a phase that is over may hang for a long time.
+            batch.wakeUrgently(key);
+        } else if (row.wanted().migration().isPresent()) {
+            batch.wake(key);
+        }
+    }
+
+    /** An agent's first answer to a phase stands. */
+    private void storeAnswers(Batch batch) {
+        Map<String, MigrationReported> first = batch.messages()
+                .filter(MigrationReported.class::isInstance)
+                .map(MigrationReported.class::cast)
+                .collect(toMap(AnswerEntity::idOf, report -> report, (earlier, _) -> earlier));
+        if (first.isEmpty()) {
+            return;
+        }
+        answers.findAllById(first.keySet()).forEach(stored -> first.remove(stored.getId()));
+        answers.saveAll(first.values().stream().map(AnswerEntity::new).toList());
+        // The minion's own answers come back this way too, and must not cut its backoff short.
+        for (ModelEntity row : models.findAllById(first.values().stream()
+                .map(report -> report.modelUuid().value())
+                .collect(toSet()))) {
+            if (row.wanted().migration().filter(Migration::listsAgents).isPresent()) {
+                batch.wake(WorkKey.of(new ModelUuid(row.getId())));
+            }
+        }
     }
 }

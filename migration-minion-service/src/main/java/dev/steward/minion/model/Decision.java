@@ -5,10 +5,12 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a round does next. The first two bring new {@link Findings}, with which it decides again. */
 public sealed interface Decision {
-    record ReadSecrets(ModelName namespace) implements Decision {}
+    /** To compare them with the controller that the model has now. */
+    record ReadSecrets(ModelName namespace, @Nullable Controller expected) implements Decision {}
 
     record LogIn(Controller target, List<AgentTag> agents) implements Decision {}
 

@@ -1,11 +1,15 @@
 package dev.steward.minion.model;
 
-/** The result of one agent's login to the target. */
-public record Login(Result result, String reason, String message) {
-    public static final Login PASSED = new Login(Result.PASSED, "", "");
+import dev.steward.events.value.Controller;
 
-    public enum Result {
-        PASSED,
+/** The result of one agent's login to the target. */
+public sealed interface Login {
+    /** At the target or, if that redirected the login, at another controller. */
+    record Passed(Controller reached) implements Login {}
+
+    record Failed(Result result, String reason, String message) implements Login {}
+
+    enum Result {
         /** The target asks for another try, which is never a failure. */
         BUSY,
         /** It may well work later. */

@@ -19,12 +19,16 @@ public record Migration(MigrationPhaseChanged latest, Ending ending) {
         return standing().phase().running() && ending.abortedAt() < standing().version();
     }
 
+    public boolean listsAgents() {
+        return !standing().agents().isEmpty();
+    }
+
     boolean isConflicting() {
         return ending.success() != null && ending.abortedAt() != 0;
     }
 
     /** The phase that agents must answer now, if any. Each phase after SUCCESS stands in for a missed SUCCESS. */
-    Optional<Phase> asked() {
+    public Optional<Phase> asked() {
         Phase phase = standing().phase();
         if (phase.succeeded()) {
             return Optional.of(Phase.SUCCESS);

@@ -10,10 +10,8 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
-import dev.steward.events.value.Controller;
 import dev.steward.events.value.MigrationId;
 import dev.steward.runtime.lane.Lanes;
-import dev.steward.runtime.lane.ModelController;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -50,16 +48,15 @@ public record Model(
                 .map(event -> new Migration(event, endings.getOrDefault(event.migrationId(), Ending.NONE)));
     }
 
-    /** Where the agents belong. */
-    public @Nullable Controller controller() {
-        return ModelController.of(created, move());
-    }
-
-    ModelLock.@Nullable Move move() {
+    /** The successful migration of the highest version, with the controller that its target redirects to, if any. */
+    ModelLock.@Nullable Move move(Progress progress) {
         return endings.values().stream()
                 .flatMap(ending -> Stream.ofNullable(ending.success()))
                 .max(comparingLong(MigrationPhaseChanged::version).thenComparing(MigrationPhaseChanged::migrationId))
-                .map(event -> new ModelLock.Move(event.migrationId(), event.version(), requireNonNull(event.target())))
+                .map(event -> new ModelLock.Move(
+                        event.migrationId(),
+                        event.version(),
+                        progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
                 .orElse(null);
     }
 

@@ -4,64 +4,47 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
 import dev.steward.minion.model.Decision.Next;
 import dev.steward.minion.model.Findings.Pointing;
-import dev.steward.minion.model.Roll.Answer;
-import java.util.ArrayList;
-import java.util.List;
+import dev.steward.runtime.lane.ModelController;
+import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what the current phase of a model's migration needs. */
 public final class Phases {
-    /** A Juju controller admits this many logins at once. */
-    private static final int LOGINS_AT_ONCE = 10;
-
-    /** With the default backoff, about half a minute. */
-    private static final int SETBACKS_BORNE = 8;
+    /** Results are stored after each round, so a kill repeats no more logins than this. */
+    private static final int LOGINS_PER_ROUND = 10;
 
     private final Model model;
     private final Migration migration;
     private final Progress progress;
-    private final boolean provisionerDeployed;
-    private final List<String> silentPeers = new ArrayList<>();
-    private final Reporting reporting;
+    private final Map<AgentTag, Answer> heard;
+    private final Peers peers;
 
-    public Phases(
-            Model model,
-            Migration migration,
-            Progress stored,
-            boolean provisionerDeployed,
-            boolean undertakerDeployed) {
+    /** {@code heard} holds the answers to the {@linkplain Migration#asked phase asked} that are on the reports topic. */
+    public Phases(Model model, Migration migration, Progress stored, Map<AgentTag, Answer> heard, Peers peers) {
         this.model = model;
         this.migration = migration;
         this.progress = stored.following(migration, migration.isRunning() && !model.released());
-        this.provisionerDeployed = provisionerDeployed;
-        long epoch = progress.epoch();
-        if (epoch != 0
-                && provisionerDeployed
-                && (model.workloads() == null || model.workloads().obeyedEpoch() != epoch)) {
-            silentPeers.add("provisioner");
-        }
-        if (epoch != 0
-                && undertakerDeployed
-                && (model.life() == null || model.life().obeyedEpoch() != epoch)) {
-            silentPeers.add("undertaker");
-        }
-        this.reporting = new Reporting(model, migration, progress, silentPeers);
+        this.heard = heard;
+        this.peers = peers;
     }
 
-    public Decision decide(Findings findings) {
-        if (!silentPeers.isEmpty()) {
+    public Decision decide(Findings findings, Instant now) {
+        Reporting reporting = reporting(progress);
+        if (!reporting.silentPeers().isEmpty()) {
             return reporting.pending(
                     "LockNotObeyed", "Waiting for the other services to stop changing the model", Next.NEVER);
         }
         Phase asked = migration.asked().orElse(null);
         if (asked == null) {
-            return reporting.answered(Roll.EMPTY, Next.NEVER, "");
+            return reporting.nothingAsked();
         }
         Roll roll = progress.rolls().get(asked);
         if (roll != null && roll.unanswered().isEmpty()) {
@@ -76,68 +59,85 @@ public final class Phases {
             return reporting.pending("ModelUnknown", "Waiting for steward.model.created", Next.NEVER);
         }
         return switch (findings) {
-            case Findings.Nothing _ -> new Decision.ReadSecrets(created.name());
+            case Findings.Nothing _ ->
+                new Decision.ReadSecrets(created.name(), ModelController.of(created, model.move(progress)));
             case Findings.Trouble(String reason, String message) ->
                 reporting.pending(reason, message, Next.AFTER_BACKOFF);
-            case Findings.Secrets(var agents) -> roll == null ? callRoll(asked, agents) : ask(asked, roll, agents);
-            case Findings.Logins(var results) -> validated(requireNonNull(roll), results);
+            case Findings.Secrets(var secrets)
+            when roll == null -> reporting.answered(callRoll(asked, secrets), Next.AT_ONCE, "");
+            case Findings.Secrets(var secrets) -> ask(asked, requireNonNull(roll), secrets);
+            case Findings.Logins(var logins)
+            when asked == Phase.SUCCESS -> reporting(routed(logins)).answered(requireNonNull(roll), Next.AT_ONCE, "");
+            case Findings.Logins(var logins) -> validated(requireNonNull(roll), logins, now);
         };
     }
 
-    /** An application is an agent once its model has a controller, which success gives it. */
-    private Decision callRoll(Phase asked, Map<AgentTag, Pointing> secrets) {
-        Roll roll = Roll.of(secrets.keySet().stream()
-                .filter(agent -> asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE)
-                .toList());
-        // Logins take long, so the sender hears first who is awaited.
-        return asked == Phase.VALIDATION ? reporting.answered(roll, Next.AT_ONCE, "") : ask(asked, roll, secrets);
+    /**
+     * An application is an agent once its model has a controller, which success gives it. An answer that was published
+     * stands, even if a restored database has forgotten it.
+     */
+    private Roll callRoll(Phase asked, Map<AgentTag, Pointing> secrets) {
+        Set<AgentTag> selfRun = Set.copyOf(migration.standing().agents());
+        return Roll.of(secrets.keySet().stream()
+                        .filter(agent -> !selfRun.contains(agent)
+                                && (asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE))
+                        .toList())
+                .answering(agent -> asked == Phase.QUIESCE ? Answer.SUCCESS : heard.get(agent));
     }
 
     private Decision ask(Phase asked, Roll roll, Map<AgentTag, Pointing> secrets) {
-        return switch (asked) {
-            case VALIDATION ->
-                new Decision.LogIn(
-                        requireNonNull(migration.standing().target()),
-                        roll.unanswered().stream().limit(LOGINS_AT_ONCE).toList());
-            case SUCCESS ->
-                reporting.answered(
+        if (asked == Phase.VALIDATION) {
+            return logIn(roll, LOGINS_PER_ROUND);
+        }
+        if (progress.route(migration.standing()).isEmpty()) {
+            // VALIDATION was skipped. One login shows whether the target sends agents elsewhere.
+            return logIn(roll, 1);
+        }
+        return reporting(progress)
+                .answered(
                         roll.answering(agent -> repointed(secrets.get(agent))),
                         Next.SOON,
-                        "Waiting for the provisioner to put the new controller into the agents' Secrets");
-            default -> reporting.answered(roll.answering(_ -> Optional.of(Answer.SUCCESS)), Next.NEVER, "");
-        };
+                        "Waiting for the provisioner to put the new controller into their Secrets");
     }
 
-    private Optional<Answer> repointed(@Nullable Pointing secret) {
+    private Decision logIn(Roll roll, int agents) {
+        return new Decision.LogIn(
+                target(), roll.unanswered().stream().limit(agents).toList());
+    }
+
+    private @Nullable Answer repointed(@Nullable Pointing secret) {
         if (secret == null) {
-            return Optional.of(new Answer(null, "The application has been removed"));
+            return new Answer(null, "The application has been removed");
         }
         if (secret == Pointing.AT_THE_MODELS) {
-            return Optional.of(Answer.SUCCESS);
+            return Answer.SUCCESS;
         }
-        return provisionerDeployed
-                ? Optional.empty()
-                : Optional.of(new Answer("NoProvisioner", "No provisioner is deployed to change the agent's Secret"));
+        return peers.provisioner()
+                ? null
+                : new Answer("NoProvisioner", "No provisioner is deployed to change the agent's Secret");
     }
 
-    private Decision validated(Roll before, Map<AgentTag, Login> logins) {
-        boolean onlySetbacks = logins.values().stream().allMatch(login -> login.result() == Login.Result.SETBACK);
-        int setbacks = onlySetbacks ? before.setbacks() + 1 : 0;
-        Roll roll = new Roll(before.agents(), before.answers(), setbacks)
-                .answering(agent -> Optional.ofNullable(logins.get(agent)).flatMap(login -> switch (login.result()) {
-                    case PASSED -> Optional.of(Answer.SUCCESS);
-                    case BUSY -> Optional.empty();
-                    case SETBACK ->
-                        Optional.of(new Answer(login.reason(), login.message()))
-                                .filter(_ -> setbacks >= SETBACKS_BORNE);
-                    case REJECTED -> Optional.of(new Answer(login.reason(), login.message()));
-                }));
+    private Decision validated(Roll before, Map<AgentTag, Login> logins, Instant now) {
+        Roll roll = Validation.after(before, logins, now);
         String why = roll.unanswered().stream()
-                .flatMap(agent -> Stream.ofNullable(logins.get(agent)))
-                .map(Login::message)
+                .flatMap(agent ->
+                        logins.get(agent) instanceof Login.Failed failed ? Stream.of(failed.message()) : Stream.empty())
                 .findFirst()
                 .orElse("");
-        return reporting.answered(
-                roll, roll.answers().equals(before.answers()) ? Next.AFTER_BACKOFF : Next.AT_ONCE, why);
+        boolean passed = logins.values().stream().anyMatch(Login.Passed.class::isInstance);
+        return reporting(passed ? routed(logins) : progress)
+                .answered(roll, roll.answers().equals(before.answers()) ? Next.AFTER_BACKOFF : Next.AT_ONCE, why);
+    }
+
+    private Progress routed(Map<AgentTag, Login> logins) {
+        return progress.with(migration.standing().migrationId(), Route.of(target(), new TreeMap<>(logins).values()));
+    }
+
+    private Controller target() {
+        return requireNonNull(migration.standing().target());
+    }
+
+    private Reporting reporting(Progress next) {
+        return new Reporting(model, migration, next, heard, peers.notObeying(next.epoch(), model));
     }
 }

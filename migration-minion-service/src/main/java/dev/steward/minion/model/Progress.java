@@ -1,10 +1,13 @@
 package dev.steward.minion.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.Phase;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,21 +15,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param epoch the version of the event that raised the lock, or 0 while there is none; so no two locks share one
  * @param rolls of the migration, by phase
+ * @param routes also of earlier migrations, one of which may still decide the model's controller
  */
-public record Progress(long epoch, @Nullable MigrationId migration, Map<Phase, Roll> rolls) {
-    public static final Progress NONE = new Progress(0, null, Map.of());
+public record Progress(
+        long epoch, @Nullable MigrationId migration, Map<Phase, Roll> rolls, Map<MigrationId, Route> routes) {
+    public static final Progress NONE = new Progress(0, null, Map.of(), Map.of());
 
     /** Raises or lifts the lock, and forgets an earlier migration's answers. */
     Progress following(Migration current, boolean locked) {
         MigrationPhaseChanged event = current.standing();
         long held = epoch == 0 ? event.version() : epoch;
         return new Progress(
-                locked ? held : 0, event.migrationId(), event.migrationId().equals(migration) ? rolls : Map.of());
+                locked ? held : 0,
+                event.migrationId(),
+                event.migrationId().equals(migration) ? rolls : Map.of(),
+                routes);
     }
 
     Progress with(Phase phase, Roll roll) {
         var next = new HashMap<>(rolls);
         next.put(phase, roll);
-        return new Progress(epoch, migration, next);
+        return new Progress(epoch, migration, next, routes);
+    }
+
+    Progress with(MigrationId id, Route route) {
+        var next = new HashMap<>(routes);
+        next.put(id, route);
+        return new Progress(epoch, migration, rolls, next);
+    }
+
+    /** What is known of logins to this event's target. */
+    Optional<Route> route(MigrationPhaseChanged event) {
+        return Optional.ofNullable(routes.get(event.migrationId()))
+                .filter(route ->
+                        route.target().equals(requireNonNull(event.target()).uuid()));
     }
 }

@@ -13,7 +13,9 @@ import dev.steward.minion.model.Decision;
 import dev.steward.minion.model.Findings;
 import dev.steward.minion.model.Migration;
 import dev.steward.minion.model.Model;
+import dev.steward.minion.model.Peers;
 import dev.steward.minion.model.Phases;
+import dev.steward.minion.store.AnswerRepository;
 import dev.steward.minion.store.ModelEntity;
 import dev.steward.minion.store.ModelRepository;
 import dev.steward.runtime.settings.RuntimeProperties;
@@ -22,6 +24,7 @@ import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -33,15 +36,25 @@ class MinionReconciler implements Reconciler {
     private static final Duration SOON = Duration.ofMillis(250);
 
     private final ModelRepository models;
+    private final AnswerRepository answers;
     private final Kubernetes kubernetes;
     private final Logins logins;
-    private final RuntimeProperties properties;
+    private final Clock clock;
+    private final Peers peers;
 
-    MinionReconciler(ModelRepository models, Kubernetes kubernetes, Logins logins, RuntimeProperties properties) {
+    MinionReconciler(
+            ModelRepository models,
+            AnswerRepository answers,
+            Kubernetes kubernetes,
+            Logins logins,
+            Clock clock,
+            RuntimeProperties properties) {
         this.models = models;
+        this.answers = answers;
         this.kubernetes = kubernetes;
         this.logins = logins;
-        this.properties = properties;
+        this.clock = clock;
+        this.peers = new Peers(properties.isDeployed(Service.PROVISIONER), properties.isDeployed(Service.UNDERTAKER));
     }
 
     @Override
@@ -58,20 +71,15 @@ class MinionReconciler implements Reconciler {
         if (migration == null) {
             return Outcome.done();
         }
-        var phases = new Phases(
-                model,
-                migration,
-                row.progress(),
-                properties.isDeployed(Service.PROVISIONER),
-                properties.isDeployed(Service.UNDERTAKER));
+        var phases = new Phases(model, migration, row.progress(), answers.heardIn(migration), peers);
         AgentSecrets secrets = AgentSecrets.NONE;
         Findings findings = new Findings.Nothing();
         while (true) {
-            switch (phases.decide(findings)) {
-                case Decision.ReadSecrets(ModelName namespace) -> {
+            switch (phases.decide(findings, clock.instant())) {
+                case Decision.ReadSecrets(ModelName namespace, var expected) -> {
                     try {
                         secrets = AgentSecrets.read(kubernetes, uuid, namespace);
-                        findings = secrets.comparedWith(model.controller());
+                        findings = secrets.comparedWith(expected);
                     } catch (ClusterException e) {
                         findings = new Findings.Trouble(e.kind().reason(), e.getMessage());
                     }

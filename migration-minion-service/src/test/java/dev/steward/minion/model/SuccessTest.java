@@ -1,0 +1,100 @@
+package dev.steward.minion.model;
+
+import static dev.steward.minion.model.Rehearsal.DB;
+import static dev.steward.minion.model.Rehearsal.TARGET;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.MigrationStatus.Outcome;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.Phase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SuccessTest {
+    private static final Controller BEHIND = Rehearsal.controller("192.0.2.2");
+
+    private final Rehearsal given = new Rehearsal();
+
+    @ParameterizedTest
+    @EnumSource(names = {"SUCCESS", "LOGTRANSFER", "REAP", "REAPFAILED", "DONE"})
+    void successIsAnsweredOnceAndOnlyAfterTheSecretNamesTheTarget(Phase phase) {
+        assertThat(given.enter("a", 5, phase).waitingFor()).containsExactly(DB.value());
+        assertThat(given.lock().move().controller()).isEqualTo(TARGET);
+        assertThat(given.answers).isEmpty();
+
+        given.secret = TARGET;
+        assertThat(given.run().outcome()).isEqualTo(Outcome.SUCCEEDED);
+
+        assertThat(given.enter("a", 6, Phase.DONE).outcome()).isEqualTo(Outcome.SUCCEEDED);
+        assertThat(given.answers)
+                .map(MigrationReported::phase, MigrationReported::success)
+                .containsExactly(tuple(Phase.SUCCESS, true));
+    }
+
+    @Test
+    void successOutranksALaterAbortWhichStillLiftsTheLock() {
+        given.enter("a", 5, Phase.SUCCESS);
+
+        MigrationStatus status = given.enter("a", 6, Phase.ABORT);
+
+        assertThat(status.phase()).isEqualTo(Phase.SUCCESS);
+        assertThat(status.message()).contains("aborted");
+        assertThat(status.observed()).containsEntry("migration", 6L);
+        assertThat(given.lock().locked()).isFalse();
+        assertThat(given.lock().move().controller()).isEqualTo(TARGET);
+    }
+
+    @Test
+    void agentsGoWhereValidationWasRedirectedAndStayThereThroughALaterAbortedMigration() {
+        given.login = new Login.Passed(BEHIND);
+        given.enter("a", 5, Phase.VALIDATION);
+        assertThat(given.lock().move()).isNull();
+
+        given.enter("a", 6, Phase.SUCCESS);
+        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.logins).isOne();
+
+        given.enter("b", 7, Phase.ABORT);
+        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+    }
+
+    @Test
+    void anAbortedAttemptsRedirectDoesNotSteerTheNext() {
+        given.login = new Login.Passed(BEHIND);
+        given.enter("a", 5, Phase.VALIDATION);
+        given.login = new Login.Passed(TARGET);
+
+        given.enter("b", 6, Phase.SUCCESS);
+
+        assertThat(given.lock().move().controller()).isEqualTo(TARGET);
+    }
+
+    @Test
+    void withoutValidationOneLoginFindsTheRedirectBeforeSuccessIsAnswered() {
+        given.login = new Login.Passed(BEHIND);
+        given.secret = TARGET;
+
+        assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
+        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+    }
+
+    @Test
+    void aTargetThatCannotBeAskedIsTakenAsGiven() {
+        given.login = new Login.Failed(Login.Result.SETBACK, "ControllerUnreachable", "");
+        given.secret = TARGET;
+
+        assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.SUCCEEDED);
+    }
+
+    @Test
+    void withNoProvisionerTheAgentFailsInsteadOfWaiting() {
+        given.peers = new Peers(false, false);
+
+        assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.FAILED);
+        assertThat(given.answers).map(MigrationReported::reason).containsExactly("NoProvisioner");
+    }
+}
