@@ -13,7 +13,6 @@ import io.fabric8.kubernetes.api.model.ResourceQuotaSpecBuilder;
 
 /** A quota of no claims. Those that exist stay, and no new one is admitted. */
 final class ClaimFence {
-    private static final String NAME = "steward-no-new-claims";
     private static final String CLAIMS = "persistentvolumeclaims";
 
     private ClaimFence() {}
@@ -21,7 +20,7 @@ final class ClaimFence {
     static ResourceQuota manifest(ModelUuid model, ModelName namespace) {
         return new ResourceQuotaBuilder()
                 .withMetadata(new ObjectMetaBuilder()
-                        .withName(NAME)
+                        .withName(Sighting.Fence.NAME)
                         .withNamespace(namespace.value())
                         .withLabels(Labels.of(model))
                         .build())
@@ -34,7 +33,7 @@ final class ClaimFence {
     /** The server enforces a quota's status, which a controller fills in a moment after the quota is made. */
     static Sighting.Fence read(Kubernetes kubernetes, ModelName namespace) {
         return kubernetes
-                .get(ResourceQuota.class, namespace, NAME)
+                .get(ResourceQuota.class, namespace, Sighting.Fence.NAME)
                 .map(quota -> quota.getStatus() != null
                                 && new Quantity("0")
                                         .equals(quota.getStatus().getHard().get(CLAIMS))

@@ -1,31 +1,34 @@
 package dev.steward.undertaker.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.Writer;
 import dev.steward.undertaker.model.Action;
-import dev.steward.undertaker.model.Life;
-import dev.steward.undertaker.model.Progress;
+import dev.steward.undertaker.model.Item;
 import dev.steward.undertaker.model.Sighting;
+import dev.steward.undertaker.model.Survey;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.NamespaceCondition;
-import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A model's namespace and storage, as they were read once. Actions apply to exactly those versions. */
+/** A model's objects, as they were read once. Actions apply to exactly those versions. */
 public final class ModelObjects {
+    /** After so many writes in a row without an answer, the others are not tried. */
+    private static final int UNANSWERED = 3;
+
     private final Kubernetes kubernetes;
     private final ModelUuid model;
     private final ModelName name;
@@ -33,6 +36,8 @@ public final class ModelObjects {
     private Sighting.Fence fence = Sighting.Fence.MISSING;
     private List<PersistentVolumeClaim> claims = List.of();
     private List<PersistentVolume> volumes = List.of();
+    private List<Item> contents = List.of();
+    private ClusterScoped clusterScoped = ClusterScoped.NONE;
 
     private ModelObjects(Kubernetes kubernetes, ModelUuid model, ModelName name, @Nullable Namespace namespace) {
         this.kubernetes = kubernetes;
@@ -41,79 +46,96 @@ public final class ModelObjects {
         this.namespace = namespace;
     }
 
-    /** Storage is read only while it matters: for a dying model that is not yet gone. */
-    public static ModelObjects read(Kubernetes kubernetes, ModelUuid model, ModelName name, Life life) {
+    public static ModelObjects read(Kubernetes kubernetes, ModelUuid model, ModelName name, Survey survey) {
         var objects = new ModelObjects(
                 kubernetes, model, name, kubernetes.namespace(name, model).orElse(null));
-        boolean gone = objects.namespace == null && life.progress().stage() == Progress.Stage.REMOVED;
-        if (life.model().dying() != null && !gone) {
-            objects.readStorage(Set.copyOf(life.progress().volumes()));
+        if (survey.dying()) {
+            objects.readRemains(survey);
         }
         return objects;
     }
 
-    private void readStorage(Set<String> noted) {
-        if (namespace != null) {
+    /** The fence is read before the claims, and those before the volumes, so that none can slip in between. */
+    private void readRemains(Survey survey) {
+        var known = new HashSet<>(survey.claims());
+        if (namespace != null && namespace.isMarkedForDeletion()) {
+            contents = Contents.ofTerminating(kubernetes, namespace);
+        } else if (namespace != null) {
+            contents = survey.workloads() ? Contents.ofApplications(kubernetes, model, name) : List.of();
             fence = ClaimFence.read(kubernetes, name);
+        }
+        if (namespace != null) {
             claims = kubernetes.list(PersistentVolumeClaim.class, name, Map.of());
+            claims.forEach(claim -> known.add(claim.getMetadata().getUid()));
         }
-        if (!claims.isEmpty() || !noted.isEmpty()) {
-            Set<String> claimed =
-                    claims.stream().map(claim -> claim.getMetadata().getUid()).collect(toSet());
-            volumes = kubernetes.inventory().volumes().stream()
-                    .filter(volume -> {
-                        ObjectReference claim = volume.getSpec().getClaimRef();
-                        return claim != null
-                                && name.value().equals(claim.getNamespace())
-                                && (claimed.contains(claim.getUid())
-                                        || noted.contains(volume.getMetadata().getName()));
-                    })
-                    .toList();
+        volumes = ModelVolumes.list(kubernetes, namespace, known);
+        if (namespace != null && !(claims.isEmpty() && volumes.isEmpty()) && !isStillThere(namespace)) {
+            throw new Overtaken();
         }
+        if (survey.thorough() || namespace == null || !namespace.isMarkedForDeletion()) {
+            clusterScoped = ClusterScoped.read(kubernetes, model);
+        }
+    }
+
+    /** Storage is found by the namespace's name, which may have passed to another model during a slow look. */
+    private boolean isStillThere(Namespace read) {
+        return kubernetes
+                .namespace(name)
+                .filter(now ->
+                        now.getMetadata().getUid().equals(read.getMetadata().getUid()))
+                .isPresent();
     }
 
     public Sighting sighting() {
-        Set<String> bound = volumes.stream()
-                .map(volume -> volume.getSpec().getClaimRef().getUid())
-                .collect(toSet());
         return new Sighting(
-                namespace == null
-                        ? Sighting.Namespace.MISSING
-                        : namespace.isMarkedForDeletion() ? Sighting.Namespace.TERMINATING : Sighting.Namespace.ACTIVE,
-                namespace == null ? "" : holdUp(namespace),
+                namespace == null ? null : Items.ofNamespace(namespace),
+                namespace == null ? "" : Contents.holdUp(namespace),
                 fence,
                 claims.stream()
                         .map(claim -> new Sighting.Claim(
-                                claim.getMetadata().getName(),
-                                bound.contains(claim.getMetadata().getUid()),
-                                claim.isMarkedForDeletion()))
+                                Items.of(claim), claim.getMetadata().getUid()))
                         .toList(),
-                volumes.stream()
-                        .map(volume -> new Sighting.Volume(
-                                volume.getMetadata().getName(),
-                                "Retain".equals(volume.getSpec().getPersistentVolumeReclaimPolicy()),
-                                "Failed".equals(volume.getStatus().getPhase())))
-                        .toList());
+                volumes.stream().map(ModelVolumes::sighting).toList(),
+                contents,
+                Items.of(clusterScoped.deletable()),
+                Items.of(clusterScoped.shared()));
     }
 
-    /** Stops at the first that fails. */
-    public void carryOut(List<Action> actions, Runnable guard) {
+    /**
+     * One write that fails does not hold up the others.
+     *
+     * @return the first failure, unless some write succeeded
+     */
+    public Optional<ClusterException> carryOut(List<Action> actions, Runnable guard) {
         Writer writer = kubernetes.writer(Labels.of(model), guard);
-        Namespace ours = requireNonNull(namespace);
+        var failures = new ArrayList<ClusterException>();
+        boolean progressed = false;
+        int unanswered = 0;
         for (Action action : actions) {
-            switch (action) {
-                case Action.StopNewClaims _ -> writer.create(ClaimFence.manifest(model, name));
-                case Action.Retain(String volume) -> writer.retain(Names.among(volumes, volume), ours);
-                case Action.DeleteClaim(String claim) -> writer.deleteFrom(ours, Names.among(claims, claim));
-                case Action.DeleteNamespace _ -> writer.delete(ours);
+            try {
+                write(writer, action);
+                progressed = true;
+                unanswered = 0;
+            } catch (ClusterException e) {
+                failures.add(e);
+                unanswered = e.kind() == ClusterException.Kind.UNREACHABLE ? unanswered + 1 : 0;
+            }
+            if (unanswered == UNANSWERED || Thread.currentThread().isInterrupted()) {
+                break;
             }
         }
+        return progressed ? Optional.empty() : failures.stream().findFirst();
     }
 
-    private static String holdUp(Namespace namespace) {
-        return namespace.getStatus().getConditions().stream()
-                .filter(condition -> "True".equals(condition.getStatus()))
-                .map(NamespaceCondition::getMessage)
-                .collect(joining("; "));
+    private void write(Writer writer, Action action) {
+        switch (action) {
+            case Action.StopNewClaims _ -> writer.create(ClaimFence.manifest(model, name));
+            case Action.Retain(String volume) -> writer.retain(Names.among(volumes, volume), requireNonNull(namespace));
+            case Action.DeleteClaim(String claim) ->
+                writer.deleteFrom(requireNonNull(namespace), Names.among(claims, claim));
+            case Action.DeleteNamespace _ -> writer.delete(requireNonNull(namespace));
+            case Action.DeleteClusterScoped(Resource object) ->
+                clusterScoped.named(object).forEach(writer::delete);
+        }
     }
 }

@@ -33,7 +33,7 @@ class UndertakerInbox implements Inbox {
         var rows = models.findOrCreate(batch.messages().map(Message::key), ModelEntity::new);
         batch.forEach(message -> {
             ModelEntity row = requireNonNull(rows.get(message.key()));
-            if (row.want(model -> model.with(message))) {
+            if (row.receive(message)) {
                 models.save(row);
                 WorkKey key = WorkKey.of(Models.of(message));
                 if (message instanceof ModelDying || message instanceof ModelReleased) {

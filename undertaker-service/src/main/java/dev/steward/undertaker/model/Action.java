@@ -1,6 +1,8 @@
 package dev.steward.undertaker.model;
 
-/** One write to Kubernetes. */
+import dev.steward.events.value.Resource;
+
+/** One write to Kubernetes. Those of one decision are independent: any of them may fail while the others are made. */
 public sealed interface Action {
     record StopNewClaims() implements Action {}
 
@@ -10,4 +12,6 @@ public sealed interface Action {
     record DeleteClaim(String claim) implements Action {}
 
     record DeleteNamespace() implements Action {}
+
+    record DeleteClusterScoped(Resource object) implements Action {}
 }

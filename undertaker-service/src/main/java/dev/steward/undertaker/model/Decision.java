@@ -1,35 +1,46 @@
 package dev.steward.undertaker.model;
 
-import dev.steward.events.report.ModelStatus;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a round does for a model. After either of the first two, another round looks again. */
-public sealed interface Decision {
-    record Advance(Progress progress) implements Decision {}
+/**
+ * What a round does for a model. The actions come first, so they rely only on progress that was stored before.
+ *
+ * @param verdict absent where the last report stands
+ * @param failure what kept the round from looking or from acting
+ */
+public record Decision(
+        Progress progress,
+        @Nullable Verdict verdict,
+        List<Action> actions,
+        Next next,
+        @Nullable Failure failure) {
 
-    record Act(List<Action> actions) implements Decision {}
-
-    /** There is nothing to do but to say how things stand. */
-    record Tell(ModelStatus.Status status, @Nullable String reason, String message, List<Obstacle> obstacles)
-            implements Decision {
-        static Tell settled(ModelStatus.Status status) {
-            return new Tell(status, null, "", List.of());
-        }
-
-        static Tell waiting(String reason, String message) {
-            return new Tell(ModelStatus.Status.WAITING, reason, message, List.of());
-        }
-
-        static Tell blocked(String reason, String message, List<Obstacle> obstacles) {
-            return new Tell(ModelStatus.Status.BLOCKED, reason, message, obstacles);
-        }
-
-        static Tell destroying(String reason, String message, List<Obstacle> obstacles) {
-            return new Tell(ModelStatus.Status.DESTROYING, reason, message, obstacles);
-        }
+    /** When the model is looked at again, unless it is woken or a deadline comes sooner. */
+    public enum Next {
+        AT_ONCE,
+        /** No event or watch tells when the obstacles go. */
+        SOON,
+        WHEN_WOKEN
     }
 
-    /** A blocker before it has a time. */
-    record Obstacle(String kind, String name, String reason) {}
+    static Decision advance(Progress progress, @Nullable Verdict verdict) {
+        return new Decision(progress, verdict, List.of(), Next.AT_ONCE, null);
+    }
+
+    static Decision tell(Progress progress, Verdict verdict, Next next) {
+        return new Decision(progress, verdict, List.of(), next, null);
+    }
+
+    /** Shows the failure, and tries again. */
+    public Decision failing(Failure cause) {
+        return new Decision(progress, requireNonNull(verdict).failing(cause), List.of(), Next.SOON, cause);
+    }
+
+    /** Tries again, for a failure that changes nothing for the reader of the report. */
+    public Decision retrying(Failure cause) {
+        return new Decision(progress, verdict, List.of(), Next.SOON, cause);
+    }
 }

@@ -1,166 +1,135 @@
 package dev.steward.undertaker.model;
 
 import dev.steward.events.input.ModelDying;
-import dev.steward.events.input.ModelResourcesChanged;
-import dev.steward.events.internal.ModelWorkloads;
-import dev.steward.events.value.ModelName;
-import dev.steward.events.value.ModelStorage;
-import dev.steward.events.value.Resource;
-import dev.steward.runtime.lane.Lanes;
-import dev.steward.undertaker.model.Decision.Act;
-import dev.steward.undertaker.model.Decision.Advance;
-import dev.steward.undertaker.model.Decision.Obstacle;
-import dev.steward.undertaker.model.Decision.Tell;
-import java.util.ArrayList;
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.undertaker.model.Decision.Next;
+import dev.steward.undertaker.model.Progress.Stage;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** The steps of a destroy. Every round passes them all again, so the storage rule holds up to the delete itself. */
-record Destruction(Life life, ModelName name, ModelDying dying, Sighting seen) {
-
-    Decision decide() {
-        return storageChoice()
-                .or(this::accept)
-                .or(this::awaitEmpty)
-                .or(this::keepData)
-                .or(this::noteVolumes)
-                .or(this::deleteNamespace)
-                .orElseGet(this::confirm);
-    }
-
-    private Optional<Decision> storageChoice() {
-        if (dying.storage() != null || seen.claims().isEmpty() || seen.namespace() != Sighting.Namespace.ACTIVE) {
-            return Optional.empty();
+/**
+ * A destroy, from its request until the model is dead or removed. The storage rule outranks force. Every round passes
+ * all the steps again, so that rule holds up to the delete itself, and new parameters need no special case.
+ */
+record Destruction(Life life) {
+    Optional<Decision> decideUnseen() {
+        Progress stored = life.progress();
+        if (storageIsSettled()) {
+            return advance(stored);
         }
-        return Optional.of(Tell.blocked(
-                "StorageChoiceNeeded",
-                "The model has volumes. Send steward.model.dying again with storage: destroy or release",
-                seen.claims().stream()
-                        .map(claim -> new Obstacle("PersistentVolumeClaim", claim.name(), "may hold data"))
-                        .toList()));
-    }
-
-    /** Also after {@code removed}, for a namespace that a deposed provisioner made late. */
-    private Optional<Decision> accept() {
-        return life.progress().stage() == Progress.Stage.ACCEPTED
+        return stored.accepted() == null || isAccepted()
                 ? Optional.empty()
-                : Optional.of(new Advance(life.progress().accepted()));
+                : Optional.of(Decision.advance(stored.accepting(null, null), null));
     }
 
-    private Optional<Decision> awaitEmpty() {
-        var obstacles = new ArrayList<Obstacle>();
-        ModelWorkloads workloads = life.model().workloads();
-        if (life.provisionerDeployed() && (workloads == null || !workloads.drained())) {
-            if (workloads != null) {
-                workloads
-                        .applications()
-                        .forEach(application ->
-                                obstacles.add(new Obstacle("Application", application.value(), "is still there")));
+    /** Whether the storage rule can be passed without a look at the claims. */
+    boolean storageIsSettled() {
+        Remains remains = life.progress().remains();
+        return life.dying().storage() != null
+                || (life.progress().hasReached(Stage.DESTROYING) && remains != null && !remains.active());
+    }
+
+    Decision decide(Sighting seen) {
+        Progress stored = life.progress();
+        Progress noted = stored.noting(seen);
+        var teardown = new Teardown(life.dying().storage(), seen);
+        return teardown.choiceNeeded()
+                .map(step -> step.take(Status.BLOCKED, stored, noted))
+                .or(() -> advance(noted))
+                .or(() -> hasRunOut() ? Optional.of(removing(noted, seen)) : Optional.empty())
+                .or(() -> awaitsEmptiness() ? Optional.of(awaitEmptiness(teardown, noted)) : Optional.empty())
+                .or(() -> teardown.next().map(step -> step.take(Status.DESTROYING, stored, noted)))
+                .orElseGet(() -> removing(noted, seen));
+    }
+
+    Decision failing(Failure failure) {
+        Progress stored = life.progress();
+        if (!storageIsSettled()) {
+            var unlisted = new Verdict(
+                    Status.BLOCKED,
+                    null,
+                    "The model's volumes cannot be listed, and steward.model.dying has no storage: destroy or release",
+                    stored.lastSeenObstacles());
+            return Decision.tell(stored, unlisted, Next.SOON).failing(failure);
+        }
+        return advance(stored)
+                .orElseGet(() -> hasRunOut()
+                        ? life.with(stored.reaching(Stage.REMOVED)).aftermath().failing(failure)
+                        : Decision.tell(stored, unseen(), Next.SOON).failing(failure));
+    }
+
+    /** Accepts the parameters, and takes the steps that follow from events and the time alone. */
+    private Optional<Decision> advance(Progress from) {
+        boolean isSystem = life.model().isSystem();
+        Progress next =
+                isAccepted() ? from : from.accepting(life.dying(), Countdown.start(life.dying(), isSystem, life.time()));
+        next = next.reaching(life.hosted().isEmpty() ? Stage.DESTROYING : Stage.HOSTING);
+        if (!new Destruction(life.with(next)).awaitsEmptiness()) {
+            Countdown countdown = next.countdown();
+            if (isSystem) {
+                return Optional.of(
+                        life.with(next.reaching(Stage.DEAD)).aftermath().dead());
             }
-            obstacles.add(new Obstacle("Service", "provisioner", "has not yet drained the model"));
+            next = next.accepting(next.accepted(), countdown == null ? null : countdown.emptied(life.time()));
         }
-        ModelResourcesChanged resources = life.model().resources();
-        if (dying.resourcesVersion() != null && Lanes.version(resources) < dying.resourcesVersion()) {
-            obstacles.add(new Obstacle(
-                    "Event",
-                    "steward.model.resources-changed",
-                    "version " + dying.resourcesVersion() + " has not arrived"));
-        } else if (resources != null) {
-            resources
-                    .resources()
-                    .forEach(resource ->
-                            obstacles.add(new Obstacle(resource.kind(), resource.name(), "is still there")));
-        }
-        return obstacles.isEmpty()
+        return next.equals(from)
                 ? Optional.empty()
-                : Optional.of(waiting("NotEmpty", "Waiting for the model to be empty", obstacles));
+                : Optional.of(Decision.advance(next, new Destruction(life.with(next)).unseen()));
     }
 
-    /** Unless data may go, makes sure that no volume which would go with its claim exists or can still appear. */
-    private Optional<Decision> keepData() {
-        if (dying.storage() == ModelStorage.DESTROY) {
-            return Optional.empty();
-        }
-        List<Action> retains = seen.volumes().stream()
-                .filter(volume -> !volume.retained())
-                .<Action>map(volume -> new Action.Retain(volume.name()))
-                .toList();
-        if (!retains.isEmpty() && seen.namespace() != Sighting.Namespace.MISSING) {
-            return Optional.of(new Act(retains));
-        }
-        if (seen.namespace() != Sighting.Namespace.ACTIVE) {
-            return Optional.empty();
-        }
-        return switch (seen.fence()) {
-            case MISSING -> Optional.of(new Act(List.of(new Action.StopNewClaims())));
-            case PENDING ->
-                Optional.of(waiting(
-                        "SecuringVolumes",
-                        "Making sure that no data is lost",
-                        List.of(new Obstacle("ResourceQuota", name.value(), "does not yet keep new claims out"))));
-            case ENFORCED -> settleClaims();
-        };
+    /** A repeat under a higher version is the same request, or a sender that retries would put its deadline off. */
+    private boolean isAccepted() {
+        ModelDying accepted = life.progress().accepted();
+        ModelDying dying = life.dying();
+        return accepted != null
+                && accepted.force() == dying.force()
+                && Objects.equals(accepted.timeout(), dying.timeout())
+                && accepted.storage() == dying.storage()
+                && Objects.equals(accepted.resourcesVersion(), dying.resourcesVersion());
     }
 
-    private Optional<Decision> settleClaims() {
-        List<Sighting.Claim> unbound =
-                seen.claims().stream().filter(claim -> !claim.hasVolume()).toList();
-        List<Action> deletes = unbound.stream()
-                .filter(claim -> !claim.terminating())
-                .<Action>map(claim -> new Action.DeleteClaim(claim.name()))
-                .toList();
-        if (!deletes.isEmpty()) {
-            return Optional.of(new Act(deletes));
-        }
-        return unbound.isEmpty()
-                ? Optional.empty()
-                : Optional.of(waiting(
-                        "SecuringVolumes",
-                        "Making sure that no data is lost",
-                        unbound.stream()
-                                .map(claim ->
-                                        new Obstacle("PersistentVolumeClaim", claim.name(), "could still get a volume"))
-                                .toList()));
+    private boolean awaitsEmptiness() {
+        Countdown countdown = life.progress().countdown();
+        return (countdown == null || countdown.awaitsEmptiness(life.time()))
+                && !new Emptiness(life).obstacles().isEmpty();
     }
 
-    private Optional<Decision> noteVolumes() {
-        Progress noted = life.progress()
-                .noting(seen.volumes().stream().map(Sighting.Volume::name).toList());
-        return noted.equals(life.progress()) ? Optional.empty() : Optional.of(new Advance(noted));
+    private boolean hasRunOut() {
+        Countdown countdown = life.progress().countdown();
+        return countdown != null && countdown.hasRunOut(life.time());
     }
 
-    private Optional<Decision> deleteNamespace() {
-        return switch (seen.namespace()) {
-            case ACTIVE -> Optional.of(new Act(List.of(new Action.DeleteNamespace())));
-            case TERMINATING ->
-                Optional.of(waiting(
-                        "NamespaceRemains",
-                        "Waiting for the namespace to go",
-                        List.of(new Obstacle(
-                                "Namespace",
-                                name.value(),
-                                seen.holdUp().isEmpty() ? "is being deleted" : seen.holdUp()))));
-            case MISSING -> Optional.empty();
-        };
+    private Decision awaitEmptiness(Teardown teardown, Progress noted) {
+        Step step = notEmpty(teardown.held(), life.model().isSystem() ? List.of() : teardown.rescues());
+        return step.actions().isEmpty()
+                ? Decision.tell(noted, step.verdict(Status.DESTROYING), new Emptiness(life).next())
+                : step.take(Status.DESTROYING, life.progress(), noted);
     }
 
-    private Decision confirm() {
-        List<Obstacle> going = seen.volumes().stream()
-                .filter(volume -> !volume.retained() && !volume.failed())
-                .map(volume -> new Obstacle("PersistentVolume", volume.name(), "is being deleted"))
-                .toList();
-        return going.isEmpty()
-                ? new Advance(life.progress()
-                        .removed(seen.volumes().stream()
-                                .map(volume -> new Resource("PersistentVolume", volume.name()))
-                                .toList()))
-                : waiting("VolumesRemain", "Waiting for the volumes to go", going);
+    private Step notEmpty(List<Obstacle> inKubernetes, List<Action> actions) {
+        Countdown countdown = life.progress().countdown();
+        boolean hosting = !life.hosted().isEmpty();
+        return new Step(
+                hosting ? "HostedModelsRemain" : "NotEmpty",
+                (hosting ? "Waiting for the hosted models to go" : "Waiting for the model to be empty")
+                        + (countdown == null ? "" : ", until " + countdown.emptyBy()),
+                Stream.concat(inKubernetes.stream(), new Emptiness(life).obstacles().stream())
+                        .toList(),
+                actions);
     }
 
-    private Tell waiting(String reason, String message, List<Obstacle> obstacles) {
-        String ignored = dying.force() || dying.timeout() != null
-                ? ". This version of Steward cannot carry out force or timeout"
-                : "";
-        return Tell.destroying(reason, message + ignored, obstacles);
+    private Verdict unseen() {
+        List<Obstacle> lastSeen = life.progress().lastSeenObstacles();
+        return awaitsEmptiness()
+                ? notEmpty(lastSeen, List.of()).verdict(Status.DESTROYING)
+                : new Verdict(Status.DESTROYING, "TearingDown", "Removing the model from Kubernetes", lastSeen);
+    }
+
+    /** The sweep's first writes wait for the next round, so that the report does not wait for them. */
+    private Decision removing(Progress noted, Sighting seen) {
+        Decision sweep = life.with(noted.reaching(Stage.REMOVED)).aftermath().sweep(seen);
+        return sweep.actions().isEmpty() ? sweep : Decision.advance(sweep.progress(), sweep.verdict());
     }
 }

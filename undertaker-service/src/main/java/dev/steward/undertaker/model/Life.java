@@ -2,82 +2,133 @@ package dev.steward.undertaker.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
-import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ModelStatus.Status;
-import dev.steward.events.value.ModelName;
-import dev.steward.undertaker.model.Decision.Obstacle;
-import dev.steward.undertaker.model.Decision.Tell;
+import dev.steward.undertaker.model.Decision.Next;
+import dev.steward.undertaker.model.Progress.Stage;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Decides a model's next step. Being released outranks the migration lock, which outranks the destroy. */
-public record Life(Model model, Progress progress, boolean provisionerDeployed) {
+/**
+ * Decides a model's next step. Being released outranks the migration lock, which outranks the destroy. A round first asks
+ * what can be decided without Kubernetes, so that none of that waits for a cluster that hangs.
+ *
+ * @param hosted empty unless this is a dying system model
+ */
+public record Life(Model model, Progress progress, List<Hosted> hosted, boolean provisionerDeployed, Instant time) {
+    /** However close a deadline is, a cluster gets this long to answer, so that leftovers are seen and not guessed. */
+    private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
 
-    /** For a model that has no {@linkplain Model#namespace namespace to look at}. */
-    public Tell unseen() {
-        if (model.released() == null) {
-            return Tell.waiting("ModelUnknown", "Waiting for steward.model.created");
+    /** Applications that go sooner than this are not worth a search for finalizers. */
+    private static final Duration SLOW_DRAIN = Duration.ofSeconds(5);
+
+    public Life {
+        time = time.truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    public Life at(Instant later) {
+        return new Life(model, progress, hosted, provisionerDeployed, later);
+    }
+
+    /** Nothing if the round has to look at Kubernetes. */
+    public Optional<Decision> decideUnseen() {
+        if (model.released() != null) {
+            return resting(
+                    progress.stage() == Stage.REMOVED ? aftermath().released() : Verdict.settled(Status.RELEASED));
         }
-        return Tell.settled(progress.stage() == Progress.Stage.REMOVED ? Status.REMOVED : Status.RELEASED);
+        if (model.created() == null) {
+            return resting(Verdict.waiting("ModelUnknown", "Waiting for steward.model.created"));
+        }
+        if (model.lockEpoch() != progress.obeyedEpoch()) {
+            return Optional.of(Decision.advance(progress.obeying(model.lockEpoch(), time), null));
+        }
+        if (model.dying() == null) {
+            return Optional.empty();
+        }
+        if (progress.stage() == Stage.DEAD) {
+            return Optional.of(aftermath().dead());
+        }
+        if (model.lockEpoch() != 0) {
+            return resting(locked());
+        }
+        return progress.stage() == Stage.REMOVED ? Optional.empty() : new Destruction(this).decideUnseen();
+    }
+
+    public Survey survey() {
+        if (model.dying() == null) {
+            return Survey.ALIVE;
+        }
+        Remains remains = progress.remains();
+        Countdown countdown = progress.countdown();
+        boolean onlyTheNamespace = remains != null && remains.going().size() == 1;
+        return new Survey(
+                true,
+                Set.copyOf(progress.claims()),
+                !onlyTheNamespace || (countdown != null && countdown.hasRunOut(time)),
+                progress.blockers().stream()
+                        .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
+                                && blocker.since().plus(SLOW_DRAIN).isBefore(time)),
+                new Destruction(this).storageIsSettled() ? patience() : null);
+    }
+
+    /** How long Kubernetes may take from now on, where force has a deadline to meet. */
+    public @Nullable Duration patience() {
+        Countdown countdown = progress.countdown();
+        if (countdown == null || progress.stage() == Stage.REMOVED) {
+            return null;
+        }
+        Duration left = Duration.between(time, countdown.deadline());
+        return left.compareTo(LAST_CHANCE) > 0 ? left : LAST_CHANCE;
     }
 
     public Decision decide(Sighting seen) {
-        ModelCreated created = requireNonNull(model.created());
-        ModelDying dying = model.dying();
-        if (dying == null) {
-            return alive(created.name(), seen.namespace() == Sighting.Namespace.ACTIVE);
-        }
-        if (progress.stage() == Progress.Stage.REMOVED && seen.namespace() == Sighting.Namespace.MISSING) {
-            return Tell.settled(Status.REMOVED);
-        }
-        if (model.lockEpoch() != 0) {
-            return Tell.blocked(
-                    "MigrationLock",
-                    "The model is being migrated; the destroy follows afterwards",
-                    List.of(new Obstacle("Migration", created.name().value(), "holds the model's lock")));
-        }
-        if (created.isSystem()) {
-            return Tell.blocked(
-                    "Unsupported", "This version of Steward cannot destroy a model with isSystem", List.of());
-        }
-        return new Destruction(this, created.name(), dying, seen).decide();
-    }
-
-    /** A failure takes back nothing that was established, and is never taken for success. */
-    public Tell failing(String reason, String message) {
-        ModelWorkloads workloads = model.workloads();
         if (model.dying() == null) {
-            boolean ready = workloads != null && workloads.namespace() == ModelWorkloads.Namespace.READY;
-            return ready ? Tell.settled(Status.AVAILABLE) : Tell.waiting(reason, message);
+            return new Availability(this).decide(seen);
         }
-        return progress.stage() == Progress.Stage.REMOVED
-                ? Tell.settled(Status.REMOVED)
-                : Tell.blocked(reason, message, List.of(new Obstacle("Cluster", "kubernetes", message)));
+        return progress.stage() == Stage.REMOVED ? aftermath().sweep(seen) : new Destruction(this).decide(seen);
     }
 
-    private Tell alive(ModelName name, boolean hasNamespace) {
-        if (hasNamespace) {
-            return Tell.settled(Status.AVAILABLE);
+    /** For a look that failed. That takes back nothing that was established, and is never taken for success. */
+    public Decision failing(Failure failure) {
+        if (model.dying() == null) {
+            return new Availability(this).failing(failure);
         }
-        if (!provisionerDeployed) {
-            return Tell.waiting(
-                    "NoNamespace",
-                    "No namespace " + name
-                            + " carries this model's labels, and no provisioner is deployed to make one");
+        return progress.stage() == Stage.REMOVED
+                ? aftermath().failing(failure)
+                : new Destruction(this).failing(failure);
+    }
+
+    Life with(Progress next) {
+        return new Life(model, next, hosted, provisionerDeployed, time);
+    }
+
+    /** Only for a dying model. */
+    ModelDying dying() {
+        return requireNonNull(model.dying());
+    }
+
+    Aftermath aftermath() {
+        return new Aftermath(this);
+    }
+
+    private Verdict locked() {
+        var migration = List.of(new Obstacle("Migration", model.name().value(), "holds the model's lock"));
+        if (progress.stage() == Stage.REMOVED) {
+            return aftermath().locked(migration);
         }
-        ModelWorkloads workloads = model.workloads();
-        if (workloads != null && workloads.namespace() == ModelWorkloads.Namespace.CONFLICT) {
-            return Tell.blocked(
-                    "NameTaken",
-                    workloads.message(),
-                    List.of(new Obstacle("Namespace", name.value(), "is not this model's")));
-        }
-        boolean explained = workloads != null && !workloads.message().isEmpty();
-        return Tell.waiting(
-                "NoNamespace",
-                explained
-                        ? requireNonNull(workloads).message()
-                        : "Waiting for the provisioner to make the namespace " + name);
+        return new Verdict(
+                Status.BLOCKED,
+                "MigrationLock",
+                "The model is being migrated; the destroy follows afterwards",
+                migration);
+    }
+
+    private Optional<Decision> resting(Verdict verdict) {
+        return Optional.of(Decision.tell(progress, verdict, Next.WHEN_WOKEN));
     }
 }

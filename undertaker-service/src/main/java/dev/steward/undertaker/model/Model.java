@@ -1,5 +1,7 @@
 package dev.steward.undertaker.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
@@ -7,10 +9,14 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
 import dev.steward.runtime.lane.Lanes;
+import dev.steward.runtime.lane.ModelController;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +40,37 @@ public record Model(
                 message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads);
     }
 
-    /** The namespace to look at, unless the model is unknown or no longer Steward's. */
-    public Optional<ModelName> namespace() {
-        return released == null ? Optional.ofNullable(created).map(ModelCreated::name) : Optional.empty();
+    /** Only for a model whose {@code created} has arrived. */
+    public ModelName name() {
+        return requireNonNull(created).name();
+    }
+
+    public Optional<ControllerUuid> controller() {
+        return Optional.ofNullable(ModelController.of(created, lock == null ? null : lock.move()))
+                .map(Controller::uuid);
+    }
+
+    /** The controller whose models this one must outlast. */
+    public Optional<ControllerUuid> hosts() {
+        return isSystem() && dying != null ? controller() : Optional.empty();
+    }
+
+    /** Whether what was decided for the earlier state may no longer be carried out. */
+    public boolean overrules(Model earlier) {
+        return released != null || lockEpoch() != earlier.lockEpoch() || !Objects.equals(dying, earlier.dying);
+    }
+
+    boolean isSystem() {
+        return created != null && created.isSystem();
     }
 
     /** 0 unless locked. */
     long lockEpoch() {
         return lock != null && lock.locked() ? lock.epoch() : 0;
+    }
+
+    boolean namespaceIs(ModelWorkloads.Namespace state) {
+        return workloads != null && workloads.namespace() == state;
     }
 
     Map<String, Long> observed() {

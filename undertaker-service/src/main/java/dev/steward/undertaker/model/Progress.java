@@ -1,46 +1,85 @@
 package dev.steward.undertaker.model;
 
+import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.value.Resource;
+import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the undertaker remembers of a model.
  *
- * @param volumes those that the model's claims had, noted before the claims go with the namespace
+ * @param accepted the event whose parameters are in effect
+ * @param obeyedEpoch the lock that has been acknowledged, or 0
+ * @param claims the UIDs of all claims that the model was seen to have. Its volumes are known by these, because a later
+ *     model may have the same name, claims of the same names, and even one of these volumes.
  * @param blockers as last reported, so that each keeps its {@code since}
  */
-public record Progress(Stage stage, List<String> volumes, List<Blocker> blockers, List<Resource> leftovers) {
-    public static final Progress NONE = new Progress(Stage.ALIVE, List.of(), List.of(), List.of());
+public record Progress(
+        Stage stage,
+        @Nullable ModelDying accepted,
+        @Nullable Countdown countdown,
+        long obeyedEpoch,
+        List<String> claims,
+        @Nullable Remains remains,
+        List<Blocker> blockers) {
+    public static final Progress NONE = new Progress(Stage.ALIVE, null, null, 0, List.of(), null, List.of());
 
+    /** A model's stage only ever moves down this list. */
     public enum Stage {
         ALIVE,
-        /** The destroy is accepted, so the provisioner takes the applications down. */
-        ACCEPTED,
+        /** A system model's applications stay up for as long as it hosts others. */
+        HOSTING,
+        /** The provisioner takes the applications down. */
+        DESTROYING,
+        DEAD,
         REMOVED
     }
 
-    Progress accepted() {
-        return new Progress(Stage.ACCEPTED, volumes, blockers, List.of());
+    boolean hasReached(Stage other) {
+        return stage.compareTo(other) >= 0;
     }
 
-    Progress noting(List<String> more) {
-        return new Progress(
-                stage,
-                Stream.concat(volumes.stream(), more.stream())
-                        .distinct()
-                        .sorted()
-                        .toList(),
-                blockers,
-                leftovers);
+    Progress reaching(Stage next) {
+        return hasReached(next)
+                ? this
+                : new Progress(next, accepted, countdown, obeyedEpoch, claims, remains, blockers);
     }
 
-    Progress removed(List<Resource> left) {
-        return new Progress(Stage.REMOVED, volumes, List.of(), left);
+    Progress accepting(@Nullable ModelDying dying, @Nullable Countdown clock) {
+        return new Progress(stage, dying, clock, obeyedEpoch, claims, remains, blockers);
+    }
+
+    Progress obeying(long epoch, Instant now) {
+        Countdown clock = countdown == null ? null : epoch == 0 ? countdown.resumed(now) : countdown.paused(now);
+        return new Progress(stage, accepted, clock, epoch, claims, remains, blockers);
+    }
+
+    Progress noting(Sighting seen) {
+        List<String> known = Stream.of(
+                        claims.stream(),
+                        seen.claims().stream().map(Sighting.Claim::uid),
+                        seen.volumes().stream().map(Sighting.Volume::claim))
+                .flatMap(uids -> uids)
+                .distinct()
+                .sorted()
+                .toList();
+        return new Progress(stage, accepted, countdown, obeyedEpoch, known, Remains.of(seen), blockers);
     }
 
     public Progress blockedBy(List<Blocker> current) {
-        return new Progress(stage, volumes, current, leftovers);
+        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, current);
+    }
+
+    /** The last report's blockers in Kubernetes. They stand until it says otherwise. */
+    List<Obstacle> lastSeenObstacles() {
+        Set<Resource> going = remains == null ? Set.of() : Set.copyOf(remains.going());
+        return blockers.stream()
+                .map(blocker -> new Obstacle(blocker.kind(), blocker.name(), blocker.reason()))
+                .filter(obstacle -> going.contains(obstacle.resource()))
+                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.steward.undertaker.model;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.input.ModelCreated;
@@ -10,38 +11,59 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
-import java.time.Duration;
+import dev.steward.undertaker.model.Progress.Stage;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the undertaker tells the sender and the other services. */
 public final class Reporting {
-    private static final Duration SOONEST = Duration.ofMillis(250);
-    private static final Duration LATEST = Duration.ofSeconds(10);
-
-    /** Keeps a report well within what a topic takes. */
+    // These keep a report within what a topic takes.
     private static final int BLOCKERS = 200;
+    private static final int LEFTOVER_CHARACTERS = 400_000;
+    private static final int CHARACTERS_AROUND_A_LEFTOVER = 22;
 
     private Reporting() {}
 
-    public static ModelStatus status(ModelUuid uuid, Life life, Decision.Tell verdict, Instant now) {
-        Map<Resource, Instant> since = life.progress().blockers().stream()
-                .collect(toMap(
-                        blocker -> new Resource(blocker.kind(), blocker.name()), Blocker::since, (first, _) -> first));
-        List<Blocker> blockers = verdict.obstacles().stream()
-                .limit(BLOCKERS)
-                .map(it -> new Blocker(
-                        it.kind(),
-                        it.name(),
-                        it.reason(),
-                        since.getOrDefault(new Resource(it.kind(), it.name()), now.truncatedTo(ChronoUnit.MILLIS))))
-                .toList();
-        int unlisted = verdict.obstacles().size() - blockers.size();
+    /** Nothing where the last report stands. */
+    public static Optional<ModelStatus> status(ModelUuid uuid, Life before, Decision decision) {
+        return Optional.ofNullable(decision.verdict())
+                .map(verdict -> status(uuid, before.with(decision.progress()), verdict));
+    }
+
+    /**
+     * A model has one runner at a time, so a run that has read the lock can say that it is obeyed. A system model's
+     * storage is never touched, whatever was chosen.
+     */
+    public static ModelLife life(ModelUuid uuid, Model model, Progress progress) {
+        ModelDying accepted = progress.accepted();
+        return new ModelLife(
+                0,
+                uuid,
+                progress.hasReached(Stage.DESTROYING),
+                accepted == null || model.isSystem() ? null : accepted.storage(),
+                model.lockEpoch());
+    }
+
+    private static ModelStatus status(ModelUuid uuid, Life life, Verdict verdict) {
+        List<Blocker> blockers = blockers(life, verdict);
+        boolean ended = verdict.status() == Status.REMOVED || verdict.status() == Status.DEAD;
+        List<Resource> leftovers = ended ? life.aftermath().leftovers() : List.of();
+        List<Resource> listed = fitting(leftovers);
+        String message = Stream.of(
+                        verdict.message(),
+                        verdict.status() == Status.RELEASED
+                                ? ""
+                                : ignored(life.model().dying()),
+                        unlisted(verdict.obstacles().size() - blockers.size(), "blockers"),
+                        unlisted(leftovers.size() - listed.size(), "leftovers"))
+                .filter(sentence -> !sentence.isEmpty())
+                .collect(joining(". "));
         ModelCreated created = life.model().created();
+        Countdown countdown = life.progress().countdown();
         return new ModelStatus(
                 0,
                 life.model().observed(),
@@ -49,29 +71,44 @@ public final class Reporting {
                 created == null ? null : created.name(),
                 verdict.status(),
                 verdict.reason(),
-                verdict.message() + (unlisted == 0 ? "" : " (" + unlisted + " more blockers are not listed)"),
+                message,
                 blockers,
-                life.progress().leftovers(),
-                null);
+                listed,
+                countdown != null && verdict.status() == Status.DESTROYING ? countdown.deadline() : null);
     }
 
-    /** A model has one runner at a time, so a run that has read the lock can say that it is obeyed. */
-    public static ModelLife life(ModelUuid uuid, Model model, Progress progress) {
-        boolean destroying = progress.stage() != Progress.Stage.ALIVE;
-        ModelDying dying = model.dying();
-        return new ModelLife(
-                0, uuid, destroying, destroying && dying != null ? dying.storage() : null, model.lockEpoch());
+    private static List<Blocker> blockers(Life life, Verdict verdict) {
+        Map<Resource, Instant> since = life.progress().blockers().stream()
+                .collect(toMap(it -> new Resource(it.kind(), it.name()), Blocker::since, (first, _) -> first));
+        return verdict.obstacles().stream()
+                .limit(BLOCKERS)
+                .map(it ->
+                        new Blocker(it.kind(), it.name(), it.reason(), since.getOrDefault(it.resource(), life.time())))
+                .toList();
     }
 
-    /** When to look again at blockers that no watch tells of: the longer they have stood, the later. */
-    public static Optional<Duration> recheck(ModelStatus status, Instant now) {
-        if (status.status() != Status.DESTROYING && status.status() != Status.BLOCKED) {
-            return Optional.empty();
+    private static List<Resource> fitting(List<Resource> leftovers) {
+        int room = LEFTOVER_CHARACTERS;
+        for (int i = 0; i < leftovers.size(); i++) {
+            Resource leftover = leftovers.get(i);
+            room -= leftover.kind().length() + leftover.name().length() + CHARACTERS_AROUND_A_LEFTOVER;
+            if (room < 0) {
+                return leftovers.subList(0, i);
+            }
         }
-        return status.blockers().stream()
-                .map(Blocker::since)
-                .max(Comparator.naturalOrder())
-                .map(newest -> Duration.ofMillis(Math.clamp(
-                        Duration.between(newest, now).toMillis() / 4, SOONEST.toMillis(), LATEST.toMillis())));
+        return leftovers;
+    }
+
+    private static String ignored(@Nullable ModelDying dying) {
+        if (dying == null || dying.force() == (dying.timeout() != null)) {
+            return "";
+        }
+        return dying.force()
+                ? "Force has no timeout, so the destroy is graceful"
+                : "The timeout is ignored without force, so the destroy is graceful";
+    }
+
+    private static String unlisted(int count, String what) {
+        return count == 0 ? "" : count + " more " + what + " are not listed";
     }
 }

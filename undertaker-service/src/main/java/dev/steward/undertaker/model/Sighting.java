@@ -1,37 +1,85 @@
 package dev.steward.undertaker.model;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model as it was found in Kubernetes.
  *
+ * @param namespace absent also where one merely has the model's name
  * @param holdUp what Kubernetes says keeps a terminating namespace
  * @param claims all in the namespace, whoever made them; listed after the fence was read
- * @param volumes those of the claims, and those noted earlier that still exist
+ * @param volumes those that are or were bound to the model's claims
+ * @param contents objects in the namespace that should have gone
+ * @param clusterScoped the model's objects outside its namespace
+ * @param shared its definitions that have instances, which deleting them would delete too
  */
-public record Sighting(Namespace namespace, String holdUp, Fence fence, List<Claim> claims, List<Volume> volumes) {
-    /** One that merely has the model's name counts as missing. */
-    public enum Namespace {
-        MISSING,
-        ACTIVE,
-        TERMINATING
-    }
+public record Sighting(
+        @Nullable Item namespace,
+        String holdUp,
+        Fence fence,
+        List<Claim> claims,
+        List<Volume> volumes,
+        List<Item> contents,
+        List<Item> clusterScoped,
+        List<Item> shared) {
 
     /** The quota that keeps new claims out of the namespace. */
     public enum Fence {
         MISSING,
         PENDING,
-        ENFORCED
+        ENFORCED;
+
+        public static final String NAME = "steward-no-new-claims";
     }
 
     /** A PersistentVolumeClaim. */
-    public record Claim(String name, boolean hasVolume, boolean terminating) {}
+    public record Claim(Item item, String uid) {}
 
-    /**
-     * A PersistentVolume.
-     *
-     * @param retained it keeps its data when its claim goes
-     * @param failed Kubernetes has given up deleting it
-     */
-    public record Volume(String name, boolean retained, boolean failed) {}
+    /** A PersistentVolume, and the UID of the claim that it is or was bound to. */
+    public record Volume(Item item, String claim, Fate fate) {}
+
+    /** What becomes of a volume without its claim. */
+    public enum Fate {
+        ERASED,
+        RETAINED,
+        /** Kubernetes has given up erasing it. */
+        STRANDED
+    }
+
+    /** Whether the namespace is there, and is not being deleted. */
+    boolean isActive() {
+        return namespace != null && !namespace.terminating();
+    }
+
+    List<Item> erasableVolumes() {
+        return volumes.stream()
+                .filter(volume -> volume.fate() == Fate.ERASED)
+                .map(Volume::item)
+                .toList();
+    }
+
+    /** All that a destroy has yet to see go. */
+    List<Item> going() {
+        return Stream.of(
+                        Stream.ofNullable(namespace),
+                        claims.stream().map(Claim::item),
+                        contents.stream(),
+                        erasableVolumes().stream(),
+                        clusterScoped.stream())
+                .flatMap(items -> items)
+                .distinct()
+                .toList();
+    }
+
+    /** All that outlives the model. */
+    List<Item> staying() {
+        return Stream.concat(
+                        volumes.stream()
+                                .filter(volume -> volume.fate() != Fate.ERASED)
+                                .map(Volume::item),
+                        shared.stream())
+                .toList();
+    }
 }

@@ -1,10 +1,9 @@
 package dev.steward.undertaker.work;
 
+import dev.steward.events.Statement;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
-import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
@@ -12,26 +11,29 @@ import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.undertaker.cluster.ModelObjects;
-import dev.steward.undertaker.model.Action;
+import dev.steward.undertaker.cluster.Overtaken;
 import dev.steward.undertaker.model.Decision;
+import dev.steward.undertaker.model.Failure;
+import dev.steward.undertaker.model.Hosted;
 import dev.steward.undertaker.model.Life;
+import dev.steward.undertaker.model.Model;
 import dev.steward.undertaker.model.Progress;
 import dev.steward.undertaker.model.Reporting;
+import dev.steward.undertaker.model.Schedule;
 import dev.steward.undertaker.store.ModelEntity;
 import dev.steward.undertaker.store.ModelRepository;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Observes a model, decides, and does the one thing decided. */
+/** Takes one step in a model's life, and stores and reports it. */
 @Component
 class UndertakerReconciler implements Reconciler {
-    private static final Duration AFTER_STALE_READ = Duration.ofMillis(100);
-
     private final ModelRepository models;
     private final Kubernetes kubernetes;
     private final Clock clock;
@@ -50,54 +52,51 @@ class UndertakerReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(WorkKey key, Lease lease) {
+    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
         ModelEntity row = models.findById(key.subject()).orElse(null);
         if (row == null) {
             return Outcome.done();
         }
-        var uuid = new ModelUuid(row.getId());
-        var life = new Life(row.wanted(), row.progress(), provisionerDeployed);
-        ModelName name = life.model().namespace().orElse(null);
-        if (name == null) {
-            return telling(uuid, life, life.unseen(), _ -> Outcome.done());
+        ModelUuid uuid = row.uuid();
+        Model model = row.wanted();
+        var life = new Life(model, row.progress(), hostedBy(model), provisionerDeployed, clock.instant());
+        Optional<Decision> unseen = life.decideUnseen();
+        if (unseen.isPresent()) {
+            return outcome(uuid, life, unseen.get());
         }
         try {
-            var objects = ModelObjects.read(kubernetes, uuid, name, life);
-            return switch (life.decide(objects.sighting())) {
-                case Decision.Advance(Progress next) ->
-                    storing(Outcome.again(Duration.ZERO), uuid, next)
-                            .publishing(List.of(Reporting.life(uuid, life.model(), next)));
-                case Decision.Act(List<Action> actions) -> {
-                    objects.carryOut(actions, lease::require);
-                    yield Outcome.again(Duration.ZERO);
-                }
-                case Decision.Tell verdict ->
-                    telling(
-                            uuid,
-                            life,
-                            verdict,
-                            status -> Reporting.recheck(status, clock.instant())
-                                    .map(Outcome::again)
-                                    .orElseGet(Outcome::done));
-            };
-        } catch (ClusterException e) {
-            return e.kind() == ClusterException.Kind.STALE
-                    ? Outcome.again(AFTER_STALE_READ)
-                    : telling(
-                            uuid,
-                            life,
-                            life.failing(e.kind().reason(), e.getMessage()),
-                            _ -> Outcome.failed(e.getMessage()));
+            var visit = new Visit(kubernetes, clock, uuid, life, lease, () -> requireCurrent(uuid, model));
+            return outcome(uuid, life, visit.make());
+        } catch (Overtaken _) {
+            return Outcome.again(Duration.ZERO);
         }
     }
 
-    private Outcome telling(ModelUuid uuid, Life life, Decision.Tell verdict, Function<ModelStatus, Outcome> next) {
-        ModelStatus status = Reporting.status(uuid, life, verdict, clock.instant());
-        return storing(next.apply(status), uuid, life.progress().blockedBy(status.blockers()))
-                .publishing(List.of(status, Reporting.life(uuid, life.model(), life.progress())));
+    private List<Hosted> hostedBy(Model model) {
+        return model.hosts().stream()
+                .flatMap(controller -> models.findByControllerOrderById(controller.value()).stream())
+                .flatMap(row -> Hosted.of(row.uuid(), row.wanted(), row.progress()).stream())
+                .toList();
     }
 
-    private Outcome storing(Outcome next, ModelUuid uuid, Progress progress) {
-        return next.storing(() -> models.getReferenceById(uuid.value()).advance(progress));
+    private void requireCurrent(ModelUuid uuid, Model read) {
+        if (models.findById(uuid.value()).orElseThrow().wanted().overrules(read)) {
+            throw new Overtaken();
+        }
+    }
+
+    private Outcome outcome(ModelUuid uuid, Life life, Decision decision) {
+        Instant now = clock.instant();
+        Optional<ModelStatus> status = Reporting.status(uuid, life.at(now), decision);
+        Progress progress =
+                status.map(it -> decision.progress().blockedBy(it.blockers())).orElse(decision.progress());
+        Failure failure = decision.failure();
+        return Schedule.after(decision, progress.blockers(), life.time(), now)
+                .map(Outcome::again)
+                .orElseGet(() -> failure == null ? Outcome.done() : Outcome.failed(failure.message()))
+                .storing(() -> models.getReferenceById(uuid.value()).advance(progress))
+                .publishing(Stream.<Statement>concat(
+                                status.stream(), Stream.of(Reporting.life(uuid, life.model(), progress)))
+                        .toList());
     }
 }

@@ -1,183 +1,164 @@
 package dev.steward.undertaker.model;
 
-import static dev.steward.undertaker.model.Sighting.Namespace.ACTIVE;
-import static dev.steward.undertaker.model.Sighting.Namespace.MISSING;
+import static dev.steward.events.value.ModelStorage.DESTROY;
+import static dev.steward.undertaker.model.Rounds.MODEL;
+import static dev.steward.undertaker.model.Rounds.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.input.ModelCreated;
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.internal.ModelLock;
-import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.ModelStatus.Status;
-import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelStorage;
-import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
-import dev.steward.undertaker.model.Decision.Act;
-import dev.steward.undertaker.model.Decision.Advance;
-import dev.steward.undertaker.model.Decision.Tell;
-import dev.steward.undertaker.model.Sighting.Claim;
-import dev.steward.undertaker.model.Sighting.Fence;
-import dev.steward.undertaker.model.Sighting.Volume;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
+import dev.steward.undertaker.model.Sighting.Fate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LifeTest {
-    private static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
-    private static final Progress ACCEPTED = Progress.NONE.accepted();
-    private static final Progress NOTED = ACCEPTED.noting(List.of("pv"));
-    private static final Claim BOUND = new Claim("data", true, false);
-    private static final Volume ERASABLE = new Volume("pv", false, false);
-    private static final Volume RETAINED = new Volume("pv", true, false);
+    private final Rounds model = Rounds.ordinary();
 
     @Test
-    void volumesAndNoChoiceBlockTheDestroyEvenWithForceAndEvenAfterItsAcceptance() {
-        Model forced = drained(null).with(new ModelDying(MODEL, 9, true, Duration.ZERO, null, null));
+    void aLivingModelIsNeverWrittenTo() {
+        model.seeing(Seen.active().data(Fate.ERASED).roles(1));
 
-        assertThat(List.of(Progress.NONE, ACCEPTED))
-                .allMatch(progress -> "StorageChoiceNeeded"
-                        .equals(told(forced, progress, holding(Fence.ENFORCED, BOUND, ERASABLE))
-                                .reason()));
+        assertThat(model.writes()).isEmpty();
+        assertThat(model.report().status()).isEqualTo(Status.AVAILABLE);
+        assertThat(model.word().destroying()).isFalse();
     }
 
     @Test
     void theAcceptanceIsStoredAndToldBeforeAnythingIsDeleted() {
-        Model model = drained(ModelStorage.DESTROY);
-
-        assertThat(decide(model, Progress.NONE, empty(ACTIVE))).isEqualTo(new Advance(ACCEPTED));
-        assertThat(Reporting.life(MODEL, model, Progress.NONE).destroying()).isFalse();
-        assertThat(Reporting.life(MODEL, model, ACCEPTED).destroying()).isTrue();
+        assertThat(model.destroy(DESTROY).once().actions()).isEmpty();
+        assertThat(model.word().destroying()).isTrue();
+        assertThat(model.word().storage()).isEqualTo(DESTROY);
+        assertThat(model.writes()).containsExactly(new Action.DeleteNamespace());
     }
 
     @Test
-    void theNamespaceWaitsForTheProvisionerOnlyWhereOneIsDeployed() {
-        Model undrained = drained(ModelStorage.DESTROY).with(workloads(2, false));
+    void aDestroyWaitsForEmptinessThenTearsDownThenConfirms() {
+        model.running("db").offers("shop.db").destroy(DESTROY);
 
-        assertThat(told(undrained, ACCEPTED, empty(ACTIVE)).obstacles())
-                .map(Decision.Obstacle::name)
-                .contains("provisioner");
-        assertThat(new Life(undrained, ACCEPTED, false).decide(empty(ACTIVE)))
-                .isEqualTo(act(new Action.DeleteNamespace()));
+        assertThat(model.blockers()).containsExactly("provisioner", "db", "shop.db");
+        assertThat(model.drained().blockers()).containsExactly("shop.db");
+        assertThat(model.writes()).isEmpty();
+        assertThat(model.nextLook()).isEmpty();
+        assertThat(model.offers().writes()).containsExactly(new Action.DeleteNamespace());
+        assertThat(model.seeing(Seen.terminating()).report().status()).isEqualTo(Status.DESTROYING);
+        assertThat(model.seeing(Seen.gone().roles(1)).report().reason()).isEqualTo("ClusterObjectsRemain");
+        assertThat(model.seeing(Seen.gone()).report().status()).isEqualTo(Status.REMOVED);
+        assertThat(model.nextLook()).isEmpty();
+    }
+
+    @Test
+    void aProvisionerThatIsNotDeployedIsNotAwaited() {
+        assertThat(model.running("db").withoutProvisioner().destroy(DESTROY).writes())
+                .containsExactly(new Action.DeleteNamespace());
     }
 
     @Test
     void aResourcesEventThatTheDestroyNamesIsAwaited() {
-        Model model = drained(null).with(new ModelDying(MODEL, 9, false, null, ModelStorage.DESTROY, 7L));
+        model.send(version -> new ModelDying(MODEL, version, false, null, DESTROY, version + 1));
 
-        assertThat(told(model, ACCEPTED, empty(ACTIVE)).reason()).isEqualTo("NotEmpty");
-        assertThat(decide(model.with(new ModelResourcesChanged(MODEL, 7, List.of())), ACCEPTED, empty(ACTIVE)))
-                .isEqualTo(act(new Action.DeleteNamespace()));
+        assertThat(model.blockers()).containsExactly("steward.model.resources-changed");
+        assertThat(model.offers().writes()).containsExactly(new Action.DeleteNamespace());
     }
 
     @Test
-    void releaseRetainsVolumesStopsNewClaimsAndSettlesPendingOnesBeforeItDeletes() {
-        Model model = drained(ModelStorage.RELEASE);
+    void aBlockerKeepsTheTimeAtWhichItWasFirstSeenAlsoThroughAnOutage() {
+        ModelStatus first =
+                model.destroy(DESTROY).seeing(Seen.terminating().held("map")).report();
 
-        assertThat(decide(model, ACCEPTED, holding(Fence.ENFORCED, BOUND, ERASABLE)))
-                .isEqualTo(act(new Action.Retain("pv")));
-        assertThat(decide(model, ACCEPTED, holding(Fence.MISSING, BOUND, RETAINED)))
-                .isEqualTo(act(new Action.StopNewClaims()));
-        assertThat(told(model, ACCEPTED, holding(Fence.PENDING, BOUND, RETAINED))
-                        .reason())
-                .isEqualTo("SecuringVolumes");
-        assertThat(decide(model, ACCEPTED, holding(Fence.ENFORCED, new Claim("new", false, false))))
-                .isEqualTo(act(new Action.DeleteClaim("new")));
-        assertThat(told(model, ACCEPTED, holding(Fence.ENFORCED, new Claim("new", false, true)))
-                        .reason())
-                .isEqualTo("SecuringVolumes");
-        assertThat(decide(model, ACCEPTED, holding(Fence.ENFORCED, BOUND, RETAINED)))
-                .isEqualTo(new Advance(NOTED));
-        assertThat(decide(model, NOTED, holding(Fence.ENFORCED, BOUND, RETAINED)))
-                .isEqualTo(act(new Action.DeleteNamespace()));
+        assertThat(first.blockers())
+                .contains(new Blocker("ConfigMap", "map", "is held by the finalizer example.com/hold", START));
+        assertThat(model.at(30).clusterAway().blockers()).containsExactly("kubernetes", "shop", "map");
+        assertThat(model.at(60).seeing(Seen.terminating().held("map")).report()).isEqualTo(first);
     }
 
     @Test
-    void withNoChoiceNewClaimsAreStoppedToo() {
-        assertThat(decide(drained(null), ACCEPTED, empty(ACTIVE))).isEqualTo(act(new Action.StopNewClaims()));
+    void aClusterThatFailsIsShownAndNeverTakenForSuccess() {
+        ModelStatus report = model.destroy(DESTROY).clusterAway().at(1_000_000).report();
+
+        assertThat(report.status()).isEqualTo(Status.DESTROYING);
+        assertThat(report.reason()).isEqualTo("ClusterUnreachable");
+        assertThat(model.once().failure()).isEqualTo(Rounds.NO_ANSWER);
     }
 
     @Test
-    void removedWaitsForVolumesThatGoAndListsThoseThatStay() {
-        Model model = drained(ModelStorage.DESTROY);
+    void manyObjectsGoInBatchesAndAreCounted() {
+        model.destroy(DESTROY).seeing(Seen.gone().roles(2000));
 
-        assertThat(told(model, NOTED, gone(ERASABLE)).reason()).isEqualTo("VolumesRemain");
-        assertThat(decide(model, NOTED, gone(RETAINED)))
-                .isEqualTo(new Advance(NOTED.removed(List.of(new Resource("PersistentVolume", "pv")))));
+        assertThat(model.writes()).hasSize(Teardown.BATCH);
+        assertThat(model.report().message()).contains("left: 2000", "1800 more blockers");
     }
 
     @Test
-    void aNamespaceThatAppearsAfterRemovalIsDestroyedToo() {
-        assertThat(decide(drained(ModelStorage.DESTROY), ACCEPTED.removed(List.of()), empty(ACTIVE)))
-                .isEqualTo(new Advance(ACCEPTED));
+    void aReportFitsItsTopicHoweverMuchIsLeft() {
+        ModelStatus report =
+                model.force(0, DESTROY).seeing(Seen.active().roles(50_000)).report();
+
+        assertThat(Json.write(report).length()).isLessThan(500_000);
+        assertThat(report.message()).contains(50_001 - report.leftovers().size() + " more leftovers");
     }
 
     @Test
-    void aClusterThatFailsIsNeverTakenForSuccess() {
-        assertThat(new Life(drained(ModelStorage.DESTROY), ACCEPTED, true)
-                        .failing("ClusterUnreachable", "no answer")
+    void whatAppearsAfterRemovalIsSweptAndTheModelStaysRemoved() {
+        model.destroy(DESTROY).seeing(Seen.gone()).report();
+        model.seeing(Seen.active().roles(1));
+
+        assertThat(model.writes())
+                .containsExactly(
+                        new Action.DeleteNamespace(),
+                        new Action.DeleteClusterScoped(new Resource("ClusterRole", "role-0")));
+        assertThat(model.report().status()).isEqualTo(Status.REMOVED);
+        assertThat(model.leftovers()).containsExactly("shop", "role-0");
+    }
+
+    @Test
+    void aFinishedRemovalReadsTheSameThroughAnOutageALockAndARelease() {
+        ModelStatus removed = model.destroy(DESTROY).seeing(Seen.gone()).report();
+
+        assertThat(model.clusterAway().report()).isEqualTo(removed);
+        assertThat(model.locked(true).report()).isEqualTo(removed);
+        assertThat(model.send(version -> new ModelReleased(MODEL, version)).report())
+                .usingRecursiveComparison()
+                .ignoringFields("observed")
+                .isEqualTo(removed);
+    }
+
+    @Test
+    void releasedOutranksTheLockWhichOutranksTheStorageRuleWhichOutranksForce() {
+        model.force(0, null).seeing(Seen.active().data(Fate.ERASED));
+
+        assertThat(model.report().reason()).isEqualTo("StorageChoiceNeeded");
+        assertThat(model.locked(true).report().reason()).isEqualTo("MigrationLock");
+        assertThat(model.send(version -> new ModelReleased(MODEL, version))
+                        .report()
                         .status())
-                .isEqualTo(Status.BLOCKED);
+                .isEqualTo(Status.RELEASED);
+        assertThat(model.word().destroying()).isFalse();
     }
 
     @Test
-    void releasedOutranksTheLockWhichOutranksTheDestroy() {
-        Model locked = drained(ModelStorage.DESTROY).with(new ModelLock(1, MODEL, 5, true, null));
-        Model released = locked.with(new ModelReleased(MODEL, 1));
-
-        assertThat(told(locked, ACCEPTED, empty(ACTIVE)).reason()).isEqualTo("MigrationLock");
-        assertThat(released.namespace()).isEmpty();
-        assertThat(new Life(released, ACCEPTED, true).unseen().status()).isEqualTo(Status.RELEASED);
+    void aLockIsAcknowledgedWithoutALookAtKubernetes() {
+        assertThat(model.locked(true).life().decideUnseen()).isPresent();
+        assertThat(model.word().obeyedEpoch()).isPositive();
+        assertThat(model.report().status()).isEqualTo(Status.AVAILABLE);
     }
 
     @Test
-    void aBlockerKeepsTheTimeAtWhichItWasFirstSeen() {
-        Model model = drained(null);
-        Tell verdict = told(model, Progress.NONE, holding(Fence.MISSING, BOUND));
-        ModelStatus first = Reporting.status(MODEL, new Life(model, Progress.NONE, true), verdict, Instant.EPOCH);
+    void newParametersALockAndAReleaseOverruleARoundAndNothingElseDoes() {
+        Model read = model.destroy(DESTROY).life().model();
 
-        var later = new Life(model, Progress.NONE.blockedBy(first.blockers()), true);
-
-        assertThat(Reporting.status(MODEL, later, verdict, Instant.EPOCH.plusSeconds(60)))
-                .isEqualTo(first);
-    }
-
-    private static Model drained(ModelStorage storage) {
-        return Model.UNKNOWN
-                .with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null))
-                .with(new ModelDying(MODEL, 2, false, null, storage, null))
-                .with(workloads(1, true));
-    }
-
-    private static ModelWorkloads workloads(long sequence, boolean drained) {
-        return new ModelWorkloads(sequence, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), drained, 0);
-    }
-
-    private static Sighting empty(Sighting.Namespace namespace) {
-        return new Sighting(namespace, "", Fence.MISSING, List.of(), List.of());
-    }
-
-    private static Sighting holding(Fence fence, Claim claim, Volume... volumes) {
-        return new Sighting(ACTIVE, "", fence, List.of(claim), List.of(volumes));
-    }
-
-    private static Sighting gone(Volume volume) {
-        return new Sighting(MISSING, "", Fence.MISSING, List.of(), List.of(volume));
-    }
-
-    private static Act act(Action action) {
-        return new Act(List.of(action));
-    }
-
-    private static Decision decide(Model model, Progress progress, Sighting seen) {
-        return new Life(model, progress, true).decide(seen);
-    }
-
-    private static Tell told(Model model, Progress progress, Sighting seen) {
-        return (Tell) decide(model, progress, seen);
+        assertThat(Stream.of(
+                        new ModelDying(MODEL, 99, false, null, ModelStorage.RELEASE, null),
+                        new ModelLock(99, MODEL, 99, true, null),
+                        new ModelReleased(MODEL, 99)))
+                .allMatch(message -> read.with(message).overrules(read));
+        assertThat(model.offers("a").running("db").life().model().overrules(read))
+                .isFalse();
     }
 }

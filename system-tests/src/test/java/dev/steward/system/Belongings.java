@@ -1,0 +1,132 @@
+package dev.steward.system;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.kubernetes.Labels;
+import dev.steward.sandbox.demo.ManagedModel;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+
+/** Makes objects for a model in Kubernetes, as the provisioner or another tool would. */
+record Belongings(ManagedModel model) {
+    static final String FINALIZER = "example.com/hold";
+
+    /** Labelled as the model's, for a test with no provisioner. */
+    void namespace() {
+        create(new NamespaceBuilder().withMetadata(labelled(name())).build());
+    }
+
+    /** A claim of the default class, if none is named. */
+    void claim(String claim, String storageClass) {
+        create(new PersistentVolumeClaimBuilder()
+                .withMetadata(inside(claim).build())
+                .withNewSpec()
+                .withAccessModes("ReadWriteOnce")
+                .withStorageClassName(storageClass)
+                .withNewResources()
+                .addToRequests("storage", new Quantity("1Gi"))
+                .endResources()
+                .endSpec()
+                .build());
+    }
+
+    /** Waits until so many claims are bound, and returns the names of their volumes. */
+    List<String> volumes(int count) {
+        return await().until(
+                        () -> Suite.view(model).all(PersistentVolumeClaim.class).stream()
+                                .filter(claim ->
+                                        "Bound".equals(claim.getStatus().getPhase()))
+                                .map(claim -> claim.getSpec().getVolumeName())
+                                .toList(),
+                        volumes -> volumes.size() == count);
+    }
+
+    /** A ConfigMap named {@code held}, with another party's finalizer. */
+    ConfigMap held() {
+        return create(new ConfigMapBuilder()
+                .withMetadata(inside("held").withFinalizers(FINALIZER).build())
+                .build());
+    }
+
+    ClusterRole role(int number) {
+        return create(new ClusterRoleBuilder()
+                .withMetadata(labelled(name() + "-" + number))
+                .build());
+    }
+
+    List<ClusterRole> roles() {
+        return Suite.kubernetes()
+                .resources(ClusterRole.class)
+                .withLabels(Labels.of(model.uuid()))
+                .list()
+                .getItems();
+    }
+
+    /** Any object, in which {@code NAME} stands for the model's name and {@code LABELS} for its labels. */
+    HasMetadata create(String yaml) {
+        String filled = yaml.replace("NAME", name()).replace("LABELS", Json.write(Labels.of(model.uuid())));
+        return Suite.kubernetes().resource(filled).create();
+    }
+
+    static boolean exists(HasMetadata object) {
+        return Suite.kubernetes().resource(object).get() != null;
+    }
+
+    static void setFinalizers(HasMetadata object, String... finalizers) {
+        patch(object, Map.of("metadata", Map.of("finalizers", List.of(finalizers))));
+    }
+
+    static void patch(HasMetadata object, Map<String, ?> fields) {
+        Suite.kubernetes().resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(fields));
+    }
+
+    static PersistentVolume volume(String name) {
+        return Suite.kubernetes().persistentVolumes().withName(name).require();
+    }
+
+    static String policy(String volume) {
+        return volume(volume).getSpec().getPersistentVolumeReclaimPolicy();
+    }
+
+    static boolean isHeld(ModelStatus report, String kind, String name) {
+        return report.blockers().stream()
+                .anyMatch(it -> it.kind().equals(kind)
+                        && it.name().equals(name)
+                        && it.reason().contains(FINALIZER));
+    }
+
+    private String name() {
+        return model.name().value();
+    }
+
+    private ObjectMeta labelled(String objectName) {
+        return new ObjectMetaBuilder()
+                .withName(objectName)
+                .withLabels(Labels.of(model.uuid()))
+                .build();
+    }
+
+    private ObjectMetaBuilder inside(String objectName) {
+        return new ObjectMetaBuilder().withName(objectName).withNamespace(name());
+    }
+
+    private static <T extends HasMetadata> T create(T object) {
+        return Suite.kubernetes().resource(object).create();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.steward.system;
+
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.host.PrivateFiles;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * An undertaker and a minion with no provisioner, which reach the suite's cluster through a proxy. They have the rights
+ * that the undertaker's manual lists, and beyond those only over the group {@code example.com}.
+ */
+record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseable {
+    static ProxiedUndertaker start(Path dir) throws Exception {
+        var proxy = new ApiProxy(Suite.kubernetes().getConfiguration());
+        Path kubeconfig = PrivateFiles.write(dir.resolve("kubeconfig"), """
+                apiVersion: v1
+                kind: Config
+                current-context: proxy
+                contexts: [{name: proxy, context: {cluster: proxy, user: undertaker}}]
+                clusters: [{name: proxy, cluster: {server: "%s"}}]
+                users: [{name: undertaker, user: {token: "%s"}}]
+                """.formatted(proxy.url(), token()));
+        return new ProxiedUndertaker(
+                Sandbox.start(Suite.options("undertaker-faults")
+                        .withServices(Set.of(SuiteService.UNDERTAKER, SuiteService.MIGRATION_MINION))
+                        .withKubeconfig(Suite.sandbox().cluster().kubeconfig())
+                        .withEnvironment(Map.of("KUBECONFIG", kubeconfig.toString()))),
+                proxy);
+    }
+
+    /** A model that is available. */
+    static ManagedModel model(Platform platform) {
+        var model = new ManagedModel(platform, Suite.freshName());
+        new Belongings(model).namespace();
+        model.create(null);
+        model.await(ModelStatus.Status.AVAILABLE);
+        return model;
+    }
+
+    /** Every round begins with one of these, so a fault in them is the whole cluster's as far as the model can tell. */
+    static Predicate<String> about(ManagedModel model) {
+        return request -> request.contains(model.name().value())
+                || request.contains(model.uuid().value());
+    }
+
+    static Predicate<String> writesAbout(ManagedModel model) {
+        return about(model).and(request -> !request.startsWith("GET "));
+    }
+
+    static void force(ManagedModel model, int seconds, ModelStorage storage) {
+        model.send(version -> new ModelDying(model.uuid(), version, true, Duration.ofSeconds(seconds), storage, null));
+    }
+
+    static ModelStatus awaitSwept(ManagedModel model) {
+        return model.awaitModel("the sweep", it -> it.status() == ModelStatus.Status.REMOVED && it.reason() == null);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (proxy) {
+            sandbox.close();
+        }
+    }
+
+    private static String token() throws IOException {
+        KubernetesClient kubernetes = Suite.kubernetes();
+        String name = Suite.freshName();
+        String manual = Files.readString(SandboxCommand.home().resolve("docs/undertaker.md"));
+        String yaml = manual.substring(manual.indexOf("```yaml") + "```yaml".length(), manual.lastIndexOf("```"));
+        ClusterRole documented = kubernetes.getKubernetesSerialization().unmarshal(yaml, ClusterRole.class);
+        documented.getMetadata().setName(name);
+        documented
+                .getRules()
+                .add(new PolicyRuleBuilder()
+                        .withApiGroups("example.com")
+                        .withResources("*")
+                        .withVerbs("list", "delete")
+                        .build());
+        kubernetes.resource(documented).create();
+        kubernetes.resource("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: %s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %<s}
+                subjects: [{kind: ServiceAccount, namespace: default, name: %<s}]
+                """.formatted(name)).create();
+        var accounts = kubernetes.serviceAccounts().inNamespace("default");
+        accounts.resource(new ServiceAccountBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .endMetadata()
+                        .build())
+                .create();
+        return accounts.withName(name).tokenRequest().getStatus().getToken();
+    }
+}

@@ -1,0 +1,271 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
+import static dev.steward.events.report.ModelStatus.Status.DESTROYING;
+import static dev.steward.events.report.ModelStatus.Status.REMOVED;
+import static dev.steward.events.value.ModelStorage.DESTROY;
+import static dev.steward.events.value.ModelStorage.RELEASE;
+import static dev.steward.system.ProxiedUndertaker.about;
+import static dev.steward.system.ProxiedUndertaker.awaitSwept;
+import static dev.steward.system.ProxiedUndertaker.force;
+import static dev.steward.system.ProxiedUndertaker.writesAbout;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.Phase;
+import dev.steward.events.value.Resource;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The undertaker on a cluster that hangs or refuses. */
+class UndertakerFaultIT {
+    /** What would end a hanging call if nothing else did. */
+    private static final Duration CALL_LIMIT = Duration.ofSeconds(10);
+
+    private static ProxiedUndertaker undertaker;
+    private static ApiProxy proxy;
+    private static Controller target;
+
+    @BeforeAll
+    static void start(@TempDir Path dir) throws Exception {
+        undertaker = ProxiedUndertaker.start(dir);
+        proxy = undertaker.proxy();
+        try (var controller = StandInController.start()) {
+            target = controller.details();
+        }
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        undertaker.close();
+    }
+
+    @Nested
+    class Killed extends UndertakerKills {
+        Killed() {
+            super(undertaker);
+        }
+    }
+
+    @Nested
+    class Running {
+        @AutoClose
+        private final Platform platform = new Platform(undertaker.sandbox().kafkaBootstrap(), _ -> {});
+
+        private final ManagedModel model = ProxiedUndertaker.model(platform);
+        private final Belongings its = new Belongings(model);
+        private final ModelView view = Suite.view(model);
+
+        @SideBySide
+        void forceEndsADestroyInTheMiddleOfAHangingCallAndTheSweepFinishesIt() {
+            its.claim("data", null);
+            its.role(0);
+            String volume = its.volumes(1).getFirst();
+            var hang = proxy.hold(about(model));
+            model.destroy(RELEASE);
+            hang.awaitHits(1);
+            Instant began = Instant.now();
+
+            force(model, 2, RELEASE);
+
+            Instant deadline = model.awaitModel("a deadline", it -> it.deadline() != null || it.status() == REMOVED)
+                    .deadline();
+            ModelStatus removed = model.await(REMOVED);
+            assertThat(Instant.now()).isBefore(began.plus(CALL_LIMIT)).isAfter(requireNonNullElse(deadline, began));
+            assertThat(removed.reason()).isEqualTo("ClusterUnreachable");
+            assertThat(removed.leftovers())
+                    .containsExactly(new Resource("Namespace", model.name().value()));
+            ProxiedUndertaker.model(platform);
+            hang.lift();
+            assertThat(awaitSwept(model).leftovers()).containsExactly(new Resource("PersistentVolume", volume));
+            assertThat(Belongings.policy(volume)).isEqualTo("Retain");
+            assertThat(view.namespace()).isEmpty();
+            assertThat(its.roles()).isEmpty();
+        }
+
+        @SideBySide
+        void aRefusedCredentialBlocksForceUntilThereIsAStorageChoiceAndIsNeverTakenForSuccess() {
+            var refusal = proxy.refuse(about(model), 401);
+
+            force(model, 0, null);
+            assertThat(model.await(BLOCKED).message()).contains("cannot be listed", "refused with 401");
+            model.destroy(DESTROY);
+            assertThat(model.awaitModel("the refusal", it -> "ClusterRefused".equals(it.reason()))
+                            .status())
+                    .isEqualTo(DESTROYING);
+            force(model, 1, DESTROY);
+
+            assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
+            refusal.lift();
+            assertThat(awaitSwept(model).leftovers()).isEmpty();
+            assertThat(view.namespace()).isEmpty();
+        }
+
+        @SideBySide
+        void aWriteThatFailsIsShownAndRetriedAndHoldsUpNoOther() {
+            its.role(0);
+            var failure = proxy.refuse(writesAbout(model).and(request -> request.contains("/namespaces/")), 500);
+
+            model.destroy(DESTROY);
+
+            ModelStatus report =
+                    model.awaitModel("the failure", it -> it.message().contains("refused with 500"));
+            assertThat(report.status()).isEqualTo(DESTROYING);
+            assertThat(its.roles()).isEmpty();
+            failure.awaitHits(4);
+            failure.lift();
+            assertThat(model.await(REMOVED).leftovers()).isEmpty();
+        }
+
+        @SideBySide
+        void aLockDoesNotWaitForAHangingReadAndPausesTheDeadline() {
+            var hang = proxy.hold(about(model).and(request -> request.contains("/persistentvolumeclaims")));
+            force(model, 600, DESTROY);
+            hang.awaitHits(1);
+            Instant began = Instant.now();
+            Instant deadline = model.await(DESTROYING).deadline();
+
+            lock();
+
+            Instant locked = Instant.now();
+            assertThat(locked).isBefore(began.plus(CALL_LIMIT));
+            assertThat(model.await(BLOCKED).deadline()).isNull();
+            Duration pause = Duration.between(locked, Instant.now());
+            unlock();
+            assertThat(model.await(DESTROYING).deadline()).isAfter(deadline.plus(pause));
+            hang.lift();
+            model.await(REMOVED);
+        }
+
+        @SideBySide
+        void aLockWaitsForAWriteThatIsUnderWayAndAllowsNoOther() {
+            its.role(0);
+            var hang = proxy.hold(writesAbout(model));
+            model.destroy(DESTROY);
+            hang.awaitHits(1);
+
+            model.enter("1", Phase.QUIESCE, target);
+
+            await().during(Duration.ofSeconds(2)).atMost(CALL_LIMIT).until(() -> {
+                platform.catchUp();
+                return !model.awaitMigration("any report", _ -> true).locked();
+            });
+            hang.lift();
+            model.awaitMigration("the lock", MigrationStatus::locked);
+            assertThat(model.await(BLOCKED).reason()).isEqualTo("MigrationLock");
+            assertThat(proxy.forwarded(writesAbout(model))).hasSize(1);
+            assertThat(its.roles()).hasSize(1);
+        }
+
+        @SideBySide
+        void theSweepWritesNothingUnderALockOrAfterARelease() {
+            var refusal = proxy.refuse(about(model), 401);
+            force(model, 0, DESTROY);
+            model.await(REMOVED);
+
+            lock();
+            refusal.lift();
+            force(model, 0, RELEASE);
+            model.awaitModel("the lock", it -> it.status() == REMOVED && "MigrationLock".equals(it.reason()));
+            model.send(version -> new ModelReleased(model.uuid(), version));
+            model.awaitModel("the release", it -> "ModelReleased".equals(it.reason()));
+            unlock();
+            model.awaitMigration("no lock", it -> !it.locked());
+            force(model, 0, DESTROY);
+
+            assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
+            assertThat(proxy.forwarded(writesAbout(model))).isEmpty();
+        }
+
+        @SideBySide
+        void withoutTheRightToListAKindItsFinalizerIsStillNamed() {
+            ConfigMap held = its.held();
+
+            model.destroy(null);
+
+            ModelStatus report = model.awaitModel(
+                    "the finalizer",
+                    it -> Belongings.isHeld(it, "Namespace", model.name().value()));
+            assertThat(report.blockers()).hasSize(1);
+            Belongings.setFinalizers(held);
+        }
+
+        @SideBySide
+        void clusterScopedObjectsGoExceptADefinitionThatAnothersObjectNeeds() {
+            HasMetadata shared = define("Shared");
+            HasMetadata own = define("Own");
+            instance("Own", "{name: NAME, labels: LABELS}");
+            List<HasMetadata> ours =
+                    List.of(own, instance("Shared", "{name: NAME, labels: LABELS}"), its.create("""
+                            apiVersion: admissionregistration.k8s.io/v1
+                            kind: ValidatingWebhookConfiguration
+                            metadata: {name: NAME, labels: LABELS}
+                            """), its.create("""
+                            apiVersion: storage.k8s.io/v1
+                            kind: StorageClass
+                            metadata: {name: NAME, labels: LABELS}
+                            provisioner: example.com/none
+                            """));
+            HasMetadata theirs = instance("Shared", "{name: theirs}");
+
+            model.destroy(DESTROY);
+
+            assertThat(model.await(REMOVED).leftovers())
+                    .containsExactly(new Resource(
+                            "CustomResourceDefinition", shared.getMetadata().getName()));
+            assertThat(ours).noneMatch(Belongings::exists);
+            assertThat(Belongings.exists(theirs)).isTrue();
+        }
+
+        private HasMetadata define(String kind) {
+            return its.create("""
+                    apiVersion: apiextensions.k8s.io/v1
+                    kind: CustomResourceDefinition
+                    metadata: {name: %s.example.com, labels: LABELS}
+                    spec:
+                      group: example.com
+                      scope: Cluster
+                      names: {plural: %<s, kind: %s}
+                      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+                    """.formatted(kind.toLowerCase(Locale.ROOT) + "s", kind));
+        }
+
+        /** A definition is served a moment after it is made. */
+        private HasMetadata instance(String kind, String metadata) {
+            return await().ignoreExceptions()
+                    .until(
+                            () -> its.create("apiVersion: example.com/v1\nkind: " + kind + "\nmetadata: " + metadata),
+                            Objects::nonNull);
+        }
+
+        private void lock() {
+            model.enter("1", Phase.QUIESCE, target);
+            model.awaitMigration("the lock", MigrationStatus::locked);
+        }
+
+        private void unlock() {
+            model.enter("1", Phase.ABORTDONE, target);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.steward.undertaker.cluster;
+
+import dev.steward.kubernetes.ClusterException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** For listings that need a right which an operator may withhold. */
+final class Permitted {
+    private Permitted() {}
+
+    /** Nothing if Kubernetes refuses the listing, or no longer serves the kind. */
+    static <T> Optional<T> read(Supplier<T> listing) {
+        try {
+            return Optional.of(listing.get());
+        } catch (ClusterException e) {
+            if (e.kind() == ClusterException.Kind.UNREACHABLE) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

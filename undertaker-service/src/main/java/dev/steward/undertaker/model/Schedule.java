@@ -1,0 +1,62 @@
+package dev.steward.undertaker.model;
+
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ModelStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** When a model is next looked at, if nothing wakes it. */
+public final class Schedule {
+    private static final Duration SOONEST = Duration.ofMillis(250);
+    private static final Duration LATEST = Duration.ofSeconds(10);
+
+    /** Kubernetes takes seconds over a namespace, and a watch tells when that changes. */
+    private static final Duration SOONEST_FOR_A_NAMESPACE = Duration.ofSeconds(2);
+
+    private Schedule() {}
+
+    /**
+     * Nothing if only a wake can change anything, or if the round failed and there is no deadline that the queue's
+     * backoff could miss.
+     *
+     * @param blockers as they are reported with this decision
+     * @param began the start of the round. A wait that has ended since may have ended after the decision.
+     */
+    public static Optional<Duration> after(Decision decision, List<Blocker> blockers, Instant began, Instant now) {
+        Optional<Duration> deadline = untilForceMovesOn(decision, began, now);
+        if (decision.failure() != null && deadline.isEmpty()) {
+            return Optional.empty();
+        }
+        return switch (decision.next()) {
+            case AT_ONCE -> Optional.of(Duration.ZERO);
+            case SOON ->
+                Stream.concat(deadline.stream(), Stream.of(poll(blockers, now))).min(Comparator.naturalOrder());
+            case WHEN_WOKEN -> deadline;
+        };
+    }
+
+    private static Optional<Duration> untilForceMovesOn(Decision decision, Instant began, Instant now) {
+        Countdown countdown = decision.progress().countdown();
+        Verdict verdict = decision.verdict();
+        if (countdown == null || verdict == null || verdict.status() != ModelStatus.Status.DESTROYING) {
+            return Optional.empty();
+        }
+        Instant due = countdown.awaitsEmptiness(began) ? countdown.emptyBy() : countdown.deadline();
+        return Optional.of(now.isBefore(due) ? Duration.between(now, due) : Duration.ZERO);
+    }
+
+    /** The longer the blockers have stood, the later. */
+    private static Duration poll(List<Blocker> blockers, Instant now) {
+        return blockers.stream()
+                .map(blocker -> Duration.ofMillis(Math.clamp(
+                        Duration.between(blocker.since(), now).toMillis() / 2,
+                        (blocker.kind().equals("Namespace") ? SOONEST_FOR_A_NAMESPACE : SOONEST).toMillis(),
+                        LATEST.toMillis())))
+                .min(Comparator.naturalOrder())
+                .orElse(LATEST);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.steward.undertaker.model;
+
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a round has to look at. The namespace is always read.
+ *
+ * @param dying so is everything that a destroy depends on
+ * @param claims the UIDs of the claims that the model is known to have had
+ * @param thorough cluster-scoped objects are listed even while the namespace is being deleted
+ * @param workloads the applications' objects are searched for finalizers
+ * @param limit how long the look may take, where a deadline depends on it
+ */
+public record Survey(
+        boolean dying,
+        Set<String> claims,
+        boolean thorough,
+        boolean workloads,
+        @Nullable Duration limit) {
+    static final Survey ALIVE = new Survey(false, Set.of(), false, false, null);
+}
