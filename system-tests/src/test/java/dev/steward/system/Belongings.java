@@ -108,7 +108,7 @@ record Belongings(ManagedModel model) {
         return report.blockers().stream()
                 .anyMatch(it -> it.kind().equals(kind)
                         && it.name().equals(name)
-                        && it.reason().contains(FINALIZER));
+                        && it.reason().startsWith("is held by the finalizer " + FINALIZER));
     }
 
     private String name() {

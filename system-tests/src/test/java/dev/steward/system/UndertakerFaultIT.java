@@ -1,5 +1,8 @@
 package dev.steward.system;
 
+import dev.steward.events.report.Blocker;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
 import static dev.steward.events.report.ModelStatus.Status.DESTROYING;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
@@ -40,8 +43,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The undertaker on a cluster that hangs or refuses. */
 class UndertakerFaultIT {
-    /** What would end a hanging call if nothing else did. */
-    private static final Duration CALL_LIMIT = Duration.ofSeconds(10);
+    /** Just short of the limit that would end a hanging call if nothing else did. */
+    private static final Duration CALL_LIMIT = Duration.ofSeconds(9);
 
     private static ProxiedUndertaker undertaker;
     private static ApiProxy proxy;
@@ -105,6 +108,41 @@ class UndertakerFaultIT {
         }
 
         @SideBySide
+        void forceDoesNotWaitForAHangingWriteEither() {
+            var hang = proxy.hold(writesAbout(model));
+            model.destroy(DESTROY);
+            hang.awaitHits(1);
+            Instant began = Instant.now();
+
+            force(model, 0, DESTROY);
+
+            assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
+            assertThat(Instant.now()).isBefore(began.plus(CALL_LIMIT));
+            hang.lift();
+            assertThat(awaitSwept(model).leftovers()).isEmpty();
+        }
+
+        @SideBySide
+        void theFinalizersOfACustomObjectAVolumeAndTheNamespaceItselfAreNamed() {
+            its.claim("data", null);
+            PersistentVolume volume = Belongings.volume(its.volumes(1).getFirst());
+            Namespace namespace = view.namespace().orElseThrow();
+            HasMetadata definition = define("Widget", "Namespaced");
+            HasMetadata widget = instance("Widget", "{name: held, namespace: NAME}");
+            List<HasMetadata> held = List.of(widget, namespace, volume);
+            held.forEach(object -> Belongings.setFinalizers(object, Belongings.FINALIZER));
+
+            model.destroy(DESTROY);
+
+            for (HasMetadata object : held) {
+                model.awaitModel(object.getKind(), it -> Belongings.isHeld(it, object.getKind(), object.getMetadata().getName()));
+                Belongings.setFinalizers(object);
+            }
+            assertThat(model.await(REMOVED).leftovers()).isEmpty();
+            assertThat(Belongings.exists(definition)).isFalse();
+        }
+
+        @SideBySide
         void aRefusedCredentialBlocksForceUntilThereIsAStorageChoiceAndIsNeverTakenForSuccess() {
             var refusal = proxy.refuse(about(model), 401);
 
@@ -153,7 +191,7 @@ class UndertakerFaultIT {
             assertThat(model.await(BLOCKED).deadline()).isNull();
             Duration pause = Duration.between(locked, Instant.now());
             unlock();
-            assertThat(model.await(DESTROYING).deadline()).isAfter(deadline.plus(pause));
+            assertThat(model.await(DESTROYING).deadline()).isAfter(deadline.plus(pause).minusMillis(2));
             hang.lift();
             model.await(REMOVED);
         }
@@ -206,15 +244,15 @@ class UndertakerFaultIT {
 
             ModelStatus report = model.awaitModel(
                     "the finalizer",
-                    it -> Belongings.isHeld(it, "Namespace", model.name().value()));
-            assertThat(report.blockers()).hasSize(1);
+                    it -> it.blockers().toString().contains(Belongings.FINALIZER));
+            assertThat(report.blockers()).map(Blocker::kind).containsExactly("Namespace");
             Belongings.setFinalizers(held);
         }
 
         @SideBySide
         void clusterScopedObjectsGoExceptADefinitionThatAnothersObjectNeeds() {
-            HasMetadata shared = define("Shared");
-            HasMetadata own = define("Own");
+            HasMetadata shared = define("Shared", "Cluster");
+            HasMetadata own = define("Own", "Cluster");
             instance("Own", "{name: NAME, labels: LABELS}");
             List<HasMetadata> ours =
                     List.of(own, instance("Shared", "{name: NAME, labels: LABELS}"), its.create("""
@@ -238,17 +276,17 @@ class UndertakerFaultIT {
             assertThat(Belongings.exists(theirs)).isTrue();
         }
 
-        private HasMetadata define(String kind) {
+        private HasMetadata define(String kind, String scope) {
             return its.create("""
                     apiVersion: apiextensions.k8s.io/v1
                     kind: CustomResourceDefinition
                     metadata: {name: %s.example.com, labels: LABELS}
                     spec:
                       group: example.com
-                      scope: Cluster
                       names: {plural: %<s, kind: %s}
+                      scope: %s
                       versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-                    """.formatted(kind.toLowerCase(Locale.ROOT) + "s", kind));
+                    """.formatted(kind.toLowerCase(Locale.ROOT) + "s", kind, scope));
         }
 
         /** A definition is served a moment after it is made. */

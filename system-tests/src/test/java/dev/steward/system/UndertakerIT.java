@@ -187,9 +187,10 @@ class UndertakerIT {
                 var other = StandInController.start()) {
             model.send(version -> new ModelCreated(model.uuid(), version, model.name(), true, own.details(), null));
             hosted.forEach(each -> each.create(own.details()));
-            ManagedModel unrelated = suite.newModel();
-            unrelated.create(other.details());
-            unrelated.await(AVAILABLE);
+            ManagedModel moved = suite.newModel();
+            moved.create(own.details());
+moved.create(other.details());
+            moved.await(AVAILABLE);
         }
         model.deploy("controller", 1, Specifications.WITH_STORAGE);
         model.await("controller", ApplicationStatus.Status.ACTIVE);

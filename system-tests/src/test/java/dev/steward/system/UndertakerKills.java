@@ -1,5 +1,6 @@
 package dev.steward.system;
 
+import java.time.temporal.ChronoUnit;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
@@ -117,10 +118,11 @@ abstract class UndertakerKills {
 
     @Test
     void forceKeepsItsDeadlineAndAnOldGracefulRequestDoesNotUndoIt() {
-        forced.awaitModel(
-                "the finalizer", it -> it.status() == REMOVED && it.leftovers().size() == 1);
+        assertThat(forced.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
 
-        assertThat(Instant.now()).isAfter(deadline);
+        // A report's sequence is at least the time of its making, in microseconds.
+        assertThat(reportsOf(forced).filter(report -> report.status() == REMOVED))
+                .allMatch(report -> report.sequence() >= ChronoUnit.MICROS.between(Instant.EPOCH, deadline));
         assertThat(reportsOf(forced).map(ModelStatus::deadline).filter(Objects::nonNull))
                 .containsOnly(deadline);
         Belongings.setFinalizers(held);

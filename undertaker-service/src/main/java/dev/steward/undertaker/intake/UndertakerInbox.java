@@ -35,13 +35,8 @@ class UndertakerInbox implements Inbox {
             ModelEntity row = requireNonNull(rows.get(message.key()));
             if (row.receive(message)) {
                 models.save(row);
-                WorkKey key = WorkKey.of(Models.of(message));
-                if (message instanceof ModelDying || message instanceof ModelReleased) {
-                    // A run in progress may be about to delete by parameters that no longer hold.
-                    batch.wakeUrgently(key);
-                } else {
-                    batch.wake(key);
-                }
+                // Never urgently: a round in progress sees for itself when it is overruled, and what it may give up.
+batch.wake(WorkKey.of(Models.of(message)));
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.steward.undertaker.model;
 
+import org.jspecify.annotations.Nullable;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.undertaker.model.Decision.Next;
@@ -29,6 +30,11 @@ record Destruction(Life life) {
         Remains remains = life.progress().remains();
         return life.dying().storage() != null
                 || (life.progress().hasReached(Stage.DESTROYING) && remains != null && !remains.active());
+    }
+
+    /** Nothing if parameters that came under the lock have yet to be accepted. */
+    @Nullable Verdict resumed() {
+        return isAccepted() ? unseen() : null;
     }
 
     Decision decide(Sighting seen) {

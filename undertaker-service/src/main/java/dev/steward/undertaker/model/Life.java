@@ -45,7 +45,7 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
             return resting(Verdict.waiting("ModelUnknown", "Waiting for steward.model.created"));
         }
         if (model.lockEpoch() != progress.obeyedEpoch()) {
-            return Optional.of(Decision.advance(progress.obeying(model.lockEpoch(), time), null));
+            return Optional.of(obeying());
         }
         if (model.dying() == null) {
             return Optional.empty();
@@ -114,6 +114,13 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
 
     Aftermath aftermath() {
         return new Aftermath(this);
+    }
+
+    /** A deadline that runs again is reported at once, since the next look may hang. */
+    private Decision obeying() {
+        Progress obeyed = progress.obeying(model.lockEpoch(), time);
+        boolean resumes = model.lockEpoch() == 0 && progress.accepted() != null && !progress.hasReached(Stage.DEAD);
+        return Decision.advance(obeyed, resumes ? new Destruction(with(obeyed)).resumed() : null);
     }
 
     private Verdict locked() {

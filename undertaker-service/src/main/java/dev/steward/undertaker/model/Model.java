@@ -60,6 +60,14 @@ public record Model(
         return released != null || lockEpoch() != earlier.lockEpoch() || !Objects.equals(dying, earlier.dying);
     }
 
+    /**
+     * Whether a write for the earlier state is no longer worth waiting for. A lock or a release waits for it, or it could
+     * take effect after they were acknowledged.
+     */
+    public boolean cutsShort(Model earlier) {
+        return overrules(earlier) && released == null && lockEpoch() == 0;
+    }
+
     boolean isSystem() {
         return created != null && created.isSystem();
     }

@@ -65,7 +65,7 @@ class UndertakerReconciler implements Reconciler {
             return outcome(uuid, life, unseen.get());
         }
         try {
-            var visit = new Visit(kubernetes, clock, uuid, life, lease, () -> requireCurrent(uuid, model));
+            var visit = new Visit(kubernetes, clock, uuid, life, lease, () -> models.findById(key.subject()).orElseThrow().wanted());
             return outcome(uuid, life, visit.make());
         } catch (Overtaken _) {
             return Outcome.again(Duration.ZERO);
@@ -79,11 +79,7 @@ class UndertakerReconciler implements Reconciler {
                 .toList();
     }
 
-    private void requireCurrent(ModelUuid uuid, Model read) {
-        if (models.findById(uuid.value()).orElseThrow().wanted().overrules(read)) {
-            throw new Overtaken();
-        }
-    }
+    
 
     private Outcome outcome(ModelUuid uuid, Life life, Decision decision) {
         Instant now = clock.instant();

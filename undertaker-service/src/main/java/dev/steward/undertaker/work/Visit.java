@@ -1,5 +1,8 @@
 package dev.steward.undertaker.work;
 
+import dev.steward.undertaker.model.Model;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.Kubernetes;
@@ -16,14 +19,12 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A round that needs Kubernetes: it looks, decides, and makes the writes decided.
+ * A round that needs Kubernetes: it looks, decides, and makes the writes decided. It ends with {@link Overtaken} as soon
+ * as an event overrules it, which it checks while a call hangs, before it decides, and before each write.
  *
- * <p>A new lock ends a hanging look, and forbids further writes. It does not end a write that is under way, which could
- * otherwise take effect after the lock was acknowledged.
- *
- * @param requireCurrent throws {@link Overtaken} if an event has overruled the life that this round began with
+ * @param latest reads the model as it is stored now
  */
-record Visit(Kubernetes kubernetes, Clock clock, ModelUuid uuid, Life life, Lease lease, Runnable requireCurrent) {
+record Visit(Kubernetes kubernetes, Clock clock, ModelUuid uuid, Life life, Lease lease, Supplier<Model> latest) {
     private static final Failure TOO_SLOW =
             new Failure(ClusterException.Kind.UNREACHABLE.reason(), "Kubernetes does not answer");
 
@@ -34,38 +35,47 @@ record Visit(Kubernetes kubernetes, Clock clock, ModelUuid uuid, Life life, Leas
             objects = Errand.run(
                     () -> ModelObjects.read(kubernetes, uuid, life.model().name(), survey),
                     survey.limit(),
-                    requireCurrent);
+                    this::requireCurrent);
         } catch (ClusterException e) {
             return unseen(failure(e));
         } catch (TimeoutException _) {
             return unseen(TOO_SLOW);
         }
-        // A slow look must not end the model by parameters that no longer hold.
-        requireCurrent.run();
+        requireCurrent();
         Life seen = life.at(clock.instant());
         Decision decision = seen.decide(objects.sighting());
         return decision.actions().isEmpty() ? decision : act(objects, decision, seen.patience());
     }
 
     private Decision unseen(Failure failure) {
-        requireCurrent.run();
+        requireCurrent();
         return life.at(clock.instant()).failing(failure);
     }
 
     private Decision act(ModelObjects objects, Decision decision, @Nullable Duration limit)
             throws InterruptedException {
         Runnable guard = () -> {
-            requireCurrent.run();
+            requireCurrent();
             lease.require();
         };
         try {
-            return Errand.run(() -> objects.carryOut(decision.actions(), guard), limit, () -> {})
+            return Errand.run(() -> objects.carryOut(decision.actions(), guard), limit, () -> endIf(Model::cutsShort))
                     .map(e -> e.kind() == ClusterException.Kind.STALE
                             ? decision.retrying(failure(e))
                             : decision.failing(failure(e)))
                     .orElse(decision);
         } catch (TimeoutException _) {
             return decision.failing(TOO_SLOW);
+        }
+    }
+
+    private void requireCurrent() {
+        endIf(Model::overrules);
+    }
+
+    private void endIf(BiPredicate<Model, Model> overtakes) {
+        if (overtakes.test(latest.get(), life.model())) {
+            throw new Overtaken();
         }
     }
 

@@ -118,7 +118,8 @@ class ForceTest {
         assertThat(model.at(4).locked(true).report().deadline()).isNull();
         assertThat(model.at(50).locked(true).writes()).isEmpty();
         assertThat(model.report().status()).isEqualTo(Status.BLOCKED);
-        assertThat(model.at(100).locked(false).report().deadline()).isEqualTo(START.plusSeconds(106));
+        assertThat(model.at(100).locked(false).once().verdict().status()).isEqualTo(Status.DESTROYING);
+        assertThat(model.report().deadline()).isEqualTo(START.plusSeconds(106));
     }
 
     @Test

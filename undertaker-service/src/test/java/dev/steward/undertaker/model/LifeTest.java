@@ -150,6 +150,17 @@ class LifeTest {
     }
 
     @Test
+    void onlyNewParametersGiveUpAWriteThatIsUnderWay() {
+        Model read = model.destroy(DESTROY).life().model();
+        Model forced = model.force(0, DESTROY).life().model();
+
+        assertThat(read.cutsShort(read)).isFalse();
+        assertThat(forced.cutsShort(read)).isTrue();
+        assertThat(forced.with(new ModelLock(99, MODEL, 99, true, null)).cutsShort(read)).isFalse();
+        assertThat(forced.with(new ModelReleased(MODEL, 99)).cutsShort(read)).isFalse();
+    }
+
+    @Test
     void newParametersALockAndAReleaseOverruleARoundAndNothingElseDoes() {
         Model read = model.destroy(DESTROY).life().model();
 
