@@ -1,8 +1,5 @@
 package dev.steward.system;
 
-import dev.steward.events.report.Blocker;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
 import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
 import static dev.steward.events.report.ModelStatus.Status.DESTROYING;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
@@ -17,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.Blocker;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.Controller;
@@ -28,6 +26,8 @@ import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -135,7 +135,10 @@ class UndertakerFaultIT {
             model.destroy(DESTROY);
 
             for (HasMetadata object : held) {
-                model.awaitModel(object.getKind(), it -> Belongings.isHeld(it, object.getKind(), object.getMetadata().getName()));
+                model.awaitModel(
+                        object.getKind(),
+                        it -> Belongings.isHeld(
+                                it, object.getKind(), object.getMetadata().getName()));
                 Belongings.setFinalizers(object);
             }
             assertThat(model.await(REMOVED).leftovers()).isEmpty();
@@ -191,7 +194,8 @@ class UndertakerFaultIT {
             assertThat(model.await(BLOCKED).deadline()).isNull();
             Duration pause = Duration.between(locked, Instant.now());
             unlock();
-            assertThat(model.await(DESTROYING).deadline()).isAfter(deadline.plus(pause).minusMillis(2));
+            assertThat(model.await(DESTROYING).deadline())
+                    .isAfter(deadline.plus(pause).minusMillis(2));
             hang.lift();
             model.await(REMOVED);
         }
@@ -243,8 +247,7 @@ class UndertakerFaultIT {
             model.destroy(null);
 
             ModelStatus report = model.awaitModel(
-                    "the finalizer",
-                    it -> it.blockers().toString().contains(Belongings.FINALIZER));
+                    "the finalizer", it -> it.blockers().toString().contains(Belongings.FINALIZER));
             assertThat(report.blockers()).map(Blocker::kind).containsExactly("Namespace");
             Belongings.setFinalizers(held);
         }

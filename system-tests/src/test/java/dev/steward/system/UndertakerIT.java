@@ -189,7 +189,7 @@ class UndertakerIT {
             hosted.forEach(each -> each.create(own.details()));
             ManagedModel moved = suite.newModel();
             moved.create(own.details());
-moved.create(other.details());
+            moved.create(other.details());
             moved.await(AVAILABLE);
         }
         model.deploy("controller", 1, Specifications.WITH_STORAGE);

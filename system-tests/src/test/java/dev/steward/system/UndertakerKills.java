@@ -1,6 +1,5 @@
 package dev.steward.system;
 
-import java.time.temporal.ChronoUnit;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
@@ -19,6 +18,7 @@ import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.Platform;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
-import dev.steward.events.input.ModelDying;
-import dev.steward.events.input.ModelReleased;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.lane.Models;
@@ -36,7 +34,7 @@ class UndertakerInbox implements Inbox {
             if (row.receive(message)) {
                 models.save(row);
                 // Never urgently: a round in progress sees for itself when it is overruled, and what it may give up.
-batch.wake(WorkKey.of(Models.of(message)));
+                batch.wake(WorkKey.of(Models.of(message)));
             }
         });
     }

@@ -1,6 +1,5 @@
 package dev.steward.undertaker.model;
 
-import org.jspecify.annotations.Nullable;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.undertaker.model.Decision.Next;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A destroy, from its request until the model is dead or removed. The storage rule outranks force. Every round passes
@@ -33,7 +33,8 @@ record Destruction(Life life) {
     }
 
     /** Nothing if parameters that came under the lock have yet to be accepted. */
-    @Nullable Verdict resumed() {
+    @Nullable
+    Verdict resumed() {
         return isAccepted() ? unseen() : null;
     }
 
@@ -69,8 +70,9 @@ record Destruction(Life life) {
     /** Accepts the parameters, and takes the steps that follow from events and the time alone. */
     private Optional<Decision> advance(Progress from) {
         boolean isSystem = life.model().isSystem();
-        Progress next =
-                isAccepted() ? from : from.accepting(life.dying(), Countdown.start(life.dying(), isSystem, life.time()));
+        Progress next = isAccepted()
+                ? from
+                : from.accepting(life.dying(), Countdown.start(life.dying(), isSystem, life.time()));
         next = next.reaching(life.hosted().isEmpty() ? Stage.DESTROYING : Stage.HOSTING);
         if (!new Destruction(life.with(next)).awaitsEmptiness()) {
             Countdown countdown = next.countdown();

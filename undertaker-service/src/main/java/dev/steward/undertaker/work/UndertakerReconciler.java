@@ -65,7 +65,13 @@ class UndertakerReconciler implements Reconciler {
             return outcome(uuid, life, unseen.get());
         }
         try {
-            var visit = new Visit(kubernetes, clock, uuid, life, lease, () -> models.findById(key.subject()).orElseThrow().wanted());
+            var visit = new Visit(
+                    kubernetes,
+                    clock,
+                    uuid,
+                    life,
+                    lease,
+                    () -> models.findById(key.subject()).orElseThrow().wanted());
             return outcome(uuid, life, visit.make());
         } catch (Overtaken _) {
             return Outcome.again(Duration.ZERO);
@@ -78,8 +84,6 @@ class UndertakerReconciler implements Reconciler {
                 .flatMap(row -> Hosted.of(row.uuid(), row.wanted(), row.progress()).stream())
                 .toList();
     }
-
-    
 
     private Outcome outcome(ModelUuid uuid, Life life, Decision decision) {
         Instant now = clock.instant();

@@ -1,8 +1,5 @@
 package dev.steward.undertaker.work;
 
-import dev.steward.undertaker.model.Model;
-import java.util.function.BiPredicate;
-import java.util.function.Supplier;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.Kubernetes;
@@ -12,10 +9,13 @@ import dev.steward.undertaker.cluster.Overtaken;
 import dev.steward.undertaker.model.Decision;
 import dev.steward.undertaker.model.Failure;
 import dev.steward.undertaker.model.Life;
+import dev.steward.undertaker.model.Model;
 import dev.steward.undertaker.model.Survey;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

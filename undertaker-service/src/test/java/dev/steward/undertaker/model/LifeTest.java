@@ -156,7 +156,8 @@ class LifeTest {
 
         assertThat(read.cutsShort(read)).isFalse();
         assertThat(forced.cutsShort(read)).isTrue();
-        assertThat(forced.with(new ModelLock(99, MODEL, 99, true, null)).cutsShort(read)).isFalse();
+        assertThat(forced.with(new ModelLock(99, MODEL, 99, true, null)).cutsShort(read))
+                .isFalse();
         assertThat(forced.with(new ModelReleased(MODEL, 99)).cutsShort(read)).isFalse();
     }
 
