@@ -27,6 +27,7 @@
     <module>undertaker-service</module>
     <module>migration-minion-service</module>
     <module>controller-updater-service</module>
+    <module>distribution</module>
     <module>system-tests</module>
   </modules>
 

@@ -10,6 +10,7 @@ import dev.steward.sandbox.host.Workers;
 import dev.steward.sandbox.server.Cluster;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
+import dev.steward.sandbox.server.ServerSource;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class Sandbox implements AutoCloseable {
     /**
      * What to run, and where.
      *
-     * @param home the checkout in which the services were built
+     * @param home the checkout in which the services were built, or an unpacked release
      * @param dir keeps the data, also after closing
      * @param kubeconfig a cluster to use instead of starting one
      * @param environment more variables for every service
@@ -42,7 +43,8 @@ public final class Sandbox implements AutoCloseable {
             Optional<Path> kubeconfig,
             Set<SuiteService> services,
             Map<String, String> environment,
-            Consumer<String> progress) {
+            Consumer<String> progress,
+            ServerSource servers) {
         public Options {
             services = Set.copyOf(services);
             environment = Map.copyOf(environment);
@@ -50,23 +52,28 @@ public final class Sandbox implements AutoCloseable {
 
         /** All four services on a cluster of the sandbox's own, in silence. */
         public static Options of(Path home, Path dir) {
-            return new Options(home, dir, Optional.empty(), Set.of(SuiteService.values()), Map.of(), _ -> {});
+            return new Options(
+                    home, dir, Optional.empty(), Set.of(SuiteService.values()), Map.of(), _ -> {}, ServerSource.LOCAL);
         }
 
         public Options withKubeconfig(Path file) {
-            return new Options(home, dir, Optional.of(file), services, environment, progress);
+            return new Options(home, dir, Optional.of(file), services, environment, progress, servers);
         }
 
         public Options withServices(Set<SuiteService> only) {
-            return new Options(home, dir, kubeconfig, only, environment, progress);
+            return new Options(home, dir, kubeconfig, only, environment, progress, servers);
         }
 
         public Options withEnvironment(Map<String, String> variables) {
-            return new Options(home, dir, kubeconfig, services, variables, progress);
+            return new Options(home, dir, kubeconfig, services, variables, progress, servers);
         }
 
         public Options withProgress(Consumer<String> lines) {
-            return new Options(home, dir, kubeconfig, services, environment, lines);
+            return new Options(home, dir, kubeconfig, services, environment, lines, servers);
+        }
+
+        public Options withServers(ServerSource source) {
+            return new Options(home, dir, kubeconfig, services, environment, progress, source);
         }
     }
 
@@ -102,7 +109,7 @@ public final class Sandbox implements AutoCloseable {
             PrivateFiles.delete(dir.env());
 
             progress.accept("Starting Kafka, PostgreSQL and Kubernetes in " + dir.root());
-            Servers servers = Servers.start(dir, options.kubeconfig(), workers, running, progress);
+            Servers servers = Servers.start(options, workers, running, progress);
             Services services = Services.plan(options, servers.addresses(), progress);
             running.add(services);
             services.start(workers);

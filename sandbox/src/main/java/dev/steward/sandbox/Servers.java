@@ -4,23 +4,22 @@ import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.Teardown;
 import dev.steward.sandbox.host.Workers;
 import dev.steward.sandbox.server.Cluster;
-import dev.steward.sandbox.server.ClusterChoice;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import java.nio.file.Path;
+import dev.steward.sandbox.server.ServerSource;
 import java.util.LinkedHashMap;
-import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
 
 /** What the services stand on. */
 record Servers(KafkaBroker kafka, PostgresServer postgres, Cluster cluster) {
     /** Starts the three side by side, handing each to {@code teardown} as soon as it runs. */
-    static Servers start(
-            SandboxDir dir, Optional<Path> kubeconfig, Workers workers, Teardown teardown, Consumer<String> progress) {
+    static Servers start(Sandbox.Options options, Workers workers, Teardown teardown, Consumer<String> progress) {
+        var dir = new SandboxDir(options.dir());
+        ServerSource source = options.servers();
         var cluster = workers.supply(() -> {
             var record = new ClusterRecord(dir.clusterRecord());
-            Cluster started = record.source(kubeconfig, ClusterChoice.onThisMachine(progress))
+            Cluster started = record.source(options.kubeconfig(), source.clusters(progress))
                     .open(dir.kubernetes());
             teardown.add(started);
             record.confirm(started);
@@ -31,13 +30,13 @@ record Servers(KafkaBroker kafka, PostgresServer postgres, Cluster cluster) {
             return started;
         });
         var kafka = workers.supply(() -> {
-            var started = KafkaBroker.start(dir.kafka());
+            var started = source.kafka(dir.kafka());
             teardown.add(started);
             progress.accept("Kafka is up at " + started.bootstrap());
             return started;
         });
         var postgres = workers.supply(() -> {
-            var started = PostgresServer.start(dir.postgres());
+            var started = source.postgres(dir.postgres());
             teardown.add(started);
             progress.accept("PostgreSQL is up at " + started.address());
             return started;

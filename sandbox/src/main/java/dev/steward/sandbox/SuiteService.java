@@ -1,6 +1,7 @@
 package dev.steward.sandbox;
 
 import dev.steward.sandbox.host.SandboxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,6 +16,8 @@ public enum SuiteService {
     MIGRATION_MINION,
     CONTROLLER_UPDATER;
 
+    private static final String RELEASED = "lib/services";
+
     public static SuiteService named(String name) {
         return Arrays.stream(values())
                 .filter(service -> service.toString().equals(name))
@@ -27,9 +30,15 @@ public enum SuiteService {
         return services.stream().sorted().map(SuiteService::toString).collect(Collectors.joining(separator));
     }
 
-    /** Where a build of the checkout {@code home} leaves the service. */
+    /** Where the service is in {@code home}, which is an unpacked release or a checkout that has been built. */
     public Path jar(Path home) {
-        return home.resolve(this + "-service", "target", this + "-service-exec.jar");
+        return isRelease(home)
+                ? home.resolve(RELEASED, this + ".jar")
+                : home.resolve(this + "-service", "target", this + "-service-exec.jar");
+    }
+
+    static boolean isRelease(Path home) {
+        return Files.isDirectory(home.resolve(RELEASED));
     }
 
     @Override

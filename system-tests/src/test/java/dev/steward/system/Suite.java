@@ -14,6 +14,7 @@ import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.server.ServerSource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +57,14 @@ final class Suite implements AfterEachCallback {
     static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
-        return Sandbox.Options.of(SandboxCommand.home(), dir);
+        return Sandbox.Options.of(SandboxCommand.home(), dir).withServers(ServerSource.ofTests());
+    }
+
+    /** The shared sandbox's folder, with Kafka's and PostgreSQL's files in it even if they run in containers. */
+    static Path storedFiles() {
+        sandbox().kafka().files();
+        sandbox().postgres().files();
+        return Path.of("target", "sandboxes", "suite");
     }
 
     static KubernetesClient kubernetes() {

@@ -11,7 +11,7 @@ final class DirOption {
     @Option(
             names = "--dir",
             paramLabel = "DIR",
-            description = "The sandbox's folder. Default: .steward in the checkout.")
+            description = "The sandbox's folder. Default: .steward beside the launcher.")
     @Nullable
     Path chosen;
 

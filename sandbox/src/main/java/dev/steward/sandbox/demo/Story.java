@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -47,8 +48,13 @@ public final class Story {
 
     /** Throws {@link SandboxException} at the first step that does not happen. */
     public void play() {
-        try (var home = StandInController.start();
-                var target = StandInController.start()) {
+        play(InetAddress.getLoopbackAddress());
+    }
+
+    /** The stand-in controllers listen on {@code host}, which the services must be able to reach. */
+    public void play(InetAddress host) {
+        try (var home = StandInController.startOn(host);
+                var target = StandInController.startOn(host)) {
             create(home);
             deploy(home);
             migrate(target, scaleDown());

@@ -19,16 +19,13 @@ import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** A listening loopback port and the connections that it accepted. */
+/** A listening port and the connections that it accepted. */
 record Port(Channel listener, ChannelGroup connections) {
     /** Serves every stand-in of the JVM, and never keeps the JVM alive. */
     private static final EventLoopGroup LOOPS = new MultiThreadIoEventLoopGroup(
             2, new DefaultThreadFactory("stand-in-controller", true), NioIoHandler.newFactory());
 
-    static Port open(InetAddress loopback, Consumer<ChannelPipeline> setUp) {
-        if (!loopback.isLoopbackAddress()) {
-            throw new IllegalArgumentException("the stand-in listens on loopback only");
-        }
+    static Port open(InetAddress host, Consumer<ChannelPipeline> setUp) {
         // Stays closed, so that a connection accepted while the port closes is closed too.
         var connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
         Channel listener = new ServerBootstrap()
@@ -41,7 +38,7 @@ record Port(Channel listener, ChannelGroup connections) {
                         connections.add(channel);
                     }
                 })
-                .bind(loopback, 0)
+                .bind(host, 0)
                 .syncUninterruptibly()
                 .channel();
         return new Port(listener, connections);

@@ -19,17 +19,19 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Stands in for a Juju controller on loopback: Juju's wire protocol over TLS WebSockets, with a CA of its own. It
+ * Stands in for a Juju controller: Juju's wire protocol over TLS WebSockets, with a CA of its own. It
  * checks passwords but no machine nonces, and never drops an agent for not pinging. Thread-safe.
  */
 public final class StandInController implements AutoCloseable {
     private final ControllerState state;
     private final SslContext tls;
+    private final InetAddress host;
     private final Map<Address, Port> ports = new ConcurrentHashMap<>();
     private volatile boolean silent;
     private volatile Interceptor interceptor = Interceptor.NONE;
 
-    private StandInController(Identity identity) {
+    private StandInController(Identity identity, InetAddress host) {
+        this.host = host;
         tls = identity.tls();
         state = new ControllerState(
                 new ControllerUuid(UUID.randomUUID().toString()),
@@ -39,14 +41,26 @@ public final class StandInController implements AutoCloseable {
                 new Advertisement());
     }
 
-    /** Starts a controller that listens on one free port and advertises it. */
+    /** Starts a controller that listens on one free loopback port and advertises it. */
     public static StandInController start() {
-        return startNamed("juju-apiserver");
+        return startOn(InetAddress.getLoopbackAddress());
+    }
+
+    /** Starts a controller on this address of the machine, for clients that do not share its loopback. */
+    public static StandInController startOn(InetAddress host) {
+        if (host.isAnyLocalAddress()) {
+            throw new IllegalArgumentException("the stand-in listens on one address, which it can advertise");
+        }
+        return start("juju-apiserver", host);
     }
 
     /** Starts a controller whose certificate is for the given name. Clients should accept only Juju's own. */
     public static StandInController startNamed(String certificateName) {
-        var controller = new StandInController(Identity.generate(certificateName));
+        return start(certificateName, InetAddress.getLoopbackAddress());
+    }
+
+    private static StandInController start(String certificateName, InetAddress host) {
+        var controller = new StandInController(Identity.generate(certificateName), host);
         controller.advertise(List.of(controller.listen()));
         return controller;
     }
@@ -77,14 +91,15 @@ public final class StandInController implements AutoCloseable {
 
     /** Opens one more port, without advertising it. */
     public Address listen() {
-        return listen(InetAddress.getLoopbackAddress());
+        return open(host);
     }
 
     /** Opens one more port on the given loopback address, without advertising it. */
     public Address listen(InetAddress loopback) {
-        Port port = Port.open(loopback, this::setUp);
-        ports.put(port.address(), port);
-        return port.address();
+        if (!loopback.isLoopbackAddress()) {
+            throw new IllegalArgumentException("the stand-in listens on loopback only");
+        }
+        return open(loopback);
     }
 
     /** Sets the addresses that the controller gives out and notifies its watchers, even if they are the same. */
@@ -140,6 +155,12 @@ public final class StandInController implements AutoCloseable {
     public void close() {
         ports.values().forEach(Port::close);
         ports.clear();
+    }
+
+    private Address open(InetAddress address) {
+        Port port = Port.open(address, this::setUp);
+        ports.put(port.address(), port);
+        return port.address();
     }
 
     private void setUp(ChannelPipeline pipeline) {

@@ -3,7 +3,6 @@ package dev.steward.sandbox.server;
 import dev.steward.sandbox.host.Teardown;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
-import java.util.Optional;
 
 /** A Kubernetes cluster that answers. Closing it stops whatever its {@link ClusterSource} started. */
 public final class Cluster implements AutoCloseable {
@@ -17,11 +16,6 @@ public final class Cluster implements AutoCloseable {
         this.kubeconfig = kubeconfig;
         this.client = client;
         this.teardown = teardown;
-    }
-
-    /** Starts a cluster of its own in {@code dir}, from the first source that this machine has. */
-    public static Cluster start(Path dir) {
-        return ClusterChoice.onThisMachine(_ -> {}).choose(Optional.empty()).open(dir);
     }
 
     public ClusterSource source() {

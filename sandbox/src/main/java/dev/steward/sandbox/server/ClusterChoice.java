@@ -34,6 +34,14 @@ public final class ClusterChoice {
         return new ClusterChoice(() -> CondaPrograms.obtain(Cache.ofUser(), progress), K3s::dockerAnswers, progress);
     }
 
+    /** Leaves out conda-forge. */
+    static ClusterChoice inDocker(Consumer<String> progress) {
+        if (!K3s.dockerAnswers()) {
+            throw new SandboxException("Testcontainers needs Docker, which does not answer.");
+        }
+        return new ClusterChoice(Optional::empty, () -> true, progress);
+    }
+
     /** A sandbox that has run before keeps to the kind that it had {@code before}. */
     public ClusterSource choose(Optional<Kind> before) {
         if (before.isEmpty()) {

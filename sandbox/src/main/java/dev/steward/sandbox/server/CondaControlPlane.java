@@ -9,6 +9,7 @@ import dev.steward.sandbox.node.SimulatedNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,6 +23,17 @@ record CondaControlPlane(Path bin) implements ClusterSource {
     /** These would evict pods from a node that sends no heartbeat, or wait for a real storage driver. */
     private static final String CONTROLLERS = "*,-node-lifecycle-controller,-taint-eviction-controller,"
             + "-persistentvolume-attach-detach-controller,-persistentvolume-expander-controller";
+
+    /** What any control plane needs for the simulated node, and to keep up with it. */
+    static final List<String> CONTROLLER_SETTINGS = List.of(
+            "controllers=" + CONTROLLERS,
+            "kube-api-qps=1000",
+            "kube-api-burst=2000",
+            "pvclaimbinder-sync-period=3s",
+            "concurrent-namespace-syncs=20",
+            "concurrent-statefulset-syncs=10");
+
+    static final String NO_TAINTS = "disable-admission-plugins=TaintNodesByCondition";
 
     @Override
     public Kind kind() {
@@ -97,7 +109,7 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 .with("--service-account-signing-key-file", keys.accountKey())
                 .with("--service-account-issuer=https://kubernetes.default.svc")
                 .with("--service-cluster-ip-range=10.96.0.0/16")
-                .with("--disable-admission-plugins=TaintNodesByCondition")
+                .with("--" + NO_TAINTS)
                 // Ordinary clusters allow privileged pods, so a test of who may ask for one must see that here too.
                 .with("--allow-privileged=true")
                 .start();
@@ -107,9 +119,10 @@ record CondaControlPlane(Path bin) implements ClusterSource {
         return launch("kube-controller-manager", home, state)
                 .with("--kubeconfig", kubeconfig, "--leader-elect=false", "--secure-port=0")
                 .with("--service-account-private-key-file", keys.accountKey(), "--root-ca-file", keys.certificate())
-                .with("--controllers", CONTROLLERS, "--flex-volume-plugin-dir=volume-plugins")
-                .with("--kube-api-qps=1000", "--kube-api-burst=2000", "--pvclaimbinder-sync-period=3s")
-                .with("--concurrent-namespace-syncs=20", "--concurrent-statefulset-syncs=10")
+                .with("--flex-volume-plugin-dir=volume-plugins")
+                .with(CONTROLLER_SETTINGS.stream()
+                        .map(setting -> "--" + setting)
+                        .toArray())
                 .start();
     }
 

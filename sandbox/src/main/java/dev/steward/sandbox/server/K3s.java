@@ -1,21 +1,23 @@
 package dev.steward.sandbox.server;
 
-import dev.steward.sandbox.host.Poll;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.node.SimulatedNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
-import java.time.Duration;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.ArrayList;
+import java.util.List;
 import org.testcontainers.DockerClientFactory;
+import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 
-/** A whole cluster in one Docker container, which is removed when it stops. {@link LoopbackPorts} keeps it local. */
+/**
+ * k3s's control plane in a Docker container, which is removed when it stops. It has the simulated node in place of its
+ * own, so that a test meets the same cluster from either source. {@link LoopbackPorts} keeps it local.
+ */
 record K3s() implements ClusterSource {
     private static final String IMAGE = "rancher/k3s:v1.34.3-k3s1";
-    private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
     static boolean dockerAnswers() {
         try {
@@ -33,34 +35,44 @@ record K3s() implements ClusterSource {
 
     @Override
     public String description() {
-        return "k3s in Docker: containers really run, and the cluster is new and empty at every start";
+        return "k3s in Docker, new and empty at every start, with a simulated node, so containers do not really run";
     }
 
     @Override
     public Cluster open(Path dir) {
         Path home = PrivateFiles.directory(dir);
         return Teardown.unlessBuilt(teardown -> {
-            Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), startContainer(teardown));
-            try (KubernetesClient probe = Kubeconfigs.probe(kubeconfig)) {
-                if (!Poll.until(START_LIMIT, () -> Kubeconfigs.serves(probe, Kubeconfigs.DEFAULT_ACCOUNT))) {
-                    throw new SandboxException("k3s started, but does not answer at " + probe.getMasterUrl() + ".");
-                }
-            }
+            K3sContainer container = controlPlane();
+            teardown.add(container);
+            ContainerServer.launch(container);
+            Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), container.getKubeConfigYaml());
             KubernetesClient client = Kubeconfigs.client(kubeconfig);
             teardown.add(client);
+            KubernetesClient nodeClient = Kubeconfigs.client(kubeconfig);
+            teardown.add(nodeClient);
+            teardown.add(SimulatedNode.start(nodeClient));
             return new Cluster(this, kubeconfig, client, teardown);
         });
     }
 
-    private static String startContainer(Teardown teardown) {
-        try {
-            var container = new K3sContainer(DockerImageName.parse(IMAGE)).withStartupTimeout(START_LIMIT);
-            teardown.add(container);
-            container.start();
-            return container.getKubeConfigYaml();
-        } catch (RuntimeException e) {
-            throw new SandboxException(
-                    "Docker could not start %s (%s).".formatted(IMAGE, ExceptionUtils.getRootCauseMessage(e)), e);
-        }
+    private static K3sContainer controlPlane() {
+        var container = new K3sContainer(DockerImageName.parse(IMAGE));
+        var command = new ArrayList<>(List.of(container.getCommandParts()));
+        command.addAll(List.of(
+                "--disable-agent",
+                "--disable-scheduler",
+                "--disable-cloud-controller",
+                "--egress-selector-mode=disabled",
+                "--disable=coredns,servicelb,local-storage,metrics-server",
+                "--kube-apiserver-arg=" + CondaControlPlane.NO_TAINTS));
+        CondaControlPlane.CONTROLLER_SETTINGS.forEach(
+                setting -> command.add("--kube-controller-manager-arg=" + setting));
+        // Only the agent needs privileges and the host's cgroups.
+        container.setPrivilegedMode(false);
+        container.setBinds(new ArrayList<>());
+        // The usual wait is for a line that the agent logs. This account exists once the controllers work.
+        return container
+                .withCommand(command.toArray(String[]::new))
+                .waitingFor(Wait.forSuccessfulCommand("kubectl get serviceaccount default"));
     }
 }

@@ -1,135 +1,104 @@
 package dev.steward.sandbox.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.steward.sandbox.host.Ports;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.file.Files;
+import dev.steward.sandbox.host.Teardown;
 import java.nio.file.Path;
-import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.metadata.storage.Formatter;
-import org.apache.kafka.server.common.Feature;
-import org.apache.kafka.server.common.MetadataVersion;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.testcontainers.kafka.KafkaContainer;
 
-/** A real single-node Kafka broker inside this JVM. It supports transactions and creates no topic unasked. */
+/** A real single-node Kafka broker. It supports transactions and creates no topic unasked. */
 public final class KafkaBroker implements AutoCloseable {
-    private static final int NODE = 1;
+    static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("auto.create.topics.enable", "false"),
+            Map.entry("offsets.topic.replication.factor", "1"),
+            Map.entry("offsets.topic.num.partitions", "2"),
+            Map.entry("transaction.state.log.replication.factor", "1"),
+            Map.entry("transaction.state.log.min.isr", "1"),
+            Map.entry("transaction.state.log.num.partitions", "2"),
+            Map.entry("share.coordinator.state.topic.replication.factor", "1"),
+            Map.entry("share.coordinator.state.topic.min.isr", "1"),
+            Map.entry("group.initial.rebalance.delay.ms", "0"),
+            Map.entry("group.min.session.timeout.ms", "1000"),
+            Map.entry("broker.heartbeat.interval.ms", "250"),
+            Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20)));
 
-    private final Path data;
+    private static final String IMAGE = "apache/kafka:4.4.0";
+    private static final String IMAGE_DATA = "/var/lib/kafka/data";
+
     private final String bootstrap;
-    private final String controller;
-    private @Nullable KafkaRaftServer server;
+    private final Server server;
 
-    private KafkaBroker(Path data, int port, int controllerPort) {
-        this.data = data;
+    private KafkaBroker(int port, Server server) {
         this.bootstrap = Ports.LOOPBACK + ":" + port;
-        this.controller = Ports.LOOPBACK + ":" + controllerPort;
+        this.server = server;
     }
 
-    /** Returns once the broker serves. It carries on with the data in {@code dir}, and on its port if that is free. */
+    /** Starts one inside this JVM. It carries on with the data in {@code dir}, and on its port if that is free. */
     public static KafkaBroker start(Path dir) {
         if (dir.toAbsolutePath().toString().contains(",")) {
             throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
         }
         Path home = PrivateFiles.directory(dir);
-        var broker = new KafkaBroker(
-                home.resolve("data"), Ports.keep(home.resolve("port")), Ports.keep(home.resolve("controller-port")));
-        broker.start();
-        return broker;
+        int port = Ports.keep(home.resolve("port"));
+        return started(port, new LocalKafka(home, port));
+    }
+
+    static KafkaBroker startContainer(Path dir) {
+        Path home = PrivateFiles.directory(dir);
+        int port = Ports.keep(home.resolve("port"));
+        var container = new KafkaContainer(IMAGE).withEnv("KAFKA_LOG_DIRS", IMAGE_DATA);
+        SETTINGS.forEach((name, value) ->
+                container.addEnv("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
+        return started(port, new ContainerServer(container, port, IMAGE_DATA, home, () -> answers(port)));
     }
 
     /** Starts a stopped broker again, with the same port and data. */
-    public synchronized void start() {
-        if (server != null) {
-            return;
-        }
-        try {
-            shieldedFromInterrupts(() -> {
-                format();
-                server = new KafkaRaftServer(KafkaConfig.fromProps(settings(), false), Time.SYSTEM);
-                server.startup();
-            });
-        } catch (CompletionException e) {
-            stop();
-            throw new SandboxException("Kafka did not start: " + e.getMessage(), e);
-        }
+    public void start() {
+        server.start();
     }
 
     public String bootstrap() {
         return bootstrap;
     }
 
-    public synchronized void stop() {
-        KafkaRaftServer running = server;
-        server = null;
-        if (running != null) {
-            shieldedFromInterrupts(running::shutdown);
-        }
+    /** The folder of its log segments, as they are now. */
+    public Path files() {
+        return server.files();
+    }
+
+    public void stop() {
+        server.stop();
     }
 
     @Override
     public void close() {
-        stop();
+        server.close();
     }
 
-    /** An interrupt closes the file that Kafka is using, which it takes for a failed disk and halts the JVM. */
-    private static void shieldedFromInterrupts(Runnable step) {
-        CompletableFuture.runAsync(step, task -> Thread.ofPlatform().daemon().start(task))
-                .join();
+    private static KafkaBroker started(int port, Server server) {
+        return Teardown.unlessBuilt(teardown -> {
+            teardown.add(server);
+            server.start();
+            return new KafkaBroker(port, server);
+        });
     }
 
-    private void format() {
-        if (Files.exists(data.resolve("meta.properties"))) {
-            return;
+    private static boolean answers(int port) {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", Ports.LOOPBACK + ":" + port))) {
+            return !admin.describeCluster(new DescribeClusterOptions().timeoutMs(5_000))
+                    .nodes()
+                    .get()
+                    .isEmpty();
+        } catch (ExecutionException notYet) {
+            return false;
+        } catch (InterruptedException e) {
+            throw SandboxException.interrupted(e);
         }
-        try {
-            new Formatter()
-                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                    .setSupportedFeatures(Feature.PRODUCTION_FEATURES)
-                    .setReleaseVersion(MetadataVersion.latestProduction())
-                    .setClusterId(Uuid.randomUuid().toString())
-                    .setNodeId(NODE)
-                    .setControllerListenerName("CONTROLLER")
-                    .setMetadataLogDirectory(data.toString())
-                    .addDirectory(data.toString())
-                    .run();
-        } catch (Exception e) {
-            throw new CompletionException(e);
-        }
-    }
-
-    private Properties settings() {
-        var settings = new Properties();
-        settings.put("process.roles", "broker,controller");
-        settings.put("node.id", String.valueOf(NODE));
-        settings.put("log.dirs", data.toString());
-        settings.put("listeners", "PLAINTEXT://" + bootstrap + ",CONTROLLER://" + controller);
-        settings.put("controller.listener.names", "CONTROLLER");
-        settings.put("controller.quorum.voters", NODE + "@" + controller);
-        settings.put("auto.create.topics.enable", "false");
-
-        settings.put("offsets.topic.replication.factor", "1");
-        settings.put("offsets.topic.num.partitions", "2");
-        settings.put("transaction.state.log.replication.factor", "1");
-        settings.put("transaction.state.log.min.isr", "1");
-        settings.put("transaction.state.log.num.partitions", "2");
-        settings.put("share.coordinator.state.topic.replication.factor", "1");
-        settings.put("share.coordinator.state.topic.min.isr", "1");
-
-        settings.put("group.initial.rebalance.delay.ms", "0");
-        settings.put("group.min.session.timeout.ms", "1000");
-        settings.put("broker.heartbeat.interval.ms", "250");
-        settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
-        return settings;
     }
 }

@@ -9,7 +9,7 @@ import org.testcontainers.core.CreateContainerCmdModifier;
 
 /**
  * Publishes containers' ports on loopback instead of on every interface. Testcontainers loads it as a service, which is
- * the only way to reach its clean-up container as well as k3s.
+ * the only way to reach its clean-up container as well as the servers.
  */
 public final class LoopbackPorts implements CreateContainerCmdModifier {
     @Override

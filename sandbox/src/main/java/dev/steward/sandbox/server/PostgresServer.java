@@ -3,85 +3,94 @@ package dev.steward.sandbox.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.host.Cache;
-import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.Ports;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import java.io.IOException;
+import dev.steward.sandbox.host.Teardown;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** A real PostgreSQL server with durable commits, behind a random password. */
 public final class PostgresServer implements AutoCloseable {
-    private static final String USER = "steward";
+    static final String USER = "steward";
+    static final List<String> SETTINGS = List.of("--max_connections=300", "--fsync=on", "--synchronous_commit=on");
+
+    private static final String IMAGE = "postgres:17";
+    private static final String IMAGE_DATA = "/var/lib/postgresql/data";
     private static final String DATABASE = "steward";
     private static final String DUPLICATE_DATABASE = "42P04";
 
-    private final PostgresPrograms programs;
-    private final Path dir;
-    private final int port;
-    private final String password;
-    private @Nullable ChildProcess process;
+    private record Login(int port, String password) {
+        static Login keptIn(Path home) {
+            return new Login(Ports.keep(home.resolve("port")), PrivateFiles.secret(home.resolve("password")));
+        }
 
-    private PostgresServer(PostgresPrograms programs, Path dir, int port, String password) {
-        this.programs = programs;
-        this.dir = dir;
-        this.port = port;
-        this.password = password;
+        String address() {
+            return Ports.LOOPBACK + ":" + port;
+        }
+
+        String url(String database) {
+            return "jdbc:postgresql://%s/%s?user=%s&password=%s"
+                    .formatted(address(), URLEncoder.encode(database, UTF_8).replace("+", "%20"), USER, password);
+        }
+
+        boolean works() {
+            try (Connection connection = DriverManager.getConnection(url("postgres") + "&socketTimeout=10")) {
+                return !connection.isClosed();
+            } catch (SQLException notYet) {
+                return false;
+            }
+        }
     }
 
-    /** Returns once the server answers. It carries on with the data in {@code dir}, and on its port if that is free. */
+    private final Login login;
+    private final Server server;
+
+    private PostgresServer(Login login, Server server) {
+        this.login = login;
+        this.server = server;
+    }
+
+    /** Starts one on this machine. It carries on with the data in {@code dir}, and on its port if that is free. */
     public static PostgresServer start(Path dir) {
         Path home = PrivateFiles.directory(dir);
-        var server = new PostgresServer(
-                PostgresPrograms.from(Cache.ofUser()),
-                home,
-                Ports.keep(home.resolve("port")),
-                PrivateFiles.secret(home.resolve("password")));
-        server.start();
-        return server;
+        Login login = Login.keptIn(home);
+        return started(
+                login, new LocalPostgres(PostgresPrograms.from(Cache.ofUser()), home, login.port(), login::works));
+    }
+
+    static PostgresServer startContainer(Path dir) {
+        Path home = PrivateFiles.directory(dir);
+        Login login = Login.keptIn(home);
+        var container = new PostgreSQLContainer(IMAGE)
+                .withUsername(USER)
+                .withPassword(login.password())
+                .withDatabaseName(DATABASE)
+                .withCommand(
+                        Stream.concat(Stream.of("postgres"), SETTINGS.stream()).toArray(String[]::new));
+        return started(login, new ContainerServer(container, login.port(), IMAGE_DATA, home, login::works));
     }
 
     /** Starts a stopped server again, with the same port and data. */
-    public synchronized void start() {
-        if (process != null && process.isAlive()) {
-            return;
-        }
-        Path data = dir.resolve("data");
-        if (!Files.exists(data)) {
-            initialise(data);
-        }
-        ChildProcess starting = programs.launch("postgres", dir)
-                .with("-D", data, "-h", Ports.LOOPBACK, "-p", port)
-                .with("--unix_socket_directories=", "--max_connections=300")
-                .with("--fsync=on", "--synchronous_commit=on")
-                // The fast shutdown, which does not wait for clients to leave.
-                .whenAbandoned("INT")
-                .start();
-        process = starting;
-        try {
-            starting.awaitReady(this::answers);
-            createDatabase(DATABASE);
-        } catch (RuntimeException e) {
-            stop();
-            throw e;
-        }
+    public void start() {
+        server.start();
     }
 
     /** The host and port, which unlike {@link #url()} are no secret. */
     public String address() {
-        return Ports.LOOPBACK + ":" + port;
+        return login.address();
     }
 
     /** The JDBC URL of the database {@code steward}, with its credentials. Without {@code jdbc:}, psql takes it. */
     public String url() {
-        return url(DATABASE);
+        return login.url(DATABASE);
     }
 
     /** Creates the database unless it exists, and returns its URL in the form of {@link #url()}. */
@@ -89,7 +98,7 @@ public final class PostgresServer implements AutoCloseable {
         if (name.isEmpty() || name.getBytes(UTF_8).length > 63) {
             throw new IllegalArgumentException("A database name has 1 to 63 bytes: " + name);
         }
-        try (Connection connection = DriverManager.getConnection(url("postgres"));
+        try (Connection connection = DriverManager.getConnection(login.url("postgres"));
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE DATABASE \"" + name.replace("\"", "\"\"") + '"');
         } catch (SQLException e) {
@@ -97,48 +106,31 @@ public final class PostgresServer implements AutoCloseable {
                 throw new SandboxException("Could not create the database " + name + ": " + e.getMessage(), e);
             }
         }
-        return url(name);
+        return login.url(name);
+    }
+
+    /** The folder of its tables and its write-ahead log, as they are now. */
+    public Path files() {
+        return server.files();
     }
 
     /** Shuts down cleanly, cutting off any clients. */
-    public synchronized void stop() {
-        if (process != null) {
-            process.abandon();
-            process = null;
-        }
+    public void stop() {
+        server.stop();
     }
 
     @Override
     public void close() {
-        stop();
+        server.close();
     }
 
-    private String url(String database) {
-        return "jdbc:postgresql://%s/%s?user=%s&password=%s"
-                .formatted(address(), URLEncoder.encode(database, UTF_8).replace("+", "%20"), USER, password);
-    }
-
-    /** Works under another name, so that an interrupted run is never taken for a database. */
-    private void initialise(Path data) {
-        Path draft = dir.resolve("data.draft");
-        PrivateFiles.delete(draft);
-        programs.launch("initdb", dir)
-                .with("--pgdata", draft.getFileName(), "--username", USER, "--pwfile", "password")
-                .with("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync", "--no-instructions")
-                .start()
-                .awaitSuccess();
-        try {
-            Files.move(draft, data);
-        } catch (IOException e) {
-            throw SandboxException.couldNot("create " + data, e);
-        }
-    }
-
-    private boolean answers() {
-        try (Connection connection = DriverManager.getConnection(url("postgres") + "&socketTimeout=10")) {
-            return !connection.isClosed();
-        } catch (SQLException notYet) {
-            return false;
-        }
+    private static PostgresServer started(Login login, Server server) {
+        return Teardown.unlessBuilt(teardown -> {
+            teardown.add(server);
+            server.start();
+            var postgres = new PostgresServer(login, server);
+            postgres.createDatabase(DATABASE);
+            return postgres;
+        });
     }
 }

@@ -6,6 +6,7 @@ import dev.steward.sandbox.host.Teardown;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * Tests keep apart by using their own topics, databases and namespaces.
  */
 public final class SharedServers {
-    private static final Shared<KafkaBroker> KAFKA = new Shared<>(KafkaBroker::start);
-    private static final Shared<PostgresServer> POSTGRES = new Shared<>(PostgresServer::start);
-    private static final Shared<Cluster> CLUSTER = new Shared<>(Cluster::start);
+    private static final ServerSource SOURCE = ServerSource.ofTests();
+    private static final Shared<KafkaBroker> KAFKA = new Shared<>(SOURCE::kafka);
+    private static final Shared<PostgresServer> POSTGRES = new Shared<>(SOURCE::postgres);
+    private static final Shared<Cluster> CLUSTER = new Shared<>(
+            dir -> SOURCE.clusters(_ -> {}).choose(Optional.empty()).open(dir));
 
     private SharedServers() {}
 

@@ -108,6 +108,12 @@ class SandboxCommandTest {
         assertFails(run("up", "--detach", "--kubeconfig", "absent"), "There is no kubeconfig");
     }
 
+    @Test
+    void aDemoOfARunningStewardNeedsItsClusterAndAnAddressToGiveOut() throws Exception {
+        assertFails(run("demo", "--bootstrap", "127.0.0.1:1"), "needs --kubeconfig");
+        assertFails(run("demo", "--listen", "0.0.0.0"), "needs one address");
+    }
+
     private static void assertFails(Result result, String message) {
         assertThat(result.output()).contains(message).doesNotContain("\tat ");
         assertThat(result.status()).isNotZero();

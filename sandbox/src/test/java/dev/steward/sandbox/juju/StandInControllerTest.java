@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.value.Address;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,6 +16,14 @@ class StandInControllerTest {
     void aPasswordHashIsTheFirst18BytesOfItsSha512() {
         // SHA-512("abc") begins ddaf35a193617abacc417349ae20413112e6 (FIPS 180).
         assertThat(StandInController.passwordHash("abc")).isEqualTo("3a81oZNherrMQXNJriBBMRLm");
+    }
+
+    @Test
+    void itListensOnLoopbackUnlessStartedElsewhere() {
+        try (var controller = StandInController.start()) {
+            assertThat(List.of(controller.details().addresses().getFirst(), controller.listen()))
+                    .allMatch(address -> InetAddress.ofLiteral(address.host()).isLoopbackAddress());
+        }
     }
 
     @Test

@@ -12,11 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PostgresServerTest {
     @Test
-    void isVersion17OnLoopbackWithDurableCommits() throws SQLException {
+    void isVersion17WithDurableCommits() throws SQLException {
         String url = SharedServers.postgres().url();
 
         assertThat(query(url, "SHOW server_version")).startsWith("17.");
-        assertThat(query(url, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
         assertThat(query(url, "SHOW fsync")).isEqualTo("on");
         assertThat(query(url, "SHOW synchronous_commit")).isEqualTo("on");
         assertThat(query(url, "SHOW max_connections")).isEqualTo("300");
@@ -39,7 +38,7 @@ class PostgresServerTest {
     }
 
     @Test
-    void keepsItsAddressAndDataAndDoesNotWaitForClientsToStop(@TempDir Path parent) throws Exception {
+    void keepsItsLoopbackAddressAndDataAndDoesNotWaitForClientsToStop(@TempDir Path parent) throws Exception {
         Path dir = parent.resolve("it's a folder");
         Files.createDirectories(dir.resolve("data.draft/left-by-an-interrupted-run"));
         String url;
@@ -47,6 +46,7 @@ class PostgresServerTest {
                 var client = DriverManager.getConnection(server.url());
                 var statement = client.createStatement()) {
             url = server.url();
+            assertThat(query(url, "SHOW listen_addresses")).isEqualTo("127.0.0.1");
             statement.execute("CREATE TABLE words AS SELECT 'kept' AS word");
             server.stop();
             assertThat(dir.resolve("postgres.log")).content().contains("database system is shut down");

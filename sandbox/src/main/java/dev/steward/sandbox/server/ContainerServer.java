@@ -1,0 +1,103 @@
+package dev.steward.sandbox.server;
+
+import com.github.dockerjava.api.command.CopyArchiveFromContainerCmd;
+import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.testcontainers.containers.GenericContainer;
+
+/**
+ * A server in a container. Testcontainers' own stop removes the container, so outages go through Docker, and the port
+ * is a fixed one because Docker would pick another at each start.
+ */
+final class ContainerServer implements Server {
+    private static final Duration START_LIMIT = Duration.ofMinutes(3);
+
+    private final GenericContainer<?> container;
+    private final String dataInside;
+    private final Path copy;
+    private final BooleanSupplier answers;
+
+    /** {@code dataInside} is the container's data folder, whose own name must be {@code data}. */
+    ContainerServer(GenericContainer<?> container, int port, String dataInside, Path home, BooleanSupplier answers) {
+        container.setPortBindings(
+                List.of(port + ":" + container.getExposedPorts().getFirst()));
+        this.container = container;
+        this.dataInside = dataInside;
+        this.copy = home.resolve("data");
+        this.answers = answers;
+    }
+
+    static void launch(GenericContainer<?> container) {
+        try {
+            container.withStartupTimeout(START_LIMIT).start();
+        } catch (RuntimeException e) {
+            throw new SandboxException(
+                    "Docker could not start a %s (%s)."
+                            .formatted(container.getClass().getSimpleName(), ExceptionUtils.getRootCauseMessage(e)),
+                    e);
+        }
+    }
+
+    @Override
+    public synchronized void start() {
+        if (container.getContainerId() == null) {
+            launch(container);
+        } else if (!container.isRunning()) {
+            container
+                    .getDockerClient()
+                    .startContainerCmd(container.getContainerId())
+                    .exec();
+        }
+        if (!Poll.until(START_LIMIT, answers)) {
+            throw new SandboxException(container.getDockerImageName() + " started, but does not answer.");
+        }
+    }
+
+    /** Kafka runs under a shell that passes on no signal, so it is killed when the time is up. */
+    @Override
+    public synchronized void stop() {
+        if (container.isRunning()) {
+            container
+                    .getDockerClient()
+                    .stopContainerCmd(container.getContainerId())
+                    .withTimeout(2)
+                    .exec();
+        }
+    }
+
+    /** Copies them out, as they belong to the container's user. */
+    @Override
+    public synchronized Path files() {
+        PrivateFiles.delete(copy);
+        try (CopyArchiveFromContainerCmd request = container
+                        .getDockerClient()
+                        .copyArchiveFromContainerCmd(container.getContainerId(), dataInside);
+                var archive = new TarArchiveInputStream(request.exec())) {
+            for (TarArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
+                Path file = copy.resolveSibling(entry.getName()).normalize();
+                if (entry.isFile() && file.startsWith(copy)) {
+                    Files.createDirectories(file.getParent());
+                    Files.copy(archive, file);
+                }
+            }
+            return copy;
+        } catch (IOException e) {
+            throw SandboxException.couldNot("copy " + dataInside + " out of its container", e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        container.stop();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.steward.sandbox.server;
+
+import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.SandboxException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL as a child process, with its data in {@code dir}, where the file {@code password} must be. */
+final class LocalPostgres implements Server {
+    private final PostgresPrograms programs;
+    private final Path dir;
+    private final int port;
+    private final BooleanSupplier answers;
+    private @Nullable ChildProcess process;
+
+    LocalPostgres(PostgresPrograms programs, Path dir, int port, BooleanSupplier answers) {
+        this.programs = programs;
+        this.dir = dir;
+        this.port = port;
+        this.answers = answers;
+    }
+
+    @Override
+    public synchronized void start() {
+        if (process != null && process.isAlive()) {
+            return;
+        }
+        if (!Files.exists(files())) {
+            initialise();
+        }
+        ChildProcess starting = programs.launch("postgres", dir)
+                .with("-D", files(), "-h", Ports.LOOPBACK, "-p", port, "--unix_socket_directories=")
+                .with(PostgresServer.SETTINGS.toArray())
+                // The fast shutdown, which does not wait for clients to leave.
+                .whenAbandoned("INT")
+                .start();
+        process = starting;
+        try {
+            starting.awaitReady(answers);
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (process != null) {
+            process.abandon();
+            process = null;
+        }
+    }
+
+    @Override
+    public Path files() {
+        return dir.resolve("data");
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    /** Works under another name, so that an interrupted run is never taken for a database. */
+    private void initialise() {
+        Path draft = dir.resolve("data.draft");
+        PrivateFiles.delete(draft);
+        programs.launch("initdb", dir)
+                .with("--pgdata", draft.getFileName(), "--username", PostgresServer.USER, "--pwfile", "password")
+                .with("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync", "--no-instructions")
+                .start()
+                .awaitSuccess();
+        try {
+            Files.move(draft, files());
+        } catch (IOException e) {
+            throw SandboxException.couldNot("create " + files(), e);
+        }
+    }
+}
