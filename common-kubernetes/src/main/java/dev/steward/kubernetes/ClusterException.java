@@ -53,7 +53,11 @@ public final class ClusterException extends RuntimeException {
         Status status = failure.getStatus();
         String said = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
         Kind kind = switch (code) {
-            case 404, 409 -> Kind.STALE;
+            // This is also how a binding to a role that does not exist is refused, and looking again will not help.
+            case 404 -> said.startsWith("clusterroles.") ? Kind.REFUSED : Kind.STALE;
+            case 409 -> Kind.STALE;
+            // An apply with an unknown field is refused as if the server were at fault.
+            case 500 -> said.startsWith("failed to create typed patch") ? Kind.REFUSED : Kind.UNREACHABLE;
             case 429 -> Kind.UNREACHABLE;
             default -> code >= 500 ? Kind.UNREACHABLE : Kind.REFUSED;
         };

@@ -2,16 +2,16 @@ package dev.steward.kubernetes;
 
 import dev.steward.events.codec.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Drift {
     private static final String DIGEST = "steward/manifest-digest";
+    private static final String REWRITTEN = "steward/rewritten-digest";
     private static final Set<Object> OMITTED_BY_THE_SERVER = Set.of(0, false, "", Map.of(), List.of());
 
-    private final KubernetesSerialization serialization;
+    /** Of a StatefulSet: what cannot change, and what is changed by itself. */
+    private static final Set<String> NOT_COMPARED =
+            Set.of("volumeClaimTemplates", "selector", "serviceName", "podManagementPolicy", "replicas");
 
-    /** By UID, the version that our write produced though it differs from the manifest, as under a mutating webhook. */
-    private final Map<String, String> rewritten = new ConcurrentHashMap<>();
+    /** Lists that grant rights, to which nobody else may add. */
+    private static final List<String> GRANTS = List.of("rules", "subjects");
+
+    private final KubernetesSerialization serialization;
 
     Drift(KubernetesSerialization serialization) {
         this.serialization = serialization;
@@ -44,37 +49,42 @@ final class Drift {
     }
 
     boolean exists(HasMetadata wanted, HasMetadata live) {
-        ObjectMeta metadata = live.getMetadata();
-        if (!digest(wanted).equals(metadata.getAnnotations().get(DIGEST))) {
-            return true;
-        }
-        return !metadata.getResourceVersion().equals(rewritten.get(metadata.getUid())) && !holds(wanted, live);
+        Map<String, String> marks = live.getMetadata().getAnnotations();
+        return !digest(wanted).equals(marks.get(DIGEST))
+                || (!holds(wanted, live) && !content(wanted, live).equals(marks.get(REWRITTEN)));
     }
 
-    /** Accepts what the server made of a write, so that it is not repeated without end. */
-    void written(HasMetadata wanted, HasMetadata result) {
-        if (holds(wanted, result)) {
-            forget(result);
-        } else {
-            rewritten.put(result.getMetadata().getUid(), result.getMetadata().getResourceVersion());
-        }
-    }
-
-    void forget(HasMetadata object) {
-        rewritten.remove(object.getMetadata().getUid());
+    /**
+     * The annotations that accept what the server made of a write, as under a mutating webhook, so that the write is not
+     * repeated without end. None if it kept to the manifest.
+     */
+    Map<String, String> accepting(HasMetadata wanted, HasMetadata result) {
+        return exists(wanted, result) ? Map.of(REWRITTEN, content(wanted, result)) : Map.of();
     }
 
     /** Of a Secret it covers the keys and not the values: annotations are shown where values are not. */
     private String digest(HasMetadata wanted) {
-        Map<Object, Object> tree = new HashMap<>(tree(wanted));
+        Map<Object, Object> tree = tree(wanted);
         if (wanted instanceof Secret secret) {
             tree.put("data", new TreeSet<>(secret.getData().keySet()));
         }
         return Digest.of(Json.write(tree));
     }
 
+    /** A digest of the manifest and of all in the object that it could have stated. */
+    private String content(HasMetadata wanted, HasMetadata live) {
+        var annotations = new HashMap<>(live.getMetadata().getAnnotations());
+        annotations.keySet().retainAll(wanted.getMetadata().getAnnotations().keySet());
+        Map<Object, Object> tree = tree(live);
+        tree.put("metadata", List.of(live.getMetadata().getLabels(), annotations));
+        return Digest.of(Json.write(List.of(tree(wanted), tree)));
+    }
+
     private boolean holds(HasMetadata wanted, HasMetadata live) {
-        return holds(tree(wanted), tree(live), false);
+        Map<Object, Object> stated = tree(wanted);
+        Map<Object, Object> found = tree(live);
+        return holds(stated, found, false)
+                && GRANTS.stream().allMatch(field -> Objects.equals(stated.get(field), found.get(field)));
     }
 
     private static boolean holds(Object wanted, @Nullable Object live, boolean quantities) {
@@ -104,7 +114,13 @@ final class Drift {
                 && (field.getKey().equals("requests") || field.getKey().equals("limits"));
     }
 
-    private Map<?, ?> tree(HasMetadata object) {
-        return serialization.convertValue(object, Map.class);
+    private Map<Object, Object> tree(HasMetadata object) {
+        Map<?, ?> fields = serialization.convertValue(object, Map.class);
+        var tree = new HashMap<Object, Object>(fields);
+        tree.remove("status");
+        if (object instanceof StatefulSet && tree.get("spec") instanceof Map<?, ?> spec) {
+            spec.keySet().removeAll(NOT_COMPARED);
+        }
+        return tree;
     }
 }

@@ -1,28 +1,30 @@
 package dev.steward.kubernetes;
 
 import dev.steward.events.value.ModelName;
-import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
  * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
  * has a time limit, is tried once, and fails with {@link ClusterException}.
  */
-public final class Kubernetes implements AutoCloseable {
+public final class Kubernetes implements ClusterView, AutoCloseable {
     private static final int CALL_LIMIT_MILLIS = 10_000;
+    private static final Duration RELIST_PERIOD = Duration.ofMinutes(5);
 
     private final KubernetesClient client;
     private final Calls calls = new Calls();
+    private final List<Mirror> watches = new CopyOnWriteArrayList<>();
     private final Drift drift;
 
     private Kubernetes(KubernetesClient client) {
@@ -48,15 +50,16 @@ public final class Kubernetes implements AutoCloseable {
 
     /** The namespace of this name, whoever's it is. */
     public Optional<Namespace> namespace(ModelName name) {
-        return calls.read(() ->
-                Optional.ofNullable(client.namespaces().withName(name.value()).get()));
+        return get(Namespace.class, name.value());
     }
 
-    /** The namespace of this name, if it is this model's. */
-    public Optional<Namespace> namespace(ModelName name, ModelUuid model) {
-        return namespace(name).filter(namespace -> Labels.areOn(namespace, Labels.of(model)));
+    @Override
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {
+        return calls.read(
+                () -> Optional.ofNullable(client.resources(kind).withName(name).get()));
     }
 
+    @Override
     public <T extends HasMetadata> Optional<T> get(Class<T> kind, ModelName namespace, String name) {
         return calls.read(() -> Optional.ofNullable(client.resources(kind)
                 .inNamespace(namespace.value())
@@ -64,6 +67,7 @@ public final class Kubernetes implements AutoCloseable {
                 .get()));
     }
 
+    @Override
     public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
         return calls.read(() -> client.resources(kind)
                 .inNamespace(namespace.value())
@@ -92,37 +96,23 @@ public final class Kubernetes implements AutoCloseable {
     }
 
     /**
-     * Tells of every object of this kind that Steward manages: of each one now, and again whenever it changes or goes.
-     * Returns at once, and keeps trying while the cluster is away. The listener must not block.
+     * Tells of every object of this kind that Steward manages: of each one now, whenever it changes or goes, and
+     * again every few minutes. Returns at once, and keeps trying while the cluster is away. The listener must not block.
      */
     public <T extends HasMetadata> void watch(Class<T> kind, Consumer<HasMetadata> listener) {
-        var _ = client.resources(kind)
-                .inAnyNamespace()
-                .withLabel(Labels.MANAGED_BY, Labels.STEWARD)
-                .runnableInformer(0)
-                .exceptionHandler((_, _) -> true)
-                .addEventHandler(new ResourceEventHandler<T>() {
-                    @Override
-                    public void onAdd(T object) {
-                        listener.accept(object);
-                    }
+        Mirror mirror = mirror(List.of(Selection.managed(kind)), RELIST_PERIOD);
+        watches.add(mirror);
+        mirror.start(listener, () -> {});
+    }
 
-                    @Override
-                    public void onUpdate(T before, T object) {
-                        listener.accept(before);
-                        listener.accept(object);
-                    }
-
-                    @Override
-                    public void onDelete(T object, boolean missed) {
-                        listener.accept(object);
-                    }
-                })
-                .start();
+    /** The caller starts and closes it. */
+    public Mirror mirror(List<Selection> selections, Duration relistPeriod) {
+        return new Mirror(client, selections, relistPeriod);
     }
 
     @Override
     public void close() {
+        watches.forEach(Mirror::close);
         client.close();
     }
 }

@@ -4,6 +4,7 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -15,7 +16,10 @@ public final class Labels {
 
     static final String MANAGED_BY = "app.kubernetes.io/managed-by";
     static final String STEWARD = "steward";
-    private static final String APPLICATION = "app.kubernetes.io/name";
+    static final String APPLICATION = "app.kubernetes.io/name";
+
+    private static final List<String> JUJU_MODEL = List.of("model.juju.is/id", "juju.io/model");
+    private static final List<String> JUJU_OPERATOR = List.of("operator.juju.is/name", "juju-operator");
 
     private Labels() {}
 
@@ -30,6 +34,19 @@ public final class Labels {
     /** Whether the object carries all of these labels. */
     public static boolean areOn(HasMetadata object, Map<String, String> labels) {
         return object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet());
+    }
+
+    /** Whether Juju, and not Steward, made the object for this model. */
+    public static boolean isLegacy(HasMetadata object, ModelUuid model) {
+        return !STEWARD.equals(object.getMetadata().getLabels().get(MANAGED_BY))
+                && JUJU_MODEL.stream()
+                        .map(object.getMetadata().getAnnotations()::get)
+                        .anyMatch(model.value()::equals);
+    }
+
+    /** Whether Juju marked the object as this application's operator. */
+    public static boolean isOperatorOf(HasMetadata object, ApplicationName application) {
+        return JUJU_OPERATOR.stream().map(object.getMetadata().getLabels()::get).anyMatch(application.value()::equals);
     }
 
     public static Optional<ModelUuid> model(HasMetadata object) {

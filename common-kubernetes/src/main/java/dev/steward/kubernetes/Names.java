@@ -1,6 +1,8 @@
 package dev.steward.kubernetes;
 
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
@@ -26,6 +28,12 @@ public final class Names {
 
     public static String configSecret(ApplicationName application) {
         return application + CONFIG_SUFFIX;
+    }
+
+    /** Without the hash, {@code b-c} of model {@code a} and {@code c} of model {@code a-b} would share a binding. */
+    public static String clusterScoped(ModelUuid uuid, ModelName model, ApplicationName application) {
+        return model + "-" + application + "-"
+                + Digest.of(uuid + "/" + application).substring(0, HASH_LENGTH);
     }
 
     /**

@@ -1,10 +1,16 @@
 package dev.steward.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.value.ModelUuid;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.PropagationPolicyConfigurable;
+import io.fabric8.kubernetes.client.dsl.Deletable;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -35,7 +41,7 @@ public final class Writer {
     }
 
     public void create(HasMetadata wanted) {
-        drift.written(
+        accept(
                 wanted,
                 write(() -> client.resource(drift.stamped(owned(wanted)))
                         .fieldValidation(Validation.STRICT)
@@ -53,12 +59,34 @@ public final class Writer {
                 .withFieldManager(Labels.STEWARD)
                 .withForce(true)
                 .build();
-        drift.written(wanted, write(() -> client.resource(current).patch(context, json(manifest))));
+        accept(wanted, write(() -> client.resource(current).patch(context, json(manifest))));
     }
 
     /** Sets a few fields of one top-level section, such as {@code spec}, and nothing else. */
     public void edit(HasMetadata live, String section, Map<String, ?> fields) {
         merge(owned(live), Map.of(), Map.of(section, fields));
+    }
+
+    /** As {@link #edit(HasMetadata, String, Map)}, with fields of the metadata in the same write. */
+    public void edit(HasMetadata live, Map<String, ?> metadata, Map<String, ?> sections) {
+        merge(owned(live), metadata, sections);
+    }
+
+    /** Adds annotations to this very object, however it has changed since it was read. */
+    public void annotate(HasMetadata live, Map<String, String> annotations) {
+        patch(owned(live), Map.of("metadata", Map.of("uid", live.getMetadata().getUid(), "annotations", annotations)));
+    }
+
+    /** Deletes what Juju made for the owner's model. It stays visible until its pods have gone. */
+    public void deleteLegacy(HasMetadata live) {
+        if (!Labels.isLegacy(live, new ModelUuid(requireNonNull(labels.get(Labels.MODEL_UUID))))) {
+            throw new IllegalArgumentException(
+                    "Refusing to touch " + live.getMetadata().getName() + ", which Juju did not make for this model");
+        }
+        // The client's fluent types offer a precondition or a policy, though it can send both.
+        var pinned = (PropagationPolicyConfigurable<?>)
+                client.resource(live).lockResourceVersion(live.getMetadata().getResourceVersion());
+        write(() -> ((Deletable) pinned.withPropagationPolicy(DeletionPropagation.FOREGROUND)).delete());
     }
 
     /** An object that is gone or going already is left so. */
@@ -98,6 +126,17 @@ public final class Writer {
         identified.put("resourceVersion", live.getMetadata().getResourceVersion());
         var patch = new HashMap<String, Object>(sections);
         patch.put("metadata", identified);
+        return patch(live, patch);
+    }
+
+    private void accept(HasMetadata wanted, HasMetadata result) {
+        Map<String, String> marks = drift.accepting(wanted, result);
+        if (!marks.isEmpty()) {
+            annotate(result, marks);
+        }
+    }
+
+    private HasMetadata patch(HasMetadata live, Map<String, ?> patch) {
         var context = new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
                 .withFieldManager(Labels.STEWARD + "-edit")
@@ -111,7 +150,6 @@ public final class Writer {
                     .lockResourceVersion(live.getMetadata().getResourceVersion())
                     .delete());
         }
-        drift.forget(live);
     }
 
     private <T> T write(Supplier<T> call) {

@@ -31,6 +31,8 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetSpecBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -93,6 +95,8 @@ class WriterTest {
         assertThatThrownBy(() -> writer.edit(theirs, "data", Map.of("a", "ours")))
                 .hasMessageContaining("Refusing");
         assertThatThrownBy(() -> writer.delete(theirs)).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.deleteLegacy(theirs)).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.annotate(theirs, Map.of("a", "b"))).hasMessageContaining("Refusing");
 
         assertThat(live(ConfigMap.class)).isEqualTo(theirs);
     }
@@ -199,7 +203,14 @@ class WriterTest {
         writer.create(wanted);
         writer.apply(wanted, settled());
 
-        assertThat(kubernetes.differs(wanted, live(StatefulSet.class))).isFalse();
+        assertThat(new Drift(others.getKubernetesSerialization()).exists(wanted, settled()))
+                .as("also for a process that did not make the write")
+                .isFalse();
+        others.resource(live(StatefulSet.class))
+                .patch(
+                        PatchContext.of(PatchType.JSON),
+                        "[{\"op\": \"replace\", \"path\": \"/spec/template/spec/containers/0/image\", \"value\": \"x\"}]");
+        assertThat(kubernetes.differs(wanted, live(StatefulSet.class))).isTrue();
     }
 
     @Test
@@ -223,6 +234,12 @@ class WriterTest {
 
         assertThatExceptionOfType(ClusterException.class)
                 .isThrownBy(() -> writer.create(wanted))
+                .withMessageContaining(field)
+                .matches(failure -> failure.kind() == ClusterException.Kind.REFUSED);
+
+        writer.create(workload(0));
+        assertThatExceptionOfType(ClusterException.class)
+                .isThrownBy(() -> writer.apply(wanted, settled()))
                 .withMessageContaining(field)
                 .matches(failure -> failure.kind() == ClusterException.Kind.REFUSED);
     }

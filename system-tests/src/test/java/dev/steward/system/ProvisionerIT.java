@@ -1,5 +1,7 @@
 package dev.steward.system;
 
+import dev.steward.events.report.ApplicationStatus;
+import java.util.UUID;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
 import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
@@ -50,32 +52,6 @@ class ProvisionerIT {
     }
 
     @Test
-    void claimsOutliveAScaleToZeroAndARemovalUntilTheyAreToBeDestroyed() {
-        model.create(null);
-        model.deploy("db", 2, Specifications.WITH_STORAGE);
-        String password = model.await("db", ACTIVE).passwordHash();
-        List<String> claims = view.uids(PersistentVolumeClaim.class);
-
-        model.scale("db", 0);
-        assertThat(model.await("db", ACTIVE).retainedVolumes()).hasSize(2);
-        assertThat(view.names(Pod.class)).isEmpty();
-        model.remove("db", ApplicationStorage.KEEP);
-        assertThat(model.await("db", REMOVED).retainedVolumes()).hasSize(2);
-        assertThat(view.names(StatefulSet.class)).isEmpty();
-        assertThat(view.names(Service.class)).isEmpty();
-        assertThat(view.names(Secret.class)).isEmpty();
-
-        model.deploy("db", 2, Specifications.WITH_STORAGE);
-        assertThat(model.await("db", ACTIVE).passwordHash()).isNotEqualTo(password);
-        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
-
-        model.remove("db", ApplicationStorage.DESTROY);
-        assertThat(model.await("db", REMOVED).retainedVolumes()).isEmpty();
-        assertThat(view.names(PersistentVolumeClaim.class)).isEmpty();
-        assertThat(view.names(Pod.class)).isEmpty();
-    }
-
-    @Test
     void aNewSpecificationReachesThePodsAndKeepsThePassword() {
         model.create(null);
         model.deploy(
@@ -89,13 +65,18 @@ class ProvisionerIT {
                                  "env": {"NEW": ""}, "ports": [8080], "resources": {"requests": {"cpu": 0.5}},
                                  "readinessProbe": {"httpGet": {"port": 8080}}}],
                  "service": {"type": "NodePort", "annotations": {"example.com/a": "b"}}, "restartToken": "1",
-                 "constraints": {"arch": "arm64", "zones": ["a"]}, "imagePullSecrets": ["registry"]}
+                 "constraints": {"arch": "arm64", "zones": ["a"]}, "imagePullSecrets": ["registry"],
+                 "podTemplate": {"metadata": {"labels": {"tier": "front"}},
+                                 "spec": {"containers": [{"name": "main", "workingDir": "/srv"}],
+                                          "volumes": [{"name": "tmp", "emptyDir": {"sizeLimit": "0.5Gi"}}]}}}
                 """);
 
         assertThat(model.await("web", ACTIVE).passwordHash()).isEqualTo(password);
         assertThat(view.all(Pod.class)).hasSize(2).allSatisfy(pod -> {
             var container = pod.getSpec().getContainers().getFirst();
             assertThat(container.getImage()).isEqualTo("example:2");
+            assertThat(container.getWorkingDir()).isEqualTo("/srv");
+            assertThat(pod.getMetadata().getLabels()).containsEntry("tier", "front");
             assertThat(container.getCommand()).containsExactly("run");
             assertThat(container.getArgs()).containsExactly("-v");
             assertThat(container.getEnv()).map(EnvVar::getName).containsExactly("NEW");
@@ -159,7 +140,7 @@ class ProvisionerIT {
                 1,
                 Specifications.container(
                         "\"image\": \"example:1\", \"envFromSecrets\": {\"KEY\": {\"secret\": \"mine\", \"key\": \"key\"}}"));
-        assertThat(model.await("db", ERROR).message()).contains("db-0", "mine");
+        assertThat(model.awaitApplication("db", "its Secret", report -> "SecretMissing".equals(report.reason())).message()).contains("mine");
 
         createSecret("mine");
 
@@ -167,18 +148,61 @@ class ProvisionerIT {
     }
 
     @Test
-    void changedStorageIsNamedAndScalingGoesOn() {
+    void aWrongImageFollowedByARightOneRecovers() {
         model.create(null);
-        model.deploy("db", 1, Specifications.WITH_STORAGE);
-        model.await("db", ACTIVE);
+        model.deploy("db", 2, Specifications.container("\"image\": \"registry.invalid/db:1\""));
+        assertThat(model.await("db", ERROR).message()).contains("ErrImagePull", "registry.invalid/db:1");
 
-        model.deploy("db", 2, Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"other\", \"size\""));
-        var report = model.awaitApplication(
-                "db", "blocked at 2", status -> status.status() == BLOCKED && status.readyUnits() == 2);
-        assertThat(report.message()).contains("storage data");
+        model.deploy("db", null, Specifications.PLAIN);
 
-        model.deploy("db", null, Specifications.WITH_STORAGE.replace("1Gi", "1024Mi"));
         assertThat(model.await("db", ACTIVE).readyUnits()).isEqualTo(2);
+    }
+
+    @Test
+    void theLongestNameGetsItsPodsAndClaims() {
+        String longest = "a".repeat(52);
+        model.create(null);
+        model.deploy(longest, 1, Specifications.WITH_STORAGE.replace("\"data\"", "\"" + "d".repeat(63) + "\""));
+
+        assertThat(model.await(longest, ACTIVE).units().getFirst().filesystems()).hasSize(1);
+    }
+
+    @Test
+    void aRemovalWaitsForThePodsAndTheNextDeploymentForTheRemoval() {
+        model.create(null);
+        model.deploy("db", 1, Specifications.PLAIN);
+        String password = model.await("db", ACTIVE).passwordHash();
+        Others.patch(view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": [\"example.com/hold\"]}}");
+
+        model.remove("db", ApplicationStorage.KEEP);
+        model.awaitApplication("db", "the held pod", report -> report.message().endsWith("go: Pod db-0"));
+        model.deploy("db", 1, Specifications.PLAIN);
+        model.await("db", ApplicationStatus.Status.TERMINATING);
+        assertThat(view.names(StatefulSet.class)).isEmpty();
+        Others.patch(view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": null}}");
+
+        var report = model.await("db", ACTIVE);
+        assertThat(report.units()).map(unit -> unit.name().value()).containsExactly("db/0");
+        assertThat(report.passwordHash()).isNotEqualTo(password);
+    }
+
+    @Test
+    void aLegacyOperatorAndItsWorkloadGoOnlyIfTheyAreThisModels() {
+        model.create(null);
+        model.await(ModelStatus.Status.AVAILABLE);
+        Others.legacyApplication(model, "db", model.uuid().value());
+        Others.legacyApplication(model, "web", UUID.randomUUID().toString());
+
+        model.deploy("db", 1, Specifications.with("\"charmFormat\": 1"));
+        model.deploy("web", 1, Specifications.PLAIN);
+        model.awaitApplication("db", "an upgrade", report -> "CharmFormat".equals(report.reason()));
+        assertThat(view.names(Pod.class)).contains("db-operator-0");
+        model.deploy("db", 1, Specifications.PLAIN);
+
+        model.await("db", ACTIVE);
+        assertThat(model.await("web", BLOCKED).reason()).isEqualTo("NameTaken");
+        assertThat(view.names(StatefulSet.class)).containsExactly("db", "web", "web-operator");
+        assertThat(view.names(Pod.class)).containsExactly("db-0", "web-0", "web-operator-0");
     }
 
     @Test

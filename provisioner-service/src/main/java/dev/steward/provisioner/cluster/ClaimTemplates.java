@@ -1,12 +1,13 @@
 package dev.steward.provisioner.cluster;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.spec.Storage;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.Names;
+import dev.steward.provisioner.model.Sighting;
+import dev.steward.provisioner.model.Size;
+import dev.steward.provisioner.model.StorageRules;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
@@ -17,9 +18,7 @@ import io.fabric8.kubernetes.api.model.VolumeResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** An application's storage, as its StatefulSet's claim templates. Kubernetes refuses any change to them. */
 final class ClaimTemplates {
@@ -27,7 +26,6 @@ final class ClaimTemplates {
     static final String STORAGE = "steward/storage";
 
     static final String SIZE = "storage";
-    private static final String DEFAULT_ACCESS = "ReadWriteOnce";
 
     private ClaimTemplates() {}
 
@@ -47,42 +45,34 @@ final class ClaimTemplates {
                 .toList();
     }
 
-    /** The name of the first storage that was added, dropped or changed since the StatefulSet was made. */
-    static Optional<String> firstChanged(List<Storage> storage, StatefulSet live) {
-        var deployed = new TreeMap<String, PersistentVolumeClaimSpec>();
-        for (PersistentVolumeClaim template : live.getSpec().getVolumeClaimTemplates()) {
-            deployed.put(
-                    template.getMetadata()
-                            .getLabels()
-                            .getOrDefault(STORAGE, template.getMetadata().getName()),
-                    template.getSpec());
-        }
-        for (Storage wanted : storage) {
-            PersistentVolumeClaimSpec found = deployed.remove(wanted.name());
-            if (found == null || !isSame(spec(wanted), found)) {
-                return Optional.of(wanted.name());
-            }
-        }
-        return deployed.keySet().stream().findFirst();
+    static List<Sighting.Template> deployed(StatefulSet live) {
+        return live.getSpec().getVolumeClaimTemplates().stream()
+                .map(template -> new Sighting.Template(
+                        template.getMetadata()
+                                .getLabels()
+                                .getOrDefault(STORAGE, template.getMetadata().getName()),
+                        size(template),
+                        template.getSpec().getStorageClassName(),
+                        template.getSpec().getAccessModes()))
+                .toList();
+    }
+
+    /** What the claim asks for. */
+    static Size size(PersistentVolumeClaim claim) {
+        return size(claim.getSpec().getResources().getRequests().get(SIZE));
+    }
+
+    static Size size(@Nullable Quantity quantity) {
+        return quantity == null ? Size.ZERO : Size.ofBytes(quantity.getNumericalAmount());
     }
 
     private static PersistentVolumeClaimSpec spec(Storage storage) {
         return new PersistentVolumeClaimSpecBuilder()
-                .withAccessModes(requireNonNullElse(storage.accessMode(), DEFAULT_ACCESS))
+                .withAccessModes(StorageRules.accessMode(storage))
                 .withStorageClassName(storage.storageClass())
                 .withResources(new VolumeResourceRequirementsBuilder()
                         .addToRequests(SIZE, new Quantity(storage.size()))
                         .build())
                 .build();
-    }
-
-    private static boolean isSame(PersistentVolumeClaimSpec one, PersistentVolumeClaimSpec other) {
-        return one.getAccessModes().equals(other.getAccessModes())
-                && Objects.equals(one.getStorageClassName(), other.getStorageClassName())
-                && size(one).compareTo(size(other)) == 0;
-    }
-
-    private static Quantity size(PersistentVolumeClaimSpec spec) {
-        return requireNonNull(spec.getResources().getRequests().get(SIZE));
     }
 }

@@ -8,12 +8,10 @@ import dev.steward.provisioner.model.Presence;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.Map;
 
 /** A model's namespace, as it was read once. */
 public final class ModelNamespace {
-    /** Keeps privileged and host-mounting pods out. */
-    private static final Map<String, String> POD_SECURITY = Map.of("pod-security.kubernetes.io/enforce", "baseline");
+    private static final String POD_SECURITY = "pod-security.kubernetes.io/enforce";
 
     private final Kubernetes kubernetes;
     private final ModelUuid model;
@@ -25,12 +23,12 @@ public final class ModelNamespace {
         this.slot = slot;
     }
 
-    public static ModelNamespace read(Kubernetes kubernetes, ModelUuid model, ModelName name) {
+    public static ModelNamespace read(Kubernetes kubernetes, ModelUuid model, ModelName name, boolean privileged) {
         Namespace wanted = new NamespaceBuilder()
                 .withMetadata(new ObjectMetaBuilder()
                         .withName(name.value())
                         .addToLabels(Labels.of(model))
-                        .addToLabels(POD_SECURITY)
+                        .addToLabels(POD_SECURITY, privileged ? "privileged" : "baseline")
                         .addToAnnotations(Labels.MODEL_UUID, model.value())
                         .build())
                 .build();

@@ -7,6 +7,7 @@ import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Writer;
 import dev.steward.provisioner.model.Presence;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ record Slot(@Nullable HasMetadata wanted, @Nullable HasMetadata live, Presence p
     void put(Writer writer) {
         if (live == null) {
             writer.create(requireNonNull(wanted));
+        } else if (live instanceof ClusterRoleBinding bound
+                && wanted instanceof ClusterRoleBinding binding
+                && !bound.getRoleRef().equals(binding.getRoleRef())) {
+            // A binding cannot change its role. The next round makes it anew.
+            writer.delete(live);
         } else {
             writer.apply(requireNonNull(wanted), live);
         }

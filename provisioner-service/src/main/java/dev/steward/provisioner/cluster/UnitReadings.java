@@ -4,17 +4,15 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.Text;
-import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.kubernetes.Names;
 import dev.steward.provisioner.model.Sighting;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
-import io.fabric8.kubernetes.api.model.Quantity;
-import java.util.ArrayList;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -22,8 +20,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads units from their pods and claims. What is labelled as the application's but is not named as a unit's is not one. */
+/** Reads units from their pods. What is labelled as the application's but is not named as a unit's is not one. */
 final class UnitReadings {
     private static final String REVISION = "controller-revision-hash";
     private static final Set<String> ON_THE_WAY = Set.of("ContainerCreating", "PodInitializing");
@@ -32,7 +31,9 @@ final class UnitReadings {
 
     private UnitReadings() {}
 
-    static List<Sighting.Pod> pods(ApplicationName application, List<Pod> pods, Optional<String> revision) {
+    static List<Sighting.Pod> pods(ApplicationName application, List<Pod> pods, @Nullable StatefulSet workload) {
+        Optional<String> revision =
+                Optional.ofNullable(workload).map(live -> live.getStatus().getUpdateRevision());
         return pods.stream()
                 .flatMap(pod ->
                         ordinal(application.value(), pod).stream().mapToObj(ordinal -> pod(pod, ordinal, revision)))
@@ -40,18 +41,7 @@ final class UnitReadings {
                 .toList();
     }
 
-    static List<Sighting.Claim> claims(ApplicationName application, List<PersistentVolumeClaim> claims) {
-        var read = new ArrayList<Sighting.Claim>();
-        for (PersistentVolumeClaim claim : claims) {
-            String storage = claim.getMetadata().getLabels().getOrDefault(ClaimTemplates.STORAGE, "");
-            ordinal(Names.claimTemplate(application, storage) + "-" + application, claim)
-                    .ifPresent(ordinal -> read.add(
-                            new Sighting.Claim(ordinal, claim.isMarkedForDeletion(), filesystem(storage, claim))));
-        }
-        return read;
-    }
-
-    private static OptionalInt ordinal(String prefix, HasMetadata object) {
+    static OptionalInt ordinal(String prefix, HasMetadata object) {
         Matcher name = Pattern.compile(Pattern.quote(prefix) + "-(0|[1-9][0-9]{0,5})")
                 .matcher(object.getMetadata().getName());
         return name.matches() ? OptionalInt.of(Integer.parseInt(name.group(1))) : OptionalInt.empty();
@@ -61,6 +51,7 @@ final class UnitReadings {
         State state = state(pod);
         return new Sighting.Pod(
                 pod.getMetadata().getName(),
+                pod.getMetadata().getUid(),
                 ordinal,
                 revision.equals(
                         Optional.ofNullable(pod.getMetadata().getLabels().get(REVISION))),
@@ -80,6 +71,11 @@ final class UnitReadings {
         if (condition(pod, "Ready").filter(UnitReadings::holds).isPresent()) {
             return new State(Unit.Status.RUNNING, "");
         }
+        if ("Failed".equals(pod.getStatus().getPhase())) {
+            return failure(
+                    requireNonNullElse(pod.getStatus().getReason(), "Failed"),
+                    pod.getStatus().getMessage());
+        }
         PodCondition scheduled = condition(pod, "PodScheduled").orElse(null);
         if (scheduled == null) {
             return new State(Unit.Status.ALLOCATING, "");
@@ -94,12 +90,26 @@ final class UnitReadings {
                         pod.getStatus().getInitContainerStatuses().stream(),
                         pod.getStatus().getContainerStatuses().stream())
                 .flatMap(container -> Stream.ofNullable(container.getState()))
-                .flatMap(state -> Stream.ofNullable(state.getWaiting()))
-                .filter(waiting -> waiting.getReason() != null && !ON_THE_WAY.contains(waiting.getReason()))
+                .flatMap(state -> failure(state).stream())
                 .findFirst()
-                .map(waiting -> new State(
-                        Unit.Status.ERROR, waiting.getReason() + ": " + requireNonNullElse(waiting.getMessage(), "")))
                 .orElse(new State(Unit.Status.MAINTENANCE, ""));
+    }
+
+    /** Between two attempts a crashing container is terminated, and only then waits. */
+    private static Optional<State> failure(ContainerState state) {
+        ContainerStateWaiting waiting = state.getWaiting();
+        if (waiting != null && waiting.getReason() != null && !ON_THE_WAY.contains(waiting.getReason())) {
+            return Optional.of(failure(waiting.getReason(), waiting.getMessage()));
+        }
+        return Optional.ofNullable(state.getTerminated())
+                .filter(ended -> ended.getExitCode() != 0)
+                // Its message is what the container wrote, and may hold a secret.
+                .map(ended ->
+                        failure(requireNonNullElse(ended.getReason(), "Error"), "exit code " + ended.getExitCode()));
+    }
+
+    private static State failure(String reason, @Nullable String message) {
+        return new State(Unit.Status.ERROR, message == null ? reason : reason + ": " + message);
     }
 
     private static Optional<PodCondition> condition(Pod pod, String type) {
@@ -110,19 +120,5 @@ final class UnitReadings {
 
     private static boolean holds(PodCondition condition) {
         return "True".equals(condition.getStatus());
-    }
-
-    private static Filesystem filesystem(String storage, PersistentVolumeClaim claim) {
-        Quantity size = claim.getStatus().getCapacity().get(ClaimTemplates.SIZE);
-        return new Filesystem(
-                storage,
-                claim.getMetadata().getName(),
-                claim.getSpec().getVolumeName(),
-                size == null ? null : size.toString(),
-                switch (claim.getStatus().getPhase()) {
-                    case "Bound" -> Filesystem.Status.ATTACHED;
-                    case "Lost" -> Filesystem.Status.DETACHED;
-                    case null, default -> Filesystem.Status.PENDING;
-                });
     }
 }

@@ -1,18 +1,20 @@
 package dev.steward.provisioner.cluster;
 
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.events.value.ModelName;
 import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Mirror;
+import dev.steward.provisioner.model.Hosting;
+import dev.steward.provisioner.store.ApplicationRepository;
+import dev.steward.provisioner.store.ModelRepository;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import java.util.List;
+import java.util.Optional;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -20,32 +22,55 @@ import org.springframework.stereotype.Component;
 /** Wakes whatever a changed object belongs to. One watch per kind serves all models. */
 @Component
 class Watches {
-    private final Kubernetes kubernetes;
+    private final Mirror mirror;
+    private final ObservedWatches observed;
+    private final ModelRepository models;
+    private final ApplicationRepository applications;
     private final WakeBuffer wakes;
 
-    Watches(Kubernetes kubernetes, WakeBuffer wakes) {
-        this.kubernetes = kubernetes;
+    Watches(
+            Mirror mirror,
+            ObservedWatches observed,
+            ModelRepository models,
+            ApplicationRepository applications,
+            WakeBuffer wakes) {
+        this.mirror = mirror;
+        this.observed = observed;
+        this.models = models;
+        this.applications = applications;
         this.wakes = wakes;
     }
 
     @EventListener(ApplicationStartedEvent.class)
     void start() {
-        kubernetes.watch(
-                Namespace.class,
-                namespace -> Labels.model(namespace).map(WorkKey::of).ifPresent(wakes::offer));
-        List.of(
-                        StatefulSet.class,
-                        Pod.class,
-                        PersistentVolumeClaim.class,
-                        Service.class,
-                        Secret.class,
-                        ServiceAccount.class)
-                .forEach(kind -> kubernetes.watch(kind, this::wakeApplication));
+        mirror.start(this::wakeOwner, this::wakeAll);
     }
 
-    private void wakeApplication(HasMetadata object) {
-        Labels.model(object)
-                .flatMap(model -> Labels.application(object).map(application -> WorkKey.of(model, application.value())))
-                .ifPresent(wakes::offer);
+    private void wakeOwner(HasMetadata object) {
+        switch (object) {
+            case Namespace _ -> Labels.model(object).map(WorkKey::of).ifPresent(wakes::offer);
+            case Event event -> subject(event).ifPresent(this::wakeOwner);
+            default ->
+                Labels.model(object)
+                        .flatMap(model -> Labels.application(object).map(name -> WorkKey.of(model, name.value())))
+                        .ifPresent(wakes::offer);
+        }
+    }
+
+    private Optional<HasMetadata> subject(Event event) {
+        ObjectReference subject = event.getInvolvedObject();
+        Class<? extends HasMetadata> kind =
+                "StatefulSet".equals(subject.getKind()) ? StatefulSet.class : PersistentVolumeClaim.class;
+        return mirror.get(kind, new ModelName(event.getMetadata().getNamespace()), subject.getName())
+                .map(HasMetadata.class::cast);
+    }
+
+    /** No object tells of what has vanished altogether while nobody watched, nor of a changed setting. */
+    private void wakeAll() {
+        observed.close();
+        models.findAll().stream()
+                .filter(row -> Hosting.wantedBy(row.wanted()).isPresent())
+                .forEach(row -> wakes.offer(new WorkKey(row.getId(), "")));
+        applications.findUnfinished().forEach(wakes::offer);
     }
 }

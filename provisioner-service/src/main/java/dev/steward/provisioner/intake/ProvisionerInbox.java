@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationEvent;
+import dev.steward.events.input.ModelReleased;
 import dev.steward.provisioner.store.ApplicationEntity;
 import dev.steward.provisioner.store.ApplicationRepository;
 import dev.steward.provisioner.store.ModelEntity;
 import dev.steward.provisioner.store.ModelRepository;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
-import dev.steward.runtime.lane.Models;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
 import dev.steward.runtime.work.WorkKey;
@@ -48,6 +48,7 @@ class ProvisionerInbox implements Inbox {
         var applicationRows = applications.findOrCreate(keys(aboutApplication.get(true)), ApplicationEntity::new);
         var modelRows = models.findOrCreate(keys(aboutApplication.get(false)), ModelEntity::new);
         var changedModels = new HashSet<String>();
+        var releasedModels = new HashSet<String>();
         batch.forEach(message -> {
             if (message instanceof ApplicationEvent event) {
                 ApplicationEntity row = requireNonNull(applicationRows.get(event.key()));
@@ -59,13 +60,25 @@ class ProvisionerInbox implements Inbox {
                 ModelEntity row = requireNonNull(modelRows.get(message.key()));
                 if (row.want(model -> model.with(message, undertakerDeployed))) {
                     models.save(row);
-                    batch.wake(WorkKey.of(Models.of(message)));
                     changedModels.add(row.getId());
+                    if (message instanceof ModelReleased) {
+                        releasedModels.add(row.getId());
+                    }
                 }
             }
         });
         if (!changedModels.isEmpty()) {
-            applications.findByModelUuidIn(changedModels).forEach(row -> batch.wake(row.key()));
+            // Nobody waits for a release to be obeyed, so runs that are writing must stop at once.
+            Stream.concat(
+                            changedModels.stream().map(model -> new WorkKey(model, "")),
+                            applications.findKeysIn(changedModels).stream())
+                    .forEach(key -> {
+                        if (releasedModels.contains(key.subject())) {
+                            batch.wakeUrgently(key);
+                        } else {
+                            batch.wake(key);
+                        }
+                    });
         }
     }
 

@@ -1,41 +1,57 @@
 package dev.steward.provisioner.model;
 
+import dev.steward.events.Limits;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.value.UnitName;
 import dev.steward.runtime.lane.Lanes;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The highest event of each type about an application. The same events give the same value in any order.
  *
  * @param desiredScale the scale of the highest {@code desired} that gave one, which a later one may have left out
+ * @param deaths the highest for each unit, in the order of the units
  */
 public record Application(
         @Nullable ApplicationDesired desired,
         @Nullable ApplicationScaled desiredScale,
         @Nullable ApplicationScaled scaled,
-        @Nullable ApplicationRemoved removed) {
-    public static final Application UNKNOWN = new Application(null, null, null, null);
+        @Nullable ApplicationRemoved removed,
+        List<UnitDead> deaths) {
+    public static final Application UNKNOWN = new Application(null, null, null, null, List.of());
 
     public Application with(ApplicationEvent event) {
         return switch (event) {
             case ApplicationDesired next ->
-                new Application(Lanes.highest(desired, next), scaleOf(next), scaled, removed);
-            case ApplicationScaled next -> new Application(desired, desiredScale, Lanes.highest(scaled, next), removed);
+                new Application(Lanes.highest(desired, next), scaleOf(next), scaled, removed, deaths);
+            case ApplicationScaled next ->
+                new Application(desired, desiredScale, Lanes.highest(scaled, next), removed, deaths);
             case ApplicationRemoved next ->
-                new Application(desired, desiredScale, scaled, Lanes.highest(removed, next));
-            // It answers a reported dyingVersion, and without unitTeardown none is reported.
-            case UnitDead _ -> this;
+                new Application(desired, desiredScale, scaled, Lanes.highest(removed, next), deaths);
+            case UnitDead next -> new Application(desired, desiredScale, scaled, removed, deathsWith(next));
         };
     }
 
     /** Nothing while a removal stands, or before the first {@code desired}. */
     public @Nullable Specification specification() {
         return desired != null && desired.version() > Lanes.version(removed) ? desired.specification() : null;
+    }
+
+    /** Also while a removal stands. */
+    Optional<Specification> lastSpecification() {
+        return Optional.ofNullable(desired).map(ApplicationDesired::specification);
+    }
+
+    Optional<UnitDead> deathOf(int ordinal) {
+        return deaths.stream().filter(dead -> dead.unit().ordinal() == ordinal).findFirst();
     }
 
     public int scale() {
@@ -51,6 +67,16 @@ public record Application(
 
     long version() {
         return Math.max(Lanes.version(desired), Math.max(Lanes.version(scaled), Lanes.version(removed)));
+    }
+
+    private List<UnitDead> deathsWith(UnitDead event) {
+        var all = new TreeMap<UnitName, UnitDead>();
+        deaths.forEach(dead -> all.put(dead.unit(), dead));
+        // No such unit can have been asked, and keeping its answer would let the row grow without limit.
+        if (event.unit().ordinal() < Limits.SCALE) {
+            all.merge(event.unit(), event, Lanes::highest);
+        }
+        return List.copyOf(all.values());
     }
 
     private @Nullable ApplicationScaled scaleOf(ApplicationDesired event) {

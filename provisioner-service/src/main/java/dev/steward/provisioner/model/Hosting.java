@@ -7,7 +7,6 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** How a model's namespace stands, and the rules for it. */
@@ -41,12 +40,8 @@ public record Hosting(Namespace state, String message) {
     }
 
     /** True to its word only if every run that began before the model was read has ended. */
-    public ModelWorkloads statement(ModelUuid uuid, Model model, Map<ApplicationName, Stage> applications) {
-        List<ApplicationName> present = applications.entrySet().stream()
-                .filter(application -> application.getValue() != Stage.ABSENT)
-                .map(Map.Entry::getKey)
-                .sorted()
-                .toList();
+    public ModelWorkloads statement(ModelUuid uuid, Model model, List<ApplicationName> deployed) {
+        List<ApplicationName> present = deployed.stream().sorted().toList();
         return new ModelWorkloads(
                 0, uuid, state, message, present, model.destroying() && present.isEmpty(), model.lockEpoch());
     }

@@ -6,6 +6,7 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.provisioner.model.Decision.Act;
 import dev.steward.provisioner.model.Decision.Advance;
 import dev.steward.provisioner.model.Decision.Tell;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,16 +16,23 @@ final class Removal {
     private Removal() {}
 
     /** Nothing if no removal is wanted or under way. */
-    static Optional<Decision> decide(Request request, Stage stage, Sighting seen) {
+    static Optional<Decision> decide(Request request, ApplicationProgress progress, Sighting seen, Instant now) {
+        Stage stage = progress.stage();
         ApplicationRemoved removal = request.application().standingRemoval();
         boolean erase = removal != null && removal.storage() == ApplicationStorage.DESTROY;
         if (erase
                 && stage != Stage.ERASING
                 && (stage != Stage.ABSENT || !seen.claims().isEmpty())) {
-            return Optional.of(new Advance(Stage.ERASING));
+            return Optional.of(new Advance(progress.at(Stage.ERASING)));
         }
-        if (stage == Stage.REMOVING || stage == Stage.ERASING) {
-            return Optional.of(carryOn(stage, seen));
+        if (stage.isRemoval()) {
+            return new Teardown(request.application(), progress, seen, 0, now)
+                    .decide()
+                    .or(() -> stage == Stage.ERASING ? Optional.empty() : protectClaims(seen))
+                    .or(() -> deleteObjects(seen))
+                    .or(() -> stage == Stage.ERASING ? deleteClaims(seen) : Optional.empty())
+                    .map(step -> step instanceof Tell wait ? wait.terminating() : step)
+                    .or(() -> Optional.of(new Advance(ApplicationProgress.NONE)));
         }
         if (removal == null && !request.model().destroying()) {
             return Optional.empty();
@@ -32,38 +40,41 @@ final class Removal {
         // Objects of an absent application come from a replica that made them after it had lost its lease.
         return Optional.of(
                 stage == Stage.DEPLOYED || !remains(seen).isEmpty()
-                        ? new Advance(Stage.REMOVING)
-                        : new Tell(Status.REMOVED, null, removal == null ? "Removed with its model" : ""));
+                        ? new Advance(progress.at(Stage.REMOVING))
+                        : Tell.settled(Status.REMOVED, removal == null ? "Removed with its model" : ""));
     }
 
-    private static Decision carryOn(Stage stage, Sighting seen) {
-        List<Action> parts = seen.partsThatAre(Presence::isWritable).reversed().stream()
-                .<Action>map(found -> new Action.Delete(found.part()))
-                .toList();
-        if (!parts.isEmpty()) {
-            return new Act(parts);
+    /** Someone else's retention policy makes the StatefulSet the owner of its claims, which would then go with it. */
+    private static Optional<Decision> protectClaims(Sighting seen) {
+        Sighting.Workload workload = seen.liveWorkload().orElse(null);
+        if (workload != null && !workload.storage().isEmpty()) {
+            if (!workload.keepsClaims()) {
+                return Optional.of(new Act(List.of(new Action.Scale(workload.replicas()))));
+            }
+            if (!workload.acknowledged()) {
+                return Optional.of(Tell.waiting("ObjectsRemain", "Waiting for Kubernetes to take up the StatefulSet"));
+            }
         }
-        if (!remains(seen).isEmpty()) {
-            List<Action> pods = seen.pods().stream()
-                    .filter(pod -> seen.workload() == null && !pod.isTerminating())
-                    .<Action>map(pod -> new Action.DeletePod(pod.name()))
-                    .toList();
-            return pods.isEmpty() ? awaiting(remains(seen)) : new Act(pods);
-        }
-        if (stage == Stage.ERASING && !seen.claims().isEmpty()) {
-            List<Action> claims = seen.claims().stream()
-                    .filter(claim -> !claim.terminating())
-                    .<Action>map(
-                            claim -> new Action.DeleteClaim(claim.filesystem().claim()))
-                    .toList();
-            return claims.isEmpty()
-                    ? awaiting(seen.claims().stream()
-                            .map(claim -> "PersistentVolumeClaim "
-                                    + claim.filesystem().claim())
-                            .toList())
-                    : new Act(claims);
-        }
-        return new Advance(Stage.ABSENT);
+        return Act.ifAny(seen.claims().stream()
+                .filter(claim -> claim.owned() && !claim.terminating())
+                .map(claim -> new Action.DisownClaim(claim.name())));
+    }
+
+    private static Optional<Decision> deleteObjects(Sighting seen) {
+        return Act.ifAny(seen.partsThatAre(Presence::isWritable).reversed().stream()
+                        .map(found -> new Action.Delete(found.part())))
+                .or(() -> Act.ifAny(seen.pods().stream()
+                        .filter(pod -> seen.workload() == null && !pod.isTerminating())
+                        .map(pod -> new Action.DeletePod(pod.name()))))
+                .or(() -> awaiting(remains(seen)));
+    }
+
+    private static Optional<Decision> deleteClaims(Sighting seen) {
+        return Act.ifAny(seen.claims().stream()
+                        .filter(claim -> !claim.terminating())
+                        .map(claim -> new Action.DeleteClaim(claim.name())))
+                .or(() -> awaiting(
+                        seen.claims().stream().map(Sighting.Claim::title).toList()));
     }
 
     private static List<String> remains(Sighting seen) {
@@ -73,7 +84,9 @@ final class Removal {
                 .toList();
     }
 
-    private static Tell awaiting(List<String> objects) {
-        return new Tell(Status.TERMINATING, "ObjectsRemain", "Waiting for these to go: " + String.join(", ", objects));
+    private static Optional<Decision> awaiting(List<String> objects) {
+        return objects.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Tell.waiting("ObjectsRemain", "Waiting for these to go: " + Wording.listed(objects)));
     }
 }

@@ -1,27 +1,38 @@
 package dev.steward.provisioner.model;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.Unit;
-import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.UnitName;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a verdict and what was seen into an application's report. */
 public final class Reporting {
     private Reporting() {}
 
-    public static ApplicationStatus of(Request request, Sighting seen, Decision.Tell verdict) {
-        boolean leaving = verdict.status() == Status.TERMINATING || verdict.status() == Status.REMOVED;
-        int scale = leaving ? 0 : request.application().scale();
+    public static ApplicationStatus of(
+            Request request, ApplicationProgress progress, Sighting seen, Decision.Tell verdict) {
+        int replicas = seen.workload() == null ? 0 : seen.workload().replicas();
+        int scale = verdict.status() == Status.TERMINATING || verdict.status() == Status.REMOVED
+                ? 0
+                : request.isOnlyObserved(progress.stage())
+                        ? replicas
+                        : request.application().scale();
         Set<Integer> running = seen.pods().stream().map(Sighting.Pod::ordinal).collect(toSet());
-        return new ApplicationStatus(
+        Map<Integer, List<Filesystem>> filesystems = seen.claims().stream()
+                .collect(groupingBy(
+                        Sighting.Claim::ordinal, Collectors.mapping(Sighting.Claim::filesystem, Collectors.toList())));
+        return Abridgement.fit(new ApplicationStatus(
                 0,
-                Map.of("application", request.application().version()),
+                observed(request),
                 request.modelUuid(),
                 request.name(),
                 verdict.status(),
@@ -32,28 +43,63 @@ public final class Reporting {
                 seen.claims().stream()
                         .filter(claim ->
                                 claim.ordinal() >= scale && !running.contains(claim.ordinal()) && !claim.terminating())
-                        .map(claim -> claim.filesystem().claim())
+                        .map(Sighting.Claim::name)
                         .toList(),
-                false,
+                seen.presenceOf(Part.CLUSTER_ROLE_BINDING).isOurs(),
                 seen.addresses(),
                 seen.passwordHash(),
                 seen.pods().stream()
-                        .map(pod -> unit(request.name(), pod, scale, seen.claims()))
-                        .toList());
+                        .map(pod -> unit(
+                                request,
+                                pod,
+                                progress.departureOf(pod.ordinal()).orElse(null),
+                                pod.ordinal() >= replicas,
+                                filesystems.getOrDefault(pod.ordinal(), List.of())))
+                        .toList()));
     }
 
-    private static Unit unit(ApplicationName application, Sighting.Pod pod, int scale, List<Sighting.Claim> claims) {
+    /** For when Kubernetes cannot or may not be read: all that was seen stands as in the last report. */
+    public static ApplicationStatus unseen(Request request, @Nullable ApplicationStatus last, Decision.Tell verdict) {
+        return new ApplicationStatus(
+                0,
+                observed(request),
+                request.modelUuid(),
+                request.name(),
+                verdict.status(),
+                verdict.reason(),
+                verdict.message(),
+                request.application().specification() == null
+                        ? 0
+                        : request.application().scale(),
+                last == null ? 0 : last.readyUnits(),
+                last == null ? List.of() : last.retainedVolumes(),
+                last != null && last.trusted(),
+                last == null ? List.of() : last.addresses(),
+                last == null ? null : last.passwordHash(),
+                last == null ? List.of() : last.units());
+    }
+
+    private static Map<String, Long> observed(Request request) {
+        return Map.of("application", request.application().version());
+    }
+
+    private static Unit unit(
+            Request request,
+            Sighting.Pod pod,
+            @Nullable Departure departure,
+            boolean surplus,
+            List<Filesystem> filesystems) {
+        Unit.Life life = departure != null && departure.isDead(request.application())
+                ? Unit.Life.DEAD
+                : departure != null || surplus ? Unit.Life.DYING : Unit.Life.ALIVE;
         return new Unit(
-                UnitName.of(application, pod.ordinal()),
-                pod.ordinal() < scale ? Unit.Life.ALIVE : Unit.Life.DYING,
-                null,
+                UnitName.of(request.name(), pod.ordinal()),
+                life,
+                departure == null ? null : departure.dyingVersion(),
                 pod.status(),
                 pod.message(),
                 pod.address(),
                 pod.ports(),
-                claims.stream()
-                        .filter(claim -> claim.ordinal() == pod.ordinal())
-                        .map(Sighting.Claim::filesystem)
-                        .toList());
+                filesystems);
     }
 }

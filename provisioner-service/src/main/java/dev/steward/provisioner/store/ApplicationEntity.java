@@ -1,8 +1,10 @@
 package dev.steward.provisioner.store;
 
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.provisioner.model.Application;
-import dev.steward.provisioner.model.ApplicationProgress;
+import dev.steward.provisioner.model.Memory;
+import dev.steward.provisioner.model.Stage;
 import dev.steward.runtime.store.StateEntity;
 import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.Entity;
@@ -13,16 +15,30 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "application")
 @DynamicUpdate
-public class ApplicationEntity extends StateEntity<Application, ApplicationProgress> {
+public class ApplicationEntity extends StateEntity<Application, Memory> {
     private String modelUuid = "";
     private String name = "";
+
+    // For queries. They follow from the progress, and have the same writer.
+    @SuppressWarnings("unused")
+    private boolean deployed;
+
+    @SuppressWarnings("unused")
+    private boolean finished;
 
     protected ApplicationEntity() {}
 
     public ApplicationEntity(String id) {
-        super(id, Application.UNKNOWN, ApplicationProgress.NONE);
+        super(id, Application.UNKNOWN, Memory.NONE);
         this.modelUuid = id.substring(0, id.indexOf('/'));
         this.name = id.substring(id.indexOf('/') + 1);
+    }
+
+    public void remember(Memory memory, boolean released) {
+        advance(memory);
+        ApplicationStatus report = memory.report();
+        deployed = memory.progress().stage() != Stage.ABSENT;
+        finished = released || (!deployed && report != null && report.status() == ApplicationStatus.Status.REMOVED);
     }
 
     public WorkKey key() {
@@ -39,7 +55,7 @@ public class ApplicationEntity extends StateEntity<Application, ApplicationProgr
     }
 
     @Override
-    protected Class<ApplicationProgress> progressType() {
-        return ApplicationProgress.class;
+    protected Class<Memory> progressType() {
+        return Memory.class;
     }
 }

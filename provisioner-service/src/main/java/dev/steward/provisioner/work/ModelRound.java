@@ -1,7 +1,5 @@
 package dev.steward.provisioner.work;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -10,9 +8,8 @@ import dev.steward.kubernetes.Kubernetes;
 import dev.steward.provisioner.cluster.ModelNamespace;
 import dev.steward.provisioner.model.Hosting;
 import dev.steward.provisioner.model.Model;
+import dev.steward.provisioner.model.Policy;
 import dev.steward.provisioner.model.Presence;
-import dev.steward.provisioner.model.Stage;
-import dev.steward.provisioner.store.ApplicationEntity;
 import dev.steward.provisioner.store.ApplicationRepository;
 import dev.steward.provisioner.store.ModelEntity;
 import dev.steward.provisioner.store.ModelRepository;
@@ -22,7 +19,6 @@ import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /** Keeps a model's namespace, and tells the other services how the model stands. */
@@ -35,12 +31,19 @@ class ModelRound {
     private final ApplicationRepository applications;
     private final Kubernetes kubernetes;
     private final WorkQueue queue;
+    private final Policy policy;
 
-    ModelRound(ModelRepository models, ApplicationRepository applications, Kubernetes kubernetes, WorkQueue queue) {
+    ModelRound(
+            ModelRepository models,
+            ApplicationRepository applications,
+            Kubernetes kubernetes,
+            WorkQueue queue,
+            Policy policy) {
         this.models = models;
         this.applications = applications;
         this.kubernetes = kubernetes;
         this.queue = queue;
+        this.policy = policy;
     }
 
     Outcome run(WorkKey key, Lease lease) throws InterruptedException {
@@ -57,15 +60,19 @@ class ModelRound {
             return telling(Outcome.done(), row, row.progress());
         }
         try {
-            var namespace = ModelNamespace.read(kubernetes, new ModelUuid(row.getId()), name);
+            var namespace =
+                    ModelNamespace.read(kubernetes, new ModelUuid(row.getId()), name, policy.allowsPrivilege(model));
             Hosting hosting = Hosting.of(name, namespace.presence()).orElse(null);
             if (hosting == null) {
                 namespace.put(lease::require);
-                return Outcome.again(Duration.ZERO);
+                return Outcome.again(Duration.ZERO).waking(hosted(row));
             }
             return telling(
                     namespace.presence() == Presence.CURRENT ? Outcome.done() : Outcome.again(RECHECK), row, hosting);
         } catch (ClusterException e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
             Outcome failed = Outcome.failed(e.getMessage());
             return e.kind() == ClusterException.Kind.STALE
                     ? failed
@@ -74,16 +81,15 @@ class ModelRound {
     }
 
     private Outcome telling(Outcome next, ModelEntity row, Hosting hosting) {
-        List<ApplicationEntity> hosted = applications.findByModelUuidIn(List.of(row.getId()));
-        Map<ApplicationName, Stage> stages = hosted.stream()
-                .collect(toMap(
-                        ApplicationEntity::name,
-                        application -> application.progress().stage()));
+        List<ApplicationName> deployed = applications.findDeployedIn(row.getId()).stream()
+                .map(ApplicationName::new)
+                .toList();
         return next.storing(() -> models.getReferenceById(row.getId()).advance(hosting))
-                .publishing(List.of(hosting.statement(new ModelUuid(row.getId()), row.wanted(), stages)))
-                .waking(
-                        hosting.equals(row.progress())
-                                ? List.of()
-                                : hosted.stream().map(ApplicationEntity::key).toList());
+                .publishing(List.of(hosting.statement(new ModelUuid(row.getId()), row.wanted(), deployed)))
+                .waking(hosting.equals(row.progress()) ? List.of() : hosted(row));
+    }
+
+    private List<WorkKey> hosted(ModelEntity row) {
+        return applications.findKeysIn(List.of(row.getId()));
     }
 }

@@ -29,7 +29,8 @@ class ApplicationTest {
             Stream.of(
                             desired(version, random.nextBoolean() ? null : 10 + version),
                             scaled(version, 20 + version),
-                            removed(version, KEEP))
+                            removed(version, KEEP),
+                            Given.dead(random.nextInt(3), version, null))
                     .filter(event -> random.nextInt(3) == 0)
                     .forEach(events::add);
         }

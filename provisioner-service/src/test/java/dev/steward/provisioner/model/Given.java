@@ -6,17 +6,15 @@ import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.report.Filesystem;
-import dev.steward.events.report.Unit;
+import dev.steward.events.input.UnitDead;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.steward.events.value.UnitName;
 
-/** Events and sightings for the rules' tests. */
+/** Events for the rules' tests. */
 final class Given {
     static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     static final ApplicationName DB = new ApplicationName("db");
@@ -50,23 +48,7 @@ final class Given {
         return application;
     }
 
-    static Sighting.Pod pod(int ordinal, boolean upToDate, Unit.Status status) {
-        return new Sighting.Pod("db-" + ordinal, ordinal, upToDate, status, "", null, List.of());
-    }
-
-    /** Every part alike, these pods, and one claim. */
-    static Sighting seen(Presence parts, Sighting.Pod... pods) {
-        return new Sighting(
-                Presence.CURRENT,
-                Stream.of(Part.values())
-                        .map(part -> new Sighting.Found(part, part.name(), parts))
-                        .toList(),
-                parts.isOurs() ? new Sighting.Workload(pods.length, true, null) : null,
-                List.of(pods),
-                List.of(new Sighting.Claim(
-                        0, false, new Filesystem("data", "data-db-0", null, null, Filesystem.Status.ATTACHED))),
-                List.of(),
-                null,
-                false);
+    static UnitDead dead(int ordinal, long version, String podUid) {
+        return new UnitDead(MODEL, UnitName.of(DB, ordinal), version, podUid);
     }
 }

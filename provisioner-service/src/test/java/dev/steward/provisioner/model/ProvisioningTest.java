@@ -1,5 +1,7 @@
 package dev.steward.provisioner.model;
 
+import static dev.steward.events.report.Unit.Status.ALLOCATING;
+import static dev.steward.events.report.Unit.Status.ERROR;
 import static dev.steward.events.report.Unit.Status.MAINTENANCE;
 import static dev.steward.events.report.Unit.Status.RUNNING;
 import static dev.steward.events.report.Unit.Status.TERMINATED;
@@ -7,145 +9,198 @@ import static dev.steward.events.value.ApplicationStorage.DESTROY;
 import static dev.steward.events.value.ApplicationStorage.KEEP;
 import static dev.steward.provisioner.model.Given.ALIVE;
 import static dev.steward.provisioner.model.Given.MODEL;
-import static dev.steward.provisioner.model.Given.after;
-import static dev.steward.provisioner.model.Given.desired;
-import static dev.steward.provisioner.model.Given.pod;
 import static dev.steward.provisioner.model.Given.removed;
-import static dev.steward.provisioner.model.Given.seen;
+import static dev.steward.provisioner.model.Given.scaled;
 import static dev.steward.provisioner.model.Presence.CURRENT;
+import static dev.steward.provisioner.model.Presence.FOREIGN;
 import static dev.steward.provisioner.model.Presence.MISSING;
+import static dev.steward.provisioner.model.Presence.OUTDATED;
+import static dev.steward.provisioner.model.Scene.act;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.codec.Json;
-import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.Limits;
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Envelope;
 import dev.steward.events.input.ModelDying;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Unit;
-import dev.steward.events.spec.Specification;
-import dev.steward.events.value.ModelStorage;
-import dev.steward.provisioner.model.Decision.Act;
-import dev.steward.provisioner.model.Decision.Advance;
-import dev.steward.provisioner.model.Decision.Tell;
+import dev.steward.events.value.ApplicationName;
+import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProvisioningTest {
-    private static final Application ONE_UNIT = after(desired(1, 1));
-    private static final Sighting RUNNING_ONE = seen(CURRENT, pod(0, true, RUNNING));
+    private final Scene scene = new Scene(1);
 
     @Test
     void aDeploymentIsStoredBeforeAnythingIsMade() {
-        assertThat(decide(ALIVE, ONE_UNIT, Stage.ABSENT, seen(MISSING))).isEqualTo(new Advance(Stage.DEPLOYED));
-        assertThat(decide(ALIVE, ONE_UNIT, Stage.DEPLOYED, seen(MISSING)))
-                .isEqualTo(new Act(
-                        Stream.of(Part.values()).<Action>map(Action.Put::new).toList()));
+        scene.emptied().at(Stage.ABSENT);
+        assertThat(scene.decide())
+                .isEqualTo(new Decision.Advance(new ApplicationProgress(Stage.DEPLOYED, 1, List.of())));
+        assertThat(((Decision.Act) scene.next()).actions())
+                .contains(new Action.Put(Part.SECRET), new Action.Put(Part.ROLE_BINDING))
+                .doesNotContain(new Action.Put(Part.CLUSTER_ROLE_BINDING));
     }
 
     @Test
     void activeMeansExactlyTheWantedPodsReadyAndUpToDate() {
-        assertThat(told(ALIVE, ONE_UNIT, RUNNING_ONE).status()).isEqualTo(Status.ACTIVE);
+        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        Scene podless = new Scene(1);
+        podless.pods.clear();
+        scene.acknowledged = false;
         assertThat(List.of(
-                        seen(CURRENT),
-                        seen(CURRENT, pod(0, true, MAINTENANCE)),
-                        seen(CURRENT, pod(0, false, RUNNING)),
-                        seen(CURRENT, pod(1, true, RUNNING)),
-                        seen(CURRENT, pod(0, true, RUNNING), pod(1, true, TERMINATED))))
-                .allMatch(sighting -> told(ALIVE, ONE_UNIT, sighting).status() == Status.WAITING);
+                        scene,
+                        podless,
+                        new Scene(1).pod(0, true, MAINTENANCE),
+                        new Scene(1).pod(0, true, ALLOCATING),
+                        new Scene(1).pod(0, false, RUNNING),
+                        new Scene(1).pod(1, true, TERMINATED)))
+                .allMatch(one -> one.told().status() == Status.WAITING);
     }
 
     @Test
-    void anUnreadyPodOfAnOldRevisionIsReplaced() {
-        assertThat(decide(ALIVE, ONE_UNIT, Stage.DEPLOYED, seen(CURRENT, pod(0, false, Unit.Status.ERROR))))
-                .isEqualTo(new Act(List.of(new Action.DeletePod("db-0"))));
+    void anUnreadyPodOfAnOldRevisionIsReplacedUnlessItWouldComeBackTheSame() {
+        assertThat(scene.pod(0, false, ERROR).next()).isEqualTo(act(new Action.DeletePod("db-0")));
+        scene.rollsAll = false;
+        assertThat(scene.told().reason()).isEqualTo("UnitFailing");
     }
 
     @Test
-    void aRemovalThatIsSupersededBeforeItBeginsDeletesNothing() {
-        assertThat(told(ALIVE, after(removed(2, DESTROY), desired(3, 1)), RUNNING_ONE)
-                        .status())
-                .isEqualTo(Status.ACTIVE);
+    void aRefusalCountsOnlyWhileAPodIsMissing() {
+        scene.refusal = "exceeded quota";
+        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        scene.pods.clear();
+        assertThat(scene.told()).isEqualTo(Decision.Tell.error("PodsRefused", "exceeded quota"));
     }
 
     @Test
-    void aRemovalThatHasBegunFinishesBeforeTheNextDeployment() {
-        assertThat(decide(ALIVE, after(removed(2, DESTROY), desired(3, 1)), Stage.ERASING, seen(MISSING)))
-                .isEqualTo(new Act(List.of(new Action.DeleteClaim("data-db-0"))));
+    void aMissingSecretHoldsTheRolloutAndAMissingPullSecretExplainsAFailure() {
+        scene.secrets.add(new Sighting.SecretFault(new SecretUse("registry", null, SecretUse.Need.FOR_PULLING), false));
+        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        assertThat(scene.pod(0, true, ERROR).told().message()).contains("Secret registry is missing");
+
+        scene.secrets.add(new Sighting.SecretFault(new SecretUse("mine", "key", SecretUse.Need.REQUIRED), false));
+        Decision.Tell verdict = scene.part(Part.STATEFUL_SET, OUTDATED).told();
+        assertThat(verdict.message()).isEqualTo("Waiting for the Secret mine with the key key");
+        assertThat(verdict.recheck()).isPositive();
     }
 
     @Test
-    void claimsGoOnlyAfterThePodsAndOnlyWhenTheEventSaysSo() {
-        assertThat(decide(ALIVE, after(removed(2, DESTROY)), Stage.ERASING, seen(MISSING, pod(0, true, TERMINATED))))
-                .isEqualTo(new Tell(Status.TERMINATING, "ObjectsRemain", "Waiting for these to go: Pod db-0"));
-        assertThat(decide(ALIVE, after(removed(2, KEEP)), Stage.REMOVING, seen(MISSING)))
-                .isEqualTo(new Advance(Stage.ABSENT));
+    void waitingForPodsNeedsNoTimer() {
+        assertThat(scene.pod(0, true, MAINTENANCE).told().recheck()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default", "kubernetes"})
+    void aNameThatWouldAffectOtherPodsIsRefused(String name) {
+        var request = new Request(MODEL, new ApplicationName(name), ALIVE, scene.application, scene.policy);
+        var verdict = (Decision.Tell)
+                Provisioning.decide(request, scene.progress, scene.emptied().seen(), scene.now);
+        assertThat(verdict.reason()).isEqualTo("NameReserved");
     }
 
     @Test
-    void aDestroyedModelsClaimsAreLeftToTheUndertaker() {
-        Model destroying = ALIVE.with(new ModelLife(1, MODEL, true, ModelStorage.DESTROY, 0), true);
+    void anOldCharmWaitsForItsUpgradeOrItsRemoval() {
+        scene.emptied().at(Stage.ABSENT).want("\"charmFormat\": 1");
+        scene.legacy.add(new Sighting.Legacy("StatefulSet db-operator", 2, false, true));
+        assertThat(scene.told().reason()).isEqualTo("CharmFormat");
+        assertThat(scene.send(removed(3, KEEP)).told().status()).isEqualTo(Status.REMOVED);
+        assertThat(scene.want("\"charmFormat\": 2").next())
+                .isEqualTo(act(new Action.DeleteLegacy("StatefulSet db-operator")));
+    }
 
-        assertThat(decide(destroying, ONE_UNIT, Stage.DEPLOYED, RUNNING_ONE)).isEqualTo(new Advance(Stage.REMOVING));
+    @Test
+    void aLegacyWorkloadIsGoneBeforeItsOperatorGoesAndNeverTakesItsClaimsAlong() {
+        scene.emptied().part(Part.STATEFUL_SET, FOREIGN);
+        scene.legacy.add(new Sighting.Legacy("STATEFUL_SET", 0, false, true));
+        scene.legacy.add(new Sighting.Legacy("operator", 2, false, true));
+        assertThat(scene.next()).isEqualTo(act(new Action.DeleteLegacy("STATEFUL_SET")));
+        scene.legacy.set(0, new Sighting.Legacy("STATEFUL_SET", 0, true, true));
+        assertThat(scene.told().reason()).isEqualTo("LegacyRemains");
+        scene.legacy.set(0, new Sighting.Legacy("STATEFUL_SET", 0, false, false));
+        assertThat(scene.told().status()).isEqualTo(Status.BLOCKED);
+    }
+
+    @Test
+    void whatIsOnlyObservedIsNeverWrittenWhateverIsSent() {
+        scene.part(Part.SERVICE, MISSING)
+                .claim(0, true)
+                .want("\"statusOnly\": true")
+                .send(scaled(3, 5));
+        assertThat(scene.report().scale()).isOne();
+        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        assertThat(scene.progress).isEqualTo(ApplicationProgress.NONE);
+        assertThat(scene.send(removed(4, DESTROY)).told().status()).isEqualTo(Status.REMOVED);
     }
 
     @Test
     void aDyingModelRunsOnUntilTheUndertakerAccepts() {
-        Model dying = ALIVE.with(new ModelDying(MODEL, 2, true, null, null, null), true);
-
-        assertThat(told(dying, ONE_UNIT, RUNNING_ONE).status()).isEqualTo(Status.ACTIVE);
+        scene.model = ALIVE.with(new ModelDying(MODEL, 2, true, null, null, null), true);
+        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
     }
 
     @Test
-    void objectsThatAppearAfterARemovalAreSwept() {
-        assertThat(decide(ALIVE, after(removed(2, KEEP)), Stage.ABSENT, RUNNING_ONE))
-                .isEqualTo(new Advance(Stage.REMOVING));
-    }
-
-    @Test
-    void nothingIsWrittenUnderTheLock() {
+    void nothingIsWrittenUnderTheLockOrAfterARelease() {
         Model locked = ALIVE.with(new ModelLock(1, MODEL, 5, true, null), true);
-
-        assertThat(told(locked, ONE_UNIT, seen(Presence.OUTDATED)).reason()).isEqualTo("MigrationLock");
-        assertThat(told(locked, after(removed(2, DESTROY)), RUNNING_ONE).reason())
-                .isEqualTo("MigrationLock");
+        Model released = ALIVE.with(new ModelReleased(MODEL, 2), true);
+        for (Scene pending : List.of(
+                new Scene(1).part(Part.SERVICE, OUTDATED),
+                new Scene(1).part(Part.CLUSTER_ROLE_BINDING, CURRENT),
+                new Scene(1).send(scaled(2, 0)),
+                new Scene(1).send(removed(2, DESTROY)))) {
+            pending.model = locked;
+            assertThat(pending.report().reason()).isEqualTo("MigrationLock");
+            assertThat(pending.report().units()).allMatch(unit -> unit.life() == Unit.Life.ALIVE);
+            assertThat(pending.request().allowsNotes()).isFalse();
+            pending.model = released;
+            assertThat(pending.told().reason()).isEqualTo("ModelReleased");
+            assertThat(pending.request().allowsNotes()).isFalse();
+        }
         assertThat(Hosting.wantedBy(locked)).isEmpty();
+        assertThat(Hosting.wantedBy(released)).isEmpty();
+    }
+
+    @Test
+    void aCacheNeitherSettlesNorUnsettlesAnApplication() {
+        ApplicationStatus active = scene.report();
+        ApplicationStatus starting = new Scene(1).pod(0, true, MAINTENANCE).report();
+        ApplicationStatus failing = new Scene(1).pod(0, true, ERROR).report();
+        ApplicationStatus gone = new Scene(1).emptied().send(removed(2, KEEP)).report();
+
+        assertThat(Evidence.cacheSuffices(scene.seen(), active, active)).isTrue();
+        assertThat(Evidence.cacheSuffices(scene.seen(), starting, failing)).isTrue();
+        assertThat(Evidence.cacheSuffices(scene.seen(), starting, active)).isFalse();
+        assertThat(Evidence.cacheSuffices(scene.seen(), starting, gone)).isFalse();
+        assertThat(Evidence.cacheSuffices(scene.seen(), active, starting)).isFalse();
+        assertThat(Evidence.cacheSuffices(
+                        scene.seen(), active, scene.send(scaled(2, 1)).report()))
+                .isFalse();
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            trust        | true
-            statusOnly   | true
-            unitTeardown | {"timeout": "1m"}
-            podTemplate  | {"spec": {"hostNetwork": true}}
-            """)
-    void aFieldThatCannotBeCarriedOutIsNamed(String field, String value) {
-        Tell verdict = told(ALIVE, after(desired(1, 1, "\"" + field + "\": " + value)), seen(MISSING));
+    @CsvSource({"x, 0", "é, 1", "€, 64", "😀, 64", "\", 8"})
+    void aReportOnAThousandTalkativeUnitsFitsIntoARecord(String letter, int volumes) {
+        var large = new Scene(Limits.SCALE);
+        for (int ordinal = 0; ordinal < Limits.SCALE; ordinal++) {
+            large.pod(ordinal, "uid", true, ERROR, letter.repeat(Limits.MESSAGE_LENGTH));
+            for (int volume = 0; volume < volumes; volume++) {
+                large.claim(ordinal, false).claim(ordinal + Limits.SCALE, false);
+            }
+        }
 
-        assertThat(verdict.status()).isEqualTo(Status.BLOCKED);
-        assertThat(verdict.message()).endsWith(field);
-    }
+        ApplicationStatus report = large.report();
 
-    @Test
-    void anotherApplicationsPasswordIsOutOfReach() {
-        var specification = Json.read("""
-                {"containers": [{"name": "db", "image": "db:1",
-                                 "envFromSecrets": {"P": {"secret": "web-application-config", "key": "k"}}}]}
-                """, Specification.class);
-
-        assertThat(told(ALIVE, after(new ApplicationDesired(MODEL, Given.DB, 1, 1, specification)), seen(MISSING))
-                        .reason())
-                .isEqualTo("SecretForbidden");
-    }
-
-    private static Decision decide(Model model, Application application, Stage stage, Sighting seen) {
-        return Provisioning.decide(new Request(MODEL, Given.DB, model, application), stage, seen);
-    }
-
-    private static Tell told(Model model, Application application, Sighting seen) {
-        return (Tell) decide(model, application, Stage.DEPLOYED, seen);
+        assertThat(Codec.encode(new Envelope("id", "/steward/provisioner", Instant.EPOCH, report)))
+                .hasSizeLessThan(1_000_000);
+        assertThat(report.units())
+                .hasSize(Limits.SCALE)
+                .allMatch(unit -> unit.message().startsWith(letter));
+        assertThat(report.message()).contains("To fit this report", "db-0");
     }
 }

@@ -29,6 +29,15 @@ record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets) {
                 .findFirst();
     }
 
+    /** Every image exists, except on a registry under {@code .invalid}, the domain that is kept for names that do not. */
+    static Optional<String> missingImage(Pod pod) {
+        return pod.getSpec().getContainers().stream()
+                .map(Container::getImage)
+                .filter(image -> image.contains(".invalid/"))
+                .map(image -> "image \"" + image + "\" not found")
+                .findFirst();
+    }
+
     /** Image pull secrets do not count: a kubelet, too, carries on without them. */
     Optional<String> missingSecret(Pod pod) {
         return references(pod)

@@ -32,10 +32,9 @@ final class PodStatuses {
                 .build();
     }
 
-    static PodStatus misconfigured(Pod pod, String message) {
-        ContainerState waiting = new ContainerStateBuilder()
-                .withNewWaiting(message, "CreateContainerConfigError")
-                .build();
+    static PodStatus waiting(Pod pod, String reason, String message) {
+        ContainerState waiting =
+                new ContainerStateBuilder().withNewWaiting(message, reason).build();
         return new PodStatusBuilder(pod.getStatus())
                 .withConditions(conditions(false, pod.getMetadata().getCreationTimestamp()))
                 .withContainerStatuses(pod.getSpec().getContainers().stream()

@@ -58,8 +58,10 @@ final class SimulatedPods {
         }
         return report(
                 pod,
-                needs.missingSecret(pod)
-                        .map(problem -> PodStatuses.misconfigured(pod, problem))
+                PodNeeds.missingImage(pod)
+                        .map(problem -> PodStatuses.waiting(pod, "ErrImagePull", problem))
+                        .or(() -> needs.missingSecret(pod)
+                                .map(problem -> PodStatuses.waiting(pod, "CreateContainerConfigError", problem)))
                         .orElseGet(() -> PodStatuses.running(pod, freeAddress(taken), Instant.now())));
     }
 

@@ -1,0 +1,134 @@
+package dev.steward.kubernetes;
+
+import static java.util.Comparator.comparing;
+
+import dev.steward.events.value.ModelName;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A copy of selected objects, which lags behind the cluster. A watch can go silent without failing, so each period
+ * everything is listed anew and watched from there.
+ */
+public final class Mirror implements ClusterView, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
+
+    private final KubernetesClient client;
+    private final List<Selection> selections;
+    private final Duration period;
+    private volatile Listing current = new Listing();
+    private volatile long listedAt = System.nanoTime();
+    private volatile boolean loaded;
+    private volatile @Nullable Thread thread;
+
+    Mirror(KubernetesClient client, List<Selection> selections, Duration period) {
+        this.client = client;
+        this.selections = selections;
+        this.period = period;
+    }
+
+    /**
+     * Returns at once, and keeps trying while the cluster is away.
+     *
+     * @param changed hears of an object when it changes or goes, and of all after each listing; it must not block
+     * @param listed runs after each listing; if it fails, the listing is repeated
+     */
+    public void start(Consumer<HasMetadata> changed, Runnable listed) {
+        thread = Thread.ofVirtual().name("mirror").start(() -> follow(changed, listed));
+    }
+
+    /** False before the first listing, and when a whole period has passed in which listing failed. */
+    public boolean isCurrent() {
+        return loaded && age().compareTo(period.multipliedBy(2)) < 0;
+    }
+
+    /** The time since the last listing, or since this was made. */
+    public Duration age() {
+        return Duration.ofNanos(System.nanoTime() - listedAt);
+    }
+
+    @Override
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {
+        return current.byKey(kind, name);
+    }
+
+    @Override
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, ModelName namespace, String name) {
+        return current.byKey(kind, namespace + "/" + name);
+    }
+
+    /** The labels must be an application's. */
+    @Override
+    public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
+        return current.ofApplication(kind, namespace, labels)
+                .filter(object -> Labels.areOn(object, labels))
+                .toList();
+    }
+
+    public Optional<Event> lastWarningAbout(HasMetadata object) {
+        return current.eventsAbout(object)
+                .filter(event -> event.getLastTimestamp() != null && event.getMessage() != null)
+                .max(comparing(Event::getLastTimestamp)
+                        .thenComparing(event -> event.getMetadata().getName()));
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(thread).ifPresent(Thread::interrupt);
+    }
+
+    private void follow(Consumer<HasMetadata> changed, Runnable listed) {
+        try {
+            while (true) {
+                Duration pause = period;
+                try {
+                    relist(changed);
+                    listed.run();
+                } catch (ExecutionException | TimeoutException | RuntimeException e) {
+                    LOG.warn("Listing the cluster's objects will be tried again: {}", e.toString());
+                    pause = AFTER_FAILURE;
+                }
+                Thread.sleep(pause);
+            }
+        } catch (InterruptedException closed) {
+            loaded = false;
+            current.close();
+        }
+    }
+
+    private void relist(Consumer<HasMetadata> changed)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        var next = new Listing();
+        Listing unused = next;
+        try {
+            for (Selection selection : selections) {
+                next.load(client, selection, object -> {
+                    if (next.equals(current)) {
+                        changed.accept(object);
+                    }
+                });
+            }
+            unused = current;
+            current = next;
+            listedAt = System.nanoTime();
+            loaded = true;
+            // Only now can whoever is told read the new state. The old one holds what has gone unnoticed.
+            Stream.concat(unused.all(), next.all()).forEach(changed);
+        } finally {
+            unused.close();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.steward.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.value.ModelName;
+import dev.steward.sandbox.server.SharedServers;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MirrorTest {
+    private final KubernetesClient others = SharedServers.cluster().client();
+    private final Config config =
+            Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
+    private final ModelName namespace = new ModelName("m-" + UUID.randomUUID());
+    private final List<Selection> selections = List.of(Selection.within(namespace, ConfigMap.class));
+    private ConfigMap settings;
+
+    @BeforeEach
+    void createObject() {
+        others.resource(new NamespaceBuilder()
+                        .withNewMetadata()
+                        .withName(namespace.value())
+                        .endMetadata()
+                        .build())
+                .create();
+        settings = others.resource(new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withName("settings")
+                        .withNamespace(namespace.value())
+                        .endMetadata()
+                        .build())
+                .create();
+    }
+
+    @Test
+    void theNextListingTellsOfWhatWentWhileTheWatchWasSilent() throws Exception {
+        var proceed = new Semaphore(0);
+        var listings = new AtomicInteger();
+        var toldOfLoss = new AtomicBoolean();
+        try (var silence = new SilentWatches(config);
+                Kubernetes deaf = Kubernetes.of(silence.config());
+                Kubernetes hearing = Kubernetes.of(config);
+                Mirror mirror = deaf.mirror(selections, Duration.ofMillis(10));
+                Mirror witness = hearing.mirror(selections, Duration.ofHours(1))) {
+            witness.start(_ -> {}, () -> {});
+            mirror.start(
+                    object -> toldOfLoss.compareAndSet(false, object.equals(settings) && !holdsObject(mirror)), () -> {
+                        listings.incrementAndGet();
+                        proceed.acquireUninterruptibly();
+                    });
+            await().until(() -> listings.get() == 1 && holdsObject(witness));
+            assertThat(witness.isCurrent()).isTrue();
+
+            others.resource(settings).delete();
+            await().until(() -> !holdsObject(witness) && !mirror.isCurrent());
+            assertThat(holdsObject(mirror)).isTrue();
+            proceed.release(Integer.MAX_VALUE);
+
+            await().untilTrue(toldOfLoss);
+        }
+    }
+
+    private boolean holdsObject(Mirror mirror) {
+        return mirror.get(ConfigMap.class, namespace, "settings").isPresent();
+    }
+}

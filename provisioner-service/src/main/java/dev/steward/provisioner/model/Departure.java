@@ -1,0 +1,14 @@
+package dev.steward.provisioner.model;
+
+import java.time.Instant;
+
+/** A unit that was told to tear itself down. */
+public record Departure(int ordinal, long dyingVersion, String podUid, Instant since) {
+    boolean isDead(Application application) {
+        return application
+                .deathOf(ordinal)
+                .filter(dead -> dead.version() == dyingVersion)
+                .filter(dead -> dead.podUid() == null || podUid.equals(dead.podUid()))
+                .isPresent();
+    }
+}

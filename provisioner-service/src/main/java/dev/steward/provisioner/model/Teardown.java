@@ -1,0 +1,96 @@
+package dev.steward.provisioner.model;
+
+import dev.steward.events.Limits;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.spec.UnitTeardown;
+import dev.steward.provisioner.model.Decision.Act;
+import dev.steward.provisioner.model.Decision.Advance;
+import dev.steward.provisioner.model.Decision.Tell;
+import dev.steward.runtime.lane.Lanes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the units from {@code target} up tear themselves down before their pods go. */
+record Teardown(Application application, ApplicationProgress progress, Sighting seen, int target, Instant now) {
+    /** Nothing once the replicas may fall to the target. */
+    Optional<Decision> decide() {
+        return Act.ifAny(recalled()).or(this::mark).or(this::await);
+    }
+
+    /** A dead unit that is wanted again starts afresh. One that had not finished simply lives on. */
+    private Stream<Action> recalled() {
+        return progress.departures().stream()
+                .filter(departure -> departure.ordinal() < target && departure.isDead(application))
+                .flatMap(departure -> seen
+                        .podOf(departure.ordinal())
+                        .filter(pod -> pod.uid().equals(departure.podUid()) && !pod.isTerminating())
+                        .stream())
+                .map(pod -> new Action.DeletePod(pod.name()));
+    }
+
+    private Optional<Decision> mark() {
+        var next = new TreeMap<Integer, Departure>();
+        if (timeout().isPresent()) {
+            progress.departures().stream()
+                    .filter(one -> one.ordinal() >= target
+                            && (one.ordinal() < replicas()
+                                    || seen.podOf(one.ordinal()).isPresent()))
+                    .forEach(one -> next.put(one.ordinal(), one));
+            seen.pods().stream()
+                    .filter(pod -> pod.ordinal() >= target && pod.ordinal() < replicas())
+                    .forEach(pod -> next.put(pod.ordinal(), departure(pod, next.get(pod.ordinal()))));
+        }
+        List<Departure> departures = List.copyOf(next.values());
+        return departures.equals(progress.departures())
+                ? Optional.empty()
+                : Optional.of(new Advance(new ApplicationProgress(progress.stage(), progress.since(), departures)));
+    }
+
+    /** The version is above any that the unit has answered, so no earlier answer counts. A new pod is asked anew. */
+    private Departure departure(Sighting.Pod pod, @Nullable Departure known) {
+        if (known != null && (known.podUid().equals(pod.uid()) || known.isDead(application))) {
+            return known;
+        }
+        long used = Math.max(
+                known == null ? 0 : known.dyingVersion(),
+                Lanes.version(application.deathOf(pod.ordinal()).orElse(null)));
+        long version = Math.min(Math.max(application.version(), used + 1), Limits.VERSION);
+        return new Departure(pod.ordinal(), version, pod.uid(), known == null ? now : known.since());
+    }
+
+    private Optional<Decision> await() {
+        List<Departure> busy = progress.departures().stream()
+                .filter(one -> one.ordinal() < replicas()
+                        && !one.isDead(application)
+                        && timeLeft(one).isPositive())
+                .toList();
+        return busy.stream()
+                .map(this::timeLeft)
+                .min(Comparator.naturalOrder())
+                .map(left -> Tell.waiting(
+                                "UnitsDying",
+                                "Waiting for steward.unit.dead of unit "
+                                        + Wording.listed(busy.stream()
+                                                .map(Departure::ordinal)
+                                                .toList()))
+                        .recheckWithin(left));
+    }
+
+    private Duration timeLeft(Departure departure) {
+        return Duration.between(now, departure.since().plus(timeout().orElse(Duration.ZERO)));
+    }
+
+    private Optional<Duration> timeout() {
+        return application.lastSpecification().map(Specification::unitTeardown).map(UnitTeardown::timeout);
+    }
+
+    private int replicas() {
+        return seen.liveWorkload().map(Sighting.Workload::replicas).orElse(0);
+    }
+}

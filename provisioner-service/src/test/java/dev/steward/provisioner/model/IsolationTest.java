@@ -1,0 +1,134 @@
+package dev.steward.provisioner.model;
+
+import static dev.steward.provisioner.model.Scene.act;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.value.ModelName;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IsolationTest {
+    private static final Decision REVOKE = act(new Action.Delete(Part.CLUSTER_ROLE_BINDING));
+
+    private final Scene scene = new Scene(1);
+
+    @Test
+    void rightsComeBeforeThePodsThatNeedThem() {
+        scene.want("\"trust\": true").send(Given.scaled(3, 2)).part(Part.STATEFUL_SET, Presence.OUTDATED);
+        assertThat(scene.next()).isEqualTo(act(new Action.Put(Part.CLUSTER_ROLE_BINDING)));
+        assertThat(scene.part(Part.CLUSTER_ROLE_BINDING, Presence.CURRENT).next())
+                .isEqualTo(act(new Action.Put(Part.STATEFUL_SET)));
+    }
+
+    @Test
+    void trustIsRevokedOnceAnythingThatItRestsOnIsGone() {
+        assertThat(trusted().report().trusted()).isTrue();
+        Scene disallowed = trusted();
+        disallowed.policy = new Policy(List.of(), List.of(), "cluster-admin");
+        Scene homeless = trusted();
+        homeless.namespace = Presence.MISSING;
+        assertThat(List.of(
+                        disallowed,
+                        homeless,
+                        trusted().want("\"charmFormat\": 1"),
+                        trusted().part(Part.SERVICE_ACCOUNT, Presence.FOREIGN)))
+                .map(Scene::next)
+                .containsOnly(REVOKE);
+    }
+
+    @Test
+    void someoneElsesAccountIsGrantedNothing() {
+        scene.want("\"trust\": true")
+                .part(Part.SERVICE_ACCOUNT, Presence.FOREIGN)
+                .part(Part.ROLE_BINDING, Presence.MISSING);
+        assertThat(scene.told().reason()).isEqualTo("NameTaken");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shop, true",
+        "*, true",
+        "sh*, true",
+        "3F0C1E52-7a41-4d0b-9c55-1b2a6d8e9f10, true",
+        "sho, false",
+        "s.op, false",
+        "'', false"
+    })
+    void theSettingGivesModelsByNamePatternOrUuid(String entry, boolean allowed) {
+        assertThat(new Policy(List.of(entry), List.of(), "").allowsTrust(Given.ALIVE))
+                .isEqualTo(allowed);
+    }
+
+    @Test
+    void aModelCannotBeNamedAfterATrustedModelsUuid() {
+        String uuid = "00000000-7a41-4d0b-9c55-1b2a6d8e9f10";
+        Model impostor =
+                Model.UNKNOWN.with(new ModelCreated(Given.MODEL, 1, new ModelName(uuid), false, null, null), true);
+        assertThat(new Policy(List.of(uuid), List.of(), "").allowsTrust(impostor))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'containers': [{'env': [{'valueFrom': {'secretKeyRef': {'name': '%s', 'key': 'k'}}}]}]",
+                "'initContainers': [{'envFrom': [{'secretRef': {'name': '%s', 'optional': true}}]}]",
+                "'volumes': [{'secret': {'secretName': '%s'}}]",
+                "'volumes': {'secret': [{'name': 'decoy', 'secretName': '%s'}]}",
+                "'volumes': [{'projected': {'sources': [{'secret': {'name': '%s'}}]}}]",
+                "'imagePullSecrets': [{'name': '%s'}]"
+            })
+    void noPartOfThePodReachesAnotherApplicationsPassword(String spec) {
+        assertThat(overlay("{'spec': {" + spec.formatted("db-application-config") + "}}")
+                        .reason())
+                .isNull();
+        assertThat(overlay("{'spec': {" + spec.formatted("web-application-config") + "}}")
+                        .reason())
+                .isEqualTo("SecretForbidden");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'tolerations': []}                                            | tolerations
+            {'metadata': {'ownerReferences': []}}                          | metadata.ownerReferences
+            {'metadata': {'labels': {'app.kubernetes.io/name': 'web'}}}    | app.kubernetes.io/name
+            {'metadata': {'labels': {'steward/model-uuid': 'x'}}}          | steward/model-uuid
+            {'spec': {'serviceAccountName': 'web'}}                        | serviceAccountName
+            {'spec': {'serviceAccount': 'web'}}                            | serviceAccount
+            {'spec': {'volumes': [{'persistentVolumeClaim': {}}]}}         | persistentVolumeClaim
+            {'spec': {'volumes': [{'ephemeral': {'volumeClaimTemplate': {'spec': {'dataSource': {}}}}}]}} | dataSource
+            {'spec': {'volumes': [{'ephemeral': {'volumeClaimTemplate': {'spec': {'volumeName': 'v'}}}}]}} | volumeName
+            """)
+    void someFieldsAreForbiddenInEveryModel(String json, String field) {
+        scene.policy = new Policy(List.of("*"), List.of("*"), "cluster-admin");
+        assertThat(overlay(json).reason()).isEqualTo("PodTemplateForbidden");
+        assertThat(scene.told().message()).contains(field);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'hostPID': true",
+                "'volumes': [{'hostPath': {}}]",
+                "'volumes': [{'nfs': {}}]",
+                "'volumes': [{'csi': {}}]",
+                "'initContainers': [{'securityContext': {'privileged': 'True'}}]"
+            })
+    void privilegesNeedTheOperatorsLeave(String spec) {
+        assertThat(overlay("{'spec': {" + spec + "}}").message()).endsWith("steward.provisioner.privileged-models");
+        scene.policy = new Policy(List.of(), List.of("shop"), "cluster-admin");
+        assertThat(scene.told().reason()).isNull();
+    }
+
+    private Decision.Tell overlay(String json) {
+        return scene.want("\"podTemplate\": " + json.replace('\'', '"')).told();
+    }
+
+    private static Scene trusted() {
+        return new Scene(1).want("\"trust\": true").part(Part.CLUSTER_ROLE_BINDING, Presence.CURRENT);
+    }
+}

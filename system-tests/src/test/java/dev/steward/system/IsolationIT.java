@@ -1,0 +1,92 @@
+package dev.steward.system;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+
+/** What an application can reach under the default settings. */
+class IsolationIT {
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+
+    @BeforeEach
+    void deployNeighbour() {
+        model.create(null);
+        model.deploy("db", 1, Specifications.PLAIN);
+        model.await("db", ACTIVE);
+    }
+
+    @Test
+    void itsAccountCanFindItsPeersAndNothingMoreEvenIfSomeoneWidensItsRole() {
+        await().until(() -> mayDo("list pods"));
+        assertThat(List.of(
+                        "get secrets",
+                        "create pods",
+                        "patch pods",
+                        "create pods/exec",
+                        "get pods/log",
+                        "patch services",
+                        "create serviceaccounts/token",
+                        "create persistentvolumeclaims"))
+                .noneMatch(this::mayDo);
+
+        Role role = view.one(Role.class, "db");
+        Suite.kubernetes()
+                .resource(role.edit().addNewRule().withApiGroups("").withResources("secrets").withVerbs("get").endRule().build())
+                .update();
+
+        await().until(() -> view.one(Role.class, "db").getRules().equals(role.getRules()));
+    }
+
+    @Test
+    void neitherAPasswordNorATokenCanBeReferredTo() {
+        Others.create(model, """
+                apiVersion: v1
+                kind: Secret
+                type: kubernetes.io/service-account-token
+                metadata: {name: token, annotations: {kubernetes.io/service-account.name: db}}
+                """);
+        for (String secret : List.of("db-application-config", "token")) {
+            model.deploy("web", 1, Specifications.container("""
+                    "image": "example:1", "envFromSecrets": {"A": {"secret": "%s", "key": "token"}}
+                    """.formatted(secret)));
+            assertThat(model.await("web", BLOCKED).message()).contains("Secret " + secret);
+        }
+        assertThat(view.names(StatefulSet.class)).containsExactly("db");
+    }
+
+    @Test
+    void trustAndPrivilegesAreRefused() {
+        model.deploy("db", null, Specifications.with("\"trust\": true"));
+        ApplicationStatus report = model.await("db", BLOCKED);
+        assertThat(report.message()).contains("steward.provisioner.trusted-models");
+        assertThat(report.trusted()).isFalse();
+        assertThat(mayDo("get secrets")).isFalse();
+
+        model.deploy("web", 1, Specifications.with("""
+                "podTemplate": {"spec": {"containers": [
+                  {"name": "main", "securityContext": {"capabilities": {"add": ["SYS_ADMIN"]}}}]}}
+                """));
+        assertThat(model.await("web", ERROR).message()).contains("PodSecurity \"baseline");
+        assertThat(view.names(Pod.class)).containsExactly("db-0");
+    }
+
+    private boolean mayDo(String request) {
+        return Others.mayDo(Suite.kubernetes(), model, "db", request);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.steward.system;
+
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import static org.awaitility.Awaitility.await;
+import io.fabric8.kubernetes.api.model.authorization.v1.ResourceAttributesBuilder;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
+
+/** What parties other than Steward do in a cluster. */
+final class Others {
+    private Others() {}
+
+    static void patch(HasMetadata object, String mergePatch) {
+        Suite.kubernetes().resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch);
+    }
+
+    static void create(ManagedModel model, String yaml) {
+        create(Suite.kubernetes(), model, yaml);
+    }
+
+    static void create(KubernetesClient kubernetes, ManagedModel model, String yaml) {
+        kubernetes.resourceList(yaml).inNamespace(model.name().value()).create();
+    }
+
+    /** One replica with a volume. The metadata is in YAML's flow style. */
+    static String statefulSet(String name, String metadata) {
+        return """
+                apiVersion: apps/v1
+                kind: StatefulSet
+                metadata: {name: %1$s, %2$s}
+                spec:
+                  selector: {matchLabels: {app: %1$s}}
+                  template:
+                    metadata: {labels: {app: %1$s}}
+                    spec: {containers: [{name: main, image: "example:1", ports: [{containerPort: 17070}]}]}
+                  volumeClaimTemplates:
+                    - metadata: {name: state}
+                      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                ---
+                """.formatted(name, metadata);
+    }
+
+    static void legacyApplication(ManagedModel model, String name, String modelUuid) {
+        legacyApplication(Suite.kubernetes(), model, name, modelUuid);
+    }
+
+    /** A stand-in for what Juju made for a charm of format 1. Returns once the pods exist. */
+    static void legacyApplication(KubernetesClient kubernetes, ManagedModel model, String name, String modelUuid) {
+        String mark = "annotations: {model.juju.is/id: \"" + modelUuid + "\"}";
+        create(
+                kubernetes,
+                model,
+                statefulSet(name, mark)
+                        + statefulSet(name + "-operator", mark + ", labels: {operator.juju.is/name: " + name + "}")
+                        + "{apiVersion: v1, kind: Service, metadata: {name: %s, %s}, spec: {ports: [{port: 80}]}}"
+                                .formatted(name, mark));
+        await().until(() -> new ModelView(kubernetes, model.name())
+                .names(Pod.class)
+                .containsAll(List.of(name + "-0", name + "-operator-0")));
+    }
+
+    /** Asks the API server whether the application's account may do this in its model, as in {@code create pods/exec}. */
+    static boolean mayDo(KubernetesClient kubernetes, ManagedModel model, String application, String request) {
+        String[] words = request.split("[ /]", -1);
+        return kubernetes
+                .authorization()
+                .v1()
+                .subjectAccessReview()
+                .create(new SubjectAccessReviewBuilder()
+                        .withNewSpec()
+                        .withUser("system:serviceaccount:" + model.name() + ":" + application)
+                        .withResourceAttributes(new ResourceAttributesBuilder()
+                                .withNamespace(model.name().value())
+                                .withVerb(words[0])
+                                .withResource(words[1])
+                                .withSubresource(words.length > 2 ? words[2] : null)
+                                .build())
+                        .endSpec()
+                        .build())
+                .getStatus()
+                .getAllowed();
+    }
+}

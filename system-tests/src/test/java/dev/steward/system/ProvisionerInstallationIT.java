@@ -1,0 +1,217 @@
+package dev.steward.system;
+
+import dev.steward.events.report.Report;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.kubernetes.Labels;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.demo.Platform;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.sandbox.SuiteService.PROVISIONER;
+import io.fabric8.kubernetes.api.model.Service;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A provisioner with settings of its own and only the rights that the manual lists, in a cluster that nobody else uses. */
+class ProvisionerInstallationIT {
+    private static final int APPLICATIONS = 200;
+    private static final Pattern WRITES = Pattern.compile(
+            "(?m)^apiserver_request_total\\{.*resource=\"(namespaces|statefulsets|services|secrets|serviceaccounts|roles"
+                    + "|rolebindings|clusterrolebindings|pods|persistentvolumeclaims|events)\""
+                    + ".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*} (\\d+)$");
+
+    private static Sandbox sandbox;
+    private static KubernetesClient kubernetes;
+
+    private final List<Report> reports = new ArrayList<>();
+    private final Platform platform = new Platform(sandbox.kafkaBootstrap(), entry -> reports.add(entry.report()));
+
+    @BeforeAll
+    static void install() throws IOException {
+        sandbox = Sandbox.start(Suite.options("installation")
+                .withServices(Set.of(PROVISIONER))
+                .withEnvironment(Map.of(
+                        "KUBERNETES_IMPERSONATE_USERNAME", "steward-provisioner",
+                        "STEWARD_PROVISIONER_TRUSTED_MODELS", "other,admin-*",
+                        "STEWARD_PROVISIONER_PRIVILEGED_MODELS", "admin-*")));
+        kubernetes = sandbox.cluster().client();
+        String manual = Files.readString(SandboxCommand.home().resolve("docs/provisioner.md"));
+        int rights = manual.indexOf("```yaml\n") + "```yaml\n".length();
+        kubernetes.resource(manual.substring(rights, manual.indexOf("```", rights))).create();
+        kubernetes.resource("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: steward-provisioner}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steward-provisioner}
+                subjects: [{kind: User, name: steward-provisioner}]
+                """).create();
+    }
+
+    @AfterAll
+    static void uninstall() {
+        sandbox.close();
+    }
+
+    @AfterEach
+    void disconnect() {
+        platform.close();
+    }
+
+    @Test
+    void trustComesBeforeThePodsThatNeedItAndGoesWhenItIsWithdrawn() {
+        ManagedModel model = newModel("admin-trust");
+        var view = new ModelView(kubernetes, model.name());
+        model.deploy("db", 1, Specifications.PLAIN);
+        assertThat(model.await("db", ACTIVE).trusted()).isFalse();
+
+        String trusted = Specifications.with("\"trust\": true, \"podTemplate\": {\"spec\": {\"hostPID\": true}}");
+        model.deploy("db", null, trusted);
+        assertThat(model.await("db", ACTIVE).trusted()).isTrue();
+        assertThat(Others.mayDo(kubernetes, model, "db", "get secrets")).isTrue();
+        assertThat(view.one(Pod.class, "db-0").getSpec().getHostPID()).isTrue();
+        // With one etcd, resource versions order the writes to all kinds.
+        assertThat(revision(bindings(model).getFirst()))
+                .isLessThan(view.all(ControllerRevision.class).stream()
+                        .mapToLong(ProvisionerInstallationIT::revision)
+                        .max()
+                        .orElseThrow());
+
+        model.deploy("db", null, Specifications.PLAIN);
+        assertThat(model.await("db", ACTIVE).trusted()).isFalse();
+        assertThat(Others.mayDo(kubernetes, model, "db", "get secrets")).isFalse();
+
+        model.deploy("db", null, trusted);
+        model.await("db", ACTIVE);
+        model.remove("db", ApplicationStorage.KEEP);
+        model.await("db", REMOVED);
+        assertThat(bindings(model)).isEmpty();
+    }
+
+    @Test
+    void theListedRightsServeALegacyUpgradeGrowthAndErasureAndNoMore() {
+        ManagedModel model = newModel("shop");
+        var view = new ModelView(kubernetes, model.name());
+        await().until(() -> view.namespace().isPresent());
+        Others.legacyApplication(kubernetes, model, "db", model.uuid().value());
+
+        model.deploy("db", 1, Specifications.WITH_STORAGE);
+        model.await("db", ACTIVE);
+        model.deploy("db", 1, Specifications.WITH_STORAGE.replace("1Gi", "2Gi"));
+        model.await("db", ACTIVE);
+        model.remove("db", ApplicationStorage.DESTROY);
+        model.await("db", REMOVED);
+
+        assertThat(view.names(PersistentVolumeClaim.class)).containsExactly("state-db-0", "state-db-operator-0");
+        assertThat(view.names(Pod.class)).isEmpty();
+    }
+
+    @Test
+    void aRestartAmongSettledApplicationsWritesAndReportsNothing() {
+        ManagedModel model = newModel("admin-restart");
+        var view = new ModelView(kubernetes, model.name());
+        model.deploy("db", 1, """
+                {"containers": [{"name": "main", "image": "example:1", "ports": [80], "mounts": {"data": "/data"},
+                                 "resources": {"requests": {"cpu": 0.5}},
+                                 "readinessProbe": {"tcpSocket": {"port": 80}, "periodSeconds": 0}}],
+                 "storage": [{"name": "data", "size": "0.5Gi"}], "trust": true,
+                 "podTemplate": {"spec": {"containers": [{"name": "main",
+                   "env": [{"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}]}]}}}
+                """);
+        List<String> plain = IntStream.range(1, APPLICATIONS).mapToObj(number -> "app" + number).toList();
+        plain.forEach(name -> model.deploy(name, 1, Specifications.PLAIN));
+        plain.forEach(name -> model.await(name, ACTIVE));
+        String password = model.await("db", ACTIVE).passwordHash();
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        model.scale("db", 0);
+        model.await("db", ACTIVE);
+        kubernetes.resource(view.one(Service.class, "db"))
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"type\": \"LoadBalancer\"}}");
+        long writes = writesOnceQuiet();
+        platform.catchUp();
+        reports.clear();
+
+        sandbox.restart(PROVISIONER, false);
+        await().atMost(Duration.ofSeconds(60)).ignoreExceptions().until(() -> roundsFromTheCache() >= APPLICATIONS);
+
+        assertThat(writesOnceQuiet()).isEqualTo(writes);
+        platform.catchUp();
+        assertThat(reports).isEmpty();
+
+        kubernetes.resource(view.one(Service.class, "app1")).delete();
+        await().until(() -> view.names(Service.class).contains("app1"));
+        assertThat(writesOnceQuiet()).as("the deletion and the repair").isGreaterThanOrEqualTo(writes + 2);
+        model.scale("db", 1);
+        assertThat(model.await("db", ACTIVE).passwordHash()).isEqualTo(password);
+        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
+        assertThat(view.one(Service.class, "db").getSpec().getType()).isEqualTo("LoadBalancer");
+    }
+
+    private ManagedModel newModel(String name) {
+        var model = new ManagedModel(platform, name);
+        model.create(null);
+        return model;
+    }
+
+    private static List<ClusterRoleBinding> bindings(ManagedModel model) {
+        return kubernetes.rbac().clusterRoleBindings().withLabels(Labels.of(model.uuid())).list().getItems();
+    }
+
+    private static long revision(HasMetadata object) {
+        return Long.parseLong(object.getMetadata().getResourceVersion());
+    }
+
+    /** By anyone and with any result, so the control plane, too, must have finished. */
+    private static long writesOnceQuiet() {
+        var last = new AtomicLong(-1);
+        await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofSeconds(1)).until(() -> {
+            long now = WRITES.matcher(kubernetes.raw("/metrics")).results().mapToLong(line -> Long.parseLong(line.group(3))).sum();
+            return last.getAndSet(now) == now && isIdle();
+        });
+        return last.get();
+    }
+
+    private static boolean isIdle() throws SQLException {
+        try (var database = DriverManager.getConnection(sandbox.databaseUrl());
+                var query = database.createStatement();
+                var due = query.executeQuery("SELECT FROM provisioner.work UNION ALL SELECT FROM provisioner.outbox")) {
+            return !due.next();
+        }
+    }
+
+    private static int roundsFromTheCache() throws IOException {
+        URI metric = sandbox.address(PROVISIONER).resolve("/actuator/metrics/steward.provisioner.rounds?tag=source:cache");
+        try (InputStream body = metric.toURL().openStream()) {
+            return JsonMapper.shared().readTree(body).at("/measurements/0/value").asInt();
+        }
+    }
+}
