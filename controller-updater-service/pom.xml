@@ -21,6 +21,10 @@
       <groupId>dev.steward</groupId>
       <artifactId>common-juju</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-ratelimiter</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

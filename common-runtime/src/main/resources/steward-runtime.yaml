@@ -24,6 +24,8 @@ spring:
     # The runtime's migrations run first, so the service's own find a schema that is not empty.
     baseline-on-migrate: true
     baseline-version: 0
+    # A schema that a later release has migrated is refused.
+    ignore-migration-patterns: ""
     # A lock held by an idle transaction would be cut off during a long migration.
     postgresql.transactional-lock: false
   jpa:
@@ -59,15 +61,25 @@ spring:
       # The topic's own limit decides what is too large.
       max.request.size: 16777216
 
-server.address: 127.0.0.1
+server:
+  address: 127.0.0.1
+  # On Kubernetes the default would let a header pass a caller off as local.
+  forward-headers-strategy: none
 
 management:
-  endpoints.web.exposure.include: health,metrics
+  endpoints.web.exposure.include: health,metrics,prometheus,workers,loggers
   endpoint.health:
     show-details: always
     probes.enabled: true
+    status.order: down,out-of-service,degraded,up
     group.readiness.include: readinessState,runtime
   health.diskspace.enabled: false
+  metrics.tags.service: ${steward.service}
+  # Steward starts no trace of its own. It continues those of the events, if they are sampled.
+  tracing.sampling.probability: 0
+  observations.enable.http: false
+
+logging.pattern.correlation: "%replace([%X{key}] ){'^\\[\\] $',''}"
 
 logging.level:
   com.zaxxer.hikari: warn

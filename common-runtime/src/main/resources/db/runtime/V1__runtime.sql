@@ -17,10 +17,29 @@ CREATE TABLE work (
     failures    integer     NOT NULL DEFAULT 0,
     token       bigint,
     lease_until timestamptz,
+    holder      text,
+    last_error  text,
     PRIMARY KEY (subject, item)
 );
 CREATE INDEX work_due ON work (due_at);
 CREATE INDEX work_claimed ON work (token) WHERE token IS NOT NULL;
+
+-- The trace of the last event about a key, if that event had one.
+CREATE TABLE work_trace (
+    subject     text        NOT NULL,
+    item        text        NOT NULL,
+    traceparent text        NOT NULL,
+    noted_at    timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (subject, item)
+);
+
+-- Each model's migration lock, for people to see. The services' rules read their own copy.
+CREATE TABLE model_lock (
+    subject  text PRIMARY KEY,
+    sequence bigint  NOT NULL,
+    epoch    bigint  NOT NULL,
+    locked   boolean NOT NULL
+);
 
 -- The last statement per key, so that an unchanged one is not sent again.
 CREATE TABLE published (

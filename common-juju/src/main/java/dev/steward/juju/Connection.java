@@ -10,6 +10,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -28,6 +29,8 @@ final class Connection implements AutoCloseable {
     private final Limits limits;
     private final AtomicLong lastRequestId = new AtomicLong();
 
+    private volatile Instant lastHeard = Instant.now();
+
     Connection(Address address, Channel channel, Inbox inbox, Limits limits) {
         this.address = address;
         this.channel = channel;
@@ -37,6 +40,10 @@ final class Connection implements AutoCloseable {
 
     Address address() {
         return address;
+    }
+
+    Instant lastHeard() {
+        return lastHeard;
     }
 
     /** Completes when calls may be made. */
@@ -88,7 +95,10 @@ final class Connection implements AutoCloseable {
 
     private CompletableFuture<Reply> send(Call call) {
         long requestId = lastRequestId.incrementAndGet();
-        CompletableFuture<Reply> reply = inbox.expect(requestId).thenApply(frame -> new Reply(address, call, frame));
+        CompletableFuture<Reply> reply = inbox.expect(requestId).thenApply(frame -> {
+            lastHeard = Instant.now();
+            return new Reply(address, call, frame);
+        });
         if (!reply.isDone()) {
             channel.writeAndFlush(new TextWebSocketFrame(call.frame(requestId)))
                     .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);

@@ -2,6 +2,7 @@ package dev.steward.juju;
 
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
+import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -35,6 +36,11 @@ public final class ControllerWatch implements AutoCloseable {
             connection.close();
             throw e;
         }
+    }
+
+    /** When the controller last answered a call or a ping. */
+    public Instant lastHeard() {
+        return connection.lastHeard();
     }
 
     /** The address that won the race, as it was given. */

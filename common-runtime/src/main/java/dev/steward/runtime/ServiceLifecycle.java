@@ -1,11 +1,12 @@
 package dev.steward.runtime;
 
 import dev.steward.events.Topic;
+import dev.steward.runtime.insight.Backlogs;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.intake.Intake;
 import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.outbox.Relay;
-import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.Runners;
@@ -37,6 +38,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Runners runners;
     private final WakeBuffer wakes;
     private final Relay relay;
+    private final Backlogs backlogs;
     private final Loop startup;
     private volatile boolean running;
     private volatile @Nullable String waitingFor = "Kafka";
@@ -49,13 +51,15 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Runners runners,
             WakeBuffer wakes,
             Relay relay,
-            RuntimeProperties properties) {
+            Backlogs backlogs,
+            Workers workers) {
         this.topics = topics;
         this.intake = intake;
         this.runners = runners;
         this.wakes = wakes;
         this.relay = relay;
-        this.startup = new Loop("startup", properties.backoff(), this::startUp);
+        this.backlogs = backlogs;
+        this.startup = workers.loop("startup", this::startUp);
         used.addAll(inbox.reads());
         used.addAll(reconciler.publishes());
     }
@@ -64,6 +68,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     public void start() {
         running = true;
         wakes.start();
+        backlogs.start();
         startup.start();
     }
 
@@ -89,6 +94,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         runners.stop();
         wakes.stop();
         relay.stop();
+        backlogs.stop();
     }
 
     @Override

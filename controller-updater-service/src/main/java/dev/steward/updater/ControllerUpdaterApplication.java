@@ -1,5 +1,7 @@
 package dev.steward.updater;
 
+import dev.steward.updater.watch.WatchSettings;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.steward.juju.JujuClient;
 import dev.steward.runtime.RuntimeConfiguration;
 import org.springframework.boot.SpringApplication;
@@ -9,13 +11,13 @@ import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
 @Import(RuntimeConfiguration.class)
+@EnableConfigurationProperties(WatchSettings.class)
 public class ControllerUpdaterApplication {
     public static void main(String[] args) {
         SpringApplication.run(ControllerUpdaterApplication.class, args);
     }
 
     @Bean
-    JujuClient juju() {
-        return JujuClient.create(JujuClient.Limits.DEFAULT);
+    JujuClient juju(WatchSettings settings) { return JujuClient.create(settings.limits());
     }
 }

@@ -1,5 +1,8 @@
 package dev.steward.system;
 
+import dev.steward.juju.JujuClient;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.FAILED;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
@@ -102,14 +105,17 @@ class MigrationIT {
 
     @Test
     void anAbortCancelsALoginThatHangs() {
-        target.goSilent();
-        model.enter("1", Phase.VALIDATION, target.details());
-        await().until(() -> target.connections() > 0);
+        var asked = new AtomicBoolean();
+target.intercept((_, _) -> { asked.set(true); return Optional.empty(); });
+model.enter("1", Phase.VALIDATION, target.details());
+await().untilTrue(asked);
 
         model.enter("1", Phase.ABORT, target.details());
 
-        assertThat(model.await(SUCCEEDED).locked()).isFalse();
-        assertThat(suite.reportsAbout(model.name())).isEmpty();
+        // Left alone, the login would wait for twice this long.
+await().atMost(JujuClient.Limits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
+assertThat(model.await(SUCCEEDED).locked()).isFalse();
+assertThat(suite.reportsAbout(model.name())).isEmpty();
     }
 
     @Test

@@ -78,7 +78,7 @@ class MigrationKillIT {
                 model.await("web", ApplicationStatus.Status.ERROR);
             }
             oneSecretWritten.awaitMigration(
-                    "web alone", status -> status.waitingFor().equals(List.of("application-web")));
+                    "web alone", status -> status.waitingFor().equals(List.of("provisioner", "application-web")));
             assertThat(successes(noSecretWritten)).isEmpty();
 
             sql(

@@ -1,5 +1,6 @@
 package dev.steward.system;
 
+import static org.awaitility.Awaitility.await;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,15 +49,14 @@ class MigrationLockIT {
     private final ModelView view = Suite.view(model);
 
     @Test
-    void noReplicaWritesUnderTheLockAcrossRestartsAndAForcedDestroyWhileOtherModelsCarryOn(@TempDir Path dir) {
-        ChildProcess replica = secondProvisioner(dir);
-        try {
+    void noReplicaWritesUnderTheLockAcrossRestartsAndAForcedDestroyWhileOtherModelsCarryOn() { Sandbox sandbox = Suite.sandbox();
+try (var replica = Replica.start(SuiteService.PROVISIONER, sandbox.kafkaBootstrap(), sandbox.databaseUrl(), "-Dkubeconfig=" + sandbox.cluster().kubeconfig())) {
             model.create(target.details());
             model.deploy("db", 1, Specifications.WITH_STORAGE);
             model.deploy("web", 1, Specifications.PLAIN);
             model.await("db", ACTIVE);
             model.await("web", ACTIVE);
-            awaitReady(replica, dir);
+            replica.awaitReady();
             model.enter("1", Phase.QUIESCE, target.details());
             assertThat(model.await(SUCCEEDED).locked()).isTrue();
             Suite.kubernetes().resource(view.one(Service.class, "db")).delete();
@@ -81,14 +81,51 @@ class MigrationLockIT {
             other.await("db", ACTIVE);
 
             assertThat(objects()).isEqualTo(locked);
-        } finally {
-            replica.terminate();
         }
         model.enter("1", Phase.ABORT, target.details());
         model.await(ModelStatus.Status.REMOVED);
     }
 
-    private void awaitHeldBack() {
+    @Test
+void theModelIsNotLockedWhileAWriteThatBeganEarlierIsStillUnderWay() {
+model.create(null);
+model.deploy("db", 1, Specifications.PLAIN);
+model.await("db", ACTIVE);
+try (var silent = StandInController.start()) {
+ silent.goSilent();
+ // The API server holds each write until this webhook has timed out, and then makes it.
+ var stall = Suite.kubernetes().resource("""
+                    apiVersion: admissionregistration.k8s.io/v1
+                    kind: ValidatingWebhookConfiguration
+                    metadata: {name: %1$s}
+                    webhooks:
+                    - name: stall.example.com
+                      clientConfig: {url: "https://%2$s/"}
+                      rules: [{apiGroups: [apps], apiVersions: [v1], operations: [UPDATE], resources: [statefulsets]}]
+                      namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+                      admissionReviewVersions: [v1]
+                      sideEffects: None
+                      failurePolicy: Ignore
+                      timeoutSeconds: 4
+                    """.formatted(model.name(), silent.details().addresses().getFirst()));
+ stall.create();
+ await().ignoreExceptions().until(() -> {
+   Suite.kubernetes().resource(view.one(StatefulSet.class, "db")).dryRun().update();
+   return silent.connections() > 0;
+ });
+ int before = silent.connections();
+ model.scale("db", 2);
+ await().until(() -> silent.connections() > before);
+
+ model.enter("1", Phase.QUIESCE, target.details());
+
+ assertThat(model.await(SUCCEEDED).locked()).isTrue();
+ assertThat(view.one(StatefulSet.class, "db").getSpec().getReplicas()).isEqualTo(2);
+ stall.delete();
+}
+}
+
+private void awaitHeldBack() {
         for (String application : List.of("db", "web", "new")) {
             model.awaitApplication(application, "the lock", report -> "MigrationLock".equals(report.reason()));
         }
@@ -114,25 +151,4 @@ class MigrationLockIT {
                 .toList();
     }
 
-    private static ChildProcess secondProvisioner(Path dir) {
-        Sandbox sandbox = Suite.sandbox();
-        return new Launch("provisioner", dir, dir.resolve("log"))
-                .with(
-                        Programs.java(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-jar",
-                        SuiteService.PROVISIONER.jar(SandboxCommand.home()))
-                .environment(Map.of(
-                        "STEWARD_KAFKA_BOOTSTRAP", sandbox.kafkaBootstrap(),
-                        "STEWARD_DATABASE_URL", sandbox.databaseUrl(),
-                        "KUBECONFIG", sandbox.cluster().kubeconfig().toString(),
-                        "SERVER_PORT", "0"))
-                .start();
-    }
-
-    private static void awaitReady(ChildProcess replica, Path dir) {
-        replica.awaitReady(
-                () -> PrivateFiles.read(dir.resolve("log")).orElse("").contains("Caught up and working"));
-    }
 }

@@ -65,12 +65,19 @@ record CloudEvent(
                         Text.quoted(type) + " is not a known type; the input types are " + inputTypes()));
     }
 
-    Envelope open(MessageType type) {
+    /** The event's own {@code traceparent} goes before the record's header of that name. */
+    Envelope open(MessageType type, byte @Nullable [] traceHeader) {
+        String traced = traceHeader == null ? null : new String(traceHeader, UTF_8);
         Instant time = attributes.containsKey(prefix + "time")
                 ? Binder.STRICT.read(prefix + "time", attribute("time"), Instant.class)
                 : null;
         Binder binder = type.topic().kind() == Topic.Kind.INPUT ? Binder.STRICT : Binder.TOLERANT;
-        return new Envelope(attribute("id"), attribute("source"), time, binder.read("data", data, type.dataClass()));
+        return new Envelope(
+                attribute("id"),
+                attribute("source"),
+                time,
+                binder.read("data", data, type.dataClass()),
+                attributes.get(prefix + "traceparent") instanceof String own ? own : traced);
     }
 
     private String attribute(String name) {

@@ -35,7 +35,7 @@ public final class Codec {
                     type.type() + " belongs on the topic " + type.topic().nameUnder("<prefix>") + ", not "
                             + topic.nameUnder("<prefix>"));
         }
-        return event.open(type);
+        return event.open(type, headers.get("traceparent"));
     }
 
     /** Reads a structured event of any type. */
@@ -43,7 +43,7 @@ public final class Codec {
         CloudEvent event = CloudEvent.of(Map.of(), structured);
         MessageType type = event.type();
         requireSize(type.topic(), structured);
-        return event.open(type);
+        return event.open(type, null);
     }
 
     /** Structured mode, on one line. */
@@ -56,6 +56,7 @@ public final class Codec {
                         type,
                         envelope.time(),
                         "application/json",
+                        envelope.traceparent(),
                         envelope.data()))
                 .getBytes(UTF_8);
     }
@@ -74,5 +75,6 @@ public final class Codec {
             String type,
             @Nullable Instant time,
             String datacontenttype,
+            @Nullable String traceparent,
             Message data) {}
 }

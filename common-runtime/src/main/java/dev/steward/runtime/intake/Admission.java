@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
+import dev.steward.runtime.insight.Locks;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
 import dev.steward.runtime.topics.Topics;
@@ -17,6 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
 /** Decodes records, parks the bad ones and hands the rest to the service's inbox, in the caller's transaction. */
@@ -27,13 +29,24 @@ class Admission {
     private final Inbox inbox;
     private final WorkQueue queue;
     private final DeadLetters deadLetters;
+    private final Locks locks;
+    private final ApplicationEventPublisher events;
     private final Service service;
     private final Map<String, Topic> topics;
 
-    Admission(Inbox inbox, WorkQueue queue, DeadLetters deadLetters, Topics topics, RuntimeProperties properties) {
+    Admission(
+            Inbox inbox,
+            WorkQueue queue,
+            DeadLetters deadLetters,
+            Locks locks,
+            ApplicationEventPublisher events,
+            Topics topics,
+            RuntimeProperties properties) {
         this.inbox = inbox;
         this.queue = queue;
         this.deadLetters = deadLetters;
+        this.locks = locks;
+        this.events = events;
         this.service = properties.service();
         this.topics = topics.byName(inbox.reads());
     }
@@ -48,16 +61,16 @@ class Admission {
                 }
             }
             try {
-                deliveries.add(new Batch.Delivery(
-                        record,
-                        Codec.decode(topicOf(record), headers, record.value()).data()));
+                deliveries.add(new Batch.Delivery(record, Codec.decode(topicOf(record), headers, record.value())));
             } catch (InvalidEventException e) {
                 refuse(record, e);
             }
         }
         var batch = new Batch(deliveries, this::refuse);
         inbox.store(batch);
+        batch.messages().forEach(locks::note);
         batch.wakeIn(queue);
+        events.publishEvent(new IntakeMeters.Stale(batch.staleFor(service)));
     }
 
     /** Parks a valid record that this service cannot store, whoever owns its topic: nobody else would notice. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.Topic;
+import dev.steward.runtime.loop.Fatal;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
 import java.time.Duration;
@@ -114,6 +115,9 @@ class BatchListener
             // The container rewinds to the batch's start, of which a part may be stored by now.
             records.forEach(record -> readingFrom.remove(partitionOf(record)));
             requireNonNull(acknowledgment).nack(0, pause);
+        } catch (Error e) {
+            Fatal.endIfSo(e);
+            throw e;
         }
     }
 

@@ -20,6 +20,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.kafka.support.KafkaHeaders;
 import org.springframework.stereotype.Component;
 
@@ -38,11 +39,13 @@ class DeadLetters {
     private static final Logger log = LoggerFactory.getLogger(DeadLetters.class);
 
     private final Outbox outbox;
+    private final ApplicationEventPublisher events;
     private final String topic;
     private final String group;
 
-    DeadLetters(Outbox outbox, Topics topics, RuntimeProperties properties) {
+    DeadLetters(Outbox outbox, ApplicationEventPublisher events, Topics topics, RuntimeProperties properties) {
         this.outbox = outbox;
+        this.events = events;
         this.topic = topics.name(Topic.DEAD_LETTERS);
         this.group = properties.group();
     }
@@ -82,6 +85,7 @@ class DeadLetters {
             headers.add(TRUNCATED, String.join(", ", cuts).getBytes(UTF_8));
         }
         outbox.add(origin(record), new ProducerRecord<>(topic, null, key, value, headers));
+        events.publishEvent(new IntakeMeters.Parked());
     }
 
     /** The sender's headers that fit, without those of an earlier parking: the record may be a replayed letter. */

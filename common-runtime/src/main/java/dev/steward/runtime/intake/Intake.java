@@ -2,6 +2,8 @@ package dev.steward.runtime.intake;
 
 import dev.steward.events.Topic;
 import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Worker;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
 import java.time.Duration;
@@ -31,6 +33,7 @@ public class Intake {
     private final Set<Topic> reads;
     private final RuntimeProperties properties;
     private final Loop watch;
+    private final Worker listener;
     private volatile Map<String, TopicDescription> described = Map.of();
     private volatile @Nullable Subscription subscription;
     private volatile @Nullable String unreachable;
@@ -42,6 +45,7 @@ public class Intake {
             Offsets offsets,
             Topics topics,
             Inbox inbox,
+            Workers workers,
             RuntimeProperties properties) {
         this.kafka = kafka;
         this.listeners = listeners;
@@ -49,7 +53,8 @@ public class Intake {
         this.topics = topics;
         this.reads = inbox.reads();
         this.properties = properties;
-        this.watch = new Loop("intake", properties.backoff(), this::check);
+        this.listener = workers.add("listener");
+        this.watch = workers.loop("intake", this::check);
     }
 
     /** Harmless when it has started already. */
@@ -117,7 +122,12 @@ public class Intake {
     private synchronized void subscribe() {
         Subscription current = subscription;
         if (!stopped && (current == null || !current.isOpen())) {
-            subscription = Subscription.open(kafka, described.keySet(), listeners.getObject(), properties);
+            subscription = Subscription.open(kafka, described.keySet(), listeners.getObject(), listener, properties);
+        }
+        // A replacement counts as running only once it has lasted: one that Kafka refuses still joins its group first.
+        boolean lasted = current != null && current.isOpen();
+        if (lasted || listener.snapshot().state() == Worker.State.STARTING) {
+            listener.running();
         }
     }
 

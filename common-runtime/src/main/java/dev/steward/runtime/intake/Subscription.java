@@ -1,8 +1,10 @@
 package dev.steward.runtime.intake;
 
+import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.util.Set;
 import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.event.ConsumerStoppedEvent;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.KafkaMessageListenerContainer;
 
@@ -14,7 +16,11 @@ record Subscription(KafkaMessageListenerContainer<?, ?> container, BatchListener
     private static final long STOP_WAIT_MILLIS = 3000;
 
     static Subscription open(
-            ConsumerFactory<?, ?> kafka, Set<String> topics, BatchListener listener, RuntimeProperties properties) {
+            ConsumerFactory<?, ?> kafka,
+            Set<String> topics,
+            BatchListener listener,
+            Worker worker,
+            RuntimeProperties properties) {
         var settings = new ContainerProperties(topics.toArray(String[]::new));
         settings.setGroupId(properties.group());
         settings.setMessageListener(listener);
@@ -25,6 +31,14 @@ record Subscription(KafkaMessageListenerContainer<?, ?> container, BatchListener
         settings.setShutdownTimeout(STOP_WAIT_MILLIS);
         var container = new KafkaMessageListenerContainer<>(kafka, settings);
         container.setBeanName("intake");
+        container.setApplicationEventPublisher(event -> {
+            if (event instanceof ConsumerStoppedEvent stop && stop.getReason() != ConsumerStoppedEvent.Reason.NORMAL) {
+                worker.failed(
+                        stop.getReason() == ConsumerStoppedEvent.Reason.AUTH
+                                ? "Kafka refuses this service's login or its access to a topic or its group"
+                                : "The consumer stopped: " + stop.getReason());
+            }
+        });
         container.start();
         return new Subscription(container, listener);
     }

@@ -20,16 +20,19 @@ public final class Loop {
         Duration run() throws Exception;
     }
 
+    private final Worker worker;
     private final Backoff backoff;
     private final Step step;
     private final Thread thread;
     private final Semaphore signals = new Semaphore(0);
     private volatile boolean stopped;
 
-    public Loop(String name, Backoff backoff, Step step) {
+    Loop(Worker worker, Backoff backoff, Step step) {
+        this.worker = worker;
         this.backoff = backoff;
         this.step = step;
-        this.thread = Thread.ofPlatform().name(name).daemon().unstarted(this::repeat);
+        this.thread =
+                Thread.ofPlatform().name(worker.snapshot().name()).daemon().unstarted(this::repeat);
     }
 
     /** Harmless when it has started already. */
@@ -53,6 +56,7 @@ public final class Loop {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        worker.stopped();
     }
 
     private void repeat() {
@@ -63,16 +67,16 @@ public final class Loop {
                 signals.drainPermits();
                 pause = step.run();
                 failures = 0;
+                worker.running();
             } catch (Exception | Error e) {
+                Fatal.endIfSo(e);
                 if (stopped) {
                     return;
                 }
                 pause = backoff.after(++failures);
-                log.warn(
-                        "{} failed and tries again in {} ms: {}",
-                        thread.getName(),
-                        pause.toMillis(),
-                        NestedExceptionUtils.getMostSpecificCause(e).toString());
+                String cause = NestedExceptionUtils.getMostSpecificCause(e).toString();
+                worker.failed(cause);
+                log.warn("{} failed and tries again in {} ms: {}", thread.getName(), pause.toMillis(), cause);
             }
             try {
                 var _ = signals.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);

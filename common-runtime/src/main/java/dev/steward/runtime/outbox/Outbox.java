@@ -9,6 +9,7 @@ import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.trace.Traces;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -26,6 +27,7 @@ public class Outbox {
     private final OutboxTable table;
     private final Topics topics;
     private final ApplicationEventPublisher events;
+    private final Traces traces;
     private final Clock clock;
     private final String source;
 
@@ -33,11 +35,13 @@ public class Outbox {
             OutboxTable table,
             Topics topics,
             ApplicationEventPublisher events,
+            Traces traces,
             Clock clock,
             RuntimeProperties properties) {
         this.table = table;
         this.topics = topics;
         this.events = events;
+        this.traces = traces;
         this.clock = clock;
         this.source = "/steward/" + properties.service().label();
     }
@@ -52,10 +56,14 @@ public class Outbox {
                         Json.write(statement.withSequence(0)),
                         ChronoUnit.MICROS.between(Instant.EPOCH, now))
                 .ifPresent(sequence -> {
-                    var envelope =
-                            new Envelope(UUID.randomUUID().toString(), source, now, statement.withSequence(sequence));
+                    String traceparent = traces.traceparent();
+                    var envelope = new Envelope(
+                            UUID.randomUUID().toString(), source, now, statement.withSequence(sequence), traceparent);
                     var record = new ProducerRecord<>(topic, statement.key().getBytes(UTF_8), Codec.encode(envelope));
                     record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
+                    if (traceparent != null) {
+                        record.headers().add(Traces.HEADER, traceparent.getBytes(UTF_8));
+                    }
                     add(statement.key(), record);
                 });
     }

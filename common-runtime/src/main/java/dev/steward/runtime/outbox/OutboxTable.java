@@ -100,12 +100,6 @@ class OutboxTable {
                 .update();
     }
 
-    double oldestAgeSeconds() {
-        return jdbc.sql("SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0) FROM outbox")
-                .query(Double.class)
-                .single();
-    }
-
     private static OutboxRow read(ResultSet row) throws SQLException {
         var record = new ProducerRecord<>(row.getString("topic"), row.getBytes("key"), row.getBytes("value"));
         var namesAndValues = (byte[][]) row.getArray("headers").getArray();

@@ -2,9 +2,8 @@ package dev.steward.runtime.outbox;
 
 import dev.steward.runtime.loop.Leadership;
 import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,17 +34,13 @@ public class Relay {
             OutboxTable table,
             JdbcClient jdbc,
             ProducerFactory<?, ?> kafka,
-            MeterRegistry meters,
+            Workers workers,
             RuntimeProperties properties) {
         this.table = table;
         this.kafka = kafka;
         this.properties = properties;
         this.leadership = new Leadership(jdbc, OutboxTable.RELAY_ROLE, properties.lease());
-        this.loop = new Loop("outbox-relay", properties.backoff(), this::relay);
-        Gauge.builder("steward.outbox.oldest.age", table, OutboxTable::oldestAgeSeconds)
-                .description("How long the oldest unsent record has waited")
-                .baseUnit("seconds")
-                .register(meters);
+        this.loop = workers.loop("outbox-relay", this::relay);
     }
 
     public void start() {

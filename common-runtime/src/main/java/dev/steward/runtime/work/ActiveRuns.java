@@ -23,7 +23,7 @@ final class ActiveRuns {
     }
 
     void start(Run run, Runnable work) {
-        Thread thread = Thread.ofVirtual().name("run " + run.claim().key()).unstarted(work);
+        Thread thread = Thread.ofVirtual().name("run").unstarted(work);
         runs.put(run, thread);
         thread.start();
     }

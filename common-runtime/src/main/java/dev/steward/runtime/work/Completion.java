@@ -1,5 +1,7 @@
 package dev.steward.runtime.work;
 
+import dev.steward.events.Text;
+import dev.steward.runtime.insight.Locks;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
@@ -14,12 +16,19 @@ class Completion {
     private final TransactionTemplate transactions;
     private final WorkTable table;
     private final Outbox outbox;
+    private final Locks locks;
     private final RuntimeProperties.Backoff backoff;
 
-    Completion(TransactionTemplate transactions, WorkTable table, Outbox outbox, RuntimeProperties properties) {
+    Completion(
+            TransactionTemplate transactions,
+            WorkTable table,
+            Outbox outbox,
+            Locks locks,
+            RuntimeProperties properties) {
         this.transactions = transactions;
         this.table = table;
         this.outbox = outbox;
+        this.locks = locks;
         this.backoff = properties.backoff();
     }
 
@@ -38,20 +47,22 @@ class Completion {
             long wakes = table.fence(claim).orElseThrow(() -> new LeaseLostException(claim.key()));
             outcome.store().run();
             outcome.statements().forEach(outbox::publish);
+            outcome.statements().forEach(locks::note);
             scheduleNext(claim, outcome.next(), wakes != expectedWakes);
         });
     }
 
     private void scheduleNext(Claim claim, Outcome.Next next, boolean woken) {
         int failures = next instanceof Outcome.Failed ? claim.failures() + 1 : 0;
+        String error = next instanceof Outcome.Failed(String cause) ? Text.reportable(cause) : null;
         if (woken) {
-            table.schedule(claim, Duration.ZERO, failures);
+            table.schedule(claim, Duration.ZERO, failures, error);
             return;
         }
         switch (next) {
             case Outcome.Done _ -> table.remove(claim);
-            case Outcome.Again(Duration delay) -> table.schedule(claim, delay, failures);
-            case Outcome.Failed _ -> table.schedule(claim, backoff.after(failures), failures);
+            case Outcome.Again(Duration delay) -> table.schedule(claim, delay, failures, error);
+            case Outcome.Failed _ -> table.schedule(claim, backoff.after(failures), failures, error);
         }
     }
 }

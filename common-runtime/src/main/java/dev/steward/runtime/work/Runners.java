@@ -2,8 +2,12 @@ package dev.steward.runtime.work;
 
 import dev.steward.events.Limits;
 import dev.steward.events.Text;
+import dev.steward.runtime.loop.Fatal;
 import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.trace.Traces;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,21 +26,32 @@ public class Runners {
     private final WorkTable table;
     private final Reconciler reconciler;
     private final Completion completion;
+    private final Traces traces;
+    private final RunTimes times;
     private final RuntimeProperties properties;
     private final Loop loop;
     private final Loop deadlines;
     private final ActiveRuns runs;
     private volatile boolean stopping;
 
-    Runners(WorkTable table, Reconciler reconciler, Completion completion, RuntimeProperties properties) {
+    Runners(
+            WorkTable table,
+            Reconciler reconciler,
+            Completion completion,
+            Workers workers,
+            Traces traces,
+            MeterRegistry meters,
+            RuntimeProperties properties) {
         this.table = table;
         this.reconciler = reconciler;
         this.completion = completion;
+        this.traces = traces;
+        this.times = new RunTimes(meters);
         this.properties = properties;
         this.runs = new ActiveRuns(table, properties);
-        this.loop = new Loop("work-queue", properties.backoff(), this::dispatch);
+        this.loop = workers.loop("work-queue", this::dispatch);
         // On a thread of its own, because leases end just when the other one hangs on the database.
-        this.deadlines = new Loop("work-deadlines", properties.backoff(), () -> {
+        this.deadlines = workers.loop("work-deadlines", () -> {
             runs.interruptLate();
             return properties.pollInterval();
         });
@@ -80,7 +95,9 @@ public class Runners {
             }
             for (Claim claim : claims) {
                 var run = new Run(claim, properties.lease(), now);
-                runs.start(run, () -> execute(run));
+                runs.start(
+                        run,
+                        () -> traces.inSpan(claim.traceparent(), claim.key().toString(), () -> execute(run)));
                 running.add(claim.key());
             }
         }
@@ -89,8 +106,11 @@ public class Runners {
 
     private void execute(Run run) {
         WorkKey key = run.claim().key();
+        long began = System.nanoTime();
+        Outcome.Next committed = null;
+        var context = new KeyContext(properties.service(), key);
         try {
-            commit(run.claim(), outcomeOf(run));
+            committed = commit(run.claim(), outcomeOf(run));
         } catch (LeaseLostException e) {
             log.warn("{}; its run is discarded", e.getMessage());
         } catch (RuntimeException e) {
@@ -98,24 +118,32 @@ public class Runners {
                     "{} runs again when its lease ends: {}",
                     key,
                     NestedExceptionUtils.getMostSpecificCause(e).toString());
+        } catch (Error e) {
+            Fatal.endIfSo(e);
+            throw e;
         } finally {
+            context.close();
+            times.record(committed, Duration.ofNanos(System.nanoTime() - began));
             runs.ended(run);
             loop.signal();
         }
     }
 
-    private void commit(Claim claim, Outcome outcome) {
+    private Outcome.Next commit(Claim claim, Outcome outcome) {
         if (outcome.next() instanceof Outcome.Failed(String cause)) {
             log.warn(
                     "{} failed and will be tried again: {}", claim.key(), Text.printable(cause, Limits.MESSAGE_LENGTH));
         }
         try {
             completion.commit(claim, outcome);
+            return outcome.next();
         } catch (LeaseLostException e) {
             throw e;
         } catch (RuntimeException e) {
             log.warn("The outcome of {} could not be stored", claim.key(), e);
-            completion.commit(claim, Outcome.failed("not stored"));
+            Outcome failed = Outcome.failed("its outcome could not be stored");
+            completion.commit(claim, failed);
+            return failed.next();
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.runtime.work;
 
 import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.loop.Workers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -18,9 +18,9 @@ public class WakeBuffer {
     private final WorkQueue queue;
     private final Loop loop;
 
-    WakeBuffer(WorkQueue queue, RuntimeProperties properties) {
+    WakeBuffer(WorkQueue queue, Workers workers) {
         this.queue = queue;
-        this.loop = new Loop("wake-buffer", properties.backoff(), this::flush);
+        this.loop = workers.loop("wake-buffer", this::flush);
     }
 
     public void offer(WorkKey key) {

@@ -3,6 +3,8 @@ package dev.steward.runtime.work;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
@@ -33,6 +35,13 @@ public class WorkQueue {
         if (!keys.isEmpty()) {
             table.wake(keys, urgent);
             events.publishEvent(new Woken());
+        }
+    }
+
+    /** Gives each key the trace of the event that is about to wake it. Joins the caller's transaction. */
+    public void trace(Map<WorkKey, Optional<String>> traces) {
+        if (!traces.isEmpty()) {
+            table.trace(traces);
         }
     }
 

@@ -1,12 +1,15 @@
 package dev.steward.runtime.work;
 
 import dev.steward.runtime.settings.RuntimeProperties;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -16,6 +19,7 @@ class WorkTable {
     private final JdbcClient jdbc;
     private final long leaseMillis;
     private final int share;
+    private final String replica = ManagementFactory.getRuntimeMXBean().getName();
 
     WorkTable(JdbcClient jdbc, RuntimeProperties properties) {
         this.jdbc = jdbc;
@@ -38,6 +42,23 @@ class WorkTable {
                 .update();
     }
 
+    /** Notes the trace that each key's runs continue for the next hour, or that there is none. */
+    void trace(Map<WorkKey, Optional<String>> traces) {
+        List<Map.Entry<WorkKey, Optional<String>>> entries = List.copyOf(traces.entrySet());
+        jdbc.sql("""
+                WITH given (subject, item, traceparent) AS (SELECT * FROM unnest(?::text[], ?::text[], ?::text[])),
+                untraced AS (DELETE FROM work_trace WHERE (subject, item) IN (SELECT subject, item FROM given WHERE traceparent = ''))
+                INSERT INTO work_trace (subject, item, traceparent) SELECT * FROM given WHERE traceparent <> ''
+                ON CONFLICT (subject, item) DO UPDATE SET traceparent = excluded.traceparent, noted_at = now()
+                """)
+                .param(entries.stream().map(entry -> entry.getKey().subject()).toArray(String[]::new))
+                .param(entries.stream().map(entry -> entry.getKey().item()).toArray(String[]::new))
+                .param(entries.stream()
+                        .map(entry -> entry.getValue().orElse(""))
+                        .toArray(String[]::new))
+                .update();
+    }
+
     /**
      * Takes the keys that have been due longest, as far as their subjects' shares allow beside the keys that run here.
      * A subject's own key needs no share: it is what tells the others to stop.
@@ -53,20 +74,25 @@ class WorkTable {
                 placed AS (
                     SELECT subject, item, coalesce(runs, 0) + row_number() OVER (PARTITION BY subject ORDER BY due_at) AS place
                     FROM due LEFT JOIN running USING (subject))
-                UPDATE work SET token = nextval('work_token'), lease_until = now() + :lease * interval '1 ms', urgent = false
+                UPDATE work SET token = nextval('work_token'), lease_until = now() + :lease * interval '1 ms', urgent = false,
+                        holder = :holder
                 FROM placed
                 WHERE (work.subject, work.item) = (placed.subject, placed.item) AND (work.item = '' OR place <= :share)
-                RETURNING work.subject, work.item, token, wakes, failures
+                RETURNING work.subject, work.item, token, wakes, failures,
+                        (SELECT traceparent FROM work_trace t WHERE (t.subject, t.item) = (work.subject, work.item)
+                         AND noted_at > now() - interval '1 hour') AS traceparent
                 """)
                 .param("running", running.stream().map(WorkKey::subject).toArray(String[]::new))
                 .param("share", share)
+                .param("holder", replica)
                 .param("limit", limit)
                 .param("lease", leaseMillis)
                 .query((row, _) -> new Claim(
                         new WorkKey(row.getString("subject"), row.getString("item")),
                         row.getLong("token"),
                         row.getLong("wakes"),
-                        row.getInt("failures")))
+                        row.getInt("failures"),
+                        row.getString("traceparent")))
                 .list();
     }
 
@@ -100,11 +126,16 @@ class WorkTable {
                 .optional();
     }
 
-    void schedule(Claim claim, Duration delay, int failures) {
+    void schedule(Claim claim, Duration delay, int failures, @Nullable String error) {
         jdbc.sql("""
-                UPDATE work SET token = NULL, lease_until = NULL, due_at = now() + ? * interval '1 ms', failures = ?
+                UPDATE work SET token = NULL, lease_until = NULL, due_at = now() + ? * interval '1 ms', failures = ?,
+                    last_error = ?
                 WHERE token = ?
-                """).params(delay.toMillis(), failures, claim.token()).update();
+                """)
+                .params(delay.toMillis(), failures)
+                .param(error)
+                .param(claim.token())
+                .update();
     }
 
     void remove(Claim claim) {

@@ -81,7 +81,7 @@ class IntakeTest {
         var deaths = new AtomicInteger();
         steward.script().onStore(key, _ -> {
             if (deaths.incrementAndGet() <= 2) {
-                throw new OutOfMemoryError("once for each replica");
+                throw new StackOverflowError("once for each replica");
             }
         });
 

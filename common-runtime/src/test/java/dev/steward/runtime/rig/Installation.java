@@ -24,8 +24,18 @@ public final class Installation implements AutoCloseable {
     private final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
     private final String databaseUrl = SharedServers.postgres().createDatabase(name);
     private final Script script = new Script();
-    private final Wire wire = new Wire(name);
+    private final String bootstrap;
+    private final Wire wire;
     private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+
+    public Installation() {
+        this(SharedServers.kafka().bootstrap());
+    }
+
+    public Installation(String bootstrap) {
+        this.bootstrap = bootstrap;
+        this.wire = new Wire(name, bootstrap);
+    }
 
     /** Starts a replica and waits until it works. Settings read {@code name=value}. */
     public Replica start(String replica, String... settings) {
@@ -68,7 +78,7 @@ public final class Installation implements AutoCloseable {
     public List<String> addresses() {
         return List.of(
                 "steward.database.url=" + databaseUrl,
-                "steward.kafka.bootstrap=" + SharedServers.kafka().bootstrap(),
+                "steward.kafka.bootstrap=" + bootstrap,
                 "steward.topics.prefix=" + name);
     }
 

@@ -1,5 +1,7 @@
 package dev.steward.runtime.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.scaler.Scaler;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.util.regex.Pattern;
 public final class ServiceProcess implements AutoCloseable {
     private static final Pattern PORT = Pattern.compile("Tomcat started on port (\\d+)");
 
+    private final String host;
     private final Path log;
     private final Process process;
     private final HttpClient http =
@@ -33,6 +36,11 @@ public final class ServiceProcess implements AutoCloseable {
                 "--server.port=0",
                 "--logging.level.root=info"));
         settings.forEach(setting -> command.add("--" + setting));
+        host = settings.stream()
+                .filter(setting -> setting.startsWith("server.address="))
+                .map(setting -> setting.split("=")[1])
+                .findAny()
+                .orElse("127.0.0.1");
         log = Files.createTempFile(folder, "service", ".log");
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
@@ -51,11 +59,22 @@ public final class ServiceProcess implements AutoCloseable {
     }
 
     public HttpResponse<String> get(String endpoint) throws IOException, InterruptedException {
-        String port = PORT.matcher(log()).results().findFirst().orElseThrow().group(1);
+        String port = PORT.matcher(log()).results().toList().getLast().group(1);
         return http.send(
-                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + endpoint))
+                HttpRequest.newBuilder(URI.create("http://" + host + ":" + port + "/actuator/" + endpoint))
+                        .header("X-Forwarded-For", "127.0.0.1")
                         .build(),
                 HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Sends SIGTERM. */
+    public void terminate() {
+        process.destroy();
+    }
+
+    public int awaitExit(Duration limit) throws InterruptedException {
+        assertThat(process.waitFor(limit)).as("the process has ended").isTrue();
+        return process.exitValue();
     }
 
     /** Kills it, with no chance to hand anything back. */

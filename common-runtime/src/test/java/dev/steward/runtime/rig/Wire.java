@@ -10,7 +10,6 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.runtime.scaler.Messages;
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedServers;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -34,14 +33,16 @@ import org.springframework.kafka.support.KafkaHeaders;
 /** An installation as a sender sees it: events go in, reports and dead letters come out. */
 public final class Wire implements AutoCloseable {
     private final String prefix;
-    private final Map<String, Object> connection =
-            Map.of("bootstrap.servers", SharedServers.kafka().bootstrap());
-    private final Admin admin = Admin.create(connection);
+    private final Map<String, Object> connection;
+    private final Admin admin;
     private final Map<Topic, Tail> tails = new EnumMap<>(Topic.class);
-    private KafkaProducer<byte[], byte[]> producer = newProducer();
+    private KafkaProducer<byte[], byte[]> producer;
 
-    Wire(String prefix) {
+    Wire(String prefix, String bootstrap) {
         this.prefix = prefix;
+        connection = Map.of("bootstrap.servers", bootstrap);
+        admin = Admin.create(connection);
+        producer = newProducer();
     }
 
     public String name(Topic topic) {

@@ -9,7 +9,7 @@ import dev.steward.runtime.work.WorkKey;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads a topic that the service owns and one that it does not. Scaling to zero is urgent. */
+/** Reads a topic that the service owns and two that it does not. Scaling to zero is urgent. */
 class ScaleInbox implements Inbox {
     private final ScaleRepository scales;
     private final Script script;
@@ -21,7 +21,7 @@ class ScaleInbox implements Inbox {
 
     @Override
     public Set<Topic> reads() {
-        return Set.of(Topic.APPLICATIONS, Topic.MODELS);
+        return Set.of(Topic.APPLICATIONS, Topic.MODELS, Topic.LOCK);
     }
 
     @Override
@@ -44,6 +44,9 @@ class ScaleInbox implements Inbox {
                 ? null
                 : new ApplicationScaled(event.modelUuid(), event.name(), row.version, row.wanted);
         ApplicationScaled standing = Lanes.highest(stored, event);
+        if (standing.equals(stored)) {
+            return;
+        }
         row.version = standing.version();
         row.wanted = standing.scale();
         scales.save(row);

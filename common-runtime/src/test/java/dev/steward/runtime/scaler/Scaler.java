@@ -1,6 +1,9 @@
 package dev.steward.runtime.scaler;
 
 import dev.steward.runtime.RuntimeConfiguration;
+import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.WorkKey;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Import;
@@ -9,8 +12,19 @@ import org.springframework.context.annotation.Import;
 @EnableAutoConfiguration
 @Import({RuntimeConfiguration.class, ScaleInbox.class, ScaleReconciler.class})
 public class Scaler {
+    // Keys that misbehave where the service runs as a process.
+    public static final WorkKey HANGS = new WorkKey("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10", "hangs");
+    public static final WorkKey FAILS = Messages.sibling(HANGS, "fails");
+    public static final WorkKey RUNS_OUT_OF_MEMORY = Messages.sibling(HANGS, "leaks");
+
     public static void main(String[] arguments) {
-        application("process", new Script()).run(arguments);
+        var script = new Script();
+        script.onRun(HANGS, new Gate()::hold);
+        script.onRun(FAILS, _ -> Outcome.failed("the peer says no"));
+        script.onRun(RUNS_OUT_OF_MEMORY, _ -> {
+            throw new OutOfMemoryError("as scripted");
+        });
+        application("process", script).run(arguments);
     }
 
     public static SpringApplicationBuilder application(String replica, Script script) {

@@ -2,43 +2,70 @@ package dev.steward.updater.watch;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.ControllerUuid;
+import dev.steward.runtime.loop.Leadership;
+import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
 import dev.steward.updater.store.ControllerRepository;
-import dev.steward.updater.store.ControllerRepository.Watched;
 import java.util.List;
-import java.util.UUID;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
+import dev.steward.updater.store.ControllerRepository.Watched;
 
 /** Where followers read a controller's details and leave what they have learnt. */
 @Component
 class Contacts {
+    /** Thousands of followers may start at once, and must leave the runtime some of the pool. */
+    private final Semaphore connections = new Semaphore(4, true);
+
     private final ControllerRepository controllers;
     private final TransactionTemplate transactions;
     private final WorkQueue queue;
+    private final Leadership leadership;
 
-    Contacts(ControllerRepository controllers, TransactionTemplate transactions, WorkQueue queue) {
+    Contacts(ControllerRepository controllers, TransactionTemplate transactions, WorkQueue queue, JdbcClient jdbc, RuntimeProperties properties) {
         this.controllers = controllers;
         this.transactions = transactions;
         this.queue = queue;
+        this.leadership = new Leadership(jdbc, "watcher", properties.lease());
     }
 
-    ControllerEntity read(Watched watched) {
-        return controllers.findById(watched.id()).orElseThrow();
+    /** What this replica is to watch: everything if it holds the role, which this renews, and otherwise nothing. */
+    Set<Watched> assigned() {
+        return leadership.hold() ? controllers.findWatched() : Set.of();
+    }
+
+    void resign() {
+        leadership.resign();
+    }
+
+    ControllerEntity read(Watched watched) throws InterruptedException {
+        return inTurn(() -> controllers.findById(watched.id()).orElseThrow());
     }
 
     /** Stores the contact and has it reported. False if the follower has no right to that any more. */
-    boolean store(Watched watched, UUID holder, Contact contact) {
-        return Boolean.TRUE.equals(transactions.execute(_ -> {
-            boolean stored =
-                    controllers.advanceFenced(watched.id(), watched.version(), holder, Json.write(contact)) == 1;
+    boolean store(Watched watched, Contact contact) throws InterruptedException {
+        return inTurn(() -> Boolean.TRUE.equals(transactions.execute(_ -> {
+            boolean stored = controllers.advanceFenced(watched.id(), watched.version(), leadership.holder(), Json.write(contact)) == 1;
             if (stored) {
                 queue.wake(List.of(WorkKey.of(new ControllerUuid(watched.id()))));
             }
             return stored;
-        }));
+        })));
+    }
+
+    private <T> T inTurn(Supplier<T> call) throws InterruptedException {
+        connections.acquire();
+        try {
+            return call.get();
+        } finally {
+            connections.release();
+        }
     }
 }

@@ -1,79 +1,116 @@
 package dev.steward.updater.watch;
 
 import dev.steward.events.input.ExternalControllerAdded;
-import dev.steward.events.report.ExternalControllerStatus.Status;
+import dev.steward.events.value.Address;
 import dev.steward.juju.ControllerWatch;
-import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
-import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.loop.Fatal;
+import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.work.KeyContext;
+import dev.steward.runtime.work.WorkKey;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
-import dev.steward.updater.store.ControllerRepository.Watched;
-import java.util.UUID;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import dev.steward.events.report.ExternalControllerStatus.Status;
+import dev.steward.updater.store.ControllerRepository.Watched;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 
-/** Holds a watch on one controller, and dials again whenever it ends, until interrupted or no longer wanted. */
-final class Follower implements Runnable {
+/** Holds a watch on one controller, and dials again whenever it ends, until it is stopped. */
+final class Follower {
     private static final Logger log = LoggerFactory.getLogger(Follower.class);
 
     private final Watched watched;
-    private final UUID holder;
     private final Contacts contacts;
-    private final JujuClient juju;
-    private final RuntimeProperties.Backoff backoff;
+    private final Dialling dialling;
+    private final CircuitBreaker breaker;
+    private final Thread thread;
     private Contact contact = Contact.NONE;
-    private int failures;
+    private volatile boolean stopped;
+    private volatile boolean broken;
 
-    Follower(Watched watched, UUID holder, Contacts contacts, JujuClient juju, RuntimeProperties.Backoff backoff) {
+    Follower(Watched watched, Contacts contacts, Dialling dialling) {
         this.watched = watched;
-        this.holder = holder;
         this.contacts = contacts;
-        this.juju = juju;
-        this.backoff = backoff;
+        this.dialling = dialling;
+        this.breaker = dialling.newBreaker(watched.id());
+        this.thread = Thread.ofVirtual().name("follower").unstarted(this::run);
     }
 
-    @Override
-    public void run() {
+    Follower start() {
+        thread.start();
+        return this;
+    }
+
+    /** Ends a dial in progress too. */
+    void stop() {
+        stopped = true;
+        thread.interrupt();
+    }
+
+    /** It could not read or store, so what it knows may differ from what is stored. It needs a successor. */
+    boolean isBroken() {
+        return broken;
+    }
+
+    CircuitBreaker breaker() {
+        return breaker;
+    }
+
+    private void run() {
+        var context = new KeyContext(Service.CONTROLLER_UPDATER, new WorkKey(watched.id(), ""));
         try {
-            while (true) {
-                try {
-                    follow();
-                } catch (RuntimeException e) {
-                    log.warn("The watch on {} starts again: {}", watched.id(), e.toString());
-                }
-                Thread.sleep(backoff.after(++failures));
+            ControllerEntity row = contacts.read(watched);
+            ExternalControllerAdded event = row.wanted().standing().filter(added -> added.version() == watched.version()).orElseThrow(InterruptedException::new);
+            contact = row.progress().under(event);
+            follow(event);
+            // A controller that lacks the facade is not asked again until a new event or a restart.
+            while (contact.status() != Status.UNSUPPORTED) {
+                dialling.pause();
+                follow(event);
             }
         } catch (InterruptedException _) {
-            // Its work is over.
+            broken = true;
+        } catch (RuntimeException | Error e) {
+            Fatal.endIfSo(e);
+            if (!stopped) {
+                log.warn("The watch starts again: {}", e.toString());
+            }
+            broken = true;
+        } finally {
+            context.close();
         }
     }
 
-    private void follow() throws InterruptedException {
-        ControllerEntity row = contacts.read(watched);
-        ExternalControllerAdded event = row.wanted()
-                .standing()
-                .filter(added -> added.version() == watched.version())
-                .orElseThrow(InterruptedException::new);
-        contact = row.progress().under(event);
-        boolean answered = false;
-        try (ControllerWatch watch = juju.watch(contact.toDial(event))) {
-            while (true) {
-                learn(contact.connected(watch.connectedTo(), watch.next()));
-                answered = true;
-                failures = 0;
-            }
+    private void follow(ExternalControllerAdded event) throws InterruptedException {
+        Dialling.Opened opened;
+        try {
+            opened = dialling.open(contact.toDial(event), breaker);
         } catch (JujuException e) {
-            // A connection that ends says little: the controller may just have moved. The next dial tells.
-            if (!answered) {
-                Status status = e.kind() == JujuException.Kind.NOT_SUPPORTED ? Status.UNSUPPORTED : Status.UNREACHABLE;
-                learn(contact.failed(status, e.reason(), String.valueOf(e.getMessage())));
+            Status status = e.kind() == JujuException.Kind.NOT_SUPPORTED ? Status.UNSUPPORTED : Status.UNREACHABLE;
+            learn(contact.failed(status, e.reason(), String.valueOf(e.getMessage())));
+            return;
+        }
+        ControllerWatch watch = opened.watch();
+        try (watch) {
+            List<Address> advertised = opened.advertised();
+            while (true) {
+                Contact before = contact;
+                learn(contact.connected(watch.connectedTo(), advertised, watch.lastHeard()));
+                if (contact.hasMovedSince(before)) {
+                    return;
+                }
+                advertised = watch.next();
             }
+        } catch (JujuException _) {
+            // A connection that ends says little: the controller may just have restarted. The next dial tells.
+            contact = contact.lastHeardAt(watch.lastHeard());
         }
     }
 
     private void learn(Contact next) throws InterruptedException {
-        if (!next.equals(contact) && !contacts.store(watched, holder, next)) {
+        if (!next.equals(contact) && !contacts.store(watched, next)) {
             throw new InterruptedException();
         }
         contact = next;

@@ -1,42 +1,33 @@
 package dev.steward.updater.watch;
 
-import dev.steward.juju.JujuClient;
-import dev.steward.runtime.loop.Leadership;
+import dev.steward.runtime.insight.Breakers;
 import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.updater.store.ControllerRepository;
-import dev.steward.updater.store.ControllerRepository.Watched;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import dev.steward.updater.store.ControllerRepository.Watched;
 
 /** Keeps one follower per watched controller, on the one replica that holds the watcher role. */
 @Component
 class Watches implements SmartLifecycle {
-    private final ControllerRepository controllers;
-    private final Function<Watched, Follower> followers;
-    private final Leadership leadership;
-    private final Duration pollInterval;
+    private final Contacts contacts;
+    private final Dialling dialling;
+    private final RuntimeProperties properties;
     private final Loop loop;
-    private final Map<Watched, Thread> following = new ConcurrentHashMap<>();
+    private final Map<Watched, Follower> followers = new ConcurrentHashMap<>();
     private volatile boolean running;
 
-    Watches(
-            ControllerRepository controllers,
-            Contacts contacts,
-            JujuClient juju,
-            JdbcClient jdbc,
-            RuntimeProperties properties) {
-        this.controllers = controllers;
-        this.leadership = new Leadership(jdbc, "watcher", properties.lease());
-        this.followers = watched -> new Follower(watched, leadership.holder(), contacts, juju, properties.backoff());
-        this.pollInterval = properties.pollInterval();
-        this.loop = new Loop("watches", properties.backoff(), this::adjust);
+    Watches(Contacts contacts, Dialling dialling, Workers workers, Breakers breakers, RuntimeProperties properties) {
+        this.contacts = contacts;
+        this.dialling = dialling;
+        this.properties = properties;
+        this.loop = workers.loop("controller-watches", this::adjust);
+        breakers.watch("controller", () -> followers.values().stream().map(Follower::breaker));
     }
 
     @Override
@@ -50,7 +41,7 @@ class Watches implements SmartLifecycle {
         running = false;
         loop.stop();
         keepOnly(Set.of());
-        leadership.resign();
+        contacts.resign();
     }
 
     @Override
@@ -59,19 +50,24 @@ class Watches implements SmartLifecycle {
     }
 
     private Duration adjust() {
-        Set<Watched> wanted = leadership.hold() ? controllers.findWatched() : Set.of();
-        keepOnly(wanted);
-        wanted.forEach(watched -> following.computeIfAbsent(
-                watched, _ -> Thread.ofVirtual().name("follow " + watched.id()).start(followers.apply(watched))));
-        return pollInterval;
+        Set<Watched> assigned;
+        try {
+            assigned = contacts.assigned();
+        } catch (RuntimeException e) {
+            // Another replica may reach the database, and take the role.
+            keepOnly(Set.of());
+            throw e;
+        }
+        keepOnly(assigned);
+        assigned.forEach(watched -> followers.computeIfAbsent(watched, _ -> new Follower(watched, contacts, dialling).start()));
+        return properties.pollInterval();
     }
 
-    /** A follower that has ended is forgotten too, so that it is started again if it is still wanted. */
-    private void keepOnly(Set<Watched> wanted) {
-        following.forEach((watched, thread) -> {
-            if (!wanted.contains(watched) || !thread.isAlive()) {
-                thread.interrupt();
-                following.remove(watched);
+    private void keepOnly(Set<Watched> assigned) {
+        followers.forEach((watched, follower) -> {
+            if (!assigned.contains(watched) || follower.isBroken()) {
+                follower.stop();
+                followers.remove(watched);
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.steward.updater.model;
 
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ExternalControllerAdded;
@@ -20,25 +21,37 @@ class ContactTest {
     private static final Address A = new Address("192.0.2.2");
     private static final Address B = new Address("192.0.2.3");
 
-    private final ExternalControllerAdded added;
+    private static final Instant NOW = Instant.parse("2027-01-04T09:00:00Z");
+
+private final ExternalControllerAdded added;
     private final Contact moved;
 
     ContactTest() throws IOException {
         added = new ExternalControllerAdded(
                 PEER, 1, "east", List.of(GIVEN), Files.readString(Path.of("src/test/resources/ca.pem")));
-        moved = Contact.NONE.under(added).connected(GIVEN, List.of(A, B));
+        moved = Contact.NONE.under(added).connected(GIVEN, List.of(A, B), NOW);
     }
 
     @Test
     void aReorderOrAnEmptyListChangesNothingAndARemovalDoes() {
-        assertThat(moved.connected(GIVEN, List.of(B, A))).isEqualTo(moved);
-        assertThat(moved.connected(GIVEN, List.of())).isEqualTo(moved);
-        assertThat(moved.connected(GIVEN, List.of(B)).addresses()).containsExactly(B);
+        assertThat(moved.connected(GIVEN, List.of(B, A), NOW)).isEqualTo(moved);
+        assertThat(moved.connected(GIVEN, List.of(), NOW)).isEqualTo(moved);
+        assertThat(moved.connected(GIVEN, List.of(B), NOW).addresses()).containsExactly(B);
     }
 
     @Test
     void theAddressThatWorkedAndTheSendersStayAsFallbacks() {
-        assertThat(moved.connected(A, List.of(B)).toDial(added).addresses()).containsExactly(A, B, GIVEN);
+        Contact movedOn = moved.connected(A, List.of(B), NOW);
+
+assertThat(movedOn.toDial(added).addresses()).containsExactly(B, A, GIVEN);
+assertThat(movedOn.failed(Status.UNREACHABLE, "WrongController", "").toDial(added).addresses()).containsExactly(A, GIVEN, B);
+}
+
+@Test
+void theConnectionMovesOnlyWhenANewListLacksItsAddress() {
+assertThat(moved.connected(A, List.of(B), NOW).hasMovedSince(moved)).isTrue();
+assertThat(moved.connected(A, List.of(A), NOW).hasMovedSince(moved)).isFalse();
+assertThat(moved.connected(GIVEN, List.of(B, A), NOW).hasMovedSince(moved)).isFalse();
     }
 
     @Test
@@ -47,7 +60,7 @@ class ContactTest {
                 .mapToObj(port -> new Address("192.0.2.9:" + port))
                 .toList();
 
-        assertThat(moved.connected(A, many).toDial(added).addresses()).contains(GIVEN);
+        assertThat(moved.connected(A, many, NOW).toDial(added).addresses()).contains(GIVEN);
     }
 
     @Test
@@ -56,7 +69,8 @@ class ContactTest {
 
         assertThat(failed.failed(Status.UNREACHABLE, "ControllerUnreachable", "timed out"))
                 .isEqualTo(failed);
-        assertThat(failed.addresses()).containsExactly(A, B);
+        assertThat(failed.message()).isEqualTo("refused. It last answered at 2027-01-04T09:00:00Z");
+assertThat(failed.addresses()).containsExactly(A, B);
     }
 
     @Test

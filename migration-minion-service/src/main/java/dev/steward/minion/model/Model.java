@@ -1,8 +1,5 @@
 package dev.steward.minion.model;
 
-import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
-
 import dev.steward.events.Message;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
@@ -10,24 +7,27 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.Phase;
 import dev.steward.runtime.lane.Lanes;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 /**
  * What the sender and the other services have said about a model. The same messages give the same value in any order.
  *
- * @param latest the highest phase change of any migration, which makes that migration the current one
+ * @param latest the highest phase change of any migration
  */
 public record Model(
         @Nullable ModelCreated created,
         boolean released,
         @Nullable MigrationPhaseChanged latest,
-        Map<MigrationId, Ending> endings,
+        Map<MigrationId, Migration> migrations,
         @Nullable ModelLife life,
         @Nullable ModelWorkloads workloads) {
     public static final Model UNKNOWN = new Model(null, false, null, Map.of(), null, null);
@@ -37,34 +37,37 @@ public record Model(
                 message instanceof ModelCreated next ? Lanes.definition(created, next) : created,
                 released || message instanceof ModelReleased,
                 message instanceof MigrationPhaseChanged next ? Lanes.highest(latest, next) : latest,
-                message instanceof MigrationPhaseChanged next ? endingsWith(next) : endings,
+                message instanceof MigrationPhaseChanged next ? migrationsWith(next) : migrations,
                 message instanceof ModelLife next ? Lanes.latest(life, next) : life,
                 message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads);
     }
 
-    /** Nothing if the model has never been migrated. */
+    /** The current one. An earlier migration's late clean-up does not displace one that began after it. */
     public Optional<Migration> migration() {
-        return Optional.ofNullable(latest)
-                .map(event -> new Migration(event, endings.getOrDefault(event.migrationId(), Ending.NONE)));
+        if (latest != null && (latest.phase().running() || latest.phase() == Phase.NONE)) {
+            return Optional.ofNullable(migrations.get(latest.migrationId()));
+        }
+        return migrations.values().stream().max(comparingLong(Migration::begunAt).thenComparingLong(migration -> migration.latest().version()));
     }
 
-    /** The successful migration of the highest version, with the controller that its target redirects to, if any. */
+    /** The migration that succeeded last, with the controller that its target redirects to, if any. */
     ModelLock.@Nullable Move move(Progress progress) {
-        return endings.values().stream()
-                .flatMap(ending -> Stream.ofNullable(ending.success()))
-                .max(comparingLong(MigrationPhaseChanged::version).thenComparing(MigrationPhaseChanged::migrationId))
-                .map(event -> new ModelLock.Move(
-                        event.migrationId(),
-                        event.version(),
-                        progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
+        return migrations.values().stream()
+                .filter(migration -> migration.success() != null)
+                .max(comparingLong(Migration::succeededAt).thenComparing(migration -> migration.latest().migrationId()))
+                .map(Migration::standing)
+                .map(event -> new ModelLock.Move(event.migrationId(), event.version(), progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
                 .orElse(null);
     }
 
-    private Map<MigrationId, Ending> endingsWith(MigrationPhaseChanged event) {
-        var next = new HashMap<>(endings);
-        next.put(
-                event.migrationId(),
-                endings.getOrDefault(event.migrationId(), Ending.NONE).with(event));
+    /** The agents of the applications that the provisioner has, whether or not their Secrets are there. */
+    List<AgentTag> deployedAgents() {
+        return workloads == null ? List.of() : workloads.applications().stream().map(AgentTag::of).toList();
+    }
+
+    private Map<MigrationId, Migration> migrationsWith(MigrationPhaseChanged event) {
+        var next = new HashMap<>(migrations);
+        next.merge(event.migrationId(), Migration.of(event), (known, _) -> known.with(event));
         return next;
     }
 }

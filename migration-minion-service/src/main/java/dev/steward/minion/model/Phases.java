@@ -1,5 +1,7 @@
 package dev.steward.minion.model;
 
+import java.time.Duration;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelCreated;
@@ -21,7 +23,10 @@ public final class Phases {
     /** Results are stored after each round, so a kill repeats no more logins than this. */
     private static final int LOGINS_PER_ROUND = 10;
 
-    private final Model model;
+    /** The provisioner usually writes the Secrets well within this, and is looked after closely for that long. */
+private static final Duration BRISK = Duration.ofSeconds(5);
+
+private final Model model;
     private final Migration migration;
     private final Progress progress;
     private final Map<AgentTag, Answer> heard;
@@ -60,43 +65,40 @@ public final class Phases {
         }
         return switch (findings) {
             case Findings.Nothing _ ->
-                new Decision.ReadSecrets(created.name(), ModelController.of(created, model.move(progress)));
+                new Decision.ReadSecrets(created.name(), controller());
             case Findings.Trouble(String reason, String message) ->
                 reporting.pending(reason, message, Next.AFTER_BACKOFF);
             case Findings.Secrets(var secrets)
             when roll == null -> reporting.answered(callRoll(asked, secrets), Next.AT_ONCE, "");
-            case Findings.Secrets(var secrets) -> ask(asked, requireNonNull(roll), secrets);
+            case Findings.Secrets(var secrets) -> ask(asked, requireNonNull(roll), secrets, now);
             case Findings.Logins(var logins)
-            when asked == Phase.SUCCESS -> reporting(routed(logins)).answered(requireNonNull(roll), Next.AT_ONCE, "");
+            when asked == Phase.SUCCESS -> probed(requireNonNull(roll), logins);
             case Findings.Logins(var logins) -> validated(requireNonNull(roll), logins, now);
         };
     }
 
     /**
-     * An application is an agent once its model has a controller, which success gives it. An answer that was published
-     * stands, even if a restored database has forgotten it.
+     * An application is an agent once its model has a controller, which success gives it. One whose Secret is gone must
+     * not pass VALIDATION unnoticed. An answer to that which was published stands, even if a restored database has
+     * forgotten it; SUCCESS is checked again, which also finds the route again.
      */
     private Roll callRoll(Phase asked, Map<AgentTag, Pointing> secrets) {
         Set<AgentTag> selfRun = Set.copyOf(migration.standing().agents());
-        return Roll.of(secrets.keySet().stream()
-                        .filter(agent -> !selfRun.contains(agent)
-                                && (asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE))
-                        .toList())
-                .answering(agent -> asked == Phase.QUIESCE ? Answer.SUCCESS : heard.get(agent));
+        List<AgentTag> deployed = asked == Phase.VALIDATION && controller() != null ? model.deployedAgents() : List.of();
+return Roll.of(Stream.concat(secrets.keySet().stream(), deployed.stream()).distinct()
+ .filter(agent -> !selfRun.contains(agent) && (asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE)).toList())
+ .answering(agent -> switch (asked) { case QUIESCE -> Answer.SUCCESS; case VALIDATION -> heard.get(agent); default -> null; });
     }
 
-    private Decision ask(Phase asked, Roll roll, Map<AgentTag, Pointing> secrets) {
-        if (asked == Phase.VALIDATION) {
+    private Decision ask(Phase asked, Roll roll, Map<AgentTag, Pointing> secrets, Instant now) { if (asked == Phase.VALIDATION) {
             return logIn(roll, LOGINS_PER_ROUND);
         }
         if (progress.route(migration.standing()).isEmpty()) {
             // VALIDATION was skipped. One login shows whether the target sends agents elsewhere.
             return logIn(roll, 1);
         }
-        return reporting(progress)
-                .answered(
-                        roll.answering(agent -> repointed(secrets.get(agent))),
-                        Next.SOON,
+        Roll checked = roll.answering(agent -> repointed(secrets.get(agent))).setBack(now);
+return reporting(progress).answered(checked, checked.isHeldUp(1, BRISK, now) ? Next.AFTER_BACKOFF : Next.SOON,
                         "Waiting for the provisioner to put the new controller into their Secrets");
     }
 
@@ -107,7 +109,8 @@ public final class Phases {
 
     private @Nullable Answer repointed(@Nullable Pointing secret) {
         if (secret == null) {
-            return new Answer(null, "The application has been removed");
+            // Nothing is removed under the lock.
+return progress.epoch() == 0 ? new Answer(null, "The application has been removed") : new Answer("NoPassword", "The agent's Secret is gone");
         }
         if (secret == Pointing.AT_THE_MODELS) {
             return Answer.SUCCESS;
@@ -129,7 +132,14 @@ public final class Phases {
                 .answered(roll, roll.answers().equals(before.answers()) ? Next.AFTER_BACKOFF : Next.AT_ONCE, why);
     }
 
-    private Progress routed(Map<AgentTag, Login> logins) {
+    private Decision probed(Roll roll, Map<AgentTag, Login> logins) {
+ boolean busy = logins.values().stream().anyMatch(login -> login instanceof Login.Failed failed && failed.result() == Login.Result.BUSY);
+ return busy ? reporting(progress).answered(roll, Next.AFTER_BACKOFF, "The target is busy") : reporting(routed(logins)).answered(roll, Next.AT_ONCE, "");
+}
+
+private @Nullable Controller controller() { return ModelController.of(model.created(), model.move(progress)); }
+
+private Progress routed(Map<AgentTag, Login> logins) {
         return progress.with(migration.standing().migrationId(), Route.of(target(), new TreeMap<>(logins).values()));
     }
 

@@ -21,14 +21,15 @@ public record Progress(
         long epoch, @Nullable MigrationId migration, Map<Phase, Roll> rolls, Map<MigrationId, Route> routes) {
     public static final Progress NONE = new Progress(0, null, Map.of(), Map.of());
 
-    /** Raises or lifts the lock, and forgets an earlier migration's answers. */
+    /** Raises or lifts the lock. Another migration gets a lock of its own, and none of the earlier one's answers. */
     Progress following(Migration current, boolean locked) {
         MigrationPhaseChanged event = current.standing();
-        long held = epoch == 0 ? event.version() : epoch;
+        boolean same = event.migrationId().equals(migration);
+long held = same && epoch != 0 ? epoch : event.version();
         return new Progress(
                 locked ? held : 0,
                 event.migrationId(),
-                event.migrationId().equals(migration) ? rolls : Map.of(),
+                same ? rolls : Map.of(),
                 routes);
     }
 

@@ -1,5 +1,6 @@
 package dev.steward.minion.model;
 
+import dev.steward.runtime.lane.Lanes;
 import dev.steward.events.Statement;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.report.MigrationReported;
@@ -90,12 +91,13 @@ record Reporting(
                     awaited,
                     failures);
         }
-        return awaited.isEmpty()
-                ? status(Outcome.SUCCEEDED, null, "", awaited, failures)
+        int answered = all.size() - awaited.size();
+if (migration.success() != null && !roll.unanswered().isEmpty()) { awaited.addFirst("provisioner"); }
+return awaited.isEmpty() ? status(Outcome.SUCCEEDED, null, "", awaited, failures)
                 : status(
                         Outcome.PENDING,
                         "AgentsPending",
-                        (all.size() - awaited.size()) + " of " + all.size() + " agents have answered. "
+                        answered + " of " + all.size() + " agents have answered. "
                                 + (roll.unanswered().isEmpty() ? "" : why),
                         awaited,
                         failures);
@@ -125,7 +127,7 @@ record Reporting(
     }
 
     private Map<String, Long> observed() {
-        return Map.of("migration", migration.latest().version());
+        return Map.of("migration", Lanes.version(model.latest()));
     }
 
     private ModelUuid uuid() {

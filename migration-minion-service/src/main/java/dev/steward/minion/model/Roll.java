@@ -1,5 +1,6 @@
 package dev.steward.minion.model;
 
+import java.time.Duration;
 import dev.steward.events.value.AgentTag;
 import java.time.Instant;
 import java.util.HashMap;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The agents for which the minion answers one phase, and their answers so far.
  *
- * @param setbacks the rounds of logins in a row in which the target could not be used
+ * @param setbacks the rounds in a row that were held up: by the target in VALIDATION, by the provisioner in SUCCESS
  */
 public record Roll(
         List<AgentTag> agents,
@@ -26,7 +27,16 @@ public record Roll(
         return new Roll(agents.stream().sorted().toList(), Map.of(), null);
     }
 
-    List<AgentTag> unanswered() {
+    Roll setBack(Instant now) {
+ return new Roll(agents, answers, setbacks == null ? new Setbacks(1, now) : new Setbacks(setbacks.count() + 1, setbacks.since()));
+}
+
+/** Whether it has been held up for at least this many rounds and this long. Other wakes can hurry the rounds. */
+boolean isHeldUp(int rounds, Duration time, Instant now) {
+ return setbacks != null && setbacks.count() >= rounds && !now.isBefore(setbacks.since().plus(time));
+}
+
+List<AgentTag> unanswered() {
         return agents.stream().filter(agent -> !answers.containsKey(agent)).toList();
     }
 

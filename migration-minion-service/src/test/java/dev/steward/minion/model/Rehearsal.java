@@ -1,5 +1,6 @@
 package dev.steward.minion.model;
 
+import dev.steward.events.value.ApplicationName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.events.Message;
@@ -37,7 +38,7 @@ final class Rehearsal {
     static final AgentTag DB = new AgentTag("application-db");
     static final Controller TARGET = controller("192.0.2.1");
 
-    Model model = Model.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null));
+    Model model = Model.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller("192.0.2.99"), null));
     Progress progress = Progress.NONE;
     Map<AgentTag, Answer> heard = Map.of();
     Peers peers = new Peers(true, true);
@@ -46,7 +47,9 @@ final class Rehearsal {
     /** What the agent's Secret names. */
     Controller secret = controller("192.0.2.99");
 
-    Login login = new Login.Passed(TARGET);
+    boolean secretIsGone;
+
+Login login = new Login.Passed(TARGET);
     int logins;
     Tell told;
     final List<MigrationReported> answers = new ArrayList<>();
@@ -81,7 +84,7 @@ final class Rehearsal {
 
     void obey(long epoch) {
         model = model.with(new ModelLife(++sequence, MODEL, false, null, epoch))
-                .with(new ModelWorkloads(sequence, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), false, epoch));
+                .with(new ModelWorkloads(sequence, MODEL, ModelWorkloads.Namespace.READY, "", List.of(new ApplicationName("db")), false, epoch));
     }
 
     MigrationStatus run() {
@@ -101,7 +104,7 @@ final class Rehearsal {
     private Tell round(Phases phases, Findings findings) {
         return switch (phases.decide(findings, now)) {
             case Decision.ReadSecrets(var _, var expected) ->
-                round(phases, new Findings.Secrets(Map.of(DB, pointing(expected))));
+                round(phases, new Findings.Secrets(secretIsGone ? Map.of() : Map.of(DB, pointing(expected))));
             case Decision.LogIn _ -> {
                 logins++;
                 yield round(phases, new Findings.Logins(Map.of(DB, login)));

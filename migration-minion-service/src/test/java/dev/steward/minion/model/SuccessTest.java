@@ -1,5 +1,6 @@
 package dev.steward.minion.model;
 
+import java.util.Map;
 import static dev.steward.minion.model.Rehearsal.DB;
 import static dev.steward.minion.model.Rehearsal.TARGET;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +23,7 @@ class SuccessTest {
     @ParameterizedTest
     @EnumSource(names = {"SUCCESS", "LOGTRANSFER", "REAP", "REAPFAILED", "DONE"})
     void successIsAnsweredOnceAndOnlyAfterTheSecretNamesTheTarget(Phase phase) {
-        assertThat(given.enter("a", 5, phase).waitingFor()).containsExactly(DB.value());
+        assertThat(given.enter("a", 5, phase).waitingFor()).containsExactly("provisioner", DB.value());
         assertThat(given.lock().move().controller()).isEqualTo(TARGET);
         assertThat(given.answers).isEmpty();
 
@@ -83,7 +84,58 @@ class SuccessTest {
     }
 
     @Test
-    void aTargetThatCannotBeAskedIsTakenAsGiven() {
+void aBusyTargetIsAskedAgainForItsRedirect() {
+given.login = new Login.Failed(Login.Result.BUSY, "ControllerBusy", "");
+given.secret = TARGET;
+assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
+
+given.login = new Login.Passed(BEHIND);
+given.run();
+
+assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+}
+
+@Test
+void aRestoredDatabaseFindsTheRedirectAgain() {
+given.heard = Map.of(DB, Answer.SUCCESS);
+given.login = new Login.Passed(BEHIND);
+given.secret = BEHIND;
+
+assertThat(given.enter("a", 5, Phase.DONE).outcome()).isEqualTo(Outcome.SUCCEEDED);
+assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+assertThat(given.answers).isEmpty();
+}
+
+@Test
+void anEarlierMigrationsLateEndDoesNotCallTheAgentsBack() {
+given.enter("a", 5, Phase.SUCCESS);
+given.enter("b", 6, Phase.SUCCESS);
+
+given.enter("a", 7, Phase.DONE);
+
+assertThat(given.lock().move().migrationId().value()).isEqualTo("b");
+}
+
+@Test
+void aProvisionerThatTakesLongIsLookedAfterWithBackoff() {
+given.enter("a", 5, Phase.DONE);
+assertThat(given.told.next()).isEqualTo(Decision.Next.SOON);
+
+given.now = given.now.plusSeconds(5);
+given.run();
+
+assertThat(given.told.next()).isEqualTo(Decision.Next.AFTER_BACKOFF);
+}
+
+@Test
+void aSecretThatVanishesUnderTheLockIsAFailure() {
+given.enter("a", 5, Phase.SUCCESS);
+given.secretIsGone = true;
+
+assertThat(given.run().outcome()).isEqualTo(Outcome.FAILED);
+}
+
+@Test void aTargetThatCannotBeAskedIsTakenAsGiven() {
         given.login = new Login.Failed(Login.Result.SETBACK, "ControllerUnreachable", "");
         given.secret = TARGET;
 

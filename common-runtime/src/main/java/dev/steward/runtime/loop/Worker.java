@@ -1,0 +1,59 @@
+package dev.steward.runtime.loop;
+
+import dev.steward.events.Limits;
+import dev.steward.events.Text;
+import java.time.Clock;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** How one long-running part of a service is doing. */
+public final class Worker {
+    public enum State {
+        STARTING,
+        RUNNING,
+        /** It has failed, and will be tried again. */
+        FAILING,
+        STOPPED
+    }
+
+    /** {@code restarts} counts the failures since the process began. */
+    public record Snapshot(
+            String name,
+            State state,
+            long restarts,
+            @Nullable String lastError,
+            @Nullable Instant lastErrorAt) {}
+
+    private final Clock clock;
+    private Snapshot now;
+
+    Worker(String name, Clock clock) {
+        this.clock = clock;
+        this.now = new Snapshot(name, State.STARTING, 0, null, null);
+    }
+
+    public void running() {
+        enter(State.RUNNING);
+    }
+
+    public synchronized void failed(String cause) {
+        now = new Snapshot(
+                now.name(),
+                State.FAILING,
+                now.restarts() + 1,
+                Text.printable(cause, Limits.MESSAGE_LENGTH),
+                clock.instant());
+    }
+
+    void stopped() {
+        enter(State.STOPPED);
+    }
+
+    public synchronized Snapshot snapshot() {
+        return now;
+    }
+
+    private synchronized void enter(State state) {
+        now = new Snapshot(now.name(), state, now.restarts(), now.lastError(), now.lastErrorAt());
+    }
+}

@@ -1,0 +1,22 @@
+package dev.steward.runtime.work;
+
+import org.slf4j.MDC;
+
+import dev.steward.runtime.settings.Service;
+
+/** Puts a key into this thread's log lines until it is closed. */
+public final class KeyContext implements AutoCloseable {
+    private final String field;
+
+    public KeyContext(Service service, WorkKey key) {
+        this.field = service == Service.CONTROLLER_UPDATER ? "controller" : "model";
+        MDC.put(field, key.subject());
+        MDC.put("key", key.toString());
+    }
+
+    @Override
+    public void close() {
+        MDC.remove(field);
+        MDC.remove("key");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.steward.runtime.intake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.Topic;
+import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.rig.Installation;
+import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.scaler.Messages;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.work.WorkKey;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
+
+class RevokedAccessTest {
+    @Test
+    void healthNamesTheListenerWhileATopicIsDeniedAndConsumptionResumesByItself() {
+        var broker = new EmbeddedKafkaKraftBroker(1, 1);
+        broker.brokerProperties(Map.of(
+                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "allow.everyone.if.no.acl.found", "true",
+                "group.initial.rebalance.delay.ms", "0",
+                "transaction.state.log.replication.factor", "1",
+                "transaction.state.log.min.isr", "1",
+                "transaction.state.log.num.partitions", "1"));
+        broker.afterPropertiesSet();
+        try (var steward = new Installation(broker.getBrokersAsString())) {
+            Workers workers = steward.start("a").bean(Workers.class);
+            var topic = new ResourcePattern(
+                    ResourceType.TOPIC, steward.wire().name(Topic.APPLICATIONS), PatternType.LITERAL);
+            var denial = new AclBinding(
+                    topic, new AccessControlEntry("User:*", "*", AclOperation.READ, AclPermissionType.DENY));
+            var rest = new AclBinding(
+                    topic, new AccessControlEntry("User:*", "*", AclOperation.ALL, AclPermissionType.ALLOW));
+            Wire.answer(steward.wire().admin().createAcls(List.of(rest, denial)).all());
+
+            Health health = Patience.briefly()
+                    .until(workers::health, it -> !it.getStatus().equals(Status.UP));
+            assertThat(health.getDetails()).containsEntry("failing", List.of("listener"));
+            WorkKey key = Messages.newKey();
+            steward.wire().scale(key, 1, 3);
+            Patience.throughout(Installation.LEASE.multipliedBy(2)).until(workers::health, health::equals);
+            Wire.answer(steward.wire()
+                    .admin()
+                    .deleteAcls(List.of(denial.toFilter()))
+                    .all());
+
+            steward.wire().awaitScale(key, 3);
+            Patience.briefly().until(workers::health, it -> it.getStatus().equals(Status.UP));
+        } finally {
+            broker.destroy();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.steward.updater.watch;
+
+import dev.steward.events.value.Address;
+import dev.steward.events.value.Controller;
+import dev.steward.juju.ControllerWatch;
+import dev.steward.juju.JujuClient;
+import dev.steward.juju.JujuException;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import io.github.resilience4j.core.IntervalFunction;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.springframework.stereotype.Component;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+
+/** Opens watches, at a pace shared by all controllers and behind a breaker for each. */
+@Component
+class Dialling {
+    private static final int FAILURES_TO_OPEN = 3;
+
+    private final JujuClient juju;
+    private final RateLimiter pace;
+    private final CircuitBreakerConfig breakers;
+    private final Duration pause;
+
+    Dialling(JujuClient juju, WatchSettings settings) {
+        this.juju = juju;
+        this.pause = settings.longestRetry().dividedBy(100);
+        this.pace = RateLimiter.of("dials", RateLimiterConfig.custom()
+                .limitForPeriod(settings.dialsPerSecond() / 10)
+                .limitRefreshPeriod(Duration.ofMillis(100))
+                .timeoutDuration(Duration.ofMinutes(10))
+                .build());
+        this.breakers = CircuitBreakerConfig.custom()
+                .slidingWindowSize(FAILURES_TO_OPEN)
+                .minimumNumberOfCalls(FAILURES_TO_OPEN)
+                .failureRateThreshold(100)
+                .permittedNumberOfCallsInHalfOpenState(1)
+                .waitIntervalFunctionInOpenState(IntervalFunction.ofExponentialRandomBackoff(pause.multipliedBy(3), 2, 0.3, settings.longestRetry()))
+                .build();
+    }
+
+    CircuitBreaker newBreaker(String controller) {
+        return CircuitBreaker.of(controller, breakers);
+    }
+
+    /** The least wait between two dials of one controller. */
+    void pause() throws InterruptedException {
+        Thread.sleep(pause);
+    }
+
+    /** A watch, with the addresses that it has read first. */
+    record Opened(ControllerWatch watch, List<Address> advertised) {}
+
+    /** Waits for the breaker's permission. Every way out gives it back, so a trial cannot leave the breaker half open. */
+    Opened open(Controller controller, CircuitBreaker breaker) throws JujuException, InterruptedException {
+        while (!breaker.tryAcquirePermission()) {
+            pause();
+        }
+        try {
+            while (!pace.acquirePermission()) {
+                pause();
+            }
+            ControllerWatch watch = juju.watch(controller);
+            var opened = new Opened(watch, watch.next());
+            breaker.onSuccess(0, TimeUnit.NANOSECONDS);
+            return opened;
+        } catch (JujuException | InterruptedException | RuntimeException e) {
+            breaker.onError(0, TimeUnit.NANOSECONDS, e);
+            throw e;
+        }
+    }
+}

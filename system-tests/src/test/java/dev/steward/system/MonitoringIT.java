@@ -1,0 +1,35 @@
+package dev.steward.system;
+
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.command.SandboxCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+class MonitoringIT {
+    private static final Pattern METRIC = Pattern.compile("\\b([a-z][a-z0-9_]*)\\{");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"alerts.yaml", "dashboard.json"})
+    void everyMetricThatIsShippedInARuleOrAPanelIsServed(String file) throws IOException {
+        Set<String> served = Stream.of(SuiteService.values())
+                .flatMap(service -> Replica.actuator(Suite.sandbox().address(service), "prometheus").lines())
+                .filter(line -> !line.startsWith("#"))
+                .map(line -> line.split("[{ ]", 2)[0])
+                .collect(toSet());
+        List<String> queries = Files.readAllLines(SandboxCommand.home().resolve("deploy/monitoring").resolve(file)).stream()
+                .filter(line -> line.matches("\\s*\"?expr\"?:.*"))
+                .toList();
+
+        // Each query gives its metrics a selector, by which they are told from its functions and labels.
+        assertThat(queries).isNotEmpty().allSatisfy(query -> assertThat(METRIC.matcher(query).results().map(metric -> metric.group(1)))
+                .isNotEmpty()
+                .isSubsetOf(served));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.steward.system;
+
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.Launch;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Programs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
+record Replica(ChildProcess process, Path log) implements AutoCloseable {
+
+    /** The options go to the JVM. */
+    static Replica start(SuiteService service, String kafka, String database, String... options) {
+        Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
+        Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
+        return new Replica(
+                new Launch(service.toString(), dir, log)
+                        .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                        .with((Object[]) options)
+                        .with("-jar", service.jar(SandboxCommand.home()))
+                        .environment(Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"))
+                        .start(),
+                log);
+    }
+
+    void awaitReady() {
+        process.awaitReady(() -> PrivateFiles.read(log).orElse("").contains("Caught up and working"));
+    }
+
+    URI address() {
+        Matcher port = Pattern.compile("started on port ([0-9]+)").matcher(PrivateFiles.read(log).orElseThrow());
+        return URI.create("http://127.0.0.1:" + port.results().findFirst().orElseThrow().group(1));
+    }
+
+    /** The body of one of a service's endpoints. */
+    static String actuator(URI service, String endpoint) {
+        try (var body = service.resolve("/actuator/" + endpoint).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return new String(body.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        process.terminate();
+    }
+}

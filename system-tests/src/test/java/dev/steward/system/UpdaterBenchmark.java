@@ -1,0 +1,70 @@
+package dev.steward.system;
+
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.server.SharedServers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import dev.steward.events.report.ExternalControllerStatus.Status;
+
+/** One updater with a small heap and the default settings, and thousands of stand-in controllers. Run it by name. */
+class UpdaterBenchmark {
+    private static final int CONTROLLERS = 2000;
+    private static final int HANGING = 200;
+    private static final int CHANGES = 50;
+
+    @Test
+    void anAddressChangeIsReportedWithinASecondWhileATenthOfTheControllersHang() {
+        String kafka = SharedServers.kafka().bootstrap();
+        String database = SharedServers.postgres().createDatabase(Suite.freshName());
+        var all = new ArrayList<Followed>();
+        try (var platform = new Platform(kafka, _ -> {});
+                var updater = Replica.start(SuiteService.CONTROLLER_UPDATER, kafka, database, "-Xmx256m")) {
+            Stream.generate(() -> Followed.start(platform)).limit(CONTROLLERS).forEach(all::add);
+            List<Followed> hanging = all.subList(0, HANGING);
+            List<Followed> healthy = all.subList(HANGING, CONTROLLERS);
+            updater.awaitReady();
+            timed("all connected", () -> {
+                all.forEach(Followed::add);
+                all.forEach(followed -> followed.await(Status.CONNECTED));
+            });
+            timed("the hanging ones reported", () -> {
+                hanging.forEach(followed -> followed.peer().goSilent());
+                hanging.forEach(followed -> followed.await(Status.UNREACHABLE));
+            });
+
+            List<Duration> times = healthy.stream().limit(CHANGES).map(followed -> time(followed::move)).sorted().toList();
+
+            System.out.println("address change: median " + times.get(CHANGES / 2).toMillis() + " ms, slowest " + times.getLast().toMillis() + " ms");
+            assertThat(times.getLast()).isLessThan(Duration.ofSeconds(1));
+            try (var successor = Replica.start(SuiteService.CONTROLLER_UPDATER, kafka, database, "-Xmx256m")) {
+                successor.awaitReady();
+                Duration takeOver = timed("taken over", () -> {
+                    updater.process().kill();
+                    await().atMost(Duration.ofMinutes(1)).until(() -> healthy.stream().allMatch(followed -> followed.peer().connections() == 0));
+                    await().atMost(Duration.ofMinutes(1)).until(() -> healthy.stream().allMatch(followed -> followed.peer().connections() == 1));
+                });
+                assertThat(takeOver).isLessThan(Duration.ofSeconds(30));
+            }
+        } finally {
+            all.forEach(Followed::close);
+        }
+    }
+
+    private static Duration timed(String what, Runnable step) {
+        Duration time = time(step);
+        System.out.println(what + ": " + time.toMillis() + " ms");
+        return time;
+    }
+
+    private static Duration time(Runnable step) {
+        long start = System.nanoTime();
+        step.run();
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+}
