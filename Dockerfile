@@ -45,7 +45,7 @@ COPY --from=build /layers/application/lib/ lib/
 ARG SERVICE
 COPY --from=build /layers/application/$SERVICE.jar service.jar
 LABEL org.opencontainers.image.title=steward-$SERVICE
-ENV SERVER_ADDRESS=0.0.0.0 SERVER_PORT=8080 \
+ENV SERVER_ADDRESS=0.0.0.0 SERVER_PORT=8080 LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs \
     JAVA_TOOL_OPTIONS="-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
 EXPOSE 8080
 # The base image has neither curl nor wget.

@@ -31,6 +31,10 @@ final class Calls {
                     .ignoreException(_ -> Thread.currentThread().isInterrupted())
                     .build());
 
+    CircuitBreaker breaker() {
+        return breaker;
+    }
+
     <T> T read(Supplier<T> call) {
         try {
             return breaker.executeSupplier(() -> write(call));

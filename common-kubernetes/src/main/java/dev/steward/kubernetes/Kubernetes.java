@@ -7,12 +7,11 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 
 /**
  * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
@@ -20,11 +19,9 @@ import java.util.function.Consumer;
  */
 public final class Kubernetes implements ClusterView, AutoCloseable {
     private static final int CALL_LIMIT_MILLIS = 10_000;
-    private static final Duration RELIST_PERIOD = Duration.ofMinutes(5);
 
     private final KubernetesClient client;
     private final Calls calls = new Calls();
-    private final List<Mirror> watches = new CopyOnWriteArrayList<>();
     private final Drift drift;
 
     private Kubernetes(KubernetesClient client) {
@@ -95,14 +92,9 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
         return new Writer(client, calls, drift, labels, guard);
     }
 
-    /**
-     * Tells of every object of this kind that Steward manages: of each one now, whenever it changes or goes, and
-     * again every few minutes. Returns at once, and keeps trying while the cluster is away. The listener must not block.
-     */
-    public <T extends HasMetadata> void watch(Class<T> kind, Consumer<HasMetadata> listener) {
-        Mirror mirror = mirror(List.of(Selection.managed(kind)), RELIST_PERIOD);
-        watches.add(mirror);
-        mirror.start(listener, () -> {});
+    /** The breaker of all reads, for monitoring. */
+    public CircuitBreaker breaker() {
+        return calls.breaker();
     }
 
     /** The caller starts and closes it. */
@@ -112,7 +104,6 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
 
     @Override
     public void close() {
-        watches.forEach(Mirror::close);
         client.close();
     }
 }

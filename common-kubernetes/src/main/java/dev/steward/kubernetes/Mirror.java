@@ -45,9 +45,10 @@ public final class Mirror implements ClusterView, AutoCloseable {
      *
      * @param changed hears of an object when it changes or goes, and of all after each listing; it must not block
      * @param listed runs after each listing; if it fails, the listing is repeated
+     * @param failed hears why a listing has to be repeated
      */
-    public void start(Consumer<HasMetadata> changed, Runnable listed) {
-        thread = Thread.ofVirtual().name("mirror").start(() -> follow(changed, listed));
+    public void start(Consumer<HasMetadata> changed, Runnable listed, Consumer<String> failed) {
+        thread = Thread.ofVirtual().name("mirror").start(() -> follow(changed, listed, failed));
     }
 
     /** False before the first listing, and when a whole period has passed in which listing failed. */
@@ -90,7 +91,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
         Optional.ofNullable(thread).ifPresent(Thread::interrupt);
     }
 
-    private void follow(Consumer<HasMetadata> changed, Runnable listed) {
+    private void follow(Consumer<HasMetadata> changed, Runnable listed, Consumer<String> failed) {
         try {
             while (true) {
                 Duration pause = period;
@@ -99,6 +100,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
                     listed.run();
                 } catch (ExecutionException | TimeoutException | RuntimeException e) {
                     LOG.warn("Listing the cluster's objects will be tried again: {}", e.toString());
+                    failed.accept(e.toString());
                     pause = AFTER_FAILURE;
                 }
                 Thread.sleep(pause);

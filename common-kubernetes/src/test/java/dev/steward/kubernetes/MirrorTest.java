@@ -9,10 +9,12 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -54,12 +56,14 @@ class MirrorTest {
                 Kubernetes hearing = Kubernetes.of(config);
                 Mirror mirror = deaf.mirror(selections, Duration.ofMillis(10));
                 Mirror witness = hearing.mirror(selections, Duration.ofHours(1))) {
-            witness.start(_ -> {}, () -> {});
+            witness.start(_ -> {}, () -> {}, _ -> {});
             mirror.start(
-                    object -> toldOfLoss.compareAndSet(false, object.equals(settings) && !holdsObject(mirror)), () -> {
+                    object -> toldOfLoss.compareAndSet(false, object.equals(settings) && !holdsObject(mirror)),
+                    () -> {
                         listings.incrementAndGet();
                         proceed.acquireUninterruptibly();
-                    });
+                    },
+                    _ -> {});
             await().until(() -> listings.get() == 1 && holdsObject(witness));
             assertThat(witness.isCurrent()).isTrue();
 
@@ -69,6 +73,23 @@ class MirrorTest {
             proceed.release(Integer.MAX_VALUE);
 
             await().untilTrue(toldOfLoss);
+        }
+    }
+
+    @Test
+    void aListingThatFailsIsToldOfAndLeavesTheMirrorUnusable() {
+        var causes = new LinkedBlockingQueue<String>();
+        Config stranger = new ConfigBuilder(Config.empty())
+                .withMasterUrl(config.getMasterUrl())
+                .withTrustCerts(true)
+                .withOauthToken("wrong")
+                .build();
+        try (Kubernetes refused = Kubernetes.of(stranger);
+                Mirror mirror = refused.mirror(selections, Duration.ofHours(1))) {
+            mirror.start(_ -> {}, () -> {}, causes::add);
+
+            await().untilAsserted(() -> assertThat(causes.peek()).contains("Unauthorized"));
+            assertThat(mirror.isCurrent()).isFalse();
         }
     }
 

@@ -38,6 +38,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -248,12 +249,14 @@ class WriterTest {
     void aWatchTellsOfOurObjectsComingAndGoing() {
         var seen = new LinkedBlockingQueue<Optional<ModelUuid>>();
         writer.create(service(80));
-        kubernetes.watch(Service.class, object -> seen.add(Labels.model(object)));
-        await().until(() -> seen.remove(Optional.of(model)));
+        try (Mirror mirror = kubernetes.mirror(List.of(Selection.managed(Service.class)), Duration.ofHours(1))) {
+            mirror.start(object -> seen.add(Labels.model(object)), () -> {}, _ -> {});
+            await().until(() -> seen.remove(Optional.of(model)));
 
-        writer.delete(live(Service.class));
+            writer.delete(live(Service.class));
 
-        await().until(() -> seen.contains(Optional.of(model)));
+            await().until(() -> seen.contains(Optional.of(model)));
+        }
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.steward.updater;
 
-import dev.steward.updater.watch.WatchSettings;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import dev.steward.juju.JujuClient;
 import dev.steward.runtime.RuntimeConfiguration;
+import dev.steward.updater.watch.WatchSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
@@ -18,6 +18,7 @@ public class ControllerUpdaterApplication {
     }
 
     @Bean
-    JujuClient juju(WatchSettings settings) { return JujuClient.create(settings.limits());
+    JujuClient juju(WatchSettings settings) {
+        return JujuClient.create(settings.limits());
     }
 }

@@ -3,6 +3,7 @@ package dev.steward.minion;
 import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.RuntimeConfiguration;
+import dev.steward.runtime.insight.Breakers;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -16,8 +17,10 @@ public class MigrationMinionApplication {
     }
 
     @Bean
-    Kubernetes kubernetes() {
-        return Kubernetes.fromEnvironment();
+    Kubernetes kubernetes(Breakers breakers) {
+        Kubernetes kubernetes = Kubernetes.fromEnvironment();
+        breakers.watch("cluster", kubernetes.breaker());
+        return kubernetes;
     }
 
     @Bean

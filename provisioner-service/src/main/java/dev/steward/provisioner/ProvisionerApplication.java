@@ -5,6 +5,7 @@ import dev.steward.kubernetes.Mirror;
 import dev.steward.kubernetes.Selection;
 import dev.steward.provisioner.model.Policy;
 import dev.steward.runtime.RuntimeConfiguration;
+import dev.steward.runtime.insight.Breakers;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -34,8 +35,10 @@ public class ProvisionerApplication {
     }
 
     @Bean
-    Kubernetes kubernetes() {
-        return Kubernetes.fromEnvironment();
+    Kubernetes kubernetes(Breakers breakers) {
+        Kubernetes kubernetes = Kubernetes.fromEnvironment();
+        breakers.watch("cluster", kubernetes.breaker());
+        return kubernetes;
     }
 
     @Bean

@@ -1,5 +1,11 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.ModelStatus;
@@ -7,11 +13,13 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -19,13 +27,6 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
-import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.Service;
 
 class ApplicationStatusIT {
     @RegisterExtension
@@ -45,8 +46,10 @@ class ApplicationStatusIT {
         model.deploy("db", 1, Specifications.container("\"image\": \"example:1\", \"ports\": [5432]"));
         ApplicationStatus report = model.await("db", ACTIVE);
         Pod pod = view.one(Pod.class, "db-0");
-        assertThat(report.addresses()).containsExactly(view.one(Service.class, "db").getSpec().getClusterIP());
-        assertThat(report.units().getFirst().address()).isEqualTo(pod.getStatus().getPodIP());
+        assertThat(report.addresses())
+                .containsExactly(view.one(Service.class, "db").getSpec().getClusterIP());
+        assertThat(report.units().getFirst().address())
+                .isEqualTo(pod.getStatus().getPodIP());
         assertThat(report.units().getFirst().ports()).containsExactly("5432/TCP");
         assertThat(pod.getMetadata().getAnnotations()).containsEntry("unit.juju.is/id", "db/0");
 
@@ -61,26 +64,33 @@ class ApplicationStatusIT {
         assertThat(awaitReason("Unschedulable").message()).isEqualTo("db-0: no cpu");
 
         assertThat(view.all(Event.class))
-                .filteredOn(event -> "steward-provisioner".equals(event.getSource().getComponent()))
-                .allMatch(event -> view.uids(StatefulSet.class).contains(event.getInvolvedObject().getUid()))
+                .filteredOn(
+                        event -> "steward-provisioner".equals(event.getSource().getComponent()))
+                .allMatch(event -> view.uids(StatefulSet.class)
+                        .contains(event.getInvolvedObject().getUid()))
                 .map(event -> event.getType() + " " + event.getReason())
                 .containsOnlyOnce("Normal Active", "Warning UnitFailing", "Normal Unschedulable");
     }
 
     @Test
     void anUnboundClaimIsNamedWithItsCause() {
-        model.deploy("db", 1, Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"absent\", \"size\""));
+        model.deploy(
+                "db", 1, Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"absent\", \"size\""));
 
-        var report = model.awaitApplication("db", "the class", status -> status.message().contains("\"absent\" not found"));
+        var report = model.awaitApplication(
+                "db", "the class", status -> status.message().contains("\"absent\" not found"));
 
         assertThat(report.reason()).isEqualTo("ClaimUnbound");
-        assertThat(report.message()).contains(view.names(PersistentVolumeClaim.class).getFirst());
+        assertThat(report.message())
+                .contains(view.names(PersistentVolumeClaim.class).getFirst());
     }
 
     @Test
     void aQuotaRefusalIsReportedUntilItNoLongerMatters() {
-        Others.create(model, "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: few}, spec: {hard: {pods: 1}}}");
-        await().until(() -> !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
+        Others.create(
+                model, "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: few}, spec: {hard: {pods: 1}}}");
+        await().until(() ->
+                !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
 
         model.deploy("db", 2, Specifications.PLAIN);
         assertThat(awaitReason("PodsRefused").message()).contains("exceeded quota: few");
@@ -105,7 +115,13 @@ class ApplicationStatusIT {
 
         assertThat(view.names(Pod.class)).containsExactly("db-0", "db-1");
         assertThat(view.names(PersistentVolumeClaim.class)).hasSize(2);
-        assertThat(List.of(StatefulSet.class, Pod.class, PersistentVolumeClaim.class, Secret.class, Service.class, Event.class))
+        assertThat(List.of(
+                        StatefulSet.class,
+                        Pod.class,
+                        PersistentVolumeClaim.class,
+                        Secret.class,
+                        Service.class,
+                        Event.class))
                 .flatMap(view::all)
                 .flatMap(object -> ((HasMetadata) object).getMetadata().getManagedFields())
                 .isNotEmpty()

@@ -1,5 +1,10 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
@@ -8,18 +13,14 @@ import dev.steward.sandbox.demo.ModelView;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
-import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.rbac.Role;
 
 class ApplicationStorageIT {
     @RegisterExtension
@@ -67,14 +68,16 @@ class ApplicationStorageIT {
         Others.patch(view.all(PersistentVolumeClaim.class).getFirst(), """
                 {"metadata": {"ownerReferences": [
                   {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "%s"}]}}
-                """.formatted(view.uids(StatefulSet.class).getFirst()));
+                """.formatted(
+                        view.uids(StatefulSet.class).getFirst()));
 
         model.remove("db", ApplicationStorage.KEEP);
 
         model.await("db", REMOVED);
         assertThat(view.all(PersistentVolumeClaim.class))
                 .singleElement()
-                .matches(claim -> !claim.isMarkedForDeletion() && claim.getMetadata().getOwnerReferences().isEmpty());
+                .matches(claim -> !claim.isMarkedForDeletion()
+                        && claim.getMetadata().getOwnerReferences().isEmpty());
     }
 
     @Test
@@ -84,7 +87,9 @@ class ApplicationStorageIT {
         String pod = view.uids(Pod.class).getFirst();
 
         model.deploy("db", 2, Specifications.WITH_STORAGE.replace("1Gi", "2Gi"));
-        assertThat(model.await("db", ACTIVE).units()).flatMap(Unit::filesystems).map(Filesystem::size)
+        assertThat(model.await("db", ACTIVE).units())
+                .flatMap(Unit::filesystems)
+                .map(Filesystem::size)
                 .containsExactly("2Gi", "2Gi");
         assertThat(view.uids(Pod.class)).contains(pod);
 
@@ -95,10 +100,12 @@ class ApplicationStorageIT {
     @Test
     void aClassThatCannotExpandIsNamed() {
         Suite.kubernetes()
-                .resource("---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s}, provisioner: simulated.steward.dev}"
-                        .formatted(model.name()))
+                .resource(
+                        "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s}, provisioner: simulated.steward.dev}"
+                                .formatted(model.name()))
                 .create();
-        String rigid = Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"" + model.name() + "\", \"size\"");
+        String rigid =
+                Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"" + model.name() + "\", \"size\"");
         model.deploy("db", 1, rigid);
         model.await("db", ACTIVE);
 

@@ -3,13 +3,13 @@ package dev.steward.system;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
 import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.juju.StandInController;
 import java.util.List;
 import java.util.function.Predicate;
-import dev.steward.events.report.ExternalControllerStatus.Status;
 
 /** A stand-in controller, as a platform has the updater follow it. */
 record Followed(Platform platform, StandInController peer, Controller given) implements AutoCloseable {
@@ -24,7 +24,8 @@ record Followed(Platform platform, StandInController peer, Controller given) imp
     }
 
     long add(String caCert) {
-        return platform.send(version -> new ExternalControllerAdded(given.uuid(), version, null, given.addresses(), caCert));
+        return platform.send(
+                version -> new ExternalControllerAdded(given.uuid(), version, null, given.addresses(), caCert));
     }
 
     void remove() {
@@ -40,7 +41,10 @@ record Followed(Platform platform, StandInController peer, Controller given) imp
 
     void awaitAdvertised() {
         List<Address> addresses = peer.details().addresses();
-        await("connected at " + addresses, report -> report.status() == Status.CONNECTED && report.addresses().equals(addresses));
+        await(
+                "connected at " + addresses,
+                report -> report.status() == Status.CONNECTED
+                        && report.addresses().equals(addresses));
     }
 
     ExternalControllerStatus await(Status status) {

@@ -1,20 +1,21 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.rbac.Role;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
-import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
-import io.fabric8.kubernetes.api.model.rbac.Role;
 
 /** What an application can reach under the default settings. */
 class IsolationIT {
@@ -47,7 +48,13 @@ class IsolationIT {
 
         Role role = view.one(Role.class, "db");
         Suite.kubernetes()
-                .resource(role.edit().addNewRule().withApiGroups("").withResources("secrets").withVerbs("get").endRule().build())
+                .resource(role.edit()
+                        .addNewRule()
+                        .withApiGroups("")
+                        .withResources("secrets")
+                        .withVerbs("get")
+                        .endRule()
+                        .build())
                 .update();
 
         await().until(() -> view.one(Role.class, "db").getRules().equals(role.getRules()));

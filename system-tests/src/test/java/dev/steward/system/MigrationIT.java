@@ -1,8 +1,5 @@
 package dev.steward.system;
 
-import dev.steward.juju.JujuClient;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.FAILED;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
@@ -15,6 +12,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
+import dev.steward.juju.JujuClient;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
@@ -22,6 +20,8 @@ import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -106,16 +106,19 @@ class MigrationIT {
     @Test
     void anAbortCancelsALoginThatHangs() {
         var asked = new AtomicBoolean();
-target.intercept((_, _) -> { asked.set(true); return Optional.empty(); });
-model.enter("1", Phase.VALIDATION, target.details());
-await().untilTrue(asked);
+        target.intercept((_, _) -> {
+            asked.set(true);
+            return Optional.empty();
+        });
+        model.enter("1", Phase.VALIDATION, target.details());
+        await().untilTrue(asked);
 
         model.enter("1", Phase.ABORT, target.details());
 
         // Left alone, the login would wait for twice this long.
-await().atMost(JujuClient.Limits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
-assertThat(model.await(SUCCEEDED).locked()).isFalse();
-assertThat(suite.reportsAbout(model.name())).isEmpty();
+        await().atMost(JujuClient.Limits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
+        assertThat(model.await(SUCCEEDED).locked()).isFalse();
+        assertThat(suite.reportsAbout(model.name())).isEmpty();
     }
 
     @Test

@@ -1,9 +1,9 @@
 package dev.steward.system;
 
-import static org.awaitility.Awaitility.await;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus;
@@ -12,13 +12,8 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.SuiteService;
-import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
-import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.Launch;
-import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -28,15 +23,12 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 class MigrationLockIT {
     @RegisterExtension
@@ -49,8 +41,13 @@ class MigrationLockIT {
     private final ModelView view = Suite.view(model);
 
     @Test
-    void noReplicaWritesUnderTheLockAcrossRestartsAndAForcedDestroyWhileOtherModelsCarryOn() { Sandbox sandbox = Suite.sandbox();
-try (var replica = Replica.start(SuiteService.PROVISIONER, sandbox.kafkaBootstrap(), sandbox.databaseUrl(), "-Dkubeconfig=" + sandbox.cluster().kubeconfig())) {
+    void noReplicaWritesUnderTheLockAcrossRestartsAndAForcedDestroyWhileOtherModelsCarryOn() {
+        Sandbox sandbox = Suite.sandbox();
+        try (var replica = Replica.start(
+                SuiteService.PROVISIONER,
+                sandbox.kafkaBootstrap(),
+                sandbox.databaseUrl(),
+                "-Dkubeconfig=" + sandbox.cluster().kubeconfig())) {
             model.create(target.details());
             model.deploy("db", 1, Specifications.WITH_STORAGE);
             model.deploy("web", 1, Specifications.PLAIN);
@@ -87,14 +84,14 @@ try (var replica = Replica.start(SuiteService.PROVISIONER, sandbox.kafkaBootstra
     }
 
     @Test
-void theModelIsNotLockedWhileAWriteThatBeganEarlierIsStillUnderWay() {
-model.create(null);
-model.deploy("db", 1, Specifications.PLAIN);
-model.await("db", ACTIVE);
-try (var silent = StandInController.start()) {
- silent.goSilent();
- // The API server holds each write until this webhook has timed out, and then makes it.
- var stall = Suite.kubernetes().resource("""
+    void theModelIsNotLockedWhileAWriteThatBeganEarlierIsStillUnderWay() {
+        model.create(null);
+        model.deploy("db", 1, Specifications.PLAIN);
+        model.await("db", ACTIVE);
+        try (var silent = StandInController.start()) {
+            silent.goSilent();
+            // The API server holds each write until this webhook has timed out, and then makes it.
+            var stall = Suite.kubernetes().resource("""
                     apiVersion: admissionregistration.k8s.io/v1
                     kind: ValidatingWebhookConfiguration
                     metadata: {name: %1$s}
@@ -107,25 +104,30 @@ try (var silent = StandInController.start()) {
                       sideEffects: None
                       failurePolicy: Ignore
                       timeoutSeconds: 4
-                    """.formatted(model.name(), silent.details().addresses().getFirst()));
- stall.create();
- await().ignoreExceptions().until(() -> {
-   Suite.kubernetes().resource(view.one(StatefulSet.class, "db")).dryRun().update();
-   return silent.connections() > 0;
- });
- int before = silent.connections();
- model.scale("db", 2);
- await().until(() -> silent.connections() > before);
+                    """.formatted(
+                            model.name(), silent.details().addresses().getFirst()));
+            stall.create();
+            await().ignoreExceptions().until(() -> {
+                Suite.kubernetes()
+                        .resource(view.one(StatefulSet.class, "db"))
+                        .dryRun()
+                        .update();
+                return silent.connections() > 0;
+            });
+            int before = silent.connections();
+            model.scale("db", 2);
+            await().until(() -> silent.connections() > before);
 
- model.enter("1", Phase.QUIESCE, target.details());
+            model.enter("1", Phase.QUIESCE, target.details());
 
- assertThat(model.await(SUCCEEDED).locked()).isTrue();
- assertThat(view.one(StatefulSet.class, "db").getSpec().getReplicas()).isEqualTo(2);
- stall.delete();
-}
-}
+            assertThat(model.await(SUCCEEDED).locked()).isTrue();
+            assertThat(view.one(StatefulSet.class, "db").getSpec().getReplicas())
+                    .isEqualTo(2);
+            stall.delete();
+        }
+    }
 
-private void awaitHeldBack() {
+    private void awaitHeldBack() {
         for (String application : List.of("db", "web", "new")) {
             model.awaitApplication(application, "the lock", report -> "MigrationLock".equals(report.reason()));
         }
@@ -150,5 +152,4 @@ private void awaitHeldBack() {
                                 : object.getMetadata().getResourceVersion()))
                 .toList();
     }
-
 }

@@ -1,5 +1,9 @@
 package dev.steward.system;
 
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.command.SandboxCommand;
 import java.io.IOException;
@@ -8,28 +12,46 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class MonitoringIT {
     private static final Pattern METRIC = Pattern.compile("\\b([a-z][a-z0-9_]*)\\{");
+
+    @Test
+    void theWatchesAndTheBreakerOfTheClusterAreShown() {
+        for (var service : List.of(SuiteService.PROVISIONER, SuiteService.UNDERTAKER)) {
+            var address = Suite.sandbox().address(service);
+            await().until(() -> Replica.actuator(address, "workers")
+                    .contains("{\"name\":\"cluster-watches\",\"state\":\"RUNNING\""));
+            assertThat(Replica.actuator(address, "prometheus"))
+                    .containsPattern("steward_breakers.party=\"cluster\".*\"closed\". 1");
+        }
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"alerts.yaml", "dashboard.json"})
     void everyMetricThatIsShippedInARuleOrAPanelIsServed(String file) throws IOException {
         Set<String> served = Stream.of(SuiteService.values())
-                .flatMap(service -> Replica.actuator(Suite.sandbox().address(service), "prometheus").lines())
+                .flatMap(service -> Replica.actuator(Suite.sandbox().address(service), "prometheus")
+                        .lines())
                 .filter(line -> !line.startsWith("#"))
                 .map(line -> line.split("[{ ]", 2)[0])
                 .collect(toSet());
-        List<String> queries = Files.readAllLines(SandboxCommand.home().resolve("deploy/monitoring").resolve(file)).stream()
-                .filter(line -> line.matches("\\s*\"?expr\"?:.*"))
-                .toList();
+        List<String> queries =
+                Files.readAllLines(SandboxCommand.home()
+                                .resolve("deploy/monitoring")
+                                .resolve(file))
+                        .stream()
+                        .filter(line -> line.matches("\\s*\"?expr\"?:.*"))
+                        .toList();
 
         // Each query gives its metrics a selector, by which they are told from its functions and labels.
-        assertThat(queries).isNotEmpty().allSatisfy(query -> assertThat(METRIC.matcher(query).results().map(metric -> metric.group(1)))
+        assertThat(queries)
                 .isNotEmpty()
-                .isSubsetOf(served));
+                .allSatisfy(query -> assertThat(METRIC.matcher(query).results().map(metric -> metric.group(1)))
+                        .isNotEmpty()
+                        .isSubsetOf(served));
     }
 }

@@ -1,20 +1,18 @@
 package dev.steward.system;
 
-import dev.steward.events.report.ApplicationStatus;
-import java.util.UUID;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
 import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -23,7 +21,7 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -140,7 +138,9 @@ class ProvisionerIT {
                 1,
                 Specifications.container(
                         "\"image\": \"example:1\", \"envFromSecrets\": {\"KEY\": {\"secret\": \"mine\", \"key\": \"key\"}}"));
-        assertThat(model.awaitApplication("db", "its Secret", report -> "SecretMissing".equals(report.reason())).message()).contains("mine");
+        assertThat(model.awaitApplication("db", "its Secret", report -> "SecretMissing".equals(report.reason()))
+                        .message())
+                .contains("mine");
 
         createSecret("mine");
 
@@ -164,7 +164,8 @@ class ProvisionerIT {
         model.create(null);
         model.deploy(longest, 1, Specifications.WITH_STORAGE.replace("\"data\"", "\"" + "d".repeat(63) + "\""));
 
-        assertThat(model.await(longest, ACTIVE).units().getFirst().filesystems()).hasSize(1);
+        assertThat(model.await(longest, ACTIVE).units().getFirst().filesystems())
+                .hasSize(1);
     }
 
     @Test

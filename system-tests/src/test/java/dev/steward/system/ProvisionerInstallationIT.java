@@ -1,5 +1,11 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.sandbox.SuiteService.PROVISIONER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.events.report.Report;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.kubernetes.Labels;
@@ -11,6 +17,7 @@ import dev.steward.sandbox.demo.Platform;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -34,12 +41,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import static dev.steward.sandbox.SuiteService.PROVISIONER;
-import io.fabric8.kubernetes.api.model.Service;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A provisioner with settings of its own and only the rights that the manual lists, in a cluster that nobody else uses. */
@@ -67,7 +68,9 @@ class ProvisionerInstallationIT {
         kubernetes = sandbox.cluster().client();
         String manual = Files.readString(SandboxCommand.home().resolve("docs/provisioner.md"));
         int rights = manual.indexOf("```yaml\n") + "```yaml\n".length();
-        kubernetes.resource(manual.substring(rights, manual.indexOf("```", rights))).create();
+        kubernetes
+                .resource(manual.substring(rights, manual.indexOf("```", rights)))
+                .create();
         kubernetes.resource("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRoleBinding
@@ -147,14 +150,17 @@ class ProvisionerInstallationIT {
                  "podTemplate": {"spec": {"containers": [{"name": "main",
                    "env": [{"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}]}]}}}
                 """);
-        List<String> plain = IntStream.range(1, APPLICATIONS).mapToObj(number -> "app" + number).toList();
+        List<String> plain = IntStream.range(1, APPLICATIONS)
+                .mapToObj(number -> "app" + number)
+                .toList();
         plain.forEach(name -> model.deploy(name, 1, Specifications.PLAIN));
         plain.forEach(name -> model.await(name, ACTIVE));
         String password = model.await("db", ACTIVE).passwordHash();
         List<String> claims = view.uids(PersistentVolumeClaim.class);
         model.scale("db", 0);
         model.await("db", ACTIVE);
-        kubernetes.resource(view.one(Service.class, "db"))
+        kubernetes
+                .resource(view.one(Service.class, "db"))
                 .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"type\": \"LoadBalancer\"}}");
         long writes = writesOnceQuiet();
         platform.catchUp();
@@ -183,7 +189,12 @@ class ProvisionerInstallationIT {
     }
 
     private static List<ClusterRoleBinding> bindings(ManagedModel model) {
-        return kubernetes.rbac().clusterRoleBindings().withLabels(Labels.of(model.uuid())).list().getItems();
+        return kubernetes
+                .rbac()
+                .clusterRoleBindings()
+                .withLabels(Labels.of(model.uuid()))
+                .list()
+                .getItems();
     }
 
     private static long revision(HasMetadata object) {
@@ -193,10 +204,16 @@ class ProvisionerInstallationIT {
     /** By anyone and with any result, so the control plane, too, must have finished. */
     private static long writesOnceQuiet() {
         var last = new AtomicLong(-1);
-        await().atMost(Duration.ofSeconds(60)).pollDelay(Duration.ZERO).pollInterval(Duration.ofSeconds(1)).until(() -> {
-            long now = WRITES.matcher(kubernetes.raw("/metrics")).results().mapToLong(line -> Long.parseLong(line.group(3))).sum();
-            return last.getAndSet(now) == now && isIdle();
-        });
+        await().atMost(Duration.ofSeconds(60))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> {
+                    long now = WRITES.matcher(kubernetes.raw("/metrics"))
+                            .results()
+                            .mapToLong(line -> Long.parseLong(line.group(3)))
+                            .sum();
+                    return last.getAndSet(now) == now && isIdle();
+                });
         return last.get();
     }
 
@@ -209,9 +226,13 @@ class ProvisionerInstallationIT {
     }
 
     private static int roundsFromTheCache() throws IOException {
-        URI metric = sandbox.address(PROVISIONER).resolve("/actuator/metrics/steward.provisioner.rounds?tag=source:cache");
+        URI metric =
+                sandbox.address(PROVISIONER).resolve("/actuator/metrics/steward.provisioner.rounds?tag=source:cache");
         try (InputStream body = metric.toURL().openStream()) {
-            return JsonMapper.shared().readTree(body).at("/measurements/0/value").asInt();
+            return JsonMapper.shared()
+                    .readTree(body)
+                    .at("/measurements/0/value")
+                    .asInt();
         }
     }
 }

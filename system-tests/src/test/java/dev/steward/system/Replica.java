@@ -1,5 +1,7 @@
 package dev.steward.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.host.ChildProcess;
@@ -15,7 +17,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
 record Replica(ChildProcess process, Path log) implements AutoCloseable {
 
@@ -28,7 +30,8 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
                         .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                         .with((Object[]) options)
                         .with("-jar", service.jar(SandboxCommand.home()))
-                        .environment(Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"))
+                        .environment(Map.of(
+                                "STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"))
                         .start(),
                 log);
     }
@@ -38,13 +41,18 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
     }
 
     URI address() {
-        Matcher port = Pattern.compile("started on port ([0-9]+)").matcher(PrivateFiles.read(log).orElseThrow());
-        return URI.create("http://127.0.0.1:" + port.results().findFirst().orElseThrow().group(1));
+        Matcher port = Pattern.compile("started on port ([0-9]+)")
+                .matcher(PrivateFiles.read(log).orElseThrow());
+        return URI.create(
+                "http://127.0.0.1:" + port.results().findFirst().orElseThrow().group(1));
     }
 
     /** The body of one of a service's endpoints. */
     static String actuator(URI service, String endpoint) {
-        try (var body = service.resolve("/actuator/" + endpoint).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+        try (var body = service.resolve("/actuator/" + endpoint)
+                .toURL()
+                .openConnection(Proxy.NO_PROXY)
+                .getInputStream()) {
             return new String(body.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,5 +1,10 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.events.report.ApplicationStatus.Status.TERMINATING;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Unit;
@@ -10,10 +15,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import static dev.steward.events.report.ApplicationStatus.Status.TERMINATING;
 
 class ScalingIT {
     @RegisterExtension
@@ -37,7 +38,8 @@ class ScalingIT {
 
         model.scale("db", 12);
         assertThat(model.await("db", ACTIVE).units()).hasSize(12).allMatch(unit -> unit.life() == Unit.Life.ALIVE);
-        assertThat(view.uids(Pod.class)).filteredOn(uid -> !pods.contains(uid))
+        assertThat(view.uids(Pod.class))
+                .filteredOn(uid -> !pods.contains(uid))
                 .containsExactly(view.one(Pod.class, "db-11").getMetadata().getUid());
 
         model.scale("db", 9);
@@ -62,7 +64,9 @@ class ScalingIT {
     }
 
     private List<Unit> awaitDying(String ordinals) {
-        return model.awaitApplication("db", "dying " + ordinals, report -> report.message().endsWith("dead of unit " + ordinals))
+        return model
+                .awaitApplication(
+                        "db", "dying " + ordinals, report -> report.message().endsWith("dead of unit " + ordinals))
                 .units()
                 .stream()
                 .filter(unit -> unit.life() == Unit.Life.DYING)
@@ -70,7 +74,8 @@ class ScalingIT {
     }
 
     private void answer(Unit unit) {
-        String pod = view.one(Pod.class, "db-" + unit.name().ordinal()).getMetadata().getUid();
+        String pod =
+                view.one(Pod.class, "db-" + unit.name().ordinal()).getMetadata().getUid();
         suite.platform().send(_ -> new UnitDead(model.uuid(), unit.name(), unit.dyingVersion(), pod));
     }
 }

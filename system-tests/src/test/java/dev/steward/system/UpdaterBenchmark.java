@@ -1,5 +1,9 @@
 package dev.steward.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.server.SharedServers;
@@ -8,9 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.steward.events.report.ExternalControllerStatus.Status;
 
 /** One updater with a small heap and the default settings, and thousands of stand-in controllers. Run it by name. */
 class UpdaterBenchmark {
@@ -38,16 +39,26 @@ class UpdaterBenchmark {
                 hanging.forEach(followed -> followed.await(Status.UNREACHABLE));
             });
 
-            List<Duration> times = healthy.stream().limit(CHANGES).map(followed -> time(followed::move)).sorted().toList();
+            List<Duration> times = healthy.stream()
+                    .limit(CHANGES)
+                    .map(followed -> time(followed::move))
+                    .sorted()
+                    .toList();
 
-            System.out.println("address change: median " + times.get(CHANGES / 2).toMillis() + " ms, slowest " + times.getLast().toMillis() + " ms");
+            System.out.println(
+                    "address change: median " + times.get(CHANGES / 2).toMillis() + " ms, slowest "
+                            + times.getLast().toMillis() + " ms");
             assertThat(times.getLast()).isLessThan(Duration.ofSeconds(1));
             try (var successor = Replica.start(SuiteService.CONTROLLER_UPDATER, kafka, database, "-Xmx256m")) {
                 successor.awaitReady();
                 Duration takeOver = timed("taken over", () -> {
                     updater.process().kill();
-                    await().atMost(Duration.ofMinutes(1)).until(() -> healthy.stream().allMatch(followed -> followed.peer().connections() == 0));
-                    await().atMost(Duration.ofMinutes(1)).until(() -> healthy.stream().allMatch(followed -> followed.peer().connections() == 1));
+                    await().atMost(Duration.ofMinutes(1))
+                            .until(() -> healthy.stream()
+                                    .allMatch(followed -> followed.peer().connections() == 0));
+                    await().atMost(Duration.ofMinutes(1))
+                            .until(() -> healthy.stream()
+                                    .allMatch(followed -> followed.peer().connections() == 1));
                 });
                 assertThat(takeOver).isLessThan(Duration.ofSeconds(30));
             }

@@ -1,7 +1,11 @@
 package dev.steward.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
 import dev.steward.sandbox.juju.StandInController;
@@ -13,9 +17,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.steward.events.report.ExternalControllerStatus.Status;
 
 class UpdaterIT {
     @RegisterExtension
@@ -88,7 +89,9 @@ class UpdaterIT {
             followed.add(other.details().caCert());
             assertThat(followed.await(Status.UNREACHABLE).reason()).isEqualTo("WrongCertificate");
             Controller impostor = other.details();
-            suite.platform().send(version -> new ExternalControllerAdded(given.uuid(), version, null, impostor.addresses(), impostor.caCert()));
+            suite.platform()
+                    .send(version -> new ExternalControllerAdded(
+                            given.uuid(), version, null, impostor.addresses(), impostor.caCert()));
             followed.await("another's UUID", report -> "WrongController".equals(report.reason()));
         }
 
@@ -108,7 +111,8 @@ class UpdaterIT {
         peer.resume();
 
         await().until(() -> peer.connections() == 0);
-        await().during(Duration.ofSeconds(1)).until(() -> peer.connections() == 0 && reports().getLast().status() == Status.REMOVED);
+        await().during(Duration.ofSeconds(1))
+                .until(() -> peer.connections() == 0 && reports().getLast().status() == Status.REMOVED);
         assertThat(logins.get()).as("at most the dial that was under way").isLessThan(2);
     }
 
@@ -141,6 +145,8 @@ class UpdaterIT {
     }
 
     private List<ExternalControllerStatus> reports() {
-        return suite.reportsAbout(given.uuid()).stream().map(ExternalControllerStatus.class::cast).toList();
+        return suite.reportsAbout(given.uuid()).stream()
+                .map(ExternalControllerStatus.class::cast)
+                .toList();
     }
 }

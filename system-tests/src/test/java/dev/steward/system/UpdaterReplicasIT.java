@@ -1,6 +1,10 @@
 package dev.steward.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.demo.Platform;
@@ -9,9 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.steward.events.report.ExternalControllerStatus.Status;
 
 /** Two updaters on servers of their own, with times of about a tenth of the defaults. */
 class UpdaterReplicasIT {
@@ -31,9 +32,13 @@ class UpdaterReplicasIT {
             healthy.add();
             hanging.add();
             long again = healthy.add();
-            healthy.await("the second event", report -> report.status() == Status.CONNECTED && Platform.reflects(report, again));
+            healthy.await(
+                    "the second event",
+                    report -> report.status() == Status.CONNECTED && Platform.reflects(report, again));
             hanging.await(Status.CONNECTED);
-            await().during(Duration.ofSeconds(1)).until(() -> healthy.peer().connections() == 1 && hanging.peer().connections() == 1);
+            await().during(Duration.ofSeconds(1))
+                    .until(() ->
+                            healthy.peer().connections() == 1 && hanging.peer().connections() == 1);
             Replica watcher = breakers(one, "closed") == 2 ? one : other;
 
             hanging.peer().goSilent();
@@ -45,23 +50,34 @@ class UpdaterReplicasIT {
             hanging.peer().resume();
             hanging.await(Status.CONNECTED);
             await().until(() -> breakers(watcher, "closed") == 2);
-            assertThat(reports.stream().map(ExternalControllerStatus.class::cast).filter(report -> report.status() == Status.UNREACHABLE))
+            assertThat(reports.stream()
+                            .map(ExternalControllerStatus.class::cast)
+                            .filter(report -> report.status() == Status.UNREACHABLE))
                     .singleElement()
-                    .matches(report -> report.controllerUuid().equals(hanging.given().uuid()));
+                    .matches(report ->
+                            report.controllerUuid().equals(hanging.given().uuid()));
 
             watcher.process().kill();
             healthy.move();
-            await().until(() -> healthy.peer().connections() == 1 && hanging.peer().connections() == 1);
+            await().until(() ->
+                    healthy.peer().connections() == 1 && hanging.peer().connections() == 1);
         }
     }
 
     private Replica updater() {
-        return Replica.start(SuiteService.CONTROLLER_UPDATER, kafka, database,
-                "-Dsteward.lease=3s", "-Dsteward.watch.ping-interval=500ms", "-Dsteward.watch.timeout=2s", "-Dsteward.watch.longest-retry=10s");
+        return Replica.start(
+                SuiteService.CONTROLLER_UPDATER,
+                kafka,
+                database,
+                "-Dsteward.lease=3s",
+                "-Dsteward.watch.ping-interval=500ms",
+                "-Dsteward.watch.timeout=2s",
+                "-Dsteward.watch.longest-retry=10s");
     }
 
     private static int breakers(Replica replica, String state) {
-        String line = Replica.actuator(replica.address(), "prometheus").lines()
+        String line = Replica.actuator(replica.address(), "prometheus")
+                .lines()
                 .filter(it -> it.startsWith("steward_breakers{") && it.contains("state=\"" + state + "\""))
                 .findFirst()
                 .orElseThrow();

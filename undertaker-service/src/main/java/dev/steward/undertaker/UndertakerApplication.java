@@ -2,6 +2,7 @@ package dev.steward.undertaker;
 
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.RuntimeConfiguration;
+import dev.steward.runtime.insight.Breakers;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -15,7 +16,9 @@ public class UndertakerApplication {
     }
 
     @Bean
-    Kubernetes kubernetes() {
-        return Kubernetes.fromEnvironment();
+    Kubernetes kubernetes(Breakers breakers) {
+        Kubernetes kubernetes = Kubernetes.fromEnvironment();
+        breakers.watch("cluster", kubernetes.breaker());
+        return kubernetes;
     }
 }

@@ -18,7 +18,11 @@ public class Breakers {
         this.meters = meters;
     }
 
-    public void watch(String party, Supplier<Stream<CircuitBreaker>> breakers) {
+    public void watch(String party, CircuitBreaker breaker) {
+        watchAll(party, () -> Stream.of(breaker));
+    }
+
+    public void watchAll(String party, Supplier<Stream<CircuitBreaker>> breakers) {
         for (var state :
                 List.of(CircuitBreaker.State.CLOSED, CircuitBreaker.State.OPEN, CircuitBreaker.State.HALF_OPEN)) {
             Gauge.builder(

@@ -3,6 +3,7 @@ package dev.steward.runtime.insight;
 import dev.steward.events.Message;
 import dev.steward.events.internal.ModelLock;
 import java.util.List;
+import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -33,7 +34,7 @@ public class Locks {
     List<Locked> held(int limit) {
         return jdbc.sql("SELECT subject AS model, epoch FROM model_lock WHERE locked ORDER BY subject LIMIT ?")
                 .param(limit)
-                .query(Locked.class)
+                .query(new DataClassRowMapper<>(Locked.class))
                 .list();
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -65,7 +66,7 @@ public class WorkersEndpoint {
                 """)
                 .param("running", running)
                 .param("listed", LISTED)
-                .query(Key.class)
+                .query(new DataClassRowMapper<>(Key.class))
                 .list();
     }
 }

@@ -1,8 +1,7 @@
 package dev.steward.runtime.work;
 
-import org.slf4j.MDC;
-
 import dev.steward.runtime.settings.Service;
+import org.slf4j.MDC;
 
 /** Puts a key into this thread's log lines until it is closed. */
 public final class KeyContext implements AutoCloseable {

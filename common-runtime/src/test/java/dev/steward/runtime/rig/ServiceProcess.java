@@ -38,7 +38,7 @@ public final class ServiceProcess implements AutoCloseable {
         settings.forEach(setting -> command.add("--" + setting));
         host = settings.stream()
                 .filter(setting -> setting.startsWith("server.address="))
-                .map(setting -> setting.split("=")[1])
+                .map(setting -> setting.split("=", -1)[1])
                 .findAny()
                 .orElse("127.0.0.1");
         log = Files.createTempFile(folder, "service", ".log");

@@ -9,6 +9,7 @@ import dev.steward.runtime.work.WorkQueue;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
 import dev.steward.updater.store.ControllerRepository;
+import dev.steward.updater.store.ControllerRepository.Watched;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -16,7 +17,6 @@ import java.util.function.Supplier;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
-import dev.steward.updater.store.ControllerRepository.Watched;
 
 /** Where followers read a controller's details and leave what they have learnt. */
 @Component
@@ -29,7 +29,12 @@ class Contacts {
     private final WorkQueue queue;
     private final Leadership leadership;
 
-    Contacts(ControllerRepository controllers, TransactionTemplate transactions, WorkQueue queue, JdbcClient jdbc, RuntimeProperties properties) {
+    Contacts(
+            ControllerRepository controllers,
+            TransactionTemplate transactions,
+            WorkQueue queue,
+            JdbcClient jdbc,
+            RuntimeProperties properties) {
         this.controllers = controllers;
         this.transactions = transactions;
         this.queue = queue;
@@ -52,7 +57,9 @@ class Contacts {
     /** Stores the contact and has it reported. False if the follower has no right to that any more. */
     boolean store(Watched watched, Contact contact) throws InterruptedException {
         return inTurn(() -> Boolean.TRUE.equals(transactions.execute(_ -> {
-            boolean stored = controllers.advanceFenced(watched.id(), watched.version(), leadership.holder(), Json.write(contact)) == 1;
+            boolean stored =
+                    controllers.advanceFenced(watched.id(), watched.version(), leadership.holder(), Json.write(contact))
+                            == 1;
             if (stored) {
                 queue.wake(List.of(WorkKey.of(new ControllerUuid(watched.id()))));
             }

@@ -5,15 +5,15 @@ import dev.steward.events.value.Controller;
 import dev.steward.juju.ControllerWatch;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
-import io.github.resilience4j.circuitbreaker.CircuitBreaker;
-import io.github.resilience4j.ratelimiter.RateLimiter;
-import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 
 /** Opens watches, at a pace shared by all controllers and behind a breaker for each. */
 @Component
@@ -28,17 +28,20 @@ class Dialling {
     Dialling(JujuClient juju, WatchSettings settings) {
         this.juju = juju;
         this.pause = settings.longestRetry().dividedBy(100);
-        this.pace = RateLimiter.of("dials", RateLimiterConfig.custom()
-                .limitForPeriod(settings.dialsPerSecond() / 10)
-                .limitRefreshPeriod(Duration.ofMillis(100))
-                .timeoutDuration(Duration.ofMinutes(10))
-                .build());
+        this.pace = RateLimiter.of(
+                "dials",
+                RateLimiterConfig.custom()
+                        .limitForPeriod(settings.dialsPerSecond() / 10)
+                        .limitRefreshPeriod(Duration.ofMillis(100))
+                        .timeoutDuration(Duration.ofMinutes(10))
+                        .build());
         this.breakers = CircuitBreakerConfig.custom()
                 .slidingWindowSize(FAILURES_TO_OPEN)
                 .minimumNumberOfCalls(FAILURES_TO_OPEN)
                 .failureRateThreshold(100)
                 .permittedNumberOfCallsInHalfOpenState(1)
-                .waitIntervalFunctionInOpenState(IntervalFunction.ofExponentialRandomBackoff(pause.multipliedBy(3), 2, 0.3, settings.longestRetry()))
+                .waitIntervalFunctionInOpenState(IntervalFunction.ofExponentialRandomBackoff(
+                        pause.multipliedBy(3), 2, 0.3, settings.longestRetry()))
                 .build();
     }
 

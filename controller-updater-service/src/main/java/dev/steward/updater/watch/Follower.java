@@ -1,6 +1,7 @@
 package dev.steward.updater.watch;
 
 import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
 import dev.steward.juju.ControllerWatch;
 import dev.steward.juju.JujuException;
@@ -10,12 +11,11 @@ import dev.steward.runtime.work.KeyContext;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
+import dev.steward.updater.store.ControllerRepository.Watched;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.steward.events.report.ExternalControllerStatus.Status;
-import dev.steward.updater.store.ControllerRepository.Watched;
-import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 
 /** Holds a watch on one controller, and dials again whenever it ends, until it is stopped. */
 final class Follower {
@@ -62,7 +62,10 @@ final class Follower {
         var context = new KeyContext(Service.CONTROLLER_UPDATER, new WorkKey(watched.id(), ""));
         try {
             ControllerEntity row = contacts.read(watched);
-            ExternalControllerAdded event = row.wanted().standing().filter(added -> added.version() == watched.version()).orElseThrow(InterruptedException::new);
+            ExternalControllerAdded event = row.wanted()
+                    .standing()
+                    .filter(added -> added.version() == watched.version())
+                    .orElseThrow(InterruptedException::new);
             contact = row.progress().under(event);
             follow(event);
             // A controller that lacks the facade is not asked again until a new event or a restart.

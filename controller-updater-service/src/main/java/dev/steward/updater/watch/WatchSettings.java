@@ -3,10 +3,10 @@ package dev.steward.updater.watch;
 import dev.steward.juju.JujuClient;
 import jakarta.validation.constraints.Min;
 import java.time.Duration;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.validation.annotation.Validated;
-import org.hibernate.validator.constraints.time.DurationMin;
 
 /**
  * The {@code steward.watch.*} settings. A silent controller is reported after an interval and two time-outs: a ping's

@@ -4,13 +4,13 @@ import dev.steward.runtime.insight.Breakers;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.updater.store.ControllerRepository.Watched;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
-import dev.steward.updater.store.ControllerRepository.Watched;
 
 /** Keeps one follower per watched controller, on the one replica that holds the watcher role. */
 @Component
@@ -27,7 +27,7 @@ class Watches implements SmartLifecycle {
         this.dialling = dialling;
         this.properties = properties;
         this.loop = workers.loop("controller-watches", this::adjust);
-        breakers.watch("controller", () -> followers.values().stream().map(Follower::breaker));
+        breakers.watchAll("controller", () -> followers.values().stream().map(Follower::breaker));
     }
 
     @Override
@@ -59,7 +59,8 @@ class Watches implements SmartLifecycle {
             throw e;
         }
         keepOnly(assigned);
-        assigned.forEach(watched -> followers.computeIfAbsent(watched, _ -> new Follower(watched, contacts, dialling).start()));
+        assigned.forEach(
+                watched -> followers.computeIfAbsent(watched, _ -> new Follower(watched, contacts, dialling).start()));
         return properties.pollInterval();
     }
 

@@ -1,6 +1,5 @@
 package dev.steward.updater.model;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ExternalControllerAdded;
@@ -11,6 +10,7 @@ import dev.steward.events.value.ControllerUuid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ class ContactTest {
 
     private static final Instant NOW = Instant.parse("2027-01-04T09:00:00Z");
 
-private final ExternalControllerAdded added;
+    private final ExternalControllerAdded added;
     private final Contact moved;
 
     ContactTest() throws IOException {
@@ -43,15 +43,19 @@ private final ExternalControllerAdded added;
     void theAddressThatWorkedAndTheSendersStayAsFallbacks() {
         Contact movedOn = moved.connected(A, List.of(B), NOW);
 
-assertThat(movedOn.toDial(added).addresses()).containsExactly(B, A, GIVEN);
-assertThat(movedOn.failed(Status.UNREACHABLE, "WrongController", "").toDial(added).addresses()).containsExactly(A, GIVEN, B);
-}
+        assertThat(movedOn.toDial(added).addresses()).containsExactly(B, A, GIVEN);
+        assertThat(movedOn.failed(Status.UNREACHABLE, "WrongController", "")
+                        .toDial(added)
+                        .addresses())
+                .containsExactly(A, GIVEN, B);
+    }
 
-@Test
-void theConnectionMovesOnlyWhenANewListLacksItsAddress() {
-assertThat(moved.connected(A, List.of(B), NOW).hasMovedSince(moved)).isTrue();
-assertThat(moved.connected(A, List.of(A), NOW).hasMovedSince(moved)).isFalse();
-assertThat(moved.connected(GIVEN, List.of(B, A), NOW).hasMovedSince(moved)).isFalse();
+    @Test
+    void theConnectionMovesOnlyWhenANewListLacksItsAddress() {
+        assertThat(moved.connected(A, List.of(B), NOW).hasMovedSince(moved)).isTrue();
+        assertThat(moved.connected(A, List.of(A), NOW).hasMovedSince(moved)).isFalse();
+        assertThat(moved.connected(GIVEN, List.of(B, A), NOW).hasMovedSince(moved))
+                .isFalse();
     }
 
     @Test
@@ -70,7 +74,7 @@ assertThat(moved.connected(GIVEN, List.of(B, A), NOW).hasMovedSince(moved)).isFa
         assertThat(failed.failed(Status.UNREACHABLE, "ControllerUnreachable", "timed out"))
                 .isEqualTo(failed);
         assertThat(failed.message()).isEqualTo("refused. It last answered at 2027-01-04T09:00:00Z");
-assertThat(failed.addresses()).containsExactly(A, B);
+        assertThat(failed.addresses()).containsExactly(A, B);
     }
 
     @Test

@@ -1,11 +1,13 @@
 package dev.steward.minion.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.value.Phase;
 import dev.steward.runtime.lane.Lanes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * What the sender has said about one migration. Its versions are 0 where there is no such event.
  *
@@ -15,7 +17,13 @@ import static java.util.Objects.requireNonNullElse;
  * @param succeededAt the version of its lowest event of SUCCESS or a later phase
  * @param stoppedAt the version of its highest event of a phase that is not running
  */
-public record Migration(MigrationPhaseChanged latest, @Nullable MigrationPhaseChanged success, long begunAt, long succeededAt, long stoppedAt, boolean aborted) {
+public record Migration(
+        MigrationPhaseChanged latest,
+        @Nullable MigrationPhaseChanged success,
+        long begunAt,
+        long succeededAt,
+        long stoppedAt,
+        boolean aborted) {
 
     static Migration of(MigrationPhaseChanged event) {
         return new Migration(event, null, event.version(), 0, 0, false).with(event);

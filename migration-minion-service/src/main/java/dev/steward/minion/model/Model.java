@@ -1,5 +1,8 @@
 package dev.steward.minion.model;
 
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.Message;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
@@ -16,8 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
+
 /**
  * What the sender and the other services have said about a model. The same messages give the same value in any order.
  *
@@ -47,22 +49,30 @@ public record Model(
         if (latest != null && (latest.phase().running() || latest.phase() == Phase.NONE)) {
             return Optional.ofNullable(migrations.get(latest.migrationId()));
         }
-        return migrations.values().stream().max(comparingLong(Migration::begunAt).thenComparingLong(migration -> migration.latest().version()));
+        return migrations.values().stream()
+                .max(comparingLong(Migration::begunAt)
+                        .thenComparingLong(migration -> migration.latest().version()));
     }
 
     /** The migration that succeeded last, with the controller that its target redirects to, if any. */
     ModelLock.@Nullable Move move(Progress progress) {
         return migrations.values().stream()
                 .filter(migration -> migration.success() != null)
-                .max(comparingLong(Migration::succeededAt).thenComparing(migration -> migration.latest().migrationId()))
+                .max(comparingLong(Migration::succeededAt)
+                        .thenComparing(migration -> migration.latest().migrationId()))
                 .map(Migration::standing)
-                .map(event -> new ModelLock.Move(event.migrationId(), event.version(), progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
+                .map(event -> new ModelLock.Move(
+                        event.migrationId(),
+                        event.version(),
+                        progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
                 .orElse(null);
     }
 
     /** The agents of the applications that the provisioner has, whether or not their Secrets are there. */
     List<AgentTag> deployedAgents() {
-        return workloads == null ? List.of() : workloads.applications().stream().map(AgentTag::of).toList();
+        return workloads == null
+                ? List.of()
+                : workloads.applications().stream().map(AgentTag::of).toList();
     }
 
     private Map<MigrationId, Migration> migrationsWith(MigrationPhaseChanged event) {

@@ -1,7 +1,5 @@
 package dev.steward.minion.model;
 
-import java.time.Duration;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelCreated;
@@ -11,7 +9,9 @@ import dev.steward.events.value.Phase;
 import dev.steward.minion.model.Decision.Next;
 import dev.steward.minion.model.Findings.Pointing;
 import dev.steward.runtime.lane.ModelController;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,9 +24,9 @@ public final class Phases {
     private static final int LOGINS_PER_ROUND = 10;
 
     /** The provisioner usually writes the Secrets well within this, and is looked after closely for that long. */
-private static final Duration BRISK = Duration.ofSeconds(5);
+    private static final Duration BRISK = Duration.ofSeconds(5);
 
-private final Model model;
+    private final Model model;
     private final Migration migration;
     private final Progress progress;
     private final Map<AgentTag, Answer> heard;
@@ -64,15 +64,13 @@ private final Model model;
             return reporting.pending("ModelUnknown", "Waiting for steward.model.created", Next.NEVER);
         }
         return switch (findings) {
-            case Findings.Nothing _ ->
-                new Decision.ReadSecrets(created.name(), controller());
+            case Findings.Nothing _ -> new Decision.ReadSecrets(created.name(), controller());
             case Findings.Trouble(String reason, String message) ->
                 reporting.pending(reason, message, Next.AFTER_BACKOFF);
             case Findings.Secrets(var secrets)
             when roll == null -> reporting.answered(callRoll(asked, secrets), Next.AT_ONCE, "");
             case Findings.Secrets(var secrets) -> ask(asked, requireNonNull(roll), secrets, now);
-            case Findings.Logins(var logins)
-            when asked == Phase.SUCCESS -> probed(requireNonNull(roll), logins);
+            case Findings.Logins(var logins) when asked == Phase.SUCCESS -> probed(requireNonNull(roll), logins);
             case Findings.Logins(var logins) -> validated(requireNonNull(roll), logins, now);
         };
     }
@@ -84,13 +82,22 @@ private final Model model;
      */
     private Roll callRoll(Phase asked, Map<AgentTag, Pointing> secrets) {
         Set<AgentTag> selfRun = Set.copyOf(migration.standing().agents());
-        List<AgentTag> deployed = asked == Phase.VALIDATION && controller() != null ? model.deployedAgents() : List.of();
-return Roll.of(Stream.concat(secrets.keySet().stream(), deployed.stream()).distinct()
- .filter(agent -> !selfRun.contains(agent) && (asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE)).toList())
- .answering(agent -> switch (asked) { case QUIESCE -> Answer.SUCCESS; case VALIDATION -> heard.get(agent); default -> null; });
+        List<AgentTag> deployed =
+                asked == Phase.VALIDATION && controller() != null ? model.deployedAgents() : List.of();
+        return Roll.of(Stream.concat(secrets.keySet().stream(), deployed.stream())
+                        .distinct()
+                        .filter(agent -> !selfRun.contains(agent)
+                                && (asked == Phase.SUCCESS || secrets.get(agent) != Pointing.NOWHERE))
+                        .toList())
+                .answering(agent -> switch (asked) {
+                    case QUIESCE -> Answer.SUCCESS;
+                    case VALIDATION -> heard.get(agent);
+                    default -> null;
+                });
     }
 
-    private Decision ask(Phase asked, Roll roll, Map<AgentTag, Pointing> secrets, Instant now) { if (asked == Phase.VALIDATION) {
+    private Decision ask(Phase asked, Roll roll, Map<AgentTag, Pointing> secrets, Instant now) {
+        if (asked == Phase.VALIDATION) {
             return logIn(roll, LOGINS_PER_ROUND);
         }
         if (progress.route(migration.standing()).isEmpty()) {
@@ -98,7 +105,10 @@ return Roll.of(Stream.concat(secrets.keySet().stream(), deployed.stream()).disti
             return logIn(roll, 1);
         }
         Roll checked = roll.answering(agent -> repointed(secrets.get(agent))).setBack(now);
-return reporting(progress).answered(checked, checked.isHeldUp(1, BRISK, now) ? Next.AFTER_BACKOFF : Next.SOON,
+        return reporting(progress)
+                .answered(
+                        checked,
+                        checked.isHeldUp(1, BRISK, now) ? Next.AFTER_BACKOFF : Next.SOON,
                         "Waiting for the provisioner to put the new controller into their Secrets");
     }
 
@@ -110,7 +120,9 @@ return reporting(progress).answered(checked, checked.isHeldUp(1, BRISK, now) ? N
     private @Nullable Answer repointed(@Nullable Pointing secret) {
         if (secret == null) {
             // Nothing is removed under the lock.
-return progress.epoch() == 0 ? new Answer(null, "The application has been removed") : new Answer("NoPassword", "The agent's Secret is gone");
+            return progress.epoch() == 0
+                    ? new Answer(null, "The application has been removed")
+                    : new Answer("NoPassword", "The agent's Secret is gone");
         }
         if (secret == Pointing.AT_THE_MODELS) {
             return Answer.SUCCESS;
@@ -133,13 +145,18 @@ return progress.epoch() == 0 ? new Answer(null, "The application has been remove
     }
 
     private Decision probed(Roll roll, Map<AgentTag, Login> logins) {
- boolean busy = logins.values().stream().anyMatch(login -> login instanceof Login.Failed failed && failed.result() == Login.Result.BUSY);
- return busy ? reporting(progress).answered(roll, Next.AFTER_BACKOFF, "The target is busy") : reporting(routed(logins)).answered(roll, Next.AT_ONCE, "");
-}
+        boolean busy = logins.values().stream()
+                .anyMatch(login -> login instanceof Login.Failed failed && failed.result() == Login.Result.BUSY);
+        return busy
+                ? reporting(progress).answered(roll, Next.AFTER_BACKOFF, "The target is busy")
+                : reporting(routed(logins)).answered(roll, Next.AT_ONCE, "");
+    }
 
-private @Nullable Controller controller() { return ModelController.of(model.created(), model.move(progress)); }
+    private @Nullable Controller controller() {
+        return ModelController.of(model.created(), model.move(progress));
+    }
 
-private Progress routed(Map<AgentTag, Login> logins) {
+    private Progress routed(Map<AgentTag, Login> logins) {
         return progress.with(migration.standing().migrationId(), Route.of(target(), new TreeMap<>(logins).values()));
     }
 

@@ -25,12 +25,8 @@ public record Progress(
     Progress following(Migration current, boolean locked) {
         MigrationPhaseChanged event = current.standing();
         boolean same = event.migrationId().equals(migration);
-long held = same && epoch != 0 ? epoch : event.version();
-        return new Progress(
-                locked ? held : 0,
-                event.migrationId(),
-                same ? rolls : Map.of(),
-                routes);
+        long held = same && epoch != 0 ? epoch : event.version();
+        return new Progress(locked ? held : 0, event.migrationId(), same ? rolls : Map.of(), routes);
     }
 
     Progress with(Phase phase, Roll roll) {

@@ -1,6 +1,5 @@
 package dev.steward.minion.model;
 
-import dev.steward.runtime.lane.Lanes;
 import dev.steward.events.Statement;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.report.MigrationReported;
@@ -12,6 +11,7 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
 import dev.steward.minion.model.Decision.Next;
 import dev.steward.minion.model.Decision.Tell;
+import dev.steward.runtime.lane.Lanes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +92,11 @@ record Reporting(
                     failures);
         }
         int answered = all.size() - awaited.size();
-if (migration.success() != null && !roll.unanswered().isEmpty()) { awaited.addFirst("provisioner"); }
-return awaited.isEmpty() ? status(Outcome.SUCCEEDED, null, "", awaited, failures)
+        if (migration.success() != null && !roll.unanswered().isEmpty()) {
+            awaited.addFirst("provisioner");
+        }
+        return awaited.isEmpty()
+                ? status(Outcome.SUCCEEDED, null, "", awaited, failures)
                 : status(
                         Outcome.PENDING,
                         "AgentsPending",

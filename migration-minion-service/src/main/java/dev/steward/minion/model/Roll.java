@@ -1,7 +1,7 @@
 package dev.steward.minion.model;
 
-import java.time.Duration;
 import dev.steward.events.value.AgentTag;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -28,15 +28,20 @@ public record Roll(
     }
 
     Roll setBack(Instant now) {
- return new Roll(agents, answers, setbacks == null ? new Setbacks(1, now) : new Setbacks(setbacks.count() + 1, setbacks.since()));
-}
+        return new Roll(
+                agents,
+                answers,
+                setbacks == null ? new Setbacks(1, now) : new Setbacks(setbacks.count() + 1, setbacks.since()));
+    }
 
-/** Whether it has been held up for at least this many rounds and this long. Other wakes can hurry the rounds. */
-boolean isHeldUp(int rounds, Duration time, Instant now) {
- return setbacks != null && setbacks.count() >= rounds && !now.isBefore(setbacks.since().plus(time));
-}
+    /** Whether it has been held up for at least this many rounds and this long. Other wakes can hurry the rounds. */
+    boolean isHeldUp(int rounds, Duration time, Instant now) {
+        return setbacks != null
+                && setbacks.count() >= rounds
+                && !now.isBefore(setbacks.since().plus(time));
+    }
 
-List<AgentTag> unanswered() {
+    List<AgentTag> unanswered() {
         return agents.stream().filter(agent -> !answers.containsKey(agent)).toList();
     }
 

@@ -1,7 +1,5 @@
 package dev.steward.minion.model;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.steward.events.value.AgentTag;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,13 +16,12 @@ final class Validation {
     private Validation() {}
 
     static Roll after(Roll before, Map<AgentTag, Login> logins, Instant now) {
-        
+
         boolean setback = logins.values().stream()
                 .allMatch(login -> login instanceof Login.Failed failed && failed.result() == Login.Result.SETBACK);
         Roll roll = setback ? before.setBack(now) : new Roll(before.agents(), before.answers(), null);
-boolean hopeless = roll.isHeldUp(SETBACKS_BORNE, PATIENCE, now);
-return roll
-                .answering(agent -> answer(logins.get(agent), hopeless));
+        boolean hopeless = roll.isHeldUp(SETBACKS_BORNE, PATIENCE, now);
+        return roll.answering(agent -> answer(logins.get(agent), hopeless));
     }
 
     private static @Nullable Answer answer(@Nullable Login login, boolean hopeless) {

@@ -67,40 +67,41 @@ class LockTest {
     }
 
     @Test
-void noneLiftsTheLockAfterSuccessToo() {
-given.enter("a", 5, Phase.SUCCESS);
+    void noneLiftsTheLockAfterSuccessToo() {
+        given.enter("a", 5, Phase.SUCCESS);
 
-assertThat(given.enter("a", 6, Phase.NONE).locked()).isFalse();
-}
+        assertThat(given.enter("a", 6, Phase.NONE).locked()).isFalse();
+    }
 
-@Test
-void anEarlierAttemptsLateCleanUpLeavesTheRunningOneLocked() {
-given.enter("a", 5, Phase.ABORT);
-given.enter("b", 6, Phase.QUIESCE);
+    @Test
+    void anEarlierAttemptsLateCleanUpLeavesTheRunningOneLocked() {
+        given.enter("a", 5, Phase.ABORT);
+        given.enter("b", 6, Phase.QUIESCE);
 
-MigrationStatus status = given.receive(phase("a", 7, Phase.ABORTDONE));
+        MigrationStatus status = given.receive(phase("a", 7, Phase.ABORTDONE));
 
-assertThat(status.locked()).isTrue();
-assertThat(status.migrationId().value()).isEqualTo("b");
-assertThat(status.observed()).containsEntry("migration", 7L);
-}
+        assertThat(status.locked()).isTrue();
+        assertThat(status.migrationId().value()).isEqualTo("b");
+        assertThat(status.observed()).containsEntry("migration", 7L);
+    }
 
-@Test
-void theEndOfALaterAttemptLiftsTheLockOfOneThatWasAbandoned() {
-given.enter("a", 5, Phase.QUIESCE);
+    @Test
+    void theEndOfALaterAttemptLiftsTheLockOfOneThatWasAbandoned() {
+        given.enter("a", 5, Phase.QUIESCE);
 
-assertThat(given.enter("b", 6, Phase.ABORT).locked()).isFalse();
-}
+        assertThat(given.enter("b", 6, Phase.ABORT).locked()).isFalse();
+    }
 
-@Test
-void aMigrationThatFollowsWithoutAGapDoesNotRestOnTheLastOnesAcknowledgements() {
-given.enter("a", 5, Phase.SUCCESS);
+    @Test
+    void aMigrationThatFollowsWithoutAGapDoesNotRestOnTheLastOnesAcknowledgements() {
+        given.enter("a", 5, Phase.SUCCESS);
 
-assertThat(given.receive(phase("b", 7, Phase.QUIESCE)).locked()).isFalse();
-assertThat(given.lock().epoch()).isGreaterThan(given.lock().move().version());
-}
+        assertThat(given.receive(phase("b", 7, Phase.QUIESCE)).locked()).isFalse();
+        assertThat(given.lock().epoch()).isGreaterThan(given.lock().move().version());
+    }
 
-@Test void releasingTheModelLiftsTheLock() {
+    @Test
+    void releasingTheModelLiftsTheLock() {
         given.login = new Login.Failed(Login.Result.BUSY, "ControllerBusy", "");
         given.enter("a", 5, Phase.VALIDATION);
 

@@ -1,6 +1,5 @@
 package dev.steward.minion.model;
 
-import dev.steward.events.value.ApplicationName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.events.Message;
@@ -14,6 +13,7 @@ import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.MigrationId;
@@ -38,7 +38,8 @@ final class Rehearsal {
     static final AgentTag DB = new AgentTag("application-db");
     static final Controller TARGET = controller("192.0.2.1");
 
-    Model model = Model.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller("192.0.2.99"), null));
+    Model model = Model.UNKNOWN.with(
+            new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller("192.0.2.99"), null));
     Progress progress = Progress.NONE;
     Map<AgentTag, Answer> heard = Map.of();
     Peers peers = new Peers(true, true);
@@ -49,7 +50,7 @@ final class Rehearsal {
 
     boolean secretIsGone;
 
-Login login = new Login.Passed(TARGET);
+    Login login = new Login.Passed(TARGET);
     int logins;
     Tell told;
     final List<MigrationReported> answers = new ArrayList<>();
@@ -84,7 +85,14 @@ Login login = new Login.Passed(TARGET);
 
     void obey(long epoch) {
         model = model.with(new ModelLife(++sequence, MODEL, false, null, epoch))
-                .with(new ModelWorkloads(sequence, MODEL, ModelWorkloads.Namespace.READY, "", List.of(new ApplicationName("db")), false, epoch));
+                .with(new ModelWorkloads(
+                        sequence,
+                        MODEL,
+                        ModelWorkloads.Namespace.READY,
+                        "",
+                        List.of(new ApplicationName("db")),
+                        false,
+                        epoch));
     }
 
     MigrationStatus run() {

@@ -1,6 +1,5 @@
 package dev.steward.minion.model;
 
-import java.util.Map;
 import static dev.steward.minion.model.Rehearsal.DB;
 import static dev.steward.minion.model.Rehearsal.TARGET;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.MigrationStatus.Outcome;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -84,58 +84,59 @@ class SuccessTest {
     }
 
     @Test
-void aBusyTargetIsAskedAgainForItsRedirect() {
-given.login = new Login.Failed(Login.Result.BUSY, "ControllerBusy", "");
-given.secret = TARGET;
-assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
+    void aBusyTargetIsAskedAgainForItsRedirect() {
+        given.login = new Login.Failed(Login.Result.BUSY, "ControllerBusy", "");
+        given.secret = TARGET;
+        assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
 
-given.login = new Login.Passed(BEHIND);
-given.run();
+        given.login = new Login.Passed(BEHIND);
+        given.run();
 
-assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
-}
+        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+    }
 
-@Test
-void aRestoredDatabaseFindsTheRedirectAgain() {
-given.heard = Map.of(DB, Answer.SUCCESS);
-given.login = new Login.Passed(BEHIND);
-given.secret = BEHIND;
+    @Test
+    void aRestoredDatabaseFindsTheRedirectAgain() {
+        given.heard = Map.of(DB, Answer.SUCCESS);
+        given.login = new Login.Passed(BEHIND);
+        given.secret = BEHIND;
 
-assertThat(given.enter("a", 5, Phase.DONE).outcome()).isEqualTo(Outcome.SUCCEEDED);
-assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
-assertThat(given.answers).isEmpty();
-}
+        assertThat(given.enter("a", 5, Phase.DONE).outcome()).isEqualTo(Outcome.SUCCEEDED);
+        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.answers).isEmpty();
+    }
 
-@Test
-void anEarlierMigrationsLateEndDoesNotCallTheAgentsBack() {
-given.enter("a", 5, Phase.SUCCESS);
-given.enter("b", 6, Phase.SUCCESS);
+    @Test
+    void anEarlierMigrationsLateEndDoesNotCallTheAgentsBack() {
+        given.enter("a", 5, Phase.SUCCESS);
+        given.enter("b", 6, Phase.SUCCESS);
 
-given.enter("a", 7, Phase.DONE);
+        given.enter("a", 7, Phase.DONE);
 
-assertThat(given.lock().move().migrationId().value()).isEqualTo("b");
-}
+        assertThat(given.lock().move().migrationId().value()).isEqualTo("b");
+    }
 
-@Test
-void aProvisionerThatTakesLongIsLookedAfterWithBackoff() {
-given.enter("a", 5, Phase.DONE);
-assertThat(given.told.next()).isEqualTo(Decision.Next.SOON);
+    @Test
+    void aProvisionerThatTakesLongIsLookedAfterWithBackoff() {
+        given.enter("a", 5, Phase.DONE);
+        assertThat(given.told.next()).isEqualTo(Decision.Next.SOON);
 
-given.now = given.now.plusSeconds(5);
-given.run();
+        given.now = given.now.plusSeconds(5);
+        given.run();
 
-assertThat(given.told.next()).isEqualTo(Decision.Next.AFTER_BACKOFF);
-}
+        assertThat(given.told.next()).isEqualTo(Decision.Next.AFTER_BACKOFF);
+    }
 
-@Test
-void aSecretThatVanishesUnderTheLockIsAFailure() {
-given.enter("a", 5, Phase.SUCCESS);
-given.secretIsGone = true;
+    @Test
+    void aSecretThatVanishesUnderTheLockIsAFailure() {
+        given.enter("a", 5, Phase.SUCCESS);
+        given.secretIsGone = true;
 
-assertThat(given.run().outcome()).isEqualTo(Outcome.FAILED);
-}
+        assertThat(given.run().outcome()).isEqualTo(Outcome.FAILED);
+    }
 
-@Test void aTargetThatCannotBeAskedIsTakenAsGiven() {
+    @Test
+    void aTargetThatCannotBeAskedIsTakenAsGiven() {
         given.login = new Login.Failed(Login.Result.SETBACK, "ControllerUnreachable", "");
         given.secret = TARGET;
 

@@ -63,7 +63,8 @@ class ValidationTest {
         given.login = DOWN;
         given.enter("a", 5, Phase.VALIDATION);
         assertThat(tryAgain(9, Duration.ofSeconds(30)).outcome()).isEqualTo(Outcome.PENDING);
-assertThat(tryAgain(1, Duration.ofSeconds(30)).failed()).containsExactly(new MigrationStatus.Failure(DB, "no answer"));
+        assertThat(tryAgain(1, Duration.ofSeconds(30)).failed())
+                .containsExactly(new MigrationStatus.Failure(DB, "no answer"));
         given.login = passes;
 
         given.enter("a", 6, Phase.IMPORT);
@@ -99,14 +100,17 @@ assertThat(tryAgain(1, Duration.ofSeconds(30)).failed()).containsExactly(new Mig
     }
 
     @Test
-void anApplicationWhoseSecretIsGoneIsStillAsked() {
-given.secretIsGone = true;
-given.login = new Login.Failed(Login.Result.REJECTED, "NoPassword", "gone");
+    void anApplicationWhoseSecretIsGoneIsStillAsked() {
+        given.secretIsGone = true;
+        given.login = new Login.Failed(Login.Result.REJECTED, "NoPassword", "gone");
 
-assertThat(given.enter("a", 5, Phase.VALIDATION).failed()).map(MigrationStatus.Failure::agent).containsExactly(DB);
-}
+        assertThat(given.enter("a", 5, Phase.VALIDATION).failed())
+                .map(MigrationStatus.Failure::agent)
+                .containsExactly(DB);
+    }
 
-@Test void aModelWithNoAgentsStillGetsItsAnswer() {
+    @Test
+    void aModelWithNoAgentsStillGetsItsAnswer() {
         given.secret = null;
 
         assertThat(given.enter("a", 5, Phase.VALIDATION).outcome()).isEqualTo(Outcome.SUCCEEDED);

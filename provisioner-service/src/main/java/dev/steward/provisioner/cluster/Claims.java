@@ -29,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the claims of one application's units. */
@@ -85,8 +84,10 @@ final class Claims {
         if (storage != null) {
             return Map.of(Names.claimTemplate(application, storage), storage);
         }
-        return Stream.ofNullable(workload)
-                .flatMap(live -> live.getSpec().getVolumeClaimTemplates().stream())
+        if (workload == null) {
+            return Map.of();
+        }
+        return workload.getSpec().getVolumeClaimTemplates().stream()
                 .map(template -> template.getMetadata().getName())
                 .distinct()
                 .collect(toMap(Function.identity(), Function.identity()));

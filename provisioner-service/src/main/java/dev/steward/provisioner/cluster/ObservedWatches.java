@@ -64,7 +64,9 @@ public class ObservedWatches implements AutoCloseable {
                 object -> followers.stream()
                         .filter(key -> object.getMetadata().getName().contains(key.item()))
                         .forEach(wakes::offer),
-                () -> followers.forEach(wakes::offer));
+                () -> followers.forEach(wakes::offer),
+                // The applications read for themselves, and report what they find.
+                _ -> {});
         return new Watch(mirror, followers);
     }
 }

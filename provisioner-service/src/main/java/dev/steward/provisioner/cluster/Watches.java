@@ -6,6 +6,8 @@ import dev.steward.kubernetes.Mirror;
 import dev.steward.provisioner.model.Hosting;
 import dev.steward.provisioner.store.ApplicationRepository;
 import dev.steward.provisioner.store.ModelRepository;
+import dev.steward.runtime.loop.Worker;
+import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
 import io.fabric8.kubernetes.api.model.Event;
@@ -27,23 +29,26 @@ class Watches {
     private final ModelRepository models;
     private final ApplicationRepository applications;
     private final WakeBuffer wakes;
+    private final Worker worker;
 
     Watches(
             Mirror mirror,
             ObservedWatches observed,
             ModelRepository models,
             ApplicationRepository applications,
-            WakeBuffer wakes) {
+            WakeBuffer wakes,
+            Workers workers) {
         this.mirror = mirror;
         this.observed = observed;
         this.models = models;
         this.applications = applications;
         this.wakes = wakes;
+        this.worker = workers.add("cluster-watches");
     }
 
     @EventListener(ApplicationStartedEvent.class)
     void start() {
-        mirror.start(this::wakeOwner, this::wakeAll);
+        mirror.start(this::wakeOwner, this::wakeAll, worker::failed);
     }
 
     private void wakeOwner(HasMetadata object) {
@@ -72,5 +77,6 @@ class Watches {
                 .filter(row -> Hosting.wantedBy(row.wanted()).isPresent())
                 .forEach(row -> wakes.offer(new WorkKey(row.getId(), "")));
         applications.findUnfinished().forEach(wakes::offer);
+        worker.running();
     }
 }
