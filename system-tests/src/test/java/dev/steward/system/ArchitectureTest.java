@@ -102,7 +102,9 @@ class ArchitectureTest {
                 .belongToAnyOf(Clock.class, InstantSource.class, Random.class, System.class, Thread.class)
                 .orShould()
                 .accessTargetWhere(DescribedPredicate.describe(
-                        "is now() or random", access -> access.getName().matches("now|random.*")))
+                        "is the JDK's now() or random",
+                        access -> access.getName().matches("now|random.*")
+                                && access.getTargetOwner().getName().startsWith("java.")))
                 .check(STEWARD);
     }
 

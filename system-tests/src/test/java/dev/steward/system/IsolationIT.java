@@ -12,7 +12,10 @@ import dev.steward.sandbox.demo.ModelView;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -91,6 +94,23 @@ class IsolationIT {
                 """));
         assertThat(model.await("web", ERROR).message()).contains("PodSecurity \"baseline");
         assertThat(view.names(Pod.class)).containsExactly("db-0");
+    }
+
+    @Test
+    void aPodSecurityLevelThatSomeoneLoosensIsRepairedAndOneThatTheyTightenStays() {
+        String enforce = "pod-security.kubernetes.io/enforce";
+        var namespace = Suite.kubernetes().namespaces().withName(model.name().value());
+        String relabel = "{\"metadata\": {\"labels\": {\"" + enforce
+                + "\": \"%s\"}, \"annotations\": {\"steward/model-uuid\": \"wrong\"}}}";
+        for (var level :
+                Map.of("privileged", "baseline", "restricted", "restricted").entrySet()) {
+            namespace.patch(PatchContext.of(PatchType.JSON_MERGE), relabel.replace("%s", level.getKey()));
+
+            var repaired = await().until(
+                            () -> namespace.get().getMetadata(),
+                            it -> it.getAnnotations().containsValue(model.uuid().value()));
+            assertThat(repaired.getLabels()).containsEntry(enforce, level.getValue());
+        }
     }
 
     private boolean mayDo(String request) {

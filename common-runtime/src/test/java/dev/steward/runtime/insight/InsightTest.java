@@ -89,7 +89,8 @@ class InsightTest {
         for (ModelLock lock :
                 List.of(new ModelLock(2, model, 7, true, null), new ModelLock(1, model, 0, false, null))) {
             steward.wire()
-                    .send(new ProducerRecord<>(steward.wire().name(Topic.LOCK), 0, null, Messages.structured(lock)));
+                    .send(new ProducerRecord<>(
+                            steward.wire().name(Topic.LOCK), 0, lock.key().getBytes(UTF_8), Messages.structured(lock)));
         }
 
         JsonNode view = Patience.briefly()

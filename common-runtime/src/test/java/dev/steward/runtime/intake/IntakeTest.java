@@ -46,6 +46,12 @@ class IntakeTest {
         wire.awaitScale(key, 5);
         wire.send(older);
 
+        // It follows the older event in its partition.
+        WorkKey later = Messages.newKey();
+        wire.scale(later, 1, 1);
+        wire.awaitScale(later, 1);
+        PAIR.a().wake(key);
+
         assertThat(steward.script().awaitCall(key, 2).scale()).isEqualTo(5);
         steward.awaitSettled(key);
         assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(5);

@@ -34,6 +34,8 @@ class RevokedAccessTest {
                 "transaction.state.log.replication.factor", "1",
                 "transaction.state.log.min.isr", "1",
                 "transaction.state.log.num.partitions", "1"));
+        // Otherwise it would make itself Spring's broker for every later test in this JVM.
+        broker.brokerListProperty("steward.test.authorizing-broker");
         broker.afterPropertiesSet();
         try (var steward = new Installation(broker.getBrokersAsString())) {
             Workers workers = steward.start("a").bean(Workers.class);

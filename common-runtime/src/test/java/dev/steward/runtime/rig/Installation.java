@@ -63,6 +63,7 @@ public final class Installation implements AutoCloseable {
                                 "spring.kafka.consumer.properties.max.poll.interval.ms=3000",
                                 "spring.main.web-application-type=none",
                                 "spring.main.register-shutdown-hook=false",
+                                "logging.config=classpath:quiet-logback.xml",
                                 "logging.level.root=warn"),
                         List.of(settings))
                 .flatMap(List::stream)

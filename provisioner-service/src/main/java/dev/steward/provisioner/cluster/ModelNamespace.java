@@ -24,22 +24,19 @@ public final class ModelNamespace {
     }
 
     public static ModelNamespace read(Kubernetes kubernetes, ModelUuid model, ModelName name, boolean privileged) {
+        Namespace live = kubernetes.namespace(name).orElse(null);
+        // Whoever has tightened it has not made a mistake that needs repair.
+        boolean restricted = live != null
+                && "restricted".equals(live.getMetadata().getLabels().get(POD_SECURITY));
         Namespace wanted = new NamespaceBuilder()
                 .withMetadata(new ObjectMetaBuilder()
                         .withName(name.value())
                         .addToLabels(Labels.of(model))
-                        .addToLabels(POD_SECURITY, privileged ? "privileged" : "baseline")
+                        .addToLabels(POD_SECURITY, restricted ? "restricted" : privileged ? "privileged" : "baseline")
                         .addToAnnotations(Labels.MODEL_UUID, model.value())
                         .build())
                 .build();
-        return new ModelNamespace(
-                kubernetes,
-                model,
-                Slot.of(
-                        kubernetes,
-                        Labels.of(model),
-                        wanted,
-                        kubernetes.namespace(name).orElse(null)));
+        return new ModelNamespace(kubernetes, model, Slot.of(kubernetes, Labels.of(model), wanted, live));
     }
 
     public Presence presence() {
