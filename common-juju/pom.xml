@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>common-juju</artifactId>
-  <description>A client for the Juju controller API</description>
+  <description>A client for the Juju controller API, and an agent's agent.conf</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,10 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.steward</groupId>

@@ -21,11 +21,10 @@ record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode f
             "Uniter", List.of(18, 19, 20, 21, 22));
 
     static Call anonymously() {
-        return request("user-jujuanonymous", "");
+        return request("user-jujuanonymous", "", "");
     }
 
-    static Call as(AgentTag agent, Password password) {
-        return request(agent.value(), password.value());
+    static Call as(AgentTag agent, Password password, String nonce) { return request(agent.value(), password.value(), nonce);
     }
 
     static Login from(Reply reply) throws JujuException {
@@ -87,15 +86,14 @@ record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode f
         return JujuException.at(reply.from(), Kind.WRONG_PEER, how);
     }
 
-    private static Call request(String tag, String credentials) {
+    private static Call request(String tag, String credentials, String nonce) {
         return new Call("Admin", 3, "Login")
                 .with(Map.of(
                         "auth-tag",
                         tag,
                         "credentials",
                         credentials,
-                        "nonce",
-                        "",
+                        "nonce", nonce,
                         "macaroons",
                         List.of(),
                         "user-data",

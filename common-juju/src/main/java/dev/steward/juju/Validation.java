@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One attempt to show that an agent could work with a controller. */
-record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password password) {
+record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password password, String nonce) {
     private static final int MAX_DIALS = 5;
 
     Controller run(Controller target) throws JujuException, InterruptedException {
@@ -16,7 +16,7 @@ record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password pas
         for (int dial = 0; dial < MAX_DIALS; dial++) {
             try (Connection connection =
                     Race.connect(dialler, destination.controller(), "/model/" + model.value() + "/api")) {
-                Reply reply = connection.call(Login.as(agent, password));
+                Reply reply = connection.call(Login.as(agent, password, nonce));
                 if (!reply.isRedirect()) {
                     Login login = Login.from(reply);
                     Controller reached = destination.confirm(login);

@@ -1,5 +1,7 @@
 package dev.steward.minion;
 
+import java.util.Arrays;
+import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.RuntimeConfiguration;
@@ -13,7 +15,11 @@ import org.springframework.context.annotation.Import;
 @Import(RuntimeConfiguration.class)
 public class MigrationMinionApplication {
     public static void main(String[] args) {
-        SpringApplication.run(MigrationMinionApplication.class, args);
+        if (args.length > 0 && args[0].equals("agent")) {
+AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
+} else {
+SpringApplication.run(MigrationMinionApplication.class, args);
+}
     }
 
     @Bean

@@ -1,5 +1,7 @@
 package dev.steward.system;
 
+import java.util.List;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.SuiteService;
@@ -23,15 +25,22 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
 
     /** The options go to the JVM. */
     static Replica start(SuiteService service, String kafka, String database, String... options) {
-        Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
+return start(service, Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"), List.of(options), List.of());
+}
+
+static Replica startAgent(String kafka, String... flags) {
+return start(SuiteService.MIGRATION_MINION, Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka), List.of(), Stream.concat(Stream.of("agent"), Stream.of(flags)).toList());
+}
+
+private static Replica start(SuiteService service, Map<String, String> environment, List<String> options, List<String> arguments) {
+Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
         Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
         return new Replica(
                 new Launch(service.toString(), dir, log)
                         .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-                        .with((Object[]) options)
+                        .with(options.toArray())
                         .with("-jar", service.jar(SandboxCommand.home()))
-                        .environment(Map.of(
-                                "STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"))
+                        .with(arguments.toArray()).environment(environment)
                         .start(),
                 log);
     }

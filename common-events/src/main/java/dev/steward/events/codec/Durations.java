@@ -10,14 +10,15 @@ import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
 
 /** Reads a duration as Go and Juju write it, or in ISO 8601. */
-final class Durations {
+public final class Durations {
     private static final int LENGTH = 64;
     private static final Pattern PART = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) ?(ms|s|m|h|d) ?");
     private static final Pattern PARTS = Pattern.compile("(?:" + PART + ")+");
 
     private Durations() {}
 
-    static Duration parse(String text) {
+    /** Throws {@link InvalidEventException} if the text is no duration. */
+public static Duration parse(String text) {
         Require.length("", text, LENGTH);
         try {
             if (text.equals("0")) {

@@ -54,14 +54,9 @@ class Admission {
     void admit(List<ConsumerRecord<byte[], byte[]>> records) {
         var deliveries = new ArrayList<Batch.Delivery>();
         for (var record : records) {
-            var headers = new HashMap<String, byte[]>();
-            for (Header header : record.headers()) {
-                if (header.value() != null) {
-                    headers.put(header.key(), header.value());
-                }
-            }
+            
             try {
-                deliveries.add(new Batch.Delivery(record, Codec.decode(topicOf(record), headers, record.value())));
+                deliveries.add(new Batch.Delivery(record, Records.decode(topicOf(record), record)));
             } catch (InvalidEventException e) {
                 refuse(record, e);
             }

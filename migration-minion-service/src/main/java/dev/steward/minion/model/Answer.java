@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure the reason code, unless it succeeded
  */
 public record Answer(@Nullable String failure, String message) {
-    static final Answer SUCCESS = new Answer(null, "");
+    public static final Answer SUCCESS = new Answer(null, "");
 
     public static Answer of(MigrationReported report) {
         return new Answer(report.success() ? null : requireNonNullElse(report.reason(), "Failed"), report.message());

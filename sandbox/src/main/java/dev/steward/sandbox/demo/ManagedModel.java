@@ -1,5 +1,6 @@
 package dev.steward.sandbox.demo;
 
+import dev.steward.events.value.AgentTag;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
@@ -85,9 +86,9 @@ public final class ManagedModel {
                 version -> new ApplicationRemoved(uuid, new ApplicationName(application), version, storage));
     }
 
-    public void enter(String migration, Phase phase, Controller target) {
+    public void enter(String migration, Phase phase, Controller target, AgentTag... selfRun) {
         migrationVersion = platform.send(version -> new MigrationPhaseChanged(
-                uuid, version, new MigrationId(name + ":" + migration), phase, target, List.of()));
+                uuid, version, new MigrationId(name + ":" + migration), phase, target, List.of(selfRun)));
     }
 
     public ModelStatus await(ModelStatus.Status status) {

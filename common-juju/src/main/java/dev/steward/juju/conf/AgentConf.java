@@ -1,0 +1,118 @@
+package dev.steward.juju.conf;
+
+import dev.steward.events.value.Address;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
+import java.util.function.Function;
+import dev.steward.events.InvalidEventException;
+import java.util.List;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.Password;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import dev.steward.events.Text;
+/** The content of an {@code agent.conf}. Keys that Steward has no use for are kept as they are. */
+public final class AgentConf {
+    private static final String FORMAT = "# format 2.0";
+    private static final Pattern VERSION = Pattern.compile("[0-9]{1,9}\\.[0-9]{1,9}(\\.|-[a-z]+)[0-9]{1,9}(\\.[0-9]{1,9})?");
+
+    private final String text;
+    private final AgentTag tag;
+    private final ModelUuid model;
+    private final ControllerUuid controller;
+    private final List<Password> passwords;
+    private final String nonce;
+    private final String logging;
+
+    private AgentConf(String text) throws InvalidConfException {
+        if (!text.lines().findFirst().orElse("").strip().equals(FORMAT)) {
+            throw new InvalidConfException("its first line must be \"" + FORMAT + "\"");
+        }
+        Document document = Document.parse(text);
+        this.text = text;
+        tag = required(document, "tag", "", AgentTag::new);
+        model = required(document, "model", "model-", ModelUuid::new);
+        controller = required(document, "controller", "controller-", ControllerUuid::new);
+        required(document, "upgradedToVersion", "", AgentConf::version);
+        passwords = Stream.of(document.text("apipassword"), document.text("oldpassword"))
+                .filter(password -> !password.isEmpty())
+                .distinct()
+                .map(Password::new)
+                .toList();
+        nonce = document.text("nonce");
+        String override = document.text("values", "LOGGING_OVERRIDE");
+        logging = override.isEmpty() ? document.text("loggingconfig") : override;
+    }
+
+    /** A byte order mark and CRLF are dropped. */
+    public static AgentConf parse(String text) throws InvalidConfException {
+        return new AgentConf(text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
+    }
+
+    public AgentTag tag() {
+        return tag;
+    }
+
+    public ModelUuid model() {
+        return model;
+    }
+
+    public ControllerUuid controller() {
+        return controller;
+    }
+
+    /** In the order in which to try them. */
+    public List<Password> passwords() {
+        return passwords;
+    }
+
+    public String nonce() {
+        return nonce;
+    }
+
+    /** In Juju's notation, such as {@code <root>=WARNING;juju.worker=DEBUG}. */
+    public String logging() {
+        return logging;
+    }
+
+    /** The same agent with another controller. */
+    public AgentConf pointingAt(Controller target) throws InvalidConfException {
+        Document document = Document.parse(text);
+        document.set("controller", "controller-" + target.uuid());
+        document.set("cacert", target.caCert());
+        document.set("apiaddresses", target.addresses().stream().map(Address::value).toList());
+        return new AgentConf(FORMAT + "\n" + document.render());
+    }
+
+    /** The whole file, passwords included. */
+    public String text() {
+        return text;
+    }
+
+    private static <T> T required(Document document, String key, String prefix, Function<String, T> read) throws InvalidConfException {
+        String value = document.text(key);
+        if (value.isEmpty()) {
+            throw new InvalidConfException(key + " is missing");
+        }
+        // A value that runs on may have swallowed the next line, which can be a password.
+        if (value.chars().anyMatch(Character::isWhitespace)) {
+            throw new InvalidConfException(key + " must be one word");
+        }
+        if (!value.startsWith(prefix)) {
+            throw new InvalidConfException(key + " must begin with \"" + prefix + "\"");
+        }
+        try {
+            return read.apply(value.substring(prefix.length()));
+        } catch (InvalidEventException e) {
+            throw new InvalidConfException(key + ": " + e.getMessage());
+        }
+    }
+
+    private static String version(String text) {
+        if (!VERSION.matcher(text).matches()) {
+            throw new InvalidEventException(Text.quoted(text) + " is not a version of Juju such as 3.6.0 or 2.9-beta1");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.steward.juju.conf;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.StringReader;
+import java.io.StringWriter;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** A YAML mapping whose values stay as they were written, so that a password such as {@code 0123} is never a number. */
+final class Document {
+    private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
+
+    private Document(MappingNode mapping) throws InvalidConfException {
+        for (NodeTuple entry : mapping.getValue()) {
+            int line = entry.getKeyNode().getStartMark().getLine() + 1;
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                throw new InvalidConfException("the key on line " + line + " is not a word");
+            }
+            if (entries.put(key.getValue(), entry) != null) {
+                throw new InvalidConfException("the key on line " + line + " is given twice");
+            }
+        }
+    }
+
+    /** The parser's own messages quote the text, so only their place is passed on. */
+    static Document parse(String text) throws InvalidConfException {
+        try {
+            if (new Yaml().compose(new StringReader(text)) instanceof MappingNode mapping) {
+                return new Document(mapping);
+            }
+            throw new InvalidConfException("it holds no keys and values");
+        } catch (MarkedYAMLException e) {
+            throw new InvalidConfException("it is not valid YAML at line %d, column %d; look for a tab, or for a value that needs quotes"
+                    .formatted(e.getProblemMark().getLine() + 1, e.getProblemMark().getColumn() + 1));
+        } catch (YAMLException _) {
+            throw new InvalidConfException("it is not valid YAML: it has a control character, or is nested too deeply");
+        }
+    }
+
+    /** Empty if the key is absent or null. */
+    String text(String key) throws InvalidConfException {
+        return switch (value(key)) {
+            case null -> "";
+            case ScalarNode scalar -> scalar.getValue();
+            default -> throw new InvalidConfException(key + " must be a single value");
+        };
+    }
+
+    /** The text under a key of the mapping {@code section}. */
+    String text(String section, String key) throws InvalidConfException {
+        return switch (value(section)) {
+            case null -> "";
+            case MappingNode mapping -> new Document(mapping).text(key);
+            default -> throw new InvalidConfException(section + " must hold keys and values");
+        };
+    }
+
+    void set(String key, String text) {
+        put(key, scalar(text));
+    }
+
+    void set(String key, List<String> texts) {
+        put(key, new SequenceNode(Tag.SEQ, texts.stream().map(Document::scalar).toList(), FlowStyle.BLOCK));
+    }
+
+    String render() {
+        var options = new DumperOptions();
+        options.setSplitLines(false);
+        var out = new StringWriter();
+        new Yaml(options).serialize(new MappingNode(Tag.MAP, List.copyOf(entries.values()), FlowStyle.BLOCK), out);
+        return out.toString();
+    }
+
+    private @Nullable Node value(String key) {
+        NodeTuple entry = entries.get(key);
+        return entry == null || entry.getValueNode().getTag().equals(Tag.NULL) ? null : entry.getValueNode();
+    }
+
+    private void put(String key, Node value) {
+        entries.put(key, new NodeTuple(scalar(key), value));
+    }
+
+    private static Node scalar(String text) {
+        return new ScalarNode(Tag.STR, text, null, null, text.contains("\n") ? ScalarStyle.LITERAL : ScalarStyle.PLAIN);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.steward.minion.selfrun;
+
+import org.springframework.context.annotation.Bean;
+import java.time.Clock;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import java.util.HashMap;
+import org.springframework.context.annotation.Import;
+import dev.steward.juju.JujuClient;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.steward.runtime.settings.RuntimeProperties;
+import org.springframework.boot.SpringApplication;
+import dev.steward.events.Text;
+import dev.steward.events.Topic;
+import dev.steward.runtime.topics.Topics;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.support.GenericApplicationContext;
+import dev.steward.runtime.loop.Workers;
+
+@EnableAutoConfiguration
+@EnableConfigurationProperties(RuntimeProperties.class)
+@Import({Workers.class, Topics.class})
+final class AgentApplication {
+    private static final Logger log = LoggerFactory.getLogger(AgentApplication.class);
+
+    static void run(Home home, Commands commands, String bootstrap) {
+        LogLevels levels = LogLevels.of(home.conf().logging());
+        var defaults = new HashMap<String, Object>(levels.settings());
+        defaults.put("spring.config.name", "steward-agent");
+        var application = new SpringApplication(AgentApplication.class);
+        application.setDefaultProperties(defaults);
+        application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {
+            context.registerBean(Home.class, () -> home);
+            context.registerBean(Commands.class, () -> commands);
+        });
+        application.run("--steward.kafka.bootstrap=" + bootstrap);
+        levels.ignored().forEach(entry -> log.warn("Ignoring {} in loggingconfig: it names no level", Text.quoted(entry)));
+    }
+
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    @Bean
+    JujuClient juju() {
+        return JujuClient.create(JujuClient.Limits.DEFAULT);
+    }
+
+    @Bean
+    ModelFeed feed(Home home, Topics topics, KafkaProperties kafka) {
+        return new ModelFeed(home.conf().model(), topics, kafka.buildConsumerProperties());
+    }
+
+    @Bean
+    Reporter reporter(Topics topics, KafkaProperties kafka) {
+        return new Reporter(topics.name(Topic.MIGRATION_REPORTS), kafka.buildProducerProperties());
+    }
+
+    @Bean("runtime")
+    AgentLifecycle lifecycle(Home home, Commands commands, JujuClient juju, ModelFeed feed, Reporter reporter, Workers workers, Clock clock) {
+        return new AgentLifecycle(feed, new Rounds(home, commands, new OwnLogin(juju, home.files()), reporter, clock), workers);
+    }
+
+    @Bean
+    AgentEndpoint endpoint(Workers workers, Home home) {
+        return new AgentEndpoint(workers, home);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.steward.minion.selfrun;
+
+import dev.steward.juju.conf.AgentConf;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
+import java.util.concurrent.Callable;
+import dev.steward.juju.conf.ConfFiles;
+import java.time.Duration;
+import dev.steward.events.codec.Durations;
+import java.util.function.Function;
+import java.io.IOException;
+import dev.steward.juju.conf.InvalidConfException;
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.steward.events.Text;
+import static java.util.Objects.requireNonNull;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+/** Exits with 2 if the flags are wrong and with 1 if the files are. Otherwise the agent runs until it is stopped. */
+@Command(
+        name = "steward agent",
+        sortOptions = false,
+        description = "Follows its model's migrations for one agent, and keeps that agent's agent.conf.",
+        footer = {"", "Example:", "  steward agent --tag unit-db-0 --on-lockdown 'systemctl stop db' \\", "    --on-unlock 'systemctl start db'"})
+public final class AgentCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Option(names = "--application-name", paramLabel = "NAME", description = "The agent is this application's.")
+    @Nullable ApplicationName application;
+
+    @Option(names = "--tag", paramLabel = "TAG", description = "Or it has this tag, such as unit-db-2 or machine-0.")
+    @Nullable AgentTag tag;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "Holds agents/TAG/agent.conf. Default: ${DEFAULT-VALUE}.")
+    Path dataDir = Path.of("/var/lib/juju");
+
+    @Option(names = "--bootstrap", paramLabel = "HOST:PORT", defaultValue = "${env:STEWARD_KAFKA_BOOTSTRAP}", description = "Kafka's address. Default: STEWARD_KAFKA_BOOTSTRAP.")
+    @Nullable String bootstrap;
+
+    @Option(names = "--on-lockdown", paramLabel = "COMMAND", description = "Stops the program beside the agent.")
+    String lockdown = "";
+
+    @Option(names = "--on-unlock", paramLabel = "COMMAND", description = "Lets it go on.")
+    String unlock = "";
+
+    @Option(names = "--command-timeout", paramLabel = "TIME", description = "For each of those. Default: 1m.")
+    Duration timeout = Duration.ofMinutes(1);
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    private AgentCommand() {}
+
+    public static void start(String[] args) {
+        int status = commandLine().execute(args);
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new AgentCommand())
+                .setExpandAtFiles(false)
+                .registerConverter(ApplicationName.class, checked(ApplicationName::new))
+                .registerConverter(AgentTag.class, checked(AgentTag::new))
+                .registerConverter(Duration.class, checked(Durations::parse));
+    }
+
+    @Override
+    public Integer call() {
+        if ((application == null) == (tag == null)) {
+            throw new ParameterException(spec.commandLine(), "Give either --application-name or --tag.");
+        }
+        if (!timeout.isPositive()) {
+            throw new ParameterException(spec.commandLine(), "--command-timeout must be above zero.");
+        }
+        var files = new ConfFiles(dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
+        try {
+            // Before anything is created, so that a mistake leaves nothing behind.
+            AgentConf conf = files.readOrTemplate();
+            if (bootstrap == null || bootstrap.isBlank()) {
+                throw new ParameterException(spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
+            }
+            AgentApplication.run(Home.open(files, conf), new Commands(lockdown, unlock, timeout), bootstrap);
+            return 0;
+        } catch (IOException e) {
+            String cause = e instanceof InvalidConfException ? e.getMessage() : e.toString();
+            spec.commandLine().getErr().println(Text.printable("The agent cannot start: " + cause, Limits.MESSAGE_LENGTH));
+            return 1;
+        }
+    }
+
+    private static <T> CommandLine.ITypeConverter<T> checked(Function<String, T> read) {
+        return text -> {
+            try {
+                return read.apply(text);
+            } catch (InvalidEventException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
+    }
+}

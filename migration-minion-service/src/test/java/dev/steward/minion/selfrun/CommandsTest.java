@@ -1,0 +1,43 @@
+package dev.steward.minion.selfrun;
+
+import dev.steward.minion.model.Answer;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+class CommandsTest {
+    @TempDir
+    Path dir;
+
+    @Test
+    void anEventsTextReachesACommandAsTextAlone() throws Exception {
+        Path out = dir.resolve("out");
+        var commands = new Commands("printf %s \"$ID\" >\"$OUT\"", "", Duration.ofMinutes(1));
+
+        assertThat(commands.lockDown(Map.of("ID", "$(false);'", "OUT", out.toString()))).isEqualTo(Answer.SUCCESS);
+        assertThat(out).hasContent("$(false);'");
+        assertThat(commands.unlock(Map.of())).isEqualTo(Answer.SUCCESS);
+    }
+
+    @Test
+    void aFailureGivesTheStatus() throws Exception {
+        assertThat(new Commands("", "exit 3", Duration.ofMinutes(1)).unlock(Map.of()))
+                .isEqualTo(new Answer("UnlockFailed", "The unlock command exited with status 3"));
+    }
+
+    @Test
+    void aCommandThatTakesTooLongIsEndedWithItsChildren() throws Exception {
+        Path pid = dir.resolve("pid");
+        var commands = new Commands("sleep 600 & echo $! >\"$PID\"; wait", "", Duration.ofSeconds(1));
+
+        assertThat(commands.lockDown(Map.of("PID", pid.toString())))
+                .isEqualTo(new Answer("LockdownFailed", "The lockdown command did not end within 1.0 s"));
+        long child = Long.parseLong(Files.readString(pid).strip());
+        // A process that has ended but that nobody has reaped has no command any more.
+        await().until(() -> ProcessHandle.of(child).flatMap(process -> process.info().command()).isEmpty());
+    }
+}
