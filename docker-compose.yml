@@ -48,6 +48,19 @@ services:
     build: {context: ., args: {SERVICE: controller-updater}}
     volumes: ["database-password:/run/database:ro"]
 
+  ui:
+    <<: *locked-down
+    build: {context: ., target: tools}
+    restart: on-failure
+    command: [ui, --listen=0.0.0.0, --bootstrap=kafka:19092]
+    ports: ["127.0.0.1:${STEWARD_UI_PORT:-8090}:8090"]
+    depends_on:
+      kafka: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8090"]
+      interval: 3s
+      start_period: 3m
+
   demo:
     <<: *locked-down
     profiles: [tools]

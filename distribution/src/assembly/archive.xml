@@ -13,6 +13,13 @@
       <source>../README.md</source>
     </file>
     <file>
+      <source>../CHANGELOG.md</source>
+    </file>
+    <file>
+      <source>../examples/shop.yaml</source>
+      <outputDirectory>examples</outputDirectory>
+    </file>
+    <file>
       <source>../sandbox/target/sandbox.jar</source>
       <outputDirectory>lib/sandbox</outputDirectory>
     </file>

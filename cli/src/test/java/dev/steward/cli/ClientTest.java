@@ -67,7 +67,8 @@ class ClientTest {
         assertThat(run("validate", folder.resolve("absent.json").toString())).isOne();
         assertThat(err.toString())
                 .hasLineCount(4)
-                .containsSubsequence("not UTF-8", "holds no event", "one JSON object", "absent.json: cannot read");
+                .containsSubsequence(
+                        "not UTF-8", "holds no event", "expected fields such as kind", "absent.json: cannot read");
     }
 
     @Test
@@ -78,7 +79,7 @@ class ClientTest {
 
     @Test
     void anAddressWithoutAPortGetsOneLineOfExplanation() {
-        assertThat(run("status", "--bootstrap", "no port")).isOne();
+        assertThat(run("status", "--bootstrap", "no port")).isEqualTo(Stop.FAILED);
         assertThat(err.toString()).hasLineCount(1).startsWith("Kafka at no port cannot be used: Invalid url");
     }
 

@@ -24,6 +24,15 @@ public class InvalidEventException extends RuntimeException {
         this.problem = problem;
     }
 
+    /** The path of the field at fault, or the empty text. */
+    public String field() {
+        return field;
+    }
+
+    public String problem() {
+        return problem;
+    }
+
     /** The same fault as seen from one level up, where {@code step} is a field's name or an index like {@code [2]}. */
     public InvalidEventException under(String step) {
         String separator = step.isEmpty() || field.isEmpty() || field.startsWith("[") ? "" : ".";

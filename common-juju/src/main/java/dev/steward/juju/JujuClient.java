@@ -67,12 +67,14 @@ public final class JujuClient implements AutoCloseable {
      */
     public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password)
             throws JujuException, InterruptedException {
-return validate(target, model, agent, password, "");
-}
+        return validate(target, model, agent, password, "");
+    }
 
-/** The same for an agent that has a nonce, as a machine's does. */
-public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password, String nonce) throws JujuException, InterruptedException {
-try { return new Validation(dialler, model, agent, password, nonce).run(target);
+    /** The same for an agent that has a nonce, as a machine's does. */
+    public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password, String nonce)
+            throws JujuException, InterruptedException {
+        try {
+            return new Validation(dialler, model, agent, password, nonce).run(target);
         } catch (JujuException e) {
             throw e.hiding(password);
         }

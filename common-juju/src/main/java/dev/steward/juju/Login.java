@@ -24,7 +24,8 @@ record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode f
         return request("user-jujuanonymous", "", "");
     }
 
-    static Call as(AgentTag agent, Password password, String nonce) { return request(agent.value(), password.value(), nonce);
+    static Call as(AgentTag agent, Password password, String nonce) {
+        return request(agent.value(), password.value(), nonce);
     }
 
     static Login from(Reply reply) throws JujuException {
@@ -93,7 +94,8 @@ record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode f
                         tag,
                         "credentials",
                         credentials,
-                        "nonce", nonce,
+                        "nonce",
+                        nonce,
                         "macaroons",
                         List.of(),
                         "user-data",

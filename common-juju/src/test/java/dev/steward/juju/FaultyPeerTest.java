@@ -147,7 +147,7 @@ class FaultyPeerTest {
 
     @Test
     void printingAPasswordOrALoginShowsNoPassword() {
-        assertThat(PASSWORD + " " + Login.as(AGENT, PASSWORD)).doesNotContain("c0rrect");
+        assertThat(PASSWORD + " " + Login.as(AGENT, PASSWORD, "")).doesNotContain("c0rrect");
     }
 
     private Controller validation() throws JujuException, InterruptedException {

@@ -48,7 +48,7 @@ class StandInProtocolTest {
     void aCallOutOfPlaceGetsJujusCode(String who, String facade, int version, String method, String code)
             throws Exception {
         Connection connection = switch (who) {
-            case "agent" -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD));
+            case "agent" -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, ""));
             case "anonymous" -> loggedIn("/api", Login.anonymously());
             default -> connect("/api");
         };
@@ -61,7 +61,7 @@ class StandInProtocolTest {
 
     @Test
     void anAgentMayAskOnlyAboutItself() throws Exception {
-        Reply reply = loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD))
+        Reply reply = loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, ""))
                 .call(new Call("CAASOperator", 1, "Life")
                         .with(Map.of("entities", List.of(Map.of("tag", "application-db")))));
 
@@ -78,7 +78,7 @@ class StandInProtocolTest {
 
     @Test
     void anAgentCannotLogInWithoutItsModel() {
-        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", Login.as(AGENT, PASSWORD)));
+        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", Login.as(AGENT, PASSWORD, "")));
     }
 
     @Test
@@ -87,7 +87,7 @@ class StandInProtocolTest {
 
         assertThat(Login.from(connect("/api").call(Login.anonymously())).controller())
                 .isEqualTo(controller.details().uuid());
-        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD)));
+        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, "")));
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.steward.minion;
 
-import java.util.Arrays;
-import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.Kubernetes;
+import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.insight.Breakers;
+import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -16,10 +16,10 @@ import org.springframework.context.annotation.Import;
 public class MigrationMinionApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("agent")) {
-AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
-} else {
-SpringApplication.run(MigrationMinionApplication.class, args);
-}
+            AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
+        } else {
+            SpringApplication.run(MigrationMinionApplication.class, args);
+        }
     }
 
     @Bean

@@ -1,7 +1,5 @@
 package dev.steward.system;
 
-import java.util.List;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.SuiteService;
@@ -15,32 +13,44 @@ import java.io.UncheckedIOException;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
 record Replica(ChildProcess process, Path log) implements AutoCloseable {
 
     /** The options go to the JVM. */
     static Replica start(SuiteService service, String kafka, String database, String... options) {
-return start(service, Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"), List.of(options), List.of());
-}
+        return start(
+                service,
+                Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka, "STEWARD_DATABASE_URL", database, "SERVER_PORT", "0"),
+                List.of(options),
+                List.of());
+    }
 
-static Replica startAgent(String kafka, String... flags) {
-return start(SuiteService.MIGRATION_MINION, Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka), List.of(), Stream.concat(Stream.of("agent"), Stream.of(flags)).toList());
-}
+    static Replica startAgent(String kafka, String... flags) {
+        return start(
+                SuiteService.MIGRATION_MINION,
+                Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka),
+                List.of(),
+                Stream.concat(Stream.of("agent"), Stream.of(flags)).toList());
+    }
 
-private static Replica start(SuiteService service, Map<String, String> environment, List<String> options, List<String> arguments) {
-Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
+    private static Replica start(
+            SuiteService service, Map<String, String> environment, List<String> options, List<String> arguments) {
+        Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
         Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
         return new Replica(
                 new Launch(service.toString(), dir, log)
                         .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                         .with(options.toArray())
                         .with("-jar", service.jar(SandboxCommand.home()))
-                        .with(arguments.toArray()).environment(environment)
+                        .with(arguments.toArray())
+                        .environment(environment)
                         .start(),
                 log);
     }

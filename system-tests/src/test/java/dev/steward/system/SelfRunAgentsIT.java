@@ -1,32 +1,33 @@
 package dev.steward.system;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.steward.events.value.AgentTag;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.steward.juju.conf.ConfFiles;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.steward.sandbox.demo.ManagedModel;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.steward.events.value.Phase;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.steward.events.report.Report;
-import java.util.Set;
-import dev.steward.sandbox.juju.StandInController;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
+import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
+
+import dev.steward.events.report.Report;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Phase;
+import dev.steward.juju.conf.ConfFiles;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.juju.StandInController;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class SelfRunAgentsIT {
     private static final AgentTag APPLICATION = new AgentTag("application-db");
@@ -68,44 +69,67 @@ class SelfRunAgentsIT {
         running.put(UNIT, start(UNIT));
         running.values().forEach(Replica::awaitReady);
         Replica twin = start(UNIT);
-        assertThatThrownBy(twin.process()::awaitSuccess).hasMessageContainingAll("status 1", "another process already runs unit-web-0");
+        assertThatThrownBy(twin.process()::awaitSuccess)
+                .hasMessageContainingAll("status 1", "another process already runs unit-web-0");
 
         enter(Phase.QUIESCE);
         aKilledHolderOfTheMachineLockGivesWayToItsWaiter();
-        model.awaitMigration("all but the stopped agent", status -> status.waitingFor().equals(List.of("machine-0")));
+        model.awaitMigration(
+                "all but the stopped agent", status -> status.waitingFor().equals(List.of("machine-0")));
         running.put(MACHINE, start(MACHINE));
         model.await(SUCCEEDED);
         enter(Phase.VALIDATION);
         model.await(SUCCEEDED);
-        assertThat(target.logins(model.uuid())).as("each with its old password").containsExactlyInAnyOrderElementsOf(AGENTS);
+        assertThat(target.logins(model.uuid()))
+                .as("each with its old password")
+                .containsExactlyInAnyOrderElementsOf(AGENTS);
         assertThat(nonces).contains("nonce-of-machine-0");
 
         running.get(MACHINE).close();
         enter(Phase.SUCCESS);
-        model.awaitMigration("all but the stopped agent", status -> status.waitingFor().equals(List.of("machine-0")));
+        model.awaitMigration(
+                "all but the stopped agent", status -> status.waitingFor().equals(List.of("machine-0")));
         assertThat(files(UNIT).read().controller()).isEqualTo(target.details().uuid());
-        assertThat(files(MACHINE).read().controller()).isNotEqualTo(target.details().uuid());
+        assertThat(files(MACHINE).read().controller())
+                .isNotEqualTo(target.details().uuid());
         enter(Phase.DONE);
         running.put(MACHINE, start(MACHINE));
         model.await(SUCCEEDED);
 
         for (AgentTag agent : AGENTS) {
-            assertThat(files(agent).current()).content().contains(target.details().uuid().value(), target.details().addresses().getFirst().value(), "kept: as it was");
-            await().untilAsserted(() -> assertThat(dataDir.resolve(agent + ".calls")).content().startsWith("lockdown QUIESCE\n").endsWith("unlock DONE\n"));
+            assertThat(files(agent).current())
+                    .content()
+                    .contains(
+                            target.details().uuid().value(),
+                            target.details().addresses().getFirst().value(),
+                            "kept: as it was");
+            await().untilAsserted(() -> assertThat(dataDir.resolve(agent + ".calls"))
+                    .content()
+                    .startsWith("lockdown QUIESCE\n")
+                    .endsWith("unlock DONE\n"));
             assertThat(running.get(agent).log()).content().doesNotContain("-secret", " ERROR ");
         }
         assertThat(suite.reportsAbout(model.name())).hasSize(9).map(Report::key).doesNotHaveDuplicates();
         URI machine = running.get(MACHINE).address();
-        assertThat(Replica.actuator(machine, "health")).contains("\"status\":\"UP\"").doesNotContain("DEGRADED", "\"db\"");
-        assertThat(Replica.actuator(machine, "prometheus")).contains("steward_worker_failing{service=\"agent\",worker=\"migration\"} 0");
+        assertThat(Replica.actuator(machine, "health"))
+                .contains("\"status\":\"UP\"")
+                .doesNotContain("DEGRADED", "\"db\"");
+        assertThat(Replica.actuator(machine, "prometheus"))
+                .contains("steward_worker_failing{service=\"agent\",worker=\"migration\"} 0");
         assertThat(Replica.actuator(machine, "loggers/dev.steward")).contains("\"configuredLevel\":\"DEBUG\"");
-        assertThat(lockAsSeenBy(MACHINE).path("history").valueStream().map(turn -> turn.path("purpose").asString()))
+        assertThat(lockAsSeenBy(MACHINE)
+                        .path("history")
+                        .valueStream()
+                        .map(turn -> turn.path("purpose").asString()))
                 .contains("copy the template", "lockdown", "write agent.conf", "unlock");
     }
 
     /** The lockdown commands hang until the file {@code go} is there. */
     private void aKilledHolderOfTheMachineLockGivesWayToItsWaiter() throws IOException {
-        JsonNode lock = await().until(() -> lockAsSeenBy(UNIT), seen -> seen.path("holder").isObject() && seen.path("waiters").size() == 1);
+        JsonNode lock = await().until(
+                        () -> lockAsSeenBy(UNIT),
+                        seen -> seen.path("holder").isObject()
+                                && seen.path("waiters").size() == 1);
         var holder = new AgentTag(lock.path("holder").path("agent").asString());
         var waiter = new AgentTag(lock.path("waiters").path(0).path("agent").asString());
         assertThat(List.of(holder, waiter)).containsExactlyInAnyOrder(APPLICATION, UNIT);
@@ -113,13 +137,16 @@ class SelfRunAgentsIT {
         await().until(() -> Files.exists(dataDir.resolve(holder + ".calls")));
 
         running.get(holder).process().kill();
-        await().until(() -> lockAsSeenBy(waiter).path("holder").path("agent").asString("").equals(waiter.value()));
+        await().until(() ->
+                lockAsSeenBy(waiter).path("holder").path("agent").asString("").equals(waiter.value()));
         Files.createFile(dataDir.resolve("go"));
         running.put(holder, start(holder));
     }
 
     private JsonNode lockAsSeenBy(AgentTag agent) {
-        return JsonMapper.shared().readTree(Replica.actuator(running.get(agent).address(), "workers")).path("machineLock");
+        return JsonMapper.shared()
+                .readTree(Replica.actuator(running.get(agent).address(), "workers"))
+                .path("machineLock");
     }
 
     private void enter(Phase phase) {
@@ -131,7 +158,9 @@ class SelfRunAgentsIT {
     }
 
     private void writeTemplate(AgentTag agent) throws IOException {
-        Files.writeString(Files.createDirectories(files(agent).directory()).resolve("template-agent.conf"), """
+        Files.writeString(
+                Files.createDirectories(files(agent).directory()).resolve("template-agent.conf"),
+                """
                 # format 2.0
                 tag: %s
                 controller: controller-00000000-0000-4000-8000-000000000001

@@ -1,13 +1,42 @@
 package dev.steward.cli.kafka;
 
+import dev.steward.events.Topic;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Puts the address and the root cause into Kafka's failures, whose own messages often give neither. */
-record Connection(String bootstrap, Duration patience) {
-    static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
+/**
+ * How to reach one installation's topics.
+ *
+ * @param settings of Kafka's clients, with {@code bootstrap.servers}
+ * @param patience how long a call bears with a Kafka that does not answer
+ */
+public record Connection(Map<String, String> settings, String prefix, Duration patience) {
+    public static Connection to(String bootstrap) {
+        return new Connection(Map.of("bootstrap.servers", bootstrap), Topic.DEFAULT_PREFIX, Duration.ofSeconds(30));
+    }
+
+    public String name(Topic topic) {
+        return topic.nameUnder(prefix);
+    }
+
+    /** The settings may hold a password. */
+    @Override
+    public String toString() {
+        return "Kafka at " + settings.get("bootstrap.servers");
+    }
+
+    /** The user's settings, under those that the caller relies on. */
+    Map<String, Object> with(Map<String, Object> fixed) {
+        var all = new HashMap<String, Object>(settings);
+        all.remove("group.id");
+        all.remove("transactional.id");
+        all.putAll(fixed);
+        return all;
+    }
 
     <T> T attempt(Supplier<T> call) {
         try {
@@ -17,6 +46,7 @@ record Connection(String bootstrap, Duration patience) {
         }
     }
 
+    /** Adds the address and the root cause, since Kafka's own messages often give neither. */
     KafkaException explain(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null && !(root instanceof TimeoutException)) {
@@ -25,6 +55,6 @@ record Connection(String bootstrap, Duration patience) {
         String what = root instanceof TimeoutException
                 ? " did not answer within " + patience.toSeconds() + " s: "
                 : " cannot be used: ";
-        return new KafkaException("Kafka at " + bootstrap + what + root.getMessage(), failure);
+        return new KafkaException(this + what + root.getMessage(), failure);
     }
 }

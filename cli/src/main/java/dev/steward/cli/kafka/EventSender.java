@@ -7,13 +7,16 @@ import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.input.Event;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -24,46 +27,58 @@ public final class EventSender implements AutoCloseable {
 
     private final Connection connection;
     private final Producer<String, byte[]> producer;
-    private final String prefix;
 
-    private EventSender(Connection connection, Producer<String, byte[]> producer, String prefix) {
+    private EventSender(Connection connection, Producer<String, byte[]> producer) {
         this.connection = connection;
         this.producer = producer;
-        this.prefix = prefix;
     }
 
-    public static EventSender open(String bootstrap, String prefix) {
-        var connection = new Connection(bootstrap, Connection.DEFAULT_PATIENCE);
+    public static EventSender open(Connection connection) {
         int patience = (int) connection.patience().toMillis();
-        Map<String, Object> settings = Map.of(
-                ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrap,
+        Map<String, Object> settings = connection.with(Map.of(
                 ProducerConfig.ACKS_CONFIG, "all",
                 ProducerConfig.LINGER_MS_CONFIG, 0,
                 ProducerConfig.MAX_BLOCK_MS_CONFIG, patience,
-                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patience);
+                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patience,
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patience));
         return new EventSender(
                 connection,
                 connection.attempt(
-                        () -> new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())),
-                prefix);
+                        () -> new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())));
     }
 
     /** Returns once Kafka has stored the event. After a {@code KafkaException} it is safe to send it again. */
     public void send(Event event) {
-        byte[] value = Codec.encode(new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event));
-        var record = new ProducerRecord<>(MessageType.of(event).topic().nameUnder(prefix), event.key(), value);
-        record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
-        try {
-            producer.send(record).get();
-        } catch (ExecutionException e) {
-            throw connection.explain(e);
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
-        }
+        sendAll(List.of(event));
+    }
+
+    /** The same for many, with the place of each. */
+    public List<Place> sendAll(List<Event> events) {
+        List<Future<RecordMetadata>> sent =
+                events.stream().map(event -> producer.send(record(event))).toList();
+        return sent.stream().map(this::place).toList();
     }
 
     @Override
     public void close() {
         producer.close(connection.patience());
+    }
+
+    private ProducerRecord<String, byte[]> record(Event event) {
+        byte[] value = Codec.encode(new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event));
+        var record = new ProducerRecord<>(connection.name(MessageType.of(event).topic()), event.key(), value);
+        record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
+        return record;
+    }
+
+    private Place place(Future<RecordMetadata> sent) {
+        try {
+            RecordMetadata stored = sent.get();
+            return new Place(stored.topic(), stored.partition(), stored.offset());
+        } catch (ExecutionException e) {
+            throw connection.explain(e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 }

@@ -10,6 +10,7 @@ import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +24,19 @@ public final class ReportLine {
     private ReportLine() {}
 
     public static String of(Report report) {
+        return of(report, uuid -> uuid.value().substring(0, SHORT_UUID));
+    }
+
+    /** With the caller's names for models. */
+    public static String of(Report report, Function<ModelUuid, String> names) {
         String state = switch (report) {
             case ModelStatus model -> model(model);
-            case ApplicationStatus application -> application(application);
-            case MigrationStatus migration -> migration(migration);
+            case ApplicationStatus application -> application(application, names.apply(application.modelUuid()));
+            case MigrationStatus migration -> migration(migration, names.apply(migration.modelUuid()));
             case MigrationReported answer ->
                 "migration %s/%s: %s %s on %s"
                         .formatted(
-                                brief(answer.modelUuid()),
+                                names.apply(answer.modelUuid()),
                                 answer.migrationId(),
                                 answer.phase(),
                                 answer.success() ? "succeeded" : "failed",
@@ -53,8 +59,8 @@ public final class ReportLine {
                 + listed("deadline", Stream.ofNullable(model.deadline()));
     }
 
-    private static String application(ApplicationStatus application) {
-        return "application " + brief(application.modelUuid()) + "/" + application.name() + ": "
+    private static String application(ApplicationStatus application, String model) {
+        return "application " + model + "/" + application.name() + ": "
                 + application.status().word() + ", " + application.readyUnits() + "/" + application.scale() + " ready"
                 + listed(
                         "departing",
@@ -64,8 +70,8 @@ public final class ReportLine {
                 + listed("retained", application.retainedVolumes().stream());
     }
 
-    private static String migration(MigrationStatus migration) {
-        return "migration " + brief(migration.modelUuid()) + "/" + migration.migrationId() + ": " + migration.phase()
+    private static String migration(MigrationStatus migration, String model) {
+        return "migration " + model + "/" + migration.migrationId() + ": " + migration.phase()
                 + " " + migration.outcome().word() + (migration.locked() ? ", locked" : "")
                 + listed("waiting for", migration.waitingFor().stream())
                 + listed("failed on", migration.failed().stream().map(MigrationStatus.Failure::agent));
@@ -73,10 +79,6 @@ public final class ReportLine {
 
     private static String named(@Nullable Object name, Object uuid) {
         return name == null ? uuid.toString() : name + " (" + uuid + ")";
-    }
-
-    private static String brief(ModelUuid uuid) {
-        return uuid.value().substring(0, SHORT_UUID);
     }
 
     private static String listed(String label, Stream<?> items) {

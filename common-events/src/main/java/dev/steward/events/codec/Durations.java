@@ -18,7 +18,7 @@ public final class Durations {
     private Durations() {}
 
     /** Throws {@link InvalidEventException} if the text is no duration. */
-public static Duration parse(String text) {
+    public static Duration parse(String text) {
         Require.length("", text, LENGTH);
         try {
             if (text.equals("0")) {

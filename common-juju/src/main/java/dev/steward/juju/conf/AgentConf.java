@@ -1,21 +1,23 @@
 package dev.steward.juju.conf;
 
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Text;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
-import java.util.function.Function;
-import dev.steward.events.InvalidEventException;
-import java.util.List;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.juju.Password;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.steward.events.Text;
+
 /** The content of an {@code agent.conf}. Keys that Steward has no use for are kept as they are. */
 public final class AgentConf {
     private static final String FORMAT = "# format 2.0";
-    private static final Pattern VERSION = Pattern.compile("[0-9]{1,9}\\.[0-9]{1,9}(\\.|-[a-z]+)[0-9]{1,9}(\\.[0-9]{1,9})?");
+    private static final Pattern VERSION =
+            Pattern.compile("[0-9]{1,9}\\.[0-9]{1,9}(\\.|-[a-z]+)[0-9]{1,9}(\\.[0-9]{1,9})?");
 
     private final String text;
     private final AgentTag tag;
@@ -81,7 +83,8 @@ public final class AgentConf {
         Document document = Document.parse(text);
         document.set("controller", "controller-" + target.uuid());
         document.set("cacert", target.caCert());
-        document.set("apiaddresses", target.addresses().stream().map(Address::value).toList());
+        document.set(
+                "apiaddresses", target.addresses().stream().map(Address::value).toList());
         return new AgentConf(FORMAT + "\n" + document.render());
     }
 
@@ -90,7 +93,8 @@ public final class AgentConf {
         return text;
     }
 
-    private static <T> T required(Document document, String key, String prefix, Function<String, T> read) throws InvalidConfException {
+    private static <T> T required(Document document, String key, String prefix, Function<String, T> read)
+            throws InvalidConfException {
         String value = document.text(key);
         if (value.isEmpty()) {
             throw new InvalidConfException(key + " is missing");

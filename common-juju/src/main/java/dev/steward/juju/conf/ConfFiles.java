@@ -1,13 +1,14 @@
 package dev.steward.juju.conf;
 
 import dev.steward.events.value.AgentTag;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.charset.CharacterCodingException;
 import dev.steward.events.value.Controller;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
 /** One agent's {@code agent.conf}, with its template and its previous version. Change them under the machine lock. */
 public record ConfFiles(Path dataDir, AgentTag agent) {
     private static final int MAX_BYTES = 1 << 20;
@@ -59,7 +60,8 @@ public record ConfFiles(Path dataDir, AgentTag agent) {
 
     private AgentConf read(Path file) throws IOException {
         try {
-            if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile() || Files.size(file) > MAX_BYTES) {
+            if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()
+                    || Files.size(file) > MAX_BYTES) {
                 throw new InvalidConfException("it must be a file of at most 1 MiB");
             }
             AgentConf conf = AgentConf.parse(Files.readString(file));

@@ -1,11 +1,11 @@
 package dev.steward.juju.conf;
 
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.StringReader;
-import java.io.StringWriter;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -43,8 +43,11 @@ final class Document {
             }
             throw new InvalidConfException("it holds no keys and values");
         } catch (MarkedYAMLException e) {
-            throw new InvalidConfException("it is not valid YAML at line %d, column %d; look for a tab, or for a value that needs quotes"
-                    .formatted(e.getProblemMark().getLine() + 1, e.getProblemMark().getColumn() + 1));
+            throw new InvalidConfException(
+                    "it is not valid YAML at line %d, column %d; look for a tab, or for a value that needs quotes"
+                            .formatted(
+                                    e.getProblemMark().getLine() + 1,
+                                    e.getProblemMark().getColumn() + 1));
         } catch (YAMLException _) {
             throw new InvalidConfException("it is not valid YAML: it has a control character, or is nested too deeply");
         }

@@ -1,16 +1,17 @@
 package dev.steward.juju.conf;
 
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
-import java.nio.file.StandardCopyOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /** Replaces files so that a reader, a kill or a power cut finds the whole old content or the whole new one. */
 public final class WholeFile {
@@ -22,7 +23,9 @@ public final class WholeFile {
         Path target = exists ? file.toRealPath() : file.toAbsolutePath();
         Path draft = target.resolveSibling("." + target.getFileName() + ".new");
         Files.deleteIfExists(draft);
-        try (var channel = FileChannel.open(draft, Set.of(CREATE_NEW, WRITE),
+        try (var channel = FileChannel.open(
+                draft,
+                Set.of(CREATE_NEW, WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
             Channels.newOutputStream(channel).write(content.getBytes(UTF_8));
             if (exists) {

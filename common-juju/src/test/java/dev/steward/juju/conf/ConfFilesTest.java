@@ -1,30 +1,31 @@
 package dev.steward.juju.conf;
 
-import dev.steward.events.value.Address;
-import dev.steward.events.value.AgentTag;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import dev.steward.events.value.Controller;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.steward.juju.Password;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.steward.sandbox.host.Programs;
-import java.util.Random;
-import dev.steward.sandbox.juju.StandInController;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import org.yaml.snakeyaml.Yaml;
+
+import dev.steward.events.value.Address;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.juju.Password;
+import dev.steward.sandbox.host.Programs;
+import dev.steward.sandbox.juju.StandInController;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.yaml.snakeyaml.Yaml;
 
 class ConfFilesTest {
     private static final AgentTag AGENT = new AgentTag("machine-0");
@@ -58,8 +59,12 @@ class ConfFilesTest {
 
     @BeforeAll
     static void makeControllers() {
-        try (var one = StandInController.start(); var other = StandInController.start()) {
-            first = new Controller(one.details().uuid(), List.of(new Address("[2001:db8::1]:17070"), new Address("juju.example.com")), one.details().caCert());
+        try (var one = StandInController.start();
+                var other = StandInController.start()) {
+            first = new Controller(
+                    one.details().uuid(),
+                    List.of(new Address("[2001:db8::1]:17070"), new Address("juju.example.com")),
+                    one.details().caCert());
             second = other.details();
         }
     }
@@ -75,7 +80,8 @@ class ConfFilesTest {
         Files.writeString(template, CONF);
         files.createIfMissing();
         assertThat(files.current()).hasContent(CONF);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(files.current()))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(files.current())))
+                .isEqualTo("rw-------");
 
         files.pointAt(first);
         files.createIfMissing();
@@ -83,12 +89,15 @@ class ConfFilesTest {
 
         Files.writeString(files.current(), "");
         files.createIfMissing();
-        assertThat(files.current()).as("a broken file is for its owner to look at").isEmptyFile();
+        assertThat(files.current())
+                .as("a broken file is for its owner to look at")
+                .isEmptyFile();
     }
 
     @Test
     void aMissingOrBrokenTemplateLeavesNothingBehind() throws IOException {
-        assertThatThrownBy(files::createIfMissing).hasMessageEndingWith("has neither agent.conf nor template-agent.conf");
+        assertThatThrownBy(files::createIfMissing)
+                .hasMessageEndingWith("has neither agent.conf nor template-agent.conf");
         assertThat(files.directory()).isEmptyDirectory();
 
         Files.writeString(template, "tag: machine-0");
@@ -108,11 +117,14 @@ class ConfFilesTest {
         expected.put("apiaddresses", List.of("[2001:db8::1]:17070", "juju.example.com:17070"));
         String text = Files.readString(files.current());
         assertThat(new Yaml().<Map<String, Object>>load(text)).isEqualTo(expected);
-        assertThat(text).startsWith("# format 2.0\ntag: machine-0\n").contains("apipassword: 0123\n", "version: 3.10", "upgradedToVersion: 2.9-beta1\n");
+        assertThat(text)
+                .startsWith("# format 2.0\ntag: machine-0\n")
+                .contains("apipassword: 0123\n", "version: 3.10", "upgradedToVersion: 2.9-beta1\n");
         Path previous = files.directory().resolve("agent.conf.previous");
         assertThat(previous).hasContent(CONF);
         for (Path file : List.of(previous, files.current())) {
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                    .isEqualTo("rw-------");
         }
     }
 
@@ -137,14 +149,18 @@ class ConfFilesTest {
 
     @Test
     void aNewAgentHasOnlyItsOldPassword() throws IOException {
-        assertThat(AgentConf.parse(CONF.replace(" 0123", "")).passwords()).map(Password::value).containsExactly("no: #1");
+        assertThat(AgentConf.parse(CONF.replace(" 0123", "")).passwords())
+                .map(Password::value)
+                .containsExactly("no: #1");
     }
 
     @Test
     void theLoggingOverrideOutranksTheLoggingConfig() throws IOException {
         String conf = CONF + "loggingconfig: <root>=ERROR\n";
         assertThat(AgentConf.parse(conf).logging()).isEqualTo("<root>=ERROR");
-        assertThat(AgentConf.parse(conf.replace("GREETING: grüß", "LOGGING_OVERRIDE: juju=DEBUG")).logging()).isEqualTo("juju=DEBUG");
+        assertThat(AgentConf.parse(conf.replace("GREETING: grüß", "LOGGING_OVERRIDE: juju=DEBUG"))
+                        .logging())
+                .isEqualTo("juju=DEBUG");
     }
 
     @ParameterizedTest
@@ -163,8 +179,11 @@ class ConfFilesTest {
     void aBrokenFileIsRefusedByItsCauseWithoutItsPassword(String good, String bad, String cause) throws IOException {
         Files.writeString(files.current(), CONF.replace(good, bad));
 
-        assertThatThrownBy(files::read).hasMessageStartingWith(files.current() + ": ").hasMessageContaining(cause)
-                .satisfies(e -> assertThat(e.getMessage().replace(dataDir.toString(), "")).doesNotContain("0123"));
+        assertThatThrownBy(files::read)
+                .hasMessageStartingWith(files.current() + ": ")
+                .hasMessageContaining(cause)
+                .satisfies(e -> assertThat(e.getMessage().replace(dataDir.toString(), ""))
+                        .doesNotContain("0123"));
     }
 
     @Test
@@ -197,7 +216,8 @@ class ConfFilesTest {
     @Test
     void aKillInTheMiddleOfAWriteLeavesAWholeOldOrAWholeNewFile() throws Exception {
         AgentConf conf = AgentConf.parse(CONF + "padding: " + "x".repeat(500_000) + "\n");
-        List<String> whole = List.of(conf.pointingAt(first).text(), conf.pointingAt(second).text());
+        List<String> whole =
+                List.of(conf.pointingAt(first).text(), conf.pointingAt(second).text());
         Files.writeString(files.current(), whole.getFirst());
         Path one = Files.writeString(dataDir.resolve("one"), whole.getFirst());
         Path other = Files.writeString(dataDir.resolve("other"), whole.getLast());
@@ -205,12 +225,20 @@ class ConfFilesTest {
 
         for (int caughtWriting = 0, kills = 0; caughtWriting < 3; kills++) {
             assertThat(kills).isLessThan(100);
-            Process writer = new ProcessBuilder(Programs.java().toString(), "-cp", System.getProperty("java.class.path"), Rewriter.class.getName(),
-                            files.current().toString(), one.toString(), other.toString())
+            Process writer = new ProcessBuilder(
+                            Programs.java().toString(),
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Rewriter.class.getName(),
+                            files.current().toString(),
+                            one.toString(),
+                            other.toString())
                     .start();
             try {
                 assertThat(writer.getInputStream().read()).isEqualTo('!');
-                await().pollDelay(Duration.ZERO).pollInterval(Duration.ofNanos(1000)).until(() -> Files.exists(draft));
+                await().pollDelay(Duration.ZERO)
+                        .pollInterval(Duration.ofNanos(1000))
+                        .until(() -> Files.exists(draft));
             } finally {
                 writer.destroyForcibly().waitFor();
             }

@@ -4,18 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
-import dev.steward.events.codec.Codec;
 import dev.steward.runtime.insight.Locks;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
 import dev.steward.runtime.topics.Topics;
 import dev.steward.runtime.work.WorkQueue;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationEventPublisher;
@@ -54,7 +51,7 @@ class Admission {
     void admit(List<ConsumerRecord<byte[], byte[]>> records) {
         var deliveries = new ArrayList<Batch.Delivery>();
         for (var record : records) {
-            
+
             try {
                 deliveries.add(new Batch.Delivery(record, Records.decode(topicOf(record), record)));
             } catch (InvalidEventException e) {

@@ -1,11 +1,11 @@
 package dev.steward.runtime.intake;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import dev.steward.events.codec.Envelope;
 import java.util.HashMap;
-import dev.steward.events.Topic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
 /** Reads Kafka's records as messages. */

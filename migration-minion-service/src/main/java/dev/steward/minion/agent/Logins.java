@@ -61,17 +61,17 @@ public class Logins {
         try {
             return new Login.Passed(juju.validate(target, model, agent, password));
         } catch (JujuException e) {
-return failure(e);
-}
-}
+            return failure(e);
+        }
+    }
 
-/** What a failed login means for a migration. */
-public static Login.Failed failure(JujuException e) {
-            Result result = switch (e.kind()) {
-                case TRY_AGAIN -> Result.BUSY;
-                case UNREACHABLE, PROTOCOL, REFUSED -> Result.SETBACK;
-                case CERTIFICATE, UNAUTHORIZED, NOT_SUPPORTED, WRONG_PEER, FORBIDDEN_ADDRESS -> Result.REJECTED;
-            };
-            return new Login.Failed(result, e.reason(), String.valueOf(e.getMessage()));
-}
+    /** What a failed login means for a migration. */
+    public static Login.Failed failure(JujuException e) {
+        Result result = switch (e.kind()) {
+            case TRY_AGAIN -> Result.BUSY;
+            case UNREACHABLE, PROTOCOL, REFUSED -> Result.SETBACK;
+            case CERTIFICATE, UNAUTHORIZED, NOT_SUPPORTED, WRONG_PEER, FORBIDDEN_ADDRESS -> Result.REJECTED;
+        };
+        return new Login.Failed(result, e.reason(), String.valueOf(e.getMessage()));
+    }
 }

@@ -1,11 +1,12 @@
 package dev.steward.minion.model;
 
-import dev.steward.events.value.Controller;
-import java.util.List;
-import dev.steward.events.value.MigrationId;
 import dev.steward.events.report.MigrationReported;
-import org.jspecify.annotations.Nullable;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a self-run agent keeps across restarts.
  *
@@ -13,7 +14,8 @@ import java.util.stream.Stream;
  * @param followed the move that {@code agent.conf} has had; what others write there afterwards stays
  * @param unsent answers that Kafka has yet to store
  */
-public record AgentMemory(Progress progress, boolean held, @Nullable Stay followed, List<MigrationReported> unsent) {
+public record AgentMemory(
+        Progress progress, boolean held, @Nullable Stay followed, List<MigrationReported> unsent) {
     /** The controller that a migration has left the model with. */
     public record Stay(MigrationId migration, Controller controller) {}
 
@@ -30,10 +32,18 @@ public record AgentMemory(Progress progress, boolean held, @Nullable Stay follow
     }
 
     AgentMemory owing(MigrationReported report) {
-        return new AgentMemory(progress, held, followed, Stream.concat(unsent.stream(), Stream.of(report)).toList());
+        return new AgentMemory(
+                progress,
+                held,
+                followed,
+                Stream.concat(unsent.stream(), Stream.of(report)).toList());
     }
 
     public AgentMemory afterSending(MigrationReported report) {
-        return new AgentMemory(progress, held, followed, unsent.stream().filter(other -> !other.equals(report)).toList());
+        return new AgentMemory(
+                progress,
+                held,
+                followed,
+                unsent.stream().filter(other -> !other.equals(report)).toList());
     }
 }

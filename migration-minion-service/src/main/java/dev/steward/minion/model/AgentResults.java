@@ -1,12 +1,16 @@
 package dev.steward.minion.model;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The results of a self-run agent's steps, each null until that step is taken.
  *
  * @param login holds only for the decision that follows it
  */
-public record AgentResults(@Nullable Answer lockdown, @Nullable Login login, @Nullable Answer unlock) {
+public record AgentResults(
+        @Nullable Answer lockdown,
+        @Nullable Login login,
+        @Nullable Answer unlock) {
     public static final AgentResults NONE = new AgentResults(null, null, null);
 
     public AgentResults afterLockdown(Answer result) {

@@ -1,6 +1,7 @@
 package dev.steward.minion.model;
 
 import dev.steward.events.value.Controller;
+
 /** What a self-run agent does next. */
 public sealed interface AgentStep {
     record LockDown() implements AgentStep {}

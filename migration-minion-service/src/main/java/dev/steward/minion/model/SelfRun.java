@@ -1,20 +1,21 @@
 package dev.steward.minion.model;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.MigrationReported;
 import dev.steward.events.value.AgentTag;
-import java.time.temporal.ChronoUnit;
 import dev.steward.events.value.ControllerUuid;
-import java.time.Instant;
+import dev.steward.events.value.Phase;
+import dev.steward.minion.model.AgentMemory.Stay;
 import dev.steward.runtime.lane.Lanes;
+import dev.steward.runtime.lane.ModelController;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import dev.steward.events.input.MigrationPhaseChanged;
-import dev.steward.events.report.MigrationReported;
-import dev.steward.runtime.lane.ModelController;
-import dev.steward.events.internal.ModelLock;
 import org.jspecify.annotations.Nullable;
-import dev.steward.events.value.Phase;
-import static java.util.Objects.requireNonNull;
-import dev.steward.minion.model.AgentMemory.Stay;
 
 /** The rules of an agent that runs by itself. Its program is locked down while a migration runs or its file changes. */
 public record SelfRun(AgentTag agent, Model model, Instant time) {
@@ -73,7 +74,8 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
         // VALIDATION was missed. One login shows whether the target sends agents elsewhere.
         return switch (login) {
             case null -> new AgentStep.LogIn(requireNonNull(success.target()));
-            case Login.Failed failed when failed.result() == Login.Result.BUSY -> new AgentStep.Retry(memory, failed.message());
+            case Login.Failed failed
+            when failed.result() == Login.Result.BUSY -> new AgentStep.Retry(memory, failed.message());
             default -> new AgentStep.Remember(routed(memory, success, login));
         };
     }
@@ -86,7 +88,8 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
         Roll roll = Validation.after(before, Map.of(agent, login), time);
         Answer answer = roll.answers().get(agent);
         if (answer == null) {
-            return new AgentStep.Retry(memory.with(memory.progress().with(Phase.VALIDATION, roll)), ((Login.Failed) login).message());
+            return new AgentStep.Retry(
+                    memory.with(memory.progress().with(Phase.VALIDATION, roll)), ((Login.Failed) login).message());
         }
         return answer(login instanceof Login.Passed ? routed(memory, event, login) : memory, Phase.VALIDATION, answer);
     }
@@ -122,20 +125,28 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
                 answer.failure(),
                 answer.message());
         Roll roll = Roll.of(List.of(agent)).answering(_ -> answer);
-        return new AgentStep.Remember(memory.with(memory.progress().with(phase, roll)).owing(report));
+        return new AgentStep.Remember(
+                memory.with(memory.progress().with(phase, roll)).owing(report));
     }
 
     private boolean hasAnswered(AgentMemory memory, Phase phase) {
-        return memory.progress().rolls().getOrDefault(phase, Roll.EMPTY).answers().containsKey(agent);
+        return memory.progress()
+                .rolls()
+                .getOrDefault(phase, Roll.EMPTY)
+                .answers()
+                .containsKey(agent);
     }
 
     private boolean isRunning() {
-        return !model.released() && model.migration().filter(Migration::isRunning).isPresent();
+        return !model.released()
+                && model.migration().filter(Migration::isRunning).isPresent();
     }
 
     private @Nullable Stay stay(Progress progress) {
         ModelLock.Move move = model.move(progress);
-        return move == null ? null : new Stay(move.migrationId(), requireNonNull(ModelController.of(model.created(), move)));
+        return move == null
+                ? null
+                : new Stay(move.migrationId(), requireNonNull(ModelController.of(model.created(), move)));
     }
 
     private MigrationPhaseChanged success(Stay stay) {
@@ -143,6 +154,7 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
     }
 
     private static AgentMemory routed(AgentMemory memory, MigrationPhaseChanged event, Login login) {
-        return memory.with(memory.progress().with(event.migrationId(), Route.of(requireNonNull(event.target()), List.of(login))));
+        return memory.with(
+                memory.progress().with(event.migrationId(), Route.of(requireNonNull(event.target()), List.of(login))));
     }
 }

@@ -1,23 +1,24 @@
 package dev.steward.minion.selfrun;
 
-import org.springframework.context.annotation.Bean;
-import java.time.Clock;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import java.util.HashMap;
-import org.springframework.context.annotation.Import;
-import dev.steward.juju.JujuClient;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.steward.runtime.settings.RuntimeProperties;
-import org.springframework.boot.SpringApplication;
 import dev.steward.events.Text;
 import dev.steward.events.Topic;
-import dev.steward.runtime.topics.Topics;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
-import org.springframework.context.ApplicationContextInitializer;
-import org.springframework.context.support.GenericApplicationContext;
+import dev.steward.juju.JujuClient;
 import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.topics.Topics;
+import java.time.Clock;
+import java.util.HashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.ProducerFactory;
 
 @EnableAutoConfiguration
 @EnableConfigurationProperties(RuntimeProperties.class)
@@ -36,7 +37,8 @@ final class AgentApplication {
             context.registerBean(Commands.class, () -> commands);
         });
         application.run("--steward.kafka.bootstrap=" + bootstrap);
-        levels.ignored().forEach(entry -> log.warn("Ignoring {} in loggingconfig: it names no level", Text.quoted(entry)));
+        levels.ignored()
+                .forEach(entry -> log.warn("Ignoring {} in loggingconfig: it names no level", Text.quoted(entry)));
     }
 
     @Bean
@@ -50,18 +52,26 @@ final class AgentApplication {
     }
 
     @Bean
-    ModelFeed feed(Home home, Topics topics, KafkaProperties kafka) {
-        return new ModelFeed(home.conf().model(), topics, kafka.buildConsumerProperties());
+    ModelFeed feed(Home home, Topics topics, ConsumerFactory<?, ?> kafka) {
+        return new ModelFeed(home.conf().model(), topics, kafka.getConfigurationProperties());
     }
 
     @Bean
-    Reporter reporter(Topics topics, KafkaProperties kafka) {
-        return new Reporter(topics.name(Topic.MIGRATION_REPORTS), kafka.buildProducerProperties());
+    Reporter reporter(Topics topics, ProducerFactory<?, ?> kafka) {
+        return new Reporter(topics.name(Topic.MIGRATION_REPORTS), kafka.getConfigurationProperties());
     }
 
     @Bean("runtime")
-    AgentLifecycle lifecycle(Home home, Commands commands, JujuClient juju, ModelFeed feed, Reporter reporter, Workers workers, Clock clock) {
-        return new AgentLifecycle(feed, new Rounds(home, commands, new OwnLogin(juju, home.files()), reporter, clock), workers);
+    AgentLifecycle lifecycle(
+            Home home,
+            Commands commands,
+            JujuClient juju,
+            ModelFeed feed,
+            Reporter reporter,
+            Workers workers,
+            Clock clock) {
+        return new AgentLifecycle(
+                feed, new Rounds(home, commands, new OwnLogin(juju, home.files()), reporter, clock), workers);
     }
 
     @Bean

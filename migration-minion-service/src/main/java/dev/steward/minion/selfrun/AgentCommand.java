@@ -1,23 +1,23 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.juju.conf.AgentConf;
-import dev.steward.events.value.AgentTag;
-import dev.steward.events.value.ApplicationName;
-import java.util.concurrent.Callable;
-import dev.steward.juju.conf.ConfFiles;
-import java.time.Duration;
-import dev.steward.events.codec.Durations;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.steward.juju.conf.InvalidConfException;
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.steward.events.Text;
-import static java.util.Objects.requireNonNull;
+import dev.steward.events.codec.Durations;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.juju.conf.AgentConf;
+import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.InvalidConfException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -30,22 +30,37 @@ import picocli.CommandLine.TypeConversionException;
         name = "steward agent",
         sortOptions = false,
         description = "Follows its model's migrations for one agent, and keeps that agent's agent.conf.",
-        footer = {"", "Example:", "  steward agent --tag unit-db-0 --on-lockdown 'systemctl stop db' \\", "    --on-unlock 'systemctl start db'"})
+        footer = {
+            "",
+            "Example:",
+            "  steward agent --tag unit-db-0 --on-lockdown 'systemctl stop db' \\",
+            "    --on-unlock 'systemctl start db'"
+        })
 public final class AgentCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
     @Option(names = "--application-name", paramLabel = "NAME", description = "The agent is this application's.")
-    @Nullable ApplicationName application;
+    @Nullable
+    ApplicationName application;
 
     @Option(names = "--tag", paramLabel = "TAG", description = "Or it has this tag, such as unit-db-2 or machine-0.")
-    @Nullable AgentTag tag;
+    @Nullable
+    AgentTag tag;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Holds agents/TAG/agent.conf. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Holds agents/TAG/agent.conf. Default: ${DEFAULT-VALUE}.")
     Path dataDir = Path.of("/var/lib/juju");
 
-    @Option(names = "--bootstrap", paramLabel = "HOST:PORT", defaultValue = "${env:STEWARD_KAFKA_BOOTSTRAP}", description = "Kafka's address. Default: STEWARD_KAFKA_BOOTSTRAP.")
-    @Nullable String bootstrap;
+    @Option(
+            names = "--bootstrap",
+            paramLabel = "HOST:PORT",
+            defaultValue = "${env:STEWARD_KAFKA_BOOTSTRAP}",
+            description = "Kafka's address. Default: STEWARD_KAFKA_BOOTSTRAP.")
+    @Nullable
+    String bootstrap;
 
     @Option(names = "--on-lockdown", paramLabel = "COMMAND", description = "Stops the program beside the agent.")
     String lockdown = "";
@@ -56,7 +71,10 @@ public final class AgentCommand implements Callable<Integer> {
     @Option(names = "--command-timeout", paramLabel = "TIME", description = "For each of those. Default: 1m.")
     Duration timeout = Duration.ofMinutes(1);
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     private AgentCommand() {}
@@ -84,18 +102,22 @@ public final class AgentCommand implements Callable<Integer> {
         if (!timeout.isPositive()) {
             throw new ParameterException(spec.commandLine(), "--command-timeout must be above zero.");
         }
-        var files = new ConfFiles(dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
+        var files = new ConfFiles(
+                dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
         try {
             // Before anything is created, so that a mistake leaves nothing behind.
             AgentConf conf = files.readOrTemplate();
             if (bootstrap == null || bootstrap.isBlank()) {
-                throw new ParameterException(spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
+                throw new ParameterException(
+                        spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
             }
             AgentApplication.run(Home.open(files, conf), new Commands(lockdown, unlock, timeout), bootstrap);
             return 0;
         } catch (IOException e) {
             String cause = e instanceof InvalidConfException ? e.getMessage() : e.toString();
-            spec.commandLine().getErr().println(Text.printable("The agent cannot start: " + cause, Limits.MESSAGE_LENGTH));
+            spec.commandLine()
+                    .getErr()
+                    .println(Text.printable("The agent cannot start: " + cause, Limits.MESSAGE_LENGTH));
             return 1;
         }
     }

@@ -1,12 +1,13 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.minion.model.AgentMemory;
-import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
-import java.io.IOException;
-import java.util.List;
-import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.Workers;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+
 /** {@code /actuator/workers} of a self-run agent. */
 @Endpoint(id = "workers")
 public final class AgentEndpoint {
@@ -22,6 +23,9 @@ public final class AgentEndpoint {
 
     @ReadOperation
     public Object view() throws IOException {
-        return new View(workers.snapshots(), home.journal().memory().filter(AgentMemory::held).isPresent(), home.lock().view());
+        return new View(
+                workers.snapshots(),
+                home.journal().memory().filter(AgentMemory::held).isPresent(),
+                home.lock().view());
     }
 }

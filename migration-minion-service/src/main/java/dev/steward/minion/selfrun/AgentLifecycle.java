@@ -1,13 +1,14 @@
 package dev.steward.minion.selfrun;
 
+import dev.steward.runtime.loop.Loop;
+import dev.steward.runtime.loop.Workers;
 import java.time.Duration;
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.health.contributor.HealthIndicator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.steward.runtime.loop.Loop;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.SmartLifecycle;
-import dev.steward.runtime.loop.Workers;
+
 /** Runs the agent's two loops. It takes no step before it has read all that Kafka had. */
 final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(AgentLifecycle.class);
@@ -62,6 +63,8 @@ final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
 
     @Override
     public Health health() {
-        return rounds.hasCaughtUp() ? Health.up().build() : Health.outOfService().withDetail("waitingFor", "Kafka").build();
+        return rounds.hasCaughtUp()
+                ? Health.up().build()
+                : Health.outOfService().withDetail("waitingFor", "Kafka").build();
     }
 }

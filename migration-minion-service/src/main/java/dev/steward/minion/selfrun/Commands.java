@@ -1,11 +1,12 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.minion.model.Answer;
-import java.time.Duration;
 import java.io.File;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+
 /** The user's shell commands that stop and resume the program. An empty one does nothing. */
 record Commands(String lockdown, String unlock, Duration timeout) {
     Answer lockDown(Map<String, String> variables) throws InterruptedException {
@@ -17,7 +18,8 @@ record Commands(String lockdown, String unlock, Duration timeout) {
     }
 
     /** The output may hold secrets, so it goes to the agent's own and never into a report. */
-    private Answer run(String command, Map<String, String> variables, String reason, String subject) throws InterruptedException {
+    private Answer run(String command, Map<String, String> variables, String reason, String subject)
+            throws InterruptedException {
         if (command.isBlank()) {
             return Answer.SUCCESS;
         }
@@ -33,7 +35,9 @@ record Commands(String lockdown, String unlock, Duration timeout) {
             if (!process.waitFor(timeout)) {
                 return new Answer(reason, subject + "did not end within " + timeout.toMillis() / 1000.0 + " s");
             }
-            return process.exitValue() == 0 ? Answer.SUCCESS : new Answer(reason, subject + "exited with status " + process.exitValue());
+            return process.exitValue() == 0
+                    ? Answer.SUCCESS
+                    : new Answer(reason, subject + "exited with status " + process.exitValue());
         } finally {
             if (process.isAlive()) {
                 // The shell goes first, or it would go on to its next command.

@@ -1,9 +1,10 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.juju.conf.AgentConf;
-import java.time.Clock;
 import dev.steward.juju.conf.ConfFiles;
 import java.io.IOException;
+import java.time.Clock;
+
 /**
  * An agent's files. Having one means that the upgrade gate is open: they can all be read, and are in this release's
  * formats.

@@ -1,16 +1,17 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.minion.model.AgentMemory;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.steward.juju.conf.InvalidConfException;
-import tools.jackson.core.JacksonException;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.ModelUuid;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.steward.juju.conf.InvalidConfException;
 import dev.steward.juju.conf.WholeFile;
+import dev.steward.minion.model.AgentMemory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
 /** The file that holds an agent's memory. For one thread at a time. */
 final class Journal {
     private static final int FORMAT = 1;
@@ -38,7 +39,8 @@ final class Journal {
         try {
             String text = Files.readString(file);
             if (Json.read(text, Heading.class).format() != FORMAT) {
-                throw new InvalidConfException(file + " is not in this release's format; a later one may have written it");
+                throw new InvalidConfException(
+                        file + " is not in this release's format; a later one may have written it");
             }
             Content content = Json.read(text, Content.class);
             return new Journal(file, model, model.equals(content.model()) ? content.memory() : null);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+
 /**
  * Juju's {@code loggingconfig} as Spring's settings. It governs Steward's own loggers, which stand where Juju's migration
  * minion does, and never the libraries', whose debug output could hold a password.
@@ -14,9 +15,23 @@ import java.util.Objects;
  */
 record LogLevels(Map<String, String> settings, List<String> ignored) {
     private static final String OURS = "dev.steward";
-    private static final List<String> ANCESTORS = List.of("<root>", "juju", "juju.worker", "juju.worker.migrationminion");
+    private static final List<String> ANCESTORS =
+            List.of("<root>", "juju", "juju.worker", "juju.worker.migrationminion");
     private static final Map<String, String> LEVELS = Map.of(
-            "TRACE", "TRACE", "DEBUG", "DEBUG", "INFO", "INFO", "WARN", "WARN", "WARNING", "WARN", "ERROR", "ERROR", "CRITICAL", "ERROR");
+            "TRACE",
+            "TRACE",
+            "DEBUG",
+            "DEBUG",
+            "INFO",
+            "INFO",
+            "WARN",
+            "WARN",
+            "WARNING",
+            "WARN",
+            "ERROR",
+            "ERROR",
+            "CRITICAL",
+            "ERROR");
 
     static LogLevels of(String config) {
         var levels = new HashMap<String, String>();
@@ -33,7 +48,10 @@ record LogLevels(Map<String, String> settings, List<String> ignored) {
             }
         }
         var settings = new HashMap<String, String>();
-        ANCESTORS.stream().map(levels::get).filter(Objects::nonNull).forEachOrdered(level -> settings.put("logging.level." + OURS, level));
+        ANCESTORS.stream()
+                .map(levels::get)
+                .filter(Objects::nonNull)
+                .forEachOrdered(level -> settings.put("logging.level." + OURS, level));
         levels.forEach((module, level) -> {
             if (module.equals(OURS) || module.startsWith(OURS + ".")) {
                 settings.put("logging.level." + module, level);

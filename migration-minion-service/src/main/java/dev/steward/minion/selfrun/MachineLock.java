@@ -1,27 +1,28 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.events.value.AgentTag;
-import java.util.ArrayList;
-import java.nio.charset.CharacterCodingException;
-import java.time.Clock;
-import java.io.Closeable;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import dev.steward.juju.conf.InvalidConfException;
-import tools.jackson.core.JacksonException;
-import dev.steward.events.codec.Json;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import dev.steward.juju.conf.WholeFile;
-import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.joining;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.value.AgentTag;
+import dev.steward.juju.conf.InvalidConfException;
+import dev.steward.juju.conf.WholeFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * Lets one of the agents that share a data directory make changes at a time. It rests on the system's file locks, so a
@@ -31,9 +32,16 @@ final class MachineLock implements Closeable {
     private static final int HISTORY = 1000;
     /** The bytes of an agent's presence file. Others test the second, which therefore cannot stop it from starting. */
     private static final int ONLY_PROCESS = 0;
+
     private static final int ALIVE = 1;
 
-    record Turn(AgentTag agent, long pid, String purpose, Instant requested, @Nullable Instant acquired, @Nullable Instant released) {}
+    record Turn(
+            AgentTag agent,
+            long pid,
+            String purpose,
+            Instant requested,
+            @Nullable Instant acquired,
+            @Nullable Instant released) {}
 
     /** The history has the newest turn first. */
     record View(@Nullable Turn holder, List<Turn> waiters, List<Turn> history) {}
@@ -103,7 +111,10 @@ final class MachineLock implements Closeable {
         }
         turns.sort(comparing(Turn::requested));
         return new View(
-                turns.stream().filter(turn -> turn.acquired() != null).findFirst().orElse(null),
+                turns.stream()
+                        .filter(turn -> turn.acquired() != null)
+                        .findFirst()
+                        .orElse(null),
                 turns.stream().filter(turn -> turn.acquired() == null).toList(),
                 turnsIn(directory.resolve("history")));
     }
@@ -115,7 +126,12 @@ final class MachineLock implements Closeable {
 
     private void remember(Turn turn) throws IOException {
         Path history = directory.resolve("history");
-        WholeFile.write(history, Stream.concat(Stream.of(turn), turnsIn(history).stream()).limit(HISTORY).map(Json::write).collect(joining("\n", "", "\n")));
+        WholeFile.write(
+                history,
+                Stream.concat(Stream.of(turn), turnsIn(history).stream())
+                        .limit(HISTORY)
+                        .map(Json::write)
+                        .collect(joining("\n", "", "\n")));
     }
 
     private boolean isAlive(AgentTag other) throws IOException {
@@ -131,7 +147,9 @@ final class MachineLock implements Closeable {
     /** These files are only for people to look at, so one that is gone or damaged must not stop a migration. */
     private static List<Turn> turnsIn(Path file) throws IOException {
         try {
-            return Files.readAllLines(file).stream().map(line -> Json.read(line, Turn.class)).toList();
+            return Files.readAllLines(file).stream()
+                    .map(line -> Json.read(line, Turn.class))
+                    .toList();
         } catch (NoSuchFileException | CharacterCodingException | JacksonException _) {
             return List.of();
         }

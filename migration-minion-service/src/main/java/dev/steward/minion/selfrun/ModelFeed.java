@@ -1,28 +1,28 @@
 package dev.steward.minion.selfrun;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Message;
+import dev.steward.events.Topic;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.minion.model.Model;
 import dev.steward.runtime.intake.Records;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.steward.runtime.topics.Topics;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.steward.events.InvalidEventException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.steward.events.Message;
-import dev.steward.minion.model.Model;
-import dev.steward.events.value.ModelUuid;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.steward.events.Topic;
-import org.apache.kafka.common.TopicPartition;
-import dev.steward.runtime.topics.Topics;
-import static java.util.Objects.requireNonNull;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.common.header.Header;
 
 /** Reads all that was ever said about one model's migrations. It joins no consumer group. For one thread. */
 final class ModelFeed implements AutoCloseable {
@@ -91,12 +91,18 @@ final class ModelFeed implements AutoCloseable {
 
     private void take(ConsumerRecord<byte[], byte[]> record) {
         try {
-            Message message = Records.decode(requireNonNull(names.get(record.topic())), record).data();
+            Message message = Records.decode(requireNonNull(names.get(record.topic())), record)
+                    .data();
             if (message.key().equals(uuid.value())) {
                 model = model.with(message);
             }
         } catch (InvalidEventException e) {
-            log.debug("Skipping {}-{}@{}, which a service parks: {}", record.topic(), record.partition(), record.offset(), e.getMessage());
+            log.debug(
+                    "Skipping {}-{}@{}, which a service parks: {}",
+                    record.topic(),
+                    record.partition(),
+                    record.offset(),
+                    e.getMessage());
         }
     }
 }

@@ -1,14 +1,14 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.ConfFiles;
 import dev.steward.events.value.Controller;
-import java.io.IOException;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
-import dev.steward.minion.agent.Logins;
 import dev.steward.juju.Password;
+import dev.steward.juju.conf.AgentConf;
+import dev.steward.juju.conf.ConfFiles;
+import dev.steward.minion.agent.Logins;
 import dev.steward.minion.model.Login;
+import java.io.IOException;
 
 /** Logs in with what the agent's file holds now. */
 record OwnLogin(JujuClient juju, ConfFiles files) {

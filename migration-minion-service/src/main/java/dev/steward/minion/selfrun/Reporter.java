@@ -1,21 +1,22 @@
 package dev.steward.minion.selfrun;
 
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import java.time.temporal.ChronoUnit;
-import dev.steward.events.codec.Codec;
-import java.time.Duration;
-import dev.steward.events.codec.Envelope;
-import java.util.concurrent.ExecutionException;
-import java.time.Instant;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import java.util.Map;
-import dev.steward.events.report.MigrationReported;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Envelope;
+import dev.steward.events.report.MigrationReported;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes the agent's answers. One that is sent again is the same record. */
 final class Reporter implements AutoCloseable {
@@ -34,7 +35,8 @@ final class Reporter implements AutoCloseable {
             producer = new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
         }
         var envelope = new Envelope(
-                UUID.nameUUIDFromBytes((report.key() + "/" + report.sequence()).getBytes(UTF_8)).toString(),
+                UUID.nameUUIDFromBytes((report.key() + "/" + report.sequence()).getBytes(UTF_8))
+                        .toString(),
                 "/steward/agent/" + report.agent(),
                 Instant.EPOCH.plus(report.sequence(), ChronoUnit.MICROS),
                 report);

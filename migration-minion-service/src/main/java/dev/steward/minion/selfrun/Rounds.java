@@ -1,27 +1,28 @@
 package dev.steward.minion.selfrun;
 
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.value.Controller;
 import dev.steward.minion.model.AgentMemory;
 import dev.steward.minion.model.AgentResults;
 import dev.steward.minion.model.AgentStep;
-import java.util.concurrent.CancellationException;
+import dev.steward.minion.model.Login;
+import dev.steward.minion.model.Migration;
+import dev.steward.minion.model.Model;
+import dev.steward.minion.model.SelfRun;
+import java.io.IOException;
 import java.time.Clock;
-import dev.steward.events.value.Controller;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.steward.minion.model.Migration;
-import dev.steward.events.input.MigrationPhaseChanged;
-import dev.steward.events.report.MigrationReported;
-import dev.steward.minion.model.Model;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.steward.minion.model.SelfRun;
-import dev.steward.minion.model.Login;
+import org.slf4j.MDC;
 
 /** Takes the steps that the rules ask for. {@link #run} is for one thread. */
 final class Rounds {
@@ -33,11 +34,6 @@ final class Rounds {
 
         Unfinished(String why) {
             super(why);
-        }
-
-        @Override
-        public String toString() {
-            return String.valueOf(getMessage());
         }
     }
 
@@ -96,7 +92,8 @@ final class Rounds {
         Journal journal = home.journal();
         while (known.equals(model)) {
             var rules = new SelfRun(home.conf().tag(), known, clock.instant());
-            AgentMemory memory = journal.memory().orElseGet(() -> rules.firstMemory(home.conf().controller()));
+            AgentMemory memory = journal.memory()
+                    .orElseGet(() -> rules.firstMemory(home.conf().controller()));
             journal.store(memory);
             AgentStep step = rules.decide(memory, results);
             results = results.afterLogin(null);
@@ -135,10 +132,15 @@ final class Rounds {
 
     private void sendAnswers() throws IOException, ExecutionException, InterruptedException {
         Journal journal = home.journal();
-        for (MigrationReported report : journal.memory().map(AgentMemory::unsent).orElse(List.of())) {
+        for (MigrationReported report :
+                journal.memory().map(AgentMemory::unsent).orElse(List.of())) {
             reporter.send(report);
             journal.store(journal.memory().orElseThrow().afterSending(report));
-            log.info("Answered {} of migration {}: {}", report.phase(), report.migrationId(), report.success() ? "success" : report.message());
+            log.info(
+                    "Answered {} of migration {}: {}",
+                    report.phase(),
+                    report.migrationId(),
+                    report.success() ? "success" : report.message());
         }
     }
 
@@ -164,7 +166,8 @@ final class Rounds {
         return Map.of(
                 "STEWARD_AGENT", home.conf().tag().value(),
                 "STEWARD_AGENT_CONF", home.files().current().toString(),
-                "STEWARD_MIGRATION_ID", event.map(it -> it.migrationId().value()).orElse(""),
+                "STEWARD_MIGRATION_ID",
+                        event.map(it -> it.migrationId().value()).orElse(""),
                 "STEWARD_MIGRATION_PHASE", event.map(it -> it.phase().word()).orElse(""));
     }
 }

@@ -1,23 +1,24 @@
 package dev.steward.minion.model;
 
-import java.util.ArrayList;
-import dev.steward.events.value.Controller;
-import java.time.Instant;
-import dev.steward.events.codec.Json;
-import java.util.List;
-import dev.steward.events.value.MigrationId;
-import dev.steward.events.report.MigrationReported;
-import dev.steward.events.input.ModelCreated;
-import dev.steward.events.value.ModelName;
-import dev.steward.events.input.ModelReleased;
-import dev.steward.events.value.Phase;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.steward.minion.model.Rehearsal.DB;
 import static dev.steward.minion.model.Rehearsal.MODEL;
 import static dev.steward.minion.model.Rehearsal.TARGET;
 import static dev.steward.minion.model.Rehearsal.controller;
 import static dev.steward.minion.model.Rehearsal.phase;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.Phase;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class SelfRunTest {
     private static final Controller HOME = controller("192.0.2.99");
@@ -98,7 +99,8 @@ class SelfRunTest {
     @Test
     void aLockdownThatFailsStrandsNoAgent() {
         lockdown = new Answer("LockdownFailed", "status 1");
-        assertThat(enter(1, Phase.DONE)).containsExactly("lockdown", "login", "write", "SUCCESS LockdownFailed", "unlock");
+        assertThat(enter(1, Phase.DONE))
+                .containsExactly("lockdown", "login", "write", "SUCCESS LockdownFailed", "unlock");
     }
 
     @Test
@@ -156,7 +158,9 @@ class SelfRunTest {
             results = results.afterLogin(null);
             switch (step) {
                 case AgentStep.LockDown _ -> {
-                    assertThat(memory.held()).as("stored before the command begins").isTrue();
+                    assertThat(memory.held())
+                            .as("stored before the command begins")
+                            .isTrue();
                     done.add("lockdown");
                     results = results.afterLockdown(lockdown);
                 }

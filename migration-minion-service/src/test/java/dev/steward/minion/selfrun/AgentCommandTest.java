@@ -1,14 +1,15 @@
 package dev.steward.minion.selfrun;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AgentCommandTest {
@@ -59,6 +60,7 @@ class AgentCommandTest {
     private int run(String arguments) {
         return AgentCommand.commandLine()
                 .setErr(new PrintWriter(errors))
-                .execute(Stream.concat(Stream.of("--data-dir", dataDir.toString()), Stream.of(arguments.split(" "))).toArray(String[]::new));
+                .execute(Stream.concat(Stream.of("--data-dir", dataDir.toString()), Stream.of(arguments.split(" ")))
+                        .toArray(String[]::new));
     }
 }

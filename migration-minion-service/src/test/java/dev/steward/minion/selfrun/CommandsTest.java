@@ -1,14 +1,16 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.minion.model.Answer;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.steward.minion.model.Answer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class CommandsTest {
     @TempDir
     Path dir;
@@ -18,7 +20,8 @@ class CommandsTest {
         Path out = dir.resolve("out");
         var commands = new Commands("printf %s \"$ID\" >\"$OUT\"", "", Duration.ofMinutes(1));
 
-        assertThat(commands.lockDown(Map.of("ID", "$(false);'", "OUT", out.toString()))).isEqualTo(Answer.SUCCESS);
+        assertThat(commands.lockDown(Map.of("ID", "$(false);'", "OUT", out.toString())))
+                .isEqualTo(Answer.SUCCESS);
         assertThat(out).hasContent("$(false);'");
         assertThat(commands.unlock(Map.of())).isEqualTo(Answer.SUCCESS);
     }
@@ -38,6 +41,8 @@ class CommandsTest {
                 .isEqualTo(new Answer("LockdownFailed", "The lockdown command did not end within 1.0 s"));
         long child = Long.parseLong(Files.readString(pid).strip());
         // A process that has ended but that nobody has reaped has no command any more.
-        await().until(() -> ProcessHandle.of(child).flatMap(process -> process.info().command()).isEmpty());
+        await().until(() -> ProcessHandle.of(child)
+                .flatMap(process -> process.info().command())
+                .isEmpty());
     }
 }

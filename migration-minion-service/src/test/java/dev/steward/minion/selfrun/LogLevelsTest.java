@@ -1,14 +1,18 @@
 package dev.steward.minion.selfrun;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LogLevelsTest {
     @Test
     void theMostSpecificOfTheMinionsModulesDecidesAndLibrariesAreLeftAlone() {
-        LogLevels levels = LogLevels.of("juju.worker = debug; <root>=WARNING;unit=TRACE;io.netty=TRACE;dev.steward.juju=CRITICAL;");
+        LogLevels levels = LogLevels.of(
+                "juju.worker = debug; <root>=WARNING;unit=TRACE;io.netty=TRACE;dev.steward.juju=CRITICAL;");
 
-        assertThat(levels.settings()).isEqualTo(Map.of("logging.level.dev.steward", "DEBUG", "logging.level.dev.steward.juju", "ERROR"));
+        assertThat(levels.settings())
+                .isEqualTo(Map.of("logging.level.dev.steward", "DEBUG", "logging.level.dev.steward.juju", "ERROR"));
         assertThat(levels.ignored()).isEmpty();
     }
 

@@ -1,6 +1,5 @@
 package dev.steward.sandbox.demo;
 
-import dev.steward.events.value.AgentTag;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
@@ -13,6 +12,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Controller;

@@ -1,9 +1,9 @@
 package dev.steward.sandbox.demo;
 
+import dev.steward.cli.kafka.Connection;
 import dev.steward.cli.kafka.EventSender;
 import dev.steward.cli.kafka.ReportFeed;
 import dev.steward.cli.kafka.ReportLine;
-import dev.steward.events.Topic;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.host.SandboxException;
@@ -28,8 +28,9 @@ public final class Platform implements AutoCloseable {
 
     /** The listener gets every report, in the order read. */
     public Platform(String bootstrap, Consumer<ReportFeed.Entry> listener) {
-        this.sender = EventSender.open(bootstrap, Topic.DEFAULT_PREFIX);
-        this.feed = ReportFeed.open(bootstrap, Topic.DEFAULT_PREFIX);
+        Connection kafka = Connection.to(bootstrap);
+        this.sender = EventSender.open(kafka);
+        this.feed = ReportFeed.open(kafka);
         this.listener = listener;
     }
 

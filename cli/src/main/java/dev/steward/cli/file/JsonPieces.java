@@ -1,4 +1,4 @@
-package dev.steward.cli;
+package dev.steward.cli.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,12 +11,12 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Cuts a file into its top-level JSON values, and leaves all judgement of them to the codec. */
-final class EventFile {
+final class JsonPieces {
     /** The bytes of one value, and the line on which it begins. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and passed straight to the codec.
     record Piece(int line, byte[] bytes) {}
 
-    private EventFile() {}
+    private JsonPieces() {}
 
     /** Where the JSON is broken nothing can be cut, so the last piece is all that remains. */
     static List<Piece> split(byte[] content) {

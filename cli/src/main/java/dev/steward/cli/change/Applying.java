@@ -1,0 +1,203 @@
+package dev.steward.cli.change;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.steward.cli.Stop;
+import dev.steward.cli.file.Item;
+import dev.steward.cli.file.Item.ApplicationDefinition;
+import dev.steward.cli.file.Item.ControllerDefinition;
+import dev.steward.cli.file.Item.ModelDefinition;
+import dev.steward.cli.file.UserFile;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Lookup;
+import dev.steward.cli.state.Subject;
+import dev.steward.cli.state.World;
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Compares definitions with what has been asked for before. If any of them cannot be applied, all are refused. */
+public final class Applying {
+    private final World world;
+    private final Instant now;
+    private final Map<String, KnownModel> models = new HashMap<>();
+    private final Map<Subject, String> places = new HashMap<>();
+
+    private Applying(World world, Instant now) {
+        this.world = world;
+        this.now = now;
+    }
+
+    /** Models come first, so an application may stand anywhere in the files. */
+    public static List<Change> changes(List<Item> items, World world, Instant now) {
+        var applying = new Applying(world, now);
+        var changes = new ArrayList<Change>();
+        var faults = new ArrayList<Item.Fault>();
+        for (Item item : items.stream()
+                .sorted(comparing(it -> !(it instanceof ModelDefinition)))
+                .toList()) {
+            try {
+                changes.add(applying.change(item));
+            } catch (Stop e) {
+                faults.add(new Item.Fault(item.place(), String.valueOf(e.getMessage())));
+            }
+        }
+        UserFile.refuseFaults(faults);
+        return changes;
+    }
+
+    private Change change(Item item) {
+        return switch (item) {
+            case ModelDefinition model -> model(model);
+            case ApplicationDefinition application -> application(application);
+            case ControllerDefinition controller -> controller(controller);
+            case Item.RawEvent _ ->
+                throw Stop.refused(
+                        "This is a raw event. Send it with a Kafka client such as kcat, or write it as a definition with a kind.");
+            case Item.Fault fault -> throw Stop.refused(fault.problem());
+        };
+    }
+
+    private Change model(ModelDefinition definition) {
+        ModelCreated given = definition.created();
+        String name = given.name().value();
+        KnownModel model = claim(resolve(definition), definition);
+        models.put(name, model);
+        models.put(model.key(), model);
+        Lookup.changeable(model);
+        LongFunction<ModelCreated> created = version -> new ModelCreated(
+                model.uuid(), version, given.name(), given.isSystem(), given.controller(), given.afterMigration());
+        ModelCreated before = model.latest(ModelCreated.class).orElse(null);
+        long version = model.nextVersion(now);
+        var events = new ArrayList<Event>();
+        if (before == null || !before.equals(created.apply(before.version()))) {
+            checkChange(model, before, given);
+            events.add(created.apply(version));
+        }
+        Goal goal = Goal.available(model, before == null || !events.isEmpty() ? version : before.version());
+        List<Resource> resources = definition.resources();
+        if (resources != null
+                && !Set.copyOf(resources)
+                        .equals(Set.copyOf(model.latest(ModelResourcesChanged.class)
+                                .map(ModelResourcesChanged::resources)
+                                .orElse(List.of())))) {
+            events.add(new ModelResourcesChanged(model.uuid(), version, resources));
+        }
+        return new Change(
+                "model " + name, events.isEmpty() ? "unchanged" : before == null ? "created" : "changed", events, goal);
+    }
+
+    private KnownModel resolve(ModelDefinition definition) {
+        String name = definition.created().name().value();
+        ModelUuid uuid = definition.uuid();
+        KnownModel earlier = models.get(name);
+        if (earlier != null) {
+            return earlier;
+        }
+        if (uuid != null && !world.model(uuid).name().equals(uuid.value())) {
+            return world.model(uuid);
+        }
+        KnownModel namesake = new Lookup(world).liveModel(name).orElse(null);
+        if (namesake != null && uuid != null) {
+            throw Stop.refused("The model " + name + " exists, with the UUID " + namesake.uuid() + ".");
+        }
+        return namesake != null
+                ? namesake
+                : world.model(
+                        requireNonNullElse(uuid, new ModelUuid(UUID.randomUUID().toString())));
+    }
+
+    private static void checkChange(KnownModel model, @Nullable ModelCreated before, ModelCreated given) {
+        if (before == null) {
+            return;
+        }
+        if (!before.name().equals(given.name()) || before.isSystem() != given.isSystem()) {
+            throw Stop.refused("The name and isSystem of the " + model.label() + " cannot change.");
+        }
+        if (before.controller() != null && given.controller() == null) {
+            throw Stop.refused("The " + model.label()
+                    + " has a controller, and this definition would take it from the agents. Give it here too.");
+        }
+        model.lastSuccess()
+                .filter(success -> !success.migrationId().equals(given.afterMigration())
+                        && !Objects.equals(success.target(), given.controller()))
+                .ifPresent(success -> {
+                    throw Stop.refused("The " + model.label()
+                            + " has migrated. To change its controller, add afterMigration: " + success.migrationId());
+                });
+    }
+
+    private Change application(ApplicationDefinition definition) {
+        KnownModel model = Lookup.changeable(
+                models.computeIfAbsent(definition.model().toLowerCase(Locale.ROOT), new Lookup(world)::model));
+        ApplicationDesired given = definition.desired();
+        KnownApplication application = claim(model.application(given.name()), definition);
+        String label =
+                "application " + (model.latest(ModelCreated.class).isPresent() ? model.name() : definition.model())
+                        + "/" + given.name();
+        // As text, because the order of variables counts.
+        boolean same = application
+                .desired()
+                .filter(before -> Json.write(before.specification()).equals(Json.write(given.specification())))
+                .isPresent();
+        if (same && (given.scale() == null || given.scale() == application.wantedScale())) {
+            return Change.none(
+                    label,
+                    Goal.active(
+                            application, application.lastRequest().orElseThrow().version()));
+        }
+        long version = application.nextVersion(now);
+        return Change.of(
+                label,
+                application.exists() ? "changed" : "created",
+                new ApplicationDesired(model.uuid(), given.name(), version, given.scale(), given.specification()),
+                Goal.active(application, version));
+    }
+
+    private Change controller(ControllerDefinition definition) {
+        ExternalControllerAdded given = definition.added();
+        KnownController controller = claim(world.controller(given.controllerUuid()), definition);
+        String label = "controller " + requireNonNullElse(given.alias(), controller.key());
+        LongFunction<Event> added = version -> new ExternalControllerAdded(
+                given.controllerUuid(), version, given.alias(), given.addresses(), given.caCert());
+        Event before = controller.lastRequest().orElse(null);
+        if (before != null && before.equals(added.apply(before.version()))) {
+            return Change.none(
+                    label, Goal.controller(controller, before.version(), ExternalControllerStatus.Status.CONNECTED));
+        }
+        long version = controller.nextVersion(now);
+        return Change.of(
+                label,
+                before instanceof ExternalControllerAdded ? "changed" : "created",
+                added.apply(version),
+                Goal.controller(controller, version, ExternalControllerStatus.Status.CONNECTED));
+    }
+
+    private <S extends Subject> S claim(S subject, Item definition) {
+        String earlier = places.putIfAbsent(subject, definition.place());
+        if (earlier != null) {
+            throw Stop.refused("This is also defined at " + earlier + ".");
+        }
+        return subject;
+    }
+}

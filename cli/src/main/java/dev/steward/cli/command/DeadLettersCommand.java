@@ -1,0 +1,174 @@
+package dev.steward.cli.command;
+
+import dev.steward.cli.Stop;
+import dev.steward.cli.change.Session;
+import dev.steward.cli.file.Item;
+import dev.steward.cli.file.UserFile;
+import dev.steward.cli.kafka.DeadLetter;
+import dev.steward.cli.kafka.Place;
+import dev.steward.cli.kafka.Tail;
+import dev.steward.cli.view.Tables;
+import dev.steward.cli.view.Terminal;
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.MessageType;
+import dev.steward.events.Text;
+import dev.steward.events.Topic;
+import dev.steward.events.input.Event;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "dead-letters",
+        description = "Lists, shows and replays the events that Steward has parked.",
+        footer = {
+            "",
+            "Examples:",
+            "  steward dead-letters list",
+            "  steward dead-letters show 0:12",
+            "  steward dead-letters replay 0:12 -f mended.json"
+        })
+public final class DeadLettersCommand {
+    record Summary(String id, Instant time, Place origin, String cause) {}
+
+    record Details(
+            String id,
+            Instant time,
+            Place origin,
+            String cause,
+            String cuts,
+            String key,
+            Map<String, String> headers,
+            String value) {}
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Command(description = "Lists the newest thousand, newest first.")
+    void list(@Mixin KafkaOptions kafka, @Mixin OutputOption output) {
+        try (Session session = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
+            List<DeadLetter> letters = session.world().letters();
+            output.terminal().show(List.of(Tables.letters(letters)));
+            output.terminal()
+                    .emit(
+                            letters.stream()
+                                    .map(letter -> new Summary(
+                                            letter.id(), letter.delivery().time(), letter.origin(), letter.cause()))
+                                    .toList(),
+                            false);
+            if (letters.isEmpty()) {
+                output.terminal().say("There are no dead letters.");
+            } else if (session.world().letterCount() > letters.size()) {
+                Terminal.print(
+                        spec.commandLine().getErr(),
+                        (session.world().letterCount() - letters.size()) + " older ones are not listed.");
+            }
+        }
+    }
+
+    @Command(description = "Shows one, with its key, headers and value.")
+    void show(@Parameters(paramLabel = "ID") String id, @Mixin KafkaOptions kafka, @Mixin OutputOption output) {
+        DeadLetter letter = find(id, kafka);
+        Terminal terminal = output.terminal();
+        terminal.show(List.of(Tables.letters(List.of(letter))));
+        if (!letter.cuts().isEmpty()) {
+            terminal.say("Cut: " + letter.cuts());
+        }
+        terminal.say("Key: " + letter.key());
+        letter.headers().forEach((name, value) -> terminal.say("Header " + name + ": " + value));
+        terminal.say("Value:");
+        letter.value().lines().forEach(terminal::say);
+        terminal.emit(
+                new Details(
+                        letter.id(),
+                        letter.delivery().time(),
+                        letter.origin(),
+                        letter.cause(),
+                        letter.cuts(),
+                        letter.key(),
+                        letter.headers(),
+                        letter.value()),
+                false);
+    }
+
+    @Command(
+            description =
+                    "Sends one again, if it is valid now, or a mended event in its place. The letter stays on its topic.")
+    void replay(
+            @Parameters(paramLabel = "ID") String id,
+            @Option(
+                            names = {"-f", "--file"},
+                            paramLabel = "FILE",
+                            description = "The mended event.")
+                    @Nullable
+                    String file,
+            @Mixin KafkaOptions kafka,
+            @Mixin OutputOption output) {
+        DeadLetter letter = find(id, kafka);
+        Topic topic = Stream.of(Topic.values())
+                .filter(it -> it.kind() == Topic.Kind.INPUT
+                        && it.nameUnder(kafka.prefix).equals(letter.origin().topic()))
+                .findFirst()
+                .orElseThrow(() -> Stop.refused("It did not come from one of this installation's input topics."));
+        Event event = file == null ? original(letter, topic) : mended(file, topic);
+        try (Session session = kafka.open(Set.of(Topic.Kind.INPUT))) {
+            if (session.world()
+                    .subjectOf(event)
+                    .latest(event.getClass())
+                    .filter(held -> held.version() >= event.version())
+                    .isPresent()) {
+                throw Stop.refused(
+                        "An event of this type and subject with version " + event.version()
+                                + " or higher is on the topic, so this one would change nothing. Raise its version, and give it with -f.");
+            }
+            session.send(List.of(event));
+        }
+        output.terminal().say("Sent " + MessageType.of(event).type() + " for " + event.key() + ".");
+        output.terminal().emit(Typed.of(event), false);
+    }
+
+    private static Event original(DeadLetter letter, Topic topic) {
+        if (!letter.cuts().isEmpty()) {
+            throw Stop.refused("The letter is not whole (" + letter.cuts() + "). Give the event with -f.");
+        }
+        try {
+            return (Event) letter.eventOn(topic);
+        } catch (InvalidEventException e) {
+            throw Stop.refused("It would be parked again: " + e.getMessage() + "\nMend it, and give it with -f.");
+        }
+    }
+
+    private static Event mended(String file, Topic topic) {
+        List<Item> items = UserFile.read(file);
+        UserFile.refuseFaults(items);
+        if (items.size() == 1
+                && items.getFirst() instanceof Item.RawEvent(var _, Event event)
+                && MessageType.of(event).topic() == topic) {
+            return event;
+        }
+        throw Stop.refused(file + " must hold one event for the topic that the letter came from.");
+    }
+
+    private static DeadLetter find(String id, KafkaOptions kafka) {
+        var found = new ArrayList<DeadLetter>();
+        try (Tail tail = Tail.open(kafka.connection(), Set.of(Topic.Kind.DEAD_LETTER))) {
+            tail.catchUp(delivery -> Stream.of(new DeadLetter(delivery))
+                    .filter(letter -> letter.id().equals(id))
+                    .forEach(found::add));
+        }
+        return found.stream()
+                .findFirst()
+                .orElseThrow(() -> Stop.refused("There is no dead letter " + Text.quoted(id)
+                        + ". `steward dead-letters list` gives their ids."));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.steward.cli.command;
+
+import dev.steward.cli.change.Change;
+import dev.steward.cli.change.Requests;
+import dev.steward.cli.change.Session;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.Filesystem;
+import dev.steward.events.value.ModelStorage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "destroy",
+        description =
+                "Destroys a model with its applications and its namespace. Run it again to add a choice, or to wait.",
+        footer = {
+            "",
+            "Examples:",
+            "  steward destroy shop --storage release --wait",
+            "  steward destroy shop --storage destroy --force --timeout 5m --yes"
+        })
+public final class DestroyCommand extends ChangeCommand {
+    @Parameters(paramLabel = "MODEL", description = "By name or UUID.")
+    String name = "";
+
+    @Option(
+            names = "--storage",
+            paramLabel = "destroy|release",
+            description = "Erase the data on its volumes, or keep them. A model that has any waits for this choice.")
+    @Nullable
+    ModelStorage storage;
+
+    @Option(
+            names = "--force",
+            description = "Go on past what is in the way, and list it. This never erases data by itself.")
+    boolean force;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "How long --force waits for the model to empty, and again for the teardown.")
+    @Nullable
+    Duration timeout;
+
+    @Mixin
+    Question question = new Question();
+
+    @Override
+    Function<Session, List<Change>> prepare() {
+        if (force == (timeout == null)) {
+            throw new ParameterException(
+                    question.spec.commandLine(),
+                    "--force and --timeout go together. To wait for nothing, give --timeout 0.");
+        }
+        return session ->
+                List.of(new Requests(Instant.now()).destroy(session.lookup().model(name), storage, timeout));
+    }
+
+    @Override
+    void confirm(Session session, Change change) {
+        KnownModel model = session.lookup().model(name);
+        var dying = (ModelDying) change.events().getFirst();
+        var lines = new ArrayList<String>();
+        lines.add("This destroys the " + model.label() + " (" + model.uuid()
+                + ") with all that is in its namespace. It cannot be undone.");
+        for (KnownApplication application : model.applications()) {
+            if (application.exists()) {
+                lines.add("  application " + application.name()
+                        + application
+                                .status()
+                                .map(report -> ", units: " + report.units().size())
+                                .orElse(""));
+            }
+            volumes(application).forEach(volume -> lines.add("  volume " + volume));
+        }
+        lines.add(
+                switch (dying.storage()) {
+                    case DESTROY -> "The data on all its volumes is ERASED, also on those that other tools made there.";
+                    case RELEASE -> "Its volumes are kept, and listed at the end.";
+                    case null ->
+                        "If it has volumes, nothing is touched until you give --storage destroy or --storage release.";
+                });
+        question.confirm(lines, model.name());
+    }
+
+    static Stream<String> volumes(KnownApplication application) {
+        return application.status().stream()
+                .flatMap(report -> Stream.concat(
+                        report.units().stream()
+                                .flatMap(unit -> unit.filesystems().stream())
+                                .map(Filesystem::claim),
+                        report.retainedVolumes().stream()));
+    }
+}

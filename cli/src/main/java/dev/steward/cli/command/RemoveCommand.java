@@ -1,0 +1,94 @@
+package dev.steward.cli.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.steward.cli.change.Change;
+import dev.steward.cli.change.Requests;
+import dev.steward.cli.change.Session;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.view.Cell;
+import dev.steward.events.value.ApplicationStorage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "remove",
+        description =
+                "Takes an application down, stops watching an external controller, or says that a model's outside resource has gone.",
+        footer = {
+            "",
+            "Examples:",
+            "  steward remove shop/db --wait",
+            "  steward remove shop/db --storage destroy",
+            "  steward remove west --controller",
+            "  steward remove shop --resource offer shop.db"
+        })
+public final class RemoveCommand extends ChangeCommand {
+    @Parameters(paramLabel = "NAME", description = "MODEL/APPLICATION, unless an option says otherwise.")
+    String name = "";
+
+    @Option(
+            names = "--storage",
+            paramLabel = "keep|destroy",
+            description = "The data on the application's volumes. Default: keep.")
+    @Nullable
+    ApplicationStorage storage;
+
+    @Option(names = "--controller", description = "NAME is an external controller's alias or UUID.")
+    boolean controller;
+
+    @Option(
+            names = "--resource",
+            arity = "2",
+            paramLabel = "KIND RESOURCE",
+            hideParamSyntax = true,
+            description = "NAME is the model that had it.")
+    List<String> resource = new ArrayList<>();
+
+    @Mixin
+    Question question = new Question();
+
+    @Override
+    Function<Session, List<Change>> prepare() {
+        if (Stream.of(storage != null, controller, !resource.isEmpty(), resource.size() > 2)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new ParameterException(
+                    question.spec.commandLine(), "Give one of --storage, --controller and --resource at most.");
+        }
+        return session -> {
+            var requests = new Requests(Instant.now());
+            if (controller) {
+                return List.of(requests.remove(session.lookup().controller(name)));
+            }
+            return List.of(
+                    resource.isEmpty()
+                            ? requests.remove(
+                                    session.lookup().application(name),
+                                    requireNonNullElse(storage, ApplicationStorage.KEEP))
+                            : requests.forget(session.lookup().model(name), resource.getFirst(), resource.getLast()));
+        };
+    }
+
+    @Override
+    void confirm(Session session, Change change) {
+        if (storage == ApplicationStorage.DESTROY) {
+            KnownApplication application = session.lookup().application(name);
+            question.confirm(
+                    List.of("This removes the " + application.label() + " and ERASES the data on its volumes: "
+                            + Cell.of(DestroyCommand.volumes(application).toList())
+                                    .text()),
+                    application.name().value());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.steward.cli.command;
+
+import dev.steward.cli.change.Change;
+import dev.steward.cli.change.Requests;
+import dev.steward.cli.change.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "scale",
+        description = "Changes the number of an application's units.",
+        footer = {"", "Example:", "  steward scale shop/db 5 --wait"})
+public final class ScaleCommand extends ChangeCommand {
+    @Parameters(index = "0", paramLabel = "MODEL/APPLICATION")
+    String application = "";
+
+    @Parameters(index = "1", paramLabel = "UNITS", description = "From 0 to 1000. Volumes are kept.")
+    int scale;
+
+    @Override
+    Function<Session, List<Change>> prepare() {
+        return session ->
+                List.of(new Requests(Instant.now()).scale(session.lookup().application(application), scale));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.steward.cli.command;
+
+import dev.steward.cli.change.Session;
+import dev.steward.cli.view.Explanation;
+import dev.steward.events.Topic;
+import java.time.Instant;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "why",
+        description = "Says what a model or an application waits for, since when, and what to do.",
+        footer = {"", "Examples:", "  steward why shop", "  steward why shop/db -o json"})
+public final class WhyCommand implements Runnable {
+    @Parameters(paramLabel = "MODEL[/APPLICATION]")
+    String name = "";
+
+    @Mixin
+    KafkaOptions kafka = new KafkaOptions();
+
+    @Mixin
+    OutputOption output = new OutputOption();
+
+    @Override
+    public void run() {
+        try (Session session = kafka.open(Set.of(Topic.Kind.INPUT, Topic.Kind.REPORT))) {
+            Explanation why = Explanation.of(session.lookup().modelOrApplication(name));
+            output.terminal().show(why, Instant.now());
+            output.terminal().emit(why, false);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.steward.cli.file;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import dev.steward.events.MessageType;
+import dev.steward.events.codec.Codec;
+import dev.steward.events.input.Event;
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A YAML mapping, read through the services' own codec. Values keep their spelling, so {@code 1.10}, {@code 0123} and
+ * {@code no} reach a variable as they were typed.
+ */
+final class Document {
+    private static final Pattern JSON_NUMBER =
+            Pattern.compile("-?(0|[1-9][0-9]{0,99})(\\.[0-9]{1,99})?([eE][-+]?[0-9]{1,9})?");
+    private static final Pattern FILE_MODE = Pattern.compile("0o?([0-7]{1,4})");
+
+    private final String file;
+    private final int linesBefore;
+    private final Node root;
+    private final Map<String, Node> fields = new LinkedHashMap<>();
+    private final Map<String, Integer> lines = new HashMap<>();
+
+    Document(String file, int linesBefore, Node root) {
+        this.file = file;
+        this.linesBefore = linesBefore;
+        this.root = root;
+    }
+
+    /** Must come first. */
+    void open() {
+        if (!(root instanceof MappingNode mapping)) {
+            throw new InvalidEventException("expected fields such as kind and name here");
+        }
+        members("", mapping, fields);
+    }
+
+    String place() {
+        return file + ":" + line(root);
+    }
+
+    /** At the line of the field that the refusal names or, if that is missing, of the nearest one around it. */
+    Item.Fault fault(InvalidEventException refusal) {
+        String field = refusal.field().replaceFirst("^data(\\.|$)", "");
+        int line = lines.entrySet().stream()
+                .filter(entry -> Stream.of(".", "[").anyMatch(next -> (field + ".").startsWith(entry.getKey() + next)))
+                .max(comparingInt(entry -> entry.getKey().length()))
+                .map(Map.Entry::getValue)
+                .orElse(line(root));
+        // Files have no version, and name an application's model in their own way.
+        String problem = refusal.problem()
+                .replace("are modelUuid, name, version, scale", "are model, name, scale")
+                .replace(" version,", "");
+        return new Item.Fault(file + ":" + line, (field.isEmpty() ? "" : field + ": ") + problem);
+    }
+
+    boolean has(String field) {
+        Node value = fields.get(field);
+        return value != null && !value.getTag().equals(Tag.NULL);
+    }
+
+    /** Removes a field that is the client's own, and returns its text. */
+    Optional<String> take(String field) {
+        boolean given = has(field);
+        Node value = fields.remove(field);
+        if (given && !(value instanceof ScalarNode)) {
+            throw new InvalidEventException(field, "must be text");
+        }
+        return given ? Optional.of(((ScalarNode) requireNonNull(value)).getValue()) : Optional.empty();
+    }
+
+    /** Moves a field into a document of its own. */
+    Document split(String field) {
+        var other = new Document(file, linesBefore, root);
+        other.fields.put(field, requireNonNull(fields.remove(field)));
+        return other;
+    }
+
+    void rename(String from, String to) {
+        if (fields.containsKey(from) && !fields.containsKey(to)) {
+            fields.put(to, fields.remove(from));
+            lines.put(to, lines.get(from));
+        }
+    }
+
+    /** The fields as an event of version 1, with the given ones where it has none of that name. */
+    <E extends Event> E as(MessageType type, Class<E> record, Map<String, String> defaults) {
+        if (fields.containsKey("version")) {
+            throw new InvalidEventException("version", "is chosen by the client; leave it out");
+        }
+        var event = new ByteArrayOutputStream();
+        try (JsonGenerator json = JsonMapper.shared().createGenerator(event)) {
+            json.writeStartObject()
+                    .writeStringProperty("specversion", "1.0")
+                    .writeStringProperty("id", "1")
+                    .writeStringProperty("source", "/")
+                    .writeStringProperty("type", type.type())
+                    .writeObjectPropertyStart("data")
+                    .writeNumberProperty("version", 1);
+            defaults.forEach((name, value) -> {
+                if (!has(name)) {
+                    json.writeStringProperty(name, value);
+                }
+            });
+            fields.forEach((name, value) -> {
+                if (has(name) || !defaults.containsKey(name)) {
+                    write(json.writeName(name), event, name, value);
+                }
+            });
+            json.writeEndObject().writeEndObject();
+        }
+        return record.cast(Codec.decode(event.toByteArray()).data());
+    }
+
+    private void write(JsonGenerator json, ByteArrayOutputStream written, String path, Node node) {
+        // Aliases can make a small file endless.
+        if (written.size() > Limits.EVENT_BYTES || json.streamWriteContext().getNestingDepth() > Limits.NESTING) {
+            throw new InvalidEventException("it is larger than " + Limits.EVENT_BYTES + " bytes, or nested more than "
+                    + Limits.NESTING + " levels deep");
+        }
+        switch (node) {
+            case MappingNode mapping -> {
+                json.writeStartObject();
+                members(path + ".", mapping, new LinkedHashMap<>())
+                        .forEach((name, value) -> write(json.writeName(name), written, path + "." + name, value));
+                json.writeEndObject();
+            }
+            case SequenceNode sequence -> {
+                json.writeStartArray();
+                for (int i = 0; i < sequence.getValue().size(); i++) {
+                    lines.put(path + "[" + i + "]", line(sequence.getValue().get(i)));
+                    write(
+                            json,
+                            written,
+                            path + "[" + i + "]",
+                            sequence.getValue().get(i));
+                }
+                json.writeEndArray();
+            }
+            default -> scalar(json, path, (ScalarNode) node);
+        }
+    }
+
+    private static void scalar(JsonGenerator json, String path, ScalarNode node) {
+        String text = node.getValue();
+        Matcher mode = FILE_MODE.matcher(text);
+        if (!node.getTag().startsWith(Tag.PREFIX)) {
+            throw new InvalidEventException(path, "begins with !, so it needs quotes");
+        } else if (node.getTag().equals(Tag.NULL)) {
+            json.writeNull();
+        } else if (!node.isPlain()) {
+            json.writeString(text);
+        } else if (path.matches("podTemplate\\..*\\.(defaultMode|mode)") && mode.matches()) {
+            json.writeNumber(Integer.parseInt(mode.group(1), 8));
+        } else if (node.getTag().equals(Tag.STR)) {
+            json.writeString(text);
+        } else if (text.equals("true") || text.equals("false")) {
+            json.writeBoolean(text.equals("true"));
+        } else if (JSON_NUMBER.matcher(text).matches()) {
+            json.writeNumber(text);
+        } else {
+            json.writeString(text);
+        }
+    }
+
+    private Map<String, Node> members(String prefix, MappingNode mapping, Map<String, Node> members) {
+        for (NodeTuple member : mapping.getValue()) {
+            if (!(member.getKeyNode() instanceof ScalarNode key)) {
+                throw new InvalidEventException(
+                        prefix.replaceFirst("\\.$", ""),
+                        "has a key that is not text; does a value in { } need quotes?");
+            }
+            lines.put(prefix + key.getValue(), line(key));
+            if (members.put(key.getValue(), member.getValueNode()) != null) {
+                throw new InvalidEventException(
+                        prefix + key.getValue(),
+                        "is given twice" + (prefix.isEmpty() ? "; put a line --- between documents" : ""));
+            }
+        }
+        return members;
+    }
+
+    private int line(Node node) {
+        return linesBefore + node.getStartMark().getLine() + 1;
+    }
+}

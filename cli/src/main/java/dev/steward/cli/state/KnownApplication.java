@@ -1,0 +1,96 @@
+package dev.steward.cli.state;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.value.ApplicationName;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An application of a model. */
+public final class KnownApplication extends Subject {
+    private final KnownModel model;
+    private final ApplicationName name;
+    private long scaleVersion;
+    private int scale;
+
+    KnownApplication(KnownModel model, ApplicationName name) {
+        this.model = model;
+        this.name = name;
+    }
+
+    public KnownModel model() {
+        return model;
+    }
+
+    public ApplicationName name() {
+        return name;
+    }
+
+    @Override
+    public String key() {
+        return model.uuid() + "/" + name;
+    }
+
+    /** As commands take it. */
+    public String path() {
+        return model.name() + "/" + name;
+    }
+
+    @Override
+    public String label() {
+        return "application " + path();
+    }
+
+    public Optional<ApplicationStatus> status() {
+        return latest(ApplicationStatus.class);
+    }
+
+    /** The specification that stands, unless a removal has followed it. */
+    public Optional<ApplicationDesired> desired() {
+        return latest(ApplicationDesired.class).filter(event -> event.version() > removedAt());
+    }
+
+    /** Whether it is wanted or, where the events have expired, reported to be there. */
+    public boolean exists() {
+        return desired().isPresent()
+                || (latest(ApplicationRemoved.class).isEmpty()
+                        && status().filter(report -> Standing.of(report) != Standing.GONE)
+                                .isPresent());
+    }
+
+    /** The scale that the events ask for. */
+    public int wantedScale() {
+        return scaleVersion > removedAt() ? scale : 1;
+    }
+
+    /** The highest event of its lane. */
+    public Optional<Event> lastRequest() {
+        return Stream.<Class<? extends Event>>of(
+                        ApplicationDesired.class, ApplicationScaled.class, ApplicationRemoved.class)
+                .<Event>flatMap(type -> latest(type).stream())
+                .max(comparingLong(Event::version));
+    }
+
+    @Override
+    void note(Moment moment, int timelineLength) {
+        if (moment.message() instanceof ApplicationScaled event && event.version() >= scaleVersion) {
+            scaleVersion = event.version();
+            scale = event.scale();
+        } else if (moment.message() instanceof ApplicationDesired event
+                && event.scale() != null
+                && event.version() > scaleVersion) {
+            scaleVersion = event.version();
+            scale = event.scale();
+        }
+        super.note(moment, timelineLength);
+    }
+
+    private long removedAt() {
+        return latest(ApplicationRemoved.class).map(ApplicationRemoved::version).orElse(0L);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.steward.cli.view;
+
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Subject;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.Resource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a person can do. Commands in it hold only names whose syntax Steward has checked, or are quoted for a shell. */
+final class Advice {
+    private static final int NAMED = 3;
+
+    private Advice() {}
+
+    static List<String> on(Subject subject, @Nullable Report report, List<Blocker> awaited) {
+        KnownModel model = switch (subject) {
+            case KnownModel itself -> itself;
+            case KnownApplication application -> application.model();
+            case KnownController _ -> null;
+        };
+        String name = model == null ? "" : model.name();
+        var advice = new LinkedHashSet<String>();
+        if (report != null && report.reason() != null) {
+            advice.add(forReason(report.reason(), report instanceof ModelStatus, name));
+        }
+        if (subject instanceof KnownModel itself) {
+            itself.latest(MigrationStatus.class)
+                    .filter(migration -> migration.phase().running() && !itself.hasEnded())
+                    .ifPresent(migration -> advice.add(
+                            "The migration " + migration.migrationId() + " holds the lock until it gets past SUCCESS"
+                                    + (migration.phase().succeeded()
+                                            ? "."
+                                            : ", or is aborted: `steward migrate " + name + " --abort`.")));
+        }
+        awaited.stream()
+                .map(blocker -> forBlocker(blocker, model))
+                .filter(sentence -> !sentence.isEmpty())
+                .distinct()
+                .limit(NAMED)
+                .forEach(advice::add);
+        if (report instanceof ModelStatus status
+                && status.status() == ModelStatus.Status.DESTROYING
+                && status.deadline() == null
+                && !awaited.isEmpty()) {
+            advice.add("To stop waiting, and have what remains listed: `steward destroy " + name
+                    + " --force --timeout 5m`.");
+        }
+        advice.remove("");
+        return List.copyOf(advice);
+    }
+
+    private static String forReason(String reason, boolean ofModel, String model) {
+        return switch (reason) {
+            case "StorageChoiceNeeded" ->
+                "Say what becomes of the data. To keep it: `steward destroy " + model
+                        + " --storage release`. To erase it: `steward destroy " + model + " --storage destroy`.";
+            case "NameTaken" ->
+                ofModel
+                        ? "Use another name, or delete that namespace if it is yours. Destroying this model leaves it alone."
+                        : "Use another name, or delete the object that has this one.";
+            case "ModelUnknown", "NoSpecification" ->
+                "Its definition has not arrived. Apply it, and look at `steward dead-letters list`.";
+            case "NoNamespace" ->
+                ofModel ? "Check that the provisioner is running." : "See `steward why " + model + "`.";
+            case "MigrationLock" ->
+                ofModel ? "" : "It goes on by itself after the migration. See `steward why " + model + "`.";
+            case "SecretMissing" ->
+                "Create it, as with `kubectl -n " + model + " create secret generic NAME --from-literal KEY=VALUE`.";
+            case "UnitFailing" ->
+                "Mend the image or the command, and apply again. `kubectl -n " + model
+                        + " logs POD` has the container's output.";
+            case "Unschedulable" -> "Add a node that fits, or ask for less in resources and constraints.";
+            case "ClaimUnbound" -> "Check that the storage class exists and can make a volume of this size.";
+            case "PodsRefused" -> "Change the specification, or the quota or rule that the message names.";
+            case "UnitsDying" -> "Each dying unit has to send steward.unit.dead, or else its timeout ends the wait.";
+            case "TrustNotAllowed", "PrivilegeNotAllowed" ->
+                "Do without, or have Steward's operator add this model to the setting that the message names.";
+            case "StorageFixed" -> "Put that field back, or remove the application and deploy it again.";
+            case "NameReserved", "SecretForbidden", "PodTemplateForbidden", "CharmFormat" ->
+                "Change what the message names, and apply again.";
+            case "ClusterUnreachable" -> "Steward goes on by itself once Kubernetes answers.";
+            case "ClusterRefused" -> "Mend the right or the field that Kubernetes objects to. Steward keeps trying.";
+            case "CredentialInvalid" ->
+                "Renew Steward's credential for Kubernetes. It is read again without a restart.";
+            case "ControllerUnreachable", "WrongCertificate", "WrongController", "ForbiddenAddress" ->
+                "Check the controller's addresses, UUID and CA, and apply it again if they have changed.";
+            default -> "";
+        };
+    }
+
+    private static String forBlocker(Blocker blocker, @Nullable KnownModel model) {
+        List<Resource> outside = Optional.ofNullable(model)
+                .flatMap(it -> it.latest(ModelResourcesChanged.class))
+                .map(ModelResourcesChanged::resources)
+                .orElse(List.of());
+        if (model != null && outside.contains(new Resource(blocker.kind(), blocker.name()))) {
+            return "Once that has gone, say so: `steward remove " + model.name() + " --resource "
+                    + quoted(blocker.kind()) + " " + quoted(blocker.name()) + "`.";
+        }
+        if (blocker.reason().contains("finalizer")) {
+            return "A finalizer belongs to another controller, and Steward never strips one. Get that controller to finish, or remove the finalizer with kubectl. The destroy then goes on by itself.";
+        }
+        return switch (blocker.kind()) {
+            case Waits.SERVICE ->
+                "If this lasts, check that the " + blocker.name()
+                        + " is running, and look at `steward dead-letters list`.";
+            case Waits.APPLICATION ->
+                model == null ? "" : "See `steward why " + model.name() + "/" + quoted(blocker.name()) + "`.";
+            case Waits.AGENT ->
+                blocker.reason().startsWith("failed")
+                        ? "Mend what the agent reports, and migrate again."
+                        : "An agent that runs by itself has to be up to answer.";
+            case "Model" -> "Destroy or migrate the hosted model " + blocker.name() + " first.";
+            case "Event" -> "Send that event; the destroy was told to wait for it.";
+            default -> "";
+        };
+    }
+
+    private static String quoted(String word) {
+        return word.matches("\\w[-\\w./:]*")
+                ? word
+                : "'" + word.replace("'", "'\\''").replace('`', '?') + "'";
+    }
+}

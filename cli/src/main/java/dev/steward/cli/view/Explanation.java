@@ -1,0 +1,54 @@
+package dev.steward.cli.view;
+
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Standing;
+import dev.steward.cli.state.Subject;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.Resource;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a subject is doing, what it waits for, and what to do about that.
+ *
+ * @param since when it got this status and reason
+ * @param advice sentences, with commands between backticks
+ */
+public record Explanation(
+        String subject,
+        String status,
+        Standing standing,
+        @Nullable String reason,
+        String message,
+        @Nullable Instant since,
+        @Nullable Instant deadline,
+        List<Blocker> waitingFor,
+        List<Resource> leftovers,
+        List<String> advice) {
+
+    public static Explanation of(Subject subject) {
+        Report report = switch (subject) {
+            case KnownModel model -> model.status().orElse(null);
+            case KnownApplication application -> application.status().orElse(null);
+            case KnownController controller -> controller.status().orElse(null);
+        };
+        ModelStatus model = report instanceof ModelStatus status ? status : null;
+        List<Blocker> awaited = Waits.of(subject);
+        return new Explanation(
+                subject.label(),
+                report == null ? "not yet reported" : Standing.word(report),
+                report == null ? Standing.BUSY : Standing.of(report),
+                report == null ? null : report.reason(),
+                report == null ? "" : report.message(),
+                report == null ? null : subject.since(report),
+                model == null ? null : model.deadline(),
+                awaited,
+                model == null ? List.of() : model.leftovers(),
+                Advice.on(subject, report, awaited));
+    }
+}

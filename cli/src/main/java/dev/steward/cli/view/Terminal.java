@@ -1,0 +1,144 @@
+package dev.steward.cli.view;
+
+import dev.steward.events.Text;
+import dev.steward.events.codec.Json;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Prints text for people, or values for programs. Nothing that goes through it can steer the terminal. */
+public record Terminal(PrintWriter out, Terminal.Format format, boolean colour) {
+    public enum Format {
+        TEXT,
+        JSON,
+        YAML
+    }
+
+    private static final int LINE_LENGTH = 4000;
+    private static final int WIDEST_COLUMN = 64;
+
+    public static void print(PrintWriter stream, String line) {
+        stream.println(Text.printable(line, LINE_LENGTH));
+        stream.flush();
+    }
+
+    /** Only for people. */
+    public void say(String line) {
+        if (format == Format.TEXT) {
+            print(out, line);
+        }
+    }
+
+    /** Only for people. Empty tables are left out, and each of the others is followed by an empty line. */
+    public void show(List<Table> tables) {
+        if (format == Format.TEXT) {
+            tables.stream().filter(table -> !table.rows().isEmpty()).forEach(this::table);
+            out.flush();
+        }
+    }
+
+    public void show(Explanation why, Instant now) {
+        if (format != Format.TEXT) {
+            return;
+        }
+        out.println(Cell.of(why.subject()).text() + ": " + painted(new Cell(why.status(), why.standing(), null, null))
+                + Cell.of((why.reason() == null ? "" : " (" + why.reason() + ")")
+                                + (why.since() == null ? "" : ", since " + relative(why.since(), now)))
+                        .text());
+        if (!why.message().isEmpty()) {
+            say("  " + why.message());
+        }
+        if (why.deadline() != null) {
+            say("  Force ends the wait at " + relative(why.deadline(), now));
+        }
+        say("");
+        show(List.of(Tables.blockers(why.waitingFor()), Tables.leftovers(why.leftovers())));
+        if (!why.advice().isEmpty()) {
+            say("What to do:");
+            why.advice().forEach(sentence -> say("  " + sentence));
+        } else if (why.waitingFor().isEmpty() && why.reason() == null) {
+            say("It waits for nothing.");
+        }
+    }
+
+    /** Only for programs. In a stream, each value is one line of JSON or one YAML document. */
+    public void emit(Object value, boolean inStream) {
+        if (format == Format.TEXT) {
+            return;
+        }
+        Object plain = JsonMapper.shared().readValue(Json.write(value), Object.class);
+        if (format == Format.JSON) {
+            var writer = JsonMapper.shared().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+            out.println((inStream ? writer : writer.withDefaultPrettyPrinter()).writeValueAsString(plain));
+        } else {
+            var options = new DumperOptions();
+            options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+            options.setAllowUnicode(false);
+            options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+            options.setSplitLines(false);
+            options.setExplicitStart(inStream);
+            out.print(new Yaml(options).dump(plain));
+        }
+        out.flush();
+    }
+
+    private void table(Table table) {
+        List<List<Cell>> rows = new ArrayList<>(table.rows());
+        rows.addFirst(table.columns().stream()
+                .map(column -> Cell.of(column.toUpperCase(Locale.ROOT)))
+                .toList());
+        int[] widths = IntStream.range(0, table.columns().size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).text().length())
+                        .filter(width -> width <= WIDEST_COLUMN)
+                        .max()
+                        .orElse(0))
+                .toArray();
+        for (List<Cell> row : rows) {
+            var line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                line.append(painted(row.get(column)))
+                        .repeat(
+                                ' ',
+                                2
+                                        + Math.max(
+                                                0,
+                                                widths[column]
+                                                        - row.get(column).text().length()));
+            }
+            out.println(line.toString().stripTrailing());
+        }
+        out.println();
+    }
+
+    private String painted(Cell cell) {
+        if (!colour || cell.standing() == null) {
+            return cell.text();
+        }
+        String code = switch (cell.standing()) {
+            case BAD -> "31";
+            case BUSY -> "33";
+            case GOOD -> "32";
+            case GONE -> "2";
+        };
+        return "\033[" + code + "m" + cell.text() + "\033[0m";
+    }
+
+    private static String relative(Instant time, Instant now) {
+        long seconds = Duration.between(time, now).abs().toSeconds();
+        String span = seconds < 120
+                ? seconds + " s"
+                : seconds < 7200
+                        ? seconds / 60 + " min"
+                        : seconds < 172_800 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
+        return Cell.of(time).text() + " (" + (time.isAfter(now) ? "in " + span : span + " ago") + ")";
+    }
+}

@@ -1,0 +1,178 @@
+package dev.steward.cli.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steward.cli.file.UserFile;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Lookup;
+import dev.steward.cli.state.Moment;
+import dev.steward.cli.state.World;
+import dev.steward.cli.view.Explanation;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ApplyingTest {
+    private static final Instant NOW = Instant.parse("2027-01-01T00:00:00Z");
+    private static final String MODEL = "{kind: Model, name: shop}\n---\n";
+    private static final String DB =
+            "{kind: Application, model: shop, name: db, scale: 2, containers: [{name: db, image: i, env: {A: 1, B: 2}}]}\n---\n";
+
+    private final World world = new World(0);
+    private final Lookup lookup = new Lookup(world);
+    private final Requests requests = new Requests(NOW);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSameFileTwiceSendsNothingNewWhateverItsOrder() {
+        assertThat(apply(DB + MODEL)).containsExactly("model shop: created", "application shop/db: created");
+        assertThat(apply(MODEL + DB)).containsExactly("model shop: unchanged", "application shop/db: unchanged");
+        assertThat(apply(DB.replace("A: 1, B: 2", "B: 2, A: 1"))).containsExactly("application shop/db: changed");
+    }
+
+    @Test
+    void aFileTakesBackAScaleOnlyIfItStatesOne() {
+        apply(MODEL + DB);
+        send(requests.scale(lookup.application("shop/db"), 5));
+
+        assertThat(apply(DB.replace("scale: 2, ", ""))).containsExactly("application shop/db: unchanged");
+        assertThat(apply(DB)).containsExactly("application shop/db: changed");
+        assertThat(lookup.application("shop/db").wantedScale()).isEqualTo(2);
+    }
+
+    @Test
+    void aVersionIsAboveThoseOfASenderWhoseClockIsAhead() {
+        apply(MODEL + DB);
+        long ahead = NOW.toEpochMilli() * 2;
+        world.note(new Moment(
+                NOW,
+                new ApplicationRemoved(
+                        lookup.model("shop").uuid(), new ApplicationName("db"), ahead, ApplicationStorage.KEEP)));
+
+        assertThat(apply(DB)).containsExactly("application shop/db: created");
+        assertThat(lookup.application("shop/db").desired().orElseThrow().version())
+                .isEqualTo(ahead + 1);
+    }
+
+    @Test
+    void aDyingModelIsRefusedAndItsNameGetsANewUuidOnceItHasGone() {
+        apply(MODEL + DB);
+        KnownModel old = lookup.model("shop");
+        send(requests.destroy(old, null, null));
+        assertThatThrownBy(() -> apply(MODEL + DB))
+                .hasMessageContaining("file.yaml:1: The model shop is being destroyed");
+
+        world.note(new Moment(
+                NOW,
+                new ModelStatus(
+                        1,
+                        Map.of(),
+                        old.uuid(),
+                        new ModelName("shop"),
+                        ModelStatus.Status.REMOVED,
+                        null,
+                        "",
+                        List.of(),
+                        List.of(),
+                        null)));
+        assertThatThrownBy(() -> apply(DB)).hasMessageContaining("has been removed or released");
+        assertThat(apply(MODEL + DB)).containsExactly("model shop: created", "application shop/db: created");
+        assertThat(lookup.model("shop").uuid()).isNotEqualTo(old.uuid());
+    }
+
+    @Test
+    void whatIsUnknownAmbiguousOrDefinedTwiceIsRefused() {
+        assertThatThrownBy(() -> apply(DB)).hasMessageContaining("There is no model \"shop\"");
+        apply(MODEL);
+        assertThatThrownBy(() -> apply(DB + DB)).hasMessageContaining("file.yaml:3: This is also defined at");
+        assertThatThrownBy(() -> apply("{kind: Model, name: shop, isSystem: true}"))
+                .hasMessageContaining("cannot change");
+
+        world.note(new Moment(
+                NOW,
+                new ModelCreated(
+                        new ModelUuid(UUID.randomUUID().toString()), 1, new ModelName("shop"), false, null, null)));
+        assertThatThrownBy(() -> apply(DB)).hasMessageContaining("Several models are named shop");
+    }
+
+    @Test
+    void aDestroyKeepsTheChoicesThatAreNotGivenAgain() {
+        apply(MODEL);
+        KnownModel model = lookup.model("shop");
+        send(requests.destroy(model, ModelStorage.RELEASE, null));
+        assertThat(requests.destroy(model, null, null).events()).isEmpty();
+
+        send(requests.destroy(model, null, Duration.ZERO));
+        assertThat(model.latest(ModelDying.class).orElseThrow())
+                .returns(ModelStorage.RELEASE, ModelDying::storage)
+                .returns(true, ModelDying::force);
+    }
+
+    @Test
+    void adviceQuotesASendersTextForTheShell() {
+        apply("{kind: Model, name: shop, resources: [{kind: offer, name: \"a'; $(b)\"}]}");
+        KnownModel model = lookup.model("shop");
+        var blocker = new Blocker("offer", "a'; $(b)", "is still there", NOW);
+        world.note(new Moment(
+                NOW,
+                new ModelStatus(
+                        1,
+                        Map.of(),
+                        model.uuid(),
+                        null,
+                        ModelStatus.Status.DESTROYING,
+                        "NotEmpty",
+                        "",
+                        List.of(blocker),
+                        List.of(),
+                        null)));
+
+        assertThat(Explanation.of(model).advice())
+                .anyMatch(sentence -> sentence.contains("`steward remove shop --resource offer 'a'\\''; $(b)'`"));
+        assertThat(Explanation.of(model).waitingFor())
+                .as("the report is older than the event")
+                .anyMatch(it -> it.name().equals("undertaker"));
+    }
+
+    private List<String> apply(String text) {
+        try {
+            List<Change> changes = Applying.changes(
+                    UserFile.read(
+                            Files.writeString(folder.resolve("file.yaml"), text).toString()),
+                    world,
+                    NOW);
+            changes.forEach(this::send);
+            return changes.stream()
+                    .map(change -> change.subject() + ": " + change.action())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void send(Change change) {
+        assertThat(change.events().isEmpty()).isEqualTo(change.action().equals("unchanged"));
+        change.events().forEach(event -> world.note(new Moment(NOW, event)));
+    }
+}

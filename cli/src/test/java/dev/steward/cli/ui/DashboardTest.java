@@ -1,0 +1,68 @@
+package dev.steward.cli.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.cli.state.Moment;
+import dev.steward.cli.state.World;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelUuid;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DashboardTest {
+    @ParameterizedTest
+    @CsvSource({
+        "localhost:8090, true",
+        "127.0.0.1:8090, true",
+        "[::1]:8090, true",
+        "Steward.Example, true",
+        "other.example:8090, false",
+        "localhost.other.example, false",
+        "'', false"
+    })
+    void itAnswersOnlyUnderNamesThatNoOtherSiteCanClaim(String host, boolean expected) {
+        assertThat(Dashboard.isExpected(host, List.of("steward.example"))).isEqualTo(expected);
+    }
+
+    @Test
+    void aListIsSearchedAndCutWithWhatIsStuckFirst() {
+        var world = new World(0);
+        var model = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
+        for (int i = 0; i < 250; i++) {
+            var status = i == 77 ? ApplicationStatus.Status.ERROR : ApplicationStatus.Status.ACTIVE;
+            world.note(new Moment(
+                    Instant.EPOCH,
+                    new ApplicationStatus(
+                            1,
+                            Map.of(),
+                            model,
+                            new ApplicationName("app" + i),
+                            status,
+                            null,
+                            "",
+                            0,
+                            0,
+                            List.of(),
+                            false,
+                            List.of(),
+                            null,
+                            List.of())));
+        }
+
+        assertThat(names(new Pages(world, List.of(), 0))).hasSize(100).startsWith(model + "/app77");
+        assertThat(names(new Pages(world, List.of(), 99))).hasSize(50);
+        assertThat(names(new Pages(world, List.of("app24", "active"), 0))).hasSize(11);
+        assertThat(new Pages(world, List.of(), 0).counts()).containsEntry("applications", new Pages.Count(250, 1));
+    }
+
+    private static List<String> names(Pages pages) {
+        return pages.at("applications").orElseThrow().tables().getFirst().rows().stream()
+                .map(row -> row.getFirst().text())
+                .toList();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.cli.Client;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One run of the command-line client against the shared sandbox, in this JVM. */
+record CommandRun(int status, String out, String err) {
+    /** The words of {@code line}, and then {@code more} as they are. */
+    static CommandRun of(String line, Object... more) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        int status = Client.commandLine()
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(Stream.of(
+                                Stream.of(line.split(" ")),
+                                Stream.of(more).map(String::valueOf),
+                                Stream.of("--bootstrap", Suite.sandbox().kafkaBootstrap()))
+                        .flatMap(words -> words)
+                        .toArray(String[]::new));
+        return new CommandRun(status, out.toString(), err.toString());
+    }
+
+    /** All that it printed, provided that it ended with this status. */
+    String ending(int expected) {
+        assertThat(status).as("%s%s", out, err).isEqualTo(expected);
+        return out + err;
+    }
+
+    JsonNode json() {
+        ending(0);
+        return JsonMapper.shared().readTree(out);
+    }
+}
