@@ -73,7 +73,7 @@
         <configuration>
           <excludes>
             <!-- TogetherIT runs these. -->
-            <exclude>ClientIT,MigrationAgentsIT,SelfRunAgentsIT,UndertakerIT</exclude>
+            <exclude>ClientIT,MigrationAgentsIT,SelfRunAgentsIT</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
           <systemPropertyVariables>

@@ -14,7 +14,9 @@ public final class ClusterException extends RuntimeException {
         UNREACHABLE("ClusterUnreachable"),
         /** The object changed after it was read. Look again. */
         STALE("ClusterChanged"),
-        /** The server refuses the credential, the request or the object. */
+        /** The server does not know who calls. */
+        UNAUTHENTICATED("CredentialInvalid"),
+        /** The server refuses the request or the object. */
         REFUSED("ClusterRefused");
 
         private final String reason;
@@ -55,6 +57,7 @@ public final class ClusterException extends RuntimeException {
         Kind kind = switch (code) {
             // This is also how a binding to a role that does not exist is refused, and looking again will not help.
             case 404 -> said.startsWith("clusterroles.") ? Kind.REFUSED : Kind.STALE;
+            case 401 -> Kind.UNAUTHENTICATED;
             case 409 -> Kind.STALE;
             // An apply with an unknown field is refused as if the server were at fault.
             case 500 -> said.startsWith("failed to create typed patch") ? Kind.REFUSED : Kind.UNREACHABLE;

@@ -4,45 +4,42 @@ import dev.steward.events.value.ModelName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.ConfigBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
  * has a time limit, is tried once, and fails with {@link ClusterException}.
  */
 public final class Kubernetes implements ClusterView, AutoCloseable {
-    private static final int CALL_LIMIT_MILLIS = 10_000;
-
-    private final KubernetesClient client;
+    private final Clients clients;
     private final Calls calls = new Calls();
     private final Drift drift;
 
-    private Kubernetes(KubernetesClient client) {
-        this.client = client;
-        this.drift = new Drift(client.getKubernetesSerialization());
+    private Kubernetes(Clients clients) {
+        this.clients = clients;
+        this.drift = new Drift(clients.current().getKubernetesSerialization());
     }
 
     /** The cluster that {@code KUBECONFIG} names or, in a pod, the one that it runs in. Makes no call yet. */
     public static Kubernetes fromEnvironment() {
-        return of(Config.autoConfigure(null));
+        Config first = Config.autoConfigure(null);
+        String context = first.getCurrentContext() == null
+                ? null
+                : first.getCurrentContext().getName();
+        return of(first, () -> Config.autoConfigure(context));
     }
 
     static Kubernetes of(Config config) {
-        return new Kubernetes(new KubernetesClientBuilder()
-                .withConfig(new ConfigBuilder(config)
-                        // The server takes this for the field manager of what Steward creates.
-                        .withUserAgent(Labels.STEWARD)
-                        .withRequestTimeout(CALL_LIMIT_MILLIS)
-                        .withRequestRetryBackoffLimit(0)
-                        .build())
-                .build());
+        return of(config, () -> config);
+    }
+
+    static Kubernetes of(Config first, Supplier<Config> reread) {
+        return new Kubernetes(Clients.start(first, reread));
     }
 
     /** The namespace of this name, whoever's it is. */
@@ -52,13 +49,14 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
 
     @Override
     public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {
-        return calls.read(
-                () -> Optional.ofNullable(client.resources(kind).withName(name).get()));
+        return calls.read(() -> Optional.ofNullable(
+                clients.current().resources(kind).withName(name).get()));
     }
 
     @Override
     public <T extends HasMetadata> Optional<T> get(Class<T> kind, ModelName namespace, String name) {
-        return calls.read(() -> Optional.ofNullable(client.resources(kind)
+        return calls.read(() -> Optional.ofNullable(clients.current()
+                .resources(kind)
                 .inNamespace(namespace.value())
                 .withName(name)
                 .get()));
@@ -66,7 +64,8 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
 
     @Override
     public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
-        return calls.read(() -> client.resources(kind)
+        return calls.read(() -> clients.current()
+                .resources(kind)
                 .inNamespace(namespace.value())
                 .withLabels(labels)
                 .list()
@@ -74,7 +73,7 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
     }
 
     public Inventory inventory() {
-        return new Inventory(client, calls);
+        return new Inventory(clients.current(), calls);
     }
 
     /** Whether {@link Writer#apply} has anything to do. */
@@ -89,7 +88,7 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
      * @param guard runs right before each write, and throws to forbid it
      */
     public Writer writer(Map<String, String> labels, Runnable guard) {
-        return new Writer(client, calls, drift, labels, guard);
+        return new Writer(clients.current(), calls, drift, labels, guard);
     }
 
     /** The breaker of all reads, for monitoring. */
@@ -99,11 +98,11 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
 
     /** The caller starts and closes it. */
     public Mirror mirror(List<Selection> selections, Duration relistPeriod) {
-        return new Mirror(client, selections, relistPeriod);
+        return new Mirror(clients, selections, relistPeriod);
     }
 
     @Override
     public void close() {
-        client.close();
+        clients.close();
     }
 }

@@ -5,12 +5,13 @@ import static java.util.Comparator.comparing;
 import dev.steward.events.value.ModelName;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -26,7 +27,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
 
-    private final KubernetesClient client;
+    private final Clients clients;
     private final List<Selection> selections;
     private final Duration period;
     private volatile Listing current = new Listing();
@@ -34,8 +35,8 @@ public final class Mirror implements ClusterView, AutoCloseable {
     private volatile boolean loaded;
     private volatile @Nullable Thread thread;
 
-    Mirror(KubernetesClient client, List<Selection> selections, Duration period) {
-        this.client = client;
+    Mirror(Clients clients, List<Selection> selections, Duration period) {
+        this.clients = clients;
         this.selections = selections;
         this.period = period;
     }
@@ -95,6 +96,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
         try {
             while (true) {
                 Duration pause = period;
+                CountDownLatch newCredentials = clients.replacement();
                 try {
                     relist(changed);
                     listed.run();
@@ -103,7 +105,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
                     failed.accept(e.toString());
                     pause = AFTER_FAILURE;
                 }
-                Thread.sleep(pause);
+                var _ = newCredentials.await(pause.toNanos(), TimeUnit.NANOSECONDS);
             }
         } catch (InterruptedException closed) {
             loaded = false;
@@ -117,7 +119,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
         Listing unused = next;
         try {
             for (Selection selection : selections) {
-                next.load(client, selection, object -> {
+                next.load(clients.current(), selection, object -> {
                     if (next.equals(current)) {
                         changed.accept(object);
                     }

@@ -171,7 +171,7 @@ class ClientIT {
                             .ending(Stop.FAILED))
                     .contains("security.protocol");
             assertThat(CommandRun.of("remove --controller --wait", name).ending(0))
-                    .contains("): removed");
+                    .contains(": removed\n");
         }
     }
 

@@ -39,7 +39,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class MigrationAgentsIT {
@@ -61,7 +60,7 @@ class MigrationAgentsIT {
         target.addModel(model.uuid(), model.name());
     }
 
-    @Test
+    @SideBySide
     void twoHundredAgentsValidateAgainstATargetThatLimitsLoginsAsJujuDoes() {
         List<AgentTag> agents = addAgents(200);
         target.limitLogins(10, Duration.ofMillis(250));
@@ -77,7 +76,7 @@ class MigrationAgentsIT {
         assertThat(refusals.get()).as("paced logins are seldom refused").isLessThan(100);
     }
 
-    @Test
+    @SideBySide
     void agentsPassWithNoNewEventOnceTheTargetStopsSayingTryAgain() {
         addAgents(2);
         target.limitLogins(0, Duration.ofHours(1));
@@ -91,7 +90,7 @@ class MigrationAgentsIT {
         assertThat(model.await(SUCCEEDED).failed()).isEmpty();
     }
 
-    @Test
+    @SideBySide
     void aTargetWhoseModelHasAnotherUuidFailsTheAgentsAndSaysSo() {
         addAgents(1);
         target.intercept((request, reply) -> {
@@ -107,7 +106,7 @@ class MigrationAgentsIT {
         assertThat(answers()).map(MigrationReported::reason).containsExactly("WrongController");
     }
 
-    @Test
+    @SideBySide
     void agentsEndUpAtTheControllerThatTheTargetRedirectsTo() {
         try (var behind = StandInController.start()) {
             model.deploy("db", 0, Specifications.PLAIN);
@@ -127,7 +126,7 @@ class MigrationAgentsIT {
         }
     }
 
-    @Test
+    @SideBySide
     void aSilentAgentIsNamedHoweverOftenTheOthersAnswerAndWhateverAnEarlierAttemptSays() {
         quiesce("first");
         quiesce("second");

@@ -10,7 +10,6 @@ import dev.steward.events.report.Report;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.kubernetes.Labels;
 import dev.steward.sandbox.Sandbox;
-import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.demo.Platform;
@@ -26,7 +25,6 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.file.Files;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -66,10 +64,8 @@ class ProvisionerInstallationIT {
                         "STEWARD_PROVISIONER_TRUSTED_MODELS", "other,admin-*",
                         "STEWARD_PROVISIONER_PRIVILEGED_MODELS", "admin-*")));
         kubernetes = sandbox.cluster().client();
-        String manual = Files.readString(SandboxCommand.home().resolve("docs/provisioner.md"));
-        int rights = manual.indexOf("```yaml\n") + "```yaml\n".length();
         kubernetes
-                .resource(manual.substring(rights, manual.indexOf("```", rights)))
+                .resource(Rights.role("steward-provisioner", "provisioner", "trust"))
                 .create();
         kubernetes.resource("""
                 apiVersion: rbac.authorization.k8s.io/v1

@@ -5,16 +5,12 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.SuiteService;
-import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.host.PrivateFiles;
 import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
-import io.fabric8.kubernetes.api.model.rbac.PolicyRuleBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -23,7 +19,7 @@ import java.util.function.Predicate;
 
 /**
  * An undertaker and a minion with no provisioner, which reach the suite's cluster through a proxy. They have the rights
- * that the undertaker's manual lists, and beyond those only over the group {@code example.com}.
+ * that the chart gives the undertaker, and beyond those only over the group {@code example.com}.
  */
 record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseable {
     static ProxiedUndertaker start(Path dir) throws Exception {
@@ -81,18 +77,10 @@ record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseab
     private static String token() throws IOException {
         KubernetesClient kubernetes = Suite.kubernetes();
         String name = Suite.freshName();
-        String manual = Files.readString(SandboxCommand.home().resolve("docs/undertaker.md"));
-        String yaml = manual.substring(manual.indexOf("```yaml") + "```yaml".length(), manual.lastIndexOf("```"));
-        ClusterRole documented = kubernetes.getKubernetesSerialization().unmarshal(yaml, ClusterRole.class);
-        documented.getMetadata().setName(name);
-        documented
-                .getRules()
-                .add(new PolicyRuleBuilder()
-                        .withApiGroups("example.com")
-                        .withResources("*")
-                        .withVerbs("list", "delete")
-                        .build());
-        kubernetes.resource(documented).create();
+        kubernetes
+                .resource(Rights.role(name, "undertaker")
+                        + "- {apiGroups: [example.com], resources: ['*'], verbs: [list, delete]}")
+                .create();
         kubernetes.resource("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRoleBinding

@@ -32,10 +32,10 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
                 List.of());
     }
 
-    static Replica startAgent(String kafka, String... flags) {
+    static Replica startAgent(Map<String, String> environment, String... flags) {
         return start(
                 SuiteService.MIGRATION_MINION,
-                Map.of("STEWARD_KAFKA_BOOTSTRAP", kafka),
+                environment,
                 List.of(),
                 Stream.concat(Stream.of("agent"), Stream.of(flags)).toList());
     }

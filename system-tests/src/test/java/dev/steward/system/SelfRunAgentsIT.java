@@ -177,7 +177,7 @@ class SelfRunAgentsIT {
     private Replica start(AgentTag agent) {
         String note = "cd '" + dataDir + "' && echo %s \"$STEWARD_MIGRATION_PHASE\" >>\"$STEWARD_AGENT.calls\"";
         return Replica.startAgent(
-                Suite.sandbox().kafkaBootstrap(),
+                Map.of("STEWARD_KAFKA_BOOTSTRAP", Suite.sandbox().kafkaBootstrap()),
                 agent.equals(APPLICATION) ? "--application-name=db" : "--tag=" + agent,
                 "--data-dir=" + dataDir,
                 "--on-lockdown=" + note.formatted("lockdown") + " && until [ -e go ]; do /bin/sleep 0.05; done",

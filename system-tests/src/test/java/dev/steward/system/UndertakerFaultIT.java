@@ -152,7 +152,7 @@ class UndertakerFaultIT {
             force(model, 0, null);
             assertThat(model.await(BLOCKED).message()).contains("cannot be listed", "refused with 401");
             model.destroy(DESTROY);
-            assertThat(model.awaitModel("the refusal", it -> "ClusterRefused".equals(it.reason()))
+            assertThat(model.awaitModel("the refusal", it -> "CredentialInvalid".equals(it.reason()))
                             .status())
                     .isEqualTo(DESTROYING);
             force(model, 1, DESTROY);

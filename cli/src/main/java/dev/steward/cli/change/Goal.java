@@ -89,7 +89,9 @@ public record Goal(
                 version,
                 report -> ((ExternalControllerStatus) report).status() == wanted
                         ? State.REACHED
-                        : Standing.of(report) == Standing.BUSY ? State.PENDING : State.FAILED);
+                        : Standing.of(report) == Standing.BUSY || "ControllerUnreachable".equals(report.reason())
+                                ? State.PENDING
+                                : State.FAILED);
     }
 
     static Goal answered(KnownModel model, MigrationPhaseChanged event) {

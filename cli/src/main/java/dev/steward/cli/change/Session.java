@@ -8,6 +8,7 @@ import dev.steward.cli.kafka.DeadLetter;
 import dev.steward.cli.kafka.Delivery;
 import dev.steward.cli.kafka.EventSender;
 import dev.steward.cli.kafka.Place;
+import dev.steward.cli.kafka.ReportLine;
 import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.state.Lookup;
 import dev.steward.cli.state.Moment;
@@ -87,14 +88,14 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Reads on until no goal is pending or one has failed, or the time is up. {@code progress} gets each new report. */
+    /** Reads on until no goal is pending or one has failed, or the time is up. {@code progress} gets each report that reads differently. */
     public Goal.State await(List<Goal> goals, Duration limit, Consumer<Report> progress) {
         long start = System.nanoTime();
-        var shown = new IdentityHashMap<Goal, Report>();
+        var shown = new IdentityHashMap<Goal, String>();
         while (true) {
             for (Goal goal : goals) {
                 goal.report()
-                        .filter(report -> !report.equals(shown.put(goal, report)))
+                        .filter(report -> !ReportLine.of(report).equals(shown.put(goal, ReportLine.of(report))))
                         .ifPresent(progress);
             }
             Set<Goal.State> states = goals.stream().map(Goal::state).collect(toSet());

@@ -57,7 +57,7 @@ public record Terminal(PrintWriter out, Terminal.Format format, boolean colour) 
             say("  " + why.message());
         }
         if (why.deadline() != null) {
-            say("  Force ends the wait at " + relative(why.deadline(), now));
+            say("  Force ends the destroy by " + relative(why.deadline(), now));
         }
         say("");
         show(List.of(Tables.blockers(why.waitingFor()), Tables.leftovers(why.leftovers())));

@@ -65,7 +65,7 @@ function explanation({ reason, message, since, deadline, advice }) {
   return element('section', { id: 'why' },
     element('h2', {}, reason ?? 'What to do', reason && since && element('span', { className: 'faint' }, ' began ', ticking(since))),
     message && element('p', {}, message),
-    deadline && element('p', { id: 'deadline' }, 'Force ends the wait ', element('strong', {}, ticking(deadline)), `, at ${clock(deadline)}.`),
+    deadline && element('p', { id: 'deadline' }, 'Force ends the destroy ', element('strong', {}, ticking(deadline)), ` at the latest, on ${clock(deadline)}.`),
     advice.length > 0 && element('ul', {}, advice.map((sentence) => element('li', {}, commands(sentence)))));
 }
 

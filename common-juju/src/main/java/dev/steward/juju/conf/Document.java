@@ -84,7 +84,8 @@ final class Document {
         options.setSplitLines(false);
         var out = new StringWriter();
         new Yaml(options).serialize(new MappingNode(Tag.MAP, List.copyOf(entries.values()), FlowStyle.BLOCK), out);
-        return out.toString();
+        // The library dresses up a number with a leading zero.
+        return out.toString().replaceAll("!!(?:int|float) '(0[0-9_]+)'", "$1");
     }
 
     private @Nullable Node value(String key) {

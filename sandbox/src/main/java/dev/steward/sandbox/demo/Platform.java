@@ -28,7 +28,10 @@ public final class Platform implements AutoCloseable {
 
     /** The listener gets every report, in the order read. */
     public Platform(String bootstrap, Consumer<ReportFeed.Entry> listener) {
-        Connection kafka = Connection.to(bootstrap);
+        this(Connection.to(bootstrap), listener);
+    }
+
+    public Platform(Connection kafka, Consumer<ReportFeed.Entry> listener) {
         this.sender = EventSender.open(kafka);
         this.feed = ReportFeed.open(kafka);
         this.listener = listener;

@@ -41,12 +41,17 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Starts one inside this JVM. It carries on with the data in {@code dir}, and on its port if that is free. */
     public static KafkaBroker start(Path dir) {
+        return start(dir, Map.of());
+    }
+
+    /** With further settings. Their {@code listeners} come on top of the broker's own. */
+    public static KafkaBroker start(Path dir, Map<String, String> more) {
         if (dir.toAbsolutePath().toString().contains(",")) {
             throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
         }
         Path home = PrivateFiles.directory(dir);
         int port = Ports.keep(home.resolve("port"));
-        return started(port, new LocalKafka(home, port));
+        return started(port, new LocalKafka(home, port, more));
     }
 
     static KafkaBroker startContainer(Path dir) {

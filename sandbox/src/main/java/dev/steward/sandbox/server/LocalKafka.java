@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,9 +28,11 @@ final class LocalKafka implements Server {
     private final Path data;
     private final String bootstrap;
     private final String controller;
+    private final Map<String, String> more;
     private @Nullable KafkaRaftServer server;
 
-    LocalKafka(Path home, int port) {
+    LocalKafka(Path home, int port, Map<String, String> more) {
+        this.more = more;
         this.data = home.resolve("data");
         this.bootstrap = Ports.LOOPBACK + ":" + port;
         this.controller = Ports.LOOPBACK + ":" + Ports.keep(home.resolve("controller-port"));
@@ -106,6 +109,8 @@ final class LocalKafka implements Server {
         settings.put("controller.listener.names", "CONTROLLER");
         settings.put("controller.quorum.voters", NODE + "@" + controller);
         settings.putAll(KafkaBroker.SETTINGS);
+        more.forEach((name, value) ->
+                settings.merge(name, value, (own, given) -> name.equals("listeners") ? own + "," + given : given));
         return settings;
     }
 }

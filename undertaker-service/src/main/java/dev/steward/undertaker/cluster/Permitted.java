@@ -13,7 +13,7 @@ final class Permitted {
         try {
             return Optional.of(listing.get());
         } catch (ClusterException e) {
-            if (e.kind() == ClusterException.Kind.UNREACHABLE) {
+            if (e.kind() == ClusterException.Kind.UNREACHABLE || e.kind() == ClusterException.Kind.UNAUTHENTICATED) {
                 throw e;
             }
             return Optional.empty();

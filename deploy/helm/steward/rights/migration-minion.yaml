@@ -1,0 +1,1 @@
+- {apiGroups: [""], resources: [secrets], verbs: [list]}

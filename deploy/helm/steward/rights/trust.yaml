@@ -1,0 +1,2 @@
+- {apiGroups: [rbac.authorization.k8s.io], resources: [clusterrolebindings], verbs: [create, patch]}
+- {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: ["cluster-admin"], verbs: [bind]}

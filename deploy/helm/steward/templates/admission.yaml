@@ -1,0 +1,71 @@
+{{- $accounts := list }}
+{{- range include "steward.services" . | fromJson }}
+{{- $accounts = append $accounts (printf "system:serviceaccount:%s:%s" $.Release.Namespace .fullName) }}
+{{- end }}
+{{- if and .Values.admissionPolicy.enabled $accounts }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ .Release.Name }}-own-objects
+  labels: {{ include "steward.selector" . }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: ["*"], apiVersions: ["*"], resources: ["*/*"], operations: [CREATE, UPDATE, DELETE]}
+  matchConditions:
+    - name: by-steward
+      expression: {{ printf "request.userInfo.username in %s" (toJson $accounts) | quote }}
+  variables:
+    # The model of the object before and after the write, and of its namespace. Empty where it is not Steward's.
+    - name: owners
+      expression: >-
+        [dyn(oldObject), dyn(object)].filter(it, it != null).map(it,
+          it.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'steward'
+            ? it.metadata.labels[?'steward/model-uuid'].orValue('') : '')
+    - name: namespaced
+      expression: request.resource.resource != 'namespaces' && request.?namespace.orValue('') != ''
+    - name: model
+      expression: >-
+        !variables.namespaced ? variables.owners[0]
+          : namespaceObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'steward'
+            ? namespaceObject.metadata.labels[?'steward/model-uuid'].orValue('') : ''
+    - name: own
+      expression: variables.model != '' && variables.owners.all(it, it == variables.model)
+    # A claim of any maker before its namespace goes, or what Juju made for this very model.
+    - name: clearing
+      expression: >-
+        variables.namespaced && variables.model != '' && request.operation == 'DELETE'
+          && (request.resource.resource == 'persistentvolumeclaims'
+            || ['model.juju.is/id', 'juju.io/model'].exists(key,
+              oldObject.metadata.?annotations[?key].orValue('') == variables.model))
+    # A volume carries no labels of Steward's, and a policy cannot look up its claim's namespace.
+    - name: retaining
+      expression: >-
+        request.resource.resource == 'persistentvolumes' && request.operation == 'UPDATE'
+          && object.spec.persistentVolumeReclaimPolicy == 'Retain'
+          && size(object.spec) == size(oldObject.spec)
+          && object.spec.all(key, key == 'persistentVolumeReclaimPolicy' || object.spec[key] == oldObject.spec[key])
+          && ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(key,
+            object.metadata[?key] == oldObject.metadata[?key])
+  validations:
+    - expression: variables.own || variables.clearing || variables.retaining
+      message: Steward may change only what carries its labels, and only in a namespace of the same model
+      reason: Forbidden
+    {{- if not .Values.privilegedModels }}
+    - expression: >-
+        request.resource.resource != 'namespaces' || object == null
+          || object.metadata.?labels[?'pod-security.kubernetes.io/enforce'].orValue('') in ['baseline', 'restricted']
+      message: A namespace of Steward's must enforce the Pod Security baseline, as no model is privileged
+      reason: Forbidden
+    {{- end }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: {{ .Release.Name }}-own-objects
+  labels: {{ include "steward.selector" . }}
+spec:
+  policyName: {{ .Release.Name }}-own-objects
+  validationActions: [Deny]
+{{- end }}

@@ -1,0 +1,40 @@
+package dev.steward.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs programs such as helm and kubectl. */
+final class Shell {
+    private Shell() {}
+
+    /** Its output, provided that it succeeds. */
+    static String run(Object... words) {
+        return run(true, words);
+    }
+
+    /** Its output, provided that it fails. */
+    static String refusal(Object... words) {
+        return run(false, words);
+    }
+
+    private static String run(boolean succeeds, Object[] words) {
+        try {
+            Process process = new ProcessBuilder(
+                            Stream.of(words).map(String::valueOf).toList())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            assertThat(process.onExit().join().exitValue() == 0)
+                    .as("%s: %s", List.of(words), output)
+                    .isEqualTo(succeeds);
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
