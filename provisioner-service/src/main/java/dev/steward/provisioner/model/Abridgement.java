@@ -35,9 +35,11 @@ final class Abridgement {
         return report;
     }
 
-    /** In UTF-8, or more. */
+    /** In UTF-8. */
     private static long bytes(String text) {
-        return text.chars().mapToLong(unit -> unit < 0x80 ? 1 : 3).sum();
+        return text.codePoints()
+                .mapToLong(point -> point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4)
+                .sum();
     }
 
     private static ApplicationStatus abridge(ApplicationStatus report, Cut cut) {
