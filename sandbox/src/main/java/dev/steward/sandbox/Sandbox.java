@@ -1,5 +1,6 @@
 package dev.steward.sandbox;
 
+import java.util.HashMap;
 import dev.steward.sandbox.dir.DirLock;
 import dev.steward.sandbox.dir.EnvFile;
 import dev.steward.sandbox.dir.SandboxDir;
@@ -64,8 +65,11 @@ public final class Sandbox implements AutoCloseable {
             return new Options(home, dir, kubeconfig, only, environment, progress, servers);
         }
 
-        public Options withEnvironment(Map<String, String> variables) {
-            return new Options(home, dir, kubeconfig, services, variables, progress, servers);
+        /** Adds to those that it has. */
+public Options withEnvironment(Map<String, String> variables) {
+var all = new HashMap<>(environment);
+all.putAll(variables);
+return new Options(home, dir, kubeconfig, services, all, progress, servers);
         }
 
         public Options withProgress(Consumer<String> lines) {

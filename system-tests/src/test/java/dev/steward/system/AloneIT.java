@@ -29,7 +29,7 @@ class AloneIT {
                 .withKubeconfig(Suite.sandbox().cluster().kubeconfig()));
     }
 
-    @Test
+    @SideBySide
     void theProvisionerDeploysAndTakesADyingModelsApplicationsDown() {
         alone(SuiteService.PROVISIONER, model -> {
             model.create(null);
@@ -43,7 +43,7 @@ class AloneIT {
         });
     }
 
-    @Test
+    @SideBySide
     void theUndertakerDestroysANamespaceThatBearsTheModelsLabels() {
         alone(SuiteService.UNDERTAKER, model -> {
             model.create(null);
@@ -65,7 +65,7 @@ class AloneIT {
         });
     }
 
-    @Test
+    @SideBySide
     void theMinionLocksWithNobodyToWaitFor() {
         alone(SuiteService.MIGRATION_MINION, model -> {
             try (var target = StandInController.start()) {
@@ -78,7 +78,7 @@ class AloneIT {
         });
     }
 
-    @Test
+    @SideBySide
     void theUpdaterConnects() {
         try (Sandbox sandbox = start(SuiteService.CONTROLLER_UPDATER);
                 var platform = new Platform(sandbox.kafkaBootstrap(), _ -> {});

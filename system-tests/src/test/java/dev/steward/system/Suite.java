@@ -53,11 +53,11 @@ final class Suite implements AfterEachCallback {
         return sandbox;
     }
 
-    /** A new sandbox, whose logs stay under {@code target} for whoever has to read them. */
+    /** A new sandbox, whose logs stay under {@code target} for whoever has to read them. A killed service's leases end about when it is back. */
     static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
-        return Sandbox.Options.of(SandboxCommand.home(), dir).withServers(ServerSource.ofTests());
+        return Sandbox.Options.of(SandboxCommand.home(), dir).withServers(ServerSource.ofTests()).withEnvironment(Map.of("STEWARD_LEASE", "6s"));
     }
 
     /** The shared sandbox's folder, with Kafka's and PostgreSQL's files in it even if they run in containers. */
