@@ -7,6 +7,7 @@ import dev.steward.runtime.intake.Intake;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.outbox.Relay;
+import dev.steward.runtime.outbox.Republisher;
 import dev.steward.runtime.topics.Topics;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.Runners;
@@ -38,6 +39,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Runners runners;
     private final WakeBuffer wakes;
     private final Relay relay;
+    private final Republisher republisher;
     private final Backlogs backlogs;
     private final Loop startup;
     private volatile boolean running;
@@ -51,6 +53,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Runners runners,
             WakeBuffer wakes,
             Relay relay,
+            Republisher republisher,
             Backlogs backlogs,
             Workers workers) {
         this.topics = topics;
@@ -58,6 +61,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         this.runners = runners;
         this.wakes = wakes;
         this.relay = relay;
+        this.republisher = republisher;
         this.backlogs = backlogs;
         this.startup = workers.loop("startup", this::startUp);
         used.addAll(inbox.reads());
@@ -75,6 +79,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private Duration startUp() throws ExecutionException, InterruptedException {
         if (waitingFor != null) {
             topics.create(used);
+            republisher.check();
             relay.start();
             intake.start();
             waitingFor = "intake to catch up";

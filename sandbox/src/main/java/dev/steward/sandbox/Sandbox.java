@@ -1,6 +1,5 @@
 package dev.steward.sandbox;
 
-import java.util.HashMap;
 import dev.steward.sandbox.dir.DirLock;
 import dev.steward.sandbox.dir.EnvFile;
 import dev.steward.sandbox.dir.SandboxDir;
@@ -14,6 +13,7 @@ import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.ServerSource;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,10 +66,10 @@ public final class Sandbox implements AutoCloseable {
         }
 
         /** Adds to those that it has. */
-public Options withEnvironment(Map<String, String> variables) {
-var all = new HashMap<>(environment);
-all.putAll(variables);
-return new Options(home, dir, kubeconfig, services, all, progress, servers);
+        public Options withEnvironment(Map<String, String> variables) {
+            var all = new HashMap<>(environment);
+            all.putAll(variables);
+            return new Options(home, dir, kubeconfig, services, all, progress, servers);
         }
 
         public Options withProgress(Consumer<String> lines) {

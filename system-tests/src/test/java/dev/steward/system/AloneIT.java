@@ -19,7 +19,6 @@ import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
 
 /** Each service as the only one deployed, on a Kafka and a PostgreSQL of their own. */
 class AloneIT {

@@ -57,7 +57,9 @@ final class Suite implements AfterEachCallback {
     static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
-        return Sandbox.Options.of(SandboxCommand.home(), dir).withServers(ServerSource.ofTests()).withEnvironment(Map.of("STEWARD_LEASE", "6s"));
+        return Sandbox.Options.of(SandboxCommand.home(), dir)
+                .withServers(ServerSource.ofTests())
+                .withEnvironment(Map.of("STEWARD_LEASE", "6s"));
     }
 
     /** The shared sandbox's folder, with Kafka's and PostgreSQL's files in it even if they run in containers. */

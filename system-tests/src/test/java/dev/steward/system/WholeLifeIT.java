@@ -120,8 +120,13 @@ class WholeLifeIT {
                 .redirectErrorStream(true)
                 .start();
 
-        assertThat(client.inputReader(UTF_8).lines().map(line -> line.replaceAll(" +", " ").replaceFirst(" [0-9.]{7,}$", "")))
-                .containsSubsequence(model.name() + " available 1/1 " + model.uuid(), model.name() + "/db active 1/1", "db/0 running");
+        assertThat(client.inputReader(UTF_8)
+                        .lines()
+                        .map(line -> line.replaceAll(" +", " ").replaceFirst(" [0-9.]{7,}$", "")))
+                .containsSubsequence(
+                        model.name() + " available 1/1 " + model.uuid(),
+                        model.name() + "/db active 1/1",
+                        "db/0 running");
         assertThat(client.waitFor()).isZero();
     }
 

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -38,6 +41,19 @@ class OutboxTable {
                 .params(topic, key, content.getBytes(UTF_8), atLeast)
                 .query(Long.class)
                 .optional();
+    }
+
+    /** If no relay was known to hold the lease that late, forgets what was said on these topics, and returns its keys. */
+    List<String> forgetIfBehind(Set<String> topics, Instant newestRecord) {
+        return jdbc.sql("""
+                UPDATE published SET digest = '' WHERE topic = ANY (?::text[])
+                AND EXISTS (SELECT FROM leader WHERE role = ? AND lease_until < ?)
+                RETURNING key
+                """)
+                .param(topics.toArray(String[]::new))
+                .params(RELAY_ROLE, newestRecord.atOffset(ZoneOffset.UTC))
+                .query((row, _) -> row.getString("key"))
+                .list();
     }
 
     void insert(String stream, ProducerRecord<byte[], byte[]> record) {

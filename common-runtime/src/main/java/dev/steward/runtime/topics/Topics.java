@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.steward.events.Topic;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,9 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.springframework.kafka.core.KafkaAdmin;
@@ -66,6 +69,20 @@ public class Topics {
     public Map<String, TopicDescription> describe(Set<Topic> topics) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
             return admin.describeTopics(byName(topics).keySet()).allTopicNames().get();
+        }
+    }
+
+    /** The highest timestamp on these topics, which is before 1970 if they are empty. */
+    public Instant newestRecord(Set<Topic> topics) throws ExecutionException, InterruptedException {
+        Map<TopicPartition, OffsetSpec> partitions = describe(topics).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                .collect(toMap(partition -> partition, _ -> OffsetSpec.maxTimestamp()));
+        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
+            return Instant.ofEpochMilli(admin.listOffsets(partitions).all().get().values().stream()
+                    .mapToLong(found -> found.timestamp())
+                    .max()
+                    .orElse(-1));
         }
     }
 

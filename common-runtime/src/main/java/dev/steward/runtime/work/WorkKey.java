@@ -22,6 +22,12 @@ public record WorkKey(String subject, String item) {
         return new WorkKey(controller.value(), "");
     }
 
+    /** The reverse of {@link #toString}, which is also the key of the statements about it. */
+    public static WorkKey parse(String key) {
+        int slash = key.indexOf('/');
+        return slash < 0 ? new WorkKey(key, "") : new WorkKey(key.substring(0, slash), key.substring(slash + 1));
+    }
+
     public boolean isSubject() {
         return item.isEmpty();
     }

@@ -11,6 +11,7 @@ import dev.steward.runtime.rig.Wire;
 import dev.steward.runtime.scaler.Messages;
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
 import java.time.Duration;
@@ -32,6 +33,35 @@ class OffsetsTest {
     private final Wire wire = steward.wire();
     private final Script script = steward.script();
     private final WorkKey key = Messages.newKey();
+
+    @Test
+    void aReportFromAfterTheBackupIsReplacedThoughNoEventHasComeAndAPlainRestartRepeatsNone() {
+        Replica first = steward.start("a");
+        wire.scale(key, 1, 1);
+        wire.awaitScale(key, 1);
+        steward.awaitSettled(key);
+        steward.backUp();
+        script.onRun(
+                key,
+                call -> call.replica().equals("a")
+                        ? Outcome.done().publishing(List.of(Messages.status(key, 1, 9)))
+                        : call.usual());
+        first.wake(key);
+        wire.awaitScale(key, 9);
+        steward.awaitSettled(key);
+        first.close();
+        steward.restore();
+        steward.execute("UPDATE leader SET lease_until = now() - interval '1 hour'");
+
+        for (String replica : List.of("b", "c")) {
+            try (Replica next = steward.start(replica)) {
+                next.wake(key);
+                steward.awaitSettled(key);
+            }
+        }
+
+        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(1, 9, 1);
+    }
 
     @Test
     void aRestoredDatabaseReadsOnFromWhereItWasAndItsSequencesStillRise() {

@@ -105,6 +105,7 @@ final class Claims {
                 && wanted.stream().anyMatch(one -> one.name().equals(storage) && requested.isBelow(Size.of(one)))
                 && !isExpandable(claim.getSpec().getStorageClassName());
         return new Sighting.Claim(
+                claim.getMetadata().getUid(),
                 ordinal,
                 claim.isMarkedForDeletion(),
                 claim.getMetadata().getOwnerReferences().stream()

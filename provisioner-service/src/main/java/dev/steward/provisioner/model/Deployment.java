@@ -41,9 +41,9 @@ record Deployment(
                 && StorageRules.conflict(specification, seen).isPresent();
         return Optional.of(new Advance(
                 needsRemoval
-                        ? progress.at(Stage.REMOVING)
+                        ? progress.beginning(Stage.REMOVING, seen)
                         : new ApplicationProgress(
-                                Stage.DEPLOYED, Lanes.version(application.desired()), progress.departures())));
+                                Stage.DEPLOYED, Lanes.version(application.desired()), progress.departures(), null)));
     }
 
     private Optional<Decision> clearLegacy() {

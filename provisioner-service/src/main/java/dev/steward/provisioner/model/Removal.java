@@ -20,17 +20,20 @@ final class Removal {
         Stage stage = progress.stage();
         ApplicationRemoved removal = request.application().standingRemoval();
         boolean erase = removal != null && removal.storage() == ApplicationStorage.DESTROY;
-        if (erase
-                && stage != Stage.ERASING
-                && (stage != Stage.ABSENT || !seen.claims().isEmpty())) {
-            return Optional.of(new Advance(progress.at(Stage.ERASING)));
+        if (stage.isRemoval() && progress.isOutlivedBy(seen)) {
+            return Optional.of(new Advance(ApplicationProgress.NONE));
+        }
+        boolean unmarked = !seen.claims().stream().allMatch(progress::dooms);
+        if (erase && (unmarked || stage == Stage.DEPLOYED || stage == Stage.REMOVING)) {
+            return Optional.of(new Advance(progress.beginning(Stage.ERASING, seen)));
         }
         if (stage.isRemoval()) {
             return new Teardown(request.application(), progress, seen, 0, now)
                     .decide()
-                    .or(() -> stage == Stage.ERASING ? Optional.empty() : protectClaims(seen))
+                    .or(() -> stage == Stage.ERASING && !unmarked ? Optional.empty() : protectClaims(seen))
                     .or(() -> deleteObjects(seen))
-                    .or(() -> stage == Stage.ERASING ? deleteClaims(seen) : Optional.empty())
+                    .or(() -> deleteClaims(
+                            seen.claims().stream().filter(progress::dooms).toList()))
                     .map(step -> step instanceof Tell wait ? wait.terminating() : step)
                     .or(() -> Optional.of(new Advance(ApplicationProgress.NONE)));
         }
@@ -40,7 +43,7 @@ final class Removal {
         // Objects of an absent application come from a replica that made them after it had lost its lease.
         return Optional.of(
                 stage == Stage.DEPLOYED || !remains(seen).isEmpty()
-                        ? new Advance(progress.at(Stage.REMOVING))
+                        ? new Advance(progress.beginning(Stage.REMOVING, seen))
                         : Tell.settled(Status.REMOVED, removal == null ? "Removed with its model" : ""));
     }
 
@@ -69,12 +72,11 @@ final class Removal {
                 .or(() -> awaiting(remains(seen)));
     }
 
-    private static Optional<Decision> deleteClaims(Sighting seen) {
-        return Act.ifAny(seen.claims().stream()
+    private static Optional<Decision> deleteClaims(List<Sighting.Claim> claims) {
+        return Act.ifAny(claims.stream()
                         .filter(claim -> !claim.terminating())
                         .map(claim -> new Action.DeleteClaim(claim.name())))
-                .or(() -> awaiting(
-                        seen.claims().stream().map(Sighting.Claim::title).toList()));
+                .or(() -> awaiting(claims.stream().map(Sighting.Claim::title).toList()));
     }
 
     private static List<String> remains(Sighting seen) {

@@ -74,7 +74,13 @@ public record Sighting(
      * @param warning Kubernetes' last complaint about it, or empty
      */
     public record Claim(
-            int ordinal, boolean terminating, boolean owned, Filesystem filesystem, Room room, String warning) {
+            String uid,
+            int ordinal,
+            boolean terminating,
+            boolean owned,
+            Filesystem filesystem,
+            Room room,
+            String warning) {
         String name() {
             return filesystem.claim();
         }

@@ -49,7 +49,8 @@ record Teardown(Application application, ApplicationProgress progress, Sighting 
         List<Departure> departures = List.copyOf(next.values());
         return departures.equals(progress.departures())
                 ? Optional.empty()
-                : Optional.of(new Advance(new ApplicationProgress(progress.stage(), progress.since(), departures)));
+                : Optional.of(new Advance(
+                        new ApplicationProgress(progress.stage(), progress.since(), departures, progress.doomed())));
     }
 
     /** The version is above any that the unit has answered, so no earlier answer counts. A new pod is asked anew. */

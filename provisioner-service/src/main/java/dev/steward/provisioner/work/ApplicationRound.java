@@ -173,9 +173,10 @@ class ApplicationRound {
     }
 
     private Outcome telling(Outcome next, Request request, Memory memory, ApplicationStatus report) {
-        return report.equals(memory.report())
-                ? next
-                : storing(next, request, new Memory(memory.progress(), report)).publishing(List.of(report));
+        // The outbox drops a repeat, unless the database has been restored since.
+        Outcome stored =
+                report.equals(memory.report()) ? next : storing(next, request, new Memory(memory.progress(), report));
+        return stored.publishing(List.of(report));
     }
 
     private Outcome storing(Outcome next, Request request, Memory memory) {

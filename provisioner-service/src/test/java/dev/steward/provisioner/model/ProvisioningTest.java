@@ -42,7 +42,7 @@ class ProvisioningTest {
     void aDeploymentIsStoredBeforeAnythingIsMade() {
         scene.emptied().at(Stage.ABSENT);
         assertThat(scene.decide())
-                .isEqualTo(new Decision.Advance(new ApplicationProgress(Stage.DEPLOYED, 1, List.of())));
+                .isEqualTo(new Decision.Advance(new ApplicationProgress(Stage.DEPLOYED, 1, List.of(), null)));
         assertThat(((Decision.Act) scene.next()).actions())
                 .contains(new Action.Put(Part.SECRET), new Action.Put(Part.ROLE_BINDING))
                 .doesNotContain(new Action.Put(Part.CLUSTER_ROLE_BINDING));

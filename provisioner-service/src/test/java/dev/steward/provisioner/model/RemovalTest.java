@@ -28,7 +28,8 @@ class RemovalTest {
     @Test
     void aSupersededRemovalStillMakesWayForOtherStorageAndKeepsTheClaims() {
         scene.send(removed(2, DESTROY)).want("\"storage\": [{\"name\": \"logs\", \"size\": \"1Gi\"}]");
-        assertThat(scene.decide()).isEqualTo(new Decision.Advance(scene.progress.at(Stage.REMOVING)));
+        assertThat(scene.decide())
+                .isEqualTo(new Decision.Advance(scene.progress.beginning(Stage.REMOVING, scene.seen())));
     }
 
     @Test
@@ -42,6 +43,26 @@ class RemovalTest {
     void aRemovalThatHasBegunFinishesBeforeTheNextDeployment() {
         scene.send(removed(2, DESTROY), desired(3, 1)).at(Stage.ERASING).emptied();
         assertThat(scene.next()).isEqualTo(act(new Action.DeleteClaim("data-db-0")));
+    }
+
+    @Test
+    void aRemovalThatARestoredDatabaseRemembersTakesNothingOfALaterDeployment() {
+        scene.send(removed(2, DESTROY)).at(Stage.ERASING).send(desired(3, 1));
+        ApplicationProgress backup = scene.progress;
+        scene.deployment = "second";
+        scene.claims.clear();
+        assertThat(scene.claim(0, false).told().status()).isEqualTo(Status.ACTIVE);
+
+        scene.send(removed(4, KEEP)).emptied().progress = backup;
+        assertThat(scene.report().retainedVolumes()).containsExactly("data-db-0");
+    }
+
+    @Test
+    void aClaimThatAppearsWhileTheRemovalStandsIsErasedToo() {
+        scene.send(removed(2, DESTROY)).at(Stage.ERASING).emptied().claim(1, false);
+
+        assertThat(scene.next())
+                .isEqualTo(act(new Action.DeleteClaim("data-db-0"), new Action.DeleteClaim("data-db-1")));
     }
 
     @Test

@@ -21,7 +21,7 @@ final class Scene {
     Model model = Given.ALIVE;
     Policy policy = new Policy(List.of("shop"), List.of(), "cluster-admin");
     Application application;
-    ApplicationProgress progress = new ApplicationProgress(Stage.DEPLOYED, 1, List.of());
+    ApplicationProgress progress = new ApplicationProgress(Stage.DEPLOYED, 1, List.of(), null);
     Instant now = Instant.EPOCH;
 
     Presence namespace = Presence.CURRENT;
@@ -37,6 +37,8 @@ final class Scene {
     final List<Sighting.SecretFault> secrets = new ArrayList<>();
     final List<Sighting.Legacy> legacy = new ArrayList<>();
     boolean wrongController;
+    /** Stands for the password's hash, and is part of the UIDs of new claims. */
+    String deployment = "first";
 
     Scene(int units) {
         application = Given.after(Given.desired(1, units));
@@ -82,7 +84,13 @@ final class Scene {
 
     Scene claim(int ordinal, boolean owned, Filesystem.Status status, Sighting.Room room) {
         claims.add(new Sighting.Claim(
-                ordinal, false, owned, new Filesystem("data", "data-db-" + ordinal, null, null, status), room, ""));
+                deployment + "-" + ordinal,
+                ordinal,
+                false,
+                owned,
+                new Filesystem("data", "data-db-" + ordinal, null, null, status),
+                room,
+                ""));
         return this;
     }
 
@@ -101,7 +109,7 @@ final class Scene {
     }
 
     Scene at(Stage stage) {
-        progress = progress.at(stage);
+        progress = stage == Stage.ABSENT ? ApplicationProgress.NONE : progress.beginning(stage, seen());
         return this;
     }
 
@@ -122,7 +130,7 @@ final class Scene {
                 List.copyOf(pods.values()),
                 claims,
                 List.of(),
-                null,
+                parts.get(Part.SECRET).isOurs() ? deployment : null,
                 wrongController,
                 secrets,
                 legacy);

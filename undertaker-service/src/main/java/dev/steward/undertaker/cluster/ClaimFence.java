@@ -5,6 +5,7 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.kubernetes.Labels;
 import dev.steward.undertaker.model.Sighting;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
@@ -17,11 +18,18 @@ final class ClaimFence {
 
     private ClaimFence() {}
 
-    static ResourceQuota manifest(ModelUuid model, ModelName namespace) {
+    /** If the create lands late, in a later namespace of this name, Kubernetes deletes the quota for want of its owner. */
+    static ResourceQuota manifest(ModelUuid model, Namespace namespace) {
         return new ResourceQuotaBuilder()
                 .withMetadata(new ObjectMetaBuilder()
                         .withName(Sighting.Fence.NAME)
-                        .withNamespace(namespace.value())
+                        .withNamespace(namespace.getMetadata().getName())
+                        .addNewOwnerReference()
+                        .withApiVersion("v1")
+                        .withKind("Namespace")
+                        .withName(namespace.getMetadata().getName())
+                        .withUid(namespace.getMetadata().getUid())
+                        .endOwnerReference()
                         .withLabels(Labels.of(model))
                         .build())
                 .withSpec(new ResourceQuotaSpecBuilder()

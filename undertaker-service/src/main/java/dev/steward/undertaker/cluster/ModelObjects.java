@@ -129,7 +129,7 @@ public final class ModelObjects {
 
     private void write(Writer writer, Action action) {
         switch (action) {
-            case Action.StopNewClaims _ -> writer.create(ClaimFence.manifest(model, name));
+            case Action.StopNewClaims _ -> writer.create(ClaimFence.manifest(model, requireNonNull(namespace)));
             case Action.Retain(String volume) -> writer.retain(Names.among(volumes, volume), requireNonNull(namespace));
             case Action.DeleteClaim(String claim) ->
                 writer.deleteFrom(requireNonNull(namespace), Names.among(claims, claim));

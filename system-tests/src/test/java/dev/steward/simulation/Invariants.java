@@ -1,0 +1,126 @@
+package dev.steward.simulation;
+
+import dev.steward.events.Statement;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.simulation.Thing.Kind;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What must hold at every step. It knows what the sender has said and what the cluster holds, and none of the rules. */
+final class Invariants {
+    private final SimulatedCluster cluster;
+    private final List<Event> sent;
+    private final Set<ModelUuid> locked = new HashSet<>();
+    private final Map<String, Boolean> answers = new HashMap<>();
+
+    Invariants(SimulatedCluster cluster, List<Event> sent) {
+        this.cluster = cluster;
+        this.sent = sent;
+    }
+
+    static void require(boolean holds, String rule, Object about) {
+        if (!holds) {
+            throw new AssertionError(rule + ": " + about);
+        }
+    }
+
+    /** Kubernetes cannot refuse a call for having been given up, so a late one may land under a lock. */
+    void checkWrite(Write write, boolean late) {
+        require(late || write.repoints() || !locked.contains(write.by()), "Nothing is written under a lock", write);
+        Thing target = write.read();
+        if (target == null) {
+            return;
+        }
+        Thing claim = target.is(Kind.VOLUME) ? target.parent : target;
+        require(
+                write.by().equals(claim.model)
+                        || (claim.is(Kind.CLAIM) && write.by().equals(claim.homeOf)),
+                "Only a model's own objects are changed",
+                write);
+        if (write.next() == null
+                && (target.is(Kind.STATEFUL_SET) || target.is(Kind.SECRET) || target.is(Kind.NAMESPACE))) {
+            require(
+                    isDying(write.by(), _ -> true) || isRemoved(target, _ -> true),
+                    "Nothing is taken down unasked",
+                    write);
+        }
+    }
+
+    void checkErased(Thing volume) {
+        Thing claim = volume.parent;
+        require(
+                isDying(claim.homeOf, dying -> dying.storage() == ModelStorage.DESTROY)
+                        || isRemoved(claim, removed -> removed.storage() == ApplicationStorage.DESTROY),
+                "No data is erased unasked",
+                claim);
+    }
+
+    /** At the moment of the look that gave the report. */
+    void checkNews(ApplicationStatus before, ApplicationStatus report) {
+        if (report.status() == ApplicationStatus.Status.ACTIVE && !report.equals(before)) {
+            List<Thing> pods = cluster.things.values().stream()
+                    .filter(thing -> thing.is(Kind.POD)
+                            && report.modelUuid().equals(thing.model)
+                            && report.name().equals(thing.application))
+                    .toList();
+            require(
+                    pods.size() == report.scale() && pods.stream().allMatch(pod -> pod.ready && !pod.terminating),
+                    "Active is reported only when it is so",
+                    report);
+        }
+    }
+
+    void checkCommitted(Statement statement) {
+        switch (statement) {
+            case MigrationStatus status when status.locked() -> locked.add(status.modelUuid());
+            case ModelLock lock when !lock.locked() -> locked.remove(lock.modelUuid());
+            case ModelStatus status
+            when status.status() == ModelStatus.Status.REMOVED && !isDying(status.modelUuid(), ModelDying::force) ->
+                require(
+                        cluster.all(Kind.NAMESPACE, "").stream()
+                                .noneMatch(
+                                        namespace -> status.modelUuid().equals(namespace.model) && !namespace.madeLate),
+                        "Removed is reported only when it is so",
+                        status);
+            default -> {}
+        }
+    }
+
+    void checkPublished(Statement statement) {
+        if (statement instanceof MigrationReported answer) {
+            require(
+                    answers.computeIfAbsent(answer.key(), _ -> answer.success()) == answer.success(),
+                    "An agent answers a phase one way",
+                    answer);
+        }
+    }
+
+    private boolean isDying(ModelUuid model, Predicate<ModelDying> how) {
+        return sent.stream()
+                .anyMatch(event ->
+                        event instanceof ModelDying dying && dying.modelUuid().equals(model) && how.test(dying));
+    }
+
+    /** By a removal that is newer than the specification that the object was made under. */
+    private boolean isRemoved(Thing thing, Predicate<ApplicationRemoved> how) {
+        return sent.stream()
+                .anyMatch(event -> event instanceof ApplicationRemoved removed
+                        && removed.key().equals(thing.model + "/" + thing.application)
+                        && removed.version() > thing.madeUnder
+                        && how.test(removed));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.steward.simulation;
+
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelUuid;
+import java.util.function.Consumer;
+
+/** An object of the simulated cluster. A stored one is never changed: a write stores a changed copy. */
+final class Thing implements Cloneable {
+    enum Kind {
+        NAMESPACE,
+        QUOTA,
+        SERVICE_ACCOUNT,
+        CLUSTER_ROLE_BINDING,
+        SECRET,
+        STATEFUL_SET,
+        POD,
+        CLAIM,
+        VOLUME
+    }
+
+    /** The namespace is empty for a cluster-scoped object. */
+    record Key(Kind kind, String namespace, String name) {}
+
+    final Key key;
+    long uid;
+    long resourceVersion;
+    /** By its labels. Null if it is someone else's. */
+    ModelUuid model;
+
+    ApplicationName application;
+    /** The model whose namespace it was made in. */
+    ModelUuid homeOf;
+    /** The version of the {@code desired} that it was made under. */
+    long madeUnder;
+
+    boolean madeLate;
+    boolean terminating;
+    /** Its controller has done its part: the pod is ready, the claim bound, the quota enforced, the StatefulSet taken up. */
+    boolean ready;
+
+    Specification specification;
+    int replicas;
+    int ordinal;
+    Controller controller;
+    /** A pod's StatefulSet, a volume's claim, or a quota's namespace. */
+    Thing parent;
+
+    boolean retained;
+
+    Thing(Kind kind, String namespace, String name) {
+        key = new Key(kind, namespace, name);
+    }
+
+    boolean is(Kind kind) {
+        return key.kind() == kind;
+    }
+
+    Thing of(ModelUuid owner, ApplicationName name, long version) {
+        model = owner;
+        application = name;
+        madeUnder = version;
+        return this;
+    }
+
+    Thing changed(Consumer<Thing> change) {
+        try {
+            var copy = (Thing) super.clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return key.kind() + " " + key.namespace() + "/" + key.name() + "#" + uid;
+    }
+}
