@@ -61,6 +61,7 @@ class DeadLetterIT {
                 consumer.poll(Duration.ofMillis(100)).forEach(letters::add);
             }
         }
+        letters.removeIf(letter -> !model.uuid().value().equals(letter.key()));
         assertThat(letters).singleElement().satisfies(letter -> {
             assertThat(letter.value()).isEqualTo(misspelt);
             assertThat(new String(
