@@ -190,7 +190,8 @@ class ChartCheck {
                         "delete namespace colleague" + undertaker,
                         "delete clusterrole view" + undertaker,
                         "delete validatingwebhookconfiguration theirs" + undertaker,
-                        // kubectl reads the volume first, which the account may not. No group is exempt from the policy.
+                        // kubectl reads the volume first, which the account may not. No group is exempt from the
+                        // policy.
                         "patch persistentvolume theirs -p {\"spec\":{\"storageClassName\":\"x\",\"persistentVolumeReclaimPolicy\":\"Retain\"}}"
                                 + undertaker + " --as-group system:masters",
                         "label namespace kube-system app.kubernetes.io/managed-by=steward steward/model-uuid=1"

@@ -40,7 +40,7 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
                 Stream.concat(Stream.of("agent"), Stream.of(flags)).toList());
     }
 
-    private static Replica start(
+    static Replica start(
             SuiteService service, Map<String, String> environment, List<String> options, List<String> arguments) {
         Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
         Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
@@ -56,7 +56,11 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
     }
 
     void awaitReady() {
-        process.awaitReady(() -> PrivateFiles.read(log).orElse("").contains("Caught up and working"));
+        process.awaitReady(this::hasCaughtUp);
+    }
+
+    boolean hasCaughtUp() {
+        return PrivateFiles.read(log).orElse("").contains("Caught up and working");
     }
 
     URI address() {

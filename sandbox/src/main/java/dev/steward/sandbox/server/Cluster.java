@@ -1,5 +1,6 @@
 package dev.steward.sandbox.server;
 
+import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.host.Teardown;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -10,8 +11,21 @@ public final class Cluster implements AutoCloseable {
     private final Path kubeconfig;
     private final KubernetesClient client;
     private final Teardown teardown;
+    private final Runnable apiServerRestart;
 
     Cluster(ClusterSource source, Path kubeconfig, KubernetesClient client, Teardown teardown) {
+        this(source, kubeconfig, client, teardown, () -> {
+            throw new SandboxException("Only a local control plane's API server can be restarted.");
+        });
+    }
+
+    Cluster(
+            ClusterSource source,
+            Path kubeconfig,
+            KubernetesClient client,
+            Teardown teardown,
+            Runnable apiServerRestart) {
+        this.apiServerRestart = apiServerRestart;
         this.source = source;
         this.kubeconfig = kubeconfig;
         this.client = client;
@@ -30,6 +44,11 @@ public final class Cluster implements AutoCloseable {
     /** A client configured by {@link #kubeconfig()} alone. It is shared, and closes with the cluster. */
     public KubernetesClient client() {
         return client;
+    }
+
+    /** Kills the API server, and returns once a new one answers. */
+    public void restartApiServer() {
+        apiServerRestart.run();
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Real etcd, kube-apiserver and kube-controller-manager from the folder {@code bin}, with a simulated node. */
 record CondaControlPlane(Path bin) implements ClusterSource {
@@ -63,7 +64,8 @@ record CondaControlPlane(Path bin) implements ClusterSource {
 
             // The other two hold no state, and a graceful stop would wait for every open watch.
             ChildProcess apiServer = apiServer(home, state, keys, port);
-            teardown.add(apiServer::kill);
+            var serving = new AtomicReference<>(apiServer);
+            teardown.add(() -> serving.get().kill());
             apiServer.awaitReady(keys::hasCertificate);
             Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), keys.kubeconfig(port));
             KubernetesClient client = Kubeconfigs.client(kubeconfig);
@@ -78,7 +80,13 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 teardown.add(SimulatedNode.start(nodeClient));
                 controllers.awaitReady(() -> Kubeconfigs.serves(probe, Kubeconfigs.DEFAULT_ACCOUNT));
             }
-            return new Cluster(this, kubeconfig, client, teardown);
+            return new Cluster(this, kubeconfig, client, teardown, () -> {
+                serving.get().kill();
+                serving.set(apiServer(home, state, keys, port));
+                try (KubernetesClient probe = Kubeconfigs.probe(kubeconfig)) {
+                    serving.get().awaitReady(() -> Kubeconfigs.serves(probe, "/readyz"));
+                }
+            });
         });
     }
 
@@ -99,7 +107,12 @@ record CondaControlPlane(Path bin) implements ClusterSource {
     }
 
     private ChildProcess apiServer(Path home, Path state, ControlPlaneKeys keys, int port) {
+        Path policy = home.resolve("audit-policy.yaml");
+        List<String> audit = Files.exists(policy)
+                ? List.of("--audit-policy-file=" + policy, "--audit-log-path=" + home.resolve("audit.log"))
+                : List.of();
         return launch("kube-apiserver", home, state)
+                .with(audit.toArray())
                 .with("--etcd-servers", "unix://" + ETCD_CLIENTS)
                 .with("--bind-address", Ports.LOOPBACK, "--secure-port", port)
                 .with("--advertise-address", Ports.LOOPBACK, "--endpoint-reconciler-type=none")

@@ -1,0 +1,218 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.juju.StandInController;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.KafkaBroker;
+import dev.steward.sandbox.server.PostgresServer;
+import dev.steward.sandbox.server.ServerSource;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Two replicas of each service, with the default settings, under load and real faults. {@code ./steward chaos} runs it. */
+class ChaosCheck {
+    private static final Path DIR = Path.of("target", "sandboxes", "chaos").toAbsolutePath();
+    private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(3);
+    private static final Duration PAST_THE_LEASE = Duration.ofSeconds(13);
+
+    private enum Fault {
+        SIGKILL,
+        SIGSTOP,
+        CUT_CONNECTIONS,
+        KAFKA_RESTART,
+        POSTGRES_RESTART,
+        API_SERVER_RESTART
+    }
+
+    private final Random random = new Random(Long.getLong("steward.seed", 1));
+    private final Map<SuiteService, List<Replica>> replicas = new EnumMap<>(SuiteService.class);
+    private final List<Path> logs = new ArrayList<>();
+    private final List<CompletableFuture<?>> thaws = new ArrayList<>();
+
+    @AutoClose
+    private KafkaBroker kafka;
+
+    @AutoClose
+    private PostgresServer postgres;
+
+    @AutoClose
+    private Cluster cluster;
+
+    @BeforeEach
+    void start() {
+        PrivateFiles.delete(DIR);
+        Path kubernetes = PrivateFiles.directory(DIR.resolve("kubernetes"));
+        PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), """
+                apiVersion: audit.k8s.io/v1
+                kind: Policy
+                omitStages: [ResponseComplete]
+                rules: [{level: Metadata, verbs: [create, update, patch, delete, deletecollection]}]
+                """);
+        cluster = ServerSource.LOCAL.clusters(_ -> {}).choose(Optional.empty()).open(kubernetes);
+        kafka = KafkaBroker.start(DIR.resolve("kafka"));
+        postgres = PostgresServer.start(DIR.resolve("postgres"));
+        for (SuiteService service : SuiteService.values()) {
+            replicas.put(service, new ArrayList<>(List.of(launch(service), launch(service))));
+        }
+        awaitReplicas();
+    }
+
+    @AfterEach
+    void stop() {
+        replicas.values()
+                .forEach(pair -> pair.forEach(replica -> replica.process().kill()));
+    }
+
+    @Test
+    void nothingIsLostErasedOrLeakedAndWorkResumesWithinHalfAMinuteOfADeath() throws Exception {
+        var caused = new TreeMap<Fault, Integer>();
+        try (var witness = new ChaosWitness(cluster.client());
+                var load = new ChaosLoad(kafka.bootstrap(), random.nextLong())) {
+            // Each of a round's six faults comes once, and the first three twice.
+            var round = new ArrayList<Fault>();
+            for (int left = Integer.getInteger("steward.faults", 12); left > 0; left--) {
+                if (round.isEmpty()) {
+                    round.addAll(List.of(Fault.values()));
+                    round.addAll(List.of(Fault.SIGKILL, Fault.SIGSTOP, Fault.CUT_CONNECTIONS));
+                    Collections.shuffle(round, random);
+                }
+                load.sendFor(BETWEEN_FAULTS);
+                caused.merge(round.getLast(), 1, Integer::sum);
+                cause(round.removeLast());
+            }
+            load.finish();
+            thaws.forEach(CompletableFuture::join);
+            awaitReplicas();
+            System.out.println("Faults: " + caused);
+
+            new ChaosVerdict(kafka.bootstrap(), cluster.client(), witness, load.sent())
+                    .check(DIR.resolve("kubernetes/audit.log"), logs);
+        }
+        Duration resumed = timeWorkAfterADeathInEachService();
+        System.out.println("Work resumed " + resumed.toSeconds() + " s after a replica of each service was killed.");
+        assertThat(resumed).isLessThan(Duration.ofSeconds(30));
+    }
+
+    private void cause(Fault fault) throws SQLException {
+        SuiteService service = List.copyOf(replicas.keySet()).get(random.nextInt(replicas.size()));
+        List<Replica> pair = replicas.get(service);
+        switch (fault) {
+            case SIGKILL -> {
+                // The older one is the likelier to hold the service's roles.
+                pair.removeFirst().process().kill();
+                pair.add(launch(service));
+            }
+            case SIGSTOP -> {
+                ChildProcess process = pair.getFirst().process();
+                Shell.run("/bin/sh", "-c", "kill -STOP " + process.pid());
+                thaws.add(CompletableFuture.runAsync(
+                        () -> {
+                            if (process.isAlive()) {
+                                Shell.run("/bin/sh", "-c", "kill -CONT " + process.pid() + " || :");
+                            }
+                        },
+                        CompletableFuture.delayedExecutor(PAST_THE_LEASE.toSeconds(), TimeUnit.SECONDS)));
+            }
+            case CUT_CONNECTIONS -> {
+                try (var connection = DriverManager.getConnection(postgres.url());
+                        var statement = connection.createStatement()) {
+                    statement.execute(
+                            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
+                }
+            }
+            case KAFKA_RESTART -> {
+                kafka.stop();
+                kafka.start();
+            }
+            case POSTGRES_RESTART -> {
+                postgres.stop();
+                postgres.start();
+            }
+            case API_SERVER_RESTART -> cluster.restartApiServer();
+        }
+        // A service that is cut off from its database while it starts ends, and whatever runs it starts it again.
+        replicas.forEach(
+                (name, both) -> both.replaceAll(replica -> replica.process().isAlive() ? replica : launch(name)));
+    }
+
+    private Duration timeWorkAfterADeathInEachService() {
+        try (var platform = new Platform(kafka.bootstrap(), _ -> {});
+                var peer = StandInController.start()) {
+            platform.catchUp();
+            replicas.values().forEach(pair -> pair.getFirst().process().kill());
+            long start = System.nanoTime();
+            var model = new ManagedModel(platform, "after-the-deaths");
+            Controller known = peer.details();
+            model.create(null);
+            model.deploy("db", 0, Specifications.PLAIN);
+            platform.send(version ->
+                    new ExternalControllerAdded(known.uuid(), version, null, known.addresses(), known.caCert()));
+            model.await(ModelStatus.Status.AVAILABLE);
+            model.await("db", ApplicationStatus.Status.ACTIVE);
+            model.enter("1", Phase.QUIESCE, known);
+            model.await(MigrationStatus.Outcome.SUCCEEDED);
+            platform.await(
+                    ExternalControllerStatus.class,
+                    known.uuid(),
+                    "a connection",
+                    report -> report.status() == ExternalControllerStatus.Status.CONNECTED);
+            return Duration.ofNanos(System.nanoTime() - start);
+        }
+    }
+
+    private void awaitReplicas() {
+        await().atMost(Duration.ofMinutes(4)).until(() -> {
+            replicas.forEach(
+                    (name, both) -> both.replaceAll(replica -> replica.process().isAlive() ? replica : launch(name)));
+            return replicas.values().stream().flatMap(List::stream).allMatch(Replica::hasCaughtUp);
+        });
+    }
+
+    private Replica launch(SuiteService service) {
+        Replica replica = Replica.start(
+                service,
+                Map.of(
+                        "STEWARD_KAFKA_BOOTSTRAP",
+                        kafka.bootstrap(),
+                        "STEWARD_DATABASE_URL",
+                        postgres.url(),
+                        "KUBECONFIG",
+                        cluster.kubeconfig().toString(),
+                        "SERVER_PORT",
+                        "0"),
+                List.of("-Xmx256m"),
+                List.of());
+        logs.add(replica.log());
+        return replica;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.steward.system;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.cli.kafka.Connection;
+import dev.steward.cli.kafka.EventSender;
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.input.ExternalControllerRemoved;
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.juju.StandInController;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Takes a few models at a time through their lives, at a steady rate and without waiting for any report. */
+final class ChaosLoad implements AutoCloseable {
+    private static final Duration PACE = Duration.ofMillis(500);
+    private static final int MODELS_AT_ONCE = 4;
+    /** A model's turns that pass with no event, so that a lock has the time to be confirmed. */
+    private static final int LOCKED_TURNS = 4;
+
+    private static final ApplicationName DB = new ApplicationName("db");
+    private static final ApplicationName WEB = new ApplicationName("web");
+
+    private final EventSender sender;
+    private final Random random;
+    private final StandInController home = StandInController.start();
+    private final StandInController target = StandInController.start();
+    private final Deque<Deque<Optional<Event>>> lives = new ArrayDeque<>();
+    private final List<Event> sent = new ArrayList<>();
+    private long version;
+    private int models;
+
+    ChaosLoad(String kafka, long seed) {
+        sender = EventSender.open(Connection.to(kafka));
+        random = new Random(seed);
+    }
+
+    void sendFor(Duration time) {
+        long start = System.nanoTime();
+        await().pollInterval(PACE).forever().until(() -> {
+            while (lives.size() < MODELS_AT_ONCE) {
+                lives.add(life());
+            }
+            sendNext();
+            return System.nanoTime() - start > time.toNanos();
+        });
+    }
+
+    void finish() {
+        while (!lives.isEmpty()) {
+            sendNext();
+        }
+    }
+
+    /** All that Kafka has acknowledged. */
+    List<Event> sent() {
+        return List.copyOf(sent);
+    }
+
+    @Override
+    public void close() {
+        sender.close();
+        home.close();
+        target.close();
+    }
+
+    private void sendNext() {
+        Deque<Optional<Event>> life = lives.remove();
+        life.remove().ifPresent(event -> {
+            sender.send(event);
+            sent.add(event);
+        });
+        if (!life.isEmpty()) {
+            lives.add(life);
+        }
+    }
+
+    private Deque<Optional<Event>> life() {
+        var model = new ModelUuid(UUID.randomUUID().toString());
+        int kind = models++ % 5;
+        boolean intrudes = kind == 4;
+        var events = new ArrayList<Event>();
+        events.add(new ModelCreated(
+                model,
+                ++version,
+                new ModelName(intrudes ? ChaosWitness.COLLEAGUES : "chaos-" + models),
+                false,
+                home.details(),
+                null));
+        events.add(new ApplicationDesired(
+                model, DB, ++version, 2, Json.read(Specifications.WITH_STORAGE, Specification.class)));
+        events.add(new ApplicationDesired(
+                model, WEB, ++version, 1, Json.read(Specifications.WITH_STORAGE, Specification.class)));
+        Controller peer = (random.nextBoolean() ? home : target).details();
+        events.add(
+                random.nextInt(4) == 0
+                        ? new ExternalControllerRemoved(peer.uuid(), ++version)
+                        : new ExternalControllerAdded(peer.uuid(), ++version, null, peer.addresses(), peer.caCert()));
+        if (!intrudes) {
+            var id = new MigrationId("move-" + models);
+            events.add(new MigrationPhaseChanged(model, ++version, id, Phase.QUIESCE, target.details(), List.of()));
+            events.addAll(Collections.nCopies(LOCKED_TURNS, null));
+            events.add(new ApplicationScaled(model, DB, ++version, random.nextInt(4)));
+            events.add(new ApplicationRemoved(
+                    model,
+                    WEB,
+                    ++version,
+                    random.nextBoolean() ? ApplicationStorage.KEEP : ApplicationStorage.DESTROY));
+            for (Phase phase : random.nextBoolean() ? List.of(Phase.SUCCESS, Phase.DONE) : List.of(Phase.ABORT)) {
+                events.add(new MigrationPhaseChanged(model, ++version, id, phase, target.details(), List.of()));
+            }
+        }
+        if (kind > 0) {
+            boolean force = kind >= 3;
+            events.add(new ModelDying(
+                    model,
+                    ++version,
+                    force,
+                    force ? Duration.ofSeconds(2) : null,
+                    kind % 2 == 1 ? ModelStorage.RELEASE : ModelStorage.DESTROY,
+                    null));
+        }
+        return events.stream().map(Optional::ofNullable).collect(Collectors.toCollection(ArrayDeque::new));
+    }
+}
