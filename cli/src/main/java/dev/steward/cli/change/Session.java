@@ -94,9 +94,12 @@ public final class Session implements AutoCloseable {
         var shown = new IdentityHashMap<Goal, String>();
         while (true) {
             for (Goal goal : goals) {
-                goal.report()
-                        .filter(report -> !ReportLine.of(report).equals(shown.put(goal, ReportLine.of(report))))
-                        .ifPresent(progress);
+                goal.report().ifPresent(report -> {
+                    String line = ReportLine.of(report);
+                    if (!line.equals(shown.put(goal, line))) {
+                        progress.accept(report);
+                    }
+                });
             }
             Set<Goal.State> states = goals.stream().map(Goal::state).collect(toSet());
             if (states.contains(Goal.State.FAILED)) {
