@@ -13,7 +13,8 @@ spring:
       validation-timeout: 2000
       initialization-fail-timeout: -1
       # A frozen replica must not keep its locks for longer than its leases.
-      connection-init-sql: SET idle_in_transaction_session_timeout = '10s'
+      # The queue and the outbox fill up faster than their statistics, by which a scan of all their rows looks cheap.
+      connection-init-sql: SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off
       data-source-properties:
         socketTimeout: 60
         reWriteBatchedInserts: true
@@ -46,6 +47,7 @@ spring:
       enable-auto-commit: false
       isolation-level: read_committed
       heartbeat-interval: 1s
+      max-poll-records: 2000
       properties:
         # How long a killed replica holds up intake. Brokers allow no less by default.
         session.timeout.ms: 6000
@@ -53,6 +55,7 @@ spring:
         allow.auto.create.topics: false
     producer.properties:
       linger.ms: 5
+      batch.size: 131072
       retry.backoff.ms: 20
       max.block.ms: 5000
       request.timeout.ms: 4000

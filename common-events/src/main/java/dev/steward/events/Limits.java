@@ -8,6 +8,9 @@ public final class Limits {
     public static final int EVENT_BYTES = 512 * 1024;
     /** Levels of JSON objects and arrays. */
     public static final int NESTING = 32;
+    /** Objects, arrays, texts, numbers and booleans in an input event. Each takes far more memory than bytes. */
+    public static final int VALUES = 20_000;
+
     /** The largest integer that every JSON reader keeps exactly. */
     public static final long VERSION = (1L << 53) - 1;
 

@@ -1,5 +1,7 @@
 package dev.steward.events;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
@@ -19,6 +21,7 @@ import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -47,6 +50,9 @@ public enum MessageType {
     MODEL_LOCK("steward.internal.lock", Topic.LOCK, ModelLock.class),
     MODEL_WORKLOADS("steward.internal.workloads", Topic.WORKLOADS, ModelWorkloads.class);
 
+    private static final Map<Class<?>, MessageType> BY_CLASS =
+            Stream.of(values()).collect(toMap(MessageType::dataClass, type -> type));
+
     private final String type;
     private final Topic topic;
     private final Class<? extends Message> dataClass;
@@ -59,9 +65,7 @@ public enum MessageType {
 
     /** Throws {@link IllegalArgumentException} if the message is not one of the records listed here. */
     public static MessageType of(Message message) {
-        return Stream.of(values())
-                .filter(candidate -> candidate.dataClass.isInstance(message))
-                .findFirst()
+        return Optional.ofNullable(BY_CLASS.get(message.getClass()))
                 .orElseThrow(() -> new IllegalArgumentException(message.getClass() + " has no message type"));
     }
 

@@ -15,12 +15,20 @@ public final class Text {
 
     /** False if it holds NUL, which PostgreSQL refuses, or half a surrogate pair, which UTF-8 cannot carry. */
     public static boolean isStorable(String text) {
-        return !UNSTORABLE.matcher(text).find();
+        for (int i = 0; i < text.length(); i++) {
+            // Nearly all text has neither, and the pattern is slow.
+            if (text.charAt(i) == 0 || Character.isSurrogate(text.charAt(i))) {
+                return !UNSTORABLE.matcher(text).find();
+            }
+        }
+        return true;
     }
 
     /** Replaces what is not {@linkplain #isStorable storable}. Null gives the empty text. */
     public static String storable(@Nullable String text) {
-        return text == null ? "" : UNSTORABLE.matcher(text).replaceAll(REPLACEMENT);
+        return text == null
+                ? ""
+                : isStorable(text) ? text : UNSTORABLE.matcher(text).replaceAll(REPLACEMENT);
     }
 
     /** Storable, and cut to the length that a report allows. Null gives the empty text. */

@@ -44,14 +44,15 @@ final class Drift {
         } catch (RuntimeException e) {
             throw ClusterException.malformed(wanted.getKind(), e);
         }
-        copy.getMetadata().getAnnotations().put(DIGEST, digest(wanted));
+        copy.getMetadata().getAnnotations().put(DIGEST, digest(wanted, tree(wanted)));
         return copy;
     }
 
     boolean exists(HasMetadata wanted, HasMetadata live) {
         Map<String, String> marks = live.getMetadata().getAnnotations();
-        return !digest(wanted).equals(marks.get(DIGEST))
-                || (!holds(wanted, live) && !content(wanted, live).equals(marks.get(REWRITTEN)));
+        Map<Object, Object> stated = tree(wanted);
+        return !digest(wanted, stated).equals(marks.get(DIGEST))
+                || (!holds(stated, tree(live)) && !content(wanted, live).equals(marks.get(REWRITTEN)));
     }
 
     /**
@@ -63,8 +64,8 @@ final class Drift {
     }
 
     /** Of a Secret it covers the keys and not the values: annotations are shown where values are not. */
-    private String digest(HasMetadata wanted) {
-        Map<Object, Object> tree = tree(wanted);
+    private static String digest(HasMetadata wanted, Map<Object, Object> stated) {
+        var tree = new HashMap<>(stated);
         if (wanted instanceof Secret secret) {
             tree.put("data", new TreeSet<>(secret.getData().keySet()));
         }
@@ -80,9 +81,7 @@ final class Drift {
         return Digest.of(Json.write(List.of(tree(wanted), tree)));
     }
 
-    private boolean holds(HasMetadata wanted, HasMetadata live) {
-        Map<Object, Object> stated = tree(wanted);
-        Map<Object, Object> found = tree(live);
+    private static boolean holds(Map<Object, Object> stated, Map<Object, Object> found) {
         return holds(stated, found, false)
                 && GRANTS.stream().allMatch(field -> Objects.equals(stated.get(field), found.get(field)));
     }

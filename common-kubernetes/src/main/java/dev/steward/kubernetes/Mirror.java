@@ -14,7 +14,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +43,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
     /**
      * Returns at once, and keeps trying while the cluster is away.
      *
-     * @param changed hears of an object when it changes or goes, and of all after each listing; it must not block
+     * @param changed hears of an object when it comes, changes or goes, at the latest with the next listing; it must not block
      * @param listed runs after each listing; if it fails, the listing is repeated
      * @param failed hears why a listing has to be repeated
      */
@@ -72,16 +71,21 @@ public final class Mirror implements ClusterView, AutoCloseable {
         return current.byKey(kind, namespace + "/" + name);
     }
 
-    /** The labels must be an application's. */
+    /** Unlike {@link #get}, it costs next to nothing. */
+    public boolean holds(Class<? extends HasMetadata> kind, ModelName namespace, String name) {
+        return current.holds(kind, namespace + "/" + name);
+    }
+
+    /** Only for pods and claims, and the labels must be an application's. */
     @Override
     public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
-        return current.ofApplication(kind, namespace, labels)
+        return current.about(kind, Shelf.subject(namespace, labels))
                 .filter(object -> Labels.areOn(object, labels))
                 .toList();
     }
 
     public Optional<Event> lastWarningAbout(HasMetadata object) {
-        return current.eventsAbout(object)
+        return current.about(Event.class, object.getMetadata().getUid())
                 .filter(event -> event.getLastTimestamp() != null && event.getMessage() != null)
                 .max(comparing(Event::getLastTimestamp)
                         .thenComparing(event -> event.getMetadata().getName()));
@@ -119,18 +123,14 @@ public final class Mirror implements ClusterView, AutoCloseable {
         Listing unused = next;
         try {
             for (Selection selection : selections) {
-                next.load(clients.current(), selection, object -> {
-                    if (next.equals(current)) {
-                        changed.accept(object);
-                    }
-                });
+                next.load(clients.current(), selection);
             }
             unused = current;
             current = next;
             listedAt = System.nanoTime();
             loaded = true;
             // Only now can whoever is told read the new state. The old one holds what has gone unnoticed.
-            Stream.concat(unused.all(), next.all()).forEach(changed);
+            next.succeed(unused, changed);
         } finally {
             unused.close();
         }

@@ -58,7 +58,12 @@ class MirrorTest {
                 Mirror witness = hearing.mirror(selections, Duration.ofHours(1))) {
             witness.start(_ -> {}, () -> {}, _ -> {});
             mirror.start(
-                    object -> toldOfLoss.compareAndSet(false, object.equals(settings) && !holdsObject(mirror)),
+                    object -> toldOfLoss.compareAndSet(
+                            false,
+                            object.getMetadata()
+                                            .getUid()
+                                            .equals(settings.getMetadata().getUid())
+                                    && !holdsObject(mirror)),
                     () -> {
                         listings.incrementAndGet();
                         proceed.acquireUninterruptibly();

@@ -2,6 +2,7 @@ package dev.steward.runtime;
 
 import dev.steward.events.Topic;
 import dev.steward.runtime.insight.Backlogs;
+import dev.steward.runtime.intake.Expiry;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.intake.Intake;
 import dev.steward.runtime.loop.Loop;
@@ -36,6 +37,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Topics topics;
     private final Set<Topic> used = EnumSet.of(Topic.DEAD_LETTERS);
     private final Intake intake;
+    private final Expiry expiry;
     private final Runners runners;
     private final WakeBuffer wakes;
     private final Relay relay;
@@ -50,6 +52,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Inbox inbox,
             Reconciler reconciler,
             Intake intake,
+            Expiry expiry,
             Runners runners,
             WakeBuffer wakes,
             Relay relay,
@@ -58,6 +61,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Workers workers) {
         this.topics = topics;
         this.intake = intake;
+        this.expiry = expiry;
         this.runners = runners;
         this.wakes = wakes;
         this.relay = relay;
@@ -85,6 +89,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             waitingFor = "intake to catch up";
             intake.awaitCaughtUp();
             runners.start();
+            expiry.start();
             waitingFor = null;
             log.info("Caught up and working");
         }
@@ -96,6 +101,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         running = false;
         startup.stop();
         intake.stop();
+        expiry.stop();
         runners.stop();
         wakes.stop();
         relay.stop();

@@ -58,7 +58,7 @@ final class ServiceProcess {
         requireBuilt(service, home);
         stop(kill);
         ChildProcess process = new Launch(service.toString(), dir.run(), log())
-                .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m")
+                .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
                 .with("--enable-native-access=ALL-UNNAMED", "-jar")
                 .with(SuiteService.isRelease(home) ? service.jar(home) : copyOfJar())
                 .environment(environment)

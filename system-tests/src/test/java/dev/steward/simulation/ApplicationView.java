@@ -38,14 +38,18 @@ final class ApplicationView {
                 : request.model().created().name().value();
         Presence found = presence(things.get(new Thing.Key(Kind.NAMESPACE, "", home)), request.modelUuid());
         namespace = found == Presence.FOREIGN ? Presence.MISSING : found;
+        boolean inside = namespace != Presence.MISSING
+                || (found == Presence.FOREIGN
+                        && request.model().destroying()
+                        && things.get(new Thing.Key(Kind.NAMESPACE, "", home)).model != null);
         for (Part part : PARTS) {
-            if (namespace != Presence.MISSING || part == Part.CLUSTER_ROLE_BINDING) {
+            if (inside || part == Part.CLUSTER_ROLE_BINDING) {
                 parts.put(part, things.get(blank(part).key));
             }
         }
         for (Thing thing : things.values()) {
             if ((thing.is(Kind.POD) || thing.is(Kind.CLAIM))
-                    && namespace != Presence.MISSING
+                    && inside
                     && request.modelUuid().equals(thing.model)
                     && request.name().equals(thing.application)) {
                 units.add(thing);

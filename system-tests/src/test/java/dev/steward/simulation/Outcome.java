@@ -79,7 +79,7 @@ record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>
             cluster.things
                     .values()
                     .forEach(thing -> require(
-                            !model.modelUuid().equals(thing.model) || isStray(thing),
+                            !model.modelUuid().equals(thing.model) || (isStray(thing) && thing.is(Kind.CLAIM)),
                             "A destroy leaves nothing",
                             thing));
         } else if (cluster.namespace(home, model.modelUuid()) == null) {
@@ -152,7 +152,7 @@ record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>
                 key);
     }
 
-    /** From a create that was given up, and landed after the namespace's name had passed to another model. */
+    /** From a create that was given up, and landed after the namespace's name had passed to another model. It stays if it may hold data, or its model was released. */
     private boolean isStray(Thing thing) {
         return !thing.key.namespace().isEmpty() && thing.model != null && !thing.model.equals(thing.homeOf);
     }

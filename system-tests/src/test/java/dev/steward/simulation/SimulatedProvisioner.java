@@ -1,5 +1,7 @@
 package dev.steward.simulation;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationEvent;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The provisioner's rules, with a cache that lags behind the cluster. */
@@ -50,9 +53,14 @@ final class SimulatedProvisioner extends SimulatedService {
             if (change(event.key(), Application.UNKNOWN, application -> application.with(event))) {
                 wake(event.key());
             }
-        } else if (change(message.key(), Model.UNKNOWN, model -> model.with(message, true))) {
+            return;
+        }
+        Model before = row(message.key(), Model.UNKNOWN);
+        if (change(message.key(), Model.UNKNOWN, model -> model.with(message, true))) {
             wake(message.key());
-            applicationsOf(message.key()).forEach(this::wake);
+            if (row(message.key(), Model.UNKNOWN).concernsApplicationsSince(before)) {
+                applicationsOf(message.key()).forEach(this::wake);
+            }
         }
     }
 
@@ -144,17 +152,32 @@ final class SimulatedProvisioner extends SimulatedService {
     }
 
     private Step look(String key, Request request, Memory memory) {
-        if (memory.report() != null) {
-            Sighting cached = new ApplicationView(request, cache).sighting();
-            if (Provisioning.decide(request, memory.progress(), cached, world.chance.now)
-                    instanceof Decision.Tell verdict) {
-                ApplicationStatus report = Reporting.of(request, memory.progress(), cached, verdict);
-                if (Evidence.cacheSuffices(cached, memory.report(), report)) {
-                    world.invariants.checkNews(memory.report(), report);
-                    return tell(key, verdict.recheck(), memory, report);
-                }
-            }
+        var cached = new ApplicationView(request, cache);
+        Decision decision = decide(request, memory, cached);
+        boolean stands = switch (Evidence.neededFor(decision, request, memory, cached.sighting())) {
+            case CACHE -> true;
+            case SPOT_CHECK ->
+                decide(request, memory, new ApplicationView(request, spotChecked()))
+                        .equals(decision);
+            case EVERYTHING -> false;
+        };
+        if (!stands) {
+            return lookAtEverything(key, request, memory);
         }
+        return decision instanceof Decision.Advance(var next)
+                ? advance(key, Duration.ZERO, memory, new Memory(next, memory.report()), List.of())
+                : carryOut(key, request, memory, cached, () -> lookAtEverything(key, request, memory));
+    }
+
+    private Map<Thing.Key, Thing> spotChecked() {
+        Predicate<Thing> checked = thing -> thing.is(Kind.NAMESPACE) || thing.is(Kind.STATEFUL_SET);
+        return Stream.concat(
+                        cache.values().stream().filter(checked.negate()),
+                        world.cluster.things.values().stream().filter(checked))
+                .collect(toMap(thing -> thing.key, thing -> thing));
+    }
+
+    private Step lookAtEverything(String key, Request request, Memory memory) {
         if (world.chance.fault(30)) {
             return tell(
                     key,
@@ -165,31 +188,50 @@ final class SimulatedProvisioner extends SimulatedService {
                             memory.report(),
                             Decision.Tell.error("ClusterUnreachable", "Kubernetes does not answer")));
         }
-        var view = new ApplicationView(request, world.cluster.things);
+        return carryOut(
+                key,
+                request,
+                memory,
+                new ApplicationView(request, world.cluster.things),
+                done(key, Duration.ofMillis(100)));
+    }
+
+    private Decision decide(Request request, Memory memory, ApplicationView view) {
+        return Provisioning.decide(request, memory.progress(), view.sighting(), world.chance.now);
+    }
+
+    private Step carryOut(String key, Request request, Memory memory, ApplicationView view, Step afterFailure) {
         Sighting seen = view.sighting();
-        return switch (Provisioning.decide(request, memory.progress(), seen, world.chance.now)) {
+        return switch (decide(request, memory, view)) {
             case Decision.Advance(var next) ->
-                commit(
-                        key,
-                        Duration.ZERO,
-                        () -> {
-                            change("memory " + key, Memory.NONE, _ -> new Memory(next, memory.report()));
-                            if (next.stage() != memory.progress().stage()) {
-                                wake(request.modelUuid().value());
-                            }
-                        },
-                        List.of());
+                Provisioning.verdictAfter(next, request, seen, world.chance.now)
+                        .map(verdict -> {
+                            ApplicationStatus report = Reporting.of(request, next, seen, verdict);
+                            world.invariants.checkNews(memory.report(), report);
+                            return advance(key, verdict.recheck(), memory, new Memory(next, report), List.of(report));
+                        })
+                        .orElse(advance(key, Duration.ZERO, memory, new Memory(next, memory.report()), List.of()));
             case Decision.Act(List<Action> actions) ->
                 write(
                         actions.stream().map(view::writeFor).toList(),
                         () -> !row(request.modelUuid().value(), Model.UNKNOWN).released(),
-                        made -> done(key, made ? Duration.ZERO : Duration.ofMillis(100)));
+                        made -> made ? done(key, Duration.ofMillis(250)) : afterFailure);
             case Decision.Tell verdict -> {
                 ApplicationStatus report = Reporting.of(request, memory.progress(), seen, verdict);
                 world.invariants.checkNews(memory.report(), report);
                 yield tell(key, verdict.recheck(), memory, report);
             }
         };
+    }
+
+    private Step advance(String key, Duration again, Memory before, Memory after, List<ApplicationStatus> reports) {
+        Runnable store = () -> {
+            change("memory " + key, Memory.NONE, _ -> after);
+            if (after.progress().stage() != before.progress().stage()) {
+                wake(key.substring(0, key.indexOf('/')));
+            }
+        };
+        return commit(key, again, store, reports);
     }
 
     private Step tell(String key, Duration again, Memory memory, ApplicationStatus report) {

@@ -1,7 +1,6 @@
 package dev.steward.simulation;
 
 import dev.steward.events.Message;
-import dev.steward.events.Statement;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelUuid;
@@ -22,7 +21,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The undertaker's rules. As in the service, a look reads the fence, the claims and the volumes one after the other. */
 final class SimulatedUndertaker extends SimulatedService {
@@ -158,8 +156,7 @@ final class SimulatedUndertaker extends SimulatedService {
                     Schedule.after(decision, progress.blockers(), life.time(), now)
                             .orElse(decision.failure() == null ? null : BACKOFF),
                     () -> change("progress " + uuid, Progress.NONE, _ -> progress),
-                    Stream.<Statement>concat(status.stream(), Stream.of(Reporting.life(uuid, life.model(), progress)))
-                            .toList());
+                    Reporting.statements(uuid, status, life.model(), progress));
         }
 
         private Write writeFor(Action action) {

@@ -3,6 +3,7 @@ package dev.steward.events.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.Text;
 import dev.steward.events.Topic;
@@ -72,6 +73,10 @@ record CloudEvent(
                 ? Binder.STRICT.read(prefix + "time", attribute("time"), Instant.class)
                 : null;
         Binder binder = type.topic().kind() == Topic.Kind.INPUT ? Binder.STRICT : Binder.TOLERANT;
+        if (binder == Binder.STRICT && JsonTree.count(data) > Limits.VALUES) {
+            throw new InvalidEventException(
+                    "data", "has " + JsonTree.count(data) + " JSON values; the limit is " + Limits.VALUES);
+        }
         return new Envelope(
                 attribute("id"),
                 attribute("source"),

@@ -1,5 +1,7 @@
 package dev.steward.events.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
@@ -37,6 +39,11 @@ public final class Json {
 
     public static String write(Object value) {
         return MAPPER.writeValueAsString(value);
+    }
+
+    /** The size of the value on the wire. */
+    public static int bytes(Object value) {
+        return write(value).getBytes(UTF_8).length;
     }
 
     /** Throws Jackson's unchecked exception if the text is not such a value. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -46,6 +47,18 @@ final class JsonTree {
         } catch (JacksonException e) {
             throw explain(e);
         }
+    }
+
+    /** The value itself, and all within it. */
+    static int count(@Nullable Object json) {
+        return 1
+                + switch (json) {
+                    case Map<?, ?> members ->
+                        members.values().stream().mapToInt(JsonTree::count).sum();
+                    case List<?> items ->
+                        items.stream().mapToInt(JsonTree::count).sum();
+                    case null, default -> 0;
+                };
     }
 
     private static InvalidEventException explain(JacksonException fault) {

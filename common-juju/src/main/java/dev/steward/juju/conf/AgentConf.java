@@ -106,10 +106,12 @@ public final class AgentConf {
         if (!value.startsWith(prefix)) {
             throw new InvalidConfException(key + " must begin with \"" + prefix + "\"");
         }
+        String rest = value.substring(prefix.length());
         try {
-            return read.apply(value.substring(prefix.length()));
+            return read.apply(rest);
         } catch (InvalidEventException e) {
-            throw new InvalidConfException(key + ": " + e.getMessage());
+            // A slip of the editor can put a password under any key.
+            throw new InvalidConfException(key + ": " + e.problem().replace(Text.quoted(rest), "its value"));
         }
     }
 

@@ -167,7 +167,7 @@ class ConfFilesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             format 2.0          | format 1.18              | its first line must be "# format 2.0"
             upgradedToVersion   | upgradedtoversion        | upgradedToVersion is missing
-            2.9-beta1           | 3.6                      | upgradedToVersion: "3.6" is not a version
+            2.9-beta1           | 3.6                      | upgradedToVersion: its value is not a version
             tag: machine-0      | tag: machine-1           | its tag is machine-1, not machine-0
             model: model-       | `model: `                | model must begin with "model-"
             1b2a6d8e9f10        | 1b2a6d8e9f10x            | model:

@@ -51,7 +51,10 @@ class Admission {
     void admit(List<ConsumerRecord<byte[], byte[]>> records) {
         var deliveries = new ArrayList<Batch.Delivery>();
         for (var record : records) {
-
+            if (record.value() == null && topicOf(record).kind() == Topic.Kind.REPORT) {
+                // It only deletes an expired report from its topic.
+                continue;
+            }
             try {
                 deliveries.add(new Batch.Delivery(record, Records.decode(topicOf(record), record)));
             } catch (InvalidEventException e) {

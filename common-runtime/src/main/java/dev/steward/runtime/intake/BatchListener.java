@@ -47,6 +47,9 @@ class BatchListener
         implements BatchAcknowledgingConsumerAwareMessageListener<byte[], byte[]>, ConsumerAwareRebalanceListener {
     private static final Logger log = LoggerFactory.getLogger(BatchListener.class);
 
+    /** Decoded, an event may take a hundred times the room of its bytes. */
+    private static final int PART_BYTES = 1 << 20;
+
     private final TransactionTemplate transactions;
     private final Offsets offsets;
     private final Admission admission;
@@ -124,7 +127,7 @@ class BatchListener
     /** A batch that fails by one of its records is halved until that record stands alone, and is parked. */
     private void storeOrIsolate(List<ConsumerRecord<byte[], byte[]>> records, Consumer<?, ?> consumer) {
         Set<TopicPartition> moved = new HashSet<>();
-        Deque<List<ConsumerRecord<byte[], byte[]>>> parts = new ArrayDeque<>(List.of(records));
+        Deque<List<ConsumerRecord<byte[], byte[]>>> parts = inParts(records);
         while (!parts.isEmpty()) {
             var part = parts.pop().stream()
                     .filter(record -> !moved.contains(partitionOf(record)))
@@ -143,6 +146,20 @@ class BatchListener
                 }
             }
         }
+    }
+
+    private static Deque<List<ConsumerRecord<byte[], byte[]>>> inParts(List<ConsumerRecord<byte[], byte[]>> records) {
+        var parts = new ArrayDeque<List<ConsumerRecord<byte[], byte[]>>>();
+        int room = 0;
+        for (var record : records) {
+            if (room <= 0) {
+                parts.add(new ArrayList<>());
+                room = PART_BYTES;
+            }
+            parts.getLast().add(record);
+            room -= record.serializedValueSize();
+        }
+        return parts;
     }
 
     /** One transaction. Returns the partitions whose records were dropped because the consumer had to move. */

@@ -1,9 +1,12 @@
 package dev.steward.runtime.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.MessageType;
 import dev.steward.events.Statement;
+import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
@@ -13,8 +16,13 @@ import dev.steward.runtime.trace.Traces;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
@@ -23,6 +31,21 @@ import org.springframework.stereotype.Component;
 public class Outbox {
     /** Tells this replica's relay, once the transaction has committed, not to wait for its next poll. */
     record Filled() {}
+
+    /** A statement that is ready to be published. */
+    public static final class Draft {
+        private final OutboxTable.Stream stream;
+        private final String content;
+        private final Statement statement;
+        private final @Nullable String traceparent;
+
+        private Draft(OutboxTable.Stream stream, String content, Statement statement, @Nullable String traceparent) {
+            this.stream = stream;
+            this.content = content;
+            this.statement = statement;
+            this.traceparent = traceparent;
+        }
+    }
 
     private final OutboxTable table;
     private final Topics topics;
@@ -46,31 +69,70 @@ public class Outbox {
         this.source = "/steward/" + properties.service().label();
     }
 
-    /** Gives the statement its sequence and queues it, unless it says the same as the last one for its key. */
-    public void publish(Statement statement) {
-        String topic = topics.name(MessageType.of(statement).topic());
-        Instant now = clock.instant();
-        table.nextSequence(
-                        topic,
-                        statement.key(),
-                        Json.write(statement.withSequence(0)),
-                        ChronoUnit.MICROS.between(Instant.EPOCH, now))
-                .ifPresent(sequence -> {
-                    String traceparent = traces.traceparent();
-                    var envelope = new Envelope(
-                            UUID.randomUUID().toString(), source, now, statement.withSequence(sequence), traceparent);
-                    var record = new ProducerRecord<>(topic, statement.key().getBytes(UTF_8), Codec.encode(envelope));
-                    record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
-                    if (traceparent != null) {
-                        record.headers().add(Traces.HEADER, traceparent.getBytes(UTF_8));
-                    }
-                    add(statement.key(), record);
-                });
+    /** Call it on the thread of the run, whose trace the statement continues. */
+    public Draft draft(Statement statement) {
+        return new Draft(
+                new OutboxTable.Stream(topics.name(MessageType.of(statement).topic()), statement.key()),
+                Json.write(statement.withSequence(0)),
+                statement,
+                traces.traceparent());
+    }
+
+    /** Gives each statement its sequence and queues it, unless it says the same as the last one for its key. */
+    public void publish(List<Draft> drafts) {
+        var distinct = new LinkedHashMap<OutboxTable.Stream, Draft>();
+        for (Draft draft : drafts) {
+            if (distinct.containsKey(draft.stream)) {
+                publishDistinct(distinct.values());
+                distinct.clear();
+            }
+            distinct.put(draft.stream, draft);
+        }
+        if (!distinct.isEmpty()) {
+            publishDistinct(distinct.values());
+        }
+    }
+
+    /** Deletes the key from a compacted topic. */
+    public void retract(Topic topic, String key) {
+        String name = topics.name(topic);
+        table.forget(new OutboxTable.Stream(name, key));
+        add(key, new ProducerRecord<>(name, key.getBytes(UTF_8), null));
     }
 
     /** Queues a record as it is. Records of one topic and stream are sent in the order in which they were added. */
     public void add(String stream, ProducerRecord<byte[], byte[]> record) {
-        table.insert(stream, record);
-        events.publishEvent(new Filled());
+        queue(List.of(Map.entry(stream, record)));
+    }
+
+    private void publishDistinct(Collection<Draft> drafts) {
+        Instant now = clock.instant();
+        Map<OutboxTable.Stream, Long> sequences = table.nextSequences(
+                drafts.stream().collect(toMap(draft -> draft.stream, draft -> draft.content)),
+                ChronoUnit.MICROS.between(Instant.EPOCH, now));
+        queue(drafts.stream()
+                .filter(draft -> sequences.containsKey(draft.stream))
+                .map(draft ->
+                        Map.entry(draft.stream.key(), record(draft, requireNonNull(sequences.get(draft.stream)), now)))
+                .toList());
+    }
+
+    private ProducerRecord<byte[], byte[]> record(Draft draft, long sequence, Instant now) {
+        var envelope = new Envelope(
+                UUID.randomUUID().toString(), source, now, draft.statement.withSequence(sequence), draft.traceparent);
+        var record =
+                new ProducerRecord<>(draft.stream.topic(), draft.stream.key().getBytes(UTF_8), Codec.encode(envelope));
+        record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
+        if (draft.traceparent != null) {
+            record.headers().add(Traces.HEADER, draft.traceparent.getBytes(UTF_8));
+        }
+        return record;
+    }
+
+    private void queue(List<Map.Entry<String, ProducerRecord<byte[], byte[]>>> records) {
+        if (!records.isEmpty()) {
+            table.insert(records);
+            events.publishEvent(new Filled());
+        }
     }
 }

@@ -7,8 +7,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -23,24 +25,43 @@ class OutboxTable {
     private static final int BATCH_ROWS = 1000;
     private static final int BATCH_BYTES = 4 << 20;
 
+    /** The records of one key, which keep their order. */
+    record Stream(String topic, String key) {}
+
     private final JdbcClient jdbc;
 
     OutboxTable(JdbcClient jdbc) {
         this.jdbc = jdbc;
     }
 
-    /** The key's next sequence, or nothing if its content is unchanged. Keeps the key locked until the commit. */
-    Optional<Long> nextSequence(String topic, String key, String content, long atLeast) {
-        return jdbc.sql("""
-                INSERT INTO published (topic, key, digest, sequence) VALUES (?, ?, sha256(?), ?)
-                ON CONFLICT (topic, key) DO UPDATE
-                SET digest = excluded.digest, sequence = greatest(published.sequence + 1, excluded.sequence)
-                WHERE published.digest <> excluded.digest
-                RETURNING sequence
-                """)
-                .params(topic, key, content.getBytes(UTF_8), atLeast)
-                .query(Long.class)
-                .optional();
+    /** The next sequence of each key whose content has changed. Keeps the keys locked until the commit. */
+    Map<Stream, Long> nextSequences(Map<Stream, String> contents, long atLeast) {
+        var sequences = new HashMap<Stream, Long>();
+        jdbc.sql("""
+                        INSERT INTO published (topic, key, digest, sequence)
+                        SELECT topic, key, sha256(content), ?
+                        FROM unnest(?::text[], ?::text[], ?::bytea[]) AS given (topic, key, content) ORDER BY 1, 2
+                        ON CONFLICT (topic, key) DO UPDATE
+                        SET digest = excluded.digest, sequence = greatest(published.sequence + 1, excluded.sequence)
+                        WHERE published.digest <> excluded.digest
+                        RETURNING topic, key, sequence
+                        """)
+                .param(atLeast)
+                .param(contents.keySet().stream().map(Stream::topic).toArray(String[]::new))
+                .param(contents.keySet().stream().map(Stream::key).toArray(String[]::new))
+                .param(contents.values().stream()
+                        .map(content -> content.getBytes(UTF_8))
+                        .toArray(byte[][]::new))
+                .query(row -> {
+                    sequences.put(new Stream(row.getString("topic"), row.getString("key")), row.getLong("sequence"));
+                });
+        return sequences;
+    }
+
+    void forget(Stream stream) {
+        jdbc.sql("DELETE FROM published WHERE topic = ? AND key = ?")
+                .params(stream.topic(), stream.key())
+                .update();
     }
 
     /** If no relay was known to hold the lease that late, forgets what was said on these topics, and returns its keys. */
@@ -56,20 +77,22 @@ class OutboxTable {
                 .list();
     }
 
-    void insert(String stream, ProducerRecord<byte[], byte[]> record) {
-        Header[] headers = record.headers().toArray();
-        var namesAndValues = new byte[2 * headers.length][];
-        for (int i = 0; i < headers.length; i++) {
-            namesAndValues[2 * i] = headers[i].key().getBytes(UTF_8);
-            namesAndValues[2 * i + 1] = headers[i].value();
+    /** Each record under the key of its stream. */
+    void insert(List<Map.Entry<String, ProducerRecord<byte[], byte[]>>> records) {
+        var batch = jdbc.sql(
+                        "INSERT INTO outbox (topic, stream, key, value, headers) VALUES (?, ?, ?::bytea, ?::bytea, ?)")
+                .batch();
+        for (var entry : records) {
+            ProducerRecord<byte[], byte[]> record = entry.getValue();
+            Header[] headers = record.headers().toArray();
+            var namesAndValues = new byte[2 * headers.length][];
+            for (int i = 0; i < headers.length; i++) {
+                namesAndValues[2 * i] = headers[i].key().getBytes(UTF_8);
+                namesAndValues[2 * i + 1] = headers[i].value();
+            }
+            batch.entry(Arrays.asList(record.topic(), entry.getKey(), record.key(), record.value(), namesAndValues));
         }
-        jdbc.sql("INSERT INTO outbox (topic, stream, key, value, headers) VALUES (?, ?, ?::bytea, ?::bytea, ?)")
-                .param(record.topic())
-                .param(stream)
-                .param(record.key())
-                .param(record.value())
-                .param(namesAndValues)
-                .update();
+        batch.update();
     }
 
     /** The oldest rows, without those that are held back or stand behind one that is. None for a deposed relay. */

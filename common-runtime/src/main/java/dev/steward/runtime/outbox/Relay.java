@@ -23,6 +23,9 @@ import org.springframework.transaction.event.TransactionalEventListener;
 public class Relay {
     private static final Logger log = LoggerFactory.getLogger(Relay.class);
 
+    /** A broker ends a transaction a moment after it confirms it, and makes a next one that comes sooner wait 20 ms. */
+    private static final Duration FOR_THE_MARKERS = Duration.ofMillis(2);
+
     private final OutboxTable table;
     private final ProducerFactory<?, ?> kafka;
     private final RuntimeProperties properties;
@@ -58,7 +61,7 @@ public class Relay {
         loop.signal();
     }
 
-    private Duration relay() {
+    private Duration relay() throws InterruptedException {
         if (!leadership.hold()) {
             closeProducer();
             return properties.pollInterval();
@@ -74,6 +77,7 @@ public class Relay {
             return properties.pollInterval();
         }
         send(open, rows).ifPresentOrElse(this::holdBack, () -> table.delete(rows, leadership.holder()));
+        Thread.sleep(FOR_THE_MARKERS);
         return Duration.ZERO;
     }
 

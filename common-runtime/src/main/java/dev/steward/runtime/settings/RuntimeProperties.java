@@ -21,6 +21,7 @@ import org.springframework.validation.annotation.Validated;
  * @param peers the services that are deployed; one that is not listed is never awaited
  * @param lease how long a silent replica keeps its keys and its roles
  * @param pollInterval how soon a replica notices timers and what other replicas left for it
+ * @param retention how long what is of no more use is kept, and what waits for a model that does not come
  */
 @Validated
 @ConfigurationProperties("steward")
@@ -32,6 +33,7 @@ public record RuntimeProperties(
 
         @DefaultValue("10s") @DurationMin(millis = 500) Duration lease,
         @DefaultValue("250ms") @DurationMin(millis = 10) Duration pollInterval,
+        @DefaultValue("30d") @DurationMin(seconds = 1) Duration retention,
         @DefaultValue @Valid TopicSettings topics,
         @DefaultValue @Valid Work work,
         @DefaultValue @Valid Backoff backoff) {

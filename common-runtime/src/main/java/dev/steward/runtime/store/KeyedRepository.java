@@ -3,11 +3,13 @@ package dev.steward.runtime.store;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.NoRepositoryBean;
 
 /** A repository that an inbox can use a batch at a time. */
@@ -16,9 +18,20 @@ public interface KeyedRepository<E extends KeyedEntity> extends JpaRepository<E,
     /** The rows by id, from one query. Those that were missing are new, and are stored once they are saved. */
     default Map<String, E> findOrCreate(Stream<String> ids, Function<String, E> create) {
         Set<String> wanted = ids.collect(toSet());
-        var rows = new HashMap<String, E>();
-        findAllById(wanted).forEach(row -> rows.put(row.getId(), row));
+        Map<String, E> rows = findByIds(wanted);
         wanted.forEach(id -> rows.computeIfAbsent(id, create));
         return rows;
     }
+
+    default Map<String, E> findByIds(Set<String> ids) {
+        var rows = new HashMap<String, E>();
+        if (!ids.isEmpty()) {
+            findAmong(ids.toArray(String[]::new)).forEach(row -> rows.put(row.getId(), row));
+        }
+        return rows;
+    }
+
+    /** Unlike a list of parameters, an array makes one statement, which Hibernate and PostgreSQL each prepare once. */
+    @Query("select e from #{#entityName} e where is_among(e.id, ?1)")
+    List<E> findAmong(String[] ids);
 }

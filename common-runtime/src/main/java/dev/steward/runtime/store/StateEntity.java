@@ -2,7 +2,9 @@ package dev.steward.runtime.store;
 
 import dev.steward.events.codec.Json;
 import jakarta.persistence.MappedSuperclass;
+import jakarta.persistence.Transient;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of two JSON documents with one writer each: intake writes what is wanted, and the key's runner writes its
@@ -13,12 +15,16 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
     private String wanted = "";
     private String progress = "";
 
+    @Transient
+    private volatile @Nullable W parsed;
+
     /** For JPA, when it loads a row. */
     protected StateEntity() {}
 
     protected StateEntity(String id, W wanted, P progress) {
         super(id);
         this.wanted = Json.write(wanted);
+        this.parsed = wanted;
         this.progress = Json.write(progress);
     }
 
@@ -27,7 +33,12 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
     protected abstract Class<P> progressType();
 
     public W wanted() {
-        return Json.read(wanted, wantedType());
+        W known = parsed;
+        if (known == null) {
+            known = Json.read(wanted, wantedType());
+            parsed = known;
+        }
+        return known;
     }
 
     public P progress() {
@@ -36,9 +47,14 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
 
     /** Returns whether that changed anything. */
     public boolean want(UnaryOperator<W> change) {
-        String before = wanted;
-        wanted = Json.write(change.apply(wanted()));
-        return !wanted.equals(before);
+        W before = wanted();
+        W after = change.apply(before);
+        if (after.equals(before)) {
+            return false;
+        }
+        wanted = Json.write(after);
+        parsed = after;
+        return true;
     }
 
     public void advance(P next) {

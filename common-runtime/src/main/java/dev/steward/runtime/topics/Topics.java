@@ -110,6 +110,8 @@ public class Topics {
                                 Long.toString(UNCOMPACTED_HISTORY.toMillis()));
                 });
         configuration.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= SAFE_REPLICAS ? "2" : "1");
+        // Only then does the limit on a record's size hold for it unpacked, and so for the memory of its readers.
+        configuration.put(TopicConfig.COMPRESSION_TYPE_CONFIG, "uncompressed");
         return configuration;
     }
 }

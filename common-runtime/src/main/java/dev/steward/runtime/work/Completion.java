@@ -1,23 +1,33 @@
 package dev.steward.runtime.work;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.steward.events.Text;
 import dev.steward.runtime.insight.Locks;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.store.Combiner;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Commits an outcome, fenced by the claim's token. */
+/** Commits outcomes, each fenced by its claim's token. Those that are ready at the same time share a transaction. */
 @Component
 class Completion {
+    private record Ended(Claim claim, Outcome outcome, List<Outbox.Draft> drafts) {}
+
     private final TransactionTemplate transactions;
     private final WorkTable table;
     private final Outbox outbox;
     private final Locks locks;
     private final RuntimeProperties.Backoff backoff;
+    private final Combiner<Ended, Boolean> together = new Combiner<>(this::tryTogether);
 
     Completion(
             TransactionTemplate transactions,
@@ -34,35 +44,68 @@ class Completion {
 
     /** Throws {@link LeaseLostException}, having changed nothing, if the lease has ended. */
     void commit(Claim claim, Outcome outcome) {
+        var ended = new Ended(
+                claim, outcome, outcome.statements().stream().map(outbox::draft).toList());
+        if (!together.call(ended)) {
+            commitAll(List.of(ended));
+        }
+    }
+
+    /** If that fails, each tries by itself, and the one at fault learns why. */
+    private boolean tryTogether(List<Ended> runs) {
+        try {
+            commitAll(runs);
+            return true;
+        } catch (RuntimeException _) {
+            return false;
+        }
+    }
+
+    private void commitAll(List<Ended> runs) {
+        List<Claim> claims = runs.stream().map(Ended::claim).toList();
+        Set<WorkKey> woken =
+                runs.stream().flatMap(run -> run.outcome().wakes().stream()).collect(toSet());
         transactions.executeWithoutResult(_ -> {
-            long expectedWakes = claim.wakes();
-            if (!outcome.wakes().isEmpty()) {
-                // The own row goes with the others, to be locked in the common order; that alone is no wake.
+            if (!woken.isEmpty()) {
+                // The own rows go with the others, to be locked in the common order; that alone is no wake.
                 table.wake(
-                        Stream.concat(outcome.wakes().stream(), Stream.of(claim.key()))
+                        Stream.concat(woken.stream(), claims.stream().map(Claim::key))
                                 .toList(),
                         Set.of());
-                expectedWakes += outcome.wakes().contains(claim.key()) ? 0 : 1;
             }
-            long wakes = table.fence(claim).orElseThrow(() -> new LeaseLostException(claim.key()));
-            outcome.store().run();
-            outcome.statements().forEach(outbox::publish);
-            outcome.statements().forEach(locks::note);
-            scheduleNext(claim, outcome.next(), wakes != expectedWakes);
+            Map<Claim, Long> wakes = table.fence(claims);
+            var done = new ArrayList<Claim>();
+            var later = new ArrayList<WorkTable.Due>();
+            for (Ended run : runs) {
+                Claim claim = run.claim();
+                Long counted = wakes.get(claim);
+                if (counted == null) {
+                    throw new LeaseLostException(claim.key());
+                }
+                long expected = claim.wakes() + (woken.isEmpty() || woken.contains(claim.key()) ? 0 : 1);
+                next(claim, run.outcome().next(), counted != expected)
+                        .ifPresentOrElse(later::add, () -> done.add(claim));
+            }
+            for (Ended run : runs) {
+                run.outcome().store().run();
+                run.outcome().statements().forEach(locks::note);
+            }
+            outbox.publish(runs.stream().flatMap(run -> run.drafts().stream()).toList());
+            table.schedule(later);
+            table.remove(done);
         });
     }
 
-    private void scheduleNext(Claim claim, Outcome.Next next, boolean woken) {
+    private Optional<WorkTable.Due> next(Claim claim, Outcome.Next next, boolean woken) {
         int failures = next instanceof Outcome.Failed ? claim.failures() + 1 : 0;
-        String error = next instanceof Outcome.Failed(String cause) ? Text.reportable(cause) : null;
-        if (woken) {
-            table.schedule(claim, Duration.ZERO, failures, error);
-            return;
-        }
-        switch (next) {
-            case Outcome.Done _ -> table.remove(claim);
-            case Outcome.Again(Duration delay) -> table.schedule(claim, delay, failures, error);
-            case Outcome.Failed _ -> table.schedule(claim, backoff.after(failures), failures, error);
-        }
+        String error = next instanceof Outcome.Failed(String cause) ? Text.reportable(cause) : "";
+        Duration delay = woken
+                ? Duration.ZERO
+                : switch (next) {
+                    case Outcome.Done _ -> null;
+                    case Outcome.Again(Duration asked) -> asked;
+                    case Outcome.Failed _ -> backoff.after(failures);
+                };
+        return Optional.ofNullable(delay).map(wait -> new WorkTable.Due(claim, wait, failures, error));
     }
 }

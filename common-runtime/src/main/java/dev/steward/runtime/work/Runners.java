@@ -34,6 +34,9 @@ public class Runners {
     private final ActiveRuns runs;
     private volatile boolean stopping;
 
+    /** A claim locks all the rows that it asks for, so it asks for many only while it gets to keep them. */
+    private boolean manySubjects;
+
     Runners(
             WorkTable table,
             Reconciler reconciler,
@@ -88,11 +91,13 @@ public class Runners {
         var running = new ArrayList<>(runs.keys());
         while (!stopping && running.size() < limits.runners()) {
             long now = System.nanoTime();
-            List<Claim> claims =
-                    table.claim(Math.min(limits.runners() - running.size(), limits.runnersPerSubject()), running);
+            int asked = Math.min(
+                    limits.runners() - running.size(), manySubjects ? limits.runners() : limits.runnersPerSubject());
+            List<Claim> claims = table.claim(asked, running);
             if (claims.isEmpty()) {
                 break;
             }
+            manySubjects = 2 * claims.size() >= asked;
             for (Claim claim : claims) {
                 var run = new Run(claim, properties.lease(), now);
                 runs.start(

@@ -14,6 +14,9 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class WakeBuffer {
+    /** Changes come in bursts, which are then worth one transaction and one run. */
+    private static final Duration BETWEEN_FLUSHES = Duration.ofMillis(50);
+
     private final Set<WorkKey> pending = ConcurrentHashMap.newKeySet();
     private final WorkQueue queue;
     private final Loop loop;
@@ -37,7 +40,7 @@ public class WakeBuffer {
         loop.stop();
     }
 
-    private Duration flush() {
+    private Duration flush() throws InterruptedException {
         List<WorkKey> keys = List.copyOf(pending);
         keys.forEach(pending::remove);
         try {
@@ -46,6 +49,7 @@ public class WakeBuffer {
             pending.addAll(keys);
             throw e;
         }
+        Thread.sleep(BETWEEN_FLUSHES);
         return Duration.ofHours(1);
     }
 }

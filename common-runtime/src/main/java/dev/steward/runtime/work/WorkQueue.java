@@ -45,6 +45,10 @@ public class WorkQueue {
         }
     }
 
+    public void forgetOldTraces() {
+        table.forgetOldTraces();
+    }
+
     /**
      * Waits until every other run of the key's subject that began before this call has ended or lost its lease, on all
      * replicas. Later runs see what the caller has seen, so this is how a service knows that it obeys a lock. Only

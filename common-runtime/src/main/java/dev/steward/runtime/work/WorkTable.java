@@ -1,21 +1,28 @@
 package dev.steward.runtime.work;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The SQL of the queue. A row exists only while its key is due, running or waiting for a timer. */
 @Component
 class WorkTable {
+    /** When a claim's key runs again. The error is empty unless the run failed. */
+    record Due(Claim claim, Duration delay, int failures, String error) {}
+
     private final JdbcClient jdbc;
     private final long leaseMillis;
     private final int share;
@@ -67,17 +74,16 @@ class WorkTable {
         return jdbc.sql("""
                 WITH running AS (SELECT subject, count(*) AS runs FROM unnest(:running::text[]) AS subject GROUP BY 1),
                 due AS MATERIALIZED (
-                    SELECT subject, item, due_at FROM work
+                    SELECT ctid, subject, item, due_at FROM work
                     WHERE due_at <= now() AND (token IS NULL OR lease_until < now())
                       AND (item = '' OR subject NOT IN (SELECT subject FROM running WHERE runs >= :share))
                     ORDER BY due_at LIMIT :limit FOR UPDATE SKIP LOCKED),
                 placed AS (
-                    SELECT subject, item, coalesce(runs, 0) + row_number() OVER (PARTITION BY subject ORDER BY due_at) AS place
+                    SELECT ctid, item, coalesce(runs, 0) + row_number() OVER (PARTITION BY subject ORDER BY due_at) AS place
                     FROM due LEFT JOIN running USING (subject))
                 UPDATE work SET token = nextval('work_token'), lease_until = now() + :lease * interval '1 ms', urgent = false,
                         holder = :holder
-                FROM placed
-                WHERE (work.subject, work.item) = (placed.subject, placed.item) AND (work.item = '' OR place <= :share)
+                WHERE ctid = ANY (ARRAY(SELECT ctid FROM placed WHERE item = '' OR place <= :share))
                 RETURNING work.subject, work.item, token, wakes, failures,
                         (SELECT traceparent FROM work_trace t WHERE (t.subject, t.item) = (work.subject, work.item)
                          AND noted_at > now() - interval '1 hour') AS traceparent
@@ -115,31 +121,55 @@ class WorkTable {
                 .param(tokens.toArray(Long[]::new)));
     }
 
-    /** Locks the claim's row and returns its wake counter, or nothing if its lease has ended. */
-    Optional<Long> fence(Claim claim) {
-        return jdbc.sql("""
-                SELECT wakes FROM work
-                WHERE subject = ? AND item = ? AND token = ? AND lease_until > clock_timestamp() FOR UPDATE
-                """)
-                .params(claim.key().subject(), claim.key().item(), claim.token())
-                .query(Long.class)
-                .optional();
+    /**
+     * Locks the rows of the claims whose leases have not ended, and returns their wake counters. Ordering by an expression keeps
+     * PostgreSQL from walking the whole primary key.
+     */
+    Map<Claim, Long> fence(List<Claim> claims) {
+        Map<Long, Claim> byToken = claims.stream().collect(toMap(Claim::token, claim -> claim));
+        var wakes = new HashMap<Claim, Long>();
+        jdbc.sql("""
+                        SELECT token, subject, item, wakes FROM work
+                        WHERE token = ANY (?::bigint[]) AND lease_until > clock_timestamp()
+                        ORDER BY subject || '', item FOR UPDATE
+                        """).param(tokens(claims.stream())).query(row -> {
+            Claim claim = requireNonNull(byToken.get(row.getLong("token")));
+            // A restored database gives out old tokens again.
+            if (claim.key().equals(new WorkKey(row.getString("subject"), row.getString("item")))) {
+                wakes.put(claim, row.getLong("wakes"));
+            }
+        });
+        return wakes;
     }
 
-    void schedule(Claim claim, Duration delay, int failures, @Nullable String error) {
+    void schedule(List<Due> keys) {
+        if (keys.isEmpty()) {
+            return;
+        }
         jdbc.sql("""
-                UPDATE work SET token = NULL, lease_until = NULL, due_at = now() + ? * interval '1 ms', failures = ?,
-                    last_error = ?
-                WHERE token = ?
-                """)
-                .params(delay.toMillis(), failures)
-                .param(error)
-                .param(claim.token())
+                        UPDATE work SET token = NULL, lease_until = NULL, due_at = now() + millis * interval '1 ms',
+                                        failures = given.failures, last_error = nullif(error, '')
+                        FROM unnest(?::bigint[], ?::bigint[], ?::integer[], ?::text[]) AS given (token, millis, failures, error)
+                        WHERE work.token = given.token
+                        """)
+                .param(tokens(keys.stream().map(Due::claim)))
+                .param(keys.stream().mapToLong(due -> due.delay().toMillis()).toArray())
+                .param(keys.stream().mapToInt(Due::failures).toArray())
+                .param(keys.stream().map(Due::error).toArray(String[]::new))
                 .update();
     }
 
-    void remove(Claim claim) {
-        jdbc.sql("DELETE FROM work WHERE token = ?").param(claim.token()).update();
+    void remove(List<Claim> claims) {
+        if (!claims.isEmpty()) {
+            jdbc.sql("DELETE FROM work WHERE token = ANY (?::bigint[])")
+                    .param(tokens(claims.stream()))
+                    .update();
+        }
+    }
+
+    void forgetOldTraces() {
+        jdbc.sql("DELETE FROM work_trace WHERE noted_at < now() - interval '1 hour'")
+                .update();
     }
 
     /** A number above the token of every claim so far. */
@@ -162,5 +192,9 @@ class WorkTable {
             tokens.add(row.getLong("token"));
         });
         return tokens;
+    }
+
+    private static long[] tokens(Stream<Claim> claims) {
+        return claims.mapToLong(Claim::token).toArray();
     }
 }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -76,14 +77,14 @@ class OutboxTest {
     void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
         WorkKey abandoned = Messages.newKey();
         Thread.startVirtualThread(() -> PAIR.a().inTransaction(() -> {
-            PAIR.a().bean(Outbox.class).publish(Messages.status(key, 1, 1));
+            publish(PAIR.a(), Messages.status(key, 1, 1));
             gate.passDeaf();
         }));
         gate.awaitWaiting(1);
         Thread.startVirtualThread(() -> publish(PAIR.b(), key, 2));
         publish(PAIR.b(), other, 3);
         PAIR.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
-            PAIR.b().bean(Outbox.class).publish(Messages.status(abandoned, 1, 1));
+            publish(PAIR.b(), Messages.status(abandoned, 1, 1));
             transaction.setRollbackOnly();
         });
         wire.awaitScale(other, 3);
@@ -114,12 +115,11 @@ class OutboxTest {
     void aReportTooLargeForItsTopicHoldsUpOnlyItsOwnKeyAndShowsInTheMetric() {
         List<String> volumes =
                 IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
-        PAIR.a().inTransaction(() -> {
-            Outbox outbox = PAIR.a().bean(Outbox.class);
-            outbox.publish(Messages.status(key, 1, 1, volumes));
-            outbox.publish(Messages.status(key, 2, 2));
-            outbox.publish(Messages.status(other, 1, 3));
-        });
+        publish(
+                PAIR.a(),
+                Messages.status(key, 1, 1, volumes),
+                Messages.status(key, 2, 2),
+                Messages.status(other, 1, 3));
 
         wire.awaitScale(other, 3);
         Gauge age = PAIR.b()
@@ -144,7 +144,7 @@ class OutboxTest {
         PAIR.a().inTransaction(() -> {
             Outbox outbox = PAIR.a().bean(Outbox.class);
             outbox.add("x", new ProducerRecord<>(wire.name(Topic.MODEL_REPORTS), new byte[] {1}));
-            outbox.publish(Messages.status(other, 1, 3));
+            publish(PAIR.a(), other, 3);
         });
 
         assertThat(wire.awaitScale(other, 3)).hasSize(1);
@@ -189,6 +189,12 @@ class OutboxTest {
     }
 
     private static void publish(Replica replica, WorkKey key, int scale) {
-        replica.inTransaction(() -> replica.bean(Outbox.class).publish(Messages.status(key, 1, scale)));
+        publish(replica, Messages.status(key, 1, scale));
+    }
+
+    private static void publish(Replica replica, ApplicationStatus... reports) {
+        Outbox outbox = replica.bean(Outbox.class);
+        replica.inTransaction(
+                () -> outbox.publish(Stream.of(reports).map(outbox::draft).toList()));
     }
 }

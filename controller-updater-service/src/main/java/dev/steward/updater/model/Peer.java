@@ -11,16 +11,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The highest event of each type about an external controller. On equal versions the removal wins. */
+/** The highest event of each type about an external controller. A removal wins on equal versions, and is all that stays. */
 public record Peer(
         @Nullable ExternalControllerAdded added, @Nullable ExternalControllerRemoved removed) {
     public static final Peer UNKNOWN = new Peer(null, null);
 
     public Peer with(ExternalControllerEvent event) {
-        return switch (event) {
+        Peer both = switch (event) {
             case ExternalControllerAdded next -> new Peer(Lanes.highest(added, next), removed);
             case ExternalControllerRemoved next -> new Peer(added, Lanes.highest(removed, next));
         };
+        return new Peer(both.standing().orElse(null), both.removed);
     }
 
     /** The details to watch by, unless the controller is removed. */

@@ -20,6 +20,12 @@ import org.springframework.stereotype.Component;
 class Dialling {
     private static final int FAILURES_TO_OPEN = 3;
 
+    private static final RateLimiterConfig CHANGES = RateLimiterConfig.custom()
+            .limitForPeriod(5)
+            .limitRefreshPeriod(Duration.ofSeconds(5))
+            .timeoutDuration(Duration.ofMinutes(1))
+            .build();
+
     private final JujuClient juju;
     private final RateLimiter pace;
     private final CircuitBreakerConfig breakers;
@@ -49,6 +55,17 @@ class Dialling {
         return CircuitBreaker.of(controller, breakers);
     }
 
+    /** A controller that announces changes without end must not fill the reports, or keep the database from the others. */
+    RateLimiter newPaceOfChanges() {
+        return RateLimiter.of("changes", CHANGES);
+    }
+
+    void awaitTurn(RateLimiter limiter) throws InterruptedException {
+        while (!limiter.acquirePermission()) {
+            pause();
+        }
+    }
+
     /** The least wait between two dials of one controller. */
     void pause() throws InterruptedException {
         Thread.sleep(pause);
@@ -63,9 +80,7 @@ class Dialling {
             pause();
         }
         try {
-            while (!pace.acquirePermission()) {
-                pause();
-            }
+            awaitTurn(pace);
             ControllerWatch watch = juju.watch(controller);
             var opened = new Opened(watch, watch.next());
             breaker.onSuccess(0, TimeUnit.NANOSECONDS);

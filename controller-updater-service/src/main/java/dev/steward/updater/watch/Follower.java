@@ -13,6 +13,7 @@ import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
 import dev.steward.updater.store.ControllerRepository.Watched;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,12 +99,14 @@ final class Follower {
         ControllerWatch watch = opened.watch();
         try (watch) {
             List<Address> advertised = opened.advertised();
+            RateLimiter changes = dialling.newPaceOfChanges();
             while (true) {
                 Contact before = contact;
                 learn(contact.connected(watch.connectedTo(), advertised, watch.lastHeard()));
                 if (contact.hasMovedSince(before)) {
                     return;
                 }
+                dialling.awaitTurn(changes);
                 advertised = watch.next();
             }
         } catch (JujuException _) {

@@ -9,7 +9,7 @@ import dev.steward.juju.Password;
 import dev.steward.minion.model.Findings;
 import dev.steward.minion.model.Login;
 import dev.steward.minion.model.Login.Result;
-import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
+import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,17 +18,20 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
 
 /** Logs in to a migration's target as the agents would. All models that move to one target share its pace. */
 @Component
 @EnableConfigurationProperties(LoginPace.class)
 public class Logins {
+    private static final int TARGETS_KEPT = 1000;
+
     private final JujuClient juju;
-    private final RateLimiterRegistry paces;
+    private final ConcurrentLruCache<String, RateLimiter> paces;
 
     Logins(JujuClient juju, LoginPace pace) {
         this.juju = juju;
-        this.paces = RateLimiterRegistry.of(pace.limiter());
+        this.paces = new ConcurrentLruCache<>(TARGETS_KEPT, target -> RateLimiter.of(target, pace.limiter()));
     }
 
     /** Side by side, once each. An interrupt cancels them all. */
@@ -55,7 +58,7 @@ public class Logins {
         if (password == null) {
             return new Login.Failed(Result.REJECTED, "NoPassword", "The agent's Secret is gone or holds no password");
         }
-        if (!paces.rateLimiter(target.uuid().value()).acquirePermission()) {
+        if (!paces.get(target.uuid().value()).acquirePermission()) {
             return new Login.Failed(Result.BUSY, "ControllerBusy", "Waiting for other models' logins to the target");
         }
         try {

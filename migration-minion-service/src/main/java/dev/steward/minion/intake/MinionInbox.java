@@ -12,6 +12,7 @@ import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.minion.model.Migration;
+import dev.steward.minion.model.Model;
 import dev.steward.minion.store.AnswerEntity;
 import dev.steward.minion.store.AnswerRepository;
 import dev.steward.minion.store.ModelEntity;
@@ -19,17 +20,23 @@ import dev.steward.minion.store.ModelRepository;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.lane.Models;
+import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 @Component
 class MinionInbox implements Inbox {
     private final ModelRepository models;
     private final AnswerRepository answers;
+    private final Outbox outbox;
 
-    MinionInbox(ModelRepository models, AnswerRepository answers) {
+    MinionInbox(ModelRepository models, AnswerRepository answers, Outbox outbox) {
+        this.outbox = outbox;
         this.models = models;
         this.answers = answers;
     }
@@ -49,6 +56,25 @@ class MinionInbox implements Inbox {
             }
         });
         storeAnswers(batch);
+    }
+
+    @Override
+    public boolean expire(Instant before, Consumer<WorkKey> wake) {
+        List<ModelEntity> rows = models.findTop50ByTouchedBefore(before);
+        List<AnswerEntity> old = answers.findTop50ByTouchedBefore(before);
+        var owners = models.findOrCreate(old.stream().map(AnswerEntity::model), ModelEntity::new);
+        for (ModelEntity row : rows) {
+            if (row.expire(Model::expiring)) {
+                wake.accept(new WorkKey(row.getId(), ""));
+            }
+        }
+        for (AnswerEntity answer : old) {
+            if (!answer.renewFor(requireNonNull(owners.get(answer.model())).wanted())) {
+                answers.delete(answer);
+                outbox.retract(Topic.MIGRATION_REPORTS, answer.reportKey());
+            }
+        }
+        return !(rows.isEmpty() && old.isEmpty());
     }
 
     private void store(Message message, ModelEntity row, Batch batch) {
@@ -74,7 +100,7 @@ class MinionInbox implements Inbox {
         if (first.isEmpty()) {
             return;
         }
-        answers.findAllById(first.keySet()).forEach(stored -> first.remove(stored.getId()));
+        first.keySet().removeAll(answers.findByIds(first.keySet()).keySet());
         answers.saveAll(first.values().stream().map(AnswerEntity::new).toList());
         // The minion's own answers come back this way too, and must not cut its backoff short.
         for (ModelEntity row : models.findAllById(first.values().stream()

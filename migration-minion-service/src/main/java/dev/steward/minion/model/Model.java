@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the sender and the other services have said about a model. The same messages give the same value in any order.
  *
  * @param latest the highest phase change of any migration
+ * @param expired the version up to which phase changes have been dropped, or 0
  */
 public record Model(
         @Nullable ModelCreated created,
@@ -31,17 +32,34 @@ public record Model(
         @Nullable MigrationPhaseChanged latest,
         Map<MigrationId, Migration> migrations,
         @Nullable ModelLife life,
-        @Nullable ModelWorkloads workloads) {
-    public static final Model UNKNOWN = new Model(null, false, null, Map.of(), null, null);
+        @Nullable ModelWorkloads workloads,
+        long expired) {
+    public static final Model UNKNOWN = new Model(null, false, null, Map.of(), null, null, 0);
+
+    private static final int MIGRATIONS_KEPT = 8;
 
     public Model with(Message message) {
+        if (message instanceof MigrationPhaseChanged event && event.version() <= expired) {
+            return this;
+        }
         return new Model(
                 message instanceof ModelCreated next ? Lanes.definition(created, next) : created,
                 released || message instanceof ModelReleased,
                 message instanceof MigrationPhaseChanged next ? Lanes.highest(latest, next) : latest,
                 message instanceof MigrationPhaseChanged next ? migrationsWith(next) : migrations,
                 message instanceof ModelLife next ? Lanes.latest(life, next) : life,
-                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads);
+                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
+                expired);
+    }
+
+    /** Without its migrations, if the model has gone, or has not come and they neither hold its lock nor have moved it. */
+    public Model expiring() {
+        boolean gone = workloads != null && workloads.drained();
+        boolean idle = migration().filter(Migration::isRunning).isEmpty()
+                && (gone || (created == null && lastSuccess(migrations).isEmpty()));
+        return latest != null && (released || idle)
+                ? new Model(created, released, null, Map.of(), life, workloads, latest.version())
+                : this;
     }
 
     /** The current one. An earlier migration's late clean-up does not displace one that began after it. */
@@ -56,10 +74,7 @@ public record Model(
 
     /** The migration that succeeded last, with the controller that its target redirects to, if any. */
     ModelLock.@Nullable Move move(Progress progress) {
-        return migrations.values().stream()
-                .filter(migration -> migration.success() != null)
-                .max(comparingLong(Migration::succeededAt)
-                        .thenComparing(migration -> migration.latest().migrationId()))
+        return lastSuccess(migrations)
                 .map(Migration::standing)
                 .map(event -> new ModelLock.Move(
                         event.migrationId(),
@@ -78,6 +93,22 @@ public record Model(
     private Map<MigrationId, Migration> migrationsWith(MigrationPhaseChanged event) {
         var next = new HashMap<>(migrations);
         next.merge(event.migrationId(), Migration.of(event), (known, _) -> known.with(event));
+        if (next.size() > MIGRATIONS_KEPT) {
+            Migration deciding = lastSuccess(next).orElse(null);
+            next.values().stream()
+                    .filter(migration -> !migration.equals(deciding))
+                    .map(Migration::latest)
+                    .min(comparingLong(MigrationPhaseChanged::version)
+                            .thenComparing(MigrationPhaseChanged::migrationId))
+                    .ifPresent(oldest -> next.remove(oldest.migrationId()));
+        }
         return next;
+    }
+
+    private static Optional<Migration> lastSuccess(Map<MigrationId, Migration> migrations) {
+        return migrations.values().stream()
+                .filter(migration -> migration.success() != null)
+                .max(comparingLong(Migration::succeededAt)
+                        .thenComparing(migration -> migration.latest().migrationId()));
     }
 }

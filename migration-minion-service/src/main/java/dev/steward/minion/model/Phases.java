@@ -36,7 +36,7 @@ public final class Phases {
     public Phases(Model model, Migration migration, Progress stored, Map<AgentTag, Answer> heard, Peers peers) {
         this.model = model;
         this.migration = migration;
-        this.progress = stored.following(migration, migration.isRunning() && !model.released());
+        this.progress = stored.following(migration, model, migration.isRunning() && !model.released());
         this.heard = heard;
         this.peers = peers;
     }

@@ -22,11 +22,13 @@ public record Progress(
     public static final Progress NONE = new Progress(0, null, Map.of(), Map.of());
 
     /** Raises or lifts the lock. Another migration gets a lock of its own, and none of the earlier one's answers. */
-    Progress following(Migration current, boolean locked) {
+    Progress following(Migration current, Model model, boolean locked) {
+        var kept = new HashMap<>(routes);
+        kept.keySet().retainAll(model.migrations().keySet());
         MigrationPhaseChanged event = current.standing();
         boolean same = event.migrationId().equals(migration);
         long held = same && epoch != 0 ? epoch : event.version();
-        return new Progress(locked ? held : 0, event.migrationId(), same ? rolls : Map.of(), routes);
+        return new Progress(locked ? held : 0, event.migrationId(), same ? rolls : Map.of(), kept);
     }
 
     Progress with(Phase phase, Roll roll) {

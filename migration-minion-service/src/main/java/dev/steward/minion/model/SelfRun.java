@@ -35,7 +35,7 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
         if (migration == null) {
             return resume(memory, results);
         }
-        Progress progress = memory.progress().following(migration, false);
+        Progress progress = memory.progress().following(migration, model, false);
         if (!progress.equals(memory.progress())) {
             return new AgentStep.Remember(memory.with(progress));
         }

@@ -2,7 +2,7 @@ package dev.steward.minion.store;
 
 import dev.steward.minion.model.Model;
 import dev.steward.minion.model.Progress;
-import dev.steward.runtime.store.StateEntity;
+import dev.steward.runtime.store.AgingEntity;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import org.hibernate.annotations.DynamicUpdate;
@@ -10,7 +10,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class ModelEntity extends StateEntity<Model, Progress> {
+public class ModelEntity extends AgingEntity<Model, Progress> {
     protected ModelEntity() {}
 
     public ModelEntity(String uuid) {

@@ -1,5 +1,5 @@
 package dev.steward.minion.store;
 
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.AgingRepository;
 
-public interface ModelRepository extends KeyedRepository<ModelEntity> {}
+public interface ModelRepository extends AgingRepository<ModelEntity> {}

@@ -15,6 +15,7 @@ import dev.steward.minion.model.Migration;
 import dev.steward.minion.model.Model;
 import dev.steward.minion.model.Peers;
 import dev.steward.minion.model.Phases;
+import dev.steward.minion.model.Progress;
 import dev.steward.minion.store.AnswerRepository;
 import dev.steward.minion.store.ModelEntity;
 import dev.steward.minion.store.ModelRepository;
@@ -64,12 +65,14 @@ class MinionReconciler implements Reconciler {
 
     @Override
     public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+        long began = System.nanoTime();
         ModelEntity row = models.findById(key.subject()).orElseThrow();
         var uuid = new ModelUuid(row.getId());
         Model model = row.wanted();
         Migration migration = model.migration().orElse(null);
         if (migration == null) {
-            return Outcome.done();
+            return Outcome.done()
+                    .storing(() -> models.getReferenceById(row.getId()).advance(Progress.NONE));
         }
         var phases = new Phases(model, migration, row.progress(), answers.heardIn(migration), peers);
         AgentSecrets secrets = AgentSecrets.NONE;
@@ -87,7 +90,7 @@ class MinionReconciler implements Reconciler {
                 case Decision.LogIn(Controller target, List<AgentTag> agents) ->
                     findings = logins.attempt(target, uuid, agents, secrets);
                 case Decision.Tell tell -> {
-                    return next(tell.next())
+                    return next(tell.next(), Duration.ofNanos(System.nanoTime() - began))
                             .storing(() -> models.getReferenceById(row.getId()).advance(tell.progress()))
                             .publishing(tell.statements());
                 }
@@ -95,11 +98,14 @@ class MinionReconciler implements Reconciler {
         }
     }
 
-    private static Outcome next(Decision.Next next) {
+    /** The longer a look at the Secrets takes, the more it slows the provisioner that it waits for. */
+    private static Outcome next(Decision.Next next, Duration round) {
         return switch (next) {
             case NEVER -> Outcome.done();
             case AT_ONCE -> Outcome.again(Duration.ZERO);
-            case SOON -> Outcome.again(SOON);
+            case SOON ->
+                Outcome.again(
+                        Duration.ofMillis(Math.clamp(10 * round.toMillis(), SOON.toMillis(), 8 * SOON.toMillis())));
             case AFTER_BACKOFF -> Outcome.failed("the migration's report says why");
         };
     }

@@ -37,7 +37,7 @@ class AgentCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            soon  | {"format":1} | upgradedToVersion: "soon" is not a version
+            soon  | {"format":1} | upgradedToVersion: its value is not a version
             3.6.0 | {"format":2} | is not in this release's format
             3.6.0 | {"forma      | is damaged
             """)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
@@ -60,14 +61,17 @@ record Manifests(Request request, ModelName namespace) {
     }
 
     static String name(Part part, Request request) {
-        ApplicationName application = request.name();
+        return name(
+                part,
+                request.modelUuid(),
+                requireNonNull(request.model().created()).name(),
+                request.name());
+    }
+
+    static String name(Part part, ModelUuid uuid, ModelName model, ApplicationName application) {
         return switch (part) {
             case SERVICE_ACCOUNT, ROLE, ROLE_BINDING, SERVICE, STATEFUL_SET -> application.value();
-            case CLUSTER_ROLE_BINDING ->
-                Names.clusterScoped(
-                        request.modelUuid(),
-                        requireNonNull(request.model().created()).name(),
-                        application);
+            case CLUSTER_ROLE_BINDING -> Names.clusterScoped(uuid, model, application);
             case SECRET -> Names.configSecret(application);
             case HEADLESS_SERVICE -> Names.headlessService(application);
         };

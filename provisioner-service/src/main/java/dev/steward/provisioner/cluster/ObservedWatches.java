@@ -49,10 +49,13 @@ public class ObservedWatches implements AutoCloseable {
                 .add(application);
     }
 
-    /** Ends all watches. Those that are still needed begin again when their applications next run. */
+    /** Ends all watches. Those that are still needed begin again, as their applications are woken. */
     @Override
     public synchronized void close() {
-        watches.values().forEach(watch -> watch.mirror().close());
+        for (Watch watch : watches.values()) {
+            watch.mirror().close();
+            watch.followers().forEach(wakes::offer);
+        }
         watches.clear();
     }
 

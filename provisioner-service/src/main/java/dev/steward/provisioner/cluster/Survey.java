@@ -10,6 +10,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ClusterView;
 import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Mirror;
 import dev.steward.provisioner.model.Part;
 import dev.steward.provisioner.model.Presence;
@@ -36,10 +37,12 @@ import org.springframework.stereotype.Component;
 public class Survey {
     private final Kubernetes kubernetes;
     private final Mirror mirror;
+    private final Comparisons comparisons;
 
     Survey(Kubernetes kubernetes, Mirror mirror) {
         this.kubernetes = kubernetes;
         this.mirror = mirror;
+        this.comparisons = new Comparisons(kubernetes);
     }
 
     public ApplicationObjects read(ClusterView view, Request request) {
@@ -48,8 +51,13 @@ public class Survey {
             return homeless(request, Map.of());
         }
         var manifests = new Manifests(request, model.name());
-        Namespace namespace = view.namespace(model.name(), request.modelUuid()).orElse(null);
-        if (namespace == null) {
+        Optional<Namespace> named = view.get(Namespace.class, model.name().value());
+        Namespace namespace = named.filter(it -> Labels.areOn(it, Labels.of(request.modelUuid())))
+                .orElse(null);
+        // A create that lands late may find the name passed on to another model, and is swept from there.
+        boolean succeeded =
+                request.model().destroying() && named.flatMap(Labels::model).isPresent();
+        if (namespace == null && !succeeded) {
             return homeless(request, slots(view, manifests, List.of(Part.CLUSTER_ROLE_BINDING)));
         }
         // The StatefulSet is read before its pods, which are then at least as new as its status.
@@ -66,10 +74,11 @@ public class Survey {
         List<Sighting.Pod> units = UnitReadings.pods(request.name(), pods, workload);
         boolean secretsMatter = workloadSlot.presence() != Presence.CURRENT
                 || units.stream().anyMatch(unit -> unit.status() == Unit.Status.ERROR);
-        List<HasMetadata> legacy =
-                wanted != null && workload == null ? LegacyObjects.find(kubernetes, model.name(), request) : List.of();
+        List<HasMetadata> legacy = wanted != null && workload == null && !view.equals(mirror)
+                ? LegacyObjects.find(kubernetes, model.name(), request)
+                : List.of();
         var sighting = new Sighting(
-                presence(namespace),
+                namespace == null ? Presence.MISSING : presence(namespace),
                 found(request, slots),
                 workload == null ? null : WorkloadReadings.of(workload, pods, mirror),
                 units,
@@ -139,7 +148,7 @@ public class Survey {
             HasMetadata live = part == Part.CLUSTER_ROLE_BINDING
                     ? view.get(kind, name).orElse(null)
                     : view.get(kind, manifests.namespace(), name).orElse(null);
-            slots.put(part, Slot.of(kubernetes, manifests.labels(), manifests.of(part, live), live));
+            slots.put(part, comparisons.slot(manifests, part, live));
         }
         return slots;
     }

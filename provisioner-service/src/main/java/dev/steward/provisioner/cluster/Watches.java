@@ -1,10 +1,14 @@
 package dev.steward.provisioner.cluster;
 
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Mirror;
 import dev.steward.provisioner.model.Hosting;
+import dev.steward.provisioner.model.Part;
 import dev.steward.provisioner.store.ApplicationRepository;
+import dev.steward.provisioner.store.ModelEntity;
 import dev.steward.provisioner.store.ModelRepository;
 import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.Workers;
@@ -16,7 +20,10 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.HashMap;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -30,6 +37,7 @@ class Watches {
     private final ApplicationRepository applications;
     private final WakeBuffer wakes;
     private final Worker worker;
+    private boolean starting = true;
 
     Watches(
             Mirror mirror,
@@ -48,7 +56,7 @@ class Watches {
 
     @EventListener(ApplicationStartedEvent.class)
     void start() {
-        mirror.start(this::wakeOwner, this::wakeAll, worker::failed);
+        mirror.start(this::wakeOwner, this::wakeTheUntold, worker::failed);
     }
 
     private void wakeOwner(HasMetadata object) {
@@ -70,13 +78,33 @@ class Watches {
                 .map(HasMetadata.class::cast);
     }
 
-    /** No object tells of what has vanished altogether while nobody watched, nor of a changed setting. */
-    private void wakeAll() {
+    /** No object tells of a changed setting, nor of what has come and gone while nobody watched. */
+    private void wakeTheUntold() {
         observed.close();
-        models.findAll().stream()
-                .filter(row -> Hosting.wantedBy(row.wanted()).isPresent())
-                .forEach(row -> wakes.offer(new WorkKey(row.getId(), "")));
-        applications.findUnfinished().forEach(wakes::offer);
+        var homes = new HashMap<String, ModelName>();
+        for (ModelEntity row : models.findAll()) {
+            String uuid = row.getId();
+            Hosting.wantedBy(row.wanted()).ifPresent(name -> {
+                homes.put(uuid, name);
+                if (starting || mirror.namespace(name, new ModelUuid(uuid)).isEmpty()) {
+                    wakes.offer(new WorkKey(uuid, ""));
+                }
+            });
+        }
+        applications.findUnfinished().stream()
+                .filter(key -> starting || !isWhole(key, homes.get(key.subject())))
+                .forEach(wakes::offer);
+        starting = false;
         worker.running();
+    }
+
+    private boolean isWhole(WorkKey key, @Nullable ModelName home) {
+        var model = new ModelUuid(key.subject());
+        var name = new ApplicationName(key.item());
+        return home != null
+                && Stream.of(Part.values())
+                        .filter(part -> part != Part.CLUSTER_ROLE_BINDING)
+                        .allMatch(part ->
+                                mirror.holds(Manifests.kind(part), home, Manifests.name(part, model, home, name)));
     }
 }

@@ -6,6 +6,7 @@ import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.provisioner.model.Model;
 import dev.steward.provisioner.store.ApplicationEntity;
 import dev.steward.provisioner.store.ApplicationRepository;
 import dev.steward.provisioner.store.ModelEntity;
@@ -15,10 +16,12 @@ import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,7 @@ class ProvisionerInbox implements Inbox {
         var applicationRows = applications.findOrCreate(keys(aboutApplication.get(true)), ApplicationEntity::new);
         var modelRows = models.findOrCreate(keys(aboutApplication.get(false)), ModelEntity::new);
         var changedModels = new HashSet<String>();
+        var concernedModels = new HashSet<String>();
         var releasedModels = new HashSet<String>();
         batch.forEach(message -> {
             if (message instanceof ApplicationEvent event) {
@@ -58,9 +62,13 @@ class ProvisionerInbox implements Inbox {
                 }
             } else {
                 ModelEntity row = requireNonNull(modelRows.get(message.key()));
+                Model before = row.wanted();
                 if (row.want(model -> model.with(message, undertakerDeployed))) {
                     models.save(row);
                     changedModels.add(row.getId());
+                    if (row.wanted().concernsApplicationsSince(before)) {
+                        concernedModels.add(row.getId());
+                    }
                     if (message instanceof ModelReleased) {
                         releasedModels.add(row.getId());
                     }
@@ -71,7 +79,7 @@ class ProvisionerInbox implements Inbox {
             // Nobody waits for a release to be obeyed, so runs that are writing must stop at once.
             Stream.concat(
                             changedModels.stream().map(model -> new WorkKey(model, "")),
-                            applications.findKeysIn(changedModels).stream())
+                            applications.findKeysIn(concernedModels).stream())
                     .forEach(key -> {
                         if (releasedModels.contains(key.subject())) {
                             batch.wakeUrgently(key);
@@ -80,6 +88,19 @@ class ProvisionerInbox implements Inbox {
                         }
                     });
         }
+    }
+
+    @Override
+    public boolean expire(Instant before, Consumer<WorkKey> wake) {
+        List<ApplicationEntity> rows = applications.findTop50ByTouchedBefore(before);
+        var modelRows = models.findOrCreate(rows.stream().map(row -> row.key().subject()), ModelEntity::new);
+        for (ApplicationEntity row : rows) {
+            Model model = requireNonNull(modelRows.get(row.key().subject())).wanted();
+            if (row.expire(application -> application.expiring(model, row.progress()))) {
+                wake.accept(row.key());
+            }
+        }
+        return !rows.isEmpty();
     }
 
     private static Stream<String> keys(@Nullable List<Message> messages) {

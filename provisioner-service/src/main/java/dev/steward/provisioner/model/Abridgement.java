@@ -27,19 +27,12 @@ final class Abridgement {
     static ApplicationStatus fit(ApplicationStatus whole) {
         ApplicationStatus report = whole;
         for (Cut cut : CUTS) {
-            if (bytes(Json.write(report)) <= BYTES) {
+            if (Json.bytes(report) <= BYTES) {
                 break;
             }
             report = abridge(whole, cut);
         }
         return report;
-    }
-
-    /** In UTF-8. */
-    private static long bytes(String text) {
-        return text.codePoints()
-                .mapToLong(point -> point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4)
-                .sum();
     }
 
     private static ApplicationStatus abridge(ApplicationStatus report, Cut cut) {

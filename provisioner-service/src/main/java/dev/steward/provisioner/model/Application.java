@@ -6,6 +6,7 @@ import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.UnitDead;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.UnitName;
 import dev.steward.runtime.lane.Lanes;
@@ -19,25 +20,60 @@ import org.jspecify.annotations.Nullable;
  *
  * @param desiredScale the scale of the highest {@code desired} that gave one, which a later one may have left out
  * @param deaths the highest for each unit, in the order of the units
+ * @param expired stands in the place of {@code desired}
  */
 public record Application(
         @Nullable ApplicationDesired desired,
         @Nullable ApplicationScaled desiredScale,
         @Nullable ApplicationScaled scaled,
         @Nullable ApplicationRemoved removed,
-        List<UnitDead> deaths) {
-    public static final Application UNKNOWN = new Application(null, null, null, null, List.of());
+        List<UnitDead> deaths,
+        @Nullable Expired expired) {
+    public static final Application UNKNOWN = new Application(null, null, null, null, List.of(), null);
+
+    /** What stays of a {@code desired} whose specification has been dropped. */
+    public record Expired(long version, boolean statusOnly) {}
 
     public Application with(ApplicationEvent event) {
         return switch (event) {
+            case ApplicationDesired next when expired != null && next.version() <= expired.version() -> this;
             case ApplicationDesired next ->
-                new Application(Lanes.highest(desired, next), scaleOf(next), scaled, removed, deaths);
+                new Application(Lanes.highest(desired, next), scaleOf(next), scaled, removed, deaths, null);
             case ApplicationScaled next ->
-                new Application(desired, desiredScale, Lanes.highest(scaled, next), removed, deaths);
+                new Application(desired, desiredScale, Lanes.highest(scaled, next), removed, deaths, expired);
             case ApplicationRemoved next ->
-                new Application(desired, desiredScale, scaled, Lanes.highest(removed, next), deaths);
-            case UnitDead next -> new Application(desired, desiredScale, scaled, removed, deathsWith(next));
+                new Application(desired, desiredScale, scaled, Lanes.highest(removed, next), deaths, expired);
+            case UnitDead next -> new Application(desired, desiredScale, scaled, removed, deathsWith(next), expired);
         };
+    }
+
+    /** Without the specification, if that is of no more use or its model has not come. */
+    public Application expiring(Model model, Memory memory) {
+        ApplicationStatus report = memory.report();
+        boolean gone = (standingRemoval() != null || model.destroying())
+                && report != null
+                && report.status() == ApplicationStatus.Status.REMOVED;
+        boolean idle = memory.progress().stage() == Stage.ABSENT && (gone || model.created() == null);
+        return desired != null && (idle || model.released())
+                ? new Application(
+                        null, desiredScale, scaled, removed, deaths, new Expired(desired.version(), isStatusOnly()))
+                : this;
+    }
+
+    /** Whether it was wanted when its specification expired. That is no reason to remove anything. */
+    boolean hasLapsed() {
+        return expired != null && expired.version() > Lanes.version(removed);
+    }
+
+    boolean isWanted() {
+        return specification() != null || hasLapsed();
+    }
+
+    /** Also while a removal stands. */
+    boolean isStatusOnly() {
+        return desired == null
+                ? expired != null && expired.statusOnly()
+                : desired.specification().statusOnly();
     }
 
     /** Nothing while a removal stands, or before the first {@code desired}. */
@@ -62,11 +98,13 @@ public record Application(
     /** The removal, unless a higher {@code desired} has superseded it. */
     @Nullable
     ApplicationRemoved standingRemoval() {
-        return specification() == null ? removed : null;
+        return isWanted() ? null : removed;
     }
 
     long version() {
-        return Math.max(Lanes.version(desired), Math.max(Lanes.version(scaled), Lanes.version(removed)));
+        return Math.max(
+                expired == null ? Lanes.version(desired) : expired.version(),
+                Math.max(Lanes.version(scaled), Lanes.version(removed)));
     }
 
     private List<UnitDead> deathsWith(UnitDead event) {

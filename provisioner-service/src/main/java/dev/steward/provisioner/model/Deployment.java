@@ -18,10 +18,13 @@ record Deployment(
     Decision decide() {
         Optional<Tell> objection = Objections.to(request, specification, seen);
         if (objection.isPresent() && seen.liveWorkload().isEmpty()) {
-            return objection.get();
+            // The deployment may have been begun from the cache, in which others' objects do not show.
+            boolean inVain = progress.stage() == Stage.DEPLOYED
+                    && seen.partsThatAre(Presence::isOurs).isEmpty();
+            return inVain ? new Advance(ApplicationProgress.NONE) : objection.get();
         }
         return begin().or(this::clearLegacy)
-                .or(() -> put(this::isGroundwork))
+                .or(() -> put(found -> isGroundwork(found) || isBeginning()))
                 .or(() -> scaleDown(objection))
                 .or(() -> objection.isEmpty() ? put(_ -> true) : Optional.empty())
                 .or(this::scale)
@@ -64,6 +67,11 @@ record Deployment(
                         .findFirst()
                         .map(old -> Tell.waiting("LegacyRemains", "Waiting for Juju's " + old.title() + " to go")
                                 .recheckWithin(Duration.ofSeconds(1))));
+    }
+
+    /** With no units to consider, the StatefulSet follows the other parts in the same round. */
+    private boolean isBeginning() {
+        return seen.workload() == null && progress.departures().isEmpty();
     }
 
     /** All but the pod template and the ports that go with it. */

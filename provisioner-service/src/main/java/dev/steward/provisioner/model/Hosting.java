@@ -13,6 +13,9 @@ import java.util.Optional;
 public record Hosting(Namespace state, String message) {
     public static final Hosting PENDING = new Hosting(Namespace.PENDING, "");
 
+    /** So many of the longest names fit into a record. A model with more still drains and locks. */
+    private static final int NAMED = 15_000;
+
     /** The namespace to make and keep up, if Steward may write for this model now. */
     public static Optional<ModelName> wantedBy(Model model) {
         return model.released() || model.destroying() || model.isLocked()
@@ -41,7 +44,7 @@ public record Hosting(Namespace state, String message) {
 
     /** True to its word only if every run that began before the model was read has ended. */
     public ModelWorkloads statement(ModelUuid uuid, Model model, List<ApplicationName> deployed) {
-        List<ApplicationName> present = deployed.stream().sorted().toList();
+        List<ApplicationName> present = deployed.stream().sorted().limit(NAMED).toList();
         return new ModelWorkloads(
                 0, uuid, state, message, present, model.destroying() && present.isEmpty(), model.lockEpoch());
     }

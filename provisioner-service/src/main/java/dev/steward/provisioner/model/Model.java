@@ -9,6 +9,7 @@ import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
 import dev.steward.runtime.lane.Lanes;
 import dev.steward.runtime.lane.ModelController;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,18 @@ public record Model(
         };
     }
 
+    /** A lock that rises gives an application nothing to do: it only holds back what something else wakes it for. */
+    public boolean concernsApplicationsSince(Model before) {
+        boolean onlyLocked = isLocked()
+                && new Model(created, destroying, released, before.lock).equals(before)
+                && Objects.equals(move(), before.move());
+        return !onlyLocked;
+    }
+
+    private ModelLock.@Nullable Move move() {
+        return lock == null ? null : lock.move();
+    }
+
     public boolean isLocked() {
         return lockEpoch() != 0;
     }
@@ -45,7 +58,7 @@ public record Model(
     }
 
     public @Nullable Controller controller() {
-        return ModelController.of(created, lock == null ? null : lock.move());
+        return ModelController.of(created, move());
     }
 
     /** The one write allowed under a lock is the change of controller by the migration that holds it. */

@@ -18,12 +18,18 @@ public final class Provisioning {
     private static final Tell RELEASED =
             Tell.waiting("ModelReleased", "The model was released, so Steward no longer looks after this");
 
+    private static final Tell LAPSED = Tell.waiting(
+            "Expired", "The specification expired while it waited for its model. Send it again with a higher version");
+
     private Provisioning() {}
 
     public static Decision decide(Request request, ApplicationProgress progress, Sighting seen, Instant now) {
         Model model = request.model();
         if (model.released()) {
             return RELEASED;
+        }
+        if (request.application().hasLapsed() && !model.destroying()) {
+            return LAPSED;
         }
         if (request.isOnlyObserved(progress.stage())) {
             return unlessLocked(model, observe(request, progress, seen));
@@ -42,11 +48,20 @@ public final class Provisioning {
                         .orElseGet(() -> deploy(request, progress, seen, now)));
     }
 
+    /** What there is to say once a step has left nothing deployed. It is stored with that step, and needs no new look. */
+    public static Optional<Tell> verdictAfter(ApplicationProgress step, Request request, Sighting seen, Instant now) {
+        return step.stage() == Stage.ABSENT
+                        && !request.isOnlyObserved(step.stage())
+                        && decide(request, step, seen, now) instanceof Tell verdict
+                ? Optional.of(verdict)
+                : Optional.empty();
+    }
+
     /** The last word on an application of a released model. One that was removed stays so. */
     public static Optional<ApplicationStatus> released(Request request, @Nullable ApplicationStatus last) {
         return last != null
                         && last.status() == Status.REMOVED
-                        && request.application().specification() == null
+                        && !request.application().isWanted()
                 ? Optional.empty()
                 : Optional.of(Reporting.unseen(request, last, RELEASED));
     }

@@ -68,9 +68,7 @@ public final class Reporting {
                 verdict.status(),
                 verdict.reason(),
                 verdict.message(),
-                request.application().specification() == null
-                        ? 0
-                        : request.application().scale(),
+                request.application().isWanted() ? request.application().scale() : 0,
                 last == null ? 0 : last.readyUnits(),
                 last == null ? List.of() : last.retainedVolumes(),
                 last != null && last.trusted(),

@@ -8,11 +8,7 @@ import dev.steward.events.value.ModelUuid;
 public record Request(ModelUuid modelUuid, ApplicationName name, Model model, Application application, Policy policy) {
     /** Whether someone else manages it. That holds for its removal too, unless a removal had begun before. */
     public boolean isOnlyObserved(Stage stage) {
-        return !stage.isRemoval()
-                && application
-                        .lastSpecification()
-                        .filter(Specification::statusOnly)
-                        .isPresent();
+        return !stage.isRemoval() && application.isStatusOnly();
     }
 
     /** Whether Steward may leave notes on the application's objects. */

@@ -5,7 +5,7 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.provisioner.model.Application;
 import dev.steward.provisioner.model.Memory;
 import dev.steward.provisioner.model.Stage;
-import dev.steward.runtime.store.StateEntity;
+import dev.steward.runtime.store.AgingEntity;
 import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
@@ -15,7 +15,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "application")
 @DynamicUpdate
-public class ApplicationEntity extends StateEntity<Application, Memory> {
+public class ApplicationEntity extends AgingEntity<Application, Memory> {
     private String modelUuid = "";
     private String name = "";
 

@@ -1,12 +1,17 @@
 package dev.steward.provisioner.store;
 
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.AgingRepository;
 import dev.steward.runtime.work.WorkKey;
+import jakarta.persistence.QueryHint;
 import java.util.Collection;
 import java.util.List;
+import org.hibernate.jpa.HibernateHints;
 import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.jpa.repository.QueryHints;
 
-public interface ApplicationRepository extends KeyedRepository<ApplicationEntity> {
+public interface ApplicationRepository extends AgingRepository<ApplicationEntity> {
+    /** Intake must not flush here: it would lock these rows before the queue's, and a commit locks them after. */
+    @QueryHints(@QueryHint(name = HibernateHints.HINT_FLUSH_MODE, value = "COMMIT"))
     @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where modelUuid in ?1")
     List<WorkKey> findKeysIn(Collection<String> models);
 

@@ -1,5 +1,6 @@
 package dev.steward.provisioner.work;
 
+import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -65,7 +66,9 @@ class ModelRound {
             Hosting hosting = Hosting.of(name, namespace.presence()).orElse(null);
             if (hosting == null) {
                 namespace.put(lease::require);
-                return Outcome.again(Duration.ZERO).waking(hosted(row));
+                // Any other state changes in the next round, which wakes them.
+                return Outcome.again(Duration.ZERO)
+                        .waking(row.progress().state() == ModelWorkloads.Namespace.READY ? hosted(row) : List.of());
             }
             return telling(
                     namespace.presence() == Presence.CURRENT ? Outcome.done() : Outcome.again(RECHECK), row, hosting);
@@ -84,9 +87,11 @@ class ModelRound {
         List<ApplicationName> deployed = applications.findDeployedIn(row.getId()).stream()
                 .map(ApplicationName::new)
                 .toList();
-        return next.storing(() -> models.getReferenceById(row.getId()).advance(hosting))
-                .publishing(List.of(hosting.statement(new ModelUuid(row.getId()), row.wanted(), deployed)))
-                .waking(hosting.equals(row.progress()) ? List.of() : hosted(row));
+        Outcome stored = hosting.equals(row.progress())
+                ? next
+                : next.storing(() -> models.getReferenceById(row.getId()).advance(hosting))
+                        .waking(hosted(row));
+        return stored.publishing(List.of(hosting.statement(new ModelUuid(row.getId()), row.wanted(), deployed)));
     }
 
     private List<WorkKey> hosted(ModelEntity row) {

@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.Limits;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLock;
@@ -30,6 +31,7 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationName;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,8 +102,8 @@ class ProvisioningTest {
     @ValueSource(strings = {"default", "kubernetes"})
     void aNameThatWouldAffectOtherPodsIsRefused(String name) {
         var request = new Request(MODEL, new ApplicationName(name), ALIVE, scene.application, scene.policy);
-        var verdict = (Decision.Tell)
-                Provisioning.decide(request, scene.progress, scene.emptied().seen(), scene.now);
+        var verdict = (Decision.Tell) Provisioning.decide(
+                request, ApplicationProgress.NONE, scene.emptied().seen(), scene.now);
         assertThat(verdict.reason()).isEqualTo("NameReserved");
     }
 
@@ -173,13 +175,12 @@ class ProvisioningTest {
         ApplicationStatus failing = new Scene(1).pod(0, true, ERROR).report();
         ApplicationStatus gone = new Scene(1).emptied().send(removed(2, KEEP)).report();
 
-        assertThat(Evidence.cacheSuffices(scene.seen(), active, active)).isTrue();
-        assertThat(Evidence.cacheSuffices(scene.seen(), starting, failing)).isTrue();
-        assertThat(Evidence.cacheSuffices(scene.seen(), starting, active)).isFalse();
-        assertThat(Evidence.cacheSuffices(scene.seen(), starting, gone)).isFalse();
-        assertThat(Evidence.cacheSuffices(scene.seen(), active, starting)).isFalse();
-        assertThat(Evidence.cacheSuffices(
-                        scene.seen(), active, scene.send(scaled(2, 1)).report()))
+        assertThat(Evidence.isHarmless(active, active)).isTrue();
+        assertThat(Evidence.isHarmless(starting, failing)).isTrue();
+        assertThat(Evidence.isHarmless(starting, active)).isFalse();
+        assertThat(Evidence.isHarmless(starting, gone)).isFalse();
+        assertThat(Evidence.isHarmless(active, starting)).isFalse();
+        assertThat(Evidence.isHarmless(active, scene.send(scaled(2, 1)).report()))
                 .isFalse();
     }
 
@@ -202,5 +203,14 @@ class ProvisioningTest {
                 .hasSize(Limits.SCALE)
                 .allMatch(unit -> unit.message().startsWith(letter));
         assertThat(report.message()).contains("To fit this report", "db-0");
+    }
+
+    @Test
+    void theWordOnAModelOfVeryManyApplicationsFitsIntoARecord() {
+        List<ApplicationName> names = IntStream.range(10_000, 50_000)
+                .mapToObj(number -> new ApplicationName("a".repeat(47) + number))
+                .toList();
+
+        assertThat(Json.bytes(Hosting.PENDING.statement(MODEL, ALIVE, names))).isLessThan(1_000_000);
     }
 }

@@ -1,5 +1,7 @@
 package dev.steward.undertaker.cluster;
 
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Mirror;
@@ -20,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Wakes a model whenever something that the provisioner makes outside a namespace comes, changes or goes. */
 @Component
-class Watches implements AutoCloseable {
+public class Watches implements AutoCloseable {
     private static final Duration RELIST_PERIOD = Duration.ofMinutes(5);
 
     private final Mirror mirror;
@@ -41,6 +43,18 @@ class Watches implements AutoCloseable {
     @EventListener(ApplicationStartedEvent.class)
     void start() {
         mirror.start(this::wake, worker::running, worker::failed);
+    }
+
+    /** If it says so, the model is woken when that changes. */
+    public boolean showNoNamespace(ModelUuid model, ModelName name) {
+        return mirror.isCurrent() && mirror.namespace(name, model).isEmpty();
+    }
+
+    public boolean showActiveNamespace(ModelUuid model, ModelName name) {
+        return mirror.isCurrent()
+                && mirror.namespace(name, model)
+                        .filter(it -> !it.isMarkedForDeletion())
+                        .isPresent();
     }
 
     @Override

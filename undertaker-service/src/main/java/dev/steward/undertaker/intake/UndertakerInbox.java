@@ -8,9 +8,13 @@ import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.lane.Models;
 import dev.steward.runtime.work.WorkKey;
+import dev.steward.undertaker.model.Model;
 import dev.steward.undertaker.store.ModelEntity;
 import dev.steward.undertaker.store.ModelRepository;
+import java.time.Instant;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -37,5 +41,12 @@ class UndertakerInbox implements Inbox {
                 batch.wake(WorkKey.of(Models.of(message)));
             }
         });
+    }
+
+    @Override
+    public boolean expire(Instant before, Consumer<WorkKey> wake) {
+        List<ModelEntity> rows = models.findTop50ByTouchedBefore(before);
+        rows.forEach(row -> row.expire(Model::expiring));
+        return !rows.isEmpty();
     }
 }

@@ -9,8 +9,13 @@ import java.util.List;
 record Availability(Life life) {
     Decision decide(Sighting seen) {
         if (seen.isActive()) {
-            return telling(Verdict.settled(Status.AVAILABLE));
+            return Decision.tell(
+                    life.progress().housing(), Verdict.settled(Status.AVAILABLE), Decision.Next.WHEN_WOKEN);
         }
+        return homeless();
+    }
+
+    Decision homeless() {
         ModelName name = life.model().name();
         if (!life.provisionerDeployed()) {
             return telling(Verdict.waiting(

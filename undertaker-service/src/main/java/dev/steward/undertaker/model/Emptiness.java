@@ -39,6 +39,12 @@ record Emptiness(Life life) {
             obstacles.add(new Obstacle(
                     "Event", "steward.model.resources-changed", "version " + awaited + " has not arrived"));
         }
+        if (life.model().resources() == null && life.model().expired() != 0) {
+            obstacles.add(new Obstacle(
+                    "Event",
+                    "steward.model.resources-changed",
+                    "version " + life.model().expired() + " expired while it waited for the model; send a higher one"));
+        }
         obstacles.addAll(present());
         return obstacles;
     }

@@ -3,6 +3,7 @@ package dev.steward.undertaker.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.undertaker.model.Decision.Next;
 import dev.steward.undertaker.model.Progress.Stage;
@@ -57,6 +58,34 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
             return resting(locked());
         }
         return progress.stage() == Stage.REMOVED ? Optional.empty() : new Destruction(this).decideUnseen();
+    }
+
+    /**
+     * For when a cache has the namespace, and not as being deleted. While applications go one after the other, a graceful destroy
+     * has nothing to do and no finalizer to name, so it need not look again.
+     */
+    public Optional<Decision> decideDraining() {
+        List<Obstacle> obstacles = model.dying() == null ? List.of() : new Emptiness(this).obstacles();
+        long left = obstacles.stream()
+                .filter(it -> it.kind().equals(Emptiness.APPLICATION))
+                .count();
+        long reported = progress.blockers().stream()
+                .filter(it -> it.kind().equals(Emptiness.APPLICATION))
+                .count();
+        return progress.stage() == Stage.DESTROYING
+                        && progress.countdown() == null
+                        && dying().storage() != null
+                        && left > 0
+                        && left < reported
+                ? Optional.of(Decision.tell(progress, requireNonNull(new Destruction(this).resumed()), Next.SOON))
+                : Optional.empty();
+    }
+
+    /** For when a cache has no namespace for the model. Nothing if the cache may be behind what was seen or said. */
+    public Optional<Decision> decideHomeless() {
+        return model.dying() != null || progress.housed() || model.namespaceIs(ModelWorkloads.Namespace.READY)
+                ? Optional.empty()
+                : Optional.of(new Availability(this).homeless());
     }
 
     public Survey survey() {

@@ -20,24 +20,43 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The highest message of each lane about a model. The same messages give the same value in any order. */
+/** The highest message of each lane about a model. The same messages give the same value in any order.
+ *
+ * @param expired the version of a {@code resources-changed} that was dropped as its model did not come, or 0
+ */
 public record Model(
         @Nullable ModelCreated created,
         @Nullable ModelDying dying,
         @Nullable ModelResourcesChanged resources,
         @Nullable ModelReleased released,
         @Nullable ModelLock lock,
-        @Nullable ModelWorkloads workloads) {
-    public static final Model UNKNOWN = new Model(null, null, null, null, null, null);
+        @Nullable ModelWorkloads workloads,
+        long expired) {
+    public static final Model UNKNOWN = new Model(null, null, null, null, null, null, 0);
 
     public Model with(Message message) {
         return new Model(
                 message instanceof ModelCreated next ? Lanes.definition(created, next) : created,
                 message instanceof ModelDying next ? Lanes.highest(dying, next) : dying,
-                message instanceof ModelResourcesChanged next ? Lanes.highest(resources, next) : resources,
+                message instanceof ModelResourcesChanged next && next.version() > expired
+                        ? Lanes.highest(resources, next)
+                        : resources,
                 message instanceof ModelReleased next ? Lanes.highest(released, next) : released,
                 message instanceof ModelLock next ? Lanes.latest(lock, next) : lock,
-                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads);
+                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
+                expired);
+    }
+
+    /** The other lanes are small, and are what keeps a replay from reviving the model. */
+    public Model expiring() {
+        return created == null && resources != null && !resources.resources().isEmpty()
+                ? new Model(null, dying, null, released, lock, workloads, resources.version())
+                : this;
+    }
+
+    /** Whether another service may be waiting for the undertaker's word. */
+    boolean isAwaited() {
+        return dying != null || lock != null;
     }
 
     /** Only for a model whose {@code created} has arrived. */
@@ -85,7 +104,7 @@ public record Model(
         var lanes = new HashMap<>(Map.of(
                 "created", Lanes.version(created),
                 "dying", Lanes.version(dying),
-                "resources", Lanes.version(resources),
+                "resources", Math.max(expired, Lanes.version(resources)),
                 "released", Lanes.version(released)));
         lanes.values().removeIf(version -> version == 0);
         return lanes;

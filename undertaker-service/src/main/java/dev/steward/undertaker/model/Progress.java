@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims the UIDs of all claims that the model was seen to have. Its volumes are known by these, because a later
  *     model may have the same name, claims of the same names, and even one of these volumes.
  * @param blockers as last reported, so that each keeps its {@code since}
+ * @param housed its namespace has been seen
  */
 public record Progress(
         Stage stage,
@@ -25,8 +26,9 @@ public record Progress(
         long obeyedEpoch,
         List<String> claims,
         @Nullable Remains remains,
-        List<Blocker> blockers) {
-    public static final Progress NONE = new Progress(Stage.ALIVE, null, null, 0, List.of(), null, List.of());
+        List<Blocker> blockers,
+        boolean housed) {
+    public static final Progress NONE = new Progress(Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false);
 
     /** A model's stage only ever moves down this list. */
     public enum Stage {
@@ -46,16 +48,20 @@ public record Progress(
     Progress reaching(Stage next) {
         return hasReached(next)
                 ? this
-                : new Progress(next, accepted, countdown, obeyedEpoch, claims, remains, blockers);
+                : new Progress(next, accepted, countdown, obeyedEpoch, claims, remains, blockers, housed);
     }
 
     Progress accepting(@Nullable ModelDying dying, @Nullable Countdown clock) {
-        return new Progress(stage, dying, clock, obeyedEpoch, claims, remains, blockers);
+        return new Progress(stage, dying, clock, obeyedEpoch, claims, remains, blockers, housed);
     }
 
     Progress obeying(long epoch, Instant now) {
         Countdown clock = countdown == null ? null : epoch == 0 ? countdown.resumed(now) : countdown.paused(now);
-        return new Progress(stage, accepted, clock, epoch, claims, remains, blockers);
+        return new Progress(stage, accepted, clock, epoch, claims, remains, blockers, housed);
+    }
+
+    Progress housing() {
+        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, blockers, true);
     }
 
     Progress noting(Sighting seen) {
@@ -67,11 +73,11 @@ public record Progress(
                 .distinct()
                 .sorted()
                 .toList();
-        return new Progress(stage, accepted, countdown, obeyedEpoch, known, Remains.of(seen), blockers);
+        return new Progress(stage, accepted, countdown, obeyedEpoch, known, Remains.of(seen), blockers, housed);
     }
 
     public Progress blockedBy(List<Blocker> current) {
-        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, current);
+        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, current, housed);
     }
 
     /** The last report's blockers in Kubernetes. They stand until it says otherwise. */

@@ -3,6 +3,8 @@ package dev.steward.undertaker.model;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.steward.events.Statement;
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.internal.ModelLife;
@@ -23,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reporting {
     // These keep a report within what a topic takes.
     private static final int BLOCKERS = 200;
-    private static final int LEFTOVER_CHARACTERS = 400_000;
-    private static final int CHARACTERS_AROUND_A_LEFTOVER = 22;
+    private static final int LIST_BYTES = 450_000;
 
     private Reporting() {}
 
@@ -34,11 +35,19 @@ public final class Reporting {
                 .map(verdict -> status(uuid, before.with(decision.progress()), verdict));
     }
 
+    /** The report, unless the last one stands, and the word to the other services, once they need it. */
+    public static List<Statement> statements(
+            ModelUuid uuid, Optional<ModelStatus> status, Model model, Progress progress) {
+        return Stream.<Statement>concat(
+                        status.stream(), model.isAwaited() ? Stream.of(life(uuid, model, progress)) : Stream.empty())
+                .toList();
+    }
+
     /**
      * A model has one runner at a time, so a run that has read the lock can say that it is obeyed. A system model's
      * storage is never touched, whatever was chosen.
      */
-    public static ModelLife life(ModelUuid uuid, Model model, Progress progress) {
+    static ModelLife life(ModelUuid uuid, Model model, Progress progress) {
         ModelDying accepted = progress.accepted();
         return new ModelLife(
                 0,
@@ -49,7 +58,7 @@ public final class Reporting {
     }
 
     private static ModelStatus status(ModelUuid uuid, Life life, Verdict verdict) {
-        List<Blocker> blockers = blockers(life, verdict);
+        List<Blocker> blockers = fitting(blockers(life, verdict));
         boolean ended = verdict.status() == Status.REMOVED || verdict.status() == Status.DEAD;
         List<Resource> leftovers = ended ? life.aftermath().leftovers() : List.of();
         List<Resource> listed = fitting(leftovers);
@@ -87,16 +96,15 @@ public final class Reporting {
                 .toList();
     }
 
-    private static List<Resource> fitting(List<Resource> leftovers) {
-        int room = LEFTOVER_CHARACTERS;
-        for (int i = 0; i < leftovers.size(); i++) {
-            Resource leftover = leftovers.get(i);
-            room -= leftover.kind().length() + leftover.name().length() + CHARACTERS_AROUND_A_LEFTOVER;
+    private static <T> List<T> fitting(List<T> items) {
+        long room = LIST_BYTES;
+        for (int i = 0; i < items.size(); i++) {
+            room -= Json.bytes(items.get(i)) + 1;
             if (room < 0) {
-                return leftovers.subList(0, i);
+                return items.subList(0, i);
             }
         }
-        return leftovers;
+        return items;
     }
 
     private static String ignored(@Nullable ModelDying dying) {

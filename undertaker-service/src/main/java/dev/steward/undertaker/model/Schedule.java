@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** When a model is next looked at, if nothing wakes it. */
@@ -14,8 +15,10 @@ public final class Schedule {
     private static final Duration SOONEST = Duration.ofMillis(250);
     private static final Duration LATEST = Duration.ofSeconds(10);
 
-    /** Kubernetes takes seconds over a namespace, and a watch tells when that changes. */
-    private static final Duration SOONEST_FOR_A_NAMESPACE = Duration.ofSeconds(2);
+    /** These take seconds to go, and a watch or the provisioner tells when they have. */
+    private static final Set<String> TOLD_OF = Set.of("Namespace", Emptiness.APPLICATION, "Service");
+
+    private static final Duration SOONEST_IF_TOLD = Duration.ofSeconds(2);
 
     private Schedule() {}
 
@@ -54,7 +57,7 @@ public final class Schedule {
         return blockers.stream()
                 .map(blocker -> Duration.ofMillis(Math.clamp(
                         Duration.between(blocker.since(), now).toMillis() / 2,
-                        (blocker.kind().equals("Namespace") ? SOONEST_FOR_A_NAMESPACE : SOONEST).toMillis(),
+                        (TOLD_OF.contains(blocker.kind()) ? SOONEST_IF_TOLD : SOONEST).toMillis(),
                         LATEST.toMillis())))
                 .min(Comparator.naturalOrder())
                 .orElse(LATEST);

@@ -3,7 +3,7 @@ package dev.steward.undertaker.store;
 import dev.steward.events.Message;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.runtime.store.StateEntity;
+import dev.steward.runtime.store.AgingEntity;
 import dev.steward.undertaker.model.Model;
 import dev.steward.undertaker.model.Progress;
 import jakarta.persistence.Entity;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class ModelEntity extends StateEntity<Model, Progress> {
+public class ModelEntity extends AgingEntity<Model, Progress> {
     /** A copy of what is wanted, by which a system model finds the models that it hosts. */
     @SuppressWarnings("UnusedVariable")
     private @Nullable String controller;

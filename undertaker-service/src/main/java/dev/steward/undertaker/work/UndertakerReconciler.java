@@ -1,17 +1,18 @@
 package dev.steward.undertaker.work;
 
-import dev.steward.events.Statement;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.store.Rows;
 import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.cluster.Overtaken;
+import dev.steward.undertaker.cluster.Watches;
 import dev.steward.undertaker.model.Decision;
 import dev.steward.undertaker.model.Failure;
 import dev.steward.undertaker.model.Hosted;
@@ -28,19 +29,23 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Takes one step in a model's life, and stores and reports it. */
 @Component
 class UndertakerReconciler implements Reconciler {
     private final ModelRepository models;
+    private final Rows<ModelEntity> rows;
+    private final Watches watches;
     private final Kubernetes kubernetes;
     private final Clock clock;
     private final boolean provisionerDeployed;
 
-    UndertakerReconciler(ModelRepository models, Kubernetes kubernetes, Clock clock, RuntimeProperties properties) {
+    UndertakerReconciler(
+            ModelRepository models, Watches watches, Kubernetes kubernetes, Clock clock, RuntimeProperties properties) {
         this.models = models;
+        this.rows = new Rows<>(models);
+        this.watches = watches;
         this.kubernetes = kubernetes;
         this.clock = clock;
         this.provisionerDeployed = properties.isDeployed(Service.PROVISIONER);
@@ -53,14 +58,16 @@ class UndertakerReconciler implements Reconciler {
 
     @Override
     public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
-        ModelEntity row = models.findById(key.subject()).orElse(null);
+        ModelEntity row = rows.find(key.subject()).orElse(null);
         if (row == null) {
             return Outcome.done();
         }
         ModelUuid uuid = row.uuid();
         Model model = row.wanted();
         var life = new Life(model, row.progress(), hostedBy(model), provisionerDeployed, clock.instant());
-        Optional<Decision> unseen = life.decideUnseen();
+        Optional<Decision> unseen = life.decideUnseen()
+                .or(() -> life.decideHomeless().filter(_ -> watches.showNoNamespace(uuid, model.name())))
+                .or(() -> life.decideDraining().filter(_ -> watches.showActiveNamespace(uuid, model.name())));
         if (unseen.isPresent()) {
             return outcome(uuid, life, unseen.get());
         }
@@ -71,7 +78,7 @@ class UndertakerReconciler implements Reconciler {
                     uuid,
                     life,
                     lease,
-                    () -> models.findById(key.subject()).orElseThrow().wanted());
+                    () -> rows.find(key.subject()).orElseThrow().wanted());
             return outcome(uuid, life, visit.make());
         } catch (Overtaken _) {
             return Outcome.again(Duration.ZERO);
@@ -91,12 +98,12 @@ class UndertakerReconciler implements Reconciler {
         Progress progress =
                 status.map(it -> decision.progress().blockedBy(it.blockers())).orElse(decision.progress());
         Failure failure = decision.failure();
-        return Schedule.after(decision, progress.blockers(), life.time(), now)
+        Outcome next = Schedule.after(decision, progress.blockers(), life.time(), now)
                 .map(Outcome::again)
                 .orElseGet(() -> failure == null ? Outcome.done() : Outcome.failed(failure.message()))
-                .storing(() -> models.getReferenceById(uuid.value()).advance(progress))
-                .publishing(Stream.<Statement>concat(
-                                status.stream(), Stream.of(Reporting.life(uuid, life.model(), progress)))
-                        .toList());
+                .publishing(Reporting.statements(uuid, status, life.model(), progress));
+        return progress.equals(life.progress())
+                ? next
+                : next.storing(() -> models.getReferenceById(uuid.value()).advance(progress));
     }
 }

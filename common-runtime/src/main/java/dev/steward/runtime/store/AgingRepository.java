@@ -1,0 +1,10 @@
+package dev.steward.runtime.store;
+
+import java.time.Instant;
+import java.util.List;
+import org.springframework.data.repository.NoRepositoryBean;
+
+@NoRepositoryBean
+public interface AgingRepository<E extends AgingEntity<?, ?>> extends KeyedRepository<E> {
+    List<E> findTop50ByTouchedBefore(Instant time);
+}

@@ -1,0 +1,1 @@
+ALTER TABLE application ADD touched timestamptz NOT NULL DEFAULT now();
