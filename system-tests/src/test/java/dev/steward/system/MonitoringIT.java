@@ -4,8 +4,12 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -27,6 +31,29 @@ class MonitoringIT {
                     .contains("{\"name\":\"cluster-watches\",\"state\":\"RUNNING\""));
             assertThat(Replica.actuator(address, "prometheus"))
                     .containsPattern("steward_breakers.party=\"cluster\".*\"closed\". 1");
+        }
+    }
+
+    @Test
+    void noModelApplicationOrControllerGetsASeriesOfItsOwn() {
+        try (var platform = new Platform(Suite.sandbox().kafkaBootstrap(), _ -> {});
+                var followed = Followed.start(platform)) {
+            var model = new ManagedModel(platform, Suite.freshName());
+            model.create(null);
+            model.deploy("counted", 0, Specifications.PLAIN);
+            model.await("counted", ApplicationStatus.Status.ACTIVE);
+            followed.add();
+            followed.await(ExternalControllerStatus.Status.CONNECTED);
+
+            assertThat(SuiteService.values())
+                    .allSatisfy(service -> assertThat(
+                                    Replica.actuator(Suite.sandbox().address(service), "prometheus"))
+                            .doesNotContain(
+                                    model.uuid().value(),
+                                    model.name().value(),
+                                    "\"counted",
+                                    followed.given().uuid().value()));
+            followed.remove();
         }
     }
 

@@ -12,14 +12,17 @@ import static dev.steward.system.ProxiedUndertaker.force;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Resource;
+import dev.steward.kubernetes.Labels;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.juju.StandInController;
@@ -156,6 +159,11 @@ class UndertakerIT {
 
         model.await("db", ApplicationStatus.Status.REMOVED);
         assertThat(model.await(REMOVED).leftovers()).map(Resource::name).containsExactly(left);
+        HasMetadata late = its.create(
+                "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: late, namespace: NAME, labels: %s}}"
+                        .formatted(Json.write(Labels.of(model.uuid(), new ApplicationName("late")))));
+        model.deploy("late", 1, Specifications.PLAIN);
+        await().until(() -> !Belongings.exists(late));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         assertThat(view.namespace().orElseThrow().isMarkedForDeletion()).isFalse();
         assertThat(Belongings.policy(successors)).isEqualTo("Delete");

@@ -1,0 +1,75 @@
+package dev.steward.system;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.flywaydb.core.Flyway;
+import org.postgresql.PGConnection;
+
+/** All rows of the four schemas, each table as a line that names it and then in the text format of {@code COPY}. */
+record Backup(String text) {
+    private static final String HEADING = "== ";
+
+    static Backup take(OwnSuite suite) throws SQLException, IOException {
+        var text = new StringWriter();
+        try (var connection = DriverManager.getConnection(suite.postgres.url())) {
+            for (String table : suite.query(
+                    "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema') ORDER BY 1")) {
+                text.write(HEADING + table + "\n");
+                connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + table + " TO STDOUT", text);
+            }
+        }
+        return new Backup(text.toString());
+    }
+
+    static void dropAll(OwnSuite suite) throws SQLException {
+        suite.query("DROP SCHEMA IF EXISTS " + String.join(", ", OwnSuite.SCHEMAS) + " CASCADE");
+    }
+
+    /** Makes the tables with exactly the migrations that the backup's histories name. */
+    void restore(OwnSuite suite) throws SQLException, IOException {
+        dropAll(suite);
+        var tables = new LinkedHashMap<String, String>();
+        Pattern.compile("(?m)^" + HEADING)
+                .splitAsStream(text)
+                .skip(1)
+                .map(part -> part.split("\n", 2))
+                .forEach(part -> tables.put(part[0], part[1]));
+        for (String schema : OwnSuite.SCHEMAS) {
+            migrate(suite, schema, "flyway_runtime_history", "common-runtime", "runtime", tables);
+            migrate(suite, schema, "flyway_schema_history", schema.replace('_', '-') + "-service", "migration", tables);
+        }
+        try (var connection = DriverManager.getConnection(suite.postgres.url())) {
+            for (var table : tables.entrySet()) {
+                suite.query("TRUNCATE " + table.getKey());
+                connection
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyIn("COPY " + table.getKey() + " FROM STDIN", new StringReader(table.getValue()));
+            }
+        }
+    }
+
+    private static void migrate(
+            OwnSuite suite, String schema, String history, String module, String folder, Map<String, String> tables) {
+        Flyway.configure()
+                .dataSource(suite.postgres.url(), null, null)
+                .defaultSchema(schema)
+                .table(history)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .locations("filesystem:../" + module + "/src/main/resources/db/" + folder)
+                .target(tables.get(schema + "." + history)
+                        .lines()
+                        .toList()
+                        .getLast()
+                        .split("\t", -1)[1])
+                .load()
+                .migrate();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.steward.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Json;
+import dev.steward.events.value.Address;
+import dev.steward.events.value.AgentTag;
+import dev.steward.juju.conf.ConfFiles;
+import dev.steward.kubernetes.Labels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** What a release has stored: its tables, its topics, its objects in Kubernetes and an agent's files. */
+record Fixture(Path dir) {
+    static final Path ALL = Path.of("src", "test", "resources", "fixtures");
+    static final AgentTag AGENT = new AgentTag("machine-0");
+    static final List<Class<? extends HasMetadata>> KINDS = List.of(
+            Namespace.class,
+            ServiceAccount.class,
+            Role.class,
+            RoleBinding.class,
+            Secret.class,
+            Service.class,
+            StatefulSet.class);
+
+    /** Stands for the address of the one controller that a service dials, so that a test can put its own there. */
+    private static final String PEER = "peer.invalid:17070";
+
+    private static final List<String> AGENT_FILES = List.of("agent.conf", "steward-agent.json");
+
+    record Line(Topic topic, String key, String value, long timestamp) {}
+
+    static List<HasMetadata> objects(OwnSuite suite, List<Class<? extends HasMetadata>> kinds) {
+        return kinds.stream()
+                .<HasMetadata>flatMap(kind -> suite
+                        .cluster
+                        .client()
+                        .resources(kind)
+                        .inAnyNamespace()
+                        .withLabel(Labels.MODEL_UUID)
+                        .list()
+                        .getItems()
+                        .stream())
+                .toList();
+    }
+
+    void write(OwnSuite suite, Address peer, Path agentData) throws Exception {
+        Files.createDirectories(dir);
+        Files.writeString(dir.resolve("tables.txt"), Backup.take(suite).text().replace(peer.value(), PEER));
+        Files.write(
+                dir.resolve("topics.jsonl"),
+                suite.records(Topic.Kind.values()).stream()
+                        .map(it -> new Line(
+                                it.topic(),
+                                new String(it.record().key(), UTF_8),
+                                new String(it.record().value(), UTF_8).replace(peer.value(), PEER),
+                                it.record().timestamp()))
+                        .map(Json::write)
+                        .toList());
+        Files.write(
+                dir.resolve("objects.jsonl"),
+                objects(suite, KINDS).stream()
+                        .map(suite.cluster.client().getKubernetesSerialization()::asJson)
+                        .toList());
+        for (String file : AGENT_FILES) {
+            Files.writeString(
+                    dir.resolve(file),
+                    Files.readString(new ConfFiles(agentData, AGENT).directory().resolve(file)));
+        }
+    }
+
+    /** All but the input topics, which stay empty so that the services have only their tables to go by. */
+    void load(OwnSuite suite, Address peer, Path agentData) throws Exception {
+        new Backup(read("tables.txt", peer)).restore(suite);
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", suite.kafka.bootstrap()))) {
+            admin.createTopics(Stream.of(Topic.values())
+                            .map(topic -> new NewTopic(topic.nameUnder("steward"), 3, (short) 1)
+                                    .configs(Map.of("retention.ms", "-1")))
+                            .toList())
+                    .all()
+                    .get();
+        }
+        send(suite, peer, topic -> topic.kind() != Topic.Kind.INPUT);
+        KubernetesClient kubernetes = suite.cluster.client();
+        for (String line : Files.readAllLines(dir.resolve("objects.jsonl"))) {
+            HasMetadata object = kubernetes.getKubernetesSerialization().unmarshal(line);
+            object.getMetadata().setResourceVersion(null);
+            kubernetes.resource(object).create();
+        }
+        for (String file : AGENT_FILES) {
+            Files.copy(
+                    dir.resolve(file),
+                    Files.createDirectories(new ConfFiles(agentData, AGENT).directory())
+                            .resolve(file));
+        }
+    }
+
+    void send(OwnSuite suite, Address peer, Predicate<Topic> which) throws IOException {
+        try (var producer = suite.producer(Map.of())) {
+            lines(peer).stream().filter(line -> which.test(line.topic())).forEach(line -> {
+                var _ = producer.send(new ProducerRecord<>(
+                        line.topic().nameUnder("steward"),
+                        null,
+                        line.timestamp(),
+                        line.key().getBytes(UTF_8),
+                        line.value().getBytes(UTF_8)));
+            });
+        }
+    }
+
+    List<Line> lines(Address peer) throws IOException {
+        return read("topics.jsonl", peer)
+                .lines()
+                .map(line -> Json.read(line, Line.class))
+                .toList();
+    }
+
+    private String read(String file, Address peer) throws IOException {
+        return Files.readString(dir.resolve(file)).replace(PEER, peer.value());
+    }
+}

@@ -1,0 +1,136 @@
+package dev.steward.system;
+
+import static java.util.stream.Collectors.joining;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.cli.kafka.Connection;
+import dev.steward.cli.kafka.Delivery;
+import dev.steward.cli.kafka.Tail;
+import dev.steward.events.Topic;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.KafkaBroker;
+import dev.steward.sandbox.server.PostgresServer;
+import dev.steward.sandbox.server.ServerSource;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Servers for one test alone, on which it starts and stops the four services, each with a heap of 256 MB. */
+final class OwnSuite implements AutoCloseable {
+    static final List<String> SCHEMAS = Stream.of(SuiteService.values())
+            .map(service -> service.toString().replace('-', '_'))
+            .toList();
+
+    final KafkaBroker kafka;
+    final PostgresServer postgres;
+    final Cluster cluster;
+    final List<Replica> replicas = new ArrayList<>();
+
+    OwnSuite(String name) {
+        Path dir = Path.of("target", "sandboxes", name).toAbsolutePath();
+        PrivateFiles.delete(dir);
+        cluster = ServerSource.LOCAL.clusters(_ -> {}).choose(Optional.empty()).open(dir.resolve("kubernetes"));
+        kafka = KafkaBroker.start(dir.resolve("kafka"));
+        postgres = PostgresServer.start(dir.resolve("postgres"));
+    }
+
+    void start(String... settings) {
+        for (SuiteService service : SuiteService.values()) {
+            replicas.add(Replica.start(
+                    service,
+                    kafka.bootstrap(),
+                    postgres.url(),
+                    Stream.concat(Stream.of("-Xmx256m", "-Dkubeconfig=" + cluster.kubeconfig()), Stream.of(settings))
+                            .toArray(String[]::new)));
+        }
+        replicas.forEach(Replica::awaitReady);
+    }
+
+    void stop() {
+        replicas.parallelStream().forEach(Replica::close);
+        replicas.clear();
+    }
+
+    /** Until all input is stored, and for two seconds no key has been due and no record unsent. */
+    void awaitIdle() throws Exception {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrap()))) {
+            for (SuiteService service : SuiteService.values()) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> admin
+                                .listConsumerGroupOffsets("steward." + service)
+                                .partitionsToOffsetAndMetadata()
+                                .get()
+                                .entrySet()
+                                .stream()
+                                .filter(read -> !read.getKey().topic().matches(".*(internal|reports).*"))
+                                .allMatch(read -> read.getValue().offset() == end(admin, read.getKey())));
+            }
+        }
+        String busy = SCHEMAS.stream()
+                .map("SELECT 1 FROM %s.work WHERE due_at <= now() UNION ALL SELECT 1 FROM %<s.outbox"::formatted)
+                .collect(joining(" UNION ALL "));
+        await().atMost(Duration.ofMinutes(1))
+                .during(Duration.ofSeconds(2))
+                .until(() -> query(busy).isEmpty());
+    }
+
+    /** The first column. */
+    List<String> query(String sql) throws SQLException {
+        try (var connection = DriverManager.getConnection(postgres.url());
+                var statement = connection.createStatement()) {
+            var values = new ArrayList<String>();
+            if (statement.execute(sql)) {
+                for (var rows = statement.getResultSet(); rows.next(); ) {
+                    values.add(rows.getString(1));
+                }
+            }
+            return values;
+        }
+    }
+
+    List<Delivery> records(Topic.Kind... kinds) {
+        var records = new ArrayList<Delivery>();
+        try (Tail tail = Tail.open(Connection.to(kafka.bootstrap()), Set.of(kinds))) {
+            tail.catchUp(records::add);
+        }
+        return records;
+    }
+
+    KafkaProducer<byte[], byte[]> producer(Map<String, Object> settings) {
+        var all = new HashMap<>(settings);
+        all.put("bootstrap.servers", kafka.bootstrap());
+        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    @Override
+    public void close() {
+        replicas.forEach(replica -> replica.process().kill());
+        cluster.close();
+        kafka.close();
+        postgres.close();
+    }
+
+    private static long end(Admin admin, TopicPartition partition) {
+        return admin.listOffsets(Map.of(partition, OffsetSpec.latest()))
+                .partitionResult(partition)
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join()
+                .offset();
+    }
+}

@@ -1,0 +1,277 @@
+package dev.steward.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.cli.kafka.Delivery;
+import dev.steward.events.MessageType;
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.Address;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
+import dev.steward.juju.conf.ConfFiles;
+import dev.steward.kubernetes.Labels;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Opens what a release has stored, and takes that through a replay, an older backup, an empty database and the retention. */
+class RecoveryCheck {
+    /** Above the versions in any fixture. */
+    private long version = 1000;
+
+    @AutoClose
+    private final OwnSuite suite = new OwnSuite("recovery");
+
+    @AutoClose
+    private final StandInController peer = StandInController.start();
+
+    private final Address peerAddress = peer.details().addresses().getFirst();
+    private final Map<String, ModelUuid> models = new HashMap<>();
+
+    @AutoClose
+    private final Platform platform = new Platform(suite.kafka.bootstrap(), _ -> {});
+
+    @TempDir
+    Path agentData;
+
+    static Stream<Fixture> fixtures() throws IOException {
+        try (Stream<Path> dirs = Files.list(Fixture.ALL)) {
+            return dirs.sorted().map(Fixture::new).toList().stream();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("fixtures")
+    void nothingIsLostOrRevived(Fixture fixture) throws Exception {
+        theFixtureOpensWhole(fixture);
+        aReplayChangesNothing(fixture);
+        Backup older = Backup.take(suite);
+        whatWasWaitingGoesOn();
+        List<String> cluster = cluster();
+        Map<String, String> standings = standings();
+
+        suite.stop();
+        older.restore(suite);
+        // A backup is older than one lease.
+        for (String schema : OwnSuite.SCHEMAS) {
+            suite.query("UPDATE " + schema + ".leader SET lease_until = lease_until - interval '1 hour'");
+        }
+        suite.start();
+        convergesTo(cluster, standings);
+
+        suite.stop();
+        Backup.dropAll(suite);
+        suite.start("-Dsteward.retention=15s");
+        convergesTo(cluster, standings);
+
+        whatIsOfNoMoreUseExpires();
+        aReplayChangesNothing(fixture);
+        assertThat(cluster()).isEqualTo(cluster);
+    }
+
+    private void theFixtureOpensWhole(Fixture fixture) throws Exception {
+        fixture.load(suite, peerAddress, agentData);
+        for (Fixture.Line line : fixture.lines(peerAddress)) {
+            if (Codec.decode(line.value().getBytes(UTF_8)).data() instanceof ModelCreated created) {
+                models.put(created.name().value(), created.modelUuid());
+            }
+        }
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> Fixture.objects(suite, List.of(Pod.class)).stream()
+                                .filter(pod -> ((Pod) pod).getStatus().getPodIP() != null)
+                                .count()
+                        == 2);
+        // No event and no table knows of this model.
+        suite.cluster
+                .client()
+                .resource(new NamespaceBuilder()
+                        .withNewMetadata()
+                        .withName("unheard-of")
+                        .withLabels(Labels.of(new ModelUuid(UUID.randomUUID().toString())))
+                        .endMetadata()
+                        .build())
+                .create();
+        List<String> cluster = cluster();
+        Map<String, String> standings = standings();
+
+        suite.start();
+        convergesTo(cluster, standings);
+
+        assertThat(
+                        suite.query(
+                                "SELECT last_error FROM provisioner.work WHERE failures > 0 UNION ALL SELECT last_error FROM undertaker.work WHERE failures > 0"))
+                .isEmpty();
+        await().untilAsserted(() -> assertThat(
+                        reports(ExternalControllerStatus.class).getLast().reason())
+                .isEqualTo("WrongCertificate"));
+    }
+
+    private void aReplayChangesNothing(Fixture fixture) throws Exception {
+        List<String> cluster = cluster();
+        int said = suite.records(Topic.Kind.REPORT, Topic.Kind.INTERNAL).size();
+
+        fixture.send(suite, peerAddress, topic -> topic.kind() == Topic.Kind.INPUT);
+        suite.awaitIdle();
+
+        assertThat(suite.records(Topic.Kind.REPORT, Topic.Kind.INTERNAL)).hasSize(said);
+        assertThat(suite.records(Topic.Kind.DEAD_LETTER)).isEmpty();
+        assertThat(cluster()).isEqualTo(cluster);
+    }
+
+    private void whatWasWaitingGoesOn() throws Exception {
+        ModelUuid shop = models.get("shop");
+        var db = new ApplicationName("db");
+        var files = new ConfFiles(agentData, Fixture.AGENT);
+        String conf = files.read().text();
+        send(new MigrationPhaseChanged(
+                models.get("locked"), ++version, new MigrationId("locked:1"), Phase.ABORT, null, List.of()));
+        send(new ModelResourcesChanged(models.get("stuck"), ++version, List.of()));
+        try (var _ = Replica.startAgent(
+                Map.of("STEWARD_KAFKA_BOOTSTRAP", suite.kafka.bootstrap()),
+                "--tag=" + Fixture.AGENT,
+                "--data-dir=" + agentData)) {
+            send(new MigrationPhaseChanged(
+                    shop, ++version, new MigrationId("shop:2"), Phase.QUIESCE, peer.details(), List.of(Fixture.AGENT)));
+            awaitReport(
+                    MigrationStatus.class,
+                    shop,
+                    report -> report.locked() && report.outcome() == MigrationStatus.Outcome.SUCCEEDED);
+            send(new MigrationPhaseChanged(shop, ++version, new MigrationId("shop:2"), Phase.ABORT, null, List.of()));
+        }
+        assertThat(files.read().text()).isEqualTo(conf);
+        // A database that reads this removal again must not take the later deployment's claim for the one that it
+        // meant.
+        send(new ApplicationRemoved(shop, db, ++version, ApplicationStorage.DESTROY));
+        awaitReport(
+                ApplicationStatus.class, shop + "/db", report -> report.status() == ApplicationStatus.Status.REMOVED);
+        send(new ApplicationDesired(
+                shop, db, ++version, 1, Json.read(Specifications.WITH_STORAGE, Specification.class)));
+        awaitReport(
+                ApplicationStatus.class, shop + "/db", report -> report.status() == ApplicationStatus.Status.ACTIVE);
+        awaitReport(
+                ApplicationStatus.class,
+                models.get("locked") + "/db",
+                report -> report.status() == ApplicationStatus.Status.ACTIVE && report.readyUnits() == 2);
+        awaitReport(ModelStatus.class, models.get("stuck"), report -> report.status() == ModelStatus.Status.REMOVED);
+        suite.awaitIdle();
+    }
+
+    private void whatIsOfNoMoreUseExpires() throws Exception {
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+            assertThat(suite.query("SELECT model_uuid FROM provisioner.application WHERE wanted LIKE '%containers%'"))
+                    .containsExactlyInAnyOrder(
+                            models.get("shop").value(), models.get("locked").value());
+            assertThat(suite.query("SELECT id FROM migration_minion.answer")).isEmpty();
+            assertThat(reports(ApplicationStatus.class))
+                    .map(ApplicationStatus::reason)
+                    .containsOnlyOnce("Expired");
+        });
+        suite.awaitIdle();
+        var last = new HashMap<String, byte[]>();
+        suite.records(Topic.Kind.REPORT)
+                .forEach(it -> last.put(
+                        new String(it.record().key(), UTF_8), it.record().value()));
+        assertThat(last.entrySet())
+                .filteredOn(record -> record.getKey().matches(".*/[A-Z]+/.*"))
+                .hasSizeGreaterThan(6)
+                .allMatch(record -> record.getValue() == null);
+        assertThat(suite.replicas)
+                .allSatisfy(replica -> assertThat(replica.log()).content().doesNotContain("Skipping", " ERROR "));
+    }
+
+    private void convergesTo(List<String> cluster, Map<String, String> standings) throws Exception {
+        suite.awaitIdle();
+        assertThat(standings()).isEqualTo(standings);
+        assertThat(cluster()).isEqualTo(cluster);
+    }
+
+    /** Each object with what any write by Steward would change. */
+    private List<String> cluster() {
+        return Fixture.objects(
+                        suite,
+                        Stream.concat(Fixture.KINDS.stream(), Stream.of(PersistentVolumeClaim.class))
+                                .toList())
+                .stream()
+                .map(object -> String.join(
+                        " ",
+                        object.getKind(),
+                        object.getMetadata().getName(),
+                        object.getMetadata().getUid(),
+                        object instanceof StatefulSet
+                                ? object.getMetadata().getGeneration().toString()
+                                : object.getMetadata().getResourceVersion()))
+                .toList();
+    }
+
+    /** What the last report on each model, application and migration comes to. */
+    private Map<String, String> standings() {
+        var last = new TreeMap<String, String>();
+        for (Report report : reports(Report.class)) {
+            Object gist = switch (report) {
+                case ModelStatus it -> it.status();
+                case ApplicationStatus it -> Arrays.asList(it.status(), it.scale(), it.passwordHash());
+                case MigrationStatus it -> List.of(it.phase(), it.locked(), it.outcome());
+                default -> null;
+            };
+            if (gist != null) {
+                last.put(MessageType.of(report) + " " + report.key(), gist + " " + report.observed());
+            }
+        }
+        return last;
+    }
+
+    private <R extends Report> List<R> reports(Class<R> type) {
+        return suite.records(Topic.Kind.REPORT).stream()
+                .filter(it -> it.record().value() != null)
+                .map(Delivery::message)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
+
+    private void send(Event event) {
+        platform.send(_ -> event);
+    }
+
+    private <R extends Report> void awaitReport(Class<R> type, Object key, Predicate<R> test) {
+        platform.await(type, key, key.toString(), test);
+    }
+}
