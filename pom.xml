@@ -211,6 +211,14 @@
 
   <profiles>
     <profile>
+      <id>bench</id>
+      <modules>
+        <module>benchmarks/harness</module>
+        <module>benchmarks/modulith-peer</module>
+        <module>benchmarks/operator-peer</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The formatter check, Error Prone and NullAway. Maven itself must run on JDK 25. -->
       <id>lint</id>
       <build>

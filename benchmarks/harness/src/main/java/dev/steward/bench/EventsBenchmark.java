@@ -1,0 +1,180 @@
+package dev.steward.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Envelope;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.Platform;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** From {@code model.created} to its report. Each contender's name is also its topics' prefix and its database. */
+final class EventsBenchmark {
+    private static final int EVENTS = 100_000;
+
+    private static final int PACED_EVENTS = 1000;
+    private static final Duration PACE = Duration.ofMillis(10);
+    private static final int PEER_PARTITIONS = 16;
+
+    /** Times are {@link System#nanoTime}. */
+    private record Trip(long sent, long reported) {}
+
+    private final Testbed testbed;
+    private final KafkaProducer<String, byte[]> producer;
+    private final Map<String, Long> totals = new HashMap<>();
+
+    EventsBenchmark(Testbed testbed) throws Exception {
+        this.testbed = testbed;
+        String kafka = testbed.kafka.bootstrap();
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
+            admin.createTopics(Stream.of("floor.models", "floor.model-reports", "peer.models", "peer.model-reports")
+                            .map(name ->
+                                    new NewTopic(name, name.equals("peer.models") ? PEER_PARTITIONS : 3, (short) 1))
+                            .toList())
+                    .all()
+                    .get();
+        }
+        producer = testbed.closing(new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", kafka, "linger.ms", 0, "batch.size", 131072),
+                new StringSerializer(),
+                new ByteArraySerializer()));
+        testbed.closing(new EventsFloor(kafka, testbed.postgres.createDatabase(Figure.FLOOR)));
+        if (Bench.CONTENDERS.contains(Figure.PEER)) {
+            testbed.launchPeer(
+                    "modulith-peer",
+                    "dev.steward.bench.modulith.ModulithPeer",
+                    Map.of(
+                            "SPRING_KAFKA_BOOTSTRAP_SERVERS",
+                            kafka,
+                            "SPRING_DATASOURCE_URL",
+                            testbed.postgres.createDatabase(Figure.PEER)));
+        }
+        Steward.start(testbed, 256, SuiteService.UNDERTAKER);
+    }
+
+    List<Figure> throughput() throws Exception {
+        var figure = new Figure("events", "events/s");
+        for (String contender : Bench.CONTENDERS) {
+            // About half a minute each, as the compilers have only what the work leaves of two cores.
+            play(contender, contender.equals(Figure.PEER) ? EVENTS / 4 : 2 * EVENTS, Duration.ZERO);
+        }
+        for (int round = 0; round < Bench.ROUNDS; round++) {
+            for (String contender : Bench.CONTENDERS) {
+                List<Trip> trips = play(contender, EVENTS, Duration.ZERO);
+                long end = trips.stream().mapToLong(Trip::reported).max().orElseThrow();
+                figure.add(contender, EVENTS * 1e9 / (end - trips.getFirst().sent()));
+            }
+        }
+        return List.of(figure);
+    }
+
+    List<Figure> latency() throws Exception {
+        var slow = new Figure("latency", "ms");
+        var usual = new Figure("latency-median", "ms");
+        for (String contender : Bench.CONTENDERS) {
+            play(contender, 10 * PACED_EVENTS, PACE.dividedBy(4));
+        }
+        for (int round = 0; round < Bench.ROUNDS; round++) {
+            for (String contender : Bench.CONTENDERS) {
+                List<Double> times = play(contender, PACED_EVENTS, PACE).stream()
+                        .map(trip -> (trip.reported() - trip.sent()) / 1e6)
+                        .toList();
+                slow.add(contender, Figure.percentile(times, 99));
+                usual.add(contender, Figure.percentile(times, 50));
+            }
+        }
+        return List.of(slow, usual);
+    }
+
+    /** Checks that each event was stored and got its report. */
+    private List<Trip> play(String contender, int count, Duration pace) throws Exception {
+        List<ProducerRecord<String, byte[]>> events = IntStream.range(0, count)
+                .mapToObj(number -> created(contender, number))
+                .toList();
+        var reported = new HashMap<String, Long>();
+        var reports = new ArrayList<byte[]>();
+        long[] sent;
+        try (var consumer = readerOf(contender + ".model-reports");
+                var sender = Executors.newSingleThreadExecutor()) {
+            Future<long[]> sending = sender.submit(() -> send(events, pace));
+            long deadline = System.nanoTime() + Work.PATIENCE.toNanos();
+            while (reported.size() < count) {
+                Work.check(System.nanoTime() < deadline, contender + " has reported only " + reported.size());
+                for (var record : consumer.poll(Duration.ofSeconds(1))) {
+                    reported.putIfAbsent(record.key(), System.nanoTime());
+                    reports.add(record.value());
+                }
+            }
+            sent = sending.get();
+        }
+        reports.forEach(report -> Work.check(
+                Platform.reflects((Report) Codec.decode(report).data(), 1), contender + " made a wrong report"));
+        Work.check(
+                testbed.count(contender, contender.equals(Figure.STEWARD) ? "undertaker.model" : "model")
+                        == totals.merge(contender, (long) count, Long::sum),
+                contender + " has not stored every model");
+        testbed.settleDatabase(contender);
+        return IntStream.range(0, count)
+                .mapToObj(i -> new Trip(
+                        sent[i], requireNonNull(reported.get(events.get(i).key()))))
+                .toList();
+    }
+
+    private long[] send(List<ProducerRecord<String, byte[]>> events, Duration pace) {
+        var sent = new long[events.size()];
+        long start = System.nanoTime();
+        for (int i = 0; i < sent.length; i++) {
+            LockSupport.parkNanos(start + i * pace.toNanos() - System.nanoTime());
+            sent[i] = System.nanoTime();
+            var _ = producer.send(events.get(i));
+        }
+        return sent;
+    }
+
+    private KafkaConsumer<String, byte[]> readerOf(String topic) {
+        var consumer = new KafkaConsumer<>(
+                Map.<String, Object>of(
+                        "bootstrap.servers", testbed.kafka.bootstrap(), "isolation.level", "read_committed"),
+                new StringDeserializer(),
+                new ByteArrayDeserializer());
+        consumer.assign(consumer.partitionsFor(topic).stream()
+                .map(found -> new TopicPartition(topic, found.partition()))
+                .toList());
+        consumer.endOffsets(consumer.assignment()).forEach(consumer::seek);
+        return consumer;
+    }
+
+    private static ProducerRecord<String, byte[]> created(String contender, int number) {
+        var event = new ModelCreated(
+                new ModelUuid(UUID.randomUUID().toString()), 1, new ModelName("model-" + number), false, null, null);
+        return new ProducerRecord<>(
+                contender + ".models",
+                event.key(),
+                Codec.encode(new Envelope(UUID.randomUUID().toString(), "/bench", Instant.now(), event)));
+    }
+}

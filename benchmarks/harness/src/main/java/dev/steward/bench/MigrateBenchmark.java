@@ -1,0 +1,144 @@
+package dev.steward.bench;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
+import dev.steward.juju.JujuClient;
+import dev.steward.juju.Password;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Names;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.function.IntSupplier;
+
+/** Forty models of sixty agents move back and forth between two stand-in controllers. */
+final class MigrateBenchmark {
+    static final int AGENTS_EACH = 60;
+    private static final int MODELS = 40;
+    private static final Password PASSWORD = new Password("the-floors-password");
+
+    private record Agent(ModelUuid model, ApplicationName name, Secret secret) {}
+
+    private MigrateBenchmark() {}
+
+    /** Round 0 is the warm-up. */
+    static List<Figure> run(Testbed testbed) throws Exception {
+        List<StandInController> controllers =
+                List.of(testbed.closing(StandInController.start()), testbed.closing(StandInController.start()));
+        JujuClient juju = testbed.closing(JujuClient.create(JujuClient.Limits.DEFAULT));
+        Steward steward = Steward.start(
+                testbed, 256, SuiteService.PROVISIONER, SuiteService.UNDERTAKER, SuiteService.MIGRATION_MINION);
+        Fleet fleet = new Fleet(
+                        steward,
+                        Figure.STEWARD,
+                        MODELS,
+                        AGENTS_EACH,
+                        0,
+                        controllers.getLast().details())
+                .deploy();
+        for (StandInController controller : controllers) {
+            fleet.introduceTo(controller);
+        }
+        List<Agent> agents = bareAgents(testbed.kubernetes(), controllers);
+        var figure = new Figure("migrate", "agents/s");
+        for (int round = 0; round <= Bench.ROUNDS; round++) {
+            StandInController target = controllers.get(round % 2);
+            Controller details = target.details();
+            String patch = Json.write(Map.of("data", AgentSecret.controllerData(details)));
+            testbed.awaitQuiet();
+            double bare = Work.seconds(() -> {
+                Work.forAll(
+                        agents, agent -> juju.validate(details, agent.model(), AgentTag.of(agent.name()), PASSWORD));
+                Work.forAll(
+                        agents,
+                        agent -> testbed.kubernetes()
+                                .resource(agent.secret())
+                                .patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+            });
+            double own = time(testbed, fleet, target, round);
+            checkSecrets(testbed, Figure.FLOOR, details, agents.size());
+            if (round > 0) {
+                figure.add(Figure.FLOOR, agents.size() / bare);
+                figure.add(Figure.STEWARD, agents.size() / own);
+            }
+        }
+        return List.of(figure);
+    }
+
+    /** The seconds from QUIESCE to the end of SUCCESS. Checks that each agent has logged in once and has the target in its Secret. */
+    static double time(Testbed testbed, Fleet fleet, StandInController target, int round) throws Exception {
+        IntSupplier logins = () -> fleet.models.stream()
+                .mapToInt(model -> target.logins(model.modelUuid()).size())
+                .sum();
+        int before = logins.getAsInt();
+        testbed.awaitQuiet();
+        double seconds = Work.seconds(
+                () -> fleet.migrate("" + round, target.details(), Phase.QUIESCE, Phase.VALIDATION, Phase.SUCCESS));
+        Work.check(logins.getAsInt() - before == fleet.applications.size(), "Not every agent has logged in once");
+        checkSecrets(
+                testbed,
+                fleet.models.getFirst().name().value().replaceFirst("-0$", ""),
+                target.details(),
+                fleet.applications.size());
+        fleet.migrate("" + round, target.details(), Phase.DONE);
+        testbed.awaitIdleQueues();
+        return seconds;
+    }
+
+    private static void checkSecrets(Testbed testbed, String fleet, Controller target, int count) {
+        Work.check(
+                testbed.kubernetes().secrets().inAnyNamespace().list().getItems().stream()
+                                .filter(secret ->
+                                        secret.getMetadata().getNamespace().startsWith(fleet + "-")
+                                                && AgentSecret.pointsAt(secret, target))
+                                .count()
+                        == count,
+                "Not every Secret of " + fleet + " names the target");
+    }
+
+    private static List<Agent> bareAgents(KubernetesClient kubernetes, List<StandInController> controllers)
+            throws InterruptedException, ExecutionException {
+        List<String> models = Fleet.modelNames(Figure.FLOOR, MODELS);
+        Blueprint.createNamespaces(kubernetes, models);
+        var agents = new ArrayList<Agent>();
+        for (String model : models) {
+            var uuid = new ModelUuid(UUID.randomUUID().toString());
+            controllers.forEach(controller -> controller.addModel(uuid, new ModelName(model)));
+            for (String application : Fleet.applicationNames(AGENTS_EACH)) {
+                var name = new ApplicationName(application);
+                controllers.forEach(controller ->
+                        controller.addAgent(uuid, AgentTag.of(name), StandInController.passwordHash(PASSWORD.value())));
+                agents.add(new Agent(
+                        uuid,
+                        name,
+                        new SecretBuilder()
+                                .withNewMetadata()
+                                .withName(Names.configSecret(name))
+                                .withNamespace(model)
+                                .endMetadata()
+                                .withData(AgentSecret.data(
+                                        uuid,
+                                        name,
+                                        PASSWORD.value(),
+                                        controllers.getLast().details()))
+                                .build()));
+            }
+        }
+        Work.forAll(agents, agent -> kubernetes.resource(agent.secret()).create());
+        return agents;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.steward.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.cli.kafka.Connection;
+import dev.steward.cli.kafka.EventSender;
+import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.events.input.Event;
+import dev.steward.events.report.Report;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.Platform;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Some of the services as they ship, and a platform that sends them events and follows their reports. For any thread. */
+final class Steward implements AutoCloseable {
+    private final Testbed testbed;
+    private final int heap;
+    private final Map<String, String> environment = new HashMap<>();
+    private final List<Program> programs = new ArrayList<>();
+    private final Map<List<?>, Report> latest = new ConcurrentHashMap<>();
+    private final Map<List<?>, CompletableFuture<Report>> news = new ConcurrentHashMap<>();
+    private final AtomicLong version = new AtomicLong();
+    private final EventSender sender;
+    private @Nullable Thread reader;
+    private volatile boolean closed;
+
+    Steward(Testbed testbed, int heapMebibytes, Map<String, String> settings) {
+        this.testbed = testbed;
+        this.heap = heapMebibytes;
+        environment.put("STEWARD_KAFKA_BOOTSTRAP", testbed.kafka.bootstrap());
+        environment.put("STEWARD_DATABASE_URL", testbed.postgres.url());
+        environment.put("SERVER_PORT", "0");
+        // The stand-in's limit on logins is off for all.
+        environment.put("STEWARD_LOGINS_BURST", "10000");
+        environment.put("STEWARD_LOGINS_INTERVAL", "1ms");
+        environment.putAll(settings);
+        sender = EventSender.open(Connection.to(testbed.kafka.bootstrap()));
+        testbed.closing(this);
+    }
+
+    /** These and no others. */
+    static Steward start(Testbed testbed, int heapMebibytes, SuiteService... services) {
+        var steward = new Steward(
+                testbed,
+                heapMebibytes,
+                Map.of("STEWARD_PEERS", Stream.of(services).map(String::valueOf).collect(joining(","))));
+        Stream.of(services).forEach(steward::launch);
+        steward.programs.forEach(Program::ready);
+        return steward;
+    }
+
+    Program launch(SuiteService service) {
+        Program program = testbed.launch(
+                service.toString(),
+                heap,
+                environment,
+                "-jar",
+                service.jar(Path.of("").toAbsolutePath()));
+        programs.add(program);
+        return program;
+    }
+
+    Duration cpu() {
+        return programs.stream().map(Program::cpu).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    long nextVersion() {
+        return version.incrementAndGet();
+    }
+
+    void send(List<? extends Event> events) {
+        follow();
+        sender.sendAll(List.copyOf(events));
+    }
+
+    /** Waits for a report that reflects the event and passes the test. */
+    <R extends Report> R await(Class<R> type, Event event, Predicate<R> test)
+            throws InterruptedException, ExecutionException {
+        List<?> key = List.of(type, event.key());
+        long deadline = System.nanoTime() + Work.PATIENCE.toNanos();
+        while (true) {
+            CompletableFuture<Report> next = news.computeIfAbsent(key, _ -> new CompletableFuture<>());
+            R report = type.cast(latest.get(key));
+            if (report != null && Platform.reflects(report, event.version()) && test.test(report)) {
+                return report;
+            }
+            try {
+                next.get(5, TimeUnit.SECONDS);
+            } catch (TimeoutException _) {
+                Work.check(System.nanoTime() < deadline, "Gave up waiting after " + report);
+                programs.forEach(program ->
+                        Work.check(program.process().isAlive(), "A service has ended; see " + program.log()));
+            }
+        }
+    }
+
+    /** Ends the replica that was launched last. */
+    void stopLast() {
+        programs.removeLast().close();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        sender.close();
+    }
+
+    private synchronized void follow() {
+        if (reader == null) {
+            reader = Thread.ofPlatform().daemon().start(this::read);
+        }
+    }
+
+    private void read() {
+        try (var feed = ReportFeed.open(Connection.to(testbed.kafka.bootstrap()))) {
+            while (!closed) {
+                for (ReportFeed.Entry entry : feed.poll(Duration.ofMillis(200))) {
+                    List<?> key =
+                            List.of(entry.report().getClass(), entry.report().key());
+                    latest.put(key, entry.report());
+                    Optional.ofNullable(news.remove(key)).ifPresent(waiting -> waiting.complete(entry.report()));
+                }
+            }
+        }
+    }
+}

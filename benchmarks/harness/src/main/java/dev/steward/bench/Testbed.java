@@ -1,0 +1,136 @@
+package dev.steward.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.steward.sandbox.host.Launch;
+import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Programs;
+import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.server.Cluster;
+import dev.steward.sandbox.server.KafkaBroker;
+import dev.steward.sandbox.server.PostgresServer;
+import dev.steward.sandbox.server.ServerSource;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Fresh servers, which all contenders of one benchmark share, and the programs that run against them. */
+final class Testbed implements AutoCloseable {
+    final Path dir;
+    final KafkaBroker kafka;
+    final PostgresServer postgres;
+    final Cluster cluster;
+    private final Teardown teardown = new Teardown();
+    private int programs;
+
+    Testbed(String name) {
+        dir = Path.of("target", "bench", name).toAbsolutePath();
+        PrivateFiles.delete(dir);
+        Path kubernetes = PrivateFiles.directory(dir.resolve("kubernetes"));
+        if (name.equals("footprint")) {
+            PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), FootprintBenchmark.AUDIT_POLICY);
+        }
+        cluster = closing(ServerSource.LOCAL
+                .clusters(System.out::println)
+                .choose(Optional.empty())
+                .open(kubernetes));
+        kafka = closing(KafkaBroker.start(dir.resolve("kafka")));
+        postgres = closing(PostgresServer.start(dir.resolve("postgres")));
+    }
+
+    <T extends AutoCloseable> T closing(T resource) {
+        teardown.add(resource);
+        return resource;
+    }
+
+    KubernetesClient kubernetes() {
+        return cluster.client();
+    }
+
+    /** With the collector that the JVM picks in a small container. {@code STEWARD_BENCH_OPTIONS} adds to the JVM's options. */
+    Program launch(String name, int heapMebibytes, Map<String, String> environment, Object... arguments) {
+        Path log = dir.resolve(name + "-" + ++programs + ".log");
+        String options =
+                requireNonNullElse(System.getenv("STEWARD_BENCH_OPTIONS"), "").replace("NAME", name);
+        return closing(new Program(
+                new Launch(name, dir, log)
+                        .with(
+                                Programs.java(),
+                                "-XX:+UseSerialGC",
+                                "-Xmx" + heapMebibytes + "m",
+                                "-XX:+ExitOnOutOfMemoryError")
+                        .with(arguments)
+                        .environment(Map.of("KUBECONFIG", cluster.kubeconfig().toString(), "JDK_JAVA_OPTIONS", options))
+                        .environment(environment)
+                        .start(),
+                log));
+    }
+
+    /** A peer has twice the heap of a service. */
+    Program launchPeer(String module, String main, Map<String, String> environment) {
+        Path target = Path.of("benchmarks", module, "target").toAbsolutePath();
+        return launch(
+                module,
+                512,
+                environment,
+                "-cp",
+                target.resolve(module + ".jar") + ":" + target.resolve("lib") + "/*",
+                main);
+    }
+
+    /** Waits until nobody has written to Kubernetes for a second and a half. */
+    void awaitQuiet() throws InterruptedException {
+        String before;
+        do {
+            before = revision();
+            Thread.sleep(1500);
+        } while (!revision().equals(before));
+    }
+
+    /** Waits until the provisioner has no key left to run, as after a lock that has lifted. */
+    void awaitIdleQueues() throws SQLException {
+        while (count("steward", "provisioner.work") > 0) {
+            Poll.pause();
+        }
+    }
+
+    /** Does now what PostgreSQL would otherwise do in the next contender's round. */
+    void settleDatabase(String database) throws SQLException {
+        execute(database, "VACUUM ANALYZE");
+        execute(database, "CHECKPOINT");
+    }
+
+    void execute(String database, String sql) throws SQLException {
+        try (var connection = DriverManager.getConnection(postgres.createDatabase(database));
+                var statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    long count(String database, String table) throws SQLException {
+        try (var connection = DriverManager.getConnection(postgres.createDatabase(database));
+                var query = connection.createStatement();
+                var rows = query.executeQuery("SELECT count(*) FROM " + table)) {
+            rows.next();
+            return rows.getLong(1);
+        }
+    }
+
+    @Override
+    public void close() {
+        teardown.close();
+    }
+
+    private String revision() {
+        return kubernetes()
+                .nodes()
+                .list(new ListOptionsBuilder().withLimit(1L).build())
+                .getMetadata()
+                .getResourceVersion();
+    }
+}

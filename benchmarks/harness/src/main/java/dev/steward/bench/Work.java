@@ -1,0 +1,57 @@
+package dev.steward.bench;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Does things side by side, waits for them and times them. */
+final class Work {
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("steward.patience", 900));
+
+    /** As many calls as Steward's bulkhead lets through. */
+    private static final int AT_ONCE = 64;
+
+    interface Step {
+        void run() throws Exception;
+    }
+
+    interface Task<T> {
+        void run(T item) throws Exception;
+    }
+
+    private Work() {}
+
+    static double seconds(Step step) throws Exception {
+        long start = System.nanoTime();
+        step.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    static <T> void forAll(List<T> items, Task<T> task) throws InterruptedException, ExecutionException {
+        forAll(items, AT_ONCE, task);
+    }
+
+    static <T> void forAll(List<T> items, int atOnce, Task<T> task) throws InterruptedException, ExecutionException {
+        try (var threads =
+                Executors.newFixedThreadPool(atOnce, Thread.ofVirtual().factory())) {
+            List<Callable<T>> calls = items.stream()
+                    .<Callable<T>>map(item -> () -> {
+                        task.run(item);
+                        return item;
+                    })
+                    .toList();
+            for (Future<T> result : threads.invokeAll(calls)) {
+                result.get();
+            }
+        }
+    }
+
+    static void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new IllegalStateException(otherwise);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.steward.bench.modulith;
+
+import jakarta.persistence.EntityManager;
+import java.util.Objects;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
+
+@Component
+class ModelListener {
+    record Created(Data data) {
+        record Data(String modelUuid, String name, long version) {}
+    }
+
+    private final EntityManager entities;
+    private final ApplicationEventPublisher events;
+
+    ModelListener(EntityManager entities, ApplicationEventPublisher events) {
+        this.entities = entities;
+        this.events = events;
+    }
+
+    @KafkaListener(topics = "peer.models")
+    @Transactional
+    public void created(Created event) {
+        Created.Data data = event.data();
+        Model model = Objects.requireNonNullElseGet(entities.find(Model.class, data.modelUuid()), Model::new);
+        if (data.version() > model.version) {
+            model.uuid = data.modelUuid();
+            model.name = data.name();
+            model.version = data.version();
+            entities.persist(model);
+            events.publishEvent(Reported.of(model));
+        }
+    }
+}
