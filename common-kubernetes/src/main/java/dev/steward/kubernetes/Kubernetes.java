@@ -1,6 +1,8 @@
 package dev.steward.kubernetes;
 
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
@@ -68,6 +70,20 @@ public final class Kubernetes implements ClusterView, AutoCloseable {
                 .resources(kind)
                 .inNamespace(namespace.value())
                 .withLabels(labels)
+                .list()
+                .getItems());
+    }
+
+    /** The objects of these applications, which must be at least one. */
+    public <T extends HasMetadata> List<T> listOf(
+            Class<T> kind, ModelName namespace, ModelUuid model, List<ApplicationName> applications) {
+        return calls.read(() -> clients.current()
+                .resources(kind)
+                .inNamespace(namespace.value())
+                .withLabels(Labels.of(model))
+                .withLabelIn(
+                        Labels.APPLICATION,
+                        applications.stream().map(ApplicationName::value).toArray(String[]::new))
                 .list()
                 .getItems());
     }

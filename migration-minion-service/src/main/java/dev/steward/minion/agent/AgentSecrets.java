@@ -3,6 +3,7 @@ package dev.steward.minion.agent;
 import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -15,6 +16,7 @@ import dev.steward.minion.model.Findings;
 import dev.steward.minion.model.Findings.Pointing;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +31,16 @@ public final class AgentSecrets {
         this.secrets = secrets;
     }
 
-    public static AgentSecrets read(Kubernetes kubernetes, ModelUuid model, ModelName namespace) {
+    public static AgentSecrets read(Kubernetes kubernetes, ModelUuid model, ModelName namespace, List<AgentTag> only) {
         var secrets = new HashMap<AgentTag, Secret>();
-        for (Secret secret : kubernetes.list(Secret.class, namespace, Labels.of(model))) {
+        List<Secret> listed = only.isEmpty()
+                ? kubernetes.list(Secret.class, namespace, Labels.of(model))
+                : kubernetes.listOf(
+                        Secret.class,
+                        namespace,
+                        model,
+                        only.stream().map(AgentSecrets::application).toList());
+        for (Secret secret : listed) {
             Labels.application(secret)
                     .filter(application -> Names.configSecret(application)
                                     .equals(secret.getMetadata().getName())
@@ -50,6 +59,11 @@ public final class AgentSecrets {
         return Optional.ofNullable(secrets.get(agent))
                 .flatMap(AgentSecret::password)
                 .map(Password::new);
+    }
+
+    /** The minion answers only for applications. */
+    private static ApplicationName application(AgentTag agent) {
+        return new ApplicationName(agent.value().substring("application-".length()));
     }
 
     private static Pointing pointing(Secret secret, @Nullable Controller controller) {

@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a round does next. The first two bring new {@link Findings}, with which it decides again. */
 public sealed interface Decision {
-    /** To compare them with the controller that the model has now. */
-    record ReadSecrets(ModelName namespace, @Nullable Controller expected) implements Decision {}
+    /**
+     * To compare them with the controller that the model has now.
+     *
+     * @param only the agents whose Secrets are needed, or none for all
+     */
+    record ReadSecrets(ModelName namespace, @Nullable Controller expected, List<AgentTag> only) implements Decision {}
 
     record LogIn(Controller target, List<AgentTag> agents) implements Decision {}
 

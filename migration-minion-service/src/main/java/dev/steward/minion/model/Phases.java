@@ -64,7 +64,11 @@ public final class Phases {
             return reporting.pending("ModelUnknown", "Waiting for steward.model.created", Next.NEVER);
         }
         return switch (findings) {
-            case Findings.Nothing _ -> new Decision.ReadSecrets(created.name(), controller());
+            case Findings.Nothing _ ->
+                new Decision.ReadSecrets(
+                        created.name(),
+                        controller(),
+                        roll != null && asked == Phase.VALIDATION ? nextUp(roll, LOGINS_PER_ROUND) : List.of());
             case Findings.Trouble(String reason, String message) ->
                 reporting.pending(reason, message, Next.AFTER_BACKOFF);
             case Findings.Secrets(var secrets)
@@ -113,8 +117,11 @@ public final class Phases {
     }
 
     private Decision logIn(Roll roll, int agents) {
-        return new Decision.LogIn(
-                target(), roll.unanswered().stream().limit(agents).toList());
+        return new Decision.LogIn(target(), nextUp(roll, agents));
+    }
+
+    private static List<AgentTag> nextUp(Roll roll, int agents) {
+        return roll.unanswered().stream().limit(agents).toList();
     }
 
     private @Nullable Answer repointed(@Nullable Pointing secret) {

@@ -79,9 +79,9 @@ class MinionReconciler implements Reconciler {
         Findings findings = new Findings.Nothing();
         while (true) {
             switch (phases.decide(findings, clock.instant())) {
-                case Decision.ReadSecrets(ModelName namespace, var expected) -> {
+                case Decision.ReadSecrets(ModelName namespace, var expected, var only) -> {
                     try {
-                        secrets = AgentSecrets.read(kubernetes, uuid, namespace);
+                        secrets = AgentSecrets.read(kubernetes, uuid, namespace, only);
                         findings = secrets.comparedWith(expected);
                     } catch (ClusterException e) {
                         findings = new Findings.Trouble(e.kind().reason(), e.getMessage());

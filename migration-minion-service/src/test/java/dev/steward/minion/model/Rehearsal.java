@@ -111,7 +111,7 @@ final class Rehearsal {
 
     private Tell round(Phases phases, Findings findings) {
         return switch (phases.decide(findings, now)) {
-            case Decision.ReadSecrets(var _, var expected) ->
+            case Decision.ReadSecrets(var _, var expected, var _) ->
                 round(phases, new Findings.Secrets(secretIsGone ? Map.of() : Map.of(DB, pointing(expected))));
             case Decision.LogIn _ -> {
                 logins++;
