@@ -106,6 +106,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait. Each JVM has its own servers. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <!-- Not under a name that Logback finds, so that a service that a test starts as a process logs as a real one. -->
             <logback.configurationFile>quiet-logback.xml</logback.configurationFile>

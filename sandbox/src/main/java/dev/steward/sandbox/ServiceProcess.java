@@ -59,8 +59,8 @@ final class ServiceProcess {
         stop(kill);
         ChildProcess process = new Launch(service.toString(), dir.run(), log())
                 .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
-                .with("--enable-native-access=ALL-UNNAMED", "-jar")
-                .with(SuiteService.isRelease(home) ? service.jar(home) : copyOfJar())
+                .with(service.jvmOptions(home).toArray())
+                .with("-jar", SuiteService.isRelease(home) ? service.jar(home) : copyOfJar())
                 .environment(environment)
                 .environment(Map.of("SERVER_PORT", String.valueOf(port)))
                 .start();

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The four services. {@link #toString()} is the name that commands and settings use. */
 public enum SuiteService {
@@ -16,7 +17,10 @@ public enum SuiteService {
     MIGRATION_MINION,
     CONTROLLER_UPDATER;
 
-    private static final String RELEASED = "lib/services";
+    static final String RELEASED = "lib/services";
+    /** As in the Dockerfile. */
+    static final List<String> JVM_OPTIONS =
+            List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
 
     public static SuiteService named(String name) {
         return Arrays.stream(values())
@@ -35,6 +39,18 @@ public enum SuiteService {
         return isRelease(home)
                 ? home.resolve(RELEASED, this + ".jar")
                 : home.resolve(this + "-service", "target", this + "-service-exec.jar");
+    }
+
+    /** With the AOT cache, if the home is a {@link TrainedBuild}. */
+    public List<String> jvmOptions(Path home) {
+        return Stream.concat(
+                        JVM_OPTIONS.stream(),
+                        Stream.of(aotCache(home)).filter(Files::exists).map(cache -> "-XX:AOTCache=" + cache))
+                .toList();
+    }
+
+    Path aotCache(Path home) {
+        return jar(home).resolveSibling(this + ".aot");
     }
 
     static boolean isRelease(Path home) {

@@ -3,6 +3,7 @@ package dev.steward.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.TrainedBuild;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.Launch;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 
 /** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
 record Replica(ChildProcess process, Path log) implements AutoCloseable {
+    static final Path BUILD = TrainedBuild.of(SandboxCommand.home());
 
     /** The options go to the JVM. */
     static Replica start(SuiteService service, String kafka, String database, String... options) {
@@ -48,7 +50,8 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
                 new Launch(service.toString(), dir, log)
                         .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                         .with(options.toArray())
-                        .with("-jar", service.jar(SandboxCommand.home()))
+                        .with(service.jvmOptions(BUILD).toArray())
+                        .with("-jar", service.jar(BUILD))
                         .with(arguments.toArray())
                         .environment(environment)
                         .start(),

@@ -9,7 +9,6 @@ import dev.steward.cli.kafka.ReportFeed;
 import dev.steward.events.MessageType;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;
-import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.demo.Platform;
@@ -57,7 +56,7 @@ final class Suite implements AfterEachCallback {
     static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
-        return Sandbox.Options.of(SandboxCommand.home(), dir)
+        return Sandbox.Options.of(Replica.BUILD, dir)
                 .withServers(ServerSource.ofTests())
                 .withEnvironment(Map.of("STEWARD_LEASE", "6s"));
     }

@@ -1,6 +1,7 @@
 package dev.steward.bench;
 
 import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.TrainedBuild;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,20 +29,26 @@ final class FootprintBenchmark {
                 "steward",
                 "ALTER DATABASE steward SET log_statement = 'all'; ALTER DATABASE steward SET log_parameter_max_length = 0");
         var steward = new Steward(testbed, 256, Map.of());
+        Path trained = TrainedBuild.of(Steward.CHECKOUT);
         var figures = new ArrayList<Figure>();
         var running = new EnumMap<SuiteService, Program>(SuiteService.class);
         for (SuiteService service : SuiteService.values()) {
             var start = new Figure("start-" + service, "s");
+            var plain = new Figure("plain-start-" + service, "s");
             // The first start also makes the topics and the tables.
             steward.launch(service).ready();
             for (int round = 0; round < Bench.ROUNDS; round++) {
                 steward.stopLast();
+                plain.add(
+                        Figure.STEWARD,
+                        Work.seconds(() -> steward.launch(service).ready()));
+                steward.stopLast();
                 start.add(
                         Figure.STEWARD,
-                        Work.seconds(() ->
-                                running.put(service, steward.launch(service).ready())));
+                        Work.seconds(() -> running.put(
+                                service, steward.launch(service, trained).ready())));
             }
-            figures.add(start);
+            figures.addAll(List.of(start, plain));
         }
         var fleet = new Fleet(steward, "shop", 100, 10, 1, null);
         long calls = calls(testbed);

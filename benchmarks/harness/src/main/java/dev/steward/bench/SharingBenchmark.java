@@ -56,7 +56,7 @@ final class SharingBenchmark {
             steward.launch(SuiteService.PROVISIONER).ready();
             new Fleet(steward, rate.name(), 4, 6, 0, null).deploy();
             for (int round = 0; round < Bench.ROUNDS; round++) {
-                var fleet = new Fleet(steward, rate.name() + round, 8, 12, 0, null);
+                var fleet = new Fleet(steward, rate.name() + round, 20, 12, 0, null);
                 rate.add(Figure.STEWARD, fleet.applications.size() / Work.seconds(fleet::deploy));
             }
         }

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Some of the services as they ship, and a platform that sends them events and follows their reports. For any thread. */
 final class Steward implements AutoCloseable {
+    static final Path CHECKOUT = Path.of("").toAbsolutePath();
+
     private final Testbed testbed;
     private final int heap;
     private final Map<String, String> environment = new HashMap<>();
@@ -65,12 +67,16 @@ final class Steward implements AutoCloseable {
     }
 
     Program launch(SuiteService service) {
+        return launch(service, CHECKOUT);
+    }
+
+    Program launch(SuiteService service, Path home) {
         Program program = testbed.launch(
                 service.toString(),
                 heap,
                 environment,
-                "-jar",
-                service.jar(Path.of("").toAbsolutePath()));
+                Stream.concat(service.jvmOptions(home).stream(), Stream.of("-jar", service.jar(home)))
+                        .toArray());
         programs.add(program);
         return program;
     }

@@ -52,7 +52,7 @@ final class Testbed implements AutoCloseable {
         return cluster.client();
     }
 
-    /** With the collector that the JVM picks in a small container. {@code STEWARD_BENCH_OPTIONS} adds to the JVM's options. */
+    /** With the images' options, and the collector that the JVM picks in a small container. {@code STEWARD_BENCH_OPTIONS} adds to the JVM's options. */
     Program launch(String name, int heapMebibytes, Map<String, String> environment, Object... arguments) {
         Path log = dir.resolve(name + "-" + ++programs + ".log");
         String options =
@@ -63,7 +63,8 @@ final class Testbed implements AutoCloseable {
                                 Programs.java(),
                                 "-XX:+UseSerialGC",
                                 "-Xmx" + heapMebibytes + "m",
-                                "-XX:+ExitOnOutOfMemoryError")
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-XX:TrimNativeHeapInterval=10000")
                         .with(arguments)
                         .environment(Map.of("KUBECONFIG", cluster.kubeconfig().toString(), "JDK_JAVA_OPTIONS", options))
                         .environment(environment)

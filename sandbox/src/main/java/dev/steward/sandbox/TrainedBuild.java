@@ -1,0 +1,65 @@
+package dev.steward.sandbox;
+
+import dev.steward.sandbox.host.Cache;
+import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.Launch;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Programs;
+import dev.steward.sandbox.host.SandboxException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/** A checkout's services as the images have them: unpacked, and with the JDK's AOT cache. For tests, which start them often. */
+public final class TrainedBuild {
+    private TrainedBuild() {}
+
+    /** A home for the services, which is made once for each build. */
+    public static synchronized Path of(Path checkout) {
+        var builds = new Cache(checkout.resolve("target", "trained"));
+        String name = Runtime.version() + "-" + checksum(checkout);
+        if (!builds.has(name)) {
+            PrivateFiles.delete(builds.root());
+        }
+        return builds.obtain(name, home -> make(checkout, home));
+    }
+
+    private static long checksum(Path checkout) {
+        var checksum = new CRC32();
+        for (SuiteService service : SuiteService.values()) {
+            try {
+                checksum.update(Files.readAllBytes(service.jar(checkout)));
+            } catch (IOException e) {
+                throw SandboxException.couldNot("read " + service.jar(checkout), e);
+            }
+        }
+        return checksum.getValue();
+    }
+
+    private static void make(Path checkout, Path home) {
+        Path services = PrivateFiles.directory(home.resolve(SuiteService.RELEASED));
+        for (SuiteService service : SuiteService.values()) {
+            java(home, service)
+                    .with("-Djarmode=tools", "-jar", service.jar(checkout), "extract", "--force")
+                    .with("--application-filename", service + ".jar", "--destination", services)
+                    .start()
+                    .awaitSuccess();
+        }
+        List<ChildProcess> trainings = Stream.of(SuiteService.values())
+                .map(service -> java(home, service)
+                        .with("-XX:AOTCacheOutput=" + service.aotCache(home), "-Dspring.context.exit=onRefresh")
+                        .with("-jar", service.jar(home), "--spring.profiles.active=training")
+                        .start())
+                .toList();
+        trainings.forEach(ChildProcess::awaitSuccess);
+    }
+
+    private static Launch java(Path home, SuiteService service) {
+        return new Launch(service.toString(), home, home.resolve(service + ".log"))
+                .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
+                .with(SuiteService.JVM_OPTIONS.toArray());
+    }
+}
