@@ -111,7 +111,7 @@ final class SimulatedUndertaker extends SimulatedService {
                     && (still == null || still.uid != namespace.uid)) {
                 return again();
             }
-            if (survey.thorough() || namespace == null || !namespace.terminating) {
+            if (survey.listsClusterScoped(namespace != null && namespace.terminating)) {
                 bindings = world.cluster.all(Kind.CLUSTER_ROLE_BINDING, "").stream()
                         .filter(binding -> uuid.equals(binding.model))
                         .toList();

@@ -97,7 +97,8 @@ final class EventsBenchmark {
         var slow = new Figure("latency", "ms");
         var usual = new Figure("latency-median", "ms");
         for (String contender : Bench.CONTENDERS) {
-            play(contender, 10 * PACED_EVENTS, PACE.dividedBy(4));
+            // Two minutes each. What runs once for each batch is compiled only after some 15,000 batches.
+            play(contender, 24 * PACED_EVENTS, PACE.dividedBy(2));
         }
         for (int round = 0; round < Bench.ROUNDS; round++) {
             for (String contender : Bench.CONTENDERS) {

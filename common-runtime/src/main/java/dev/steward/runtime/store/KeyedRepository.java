@@ -32,6 +32,6 @@ public interface KeyedRepository<E extends KeyedEntity> extends JpaRepository<E,
     }
 
     /** Unlike a list of parameters, an array makes one statement, which Hibernate and PostgreSQL each prepare once. */
-    @Query("select e from #{#entityName} e where is_among(e.id, ?1)")
+    @Query("select e from #{#entityName} e where includes_value(?1, e.id)")
     List<E> findAmong(String[] ids);
 }

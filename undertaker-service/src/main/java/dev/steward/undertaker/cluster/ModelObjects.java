@@ -72,7 +72,7 @@ public final class ModelObjects {
         if (namespace != null && !(claims.isEmpty() && volumes.isEmpty()) && !isStillThere(namespace)) {
             throw new Overtaken();
         }
-        if (survey.thorough() || namespace == null || !namespace.isMarkedForDeletion()) {
+        if (survey.listsClusterScoped(namespace != null && namespace.isMarkedForDeletion())) {
             clusterScoped = ClusterScoped.read(kubernetes, model);
         }
     }

@@ -18,7 +18,8 @@ public final class Schedule {
     /** These take seconds to go, and a watch or the provisioner tells when they have. */
     private static final Set<String> TOLD_OF = Set.of("Namespace", Emptiness.APPLICATION, "Service");
 
-    private static final Duration SOONEST_IF_TOLD = Duration.ofSeconds(2);
+    private static final Duration SOONEST_IF_TOLD = Duration.ofSeconds(5);
+    private static final Duration LATEST_IF_TOLD = Duration.ofSeconds(30);
 
     private Schedule() {}
 
@@ -55,10 +56,12 @@ public final class Schedule {
     /** The longer the blockers have stood, the later. */
     private static Duration poll(List<Blocker> blockers, Instant now) {
         return blockers.stream()
-                .map(blocker -> Duration.ofMillis(Math.clamp(
-                        Duration.between(blocker.since(), now).toMillis() / 2,
-                        (TOLD_OF.contains(blocker.kind()) ? SOONEST_IF_TOLD : SOONEST).toMillis(),
-                        LATEST.toMillis())))
+                .map(blocker -> {
+                    long age = Duration.between(blocker.since(), now).toMillis();
+                    return Duration.ofMillis(TOLD_OF.contains(blocker.kind())
+                        ? Math.clamp(age, SOONEST_IF_TOLD.toMillis(), LATEST_IF_TOLD.toMillis())
+                        : Math.clamp(age / 2, SOONEST.toMillis(), LATEST.toMillis()));
+                })
                 .min(Comparator.naturalOrder())
                 .orElse(LATEST);
     }

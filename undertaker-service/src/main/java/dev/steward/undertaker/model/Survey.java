@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param dying so is everything that a destroy depends on
  * @param claims the UIDs of the claims that the model is known to have had
  * @param thorough cluster-scoped objects are listed even while the namespace is being deleted
+ * @param draining the model is yet to be empty, and had nothing outside its namespace, so that can wait
  * @param workloads the applications' objects are searched for finalizers
  * @param limit how long the look may take, where a deadline depends on it
  */
@@ -17,7 +18,12 @@ public record Survey(
         boolean dying,
         Set<String> claims,
         boolean thorough,
+        boolean draining,
         boolean workloads,
         @Nullable Duration limit) {
-    static final Survey ALIVE = new Survey(false, Set.of(), false, false, null);
+    static final Survey ALIVE = new Survey(false, Set.of(), false, false, false, null);
+
+    public boolean listsClusterScoped(boolean namespaceIsTerminating) {
+        return !draining && (thorough || !namespaceIsTerminating);
+    }
 }

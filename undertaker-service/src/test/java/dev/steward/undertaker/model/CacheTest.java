@@ -39,6 +39,28 @@ class CacheTest {
         assertThat(rounds.drained().life().decideDraining()).isEmpty();
     }
 
+    @Test
+    void whatIsOutsideTheNamespaceIsListedBeforeAndAfterADrainAndWhenForceMayEndIt() {
+        rounds.send(next -> workloads(next, ModelWorkloads.Namespace.READY, "db")).destroy(ModelStorage.RELEASE);
+        assertThat(listsClusterScoped()).isTrue();
+
+        rounds.report();
+        assertThat(listsClusterScoped()).isFalse();
+
+        rounds.force(10, ModelStorage.RELEASE).report();
+        assertThat(listsClusterScoped()).isTrue();
+
+        rounds.destroy(ModelStorage.RELEASE).report();
+        assertThat(listsClusterScoped()).isFalse();
+
+        rounds.drained();
+        assertThat(listsClusterScoped()).isTrue();
+    }
+
+    private boolean listsClusterScoped() {
+        return rounds.life().survey().listsClusterScoped(false);
+    }
+
     private static ModelWorkloads workloads(long sequence, ModelWorkloads.Namespace state, String... applications) {
         return new ModelWorkloads(
                 sequence,
