@@ -14,7 +14,10 @@ spring:
       initialization-fail-timeout: -1
       # A frozen replica must not keep its locks for longer than its leases.
       # The queue and the outbox fill up faster than their statistics, by which a scan of all their rows looks cheap.
-      connection-init-sql: SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off
+      # A statement with an array would be planned anew each time, which takes longer than to run it.
+      connection-init-sql: >-
+        SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off;
+        SET plan_cache_mode = force_generic_plan
       data-source-properties:
         socketTimeout: 60
         reWriteBatchedInserts: true
