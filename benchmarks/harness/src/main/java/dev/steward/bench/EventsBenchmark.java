@@ -80,8 +80,8 @@ final class EventsBenchmark {
     List<Figure> throughput() throws Exception {
         var figure = new Figure("events", "events/s");
         for (String contender : Bench.CONTENDERS) {
-            // About half a minute each, as the compilers have only what the work leaves of two cores.
-            play(contender, contender.equals(Figure.PEER) ? EVENTS / 4 : 2 * EVENTS, Duration.ZERO);
+            // About a minute each, as the compilers have only what the work leaves of two cores.
+            play(contender, contender.equals(Figure.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
         }
         for (int round = 0; round < Bench.ROUNDS; round++) {
             for (String contender : Bench.CONTENDERS) {

@@ -35,7 +35,7 @@ final class MigrateBenchmark {
 
     private MigrateBenchmark() {}
 
-    /** Round 0 is the warm-up. */
+    /** The rounds up to 0 are the warm-up. */
     static List<Figure> run(Testbed testbed) throws Exception {
         List<StandInController> controllers =
                 List.of(testbed.closing(StandInController.start()), testbed.closing(StandInController.start()));
@@ -55,8 +55,8 @@ final class MigrateBenchmark {
         }
         List<Agent> agents = bareAgents(testbed.kubernetes(), controllers);
         var figure = new Figure("migrate", "agents/s");
-        for (int round = 0; round <= Bench.ROUNDS; round++) {
-            StandInController target = controllers.get(round % 2);
+        for (int round = -1; round <= Bench.ROUNDS; round++) {
+            StandInController target = controllers.get((round + 1) % 2);
             Controller details = target.details();
             String patch = Json.write(Map.of("data", AgentSecret.controllerData(details)));
             testbed.awaitQuiet();
@@ -69,7 +69,7 @@ final class MigrateBenchmark {
                                 .resource(agent.secret())
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), patch));
             });
-            double own = time(testbed, fleet, target, round);
+            double own = time(testbed, fleet, target, round + 1);
             checkSecrets(testbed, Figure.FLOOR, details, agents.size());
             if (round > 0) {
                 figure.add(Figure.FLOOR, agents.size() / bare);

@@ -109,7 +109,10 @@ record CondaControlPlane(Path bin) implements ClusterSource {
     private ChildProcess apiServer(Path home, Path state, ControlPlaneKeys keys, int port) {
         Path policy = home.resolve("audit-policy.yaml");
         List<String> audit = Files.exists(policy)
-                ? List.of("--audit-policy-file=" + policy, "--audit-log-path=" + home.resolve("audit.log"), "--audit-log-maxsize=100000")
+                ? List.of(
+                        "--audit-policy-file=" + policy,
+                        "--audit-log-path=" + home.resolve("audit.log"),
+                        "--audit-log-maxsize=100000")
                 : List.of();
         return launch("kube-apiserver", home, state)
                 .with(audit.toArray())

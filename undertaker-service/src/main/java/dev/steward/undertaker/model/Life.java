@@ -99,7 +99,11 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
                 true,
                 Set.copyOf(progress.claims()),
                 !onlyTheNamespace || (countdown != null && countdown.hasRunOut(time)),
-                progress.stage() == Stage.DESTROYING && countdown == null && remains != null && remains.areOnlyNamespaceAndStorage() && !new Emptiness(this).obstacles().isEmpty(),
+                progress.stage() == Stage.DESTROYING
+                        && countdown == null
+                        && remains != null
+                        && remains.areOnlyNamespaceAndStorage()
+                        && !new Emptiness(this).obstacles().isEmpty(),
                 progress.blockers().stream()
                         .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
                                 && blocker.since().plus(SLOW_DRAIN).isBefore(time)),

@@ -1,9 +1,9 @@
 package dev.steward.undertaker.model;
 
-import java.util.stream.Stream;
-import java.util.Set;
 import dev.steward.events.value.Resource;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a dying model had in Kubernetes when that last answered.

@@ -58,9 +58,10 @@ public final class Schedule {
         return blockers.stream()
                 .map(blocker -> {
                     long age = Duration.between(blocker.since(), now).toMillis();
-                    return Duration.ofMillis(TOLD_OF.contains(blocker.kind())
-                        ? Math.clamp(age, SOONEST_IF_TOLD.toMillis(), LATEST_IF_TOLD.toMillis())
-                        : Math.clamp(age / 2, SOONEST.toMillis(), LATEST.toMillis()));
+                    return Duration.ofMillis(
+                            TOLD_OF.contains(blocker.kind())
+                                    ? Math.clamp(age, SOONEST_IF_TOLD.toMillis(), LATEST_IF_TOLD.toMillis())
+                                    : Math.clamp(age / 2, SOONEST.toMillis(), LATEST.toMillis()));
                 })
                 .min(Comparator.naturalOrder())
                 .orElse(LATEST);

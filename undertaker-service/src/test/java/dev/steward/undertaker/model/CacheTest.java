@@ -41,7 +41,8 @@ class CacheTest {
 
     @Test
     void whatIsOutsideTheNamespaceIsListedBeforeAndAfterADrainAndWhenForceMayEndIt() {
-        rounds.send(next -> workloads(next, ModelWorkloads.Namespace.READY, "db")).destroy(ModelStorage.RELEASE);
+        rounds.send(next -> workloads(next, ModelWorkloads.Namespace.READY, "db"))
+                .destroy(ModelStorage.RELEASE);
         assertThat(listsClusterScoped()).isTrue();
 
         rounds.report();
