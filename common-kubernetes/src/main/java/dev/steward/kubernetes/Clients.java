@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,7 +33,6 @@ final class Clients implements AutoCloseable {
     private Config config;
     private List<String> files;
     private volatile KubernetesClient client;
-    private volatile CountDownLatch replaced = new CountDownLatch(1);
 
     private Clients(Config config, Supplier<Config> reread) {
         this.reread = reread;
@@ -52,11 +50,6 @@ final class Clients implements AutoCloseable {
 
     KubernetesClient current() {
         return client;
-    }
-
-    /** Opens at the next replacement. Take it before the client that it is to be about. */
-    CountDownLatch replacement() {
-        return replaced;
     }
 
     @Override
@@ -90,9 +83,6 @@ final class Clients implements AutoCloseable {
             KubernetesClient old = client;
             client = build(next);
             config = next;
-            CountDownLatch waiting = replaced;
-            replaced = new CountDownLatch(1);
-            waiting.countDown();
             // Calls under way may still end well.
             CompletableFuture.delayedExecutor(CALL_LIMIT.toSeconds(), TimeUnit.SECONDS)
                     .execute(old::close);

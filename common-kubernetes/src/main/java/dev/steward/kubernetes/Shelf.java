@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
-import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one watch's objects as JSON and without their managed fields, in a fraction of the room that they take as objects. */
-final class Shelf<T extends HasMetadata> implements ItemStore<T> {
+final class Shelf<T extends HasMetadata> {
     /** The kinds that are looked up by what they belong to. */
     private static final Set<Class<?>> INDEXED = Set.of(Pod.class, PersistentVolumeClaim.class, Event.class);
 
@@ -66,51 +65,30 @@ final class Shelf<T extends HasMetadata> implements ItemStore<T> {
                 .map(entry -> parse(entry.getValue()));
     }
 
-    @Override
-    public String getKey(T object) {
-        return Cache.metaNamespaceKeyFunc(object);
-    }
-
-    @Override
-    public @Nullable T put(String key, T object) {
+    void put(T object) {
         object.getMetadata().setManagedFields(List.of());
+        String key = Cache.metaNamespaceKeyFunc(object);
         var item = new Item(object.getMetadata().getResourceVersion(), serialization.asJson(object));
-        return changed(key, items.put(key, item), object);
+        changed(key, items.put(key, item), object);
     }
 
-    @Override
-    public @Nullable T remove(String key) {
-        return changed(key, items.remove(key), null);
+    void remove(T object) {
+        String key = Cache.metaNamespaceKeyFunc(object);
+        changed(key, items.remove(key), null);
     }
 
-    @Override
-    public @Nullable T get(String key) {
+    @Nullable
+    T get(String key) {
         Item item = items.get(key);
         return item == null ? null : parse(item);
     }
 
-    @Override
-    public Stream<String> keySet() {
-        return items.keySet().stream();
-    }
-
-    @Override
-    public Stream<T> values() {
-        return items.values().stream().map(this::parse);
-    }
-
-    @Override
-    public int size() {
-        return items.size();
-    }
-
-    private @Nullable T changed(String key, @Nullable Item replaced, @Nullable T after) {
+    private void changed(String key, @Nullable Item replaced, @Nullable T after) {
         T before = replaced == null ? null : parse(replaced);
         if (INDEXED.contains(kind)) {
             index(key, before, after);
         }
         Stream.of(before, after).filter(Objects::nonNull).forEach(listener);
-        return before;
     }
 
     private synchronized void index(String key, @Nullable T before, @Nullable T after) {

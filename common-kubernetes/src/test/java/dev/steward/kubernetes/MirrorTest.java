@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -78,6 +79,32 @@ class MirrorTest {
             proceed.release(Integer.MAX_VALUE);
 
             await().untilTrue(toldOfLoss);
+        }
+    }
+
+    @Test
+    void aWatchThatKeepsUpIsKeptAndASilentOneIsNot() throws Exception {
+        try (var silence = new SilentWatches(config);
+                var deaf = new KubernetesClientBuilder()
+                        .withConfig(silence.config())
+                        .build();
+                var silent = new Feed<>(deaf, ConfigMap.class, selections.getFirst(), () -> {});
+                var live = new Feed<>(others, ConfigMap.class, selections.getFirst(), () -> {})) {
+            others.resource(settings).delete();
+            assertThat(silent.keepsUp()).isTrue();
+            assertThat(live.keepsUp()).isTrue();
+
+            others.resource(settings.edit()
+                            .editMetadata()
+                            .withResourceVersion(null)
+                            .withName("later")
+                            .endMetadata()
+                            .build())
+                    .create();
+
+            await().until(() -> live.shelf.holds(namespace + "/later"));
+            assertThat(silent.keepsUp()).isFalse();
+            await().until(live::keepsUp);
         }
     }
 

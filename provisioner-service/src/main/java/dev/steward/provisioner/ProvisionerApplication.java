@@ -64,7 +64,7 @@ public class ProvisionerApplication {
     MeterBinder cacheAge(Mirror mirror) {
         return meters -> TimeGauge.builder(
                         "steward.provisioner.cache.age", () -> mirror.age().toMillis(), TimeUnit.MILLISECONDS)
-                .description("The time since the cluster's objects were last listed")
+                .description("The time since the watches on the cluster were last checked")
                 .register(meters);
     }
 

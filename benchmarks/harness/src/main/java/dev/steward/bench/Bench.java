@@ -31,7 +31,8 @@ public final class Bench {
         all.put("provision", testbed -> new ProvisionBenchmark(testbed).provision());
         all.put("migrate", MigrateBenchmark::run);
         all.put("destroy", testbed -> new ProvisionBenchmark(testbed).destroy());
-        all.put("scale", ScaleBenchmark::run);
+        all.put("scale", ScaleBenchmark::applications);
+        all.put("scale-migrate", ScaleBenchmark::migrations);
         all.put("fairness", SharingBenchmark::fairness);
         all.put("replicas", SharingBenchmark::replicas);
         all.put("footprint", FootprintBenchmark::run);

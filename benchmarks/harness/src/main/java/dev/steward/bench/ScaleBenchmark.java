@@ -6,30 +6,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ten times the work, and then nothing to do. It takes so long that it has one round. */
+/** Ten times the work. It takes so long that it has one round. */
 final class ScaleBenchmark {
-    /** It holds one of the listings with which the services check their watches. */
-    private static final Duration IDLE = Duration.ofMinutes(5);
+    /** It holds one of the checks of the services' watches. */
+    private static final Duration IDLE = Duration.ofSeconds(150);
 
     private static final int CHANGES = 30;
-
-    private record Times(double provision, double migrate) {}
+    private static final int HEAP = 512;
 
     private ScaleBenchmark() {}
 
-    static List<Figure> run(Testbed testbed) throws Exception {
-        StandInController home = testbed.closing(StandInController.start());
-        Steward steward = Steward.start(testbed, 512, SuiteService.values());
+    /** A thousand applications until they are active, ten thousand more, and then nothing to do. */
+    static List<Figure> applications(Testbed testbed) throws Exception {
+        Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
         Fleet single = new Fleet(steward, "single", 1, 1, 0, null).deploy();
-        Fleet warmUp = new Fleet(steward, "warm", 10, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
-        migrate(testbed, warmUp);
-        warmUp.destroy();
+        new Fleet(steward, "warm", 5, 100, 0, null).deploy().destroy();
         medianChange(single);
         var figures = new ArrayList<>(List.of(Figure.single("change-when-empty", "ms", medianChange(single))));
-        Times small = load(testbed, steward, home, 1);
-        Times large = load(testbed, steward, home, 10);
-        figures.add(Figure.single("provision-tenfold", "times as long", large.provision() / small.provision()));
-        figures.add(Figure.single("migrate-tenfold", "times as long", large.migrate() / small.migrate()));
+        for (int models : List.of(10, 100)) {
+            var fleet = new Fleet(steward, "of" + models, models, 100, 0, null);
+            testbed.awaitQuiet();
+            figures.add(Figure.single("deploy-" + fleet.applications.size(), "s", Work.seconds(fleet::deploy)));
+        }
         figures.add(Figure.single("change-when-full", "ms", medianChange(single)));
         Duration before = steward.cpu();
         Thread.sleep(IDLE);
@@ -38,27 +36,23 @@ final class ScaleBenchmark {
         return figures;
     }
 
-    /** So many thousand applications until they are active, and the migration of six tenths of them. */
-    private static Times load(Testbed testbed, Steward steward, StandInController home, int thousands)
-            throws Exception {
-        var moving = new Fleet(
-                steward, "moving" + thousands, 10 * thousands, MigrateBenchmark.AGENTS_EACH, 0, home.details());
-        var staying = new Fleet(steward, "staying" + thousands, 4 * thousands, 100, 0, home.details());
-        testbed.awaitQuiet();
-        double provision = Work.seconds(() -> {
-            staying.send();
-            moving.deploy();
-            staying.awaitActive();
-        });
-        var times = new Times(provision, migrate(testbed, moving));
-        System.out.println("  " + thousands + ",000 applications, in seconds: " + times);
-        return times;
+    /** Ten models of sixty agents move, and then a hundred. */
+    static List<Figure> migrations(Testbed testbed) throws Exception {
+        StandInController home = testbed.closing(StandInController.start());
+        Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
+        Fleet few = new Fleet(steward, "few", 10, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
+        Fleet many = new Fleet(steward, "many", 100, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
+        // The warm-up.
+        migrate(testbed, many, 0);
+        return List.of(
+                Figure.single("migrate-600", "s", migrate(testbed, few, 1)),
+                Figure.single("migrate-6000", "s", migrate(testbed, many, 1)));
     }
 
-    private static double migrate(Testbed testbed, Fleet fleet) throws Exception {
+    private static double migrate(Testbed testbed, Fleet fleet, int round) throws Exception {
         StandInController target = testbed.closing(StandInController.start());
         fleet.introduceTo(target);
-        return MigrateBenchmark.time(testbed, fleet, target, 0);
+        return MigrateBenchmark.time(testbed, fleet, target, round);
     }
 
     private static double medianChange(Fleet fleet) throws Exception {

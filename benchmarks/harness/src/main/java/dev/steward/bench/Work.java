@@ -9,7 +9,7 @@ import java.util.concurrent.Future;
 
 /** Does things side by side, waits for them and times them. */
 final class Work {
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("steward.patience", 900));
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("steward.patience", 1200));
 
     /** As many calls as Steward's bulkhead lets through. */
     private static final int AT_ONCE = 64;
