@@ -18,7 +18,7 @@ public enum SuiteService {
     CONTROLLER_UPDATER;
 
     static final String RELEASED = "lib/services";
-    /** As in the Dockerfile. */
+    /** Cached adapters would tie an AOT cache to the processor that made it. */
     static final List<String> JVM_OPTIONS =
             List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
 

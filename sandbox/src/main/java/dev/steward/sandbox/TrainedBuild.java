@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
-/** A checkout's services as the images have them: unpacked, and with the JDK's AOT cache. For tests, which start them often. */
+/** A checkout's services, unpacked and with the JDK's AOT cache. For tests, which start them often. */
 public final class TrainedBuild {
     private TrainedBuild() {}
 
