@@ -26,8 +26,8 @@ final class Feed<T extends HasMetadata> implements AutoCloseable {
     private volatile boolean broken;
     private long mark;
 
-    /** Returns once the objects have been listed. {@code ended} runs if the watch cannot go on. */
-    Feed(KubernetesClient client, Class<T> kind, Selection selection, Runnable ended) {
+    /** Returns once the objects have been listed. */
+    Feed(KubernetesClient client, Class<T> kind, Selection selection) {
         this.client = client;
         this.shelf = new Shelf<>(kind, client.getKubernetesSerialization(), object -> listener.accept(object));
         ModelName namespace = selection.namespace();
@@ -45,7 +45,7 @@ final class Feed<T extends HasMetadata> implements AutoCloseable {
                         .withResourceVersion(page.getResourceVersion())
                         .withAllowWatchBookmarks(true)
                         .build(),
-                new Changes(ended));
+                new Changes());
     }
 
     /** The listener hears of all that differs between the two, and of each change from now on. */
@@ -90,12 +90,6 @@ final class Feed<T extends HasMetadata> implements AutoCloseable {
     }
 
     private final class Changes implements Watcher<T> {
-        private final Runnable ended;
-
-        Changes(Runnable ended) {
-            this.ended = ended;
-        }
-
         @Override
         public void eventReceived(Action action, T object) {
             switch (action) {
@@ -111,7 +105,6 @@ final class Feed<T extends HasMetadata> implements AutoCloseable {
         @Override
         public void onClose(WatcherException cause) {
             broken = true;
-            ended.run();
         }
     }
 }

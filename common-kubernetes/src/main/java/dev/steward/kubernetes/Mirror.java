@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,6 @@ public final class Mirror implements ClusterView, AutoCloseable {
     private final List<Selection> selections;
     private final Duration period;
     private final Map<Selection, Feed<?>> feeds = new ConcurrentHashMap<>();
-    private final AtomicBoolean troubled = new AtomicBoolean();
     private volatile long checkedAt = System.nanoTime();
     private volatile boolean loaded;
     private volatile @Nullable Thread thread;
@@ -120,20 +118,18 @@ public final class Mirror implements ClusterView, AutoCloseable {
     private void follow(Consumer<HasMetadata> changed, Runnable listed, Consumer<String> failed) {
         try {
             while (true) {
-                Duration pause = period.dividedBy(2);
-                KubernetesClient client = clients.current();
                 try {
-                    check(client, changed);
+                    check(clients.current(), changed);
                     listed.run();
+                    rest();
                 } catch (RuntimeException e) {
                     if (Thread.interrupted()) {
                         return;
                     }
                     LOG.warn("Listing the cluster's objects will be tried again: {}", e.toString());
                     failed.accept(e.toString());
-                    pause = AFTER_FAILURE;
+                    Thread.sleep(AFTER_FAILURE);
                 }
-                rest(pause, client);
             }
         } catch (InterruptedException _) {
             // Closed.
@@ -144,11 +140,10 @@ public final class Mirror implements ClusterView, AutoCloseable {
     }
 
     private void check(KubernetesClient client, Consumer<HasMetadata> changed) {
-        troubled.set(false);
         for (Selection selection : selections) {
             Feed<?> earlier = feeds.get(selection);
             if (earlier == null || !earlier.isOpenOn(client) || !earlier.keepsUp()) {
-                var next = new Feed<>(client, selection.kind(), selection, () -> troubled.set(true));
+                var next = new Feed<>(client, selection.kind(), selection);
                 feeds.put(selection, next);
                 // Only now can whoever is told read the new state. The old one holds what has gone unnoticed.
                 try (earlier) {
@@ -166,10 +161,11 @@ public final class Mirror implements ClusterView, AutoCloseable {
     }
 
     /** A watch that has ended cuts it short, and so do new credentials. */
-    private void rest(Duration pause, KubernetesClient client) throws InterruptedException {
-        long end = System.nanoTime() + pause.toNanos();
+    private void rest() throws InterruptedException {
+        long end = System.nanoTime() + period.dividedBy(2).toNanos();
         do {
             TimeUnit.NANOSECONDS.sleep(Math.min(TICK.toNanos(), end - System.nanoTime()));
-        } while (end - System.nanoTime() > 0 && !troubled.get() && client.equals(clients.current()));
+        } while (end - System.nanoTime() > 0
+                && feeds.values().stream().allMatch(feed -> feed.isOpenOn(clients.current())));
     }
 }

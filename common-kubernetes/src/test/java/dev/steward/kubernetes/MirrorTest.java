@@ -88,8 +88,8 @@ class MirrorTest {
                 var deaf = new KubernetesClientBuilder()
                         .withConfig(silence.config())
                         .build();
-                var silent = new Feed<>(deaf, ConfigMap.class, selections.getFirst(), () -> {});
-                var live = new Feed<>(others, ConfigMap.class, selections.getFirst(), () -> {})) {
+                var silent = new Feed<>(deaf, ConfigMap.class, selections.getFirst());
+                var live = new Feed<>(others, ConfigMap.class, selections.getFirst())) {
             others.resource(settings).delete();
             assertThat(silent.keepsUp()).isTrue();
             assertThat(live.keepsUp()).isTrue();
