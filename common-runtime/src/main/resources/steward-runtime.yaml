@@ -98,15 +98,3 @@ logging.level:
   org.hibernate.orm.jdbc.error: error
   # It warns of each attempt to reconnect, many times a second; the runtime says when it waits for Kafka.
   org.apache.kafka.clients.NetworkClient: error
----
-# For the run that makes the JDK's AOT cache, which has no servers.
-spring:
-  config.activate.on-profile: training
-  datasource.type: org.springframework.jdbc.datasource.SimpleDriverDataSource
-  flyway.enabled: false
-  jpa:
-    database-platform: org.hibernate.dialect.PostgreSQLDialect
-    properties.hibernate.boot.allow_jdbc_metadata_access: false
-steward:
-  database.url: jdbc:postgresql://127.0.0.1:0/steward
-  kafka.bootstrap: 127.0.0.1:0

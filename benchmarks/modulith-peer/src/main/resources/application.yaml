@@ -3,7 +3,7 @@ spring:
   jpa.hibernate.ddl-auto: update
   task.execution.pool.core-size: 16
   kafka:
-    listener.concurrency: 16
+    listener.concurrency: 6
     consumer:
       group-id: peer
       auto-offset-reset: earliest

@@ -18,9 +18,7 @@ public enum SuiteService {
     CONTROLLER_UPDATER;
 
     static final String RELEASED = "lib/services";
-    /** Cached adapters would tie an AOT cache to the processor that made it. */
-    static final List<String> JVM_OPTIONS =
-            List.of("--enable-native-access=ALL-UNNAMED", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
+    static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
     public static SuiteService named(String name) {
         return Arrays.stream(values())
@@ -44,7 +42,7 @@ public enum SuiteService {
     /** With the AOT cache, if the home is a {@link TrainedBuild}. */
     public List<String> jvmOptions(Path home) {
         return Stream.concat(
-                        JVM_OPTIONS.stream(),
+                        Stream.of(NATIVE_ACCESS),
                         Stream.of(aotCache(home)).filter(Files::exists).map(cache -> "-XX:AOTCache=" + cache))
                 .toList();
     }

@@ -15,6 +15,14 @@ import java.util.zip.CRC32;
 
 /** A checkout's services, unpacked and with the JDK's AOT cache. For tests, which start them often. */
 public final class TrainedBuild {
+    private static final List<String> WITHOUT_SERVERS = List.of(
+            "--spring.datasource.type=org.springframework.jdbc.datasource.SimpleDriverDataSource",
+            "--spring.flyway.enabled=false",
+            "--spring.jpa.database-platform=org.hibernate.dialect.PostgreSQLDialect",
+            "--spring.jpa.properties.hibernate.boot.allow_jdbc_metadata_access=false",
+            "--steward.database.url=jdbc:postgresql://127.0.0.1:0/steward",
+            "--steward.kafka.bootstrap=127.0.0.1:0");
+
     private TrainedBuild() {}
 
     /** A home for the services, which is made once for each build. */
@@ -51,7 +59,8 @@ public final class TrainedBuild {
         List<ChildProcess> trainings = Stream.of(SuiteService.values())
                 .map(service -> java(home, service)
                         .with("-XX:AOTCacheOutput=" + service.aotCache(home), "-Dspring.context.exit=onRefresh")
-                        .with("-jar", service.jar(home), "--spring.profiles.active=training")
+                        .with("-jar", service.jar(home))
+                        .with(WITHOUT_SERVERS.toArray())
                         .start())
                 .toList();
         trainings.forEach(ChildProcess::awaitSuccess);
@@ -60,6 +69,6 @@ public final class TrainedBuild {
     private static Launch java(Path home, SuiteService service) {
         return new Launch(service.toString(), home, home.resolve(service + ".log"))
                 .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
-                .with(SuiteService.JVM_OPTIONS.toArray());
+                .with(SuiteService.NATIVE_ACCESS);
     }
 }

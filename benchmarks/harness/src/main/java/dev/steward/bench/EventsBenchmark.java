@@ -39,7 +39,7 @@ final class EventsBenchmark {
 
     private static final int PACED_EVENTS = 1000;
     private static final Duration PACE = Duration.ofMillis(10);
-    private static final int PEER_PARTITIONS = 16;
+    private static final int PEER_PARTITIONS = 6;
 
     /** Times are {@link System#nanoTime}. */
     private record Trip(long sent, long reported) {}

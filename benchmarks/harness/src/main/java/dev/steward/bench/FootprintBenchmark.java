@@ -34,21 +34,21 @@ final class FootprintBenchmark {
         var running = new EnumMap<SuiteService, Program>(SuiteService.class);
         for (SuiteService service : SuiteService.values()) {
             var start = new Figure("start-" + service, "s");
-            var plain = new Figure("plain-start-" + service, "s");
+            var cached = new Figure("aot-start-" + service, "s");
             // The first start also makes the topics and the tables.
             steward.launch(service).ready();
             for (int round = 0; round < Bench.ROUNDS; round++) {
                 steward.stopLast();
-                plain.add(
+                cached.add(
                         Figure.STEWARD,
-                        Work.seconds(() -> steward.launch(service).ready()));
+                        Work.seconds(() -> steward.launch(service, trained).ready()));
                 steward.stopLast();
                 start.add(
                         Figure.STEWARD,
-                        Work.seconds(() -> running.put(
-                                service, steward.launch(service, trained).ready())));
+                        Work.seconds(() ->
+                                running.put(service, steward.launch(service).ready())));
             }
-            figures.addAll(List.of(start, plain));
+            figures.addAll(List.of(start, cached));
         }
         var fleet = new Fleet(steward, "shop", 100, 10, 1, null);
         long calls = calls(testbed);

@@ -8,8 +8,8 @@ import java.util.List;
 
 /** Ten times the work. It takes so long that it has one round. */
 final class ScaleBenchmark {
-    /** It holds one of the checks of the services' watches. */
-    private static final Duration IDLE = Duration.ofSeconds(150);
+    /** One whole period of the checks of the services' watches. */
+    private static final Duration IDLE = Duration.ofMinutes(5);
 
     private static final int CHANGES = 30;
     private static final int HEAP = 512;

@@ -32,7 +32,7 @@ final class Testbed implements AutoCloseable {
         dir = Path.of("target", "bench", name).toAbsolutePath();
         PrivateFiles.delete(dir);
         Path kubernetes = PrivateFiles.directory(dir.resolve("kubernetes"));
-        if (name.equals("footprint") || Boolean.getBoolean("steward.audit")) {
+        if (name.equals("footprint")) {
             PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), FootprintBenchmark.AUDIT_POLICY);
         }
         cluster = closing(ServerSource.LOCAL

@@ -99,11 +99,7 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
                 true,
                 Set.copyOf(progress.claims()),
                 !onlyTheNamespace || (countdown != null && countdown.hasRunOut(time)),
-                progress.stage() == Stage.DESTROYING
-                        && countdown == null
-                        && remains != null
-                        && remains.areOnlyNamespaceAndStorage()
-                        && !new Emptiness(this).obstacles().isEmpty(),
+                isDrainingWithinItsNamespace(),
                 progress.blockers().stream()
                         .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
                                 && blocker.since().plus(SLOW_DRAIN).isBefore(time)),
@@ -148,6 +144,15 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
 
     Aftermath aftermath() {
         return new Aftermath(this);
+    }
+
+    private boolean isDrainingWithinItsNamespace() {
+        Remains remains = progress.remains();
+        return progress.stage() == Stage.DESTROYING
+                && progress.countdown() == null
+                && remains != null
+                && remains.areOnlyNamespaceAndStorage()
+                && !new Emptiness(this).obstacles().isEmpty();
     }
 
     /** A deadline that runs again is reported at once, since the next look may hang. */
