@@ -46,7 +46,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
      * Returns at once, and keeps trying while the cluster is away.
      *
      * @param changed hears of an object when it comes, changes or goes, at the latest with the next listing; it must not block
-     * @param listed runs after each check or listing; if it fails, that is repeated
+     * @param listed runs after each listing, and at least once a period; if it fails, that is repeated
      * @param failed hears why a listing has to be repeated
      */
     public void start(Consumer<HasMetadata> changed, Runnable listed, Consumer<String> failed) {
@@ -116,11 +116,15 @@ public final class Mirror implements ClusterView, AutoCloseable {
     }
 
     private void follow(Consumer<HasMetadata> changed, Runnable listed, Consumer<String> failed) {
+        boolean due = true;
         try {
             while (true) {
                 try {
-                    check(clients.current(), changed);
-                    listed.run();
+                    due |= check(clients.current(), changed);
+                    if (due) {
+                        listed.run();
+                    }
+                    due = !due;
                     rest();
                 } catch (RuntimeException e) {
                     if (Thread.interrupted()) {
@@ -128,6 +132,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
                     }
                     LOG.warn("Listing the cluster's objects will be tried again: {}", e.toString());
                     failed.accept(e.toString());
+                    due = true;
                     Thread.sleep(AFTER_FAILURE);
                 }
             }
@@ -139,12 +144,15 @@ public final class Mirror implements ClusterView, AutoCloseable {
         }
     }
 
-    private void check(KubernetesClient client, Consumer<HasMetadata> changed) {
+    /** Returns whether anything had to be listed anew. */
+    private boolean check(KubernetesClient client, Consumer<HasMetadata> changed) {
+        boolean anew = false;
         for (Selection selection : selections) {
             Feed<?> earlier = feeds.get(selection);
             if (earlier == null || !earlier.isOpenOn(client) || !earlier.keepsUp()) {
                 var next = new Feed<>(client, selection.kind(), selection);
                 feeds.put(selection, next);
+                anew = true;
                 // Only now can whoever is told read the new state. The old one holds what has gone unnoticed.
                 try (earlier) {
                     if (loaded) {
@@ -158,6 +166,7 @@ public final class Mirror implements ClusterView, AutoCloseable {
             loaded = true;
             feeds.values().forEach(feed -> feed.succeed(null, changed));
         }
+        return anew;
     }
 
     /** A watch that has ended cuts it short, and so do new credentials. */

@@ -33,6 +33,7 @@ public final class Bench {
         all.put("destroy", testbed -> new ProvisionBenchmark(testbed).destroy());
         all.put("scale", ScaleBenchmark::applications);
         all.put("scale-migrate", ScaleBenchmark::migrations);
+        all.put("idle", ScaleBenchmark::idle);
         all.put("fairness", SharingBenchmark::fairness);
         all.put("replicas", SharingBenchmark::replicas);
         all.put("footprint", FootprintBenchmark::run);

@@ -16,7 +16,7 @@ final class ScaleBenchmark {
 
     private ScaleBenchmark() {}
 
-    /** A thousand applications until they are active, ten thousand more, and then nothing to do. */
+    /** A thousand applications until they are active, and then ten thousand more. */
     static List<Figure> applications(Testbed testbed) throws Exception {
         Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
         Fleet single = new Fleet(steward, "single", 1, 1, 0, null).deploy();
@@ -29,11 +29,18 @@ final class ScaleBenchmark {
             figures.add(Figure.single("deploy-" + fleet.applications.size(), "s", Work.seconds(fleet::deploy)));
         }
         figures.add(Figure.single("change-when-full", "ms", medianChange(single)));
+        return figures;
+    }
+
+    /** Ten thousand applications, and then nothing to do. */
+    static List<Figure> idle(Testbed testbed) throws Exception {
+        Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
+        new Fleet(steward, "settled", 100, 100, 0, null).deploy();
+        testbed.awaitIdleQueues();
         Duration before = steward.cpu();
         Thread.sleep(IDLE);
-        figures.add(Figure.single(
+        return List.of(Figure.single(
                 "idle", "% of a core", 100.0 * steward.cpu().minus(before).toMillis() / IDLE.toMillis()));
-        return figures;
     }
 
     /** Ten models of sixty agents move, and then a hundred. */

@@ -9,7 +9,6 @@ import dev.steward.runtime.work.WorkQueue;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
 import dev.steward.updater.store.ControllerRepository;
-import dev.steward.updater.store.ControllerRepository.Watched;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -27,6 +26,7 @@ class Contacts {
     private final ControllerRepository controllers;
     private final TransactionTemplate transactions;
     private final WorkQueue queue;
+    private final JdbcClient jdbc;
     private final Leadership leadership;
 
     Contacts(
@@ -38,12 +38,18 @@ class Contacts {
         this.controllers = controllers;
         this.transactions = transactions;
         this.queue = queue;
+        this.jdbc = jdbc;
         this.leadership = new Leadership(jdbc, "watcher", properties.lease());
     }
 
     /** What this replica is to watch: everything if it holds the role, which this renews, and otherwise nothing. */
     Set<Watched> assigned() {
-        return leadership.hold() ? controllers.findWatched() : Set.of();
+        // Plain SQL is cheaper than JPA, and this runs at each poll, also when idle.
+        return leadership.hold()
+                ? jdbc.sql("SELECT id, watched FROM controller WHERE watched > 0")
+                        .query((row, _) -> new Watched(row.getString("id"), row.getLong("watched")))
+                        .set()
+                : Set.of();
     }
 
     void resign() {

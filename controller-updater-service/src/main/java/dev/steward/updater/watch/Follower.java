@@ -11,7 +11,6 @@ import dev.steward.runtime.work.KeyContext;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
-import dev.steward.updater.store.ControllerRepository.Watched;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.util.List;

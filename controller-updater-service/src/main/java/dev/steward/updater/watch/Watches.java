@@ -4,7 +4,6 @@ import dev.steward.runtime.insight.Breakers;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.updater.store.ControllerRepository.Watched;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

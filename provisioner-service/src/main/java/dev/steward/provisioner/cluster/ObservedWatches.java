@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Watches the namespaces that hold {@code statusOnly} applications, whose objects carry no label of Steward's. All such
- * applications of a model share one set of watches, on whichever replicas have run them since the last check of the watches.
+ * applications of a model share one set of watches, on whichever replicas have run them in the present period.
  */
 @Component
 public class ObservedWatches implements AutoCloseable {
