@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,15 +25,24 @@ record Program(ChildProcess process, Path log) implements AutoCloseable {
     }
 
     double residentMebibytes() throws IOException {
-        try (var output = new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid()))
-                .start()
-                .inputReader(UTF_8)) {
-            return Long.parseLong(output.readAllAsString().strip()) / 1024.0;
-        }
+        return Long.parseLong(outputOf("ps", "-o", "rss=", "-p", Long.toString(process.pid()))) / 1024.0;
+    }
+
+    /** What a full collection leaves. The histogram's last word is its total in bytes. */
+    double liveMebibytes() throws IOException {
+        String histogram = outputOf(
+                Programs.java().resolveSibling("jcmd").toString(), Long.toString(process.pid()), "GC.class_histogram");
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1024.0 / 1024.0;
     }
 
     @Override
     public void close() {
         process.terminate();
+    }
+
+    private static String outputOf(String... command) throws IOException {
+        try (var output = new ProcessBuilder(command).start().inputReader(UTF_8)) {
+            return output.readAllAsString().strip();
+        }
     }
 }

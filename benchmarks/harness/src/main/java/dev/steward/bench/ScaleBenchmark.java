@@ -35,12 +35,17 @@ final class ScaleBenchmark {
     /** Ten thousand applications, and then nothing to do. */
     static List<Figure> idle(Testbed testbed) throws Exception {
         Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
+        Program provisioner = steward.firstLaunched();
+        var empty = Figure.single("heap-when-empty", "MiB", provisioner.liveMebibytes());
         new Fleet(steward, "settled", 100, 100, 0, null).deploy();
         testbed.awaitIdleQueues();
         Duration before = steward.cpu();
         Thread.sleep(IDLE);
-        return List.of(Figure.single(
-                "idle", "% of a core", 100.0 * steward.cpu().minus(before).toMillis() / IDLE.toMillis()));
+        double share = 100.0 * steward.cpu().minus(before).toMillis() / IDLE.toMillis();
+        return List.of(
+                Figure.single("idle", "% of a core", share),
+                empty,
+                Figure.single("heap-when-full", "MiB", provisioner.liveMebibytes()));
     }
 
     /** Ten models of sixty agents move, and then a hundred. */

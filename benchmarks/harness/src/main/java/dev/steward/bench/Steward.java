@@ -81,6 +81,10 @@ final class Steward implements AutoCloseable {
         return program;
     }
 
+    Program firstLaunched() {
+        return programs.getFirst();
+    }
+
     Duration cpu() {
         return programs.stream().map(Program::cpu).reduce(Duration.ZERO, Duration::plus);
     }

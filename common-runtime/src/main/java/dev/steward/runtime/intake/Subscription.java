@@ -26,7 +26,8 @@ record Subscription(KafkaMessageListenerContainer<?, ?> container, BatchListener
         settings.setMessageListener(listener);
         settings.setConsumerRebalanceListener(listener);
         settings.setAckMode(ContainerProperties.AckMode.MANUAL);
-        // A pause after a failure can end only between two polls, but empty polls are much of what an idle service costs.
+        // A pause after a failure can end only between two polls, but empty polls are much of what an idle service
+        // costs.
         settings.setPollTimeout(properties.pollInterval().multipliedBy(4).toMillis());
         settings.setShutdownTimeout(STOP_WAIT_MILLIS);
         var container = new KafkaMessageListenerContainer<>(kafka, settings);
