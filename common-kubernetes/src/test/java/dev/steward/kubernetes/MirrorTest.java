@@ -3,18 +3,14 @@ package dev.steward.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.events.value.ModelName;
 import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,22 +18,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class MirrorTest {
-    private final KubernetesClient others = SharedServers.cluster().client();
+class MirrorTest extends InOwnNamespace {
     private final Config config =
             Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
-    private final ModelName namespace = new ModelName("m-" + UUID.randomUUID());
     private final List<Selection> selections = List.of(Selection.within(namespace, ConfigMap.class));
     private ConfigMap settings;
 
     @BeforeEach
     void createObject() {
-        others.resource(new NamespaceBuilder()
-                        .withNewMetadata()
-                        .withName(namespace.value())
-                        .endMetadata()
-                        .build())
-                .create();
         settings = others.resource(new ConfigMapBuilder()
                         .withNewMetadata()
                         .withName("settings")
