@@ -17,6 +17,7 @@ public final class Limits {
     public static final int SCALE = 1000;
     public static final int CONTAINERS = 64;
     public static final int STORAGE = 64;
+    public static final int OBJECTS = 500;
     public static final int ADDRESSES = 64;
     public static final int AGENTS = 5000;
     public static final int RESOURCES = 5000;

@@ -27,6 +27,7 @@ import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.Container;
+import dev.steward.events.spec.Port;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.Storage;
 import dev.steward.events.spec.UnitTeardown;
@@ -92,7 +93,10 @@ public final class Story {
                         false,
                         List.of("203.0.113.5"),
                         "q1w2e3r4t5y6u7i8o9p0a1s2",
-                        List.of(unit(0, null), unit(1, null), unit(2, 2L))),
+                        List.of(unit(0, null), unit(1, null), unit(2, 2L)),
+                        List.of(),
+                        List.of("postgres:17"),
+                        List.of()),
                 new UnitDead(MODEL, UnitName.of(DB, 2), 2, null),
                 new ExternalControllerAdded(TARGET.uuid(), 1, "west", TARGET.addresses(), TARGET_CA),
                 new ExternalControllerStatus(
@@ -169,7 +173,7 @@ public final class Story {
                 null,
                 Map.of("TZ", "UTC"),
                 null,
-                List.of(5432),
+                List.of(Port.of(5432)),
                 Map.of("data", "/var/lib/postgresql"),
                 Map.of("requests", Map.of("cpu", "100m", "memory", "128Mi")),
                 null,
@@ -186,6 +190,8 @@ public final class Story {
                 null,
                 null,
                 null,
+                null,
+                false,
                 null);
     }
 

@@ -51,6 +51,9 @@ class DashboardTest {
                             false,
                             List.of(),
                             null,
+                            List.of(),
+                            List.of(),
+                            List.of(),
                             List.of())));
         }
 

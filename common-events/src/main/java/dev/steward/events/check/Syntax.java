@@ -46,6 +46,15 @@ public record Syntax(Pattern pattern, int maxLength, String expected) {
             of(WORD, 63, "a label's value: letters and digits, with hyphens, underscores and dots only inside");
     public static final Syntax ANNOTATION =
             of("(" + SUBDOMAIN + "/)?" + WORD, 317, "an annotation's key such as example.com/name");
+    public static final Syntax PORT_NAME = of(
+            "(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*",
+            15,
+            "a port's name: lower-case letters and digits, with a letter and with single hyphens only inside");
+    public static final Syntax API_VERSION =
+            of("(" + SUBDOMAIN + "/)?" + LABEL, 317, "an API version such as v1 or apps/v1");
+    public static final Syntax KIND = of("[A-Z][A-Za-z0-9]*", 63, "a kind such as Deployment");
+    public static final Syntax OBJECT_NAME =
+            of("[A-Za-z0-9][-A-Za-z0-9_.:@]*", 253, "an object's name: letters, digits, hyphens and dots");
     public static final Syntax MOUNT_PATH = of("/.*", 4096, "an absolute path");
     public static final Syntax QUANTITY = of(
             "\\+?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?",

@@ -2,6 +2,8 @@ package dev.steward.events.codec;
 
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.check.Require;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.Port;
 import dev.steward.events.value.TextValue;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -46,6 +48,12 @@ enum Binder {
         }
         if (TextValue.class.isAssignableFrom(target)) {
             return RecordShape.of(target).create(new Object[] {Scalars.text(json)});
+        }
+        if (target == KubernetesObject.class) {
+            return new KubernetesObject(map(json, Object.class));
+        }
+        if (target == Port.class && !(json instanceof Map<?, ?>)) {
+            return Port.of((Integer) Scalars.read(json, int.class));
         }
         if (!target.isRecord()) {
             return Scalars.read(json, target);

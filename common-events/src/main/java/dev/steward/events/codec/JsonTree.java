@@ -2,6 +2,8 @@ package dev.steward.events.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
 import dev.steward.events.Text;
@@ -28,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class JsonTree {
     /** A number, spelled as in the source. */
-    record Numeral(String text) {}
+    record Numeral(@JsonValue @JsonRawValue String text) {}
 
     private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
     private static final Pattern PARSER_ADVICE =

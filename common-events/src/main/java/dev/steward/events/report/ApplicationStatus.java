@@ -12,15 +12,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of an application and its units.
  *
- * @param status {@code active} means exactly {@code scale} ready pods, all on the current specification. {@code blocked}
+ * @param status {@code active} means exactly {@code scale} ready pods, all on the current specification, and
+ *     that each of the {@code objects} is ready. {@code blocked}
  *     and {@code error} keep being retried.
- * @param scale The number of units wanted.
+ * @param scale The number of units wanted or, where there are only {@code objects}, of their replicas.
  * @param readyUnits The number of ready pods.
  * @param retainedVolumes Storage that is kept though no unit uses it.
  * @param trusted Whether the application has rights over the cluster now.
- * @param addresses Where its Service is reached.
+ * @param addresses Where its Service, its load balancers and its Ingresses are reached.
  * @param passwordHash Juju's hash of the agent's password: the first 18 bytes of its SHA-512, in Base64.
  * @param units Each unit, including those that are departing.
+ * @param objects Each of the stated {@code objects}, and those that are being pruned.
+ * @param images The images of the specification that has been applied.
+ * @param warnings What a person should know, although the status may be fine.
  */
 public record ApplicationStatus(
         long sequence,
@@ -36,7 +40,10 @@ public record ApplicationStatus(
         boolean trusted,
         List<String> addresses,
         @Nullable String passwordHash,
-        List<Unit> units)
+        List<Unit> units,
+        List<ObjectStatus> objects,
+        List<String> images,
+        List<Warning> warnings)
         implements Report {
     public enum Status implements Keyword {
         WAITING,
@@ -55,6 +62,9 @@ public record ApplicationStatus(
         addresses = Copy.texts(addresses);
         passwordHash = Text.reportableOrNull(passwordHash);
         units = Copy.list(units);
+        objects = Copy.list(objects);
+        images = Copy.texts(images);
+        warnings = Copy.list(warnings);
     }
 
     @Override
@@ -78,6 +88,9 @@ public record ApplicationStatus(
                 trusted,
                 addresses,
                 passwordHash,
-                units);
+                units,
+                objects,
+                images,
+                warnings);
     }
 }

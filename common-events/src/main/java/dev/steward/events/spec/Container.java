@@ -18,7 +18,7 @@ import java.util.Map;
  * @param args Replaces the image's arguments.
  * @param env Variables, in the order given. They are not secret.
  * @param envFromSecrets Variables whose values come from Secrets in the model's namespace.
- * @param ports TCP ports, unique in the application. The Service exposes them all.
+ * @param ports The Service exposes them all. Each is unique in the application, by its number and protocol.
  * @param mounts From the name of a declared storage to an absolute path.
  * @param resources Requests and limits, in Kubernetes' own shape.
  * @param livenessProbe In Kubernetes' own shape.
@@ -36,7 +36,7 @@ public record Container(
         Map<String, String> env,
 
         Map<String, SecretKey> envFromSecrets,
-        List<Integer> ports,
+        List<Port> ports,
         Map<String, String> mounts,
         Map<String, Object> resources,
         Map<String, Object> livenessProbe,
@@ -61,7 +61,7 @@ public record Container(
             Syntax.VARIABLE.check("envFromSecrets", variable);
             Require.that(!env.containsKey(variable), "envFromSecrets", Text.quoted(variable) + " is also set in env");
         }
-        ports.forEach(port -> Require.range("ports", port, 1, 65535));
+        ports.forEach(port -> Require.range("ports", port.port(), 1, Port.HIGHEST));
         mounts.forEach((storage, path) -> Syntax.MOUNT_PATH.check("mounts." + storage, path));
         Require.distinct("mounts", "path", mounts.values().stream());
     }

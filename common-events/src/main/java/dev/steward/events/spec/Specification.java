@@ -9,14 +9,17 @@ import dev.steward.events.check.Require;
 import dev.steward.events.check.Syntax;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that the sender states about an application, apart from its scale.
  *
- * @param containers The containers of each unit's pod. At least one, unless {@code statusOnly}.
+ * @param containers The containers of each unit's pod. At least one, unless there are {@code objects} or it is
+ *     {@code statusOnly}.
  * @param restartToken Any text. Changing it rolls the pods, as after rotating a Secret.
  * @param storage The volumes that each unit gets.
  * @param trust Gives the application rights over the cluster.
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param imagePullSecrets Names of Secrets in the model's namespace.
  * @param podTemplate An overlay for anything else in the pod, in Kubernetes' own shape. It cannot set the service
  *     account, Steward's labels or others' claims.
+ * @param autoscaled Someone else sets the replicas, and {@code scale} is only their first value.
+ * @param objects Kubernetes objects as their authors wrote them. Steward keeps them in the model's namespace.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Specification(
@@ -39,7 +44,9 @@ public record Specification(
         @Nullable Service service,
         @Nullable Constraints constraints,
         List<String> imagePullSecrets,
-        Map<String, Object> podTemplate) {
+        Map<String, Object> podTemplate,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean autoscaled,
+        List<KubernetesObject> objects) {
     private static final int CURRENT_CHARM_FORMAT = 2;
 
     public Specification {
@@ -48,20 +55,75 @@ public record Specification(
         charmFormat = charmFormat == 0 ? CURRENT_CHARM_FORMAT : charmFormat;
         imagePullSecrets = Copy.distinct(imagePullSecrets);
         podTemplate = FreeForm.copy("podTemplate", podTemplate);
+        objects = ObjectChecks.checked(objects);
 
         Require.that(
-                statusOnly || !containers.isEmpty(),
+                statusOnly || !containers.isEmpty() || !objects.isEmpty(),
                 "containers",
-                "needs at least one container, unless statusOnly is true");
+                "needs at least one container, unless there are objects or statusOnly is true");
+        Require.that(
+                !statusOnly || objects.isEmpty(), "objects", "cannot stand beside statusOnly, which writes nothing");
+        if (containers.isEmpty() && !objects.isEmpty()) {
+            requireAbsent("storage", storage.isEmpty());
+            requireAbsent("trust", !trust);
+            requireAbsent("unitTeardown", unitTeardown == null);
+            requireAbsent("service", service == null);
+            requireAbsent("constraints", constraints == null);
+            requireAbsent("imagePullSecrets", imagePullSecrets.isEmpty());
+            requireAbsent("podTemplate", podTemplate.isEmpty());
+        }
         Require.atMost("containers", containers, Limits.CONTAINERS);
         Require.distinct("containers", "name", containers.stream().map(Container::name));
-        Require.distinct("containers", "port", containers.stream().flatMap(container -> container.ports().stream()));
+        requireUsablePorts(containers, service);
         Require.length("restartToken", restartToken, Limits.NAME_LENGTH);
         Require.atMost("storage", storage, Limits.STORAGE);
         Require.distinct("storage", "name", storage.stream().map(Storage::name));
         Require.range("charmFormat", charmFormat, 1, CURRENT_CHARM_FORMAT);
         imagePullSecrets.forEach(secret -> Syntax.DNS_NAME.check("imagePullSecrets", secret));
         requireDeclaredMounts(containers, storage);
+    }
+
+    /** Returns whether the application has the short form: units, with their Service, account and password. */
+    public boolean hasUnits() {
+        return !containers.isEmpty();
+    }
+
+    /** Returns the Deployments and StatefulSets among the objects. */
+    public List<KubernetesObject> scalableObjects() {
+        return objects.stream().filter(ObjectChecks::isScalable).toList();
+    }
+
+    /** Returns the object that {@code scale} means: the only Deployment or StatefulSet, where there are no units. */
+    public Optional<KubernetesObject> scaledObject() {
+        List<KubernetesObject> scalable = scalableObjects();
+        return hasUnits() || scalable.size() != 1 ? Optional.empty() : Optional.of(scalable.getFirst());
+    }
+
+    private static void requireAbsent(String field, boolean absent) {
+        Require.that(absent, field, "applies only to containers, and there are none; state it in the objects instead");
+    }
+
+    private static void requireUsablePorts(List<Container> containers, @Nullable Service service) {
+        List<Port> ports = containers.stream()
+                .flatMap(container -> container.ports().stream())
+                .toList();
+        Require.distinct("containers", "port", ports.stream().map(port -> port.describe(port.port())));
+        Require.distinct("containers", "port name", ports.stream().flatMap(port -> Stream.ofNullable(port.name())));
+        // Two of the Service's ports may lead to one container's port, but two containers cannot listen on one.
+        Require.distinct(
+                "containers",
+                "targetPort",
+                containers.stream()
+                        .flatMap(container -> container.ports().stream()
+                                .map(port -> port.describe(port.containerPort()))
+                                .distinct()));
+        Require.that(
+                ports.stream().allMatch(port -> port.nodePort() == null)
+                        || (service != null
+                                && service.type() != null
+                                && !service.type().equals("ClusterIP")),
+                "service.type",
+                "must be NodePort or LoadBalancer, because a port has a nodePort");
     }
 
     private static void requireDeclaredMounts(List<Container> containers, List<Storage> storage) {

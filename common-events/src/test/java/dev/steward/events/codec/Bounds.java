@@ -2,6 +2,7 @@ package dev.steward.events.codec;
 
 import dev.steward.events.Limits;
 import dev.steward.events.check.Syntax;
+import dev.steward.events.spec.Port;
 import dev.steward.events.spec.Service;
 import dev.steward.events.spec.Storage;
 import dev.steward.events.value.AgentTag;
@@ -48,7 +49,8 @@ final class Bounds {
             case "version", "resourcesVersion" -> schema.put("minimum", 1).put("maximum", Limits.VERSION);
             case "scale" -> schema.put("minimum", 0).put("maximum", Limits.SCALE);
             case "charmFormat" -> schema.put("minimum", 1).put("maximum", 2);
-            case "ports[]" -> schema.put("minimum", 1).put("maximum", 65535);
+            case "port", "targetPort", "nodePort" -> schema.put("minimum", 1).put("maximum", Port.HIGHEST);
+            case "objects" -> schema.put("maxItems", Limits.OBJECTS);
             case "containers" -> schema.put("maxItems", Limits.CONTAINERS);
             case "addresses" -> schema.put("minItems", 1).put("maxItems", Limits.ADDRESSES);
             case "agents" -> schema.put("maxItems", Limits.AGENTS);
@@ -70,6 +72,8 @@ final class Bounds {
             case "Constraints.zones[]" -> syntax(Syntax.LABEL_VALUE, schema);
             case "Storage.size" -> syntax(Syntax.SIZE, schema);
             case "Storage.accessMode" -> choices(Storage.ACCESS_MODES, schema);
+            case "Port.protocol" -> choices(Port.PROTOCOLS, schema);
+            case "Port.name" -> syntax(Syntax.PORT_NAME, schema);
             case "Service.type" -> choices(Service.TYPES, schema);
             default -> {}
         }

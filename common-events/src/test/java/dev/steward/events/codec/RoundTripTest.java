@@ -20,13 +20,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RoundTripTest {
     static final String EVERY_FIELD = """
             {"containers":[{"name":"db","image":"postgres:17","command":["sh"],"args":["-c",""],\
-            "env":{"Z":"1","A":"$(Z)","E":""},"envFromSecrets":{"P":{"secret":"s","key":"k"}},"ports":[5432],\
+            "env":{"Z":"1","A":"$(Z)","E":""},"envFromSecrets":{"P":{"secret":"s","key":"k"}},"ports":[5432,\
+            {"name":"dns","nodePort":30053,"port":53,"protocol":"UDP","targetPort":5353}],\
             "mounts":{"data":"/d"},"resources":{"limits":{"cpu":0.50}},"livenessProbe":{"exec":{"command":["true"]}},\
             "readinessProbe":{"tcpSocket":{"port":1}},"startupProbe":{"grpc":{"port":2}}}],"restartToken":"",\
             "storage":[{"name":"data","size":"1Gi","storageClass":"","accessMode":"ReadWriteMany"}],"trust":true,\
             "statusOnly":false,"unitTeardown":{"timeout":"PT1M30S"},"charmFormat":1,\
             "service":{"type":"NodePort","annotations":{"example.com/a":"b"}},"constraints":{"arch":"arm64","zones":["a"]},\
-            "imagePullSecrets":["pull"],"podTemplate":{"spec":{"activeDeadlineSeconds":4000000000,"volumes":[{"emptyDir":{}}]}}}""";
+            "imagePullSecrets":["pull"],"podTemplate":{"spec":{"activeDeadlineSeconds":4000000000,"volumes":[{"emptyDir":{}}]}},\
+            "autoscaled":true,"objects":[{"apiVersion":"v1","data":{"a":""},"kind":"ConfigMap","metadata":{"name":"a"}}]}""";
 
     record Stored(Map<ApplicationName, Long> versions, Map<Phase, ModelStorage> choices, int attempts) {
         public boolean isEmpty() {

@@ -3,20 +3,25 @@ package dev.steward.events.codec;
 import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.github.victools.jsonschema.generator.CustomDefinition;
+import com.github.victools.jsonschema.generator.CustomDefinitionProviderV2;
 import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
 import com.github.victools.jsonschema.generator.OptionPreset;
+import com.github.victools.jsonschema.generator.SchemaGenerationContext;
 import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.Port;
 import dev.steward.events.value.Keyword;
 import dev.steward.events.value.TextValue;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -25,6 +30,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Generates the JSON Schema of a type's data, in draft 7, which is AsyncAPI's default. */
 final class Schemas {
+    /** Reports that a topic keeps from an earlier release lack these. */
+    private static final Set<String> OPTIONAL_IN_REPORTS = Set.of("objects", "images", "warnings");
+
+    private static final CustomDefinitionProviderV2 CUSTOM =
+            (type, context) -> type.getErasedType() == Port.class ? port(type, context) : scalar(type);
+
     private Schemas() {}
 
     static ObjectNode of(MessageType type) {
@@ -50,11 +61,12 @@ final class Schemas {
                 .withAdditionalPropertiesResolver(scope ->
                         scope.getType().isInstanceOf(Map.class) ? scope.getTypeParameterFor(Map.class, 1) : null)
                 .withPropertySorter((_, _) -> 0)
-                .withCustomDefinitionProvider((type, _) -> scalar(type));
+                .withCustomDefinitionProvider(CUSTOM);
         config.forFields()
                 .withRequiredCheck(field -> input
                         ? required(field)
-                        : !component(field).getAnnotatedType().isAnnotationPresent(Nullable.class))
+                        : !component(field).getAnnotatedType().isAnnotationPresent(Nullable.class)
+                                && !OPTIONAL_IN_REPORTS.contains(field.getDeclaredName()))
                 .withNullableCheck(field -> input && !field.isFakeContainerItemScope() && !required(field))
                 .withDescriptionResolver(
                         field -> field.isFakeContainerItemScope() ? null : description(component(field)))
@@ -70,6 +82,15 @@ final class Schemas {
         return new SchemaGenerator(config.build());
     }
 
+    /** A port is an object or a plain number, and each keyword of JSON Schema applies to only one of the two. */
+    private static CustomDefinition port(ResolvedType type, SchemaGenerationContext context) {
+        ObjectNode schema = context.createStandardDefinition(type, CUSTOM);
+        schema.putArray("type").add("integer").add("object");
+        schema.put("minimum", 1).put("maximum", Port.HIGHEST);
+        return new CustomDefinition(
+                schema, CustomDefinition.DefinitionType.INLINE, CustomDefinition.AttributeInclusion.NO);
+    }
+
     private static CustomDefinition scalar(ResolvedType resolved) {
         Class<?> type = resolved.getErasedType();
         ObjectNode schema = JsonMapper.shared().createObjectNode().put("type", "string");
@@ -77,6 +98,8 @@ final class Schemas {
             schema.set("enum", JsonMapper.shared().valueToTree(type.getEnumConstants()));
         } else if (TextValue.class.isAssignableFrom(type)) {
             Bounds.addForValue(type, schema);
+        } else if (type == KubernetesObject.class) {
+            schema.put("type", "object").putArray("required").add("apiVersion").add("kind");
         } else if (type == Instant.class) {
             schema.put("format", "date-time");
         } else if (type != Duration.class) {

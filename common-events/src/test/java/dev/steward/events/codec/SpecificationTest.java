@@ -23,6 +23,20 @@ class SpecificationTest {
             "containers":[] | containers: needs at least one container
             "containers":[{"name":"a","image":"a"},{"name":"a","image":"b"}] | containers: has the name "a" twice
             "containers":[{"name":"a","image":"a","ports":[80]},{"name":"b","image":"b","ports":[80]}] | containers: has the port "80" twice
+            "containers":[{"name":"a","image":"a","ports":[80,{"port":80,"protocol":"tcp"}]}] | containers: has the port "80" twice
+            "containers":[{"name":"a","image":"a","ports":[80]},{"name":"b","image":"b","ports":[{"port":81,"targetPort":80}]}] | containers: has the targetPort "80" twice
+            "containers":[{"name":"a","image":"a","ports":[{"port":1,"name":"x"},{"port":2,"name":"x"}]}] | containers: has the port name "x" twice
+            "containers":[{"name":"a","image":"a","ports":[{"port":1,"nodePort":30001}]}] | service.type: must be NodePort or LoadBalancer
+            "objects":[{"kind":"ConfigMap","metadata":{"name":"a"}}] | objects[0].apiVersion: is missing
+            "objects":[{"apiVersion":"v1","kind":"ConfigMap"}] | objects[0].metadata.name: is missing
+            "objects":[{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"../a"}}] | objects[0].metadata.name: "../a" is not
+            "objects":[{"apiVersion":"batch/v1","kind":"Job","metadata":{"generateName":"a-"}}] | objects[0].metadata.generateName: cannot replace
+            "objects":[{"apiVersion":"v1","kind":"Service","metadata":{"name":"a","labels":{"v":1.10}}}] | objects[0].metadata.labels.v: must be text
+            "objects":[{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"a"},"spec":{"replicas":"2"}}] | objects[0].spec.replicas: must be a whole number
+            "objects":[{"apiVersion":"v1","kind":"Service","metadata":{"name":"a"}},{"apiVersion":"v1","kind":"Service","metadata":{"name":"a"}}] | objects[1].metadata.name: Service a is stated twice
+            "objects":[{"kind":"List","items":[{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a"},"stringData":{"k":"v"}}]}] | objects[0].items[0].stringData: Secret a has values
+            "objects":[{"apiVersion":"v1","kind":"Service","metadata":{"name":"a"}}],"trust":true | trust: applies only to containers
+            "objects":[{"apiVersion":"v1","kind":"Service","metadata":{"name":"a"}}],"statusOnly":true | objects: cannot stand beside statusOnly
             "containers":[{"name":"A","image":"a"}] | containers[0].name: "A" is not a DNS label
             "containers":[{"name":"a","image":"a "}] | containers[0].image: "a " is not an image
             "statusOnly":true,"storage":[{"name":"a","size":"1Gi"},{"name":"a","size":"2Gi"}] | storage: has the name "a" twice
@@ -50,6 +64,9 @@ class SpecificationTest {
             "port":80 | port: is not a known field
             "ports":[65536] | ports: must be from 1 to 65535, not 65536
             "ports":[80,"80/UDP"] | ports[1]: must be a whole number
+            "ports":[{"port":80,"protocol":"HTTP"}] | ports[0].protocol: "HTTP" is not one of TCP, UDP, SCTP
+            "ports":[{"port":80,"name":"80"}] | ports[0].name: "80" is not a port's name
+            "ports":[{"containerPort":80}] | ports[0].containerPort: is not a known field
             "command":"sh -c true" | command: must be a list
             "env":[{"name":"A","value":"b"}] | env: must be an object in { }, not a list
             "env":{"A=B":""} | env: "A=B" is not a variable's name
@@ -97,7 +114,8 @@ class SpecificationTest {
     void absentFieldsTakeTheirDefaults() {
         assertThat(specification("\"statusOnly\":true,\"charmFormat\":null"))
                 .isEqualTo(new Specification(
-                        List.of(), null, List.of(), false, true, null, 2, null, null, List.of(), Map.of()));
+                        List.of(), null, List.of(), false, true, null, 2, null, null, List.of(), Map.of(), false,
+                        List.of()));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
+import dev.steward.events.codec.SecretRedaction;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.Topics;
@@ -12,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -80,7 +82,7 @@ class DeadLetters {
                         record.timestampType().toString().getBytes(UTF_8))
                 .add(KafkaHeaders.DLT_ORIGINAL_CONSUMER_GROUP, group.getBytes(UTF_8));
         byte[] key = cut("key", record.key(), KEY_LIMIT, cuts);
-        byte[] value = cut("value", record.value(), VALUE_LIMIT, cuts);
+        byte[] value = cut("value", withoutSecrets(record.value(), cuts), VALUE_LIMIT, cuts);
         if (!cuts.isEmpty()) {
             headers.add(TRUNCATED, String.join(", ", cuts).getBytes(UTF_8));
         }
@@ -110,6 +112,12 @@ class DeadLetters {
             cuts.add(dropped + " header(s) left out");
         }
         return kept;
+    }
+
+    private static byte @Nullable [] withoutSecrets(byte @Nullable [] value, List<String> cuts) {
+        Optional<byte[]> redacted = Optional.ofNullable(value).flatMap(SecretRedaction::apply);
+        redacted.ifPresent(_ -> cuts.add("the values of Secrets left out"));
+        return redacted.orElse(value);
     }
 
     private static byte @Nullable [] cut(String part, byte @Nullable [] bytes, int limit, List<String> cuts) {

@@ -53,6 +53,9 @@ public final class Messages {
                 false,
                 List.of(),
                 null,
+                List.of(),
+                List.of(),
+                List.of(),
                 List.of());
     }
 }

@@ -138,7 +138,7 @@ record Manifests(Request request, ModelName namespace) {
     private Service service(ObjectMeta metadata, Specification specification) {
         List<ServicePort> ports = specification.containers().stream()
                 .flatMap(container -> container.ports().stream())
-                .map(port -> port("tcp-" + port, port))
+                .map(port -> port("tcp-" + port.port(), port.port()))
                 .toList();
         var spec = new ServiceSpecBuilder()
                 .withSelector(labels())

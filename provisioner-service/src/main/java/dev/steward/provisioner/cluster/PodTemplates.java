@@ -75,7 +75,7 @@ final class PodTemplates {
         stated.env().forEach((name, value) -> container.addToEnv(new EnvVar(name, value, null)));
         stated.ports()
                 .forEach(port -> container.addToPorts(new ContainerPortBuilder()
-                        .withContainerPort(port)
+                        .withContainerPort(port.port())
                         .withProtocol("TCP")
                         .build()));
         new TreeMap<>(stated.mounts())

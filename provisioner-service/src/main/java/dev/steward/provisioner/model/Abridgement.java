@@ -63,6 +63,9 @@ final class Abridgement {
                                 unit.address(),
                                 cut.keepsLists() ? unit.ports() : List.of(),
                                 cut.keepsLists() ? unit.filesystems() : List.of()))
-                        .toList());
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of());
     }
 }

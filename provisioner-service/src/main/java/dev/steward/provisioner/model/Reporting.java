@@ -55,7 +55,10 @@ public final class Reporting {
                                 progress.departureOf(pod.ordinal()).orElse(null),
                                 pod.ordinal() >= replicas,
                                 filesystems.getOrDefault(pod.ordinal(), List.of())))
-                        .toList()));
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of()));
     }
 
     /** For when Kubernetes cannot or may not be read: all that was seen stands as in the last report. */
@@ -74,7 +77,10 @@ public final class Reporting {
                 last != null && last.trusted(),
                 last == null ? List.of() : last.addresses(),
                 last == null ? null : last.passwordHash(),
-                last == null ? List.of() : last.units());
+                last == null ? List.of() : last.units(),
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     private static Map<String, Long> observed(Request request) {

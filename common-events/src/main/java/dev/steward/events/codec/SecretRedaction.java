@@ -1,0 +1,83 @@
+package dev.steward.events.codec;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectChecks;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Takes the values of Kubernetes Secrets out of an event that was refused, whatever it was refused for. */
+public final class SecretRedaction {
+    /** It counts as a value, so a replay of the dead letter is refused again instead of making an empty Secret. */
+    private static final String DROPPED = "(dropped)";
+
+    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+    private static final String ENCODED_DATA = "data_base64";
+
+    /** It also finds a Secret in YAML, and in JSON that was quoted into a text. */
+    private static final Pattern SECRET_KIND = Pattern.compile("(?i)kind[\\\\\"'\\s]*+:[\\\\\"'\\s]*+Secret\\b");
+
+    private SecretRedaction() {}
+
+    /** Returns nothing if the record's value can stay as it is. One that cannot be parsed is dropped whole. */
+    public static Optional<byte[]> apply(byte[] value) {
+        // UTF-16 has a NUL beside each of these letters.
+        String text = new String(value, ISO_8859_1).replace("\0", "");
+        boolean namesSecret = SECRET_KIND.matcher(text).find();
+        if (!namesSecret && !text.contains(ENCODED_DATA)) {
+            return Optional.empty();
+        }
+        try {
+            Object event = JsonTree.parse("", value);
+            Object redacted = redact(event);
+            return redacted.equals(event)
+                    ? Optional.empty()
+                    : Optional.of(Json.write(redacted).getBytes(UTF_8));
+        } catch (InvalidEventException _) {
+            return namesSecret ? Optional.of(DROPPED.getBytes(UTF_8)) : Optional.empty();
+        }
+    }
+
+    private static Object redact(Object json) {
+        return switch (json) {
+            case List<?> items -> items.stream().map(SecretRedaction::redact).toList();
+            case Map<?, ?> _ -> redactFields(new KubernetesObject(new JsonView(json).fields()));
+            case String text when SECRET_KIND.matcher(text).find() -> DROPPED;
+            default -> json;
+        };
+    }
+
+    private static Map<String, Object> redactFields(KubernetesObject object) {
+        boolean exposed = ObjectChecks.exposesSecret(object);
+        var fields = new LinkedHashMap<>(
+                (exposed ? object.without("metadata", "annotations", LAST_APPLIED) : object).json());
+        fields.replaceAll((name, value) -> exposed && ObjectChecks.SECRET_VALUES.contains(name)
+                ? withoutValues(value)
+                : name.equals(ENCODED_DATA) ? redactEncoded(value) : redact(value));
+        return fields;
+    }
+
+    private static Object withoutValues(Object values) {
+        var keys = new LinkedHashMap<>(new JsonView(values).fields());
+        keys.replaceAll((_, _) -> DROPPED);
+        return values instanceof Map<?, ?> ? keys : DROPPED;
+    }
+
+    private static Object redactEncoded(Object encoded) {
+        try {
+            return apply(Base64.getMimeDecoder().decode(encoded.toString()))
+                    .<Object>map(Base64.getEncoder()::encodeToString)
+                    .orElse(encoded);
+        } catch (IllegalArgumentException _) {
+            return encoded;
+        }
+    }
+}

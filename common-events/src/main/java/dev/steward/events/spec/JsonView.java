@@ -1,0 +1,75 @@
+package dev.steward.events.spec;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads free-form JSON without trusting its shape. A field that is absent, or of another type, reads as empty. */
+public record JsonView(@Nullable Object value) {
+    /** Returns the value at the end of these fields. */
+    public JsonView at(String... path) {
+        Object found = value;
+        for (String field : path) {
+            found = found instanceof Map<?, ?> fields ? fields.get(field) : null;
+        }
+        return new JsonView(found);
+    }
+
+    /** Returns every value at the end of these fields. A list on the way stands for each of its items. */
+    public Stream<JsonView> each(String... path) {
+        Stream<JsonView> found = items();
+        for (String field : path) {
+            found = found.flatMap(parent -> parent.at(field).items());
+        }
+        return found;
+    }
+
+    /** Returns the names of the fields of {@link #each} value at the end of these fields. */
+    public Stream<String> fieldNames(String... path) {
+        return each(path).flatMap(found -> found.fields().keySet().stream());
+    }
+
+    @SuppressWarnings("unchecked")
+    public Map<String, Object> fields() {
+        return value instanceof Map<?, ?> fields ? (Map<String, Object>) fields : Map.of();
+    }
+
+    public Optional<String> text(String... path) {
+        return Optional.ofNullable(at(path).value).map(Object::toString);
+    }
+
+    public long number(long otherwise, String... path) {
+        return at(path).value instanceof Number number ? number.longValue() : otherwise;
+    }
+
+    public boolean is(String expected, String... path) {
+        return expected.equals(at(path).value);
+    }
+
+    /** Kubernetes writes truth as a boolean in a specification, and as the text {@code True} in a condition. */
+    public boolean isTrue(String... path) {
+        return each(path).anyMatch(found -> String.valueOf(found.value).equalsIgnoreCase("true"));
+    }
+
+    /** Returns false for an absent value, and for an empty text, list or object. */
+    public boolean has(String... path) {
+        Object found = at(path).value;
+        return found != null && !found.equals("") && !found.equals(List.of()) && !found.equals(Map.of());
+    }
+
+    /** The value may hold a secret, so it is never printed. */
+    @Override
+    public String toString() {
+        return "JsonView";
+    }
+
+    private Stream<JsonView> items() {
+        return switch (value) {
+            case null -> Stream.empty();
+            case List<?> items -> items.stream().flatMap(item -> new JsonView(item).items());
+            default -> Stream.of(this);
+        };
+    }
+}

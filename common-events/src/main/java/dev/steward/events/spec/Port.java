@@ -1,0 +1,88 @@
+package dev.steward.events.spec;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.steward.events.check.Require;
+import dev.steward.events.check.Syntax;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A port of the application's Service, and the container's port behind it. A plain number stands for a TCP port that is
+ * the same on both.
+ *
+ * @param port The Service's port.
+ * @param targetPort The container's port. Absent: the same as {@code port}.
+ * @param protocol Absent: {@code TCP}.
+ * @param name The name of both ports, by which a probe or an Ingress may refer to them.
+ * @param nodePort The port on each node, for a Service of the type {@code NodePort} or {@code LoadBalancer}.
+ */
+public record Port(
+        int port,
+        @Nullable Integer targetPort,
+        @Nullable String protocol,
+        @Nullable String name,
+        @Nullable Integer nodePort) {
+    public static final List<String> PROTOCOLS = List.of("TCP", "UDP", "SCTP");
+    public static final int HIGHEST = 65535;
+
+    public Port {
+        if (targetPort != null) {
+            Require.range("targetPort", targetPort, 1, HIGHEST);
+        }
+        if (protocol != null) {
+            protocol = Require.oneOf("protocol", protocol, PROTOCOLS);
+        }
+        if (name != null) {
+            Syntax.PORT_NAME.check("name", name);
+        }
+        if (nodePort != null) {
+            Require.range("nodePort", nodePort, 1, HIGHEST);
+        }
+    }
+
+    public static Port of(int port) {
+        return new Port(port, null, null, null, null);
+    }
+
+    public int containerPort() {
+        return requireNonNullElse(targetPort, port);
+    }
+
+    public String protocolOrTcp() {
+        return requireNonNullElse(protocol, "TCP");
+    }
+
+    /** Writes one of the two numbers as a message names it: {@code 80}, or {@code 53/UDP}. */
+    String describe(int number) {
+        return protocolOrTcp().equals("TCP") ? String.valueOf(number) : number + "/" + protocol;
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Port fromJson(Object json) {
+        var fields = new JsonView(json);
+        return json instanceof Integer number
+                ? of(number)
+                : new Port(
+                        (int) fields.number(0, "port"),
+                        (Integer) fields.at("targetPort").value(),
+                        fields.text("protocol").orElse(null),
+                        fields.text("name").orElse(null),
+                        (Integer) fields.at("nodePort").value());
+    }
+
+    @JsonValue
+    Object toJson() {
+        var fields = new LinkedHashMap<String, @Nullable Object>();
+        fields.put("port", port);
+        fields.put("targetPort", targetPort);
+        fields.put("protocol", protocol);
+        fields.put("name", name);
+        fields.put("nodePort", nodePort);
+        fields.values().removeIf(value -> value == null);
+        return fields.size() == 1 ? port : fields;
+    }
+}
