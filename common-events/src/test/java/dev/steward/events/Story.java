@@ -151,7 +151,8 @@ public final class Story {
                 new ModelReleased(MODEL, 1),
                 new ModelLife(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2),
                 new ModelLock(SEQUENCE, MODEL, 2, false, new ModelLock.Move(MIGRATION, 5, TARGET)),
-                new ModelWorkloads(SEQUENCE, MODEL, ModelWorkloads.Namespace.READY, "", List.of(DB), false, 2));
+                new ModelWorkloads(
+                        SEQUENCE, MODEL, ModelWorkloads.Namespace.READY, "", List.of(DB), List.of(), false, 2));
     }
 
     public static Envelope envelope(MessageType type) {

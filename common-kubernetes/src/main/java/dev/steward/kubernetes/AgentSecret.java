@@ -41,8 +41,12 @@ public final class AgentSecret {
     }
 
     public static Optional<String> password(Secret secret) {
-        return Optional.ofNullable(secret.getData().get(PASSWORD))
-                .map(value -> new String(Base64.getDecoder().decode(value), UTF_8))
+        return password(secret.getData());
+    }
+
+    public static Optional<String> password(Map<String, ?> data) {
+        return Optional.ofNullable(data.get(PASSWORD))
+                .map(value -> new String(Base64.getDecoder().decode(value.toString()), UTF_8))
                 .filter(password -> !password.isEmpty());
     }
 
@@ -51,9 +55,11 @@ public final class AgentSecret {
     }
 
     public static boolean pointsAt(Secret secret, Controller controller) {
-        return secret.getData()
-                .entrySet()
-                .containsAll(controllerData(controller).entrySet());
+        return pointsAt(secret.getData(), controller);
+    }
+
+    public static boolean pointsAt(Map<String, ?> data, Controller controller) {
+        return data.entrySet().containsAll(controllerData(controller).entrySet());
     }
 
     private static String encode(String text) {

@@ -4,10 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A call to Kubernetes that failed. The message is fit for a report, and is the same whenever the failure is. */
 public final class ClusterException extends RuntimeException {
     private static final long serialVersionUID = 1L;
+
+    private static final Pattern CLASH = Pattern.compile(
+            "^Duplicate value|may not specify more than|may not be specified when|may not have more than");
 
     public enum Kind {
         /** No answer, or the server is overloaded or broken. */
@@ -33,18 +40,23 @@ public final class ClusterException extends RuntimeException {
 
     private final Kind kind;
 
-    private ClusterException(Kind kind, String message, Throwable cause) {
+    private ClusterException(Kind kind, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.kind = kind;
     }
 
-    static ClusterException unreachable(Throwable cause) {
+    static ClusterException unreachable(@Nullable Throwable cause) {
         return new ClusterException(Kind.UNREACHABLE, "Kubernetes does not answer", cause);
     }
 
     /** For a manifest with a part in Kubernetes' own shape that is of the wrong type. */
     static ClusterException malformed(String kind, RuntimeException cause) {
         return new ClusterException(Kind.REFUSED, "Not a valid " + kind + ": " + cause.getMessage(), cause);
+    }
+
+    static ClusterException notServed(ResourceType type) {
+        return new ClusterException(
+                Kind.REFUSED, "The cluster does not serve " + type.kind() + " in " + type.apiVersion(), null);
     }
 
     static ClusterException of(KubernetesClientException failure) {
@@ -55,8 +67,8 @@ public final class ClusterException extends RuntimeException {
         Status status = failure.getStatus();
         String said = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
         Kind kind = switch (code) {
-            // This is also how a binding to a role that does not exist is refused, and looking again will not help.
-            case 404 -> said.startsWith("clusterroles.") ? Kind.REFUSED : Kind.STALE;
+            // Looking again will not help a binding to a cluster role, or a version of an API, that does not exist.
+            case 404 -> said.startsWith("clusterroles.") || !said.endsWith("\" not found") ? Kind.REFUSED : Kind.STALE;
             case 401 -> Kind.UNAUTHENTICATED;
             case 409 -> Kind.STALE;
             // An apply with an unknown field is refused as if the server were at fault.
@@ -69,6 +81,30 @@ public final class ClusterException extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Returns whether a create met an object of the same name. */
+    public boolean isAlreadyExists() {
+        return status().filter(status -> "AlreadyExists".equals(status.getReason()))
+                .isPresent();
+    }
+
+    /** Returns the paths, without indices, of the fields that cannot stand beside another field or item. */
+    List<List<String>> clashingFields() {
+        return status().map(Status::getDetails).stream()
+                .flatMap(details -> details.getCauses().stream())
+                .filter(cause -> cause.getField() != null
+                        && CLASH.matcher(String.valueOf(cause.getMessage())).find())
+                .map(cause ->
+                        List.of(cause.getField().replaceAll("\\[[^]]*]", "").split("\\.", -1)))
+                .filter(path -> path.size() > 2)
+                .toList();
+    }
+
+    private Optional<Status> status() {
+        return getCause() instanceof KubernetesClientException failure
+                ? Optional.ofNullable(failure.getStatus())
+                : Optional.empty();
     }
 
     @Override

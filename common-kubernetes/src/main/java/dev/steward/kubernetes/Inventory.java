@@ -40,9 +40,9 @@ public final class Inventory {
     private static final long NAMED_PER_KIND = 200;
 
     private final KubernetesClient client;
-    private final Calls calls;
+    private final CallLimiter calls;
 
-    Inventory(KubernetesClient client, Calls calls) {
+    Inventory(KubernetesClient client, CallLimiter calls) {
         this.client = client;
         this.calls = calls;
     }

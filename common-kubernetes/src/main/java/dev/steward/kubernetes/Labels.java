@@ -1,6 +1,7 @@
 package dev.steward.kubernetes;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,9 +15,12 @@ public final class Labels {
     /** A label on every object, and on a namespace also an annotation. */
     public static final String MODEL_UUID = "steward/model-uuid";
 
-    static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+    /** Names the application of one of the {@code objects}, whose author may have a use for {@link #APPLICATION}. */
+    public static final String STATED_BY = "steward/application";
+
+    public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+    public static final String APPLICATION = "app.kubernetes.io/name";
     static final String STEWARD = "steward";
-    static final String APPLICATION = "app.kubernetes.io/name";
 
     private static final List<String> JUJU_MODEL = List.of("model.juju.is/id", "juju.io/model");
     private static final List<String> JUJU_OPERATOR = List.of("operator.juju.is/name", "juju-operator");
@@ -27,8 +31,14 @@ public final class Labels {
         return Map.of(MANAGED_BY, STEWARD, MODEL_UUID, model.value());
     }
 
+    /** Returns the labels of the short form's objects, which are also its pods' labels and its selector. */
     public static Map<String, String> of(ModelUuid model, ApplicationName application) {
         return Map.of(MANAGED_BY, STEWARD, MODEL_UUID, model.value(), APPLICATION, application.value());
+    }
+
+    /** Returns the labels that make one of the {@code objects} this application's. */
+    public static Map<String, String> ofStated(ModelUuid model, ApplicationName application) {
+        return Map.of(MANAGED_BY, STEWARD, MODEL_UUID, model.value(), STATED_BY, application.value());
     }
 
     /** Whether the object carries all of these labels. */
@@ -37,32 +47,29 @@ public final class Labels {
     }
 
     /** Whether Juju, and not Steward, made the object for this model. */
-    public static boolean isLegacy(HasMetadata object, ModelUuid model) {
-        return !STEWARD.equals(object.getMetadata().getLabels().get(MANAGED_BY))
+    public static boolean isLegacy(KubernetesObject object, ModelUuid model) {
+        return !object.label(MANAGED_BY).equals(Optional.of(STEWARD))
                 && JUJU_MODEL.stream()
-                        .map(object.getMetadata().getAnnotations()::get)
+                        .flatMap(key -> object.annotation(key).stream())
                         .anyMatch(model.value()::equals);
     }
 
     /** Whether Juju marked the object as this application's operator. */
-    public static boolean isOperatorOf(HasMetadata object, ApplicationName application) {
-        return JUJU_OPERATOR.stream().map(object.getMetadata().getLabels()::get).anyMatch(application.value()::equals);
+    public static boolean isOperatorOf(KubernetesObject object, ApplicationName application) {
+        return JUJU_OPERATOR.stream().flatMap(key -> object.label(key).stream()).anyMatch(application.value()::equals);
     }
 
-    public static Optional<ModelUuid> model(HasMetadata object) {
-        return read(object, MODEL_UUID, ModelUuid::new);
-    }
-
+    /** Returns the application of one of the short form's objects. */
     public static Optional<ApplicationName> application(HasMetadata object) {
-        return read(object, APPLICATION, ApplicationName::new);
+        return Optional.ofNullable(object.getMetadata().getLabels().get(APPLICATION))
+                .flatMap(label -> parse(label, ApplicationName::new));
     }
 
-    private static <T> Optional<T> read(HasMetadata object, String label, Function<String, T> parse) {
+    /** Anyone may put any text into a label, so one that cannot be parsed counts as absent. */
+    static <T> Optional<T> parse(String label, Function<String, T> parser) {
         try {
-            return Optional.ofNullable(object.getMetadata().getLabels().get(label))
-                    .map(parse);
+            return Optional.of(parser.apply(label));
         } catch (InvalidEventException _) {
-            // Anyone may put any text into a label.
             return Optional.empty();
         }
     }

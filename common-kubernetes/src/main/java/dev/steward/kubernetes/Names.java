@@ -9,6 +9,7 @@ import java.util.List;
 /** The names of an application's objects. Its StatefulSet, Service and service account bear its own. */
 public final class Names {
     private static final String CONFIG_SUFFIX = "-application-config";
+    private static final String JOB_HISTORY_PREFIX = "steward-jobs-";
     private static final int HASH_LENGTH = 8;
     private static final int LABEL_LENGTH = 63;
 
@@ -28,6 +29,19 @@ public final class Names {
 
     public static String configSecret(ApplicationName application) {
         return application + CONFIG_SUFFIX;
+    }
+
+    public static String jobHistory(ApplicationName application) {
+        return JOB_HISTORY_PREFIX + application;
+    }
+
+    public static boolean isJobHistory(String name) {
+        return name.startsWith(JOB_HISTORY_PREFIX);
+    }
+
+    /** Returns whether some application's config Secret would have this name. */
+    public static boolean isConfigSecret(String name) {
+        return name.endsWith(CONFIG_SUFFIX);
     }
 
     /** Without the hash, {@code b-c} of model {@code a} and {@code c} of model {@code a-b} would share a binding. */

@@ -34,7 +34,7 @@ class CredentialsTest {
     void aRefusedCredentialIsNamedAndCallsAndWatchesResumeWhenItsFileIsMended() throws IOException {
         Path file = Files.writeString(folder.resolve("kubeconfig"), kubeconfig(good.getMasterUrl(), "{token: wrong}"));
         var listings = new AtomicInteger();
-        try (Kubernetes kubernetes = Kubernetes.of(
+        try (ClusterClient kubernetes = ClusterClient.of(
                         Config.fromKubeconfig(file.toFile()), () -> Config.fromKubeconfig(file.toFile()));
                 Mirror mirror =
                         kubernetes.mirror(List.of(Selection.within(DEFAULT, ConfigMap.class)), Duration.ofHours(1))) {
@@ -57,7 +57,7 @@ class CredentialsTest {
                 folder.resolve("kubeconfig"),
                 Files.readString(SharedServers.cluster().kubeconfig()));
         var rereads = new AtomicInteger();
-        try (var clients = Clients.start(Config.fromKubeconfig(file.toFile()), () -> {
+        try (var clients = RotatingClient.start(Config.fromKubeconfig(file.toFile()), () -> {
             rereads.incrementAndGet();
             return Config.fromKubeconfig(file.toFile());
         })) {
@@ -80,7 +80,7 @@ class CredentialsTest {
                 Config.KUBERNETES_CA_CERTIFICATE_DATA_SYSTEM_PROPERTY, good.getCaCertData(),
                 Config.KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN_FILE_SYSTEM_PROPERTY, token.toString());
         asInAPod.forEach(System::setProperty);
-        try (Kubernetes kubernetes = Kubernetes.fromEnvironment()) {
+        try (ClusterClient kubernetes = ClusterClient.fromEnvironment()) {
             assertRefused(kubernetes);
             Files.writeString(token, token());
 
@@ -90,7 +90,7 @@ class CredentialsTest {
         }
     }
 
-    private static void assertRefused(Kubernetes kubernetes) {
+    private static void assertRefused(ClusterClient kubernetes) {
         assertThatExceptionOfType(ClusterException.class)
                 .isThrownBy(() -> kubernetes.namespace(DEFAULT))
                 .matches(failure -> failure.kind().reason().equals("CredentialInvalid"));

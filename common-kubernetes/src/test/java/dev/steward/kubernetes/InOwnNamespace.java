@@ -38,16 +38,16 @@ import org.junit.jupiter.api.BeforeEach;
 /** Gives each test a namespace, a writer for one application in it, and that application's objects. */
 abstract class InOwnNamespace {
     static final KubernetesClient others = SharedServers.cluster().client();
-    static Kubernetes kubernetes;
+    static ClusterClient kubernetes;
 
     final ModelUuid model = new ModelUuid(UUID.randomUUID().toString());
     final ModelName namespace = new ModelName("m-" + model);
     final Map<String, String> labels = Labels.of(model, new ApplicationName("db"));
-    final Writer writer = kubernetes.writer(labels, () -> {});
+    final GuardedWriter writer = kubernetes.writer(labels, () -> {});
 
     @BeforeAll
     static void connect() {
-        kubernetes = Kubernetes.of(
+        kubernetes = ClusterClient.of(
                 Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile()));
     }
 

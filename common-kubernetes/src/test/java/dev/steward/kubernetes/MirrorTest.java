@@ -41,8 +41,8 @@ class MirrorTest extends InOwnNamespace {
         var listings = new AtomicInteger();
         var toldOfLoss = new AtomicBoolean();
         try (var silence = new SilentWatches(config);
-                Kubernetes deaf = Kubernetes.of(silence.config());
-                Kubernetes hearing = Kubernetes.of(config);
+                ClusterClient deaf = ClusterClient.of(silence.config());
+                ClusterClient hearing = ClusterClient.of(config);
                 Mirror mirror = deaf.mirror(selections, Duration.ofMillis(10));
                 Mirror witness = hearing.mirror(selections, Duration.ofHours(1))) {
             witness.start(_ -> {}, () -> {}, _ -> {});
@@ -104,7 +104,7 @@ class MirrorTest extends InOwnNamespace {
                 .withTrustCerts(true)
                 .withOauthToken("wrong")
                 .build();
-        try (Kubernetes refused = Kubernetes.of(stranger);
+        try (ClusterClient refused = ClusterClient.of(stranger);
                 Mirror mirror = refused.mirror(selections, Duration.ofHours(1))) {
             mirror.start(_ -> {}, () -> {}, causes::add);
 

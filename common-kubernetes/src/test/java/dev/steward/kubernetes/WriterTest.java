@@ -72,7 +72,7 @@ class WriterTest extends InOwnNamespace {
 
     @Test
     void aGuardThatObjectsStopsTheWrite() {
-        Writer deposed = kubernetes.writer(labels, () -> {
+        GuardedWriter deposed = kubernetes.writer(labels, () -> {
             throw new IllegalStateException("lease lost");
         });
 

@@ -1,7 +1,7 @@
 package dev.steward.minion;
 
 import dev.steward.juju.JujuClient;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.insight.Breakers;
@@ -23,8 +23,8 @@ public class MigrationMinionApplication {
     }
 
     @Bean
-    Kubernetes kubernetes(Breakers breakers) {
-        Kubernetes kubernetes = Kubernetes.fromEnvironment();
+    ClusterClient kubernetes(Breakers breakers) {
+        ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;
     }

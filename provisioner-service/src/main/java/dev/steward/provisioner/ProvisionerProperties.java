@@ -1,6 +1,7 @@
 package dev.steward.provisioner;
 
 import jakarta.validation.constraints.NotBlank;
+import jakarta.validation.constraints.Pattern;
 import java.time.Duration;
 import java.util.List;
 import org.hibernate.validator.constraints.time.DurationMin;
@@ -11,6 +12,7 @@ import org.springframework.validation.annotation.Validated;
 /**
  * The {@code steward.provisioner.*} settings.
  *
+ * @param allowedKinds the kinds that may be among an application's objects, each as {@code Kind} or {@code Kind.group}
  * @param relistPeriod the longest that a watch can be silently broken
  */
 @Validated
@@ -19,4 +21,27 @@ public record ProvisionerProperties(
         @DefaultValue List<String> trustedModels,
         @DefaultValue List<String> privilegedModels,
         @DefaultValue("cluster-admin") @NotBlank String trustRole,
+
+        @DefaultValue({
+            "Deployment",
+            "StatefulSet",
+            "Job",
+            "CronJob",
+            "Service",
+            "Ingress",
+            "ConfigMap",
+            "Secret",
+            "ServiceAccount",
+            "PersistentVolumeClaim",
+            "PodDisruptionBudget",
+            "HorizontalPodAutoscaler",
+            "NetworkPolicy"
+        })
+        List<
+                        @Pattern(
+                                regexp = "[A-Z][A-Za-z0-9]*(\\.[-a-z0-9.]+)?",
+                                message = "must be Kind or Kind.group, as in Certificate.cert-manager.io")
+                        String>
+                allowedKinds,
+
         @DefaultValue("5m") @DurationMin(seconds = 1) Duration relistPeriod) {}

@@ -138,7 +138,7 @@ class ArchitectureTest {
                 .resideInAPackage("dev.steward.minion..")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(dev.steward.kubernetes.Writer.class)
+                .belongToAnyOf(dev.steward.kubernetes.GuardedWriter.class)
                 .check(STEWARD);
     }
 

@@ -1,6 +1,6 @@
 package dev.steward.undertaker;
 
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.insight.Breakers;
 import org.springframework.boot.SpringApplication;
@@ -16,8 +16,8 @@ public class UndertakerApplication {
     }
 
     @Bean
-    Kubernetes kubernetes(Breakers breakers) {
-        Kubernetes kubernetes = Kubernetes.fromEnvironment();
+    ClusterClient kubernetes(Breakers breakers) {
+        ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;
     }

@@ -6,12 +6,14 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Keyword;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The provisioner's word on a model.
  *
  * @param namespace Whether the model has its namespace.
- * @param applications The applications that the model has now.
+ * @param applications The applications with units that the model has now. Each is an agent.
+ * @param agentless Those that have only objects.
  * @param drained The applications are gone, and the provisioner will create nothing more there.
  * @param obeyedEpoch The lock epoch that the provisioner has obeyed.
  */
@@ -21,6 +23,7 @@ public record ModelWorkloads(
         Namespace namespace,
         String message,
         List<ApplicationName> applications,
+        List<ApplicationName> agentless,
         boolean drained,
         long obeyedEpoch)
         implements PeerState {
@@ -33,10 +36,16 @@ public record ModelWorkloads(
     public ModelWorkloads {
         message = Text.reportable(message);
         applications = Copy.list(applications);
+        agentless = Copy.list(agentless);
+    }
+
+    public List<ApplicationName> allApplications() {
+        return Stream.concat(applications.stream(), agentless.stream()).sorted().toList();
     }
 
     @Override
     public ModelWorkloads withSequence(long sequence) {
-        return new ModelWorkloads(sequence, modelUuid, namespace, message, applications, drained, obeyedEpoch);
+        return new ModelWorkloads(
+                sequence, modelUuid, namespace, message, applications, agentless, drained, obeyedEpoch);
     }
 }

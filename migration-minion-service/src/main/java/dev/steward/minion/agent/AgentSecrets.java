@@ -9,7 +9,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
 import dev.steward.minion.model.Findings;
@@ -31,7 +31,8 @@ public final class AgentSecrets {
         this.secrets = secrets;
     }
 
-    public static AgentSecrets read(Kubernetes kubernetes, ModelUuid model, ModelName namespace, List<AgentTag> only) {
+    public static AgentSecrets read(
+            ClusterClient kubernetes, ModelUuid model, ModelName namespace, List<AgentTag> only) {
         var secrets = new HashMap<AgentTag, Secret>();
         List<Secret> listed = only.isEmpty()
                 ? kubernetes.list(Secret.class, namespace, Labels.of(model))

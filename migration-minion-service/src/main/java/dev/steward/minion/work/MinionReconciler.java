@@ -5,8 +5,8 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Kubernetes;
 import dev.steward.minion.agent.AgentSecrets;
 import dev.steward.minion.agent.Logins;
 import dev.steward.minion.model.Decision;
@@ -38,7 +38,7 @@ class MinionReconciler implements Reconciler {
 
     private final ModelRepository models;
     private final AnswerRepository answers;
-    private final Kubernetes kubernetes;
+    private final ClusterClient kubernetes;
     private final Logins logins;
     private final Clock clock;
     private final Peers peers;
@@ -46,7 +46,7 @@ class MinionReconciler implements Reconciler {
     MinionReconciler(
             ModelRepository models,
             AnswerRepository answers,
-            Kubernetes kubernetes,
+            ClusterClient kubernetes,
             Logins logins,
             Clock clock,
             RuntimeProperties properties) {

@@ -34,7 +34,8 @@ class GrowthTest {
     @Test
     void aModelThatHasGoneKeepsOnlyAVersionButNotWhileItIsLocked() {
         given.enter("1", 1, Phase.QUIESCE);
-        var drained = new ModelWorkloads(99, Rehearsal.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), true, 0);
+        var drained = new ModelWorkloads(
+                99, Rehearsal.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0);
         assertThat(given.model.with(drained).expiring().migration()).isPresent();
 
         given.enter("1", 2, Phase.DONE);

@@ -91,6 +91,7 @@ final class Rehearsal {
                         ModelWorkloads.Namespace.READY,
                         "",
                         List.of(new ApplicationName("db")),
+                        List.of(),
                         false,
                         epoch));
     }

@@ -6,11 +6,11 @@ import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.provisioner.model.Model;
-import dev.steward.provisioner.store.ApplicationEntity;
-import dev.steward.provisioner.store.ApplicationRepository;
-import dev.steward.provisioner.store.ModelEntity;
-import dev.steward.provisioner.store.ModelRepository;
+import dev.steward.provisioner.application.ApplicationEntity;
+import dev.steward.provisioner.application.ApplicationRepository;
+import dev.steward.provisioner.model.ModelEntity;
+import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.settings.RuntimeProperties;
@@ -62,7 +62,7 @@ class ProvisionerInbox implements Inbox {
                 }
             } else {
                 ModelEntity row = requireNonNull(modelRows.get(message.key()));
-                Model before = row.wanted();
+                DesiredModel before = row.wanted();
                 if (row.want(model -> model.with(message, undertakerDeployed))) {
                     models.save(row);
                     changedModels.add(row.getId());
@@ -95,7 +95,8 @@ class ProvisionerInbox implements Inbox {
         List<ApplicationEntity> rows = applications.findTop50ByTouchedBefore(before);
         var modelRows = models.findOrCreate(rows.stream().map(row -> row.key().subject()), ModelEntity::new);
         for (ApplicationEntity row : rows) {
-            Model model = requireNonNull(modelRows.get(row.key().subject())).wanted();
+            DesiredModel model =
+                    requireNonNull(modelRows.get(row.key().subject())).wanted();
             if (row.expire(application -> application.expiring(model, row.progress()))) {
                 wake.accept(row.key());
             }

@@ -1,4 +1,4 @@
-/** The provisioner's rules, as pure functions. */
+/** Reconciles one model: it keeps the namespace, and tells the other services how the model stands. */
 @NullMarked
 package dev.steward.provisioner.model;
 

@@ -2,7 +2,7 @@ package dev.steward.undertaker.cluster;
 
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.Labels;
 import dev.steward.undertaker.model.Sighting;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -39,7 +39,7 @@ final class ClaimFence {
     }
 
     /** The server enforces a quota's status, which a controller fills in a moment after the quota is made. */
-    static Sighting.Fence read(Kubernetes kubernetes, ModelName namespace) {
+    static Sighting.Fence read(ClusterClient kubernetes, ModelName namespace) {
         return kubernetes
                 .get(ResourceQuota.class, namespace, Sighting.Fence.NAME)
                 .map(quota -> quota.getStatus() != null

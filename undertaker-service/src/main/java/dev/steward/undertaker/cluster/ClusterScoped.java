@@ -2,7 +2,7 @@ package dev.steward.undertaker.cluster;
 
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.Labels;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
@@ -17,7 +17,7 @@ import java.util.List;
 record ClusterScoped(List<HasMetadata> deletable, List<HasMetadata> shared) {
     static final ClusterScoped NONE = new ClusterScoped(List.of(), List.of());
 
-    static ClusterScoped read(Kubernetes kubernetes, ModelUuid model) {
+    static ClusterScoped read(ClusterClient kubernetes, ModelUuid model) {
         var deletable = new ArrayList<HasMetadata>();
         var shared = new ArrayList<HasMetadata>();
         for (HasMetadata object : kubernetes.inventory().clusterScoped(Labels.of(model))) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.Labels;
 import dev.steward.undertaker.model.Item;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -33,12 +33,12 @@ final class Contents {
 
     private Contents() {}
 
-    static List<Item> ofTerminating(Kubernetes kubernetes, Namespace namespace) {
+    static List<Item> ofTerminating(ClusterClient kubernetes, Namespace namespace) {
         return Permitted.read(() -> Items.of(kubernetes.inventory().remainingIn(namespace)))
                 .orElse(List.of());
     }
 
-    static List<Item> ofApplications(Kubernetes kubernetes, ModelUuid model, ModelName name) {
+    static List<Item> ofApplications(ClusterClient kubernetes, ModelUuid model, ModelName name) {
         return WORKLOADS.stream()
                 .flatMap(kind -> Permitted.read(() -> Items.of(kubernetes.list(kind, name, Labels.of(model)))).stream())
                 .flatMap(List::stream)

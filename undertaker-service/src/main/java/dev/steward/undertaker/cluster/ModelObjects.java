@@ -2,14 +2,15 @@ package dev.steward.undertaker.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Kubernetes;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.Names;
-import dev.steward.kubernetes.Writer;
+import dev.steward.kubernetes.Owner;
 import dev.steward.undertaker.model.Action;
 import dev.steward.undertaker.model.Item;
 import dev.steward.undertaker.model.Sighting;
@@ -29,7 +30,7 @@ public final class ModelObjects {
     /** After so many writes in a row without an answer, the others are not tried. */
     private static final int UNANSWERED = 3;
 
-    private final Kubernetes kubernetes;
+    private final ClusterClient kubernetes;
     private final ModelUuid model;
     private final ModelName name;
     private final @Nullable Namespace namespace;
@@ -39,14 +40,14 @@ public final class ModelObjects {
     private List<Item> contents = List.of();
     private ClusterScoped clusterScoped = ClusterScoped.NONE;
 
-    private ModelObjects(Kubernetes kubernetes, ModelUuid model, ModelName name, @Nullable Namespace namespace) {
+    private ModelObjects(ClusterClient kubernetes, ModelUuid model, ModelName name, @Nullable Namespace namespace) {
         this.kubernetes = kubernetes;
         this.model = model;
         this.name = name;
         this.namespace = namespace;
     }
 
-    public static ModelObjects read(Kubernetes kubernetes, ModelUuid model, ModelName name, Survey survey) {
+    public static ModelObjects read(ClusterClient kubernetes, ModelUuid model, ModelName name, Survey survey) {
         var objects = new ModelObjects(
                 kubernetes, model, name, kubernetes.namespace(name, model).orElse(null));
         if (survey.dying()) {
@@ -107,7 +108,7 @@ public final class ModelObjects {
      * @return the first failure, unless some write succeeded
      */
     public Optional<ClusterException> carryOut(List<Action> actions, Runnable guard) {
-        Writer writer = kubernetes.writer(Labels.of(model), guard);
+        GuardedWriter writer = kubernetes.writer(Owner.of(model), guard);
         var failures = new ArrayList<ClusterException>();
         boolean progressed = false;
         int unanswered = 0;
@@ -127,15 +128,21 @@ public final class ModelObjects {
         return progressed ? Optional.empty() : failures.stream().findFirst();
     }
 
-    private void write(Writer writer, Action action) {
+    private void write(GuardedWriter writer, Action action) {
         switch (action) {
-            case Action.StopNewClaims _ -> writer.create(ClaimFence.manifest(model, requireNonNull(namespace)));
-            case Action.Retain(String volume) -> writer.retain(Names.among(volumes, volume), requireNonNull(namespace));
+            case Action.StopNewClaims _ ->
+                writer.create(kubernetes.toObject(ClaimFence.manifest(model, requireNonNull(namespace))));
+            case Action.Retain(String volume) ->
+                writer.retain(kubernetes.toObject(Names.among(volumes, volume)), namespaceObject());
             case Action.DeleteClaim(String claim) ->
-                writer.deleteFrom(requireNonNull(namespace), Names.among(claims, claim));
-            case Action.DeleteNamespace _ -> writer.delete(requireNonNull(namespace));
+                writer.deleteFrom(namespaceObject(), kubernetes.toObject(Names.among(claims, claim)));
+            case Action.DeleteNamespace _ -> writer.delete(namespaceObject());
             case Action.DeleteClusterScoped(Resource object) ->
-                clusterScoped.named(object).forEach(writer::delete);
+                clusterScoped.named(object).stream().map(kubernetes::toObject).forEach(writer::delete);
         }
+    }
+
+    private KubernetesObject namespaceObject() {
+        return kubernetes.toObject(requireNonNull(namespace));
     }
 }

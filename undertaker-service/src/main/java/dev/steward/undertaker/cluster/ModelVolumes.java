@@ -1,6 +1,6 @@
 package dev.steward.undertaker.cluster;
 
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.undertaker.model.Sighting;
 import dev.steward.undertaker.model.Sighting.Fate;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -17,7 +17,7 @@ final class ModelVolumes {
     private ModelVolumes() {}
 
     /** @param claims the UIDs of the claims that the model has or had */
-    static List<PersistentVolume> list(Kubernetes kubernetes, @Nullable Namespace namespace, Set<String> claims) {
+    static List<PersistentVolume> list(ClusterClient kubernetes, @Nullable Namespace namespace, Set<String> claims) {
         if (claims.isEmpty() && (namespace == null || namespace.isMarkedForDeletion())) {
             return List.of();
         }

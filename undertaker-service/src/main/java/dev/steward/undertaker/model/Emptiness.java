@@ -56,6 +56,6 @@ record Emptiness(Life life) {
 
     private List<ApplicationName> applications() {
         ModelWorkloads workloads = life.model().workloads();
-        return life.provisionerDeployed() && workloads != null ? workloads.applications() : List.of();
+        return life.provisionerDeployed() && workloads != null ? workloads.allApplications() : List.of();
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.undertaker.work;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Kubernetes;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
 import dev.steward.runtime.store.Rows;
@@ -37,12 +37,16 @@ class UndertakerReconciler implements Reconciler {
     private final ModelRepository models;
     private final Rows<ModelEntity> rows;
     private final Watches watches;
-    private final Kubernetes kubernetes;
+    private final ClusterClient kubernetes;
     private final Clock clock;
     private final boolean provisionerDeployed;
 
     UndertakerReconciler(
-            ModelRepository models, Watches watches, Kubernetes kubernetes, Clock clock, RuntimeProperties properties) {
+            ModelRepository models,
+            Watches watches,
+            ClusterClient kubernetes,
+            Clock clock,
+            RuntimeProperties properties) {
         this.models = models;
         this.rows = new Rows<>(models);
         this.watches = watches;

@@ -1,8 +1,8 @@
 package dev.steward.undertaker.work;
 
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Kubernetes;
 import dev.steward.runtime.work.Lease;
 import dev.steward.undertaker.cluster.ModelObjects;
 import dev.steward.undertaker.cluster.Overtaken;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param latest reads the model as it is stored now
  */
-record Visit(Kubernetes kubernetes, Clock clock, ModelUuid uuid, Life life, Lease lease, Supplier<Model> latest) {
+record Visit(ClusterClient kubernetes, Clock clock, ModelUuid uuid, Life life, Lease lease, Supplier<Model> latest) {
     private static final Failure TOO_SLOW =
             new Failure(ClusterException.Kind.UNREACHABLE.reason(), "Kubernetes does not answer");
 

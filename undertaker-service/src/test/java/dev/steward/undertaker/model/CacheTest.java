@@ -69,6 +69,7 @@ class CacheTest {
                 state,
                 "",
                 Stream.of(applications).map(ApplicationName::new).toList(),
+                List.of(),
                 false,
                 0);
     }

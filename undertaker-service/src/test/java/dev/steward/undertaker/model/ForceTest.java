@@ -91,8 +91,8 @@ class ForceTest {
 
     @Test
     void aNamespaceKnownToBeAnothersIsNoLeftover() {
-        model.send(version ->
-                new ModelWorkloads(version, MODEL, ModelWorkloads.Namespace.CONFLICT, "", List.of(), true, 0));
+        model.send(version -> new ModelWorkloads(
+                version, MODEL, ModelWorkloads.Namespace.CONFLICT, "", List.of(), List.of(), true, 0));
 
         assertThat(model.force(0, DESTROY).clusterAway().leftovers()).isEmpty();
         assertThat(model.report().status()).isEqualTo(Status.REMOVED);

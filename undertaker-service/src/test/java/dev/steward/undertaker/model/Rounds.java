@@ -72,12 +72,20 @@ final class Rounds {
     }
 
     Rounds drained() {
-        return send(next -> new ModelWorkloads(next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), true, 0));
+        return send(next ->
+                new ModelWorkloads(next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0));
     }
 
     Rounds running(String application) {
         return send(next -> new ModelWorkloads(
-                next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(new ApplicationName(application)), false, 0));
+                next,
+                MODEL,
+                ModelWorkloads.Namespace.READY,
+                "",
+                List.of(new ApplicationName(application)),
+                List.of(),
+                false,
+                0));
     }
 
     Rounds locked(boolean locked) {

@@ -1,0 +1,169 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.Config;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
+ * has a time limit, is tried once, and fails with {@link ClusterException}.
+ */
+public final class ClusterClient implements AutoCloseable {
+    private static final long PAGE = 100;
+
+    private final RotatingClient clients;
+    private final CallLimiter calls = new CallLimiter();
+    private final GenericResources resources;
+
+    private ClusterClient(RotatingClient clients) {
+        this.clients = clients;
+        this.resources = new GenericResources(clients, new ApiDiscovery(clients, calls));
+    }
+
+    /** The cluster that {@code KUBECONFIG} names or, in a pod, the one that it runs in. Makes no call yet. */
+    public static ClusterClient fromEnvironment() {
+        Config first = Config.autoConfigure(null);
+        String context = first.getCurrentContext() == null
+                ? null
+                : first.getCurrentContext().getName();
+        return of(first, () -> Config.autoConfigure(context));
+    }
+
+    static ClusterClient of(Config config) {
+        return of(config, () -> config);
+    }
+
+    static ClusterClient of(Config first, Supplier<Config> reread) {
+        return new ClusterClient(RotatingClient.start(first, reread));
+    }
+
+    /** The namespace of this name, whoever's it is. */
+    public Optional<Namespace> namespace(ModelName name) {
+        return get(Namespace.class, name.value());
+    }
+
+    /** The namespace of this name, if it is this model's. */
+    public Optional<Namespace> namespace(ModelName name, ModelUuid model) {
+        return namespace(name).filter(namespace -> Labels.areOn(namespace, Labels.of(model)));
+    }
+
+    /** Reads an object of any kind. The namespace is empty for a cluster-scoped one. */
+    public Optional<KubernetesObject> get(ResourceType type, String namespace, String name) {
+        var ofType = resources.of(type);
+        var named = namespace.isEmpty()
+                ? ofType.withName(name)
+                : ofType.inNamespace(namespace).withName(name);
+        return calls.read(() -> Optional.ofNullable(named.get())).map(found -> resources.toObject(type, found));
+    }
+
+    /** Lists the objects of any kind that carry all of these labels, a page at a time. */
+    public List<KubernetesObject> list(
+            ResourceType type,
+            String namespace,
+            Map<String, String> labels,
+            UnaryOperator<KubernetesObject> transform) {
+        var selected = resources.of(type).inNamespace(namespace).withLabels(labels);
+        var found = new ArrayList<KubernetesObject>();
+        String next = null;
+        do {
+            var options =
+                    new ListOptionsBuilder().withLimit(PAGE).withContinue(next).build();
+            var page = calls.read(() -> selected.list(options));
+            page.getItems().forEach(item -> found.add(transform.apply(resources.toObject(type, item))));
+            next = page.getMetadata().getContinue();
+        } while (next != null && !next.isEmpty());
+        return found;
+    }
+
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {
+        return calls.read(() -> Optional.ofNullable(
+                clients.current().resources(kind).withName(name).get()));
+    }
+
+    public <T extends HasMetadata> Optional<T> get(Class<T> kind, ModelName namespace, String name) {
+        return calls.read(() -> Optional.ofNullable(clients.current()
+                .resources(kind)
+                .inNamespace(namespace.value())
+                .withName(name)
+                .get()));
+    }
+
+    public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
+        return calls.read(() -> clients.current()
+                .resources(kind)
+                .inNamespace(namespace.value())
+                .withLabels(labels)
+                .list()
+                .getItems());
+    }
+
+    /** The objects of these applications, which must be at least one. */
+    public <T extends HasMetadata> List<T> listOf(
+            Class<T> kind, ModelName namespace, ModelUuid model, List<ApplicationName> applications) {
+        return calls.read(() -> clients.current()
+                .resources(kind)
+                .inNamespace(namespace.value())
+                .withLabels(Labels.of(model))
+                .withLabelIn(
+                        Labels.APPLICATION,
+                        applications.stream().map(ApplicationName::value).toArray(String[]::new))
+                .list()
+                .getItems());
+    }
+
+    public Inventory inventory() {
+        return new Inventory(clients.current(), calls);
+    }
+
+    public ApiDiscovery discovery() {
+        return resources.discovery();
+    }
+
+    /** Returns a typed object as the plain JSON that a {@link GuardedWriter} takes. */
+    public KubernetesObject toObject(HasMetadata typed) {
+        return resources.toObject(typed);
+    }
+
+    /**
+     * Returns a writer that touches only what the owner owns.
+     *
+     * @param guard runs right before each write, and throws to forbid it
+     */
+    public GuardedWriter writer(Owner owner, Runnable guard) {
+        return new GuardedWriter(resources, calls, owner, guard, null);
+    }
+
+    /** The breaker of all reads, for monitoring. */
+    public CircuitBreaker breaker() {
+        return calls.breaker();
+    }
+
+    /**
+     * Returns a cache, which the caller gives its watches, starts and closes.
+     *
+     * @param relistPeriod the longest that a watch can be silently broken
+     * @param indexer gives each object the keys under which {@link ResourceCache#indexed} finds it
+     */
+    public ResourceCache cache(Duration relistPeriod, Function<KubernetesObject, List<String>> indexer) {
+        return new ResourceCache(resources, calls, relistPeriod, indexer);
+    }
+
+    @Override
+    public void close() {
+        clients.close();
+    }
+}

@@ -1,0 +1,237 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.spec.KubernetesObject;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.PropagationPolicyConfigurable;
+import io.fabric8.kubernetes.client.dsl.Deletable;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only way in which Steward changes a cluster. A new object is created, never applied, so a namesake is not adopted.
+ * Every other write names the version that was read, so it misses an object that has changed or been replaced since.
+ */
+public final class GuardedWriter {
+    private final GenericResources resources;
+    private final CallLimiter calls;
+    private final Owner owner;
+    private final Runnable guard;
+    private final @Nullable ResourceCache cache;
+
+    /** An apply's result, and the version that it started from once field ownership had been rearranged. */
+    private record Applied(KubernetesObject before, KubernetesObject after) {}
+
+    GuardedWriter(
+            GenericResources resources, CallLimiter calls, Owner owner, Runnable guard, @Nullable ResourceCache cache) {
+        this.resources = resources;
+        this.calls = calls;
+        this.owner = owner;
+        this.guard = guard;
+        this.cache = cache;
+    }
+
+    /** Creates an object that is never compared with its manifest. */
+    public KubernetesObject create(KubernetesObject desired) {
+        return recorded(post(desired, false));
+    }
+
+    public KubernetesObject create(KubernetesObject desired, ResourceMatcher matcher) {
+        return accept(desired, create(matcher.stamped(desired)), matcher);
+    }
+
+    /** Throws what {@link #create} would, and creates nothing. */
+    public void dryRunCreate(KubernetesObject desired) {
+        post(desired, true);
+    }
+
+    /** Sets what the manifest states, removes what Steward stated before and no longer does, and keeps the rest. */
+    public KubernetesObject apply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher) {
+        return accept(
+                desired, recorded(apply(matcher.stamped(desired), live, false).after()), matcher);
+    }
+
+    /**
+     * Throws what {@link #apply} would, and changes at most the record of who owns which field.
+     *
+     * @return the version of the live object that the real apply must name
+     */
+    public KubernetesObject dryRunApply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher) {
+        return apply(matcher.stamped(desired), live, true).before();
+    }
+
+    /** Sets a few fields with a JSON merge patch, and nothing else. */
+    public KubernetesObject patch(KubernetesObject live, Map<String, Object> fields) {
+        return merge(owned(live), fields);
+    }
+
+    /** Adds annotations to this very object, however it has changed since it was read. */
+    public KubernetesObject annotate(KubernetesObject live, Map<String, String> annotations) {
+        return edit(
+                owned(live),
+                PatchType.JSON_MERGE,
+                Map.of("metadata", Map.of("uid", live.uid(), "annotations", annotations)));
+    }
+
+    /** An object that is gone or going already is left so. */
+    public void delete(KubernetesObject live) {
+        remove(owned(live), DeletionPropagation.BACKGROUND);
+    }
+
+    /** As {@link #delete}, but the object stays visible until its pods have gone. */
+    public void deleteInForeground(KubernetesObject live) {
+        remove(owned(live), DeletionPropagation.FOREGROUND);
+    }
+
+    /** Deletes a pod that may have none of Steward's labels. Its controller must have them. */
+    public void deletePodOf(KubernetesObject controller, KubernetesObject pod) {
+        String uid = owned(controller).uid();
+        require(
+                pod.at("metadata").each("ownerReferences").anyMatch(reference -> reference.is(uid, "uid")),
+                pod,
+                "which " + controller + " does not control");
+        remove(pod, DeletionPropagation.BACKGROUND);
+    }
+
+    /** Deletes what Juju made for the owner's model. It stays visible until its pods have gone. */
+    public void deleteLegacy(KubernetesObject live) {
+        require(Labels.isLegacy(live, owner.model()), live, "which Juju did not make for this model");
+        remove(live, DeletionPropagation.FOREGROUND);
+    }
+
+    /** Makes a volume outlive its claim. A volume carries no labels of ours; its claim's namespace must. */
+    public void retain(KubernetesObject volume, KubernetesObject namespace) {
+        require(
+                volume.at("spec", "claimRef").is(owned(namespace).name(), "namespace"),
+                volume,
+                "whose claim is not in " + namespace);
+        merge(volume, Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain")));
+    }
+
+    /** Deletes an object of any maker from a namespace that is ours and is about to go with all that it holds. */
+    public void deleteFrom(KubernetesObject namespace, KubernetesObject live) {
+        require(live.namespace().equals(owned(namespace).name()), live, "which is not in " + namespace);
+        remove(live, DeletionPropagation.BACKGROUND);
+    }
+
+    private KubernetesObject post(KubernetesObject desired, boolean dryRun) {
+        return write(
+                owned(desired),
+                resource -> resource.dryRun(dryRun)
+                        .fieldValidation(Validation.STRICT)
+                        .create());
+    }
+
+    /** A hand edit can leave a field that cannot stand beside a stated one, such as a probe's second handler. */
+    private Applied apply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
+        owned(manifest);
+        KubernetesObject current = FieldManagers.handOverCreate(owned(live))
+                .map(patch -> edit(live, PatchType.JSON, patch))
+                .orElse(live);
+        try {
+            return serverSideApply(manifest, current, dryRun);
+        } catch (ClusterException refusal) {
+            KubernetesObject freed = takeOver(current, refusal.clashingFields()).orElseThrow(() -> refusal);
+            return serverSideApply(manifest, freed, dryRun);
+        }
+    }
+
+    private Optional<KubernetesObject> takeOver(KubernetesObject live, List<List<String>> paths) {
+        if (paths.isEmpty()) {
+            return Optional.empty();
+        }
+        // The cache has no field sets.
+        Resource<GenericKubernetesResource> resource = resources.of(identity(live));
+        return calls.read(() -> Optional.ofNullable(resource.get()))
+                .flatMap(whole -> FieldManagers.takeOver(resources.toObject(ResourceType.of(live), whole), paths))
+                .map(entries -> merge(live, Map.of("metadata", Map.of("managedFields", entries))));
+    }
+
+    private Applied serverSideApply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
+        var context = new PatchContext.Builder()
+                .withPatchType(PatchType.SERVER_SIDE_APPLY)
+                .withFieldManager(Labels.STEWARD)
+                .withForce(true)
+                .withDryRun(dryRun ? List.of("All") : List.of())
+                .build();
+        String body = Json.write(pinned(manifest, live));
+        return new Applied(live, write(identity(manifest), resource -> resource.patch(context, body)));
+    }
+
+    private KubernetesObject accept(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
+        Map<String, String> annotations = matcher.accepting(desired, result);
+        return annotations.isEmpty() ? result : annotate(result, annotations);
+    }
+
+    private KubernetesObject merge(KubernetesObject live, Map<String, Object> fields) {
+        return edit(live, PatchType.JSON_MERGE, pinned(new KubernetesObject(fields), live));
+    }
+
+    private KubernetesObject edit(KubernetesObject live, PatchType type, Object patch) {
+        var context = new PatchContext.Builder()
+                .withPatchType(type)
+                .withFieldManager(Labels.STEWARD + "-edit")
+                .build();
+        return recorded(write(identity(live), resource -> resource.patch(context, Json.write(patch))));
+    }
+
+    private void remove(KubernetesObject live, DeletionPropagation propagation) {
+        if (live.isTerminating()) {
+            return;
+        }
+        // The client's fluent types offer a precondition or a policy, though it can send both.
+        var pinned = (PropagationPolicyConfigurable<?>)
+                resources.of(identity(live)).lockResourceVersion(live.resourceVersion());
+        calls.write(() -> {
+            guard.run();
+            return ((Deletable) pinned.withPropagationPolicy(propagation)).delete();
+        });
+        if (cache != null) {
+            cache.recordDelete(live);
+        }
+    }
+
+    private KubernetesObject write(
+            KubernetesObject object, Function<Resource<GenericKubernetesResource>, GenericKubernetesResource> call) {
+        Resource<GenericKubernetesResource> resource = resources.of(object);
+        return resources.toObject(ResourceType.of(object), calls.write(() -> {
+            guard.run();
+            return call.apply(resource);
+        }));
+    }
+
+    private KubernetesObject recorded(KubernetesObject result) {
+        if (cache != null) {
+            cache.recordWrite(result);
+        }
+        return result;
+    }
+
+    private KubernetesObject owned(KubernetesObject object) {
+        require(owner.owns(object), object, "which lacks the labels of " + owner);
+        return object;
+    }
+
+    private static KubernetesObject pinned(KubernetesObject body, KubernetesObject live) {
+        return body.withAll(Map.of("uid", live.uid(), "resourceVersion", live.resourceVersion()), "metadata");
+    }
+
+    private static KubernetesObject identity(KubernetesObject object) {
+        KubernetesObject named = ResourceType.of(object).named(object.name());
+        return object.namespace().isEmpty() ? named : named.with(object.namespace(), "metadata", "namespace");
+    }
+
+    private static void require(boolean allowed, KubernetesObject object, String why) {
+        if (!allowed) {
+            throw new IllegalArgumentException("Refusing to touch " + object + ", " + why);
+        }
+    }
+}

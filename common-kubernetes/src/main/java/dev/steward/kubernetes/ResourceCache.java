@@ -1,0 +1,178 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A copy of the watched objects. It lags behind what others write, and never behind what this process wrote through a
+ * {@link #writer}. Each kind has its own informer, so one that cannot be watched holds up no other.
+ */
+public final class ResourceCache implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ResourceCache.class);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
+
+    /**
+     * What the cache tells its user.
+     *
+     * @param changed hears of an object when it comes, changes or goes; it must not block
+     * @param resync runs after the first listings and after each later one, as an object may have come and gone
+     *     while nobody watched; if it fails, it is repeated
+     * @param failed hears why a listing or a resync has to be repeated
+     */
+    public record Listener(Consumer<KubernetesObject> changed, Runnable resync, Consumer<String> failed) {}
+
+    private final GenericResources resources;
+    private final CallLimiter calls;
+    private final Duration period;
+    private final Function<KubernetesObject, List<String>> indexer;
+    private final List<InformerWatchdog> informers = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Semaphore listings = new Semaphore(0);
+    private volatile Listener listener = new Listener(_ -> {}, () -> {}, _ -> {});
+    private boolean started;
+
+    ResourceCache(
+            GenericResources resources,
+            CallLimiter calls,
+            Duration period,
+            Function<KubernetesObject, List<String>> indexer) {
+        this.resources = resources;
+        this.calls = calls;
+        this.period = period;
+        this.indexer = indexer;
+    }
+
+    /** Adds an informer, before or after the start. */
+    public synchronized void watch(WatchScope scope) {
+        var informer = new InformerWatchdog(
+                resources, scope, period, indexer, object -> listener.changed().accept(object));
+        informers.add(informer);
+        if (started) {
+            launch(informer);
+        }
+    }
+
+    /** Returns at once, and keeps trying while the cluster is away. */
+    public synchronized void start(Listener next) {
+        listener = next;
+        started = true;
+        informers.forEach(this::launch);
+        threads.execute(this::resyncRepeatedly);
+    }
+
+    /** Returns a writer whose results can be read from this cache at once. */
+    public GuardedWriter writer(Owner owner, Runnable guard) {
+        return new GuardedWriter(resources, calls, owner, guard, this);
+    }
+
+    /** Returns whether every informer has listed its objects, and has been checked within the last two periods. */
+    public boolean isCurrent() {
+        return informers.stream().allMatch(InformerWatchdog::isCurrent);
+    }
+
+    /** Returns whether the last attempt of every informer succeeded. */
+    public boolean isHealthy() {
+        return informers.stream().allMatch(informer -> informer.failure().isEmpty());
+    }
+
+    public boolean watches(ObjectRef object) {
+        return informersOf(object).findAny().isPresent();
+    }
+
+    /**
+     * Waits for the first listings, so that "not cached" means "not there" for the kinds of these objects.
+     *
+     * @throws ClusterException if one of their informers keeps failing
+     */
+    public void awaitCurrent(Collection<ObjectRef> objects) throws InterruptedException {
+        for (InformerWatchdog informer : informers) {
+            informer.awaitFirstListing();
+            if (!informer.isCurrent() && objects.stream().anyMatch(informer.scope.type()::describes)) {
+                throw informer.failure().orElseGet(() -> ClusterException.unreachable(null));
+            }
+        }
+    }
+
+    /** Returns the longest time since an informer was last checked or listed. */
+    public Duration age() {
+        return informers.stream()
+                .map(InformerWatchdog::age)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    /** The namespace is empty for a cluster-scoped object. */
+    public Optional<KubernetesObject> get(String namespace, ObjectRef object) {
+        return informersOf(object)
+                .flatMap(informer -> informer.store.find(namespace, object.name()).stream())
+                .findFirst();
+    }
+
+    /** Returns the objects of all kinds to which the indexer gave this key. */
+    public List<KubernetesObject> indexed(String key) {
+        return informers.stream()
+                .flatMap(informer -> informer.store.indexed(key))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    void recordWrite(KubernetesObject result) {
+        storesOf(result).forEach(store -> store.recordWrite(result));
+    }
+
+    void recordDelete(KubernetesObject deleted) {
+        storesOf(deleted).forEach(store -> store.recordDelete(deleted));
+    }
+
+    private Stream<CompactStore> storesOf(KubernetesObject object) {
+        return informers.stream()
+                .filter(informer -> informer.scope.selects(object))
+                .map(informer -> informer.store);
+    }
+
+    private Stream<InformerWatchdog> informersOf(ObjectRef object) {
+        return informers.stream().filter(informer -> informer.scope.type().describes(object));
+    }
+
+    private void launch(InformerWatchdog informer) {
+        threads.execute(() -> informer.run(listings::release, listener.failed()));
+    }
+
+    private void resyncRepeatedly() {
+        try {
+            while (true) {
+                listings.acquire();
+                awaitCurrent(List.of());
+                listings.drainPermits();
+                try {
+                    listener.resync().run();
+                } catch (RuntimeException e) {
+                    LOG.warn("The resync will be tried again: {}", e.toString());
+                    listener.failed().accept(e.toString());
+                    Thread.sleep(AFTER_FAILURE);
+                    listings.release();
+                }
+            }
+        } catch (InterruptedException _) {
+            // The cache has been closed.
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.steward.kubernetes;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The client that has the newest credentials. A client renews a pod's token by itself, but keeps its certificates for
+ * good, so it is replaced when a file that it was made from changes.
+ */
+final class RotatingClient implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RotatingClient.class);
+    private static final Duration CALL_LIMIT = Duration.ofSeconds(10);
+    private static final Duration CHECK = Duration.ofSeconds(1);
+
+    private final Supplier<Config> reread;
+    private final Thread watcher;
+    private Config config;
+    private List<String> files;
+    private volatile KubernetesClient client;
+    private volatile CompletableFuture<Void> rotation = new CompletableFuture<>();
+
+    private RotatingClient(Config config, Supplier<Config> reread) {
+        this.reread = reread;
+        this.config = config;
+        this.files = contents(config);
+        this.client = build(config);
+        this.watcher = Thread.ofVirtual().name("credentials").unstarted(this::watch);
+    }
+
+    static RotatingClient start(Config first, Supplier<Config> reread) {
+        var clients = new RotatingClient(first, reread);
+        clients.watcher.start();
+        return clients;
+    }
+
+    KubernetesClient current() {
+        return client;
+    }
+
+    /** Returns a future that completes when the client is next replaced. */
+    CompletableFuture<Void> rotation() {
+        return rotation;
+    }
+
+    @Override
+    public void close() {
+        watcher.interrupt();
+        client.close();
+    }
+
+    private void watch() {
+        try {
+            while (true) {
+                Thread.sleep(CHECK);
+                List<String> now = contents(config);
+                if (!now.equals(files)) {
+                    files = now;
+                    replace();
+                }
+            }
+        } catch (InterruptedException closed) {
+            client.close();
+        }
+    }
+
+    private void replace() {
+        try {
+            Config next = reread.get();
+            if (!next.getMasterUrl().equals(config.getMasterUrl())) {
+                LOG.warn("Ignoring the changed kubeconfig, which no longer names {}", config.getMasterUrl());
+                return;
+            }
+            KubernetesClient old = client;
+            client = build(next);
+            config = next;
+            CompletableFuture<Void> done = rotation;
+            rotation = new CompletableFuture<>();
+            done.complete(null);
+            // Calls under way may still end well.
+            CompletableFuture.delayedExecutor(CALL_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .execute(old::close);
+            LOG.info("Using the new credentials for Kubernetes");
+        } catch (RuntimeException e) {
+            // A parser's message may quote a token.
+            LOG.warn(
+                    "Keeping the credentials for Kubernetes, as the new ones cannot be read: {}",
+                    e.getClass().getSimpleName());
+        }
+    }
+
+    private static List<String> contents(Config config) {
+        return Stream.concat(
+                        Stream.of(config.getFile(), config.getFileWithAuthInfo(), config.getFileWithCluster())
+                                .filter(Objects::nonNull)
+                                .map(File::getPath),
+                        Stream.of(config.getClientCertFile(), config.getClientKeyFile(), config.getCaCertFile())
+                                .filter(Objects::nonNull))
+                .distinct()
+                .map(RotatingClient::content)
+                .toList();
+    }
+
+    private static String content(String file) {
+        try {
+            return Files.readString(Path.of(file), StandardCharsets.ISO_8859_1);
+        } catch (IOException _) {
+            return "";
+        }
+    }
+
+    private static KubernetesClient build(Config config) {
+        return new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder(config)
+                        // The server takes this for the field manager of what Steward creates.
+                        .withUserAgent(Labels.STEWARD)
+                        .withRequestTimeout((int) CALL_LIMIT.toMillis())
+                        .withRequestRetryBackoffLimit(0)
+                        .build())
+                .build();
+    }
+}

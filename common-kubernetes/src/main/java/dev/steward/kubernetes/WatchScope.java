@@ -1,0 +1,39 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.spec.KubernetesObject;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * The objects that one informer follows, in all namespaces.
+ *
+ * @param transform drops the fields that nobody reads, before an object is cached
+ */
+public record WatchScope(
+        ResourceType type,
+        Map<String, String> labels,
+        Map<String, String> fields,
+        UnaryOperator<KubernetesObject> transform) {
+    /** Selects Steward's own objects of this type. */
+    public static WatchScope managed(ResourceType type) {
+        return new WatchScope(type, Map.of(Labels.MANAGED_BY, Labels.STEWARD), Map.of(), UnaryOperator.identity());
+    }
+
+    /** Selects anyone's objects of this type that have these values in their fields. */
+    public static WatchScope all(ResourceType type, Map<String, String> fields) {
+        return new WatchScope(type, Map.of(), fields, UnaryOperator.identity());
+    }
+
+    public WatchScope transforming(UnaryOperator<KubernetesObject> next) {
+        return new WatchScope(type, labels, fields, next);
+    }
+
+    boolean selects(KubernetesObject object) {
+        return type.equals(ResourceType.of(object))
+                && labels.entrySet().stream()
+                        .allMatch(label -> object.at("metadata", "labels").is(label.getValue(), label.getKey()))
+                && fields.entrySet().stream()
+                        .allMatch(field ->
+                                object.at().is(field.getValue(), field.getKey().split("\\.", -1)));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.steward.provisioner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.ObjectKind;
+import org.springframework.beans.BeanUtils;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
+import org.springframework.core.type.filter.AssignableTypeFilter;
+import org.springframework.util.ClassUtils;
+
+/** Finds the subclasses of {@link ObjectKind}, which know nothing of Spring, so that a new one needs no registration. */
+public final class KindScanner {
+    private KindScanner() {}
+
+    public static Kinds scan() {
+        var scanner = new ClassPathScanningCandidateComponentProvider(false);
+        scanner.addIncludeFilter(new AssignableTypeFilter(ObjectKind.class));
+        return new Kinds(scanner.findCandidateComponents(ObjectKind.class.getPackageName()).stream()
+                .map(found -> ClassUtils.resolveClassName(
+                        requireNonNull(found.getBeanClassName()), ObjectKind.class.getClassLoader()))
+                .filter(found -> found != ObjectKind.class)
+                .map(found -> BeanUtils.instantiateClass(found, ObjectKind.class))
+                .toList());
+    }
+}

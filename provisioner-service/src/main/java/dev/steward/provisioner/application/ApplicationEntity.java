@@ -1,0 +1,68 @@
+package dev.steward.provisioner.application;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.application.rules.ApplicationState;
+import dev.steward.provisioner.application.rules.Stage;
+import dev.steward.runtime.store.AgingEntity;
+import dev.steward.runtime.work.WorkKey;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Table;
+import org.hibernate.annotations.DynamicUpdate;
+
+/** Its id is {@code <model UUID>/<name>}. */
+@Entity
+@Table(name = "application")
+@DynamicUpdate
+public class ApplicationEntity extends AgingEntity<ApplicationEvents, ApplicationState> {
+    private String modelUuid = "";
+    private String name = "";
+
+    // For queries. They follow from the progress, and have the same writer.
+    @SuppressWarnings("unused")
+    private boolean deployed;
+
+    @SuppressWarnings("unused")
+    private boolean finished;
+
+    private boolean hasAgent = true;
+
+    protected ApplicationEntity() {}
+
+    public ApplicationEntity(String id) {
+        super(id, ApplicationEvents.UNKNOWN, ApplicationState.NONE);
+        this.modelUuid = id.substring(0, id.indexOf('/'));
+        this.name = id.substring(id.indexOf('/') + 1);
+    }
+
+    public void remember(ApplicationState state, boolean withAgent, boolean released) {
+        hasAgent = withAgent;
+        advance(state);
+        ApplicationStatus report = state.report();
+        deployed = state.progress().stage() != Stage.ABSENT;
+        finished = released || (!deployed && report != null && report.status() == ApplicationStatus.Status.REMOVED);
+    }
+
+    public boolean hasAgent() {
+        return hasAgent;
+    }
+
+    public WorkKey key() {
+        return new WorkKey(modelUuid, name);
+    }
+
+    public ApplicationName name() {
+        return new ApplicationName(name);
+    }
+
+    @Override
+    protected Class<ApplicationEvents> wantedType() {
+        return ApplicationEvents.class;
+    }
+
+    @Override
+    protected Class<ApplicationState> progressType() {
+        return ApplicationState.class;
+    }
+}

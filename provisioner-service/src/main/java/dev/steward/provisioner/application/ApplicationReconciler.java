@@ -1,0 +1,115 @@
+package dev.steward.provisioner.application;
+
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ClusterClient;
+import dev.steward.kubernetes.ResourceCache;
+import dev.steward.provisioner.application.observe.ApplicationObserver;
+import dev.steward.provisioner.application.observe.ObjectReader;
+import dev.steward.provisioner.application.rules.ApplicationPlanner;
+import dev.steward.provisioner.application.rules.ApplicationState;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.model.ModelEntity;
+import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
+import dev.steward.runtime.store.Rows;
+import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.WorkKey;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Loads an application's rows, runs its {@link Reconciliation}, and turns the result into what the queue commits. */
+@Component
+public class ApplicationReconciler {
+    private static final Duration AWAIT_NAMESPACE = Duration.ofSeconds(5);
+
+    private final Rows<ModelEntity> modelRows;
+    private final Rows<ApplicationEntity> applicationRows;
+    private final ApplicationRepository applications;
+    private final ClusterClient cluster;
+    private final ResourceCache cache;
+    private final ApplicationObserver observer;
+    private final OperatorPolicy policy;
+    private final Clock clock;
+    private final MeterRegistry meters;
+
+    ApplicationReconciler(
+            ModelRepository models,
+            ApplicationRepository applications,
+            ClusterClient cluster,
+            ResourceCache cache,
+            ApplicationObserver observer,
+            OperatorPolicy policy,
+            Clock clock,
+            MeterRegistry meters) {
+        this.modelRows = new Rows<>(models);
+        this.applicationRows = new Rows<>(applications);
+        this.applications = applications;
+        this.cluster = cluster;
+        this.cache = cache;
+        this.observer = observer;
+        this.policy = policy;
+        this.clock = clock;
+        this.meters = meters;
+    }
+
+    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+        ApplicationEntity row = applicationRows.find(key.toString()).orElse(null);
+        if (row == null) {
+            return Outcome.done();
+        }
+        Optional<ModelEntity> modelRow = modelRows.find(key.subject());
+        DesiredModel model = modelRow.map(ModelEntity::wanted).orElse(DesiredModel.UNKNOWN);
+        var desired = new DesiredApplication(new ModelUuid(key.subject()), row.name(), model, row.wanted(), policy);
+        ApplicationState state = row.progress();
+        if (model.released()) {
+            return ApplicationPlanner.released(desired, state.report())
+                    .map(report -> commit(
+                            row,
+                            desired,
+                            state,
+                            new Reconciliation.Result(
+                                    Outcome.done(),
+                                    new ApplicationState(state.progress(), report, state.versions()),
+                                    report)))
+                    .orElse(Outcome.done());
+        }
+        if (state.report() == null
+                && NamespaceStatus.wantedBy(model).isPresent()
+                && modelRow.orElseThrow().progress().equals(NamespaceStatus.PENDING)) {
+            // The model's first run is yet to end, and will wake this application.
+            return Outcome.again(AWAIT_NAMESPACE);
+        }
+        var reader = new ObjectReader(cluster, cache, state.versions());
+        var reconciliation = new Reconciliation(
+                desired, state, observer, reader, cache.writer(desired.owner(), lease::require), clock);
+        Reconciliation.Result result = reconciliation.run();
+        meters.counter("steward.provisioner.rounds", "source", reconciliation.hasReadAfresh() ? "server" : "cache")
+                .increment();
+        return commit(row, desired, state, result);
+    }
+
+    private Outcome commit(
+            ApplicationEntity row, DesiredApplication desired, ApplicationState before, Reconciliation.Result result) {
+        ApplicationState after = result.state();
+        // The outbox drops a repeated report, unless the database has been restored since.
+        Outcome outcome =
+                result.next().publishing(Stream.ofNullable(result.report()).toList());
+        if (after.equals(before)) {
+            return outcome;
+        }
+        boolean hasAgent = desired.hasAgent(after);
+        boolean concernsModel = after.progress().stage() != before.progress().stage() || hasAgent != row.hasAgent();
+        return outcome.storing(() -> applications
+                        .getReferenceById(row.getId())
+                        .remember(after, hasAgent, desired.model().released()))
+                .waking(concernsModel ? List.of(WorkKey.of(desired.modelUuid())) : List.of());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.steward.provisioner.application;
+
+import dev.steward.provisioner.model.rules.DeployedApplication;
+import dev.steward.runtime.store.AgingRepository;
+import dev.steward.runtime.work.WorkKey;
+import jakarta.persistence.QueryHint;
+import java.util.Collection;
+import java.util.List;
+import org.hibernate.jpa.HibernateHints;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.jpa.repository.QueryHints;
+
+public interface ApplicationRepository extends AgingRepository<ApplicationEntity> {
+    /** Intake must not flush here: it would lock these rows before the queue's, and a commit locks them after. */
+    @QueryHints(@QueryHint(name = HibernateHints.HINT_FLUSH_MODE, value = "COMMIT"))
+    @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where modelUuid in ?1")
+    List<WorkKey> findKeysIn(Collection<String> models);
+
+    @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where not finished")
+    List<WorkKey> findUnfinished();
+
+    @Query("select new dev.steward.provisioner.model.rules.DeployedApplication(name, hasAgent)"
+            + " from ApplicationEntity where modelUuid = ?1 and deployed")
+    List<DeployedApplication> findDeployedIn(String model);
+}

@@ -1,0 +1,148 @@
+package dev.steward.provisioner.application.observe;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.Messages;
+import dev.steward.provisioner.application.rules.ObservedClaim;
+import dev.steward.provisioner.application.rules.ObservedClaims;
+import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.cache.CacheIndex;
+import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.ObjectMarks;
+import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.Reason;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Reads an application's claims, and finds those of others that it would take by their names. */
+final class ClaimReader {
+    private final CacheIndex index;
+    private final Kinds kinds;
+    private final ObjectReader reader;
+    private final DesiredApplication desired;
+    private final Map<String, Boolean> expandableClasses = new HashMap<>();
+
+    ClaimReader(CacheIndex index, Kinds kinds, ObjectReader reader, DesiredApplication desired) {
+        this.index = index;
+        this.kinds = kinds;
+        this.reader = reader;
+        this.desired = desired;
+    }
+
+    ObservedClaims read(List<ObservedObject> objects, List<KubernetesObject> owned, boolean onlyObserved) {
+        Stream<KubernetesObject> claims = onlyObserved
+                ? objects.stream()
+                        .flatMap(object -> object.liveStorage().stream())
+                        .flatMap(template -> index.claimsOf(desired.namespace(), template).stream())
+                : (reader.isFresh() ? listed() : owned.stream()).filter(this::isOwnClaim);
+        var sizes = new HashMap<String, BigDecimal>();
+        objects.forEach(
+                object -> object.desiredStorage().forEach(template -> sizes.put(template.key(), template.size())));
+        return new ObservedClaims(claims.map(claim -> observe(claim, sizes)).toList());
+    }
+
+    /** Kubernetes joins a pod to a claim by name alone, so no name may serve two applications. */
+    List<Condition> conflicts(List<ObservedObject> objects) {
+        return objects.stream()
+                .filter(object -> object.state() != SyncState.IN_SYNC)
+                .flatMap(object -> object.desiredStorage().stream()
+                        .flatMap(template -> rivals(template))
+                        // Someone may restore a unit's volume under a claim of their own making.
+                        .filter(rival -> object.isStated()
+                                || Owner.of(rival).map(Owner::application).isPresent())
+                        .filter(rival -> !desired.owner().owns(rival))
+                        .map(rival -> Reason.NAME_TAKEN
+                                .because("its storage would be shared with " + rival + ", and "
+                                        + Messages.whose(rival, object.manifest()))
+                                .about(object.ref())
+                                .polled()))
+                .limit(1)
+                .toList();
+    }
+
+    private Stream<KubernetesObject> rivals(ClaimTemplate template) {
+        String sample = template.perPod() ? template.claimName() + "-0" : template.claimName();
+        List<String> keys = ClaimTemplate.keysOfClaim(sample);
+        return Stream.concat(
+                index.claimsOf(desired.namespace(), template).stream(),
+                index.statefulSetsNamedIn(desired.namespace(), sample)
+                        .filter(other -> kinds.of(ResourceType.STATEFUL_SET).claimTemplates(other).stream()
+                                .anyMatch(theirs -> keys.contains(theirs.key()))));
+    }
+
+    private Stream<KubernetesObject> listed() {
+        String model = desired.modelUuid().value();
+        var byName = new TreeMap<String, KubernetesObject>();
+        for (String label : List.of(Labels.APPLICATION, Labels.STATED_BY)) {
+            reader.cluster()
+                    .list(
+                            ResourceType.CLAIM,
+                            desired.namespace(),
+                            Map.of(
+                                    Labels.MODEL_UUID,
+                                    model,
+                                    label,
+                                    desired.name().value()),
+                            UnaryOperator.identity())
+                    .forEach(claim -> byName.put(claim.name(), claim));
+        }
+        return byName.values().stream();
+    }
+
+    /** A copy that someone made under another name has the labels too, and is not the application's to erase. */
+    private boolean isOwnClaim(KubernetesObject object) {
+        if (!ResourceType.CLAIM.describes(object.ref()) || !desired.owner().owns(object)) {
+            return false;
+        }
+        return ObjectMarks.isOriginal(object)
+                || object.label(ClaimTemplate.STORAGE)
+                        .map(storage -> Names.claimTemplate(desired.name(), storage) + "-" + desired.name())
+                        .equals(Optional.of(Ordinals.stem(object.name())));
+    }
+
+    private ObservedClaim observe(KubernetesObject live, Map<String, BigDecimal> wantedSizes) {
+        var claim = new ObservedClaim(live, false, "");
+        boolean mustGrow = claim.isBound()
+                && ClaimTemplate.keysOfClaim(live.name()).stream()
+                        .anyMatch(key ->
+                                wantedSizes.getOrDefault(key, BigDecimal.ZERO).compareTo(claim.requested()) > 0);
+        return new ObservedClaim(
+                live,
+                mustGrow
+                        && live.at("spec")
+                                .text("storageClassName")
+                                .filter(this::isExpandable)
+                                .isPresent(),
+                live.at("status")
+                        .each("conditions")
+                        .flatMap(condition -> condition.text("message").stream())
+                        .findFirst()
+                        .or(() -> index.lastWarningAbout(live)
+                                .flatMap(event -> event.at().text("message")))
+                        .orElse(""));
+    }
+
+    private boolean isExpandable(String storageClass) {
+        return !storageClass.isEmpty()
+                && expandableClasses.computeIfAbsent(
+                        storageClass,
+                        name -> reader.cluster()
+                                .get(StorageClass.class, name)
+                                .map(StorageClass::getAllowVolumeExpansion)
+                                .orElse(false));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.steward.provisioner.application.observe;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObservedObject;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds what Juju made for an application whose charm ran in an operator pod beside the workload. */
+final class LegacyObjects {
+    private static final List<ResourceType> WORKLOADS = List.of(
+            ResourceType.STATEFUL_SET,
+            new ResourceType("apps/v1", "Deployment"),
+            new ResourceType("apps/v1", "DaemonSet"));
+    private static final List<ResourceType> COMPANIONS =
+            List.of(ResourceType.SERVICE, ResourceType.ROLE_BINDING, ResourceType.ROLE, ResourceType.SERVICE_ACCOUNT);
+
+    private LegacyObjects() {}
+
+    /** Returns nothing unless the units have yet to be made and the operator is there, and only this model's objects. */
+    static List<KubernetesObject> find(ObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
+        String name = desired.name().value();
+        String operatorName = name + "-operator";
+        boolean isFirstDeployment = objects.stream()
+                .anyMatch(object -> object.ref().equals(ResourceType.STATEFUL_SET.ref(name))
+                        && object.isDesired()
+                        && !object.isStated()
+                        && object.ours().isEmpty());
+        boolean hasOperator = reader.getCached(ResourceType.STATEFUL_SET, desired.namespace(), operatorName)
+                .filter(found ->
+                        Labels.isLegacy(found, desired.modelUuid()) && Labels.isOperatorOf(found, desired.name()))
+                .isPresent();
+        if (!isFirstDeployment || !hasOperator) {
+            return List.of();
+        }
+        return Stream.of(
+                        Stream.of(ResourceType.STATEFUL_SET.named(operatorName)),
+                        WORKLOADS.stream().map(type -> type.named(name)),
+                        COMPANIONS.stream().flatMap(type -> Stream.of(type.named(name), type.named(operatorName))),
+                        Stream.of(
+                                ResourceType.SERVICE.named(Names.headlessService(desired.name())),
+                                ResourceType.CONFIG_MAP.named(operatorName + "-config")))
+                .flatMap(Function.identity())
+                .flatMap(identity ->
+                        reader.cluster().get(ResourceType.of(identity), desired.namespace(), identity.name()).stream())
+                .filter(object -> Labels.isLegacy(object, desired.modelUuid()))
+                .toList();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.steward.provisioner.application.observe;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.cache.CacheIndex;
+import dev.steward.provisioner.kinds.ApplyOrder;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.PodSummary;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads the pods of an application's units, workloads and Jobs. */
+record PodReader(CacheIndex index, ObjectReader reader, DesiredApplication desired) {
+    /** A pod that is labelled as the application's but is not named as a unit's is not one. */
+    List<ObservedPod> units(List<ObservedObject> objects, List<KubernetesObject> owned, boolean onlyObserved) {
+        ObjectRef workload = ResourceType.STATEFUL_SET.ref(desired.name().value());
+        Stream<KubernetesObject> pods;
+        if (onlyObserved) {
+            pods = objects.stream()
+                    .filter(object -> object.ref().equals(workload))
+                    .flatMap(object -> index.podsOf(requireNonNull(object.live())).stream());
+        } else if (reader.isFresh()) {
+            pods = reader
+                    .cluster()
+                    .list(
+                            ResourceType.POD,
+                            desired.namespace(),
+                            Labels.of(desired.modelUuid(), desired.name()),
+                            PodSummary::of)
+                    .stream();
+        } else {
+            pods = owned.stream().filter(object -> ResourceType.POD.describes(object.ref()));
+        }
+        return pods.filter(pod -> Ordinals.stem(pod.name()).equals(workload.name()))
+                .map(ObservedPod::new)
+                .sorted(comparingInt(ObservedPod::ordinal))
+                .toList();
+    }
+
+    ObservedObject attach(ObservedObject object, List<ObservedPod> units, boolean onlyObserved) {
+        KubernetesObject live = onlyObserved ? object.live() : object.ours().orElse(null);
+        if (live == null || object.kind().order() != ApplyOrder.WORKLOAD) {
+            return object;
+        }
+        List<ObservedPod> pods = object.isStated()
+                ? index.podsOf(live).stream().map(ObservedPod::new).toList()
+                : units;
+        return object.withPods(
+                pods,
+                index.lastWarningAbout(live)
+                        .filter(event -> isNewerThan(event, pods))
+                        .flatMap(event -> event.at().text("message"))
+                        .orElse(null));
+    }
+
+    /** Both times are whole seconds in UTC, so their texts sort as they do. */
+    private static boolean isNewerThan(KubernetesObject event, List<ObservedPod> pods) {
+        String time = event.at().text("lastTimestamp").orElse("");
+        return pods.stream()
+                .allMatch(pod -> pod.summary()
+                                .at("metadata")
+                                .text("creationTimestamp")
+                                .orElse("")
+                                .compareTo(time)
+                        <= 0);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.steward.provisioner.application.render;
+
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.spec.Specification;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.Messages;
+import dev.steward.provisioner.kinds.HorizontalPodAutoscalerKind;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.runtime.lane.Lanes;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides who sets the replicas of each of an application's workloads. */
+public final class ReplicaRules {
+    private final DesiredApplication application;
+    private final Specification specification;
+    private final Set<ObjectRef> autoscalerTargets;
+
+    /** The workload that {@code scale} means. */
+    private final Optional<ObjectRef> scaled;
+
+    public ReplicaRules(DesiredApplication application, Specification specification) {
+        this.application = application;
+        this.specification = specification;
+        this.autoscalerTargets = HorizontalPodAutoscalerKind.targetsAmong(specification.objects());
+        this.scaled = specification.hasUnits()
+                ? Optional.of(ResourceType.STATEFUL_SET.ref(application.name().value()))
+                : specification.scaledObject().map(KubernetesObject::ref);
+    }
+
+    /** Where both the manifest and an event's {@code scale} give a number, the newer one counts. */
+    Replicas of(KubernetesObject workload) {
+        boolean isScaled = scaled.equals(Optional.of(workload.ref()));
+        ApplicationScaled event = isScaled ? application.events().statedScale() : null;
+        boolean inManifest = workload.at("spec").has("replicas");
+        boolean byEvent = event != null
+                && (!inManifest
+                        || event.version() >= Lanes.version(application.events().desired()));
+        int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
+        if (isAutoscaled(workload.ref()) || (!byEvent && !inManifest)) {
+            return new Replicas(Replicas.Source.OTHERS, value);
+        }
+        return new Replicas(byEvent ? Replicas.Source.EVENT : Replicas.Source.MANIFEST, value);
+    }
+
+    /** Returns why the scale that an event gave has no effect, if it has none. */
+    public Optional<String> whyScaleIsIgnored() {
+        ApplicationScaled event = application.events().statedScale();
+        long specified = Lanes.version(application.events().desired());
+        if (event == null || event.version() < specified) {
+            return Optional.empty();
+        }
+        if (scaled.isEmpty()) {
+            List<KubernetesObject> workloads = specification.scalableObjects();
+            return Optional.of(
+                    workloads.isEmpty()
+                            ? "scale has no effect, because there is no Deployment or StatefulSet"
+                            : "scale has no effect, because it could mean " + Messages.listed(workloads)
+                                    + ". Set replicas in the manifests");
+        }
+        return scaled.filter(workload -> isAutoscaled(workload) && event.version() > specified)
+                .map(workload -> "scale has no effect, because an autoscaler sets the replicas of " + workload);
+    }
+
+    private boolean isAutoscaled(ObjectRef workload) {
+        return autoscalerTargets.contains(workload)
+                || (specification.autoscaled() && scaled.map(workload::equals).orElse(true));
+    }
+}

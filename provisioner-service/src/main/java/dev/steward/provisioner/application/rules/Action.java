@@ -1,0 +1,33 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.Controller;
+
+/** One write to Kubernetes. It applies to the version of its object that was observed. */
+public sealed interface Action {
+    ObjectRef object();
+
+    /** Creates the object, or brings it up to date. One that cannot be updated is deleted, and a later step creates it. */
+    record Put(ObjectRef object) implements Action {}
+
+    record Delete(ObjectRef object) implements Action {}
+
+    /** Sets a workload's replicas and, for a StatefulSet, that claims are kept. */
+    record Scale(ObjectRef object, int replicas) implements Action {}
+
+    /** Changes the controller in the config Secret, and nothing else. */
+    record Repoint(ObjectRef object, Controller controller) implements Action {}
+
+    /** Deletes a unit's pod, or one of a stated StatefulSet. */
+    record DeletePod(ObjectRef object) implements Action {}
+
+    /** Changes what a claim requests, on behalf of the object that made it. */
+    record ResizeClaim(ObjectRef object, String size, ObjectRef holder) implements Action {}
+
+    /** Keeps Kubernetes from deleting the claim together with a StatefulSet or a pod. */
+    record DisownClaim(ObjectRef object) implements Action {}
+
+    record DeleteClaim(ObjectRef object) implements Action {}
+
+    record DeleteLegacy(ObjectRef object) implements Action {}
+}

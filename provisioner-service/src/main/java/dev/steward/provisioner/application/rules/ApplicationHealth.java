@@ -1,0 +1,77 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says how an application stands once there is nothing left to write. */
+final class ApplicationHealth {
+    /** These say only that something is on its way, so any other reason is worth more. */
+    private static final Set<Reason> PROGRESS = Set.of(Reason.UNITS_NOT_READY, Reason.OBJECTS_NOT_READY);
+
+    private ApplicationHealth() {}
+
+    static Condition of(ApplicationProgress progress, ObservedApplication observed) {
+        Stream<Condition> units = observed.unitWorkload().filter(ObservedObject::isDesired).stream()
+                .map(workload -> withStorage(UnitReadiness.of(workload, observed), workload, observed));
+        Stream<Condition> objects = observed.objects().stream()
+                .filter(object ->
+                        object.isDesired() ? object.isStated() : object.ours().isPresent())
+                .map(object -> of(object, progress, observed).about(object.ref()));
+        List<Condition> open = Stream.concat(units, objects)
+                .filter(condition -> condition.status() != Status.ACTIVE)
+                .sorted(comparingInt(ApplicationHealth::rank))
+                .toList();
+        if (open.isEmpty()) {
+            return Condition.ACTIVE;
+        }
+        Condition worst = open.getFirst();
+        for (Condition other : open) {
+            worst = worst.recheckWithin(other.recheck());
+        }
+        return worst.status() == Status.TERMINATING ? worst.withStatus(Status.WAITING) : worst;
+    }
+
+    /** Returns how one object stands that is ours or is desired. */
+    static Condition of(ObservedObject object, ApplicationProgress progress, ObservedApplication observed) {
+        if (!object.isDesired()) {
+            return Reason.OBJECTS_REMAIN
+                    .because(
+                            object.state() == SyncState.TERMINATING
+                                    ? "it is being deleted"
+                                    : "it has yet to be deleted")
+                    .withStatus(Status.TERMINATING);
+        }
+        return JobRuns.outcome(object, progress).orElseGet(() -> {
+            if (object.state() != SyncState.IN_SYNC) {
+                return Reason.OBJECTS_NOT_READY.because(
+                        object.ours().isPresent() ? "it has yet to be changed" : "it has yet to be created");
+            }
+            Condition own = object.kind().unready(requireNonNull(object.live())).orElse(Condition.ACTIVE);
+            return own.reason() == Reason.OBJECTS_NOT_READY
+                    ? new PodDiagnosis(object, object.pods(), observed).cause().orElse(own)
+                    : withStorage(own, object, observed);
+        });
+    }
+
+    private static Condition withStorage(Condition own, ObservedObject object, ObservedApplication observed) {
+        return own.status() == Status.ACTIVE
+                ? StorageRules.tooSmall(object, observed).orElse(own)
+                : own;
+    }
+
+    private static int rank(Condition condition) {
+        return switch (condition.status()) {
+            case BLOCKED -> 0;
+            case ERROR -> 1;
+            case WAITING -> PROGRESS.contains(condition.reason()) ? 3 : 2;
+            case TERMINATING, ACTIVE, REMOVED -> 4;
+        };
+    }
+}

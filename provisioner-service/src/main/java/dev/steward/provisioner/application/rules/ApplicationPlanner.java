@@ -1,0 +1,103 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.Controller;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plans an application's next step. */
+public final class ApplicationPlanner {
+    private static final Condition RELEASED =
+            Reason.MODEL_RELEASED.because("The model was released, so Steward no longer looks after this");
+    private static final Condition EXPIRED = Reason.EXPIRED.because(
+            "The specification expired while it waited for its model. Send it again with a higher version");
+    private static final Condition LOCKED =
+            Reason.MIGRATION_LOCK.because("The model is being migrated; this change follows afterwards");
+
+    private ApplicationPlanner() {}
+
+    public static Plan plan(
+            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+        DesiredModel model = desired.model();
+        if (model.released()) {
+            return Plan.report(RELEASED);
+        }
+        if (desired.events().hasLapsed() && !model.destroying()) {
+            return Plan.report(EXPIRED);
+        }
+        return repoint(model, observed).orElseGet(() -> {
+            Plan next = TrustRules.revoke(desired, observed)
+                    .or(() -> Removal.plan(desired, progress, observed, now))
+                    .orElseGet(() -> deploy(desired, progress, observed, now));
+            return model.isLocked() && !(next instanceof Plan.Report) ? Plan.report(LOCKED) : next;
+        });
+    }
+
+    /** Returns what there is to say once a step has left nothing deployed. It is stored together with that step. */
+    public static Optional<Condition> conditionAfter(
+            ApplicationProgress step, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        return step.stage() == Stage.ABSENT
+                        && !desired.isOnlyObserved(step.stage())
+                        && plan(desired, step, observed, now) instanceof Plan.Report(Condition condition)
+                ? Optional.of(condition)
+                : Optional.empty();
+    }
+
+    /** Returns the last report on an application of a released model. One that was removed stays so. */
+    public static Optional<ApplicationStatus> released(DesiredApplication desired, @Nullable ApplicationStatus last) {
+        return last != null
+                        && last.status() == Status.REMOVED
+                        && !desired.events().isWanted()
+                ? Optional.empty()
+                : Optional.of(StatusReports.unobserved(desired, last, RELEASED));
+    }
+
+    /** This is the one write that a migration's lock allows. */
+    private static Optional<Plan> repoint(DesiredModel model, ObservedApplication observed) {
+        Controller controller = model.controller();
+        if (controller == null || !model.mayRepointAgents()) {
+            return Optional.empty();
+        }
+        return observed.shortForm(ResourceType.SECRET, Names.configSecret(observed.name()))
+                .flatMap(ObservedObject::writable)
+                .filter(secret -> !AgentSecret.pointsAt(secret.at("data").fields(), controller))
+                .map(secret -> Plan.write(new Action.Repoint(secret.ref(), controller)));
+    }
+
+    private static Plan deploy(
+            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+        Specification specification = desired.specification();
+        if (specification == null) {
+            return Plan.report(Reason.NO_SPECIFICATION.because("Waiting for steward.application.desired"));
+        }
+        if (desired.model().created() == null) {
+            return Plan.report(Reason.MODEL_UNKNOWN.because("Waiting for steward.model.created"));
+        }
+        if (!observed.namespace().isWritable()) {
+            return Plan.report(
+                    Reason.NO_NAMESPACE.because("Waiting for the model to have its namespace " + desired.namespace()));
+        }
+        return specification.statusOnly()
+                ? observeOnly(progress, observed)
+                : new Rollout(desired, specification, progress, observed, now).plan();
+    }
+
+    /** What Steward made before {@code statusOnly} was set stays its own, and a removal takes it down. */
+    private static Plan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
+        if (progress.stage() != Stage.ABSENT && observed.ownObjects().isEmpty()) {
+            return new Plan.Store(ApplicationProgress.NONE);
+        }
+        return Plan.report(observed.unitWorkload()
+                .map(workload -> UnitReadiness.of(workload, observed))
+                .orElse(Reason.NO_WORKLOAD.because("Waiting for someone to make the StatefulSet " + observed.name())));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.check.Copy;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far an application has come. The names of these components are the stored format.
+ *
+ * @param since the version of the {@code desired} that began this deployment, or that last overtook a removal
+ * @param doomed what the removal under way found when it began
+ * @param jobs by the Job's name
+ */
+public record ApplicationProgress(
+        Stage stage,
+        long since,
+        List<Departure> departures,
+        @Nullable RemovalScope doomed,
+        Map<String, JobRun> jobs) {
+    public static final ApplicationProgress NONE = new ApplicationProgress(Stage.ABSENT, 0, List.of(), null, Map.of());
+
+    /**
+     * A restored database may remember a removal that ended long ago. This tells its objects from a later deployment's.
+     *
+     * @param passwordHash which is new with each deployment of the short form
+     * @param claims the UIDs of the claims to erase
+     * @param objects the UIDs of the stated objects
+     */
+    public record RemovalScope(@Nullable String passwordHash, Set<String> claims, Set<String> objects) {
+        public RemovalScope {
+            claims = Set.copyOf(claims);
+            objects = Set.copyOf(requireNonNullElse(objects, Set.of()));
+        }
+    }
+
+    public ApplicationProgress {
+        jobs = Copy.sorted(jobs);
+    }
+
+    ApplicationProgress deployed(long version) {
+        return new ApplicationProgress(Stage.DEPLOYED, version, departures, null, jobs);
+    }
+
+    ApplicationProgress beginning(Stage removal, ObservedApplication observed) {
+        Set<String> claims = observed.claims().all().stream()
+                .filter(_ -> removal == Stage.ERASING)
+                .map(claim -> claim.live().uid())
+                .collect(toSet());
+        var scope = new RemovalScope(observed.passwordHash(), claims, statedUids(observed));
+        return new ApplicationProgress(removal, since, departures, scope, jobs);
+    }
+
+    ApplicationProgress withDepartures(List<Departure> next) {
+        return new ApplicationProgress(stage, since, next, doomed, jobs);
+    }
+
+    ApplicationProgress withJobs(Map<String, JobRun> next) {
+        return new ApplicationProgress(stage, since, departures, doomed, next);
+    }
+
+    /** Returns whether the removal under way is about an earlier deployment than the one that was observed. */
+    boolean isOutlivedBy(ObservedApplication observed) {
+        RemovalScope scope = doomed == null ? new RemovalScope(null, Set.of(), Set.of()) : doomed;
+        return (observed.passwordHash() != null && !observed.passwordHash().equals(scope.passwordHash()))
+                || !scope.objects().containsAll(statedUids(observed));
+    }
+
+    boolean erases(ObservedClaim claim) {
+        return doomed != null && doomed.claims().contains(claim.live().uid());
+    }
+
+    Optional<Departure> departureOf(int ordinal) {
+        return departures.stream()
+                .filter(departure -> departure.ordinal() == ordinal)
+                .findFirst();
+    }
+
+    /** Stated claims are left out: they outlive a removal, and so say nothing of which deployment this is. */
+    private static Set<String> statedUids(ObservedApplication observed) {
+        return observed.objects().stream()
+                .filter(object -> object.isStated() && !ResourceType.CLAIM.describes(object.ref()))
+                .flatMap(object -> object.ours().stream())
+                .map(KubernetesObject::uid)
+                .collect(toSet());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.Owner;
+import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** All that is wanted of one application, and allowed to it. */
+public record DesiredApplication(
+        ModelUuid modelUuid,
+        ApplicationName name,
+        DesiredModel model,
+        ApplicationEvents events,
+        OperatorPolicy policy) {
+    public Owner owner() {
+        return new Owner(modelUuid, name);
+    }
+
+    /** Returns the name of the model's namespace, which needs the model to be known. */
+    public String namespace() {
+        return requireNonNull(model.created()).name().value();
+    }
+
+    /** Returns null before the first {@code desired}, and when the application or its model is to go. */
+    public @Nullable Specification specification() {
+        return model.destroying() ? null : events.specification();
+    }
+
+    /** Returns whether someone else manages it. A removal that has begun finishes first. */
+    public boolean isOnlyObserved(Stage stage) {
+        return !stage.isRemoval() && specification() != null && events.isStatusOnly();
+    }
+
+    /** Returns whether Steward may record Events and annotate pods. */
+    public boolean allowsRecording() {
+        return !model.isLocked() && !model.released() && !model.destroying() && !events.isStatusOnly();
+    }
+
+    /** Returns whether a migration has to wait for the application's agent. One of only objects has none. */
+    public boolean hasAgent(ApplicationState state) {
+        ApplicationStatus report = state.report();
+        return (report != null && report.passwordHash() != null)
+                || events.lastSpecification()
+                        .map(specification -> specification.objects().isEmpty())
+                        .orElse(true);
+    }
+
+    /** Trust lasts through a removal, since departing units may need it. */
+    public boolean isTrusted() {
+        return events.lastSpecification().filter(Specification::trust).isPresent() && policy.allowsTrust(model);
+    }
+
+    /** Returns whether the operator allows this application to state objects of the kind. */
+    public boolean mayState(ObjectKind kind) {
+        return kind.needsTrust() ? policy.allowsTrust(model) : policy.allowsKind(kind.type());
+    }
+}

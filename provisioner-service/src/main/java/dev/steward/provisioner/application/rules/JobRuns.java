@@ -1,0 +1,107 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.Text;
+import dev.steward.events.report.Unit;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.render.JobHistory;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the record of an application's Jobs. */
+final class JobRuns {
+    private static final int MESSAGE_LENGTH = 500;
+
+    private JobRuns() {}
+
+    /** Stores what the Jobs have done since. This comes before any write, because a write may remove a Job. */
+    static Optional<Plan> record(ApplicationProgress progress, ObservedApplication observed) {
+        var runs = new TreeMap<>(progress.jobs());
+        Optional<KubernetesObject> history =
+                observed.object(JobHistory.ref(observed.name())).flatMap(ObservedObject::ours);
+        desiredJobs(observed)
+                .forEach(job -> runs.compute(
+                        job.ref().name(),
+                        (name, known) -> job.ours()
+                                .map(live -> updated(known, job, live))
+                                .or(() -> history.flatMap(found -> JobHistory.read(found, name))
+                                        .filter(run -> run.isOf(job.manifest()))
+                                        .filter(run ->
+                                                known == null || !known.isOf(job.manifest()) || !known.isFinished()))
+                                .orElse(job.ours().isPresent() ? null : known)));
+        return storeIfChanged(progress, runs);
+    }
+
+    /** Forgets the runs of Jobs that are no longer stated, or not with that content. Call it once the change is made. */
+    static Optional<Plan> forgetObsolete(ApplicationProgress progress, ObservedApplication observed) {
+        var runs = new TreeMap<>(progress.jobs());
+        runs.keySet()
+                .retainAll(desiredJobs(observed)
+                        .filter(ObservedObject::hasRun)
+                        .map(job -> job.ref().name())
+                        .collect(toSet()));
+        return storeIfChanged(progress, runs);
+    }
+
+    /** Returns how a Job stands by its record, or nothing while it runs. */
+    static Optional<Condition> outcome(ObservedObject job, ApplicationProgress progress) {
+        return Optional.ofNullable(progress.jobs().get(job.ref().name()))
+                .filter(_ -> job.hasRun())
+                .flatMap(run -> switch (run.outcome()) {
+                    case SUCCEEDED -> Optional.of(Condition.ACTIVE);
+                    case FAILED -> Optional.of(Reason.JOB_FAILED.because(run.message()));
+                    case RUNNING ->
+                        Optional.of(Reason.JOB_FAILED.because("it was deleted before it had finished"))
+                                .filter(_ -> job.state() == SyncState.RAN);
+                });
+    }
+
+    /** Returns null for a Job that is being replaced: it was cut short, and may run again. */
+    private static @Nullable JobRun updated(@Nullable JobRun known, ObservedObject job, KubernetesObject live) {
+        JobRun seen = read(job, live);
+        if (live.isTerminating() && !seen.isOf(job.manifest())) {
+            return null;
+        }
+        // A failed Job's pods, and with them the cause, go before the Job does.
+        boolean knowsMore = known != null
+                && known.isOf(live)
+                && known.isFinished()
+                && (!seen.isFinished()
+                        || (seen.outcome() == known.outcome()
+                                && seen.message().length() <= known.message().length()));
+        return knowsMore ? known : seen;
+    }
+
+    private static JobRun read(ObservedObject job, KubernetesObject live) {
+        Condition state = job.kind().unready(live).orElse(Condition.ACTIVE);
+        if (state.reason() != Reason.JOB_FAILED) {
+            return new JobRun(
+                    JobKind.content(live),
+                    state.reason() == null ? JobRun.Outcome.SUCCEEDED : JobRun.Outcome.RUNNING,
+                    "");
+        }
+        String message = job.pods().stream()
+                .filter(pod -> pod.status() == Unit.Status.ERROR)
+                .findFirst()
+                .map(pod -> "pod " + pod.name() + ": " + pod.message() + ". " + state.message())
+                .orElse(state.message());
+        return new JobRun(JobKind.content(live), JobRun.Outcome.FAILED, Text.printable(message, MESSAGE_LENGTH));
+    }
+
+    private static Stream<ObservedObject> desiredJobs(ObservedApplication observed) {
+        return observed.objects().stream()
+                .filter(object -> object.isDesired() && ResourceType.JOB.describes(object.ref()));
+    }
+
+    private static Optional<Plan> storeIfChanged(ApplicationProgress progress, Map<String, JobRun> runs) {
+        return runs.equals(progress.jobs()) ? Optional.empty() : Optional.of(new Plan.Store(progress.withJobs(runs)));
+    }
+}

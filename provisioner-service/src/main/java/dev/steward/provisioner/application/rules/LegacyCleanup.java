@@ -1,0 +1,53 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.StatefulSetKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Clears away what Juju made for an application whose charm ran in an operator pod beside the workload. */
+final class LegacyCleanup {
+    private static final Set<String> WORKLOADS = Set.of("StatefulSet", "Deployment", "DaemonSet");
+    private static final Duration RECHECK = Duration.ofSeconds(1);
+
+    private LegacyCleanup() {}
+
+    static Optional<Plan> plan(ObservedApplication observed) {
+        List<KubernetesObject> legacy = observed.legacy();
+        int turn = legacy.stream()
+                .mapToInt(object -> turn(object, observed.name()))
+                .min()
+                .orElse(0);
+        List<KubernetesObject> due = legacy.stream()
+                .filter(object -> turn(object, observed.name()) == turn)
+                .toList();
+        return legacy.stream()
+                .filter(object -> !StatefulSetKind.keepsClaims(object))
+                .findFirst()
+                .map(object -> Plan.report(Reason.LEGACY_REMAINS
+                        .because("Juju's " + object + " must go, and its retention policy would delete its claims")
+                        .withStatus(Status.BLOCKED)
+                        .polled()))
+                .or(() -> Plan.writeAny(due.stream()
+                        .filter(object -> !object.isTerminating())
+                        .map(object -> new Action.DeleteLegacy(object.ref()))))
+                .or(() -> due.stream()
+                        .findFirst()
+                        .map(object -> Plan.report(Reason.LEGACY_REMAINS
+                                .because("Waiting for Juju's " + object + " to go")
+                                .recheckWithin(RECHECK))));
+    }
+
+    /** The workload goes first. The operator goes last, since it is the sign that there is something to clear. */
+    private static int turn(KubernetesObject object, ApplicationName application) {
+        if (!WORKLOADS.contains(object.kind())) {
+            return 1;
+        }
+        return object.name().equals(application.value()) ? 0 : 2;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.Owner;
+import java.util.List;
+
+/** Phrases for messages. */
+public final class Messages {
+    private static final int NAMED = 20;
+
+    private Messages() {}
+
+    public static String listed(List<?> items) {
+        String named = items.stream().limit(NAMED).map(String::valueOf).collect(joining(", "));
+        return items.size() > NAMED ? named + " and " + (items.size() - NAMED) + " more" : named;
+    }
+
+    /** Says whose an object is that has a name which the application needs. Another model's application goes unnamed. */
+    public static String whose(KubernetesObject namesake, KubernetesObject own) {
+        return Owner.of(namesake)
+                .filter(other -> Owner.of(other.model()).owns(own))
+                .map(Owner::application)
+                .map(application -> "it belongs to the application " + application)
+                .orElse("it exists and is not this application's");
+    }
+
+    static String explained(String fact, String cause) {
+        return cause.isEmpty() ? fact : fact + ": " + cause;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application as it was found in Kubernetes.
+ *
+ * @param objects in the order in which they are written; only the cluster-scoped one, unless the model has its namespace
+ * @param units the short form's pods, which may outlive their StatefulSet
+ * @param passwordHash of the password in the config Secret
+ * @param missing for each object, the Secrets and ConfigMaps that it refers to and that are not there
+ * @param obstacles what other parties' objects, or Kubernetes itself, have against the specification
+ * @param legacy what remains of it from the time when Juju ran it with an operator
+ */
+public record ObservedApplication(
+        ApplicationName name,
+        SyncState namespace,
+        List<ObservedObject> objects,
+        List<ObservedPod> units,
+        ObservedClaims claims,
+        @Nullable String passwordHash,
+        Map<ObjectRef, List<ConfigReference>> missing,
+        List<Condition> obstacles,
+        List<KubernetesObject> legacy) {
+
+    public static ObservedApplication withoutNamespace(ApplicationName name, List<ObservedObject> clusterScoped) {
+        return new ObservedApplication(
+                name,
+                SyncState.MISSING,
+                clusterScoped,
+                List.of(),
+                new ObservedClaims(List.of()),
+                null,
+                Map.of(),
+                List.of(),
+                List.of());
+    }
+
+    public ObservedApplication withObstacle(Condition obstacle) {
+        List<Condition> all =
+                Stream.concat(obstacles.stream(), Stream.of(obstacle)).toList();
+        return new ObservedApplication(name, namespace, objects, units, claims, passwordHash, missing, all, legacy);
+    }
+
+    public Optional<ObservedObject> object(ObjectRef ref) {
+        return objects.stream().filter(object -> object.ref().equals(ref)).findFirst();
+    }
+
+    /** Returns the units' StatefulSet, whether it is desired, live or only observed. */
+    public Optional<ObservedObject> unitWorkload() {
+        return shortForm(ResourceType.STATEFUL_SET, name.value());
+    }
+
+    /** Returns whether Kubernetes has just refused one of the application's writes. */
+    boolean isRefused() {
+        return obstacles.stream()
+                .map(Condition::reason)
+                .anyMatch(reason -> reason == Reason.CLUSTER_REFUSED || reason == Reason.FIELD_IMMUTABLE);
+    }
+
+    Optional<ObservedObject> shortForm(ResourceType type, String objectName) {
+        return object(type.ref(objectName)).filter(object -> !object.isStated());
+    }
+
+    Optional<ObservedObject> trustBinding() {
+        return objects.stream()
+                .filter(object -> ResourceType.CLUSTER_ROLE_BINDING.describes(object.ref()) && !object.isStated())
+                .findFirst();
+    }
+
+    List<ObservedObject> ownObjects() {
+        return objects.stream().filter(object -> object.ours().isPresent()).toList();
+    }
+
+    Stream<ObservedPod> allPods() {
+        return Stream.concat(
+                units.stream(),
+                objects.stream().filter(ObservedObject::isStated).flatMap(object -> object.pods().stream()));
+    }
+
+    Optional<ObservedPod> unit(int ordinal) {
+        return units.stream().filter(pod -> pod.ordinal() == ordinal).findFirst();
+    }
+
+    Optional<ConfigReference> firstMissing(ObservedObject object, ConfigReference.Need need) {
+        return missing.getOrDefault(object.ref(), List.of()).stream()
+                .filter(reference -> reference.need() == need)
+                .findFirst();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.Filesystem;
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.Ordinals;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A PersistentVolumeClaim of the application.
+ *
+ * @param expandable its class lets it grow; this is looked up only when it has to
+ * @param warning Kubernetes' last complaint about it, or the empty text
+ */
+public record ObservedClaim(KubernetesObject live, boolean expandable, String warning) {
+    /** Holds the UID of the object that asked the claim to grow, and the size. A later deployment may ask for less. */
+    public static final String GROWN = "steward/grown";
+
+    private static final Set<String> WORKLOAD_KINDS = Set.of("StatefulSet", "Pod");
+
+    public String name() {
+        return live.name();
+    }
+
+    public boolean isBound() {
+        return live.at("status").is("Bound", "phase");
+    }
+
+    public BigDecimal requested() {
+        return ClaimTemplate.bytes(
+                live.at("spec", "resources", "requests", "storage").value());
+    }
+
+    /** Returns its owners other than a StatefulSet or a pod, with which Kubernetes would delete it. */
+    public List<Map<String, Object>> harmlessOwners() {
+        return owners().filter(
+                        owner -> !WORKLOAD_KINDS.contains(owner.text("kind").orElse("")))
+                .map(JsonView::fields)
+                .toList();
+    }
+
+    boolean goesWithItsWorkload() {
+        return harmlessOwners().size() < owners().count();
+    }
+
+    int ordinal() {
+        return Ordinals.of(name());
+    }
+
+    BigDecimal capacity() {
+        return ClaimTemplate.bytes(live.at("status", "capacity", "storage").value());
+    }
+
+    /** Returns the size that Steward has asked for on this object's behalf, or zero. */
+    BigDecimal grownTo(KubernetesObject holder) {
+        String prefix = holder.uid() + "/";
+        return ClaimTemplate.bytes(live.annotation(GROWN)
+                .filter(mark -> mark.startsWith(prefix))
+                .map(mark -> mark.substring(prefix.length()))
+                .orElse(null));
+    }
+
+    Filesystem asFilesystem(ClaimTemplate template) {
+        return new Filesystem(
+                template.storage(),
+                name(),
+                live.at("spec").text("volumeName").orElse(null),
+                live.at("status").text("capacity", "storage").orElse(null),
+                isBound()
+                        ? Filesystem.Status.ATTACHED
+                        : live.at("status").is("Lost", "phase")
+                                ? Filesystem.Status.DETACHED
+                                : Filesystem.Status.PENDING);
+    }
+
+    @Override
+    public String toString() {
+        return live.toString();
+    }
+
+    private Stream<JsonView> owners() {
+        return live.at("metadata").each("ownerReferences");
+    }
+}

@@ -1,0 +1,132 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.Owner;
+import dev.steward.provisioner.application.render.DesiredObject;
+import dev.steward.provisioner.application.render.Replicas;
+import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.ObjectMarks;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of an application's objects: what should be there, and what is. At least one of the two is present.
+ *
+ * @param desired null if the object should go, or is only observed
+ * @param live null if the name is free
+ * @param pods those of a workload or a Job
+ * @param podRefusal why its controller last failed to make a pod, if it has made none since
+ */
+public record ObservedObject(
+        ObjectKind kind,
+        @Nullable DesiredObject desired,
+        @Nullable KubernetesObject live,
+        SyncState state,
+        List<ObservedPod> pods,
+        @Nullable String podRefusal) {
+
+    /** Compares the two. The result has no pods yet. */
+    public static ObservedObject compare(
+            Owner owner, ObjectKind kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
+        SyncState state = SyncState.of(owner, kind.matcher(), desired == null ? null : desired.manifest(), live);
+        boolean ran =
+                desired != null && desired.hasRun() && (state == SyncState.MISSING || state == SyncState.TERMINATING);
+        return new ObservedObject(kind, desired, live, ran ? SyncState.RAN : state, List.of(), null);
+    }
+
+    public ObservedObject withPods(List<ObservedPod> found, @Nullable String refusal) {
+        return new ObservedObject(kind, desired, live, state, found, refusal);
+    }
+
+    public ObjectRef ref() {
+        return described().ref();
+    }
+
+    public boolean isDesired() {
+        return desired != null;
+    }
+
+    /** Returns the manifest of an object that is desired. */
+    public KubernetesObject manifest() {
+        return requireNonNull(desired).manifest();
+    }
+
+    /** Returns the live object, unless it is someone else's. */
+    public Optional<KubernetesObject> ours() {
+        return Optional.ofNullable(live).filter(_ -> state != SyncState.FOREIGN);
+    }
+
+    /** Returns whether it is, or was, one of the {@code objects}, as opposed to a part of the short form. */
+    public boolean isStated() {
+        return ObjectMarks.isStated(described());
+    }
+
+    /** Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. */
+    public KubernetesObject update() {
+        KubernetesObject current = requireNonNull(live);
+        KubernetesObject update = kind.forUpdate(manifest(), current);
+        return replicas().isEmpty()
+                ? update
+                : update.with(isStated() ? targetReplicas() : WorkloadKind.replicas(current), "spec", "replicas");
+    }
+
+    /** Returns whether the live object has to be deleted and created again to be as desired. */
+    public boolean needsReplacement() {
+        return state == SyncState.OUT_OF_SYNC && isDesired() && kind.needsReplacement(manifest(), requireNonNull(live));
+    }
+
+    /** Returns the storage that the manifest asks for. */
+    public List<ClaimTemplate> desiredStorage() {
+        return isDesired() ? kind.claimTemplates(manifest()) : List.of();
+    }
+
+    public List<ClaimTemplate> liveStorage() {
+        return live == null ? List.of() : kind.claimTemplates(live);
+    }
+
+    /** Returns whether a pod that should run does not. */
+    public boolean hasUnreadyPod() {
+        return pods.stream().anyMatch(pod -> !pod.isReady() && !pod.isTerminating());
+    }
+
+    boolean hasRun() {
+        return desired != null && desired.hasRun();
+    }
+
+    public boolean needsWrite() {
+        return isDesired() && (state == SyncState.MISSING || state == SyncState.OUT_OF_SYNC);
+    }
+
+    /** Returns the live object, if it is ours and is not being deleted. */
+    public Optional<KubernetesObject> writable() {
+        return Optional.ofNullable(live).filter(_ -> state.isWritable());
+    }
+
+    Optional<Replicas> replicas() {
+        return Optional.ofNullable(desired).map(DesiredObject::replicas);
+    }
+
+    /** Returns the replicas that it should have or, where Steward has no wish, those that it has. */
+    int targetReplicas() {
+        return replicas()
+                .map(replicas -> replicas.target(ours().orElse(null)))
+                .orElse(live == null ? 0 : WorkloadKind.replicas(live));
+    }
+
+    /** Returns whether a pod that should run would use this claim of one of its templates. */
+    boolean isMeantToUse(ClaimTemplate template, ObservedClaim claim) {
+        long index = claim.ordinal() - described().at("spec").number(0, "ordinals", "start");
+        return !template.perPod() || (index >= 0 && index < targetReplicas());
+    }
+
+    private KubernetesObject described() {
+        return desired != null ? desired.manifest() : requireNonNull(live);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.provisioner.kinds.Condition;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An application's next step. After either of the first two, it is observed again. */
+public sealed interface Plan {
+    /** Stores the progress, before any write that relies on it. */
+    record Store(ApplicationProgress progress) implements Plan {}
+
+    /**
+     * Writes to Kubernetes, and stops at the first write that fails.
+     *
+     * @param dryRunFirst the writes change a running application, so none is made unless Kubernetes would take them all
+     */
+    record Write(List<Action> actions, boolean dryRunFirst) implements Plan {}
+
+    /** There is nothing to do but to say how things stand. */
+    record Report(Condition condition) implements Plan {}
+
+    static Plan write(Action action) {
+        return new Write(List.of(action), false);
+    }
+
+    /** Returns nothing if there is nothing to do. */
+    static Optional<Plan> writeAny(Stream<? extends Action> actions) {
+        List<Action> all = actions.map(Action.class::cast).toList();
+        return all.isEmpty() ? Optional.empty() : Optional.of(new Write(all, false));
+    }
+
+    static Plan report(Condition condition) {
+        return new Report(condition);
+    }
+}

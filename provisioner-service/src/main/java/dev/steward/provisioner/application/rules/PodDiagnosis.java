@@ -1,0 +1,79 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.Unit;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Says why a workload's or a Job's pods do not run. Units and stated objects get the same diagnosis. */
+public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, ObservedApplication observed) {
+    /** Returns the condition of an object that refers to a Secret which is not the sender's to read. */
+    public static Condition forbidden(ConfigReference use, ObservedObject user) {
+        Condition condition = Reason.SECRET_FORBIDDEN.because(
+                "The Secret " + use.name() + " is another application's, or a service account's token");
+        return user.isStated() ? condition.about(user.ref()) : condition;
+    }
+
+    static Condition missing(ConfigReference reference, String lead) {
+        return (reference.isSecret() ? Reason.SECRET_MISSING : Reason.CONFIG_MAP_MISSING)
+                .because(lead + reference.describe())
+                .polled();
+    }
+
+    /** Returns nothing while the pods are simply on their way. */
+    Optional<Condition> cause() {
+        return missingReference()
+                .or(() -> first(Unit.Status.ERROR).map(this::failing))
+                .or(this::refused)
+                .or(this::unboundClaim)
+                .or(() -> first(Unit.Status.BLOCKED).map(pod -> Reason.UNSCHEDULABLE.because(explain(pod))));
+    }
+
+    private Optional<Condition> missingReference() {
+        return observed.firstMissing(workload, ConfigReference.Need.REQUIRED)
+                .flatMap(reference -> unready().findFirst().map(pod -> missing(reference, label(pod) + " waits for ")));
+    }
+
+    private Condition failing(ObservedPod pod) {
+        return Reason.UNIT_FAILING.because(observed.firstMissing(workload, ConfigReference.Need.FOR_PULLING)
+                .map(secret -> explain(pod) + ". The image pull Secret " + secret.name() + " is missing")
+                .orElse(explain(pod)));
+    }
+
+    private Optional<Condition> refused() {
+        return Optional.ofNullable(workload.podRefusal())
+                .filter(_ -> pods.size() < workload.targetReplicas())
+                .map(Reason.PODS_REFUSED::because);
+    }
+
+    /** A claim that waits for its first consumer stays unbound while the pod finds no node, so the pod may know why. */
+    private Optional<Condition> unboundClaim() {
+        return unready()
+                .flatMap(pod -> pod.claims().stream()
+                        .flatMap(name -> observed.claims().named(name).stream())
+                        .filter(claim -> !claim.isBound())
+                        .map(claim -> Reason.CLAIM_UNBOUND.because(Messages.explained(
+                                claim + " is not bound", claim.warning().isEmpty() ? pod.message() : claim.warning()))))
+                .findFirst();
+    }
+
+    private Stream<ObservedPod> unready() {
+        return pods.stream().filter(pod -> !pod.isReady() && !pod.isTerminating());
+    }
+
+    private Optional<ObservedPod> first(Unit.Status status) {
+        return pods.stream().filter(pod -> pod.status() == status).findFirst();
+    }
+
+    private String explain(ObservedPod pod) {
+        return Messages.explained(label(pod), pod.message());
+    }
+
+    private String label(ObservedPod pod) {
+        return workload.isStated() ? "pod " + pod.name() : pod.name();
+    }
+}

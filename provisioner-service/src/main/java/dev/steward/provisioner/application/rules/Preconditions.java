@@ -1,0 +1,131 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.spec.Specification;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.render.JobHistory;
+import dev.steward.provisioner.application.render.ShortForm;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The reasons not to write a specification. */
+final class Preconditions {
+    private Preconditions() {}
+
+    static Optional<Condition> firstFailed(
+            DesiredApplication desired, Specification specification, ObservedApplication observed) {
+        return reservedName(observed)
+                .or(() -> oldCharm(specification))
+                .or(() -> distrust(desired, specification))
+                .or(() -> new IsolationRules(desired, specification, observed).firstBroken())
+                .or(() -> statedTwice(desired, specification))
+                .or(() -> nameTaken(observed))
+                .or(() -> StorageRules.claimBeingDeleted(observed))
+                .or(() -> stillTerminating(observed))
+                .or(() -> unchangeable(observed))
+                .or(() -> observed.obstacles().stream().findFirst())
+                .or(() -> missingForUnits(observed));
+    }
+
+    /** Returns a change that Kubernetes allows only to an object that is made anew. */
+    static Optional<Condition> unchangeable(ObservedApplication observed) {
+        return observed.objects().stream()
+                .filter(object -> object.isDesired() && object.state().isWritable())
+                .flatMap(object -> object
+                        .kind()
+                        .immutableChange(object.manifest(), requireNonNull(object.live()))
+                        .map(field -> Reason.FIELD_IMMUTABLE
+                                .because(field + " cannot change")
+                                .about(object.ref()))
+                        .or(() -> StorageRules.conflict(object, observed))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<Condition> reservedName(ObservedApplication observed) {
+        Set<ObjectRef> own =
+                Set.of(ResourceType.SECRET.ref(Names.configSecret(observed.name())), JobHistory.ref(observed.name()));
+        return observed.objects().stream()
+                .filter(object -> object.isDesired() && !own.contains(object.ref()))
+                .flatMap(object -> object.kind().reservedBecause(object.ref().name()).stream()
+                        .map(harm -> Reason.NAME_RESERVED
+                                .because("no application may have it, because " + harm)
+                                .about(object.ref())))
+                .findFirst();
+    }
+
+    private static Optional<Condition> oldCharm(Specification specification) {
+        return specification.charmFormat() == 1
+                ? Optional.of(Reason.CHARM_FORMAT.because("Waiting for an upgrade to charmFormat 2"))
+                : Optional.empty();
+    }
+
+    private static Optional<Condition> distrust(DesiredApplication desired, Specification specification) {
+        return specification.trust() && !desired.isTrusted()
+                ? Optional.of(Reason.TRUST_NOT_ALLOWED.because(
+                        "trust: the model is not in the setting " + OperatorPolicy.TRUST_SETTING))
+                : Optional.empty();
+    }
+
+    private static Optional<Condition> statedTwice(DesiredApplication desired, Specification specification) {
+        if (specification.objects().isEmpty()) {
+            return Optional.empty();
+        }
+        var stewards = new HashSet<>(
+                List.of(ResourceType.SECRET.ref(Names.configSecret(desired.name())), JobHistory.ref(desired.name())));
+        if (specification.hasUnits()) {
+            ShortForm.identities(desired).forEach(object -> stewards.add(object.ref()));
+        }
+        return specification.objects().stream()
+                .map(KubernetesObject::ref)
+                .filter(stewards::contains)
+                .findFirst()
+                .map(ref -> Reason.NAME_RESERVED
+                        .because(
+                                "Steward keeps this name for an object that it makes for the application; rename yours")
+                        .about(ref));
+    }
+
+    private static Optional<Condition> nameTaken(ObservedApplication observed) {
+        Set<ObjectRef> inherited =
+                observed.legacy().stream().map(KubernetesObject::ref).collect(toSet());
+        return desiredIn(SyncState.FOREIGN, observed)
+                .filter(object -> !inherited.contains(object.ref()))
+                .findFirst()
+                .map(object -> Reason.NAME_TAKEN
+                        .because(Messages.whose(requireNonNull(object.live()), object.manifest()))
+                        .about(object.ref())
+                        .polled());
+    }
+
+    private static Optional<Condition> stillTerminating(ObservedApplication observed) {
+        return desiredIn(SyncState.TERMINATING, observed)
+                .findFirst()
+                .map(object -> Reason.OBJECTS_REMAIN
+                        .because("it is being deleted, and will be made again")
+                        .about(object.ref()));
+    }
+
+    /** The stated objects are not held back like this, as one of them may be what makes the Secret. */
+    private static Optional<Condition> missingForUnits(ObservedApplication observed) {
+        return observed.unitWorkload()
+                .flatMap(workload -> observed.firstMissing(workload, ConfigReference.Need.REQUIRED))
+                .map(reference -> PodDiagnosis.missing(reference, "Waiting for "));
+    }
+
+    private static Stream<ObservedObject> desiredIn(SyncState state, ObservedApplication observed) {
+        return observed.objects().stream().filter(object -> object.isDesired() && object.state() == state);
+    }
+}

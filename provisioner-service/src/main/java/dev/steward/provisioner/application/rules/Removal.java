@@ -1,0 +1,128 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.StatefulSetKind;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an application down. A removal that has begun finishes, whatever is wanted by then. */
+final class Removal {
+    private Removal() {}
+
+    /** Returns nothing if no removal is wanted or under way. */
+    static Optional<Plan> plan(
+            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+        Stage stage = progress.stage();
+        ApplicationRemoved removal = desired.events().standingRemoval();
+        if (stage.isRemoval() && progress.isOutlivedBy(observed)) {
+            return Optional.of(new Plan.Store(ApplicationProgress.NONE));
+        }
+        // The newest removal has the last word on the data, also if a deployment has followed it.
+        if (stage == Stage.ERASING && !erases(desired.events().removed())) {
+            return Optional.of(new Plan.Store(progress.beginning(Stage.REMOVING, observed)));
+        }
+        boolean unmarked = !observed.claims().all().stream().allMatch(progress::erases);
+        if (erases(removal) && (unmarked || stage == Stage.DEPLOYED || stage == Stage.REMOVING)) {
+            return Optional.of(new Plan.Store(progress.beginning(Stage.ERASING, observed)));
+        }
+        if (stage.isRemoval()) {
+            return Optional.of(proceed(desired, progress, observed, now, stage == Stage.ERASING && !unmarked));
+        }
+        if (removal == null && !desired.model().destroying()) {
+            return Optional.empty();
+        }
+        // Objects of an absent application come from a replica that made them after it had lost its lease.
+        if (stage == Stage.DEPLOYED || !remains(observed).isEmpty()) {
+            return Optional.of(new Plan.Store(progress.beginning(Stage.REMOVING, observed)));
+        }
+        String message = desired.events().isStatusOnly()
+                ? "No longer observed; what others made stays"
+                : removal == null ? "Removed with its model" : "";
+        return Optional.of(Plan.report(Condition.settled(Status.REMOVED, message)));
+    }
+
+    /** Someone else's retention policy makes a StatefulSet the owner of its claims, which would then go with it. */
+    static Optional<Plan> protectClaims(List<ObservedObject> leaving, ObservedApplication observed) {
+        List<KubernetesObject> holders = leaving.stream()
+                .filter(object -> !object.liveStorage().isEmpty())
+                .flatMap(object -> object.writable().stream())
+                .toList();
+        return Plan.writeAny(holders.stream()
+                        .filter(live -> !StatefulSetKind.keepsClaims(live))
+                        .map(live -> new Action.Scale(live.ref(), WorkloadKind.replicas(live))))
+                .or(() -> holders.stream()
+                        .filter(live -> !WorkloadKind.isObserved(live))
+                        .findFirst()
+                        .map(live -> Plan.report(
+                                Reason.OBJECTS_REMAIN.because("Waiting for Kubernetes to take up the " + live))))
+                .or(() -> Plan.writeAny(observed.claims().all().stream()
+                        .filter(claim ->
+                                claim.goesWithItsWorkload() && !claim.live().isTerminating())
+                        .map(claim -> new Action.DisownClaim(claim.live().ref()))));
+    }
+
+    static Optional<Plan> delete(List<ObservedObject> objects) {
+        return Plan.writeAny(objects.reversed().stream()
+                .filter(object -> object.state().isWritable())
+                .map(object -> new Action.Delete(object.ref())));
+    }
+
+    private static Plan proceed(
+            DesiredApplication desired,
+            ApplicationProgress progress,
+            ObservedApplication observed,
+            Instant now,
+            boolean erasesAllClaims) {
+        List<ObservedClaim> doomed =
+                observed.claims().all().stream().filter(progress::erases).toList();
+        return new UnitDepartures(desired.events(), progress, observed, 0, now)
+                .plan()
+                .or(() -> erasesAllClaims ? Optional.empty() : protectClaims(observed.ownObjects(), observed))
+                .or(() -> delete(observed.ownObjects()))
+                .or(() -> deleteOrphanedUnits(observed))
+                .or(() -> await(remains(observed)))
+                .or(() -> Plan.writeAny(doomed.stream()
+                        .filter(claim -> !claim.live().isTerminating())
+                        .map(claim -> new Action.DeleteClaim(claim.live().ref()))))
+                .or(() -> await(doomed))
+                .map(step -> step instanceof Plan.Report(Condition wait)
+                        ? Plan.report(wait.withStatus(Status.TERMINATING))
+                        : step)
+                .orElse(new Plan.Store(ApplicationProgress.NONE));
+    }
+
+    private static Optional<Plan> deleteOrphanedUnits(ObservedApplication observed) {
+        return Plan.writeAny(observed.units().stream()
+                .filter(pod ->
+                        observed.unitWorkload().flatMap(ObservedObject::ours).isEmpty() && !pod.isTerminating())
+                .map(pod -> new Action.DeletePod(pod.summary().ref())));
+    }
+
+    private static boolean erases(@Nullable ApplicationRemoved removal) {
+        return removal != null && removal.storage() == ApplicationStorage.DESTROY;
+    }
+
+    private static List<ObjectRef> remains(ObservedApplication observed) {
+        return Stream.concat(
+                        observed.ownObjects().stream().map(ObservedObject::ref),
+                        observed.allPods().map(pod -> pod.summary().ref()))
+                .toList();
+    }
+
+    private static Optional<Plan> await(List<?> objects) {
+        return objects.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Plan.report(
+                        Reason.OBJECTS_REMAIN.because("Waiting for these to go: " + Messages.listed(objects))));
+    }
+}

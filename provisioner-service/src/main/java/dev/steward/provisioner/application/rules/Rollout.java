@@ -1,0 +1,165 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.spec.Specification;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.render.Replicas;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.StatefulSetKind;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.runtime.lane.Lanes;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Brings an application up, and keeps it as specified. A failed precondition holds back the change, all of it, while
+ * scale, trust and removal keep working.
+ */
+record Rollout(
+        DesiredApplication desired,
+        Specification specification,
+        ApplicationProgress progress,
+        ObservedApplication observed,
+        Instant now) {
+
+    Plan plan() {
+        Optional<Condition> obstacle = Preconditions.firstFailed(desired, specification, observed);
+        if (obstacle.isPresent() && !isRunning()) {
+            // The deployment was begun from the cache, in which most of other parties' objects do not show.
+            boolean nothingCreated =
+                    progress.stage() == Stage.DEPLOYED && progress.jobs().isEmpty();
+            return nothingCreated ? new Plan.Store(ApplicationProgress.NONE) : Plan.report(obstacle.get());
+        }
+        return begin().or(() -> JobRuns.record(progress, observed))
+                .or(() -> LegacyCleanup.plan(observed).filter(_ -> obstacle.isEmpty()))
+                .or(this::supportUnits)
+                .or(() -> scaleUnitsDown(obstacle))
+                .or(() -> obstacle.isEmpty() ? change() : Optional.empty())
+                .or(() -> scale(observed.objects().stream(), obstacle.isEmpty()))
+                .or(() -> obstacle.map(Plan::report))
+                .or(() -> JobRuns.forgetObsolete(progress, observed))
+                .or(this::prune)
+                .or(this::replaceStuckPods)
+                .or(() -> StorageRules.resize(observed))
+                .orElseGet(() -> Plan.report(ApplicationHealth.of(progress, observed)));
+    }
+
+    /** A removal that was overtaken is skipped, unless the next deployment cannot be had without it. */
+    private Optional<Plan> begin() {
+        ApplicationEvents events = desired.events();
+        if (progress.stage() == Stage.DEPLOYED && Lanes.version(events.removed()) < progress.since()) {
+            return Optional.empty();
+        }
+        boolean needsRemoval = progress.stage() == Stage.DEPLOYED
+                && Preconditions.unchangeable(observed).isPresent();
+        return Optional.of(new Plan.Store(
+                needsRemoval
+                        ? progress.beginning(Stage.REMOVING, observed)
+                        : progress.deployed(Lanes.version(events.desired()))));
+    }
+
+    /** Running units keep their account, rights, password and Services, whatever becomes of the change. */
+    private Optional<Plan> supportUnits() {
+        if (observed.unitWorkload().flatMap(ObservedObject::writable).isEmpty() || observed.isRefused()) {
+            return Optional.empty();
+        }
+        ObjectRef service = ResourceType.SERVICE.ref(desired.name().value());
+        return Plan.writeAny(pendingWrites()
+                .filter(object -> !object.isStated() && !ResourceType.STATEFUL_SET.describes(object.ref()))
+                // The Service's ports go with the pod template.
+                .filter(object -> !object.ref().equals(service) || object.state() == SyncState.MISSING)
+                .map(object -> new Action.Put(object.ref())));
+    }
+
+    /** This comes before the change, whose rollout would begin with the very pods that are tearing down. */
+    private Optional<Plan> scaleUnitsDown(Optional<Condition> obstacle) {
+        Optional<ObservedObject> workload = observed.unitWorkload().filter(ObservedObject::isDesired);
+        int target = workload.map(ObservedObject::targetReplicas).orElse(0);
+        return new UnitDepartures(desired.events(), progress, observed, target, now)
+                .plan()
+                .map(step -> step instanceof Plan.Report(Condition wait) && obstacle.isPresent()
+                        ? Plan.report(obstacle.get().recheckWithin(wait.recheck()))
+                        : step)
+                .or(() -> scale(
+                        workload.stream()
+                                .filter(units -> units.writable()
+                                        .filter(live -> WorkloadKind.replicas(live) > target)
+                                        .isPresent()),
+                        false));
+    }
+
+    private Optional<Plan> change() {
+        List<ObservedObject> objects = pendingWrites().toList();
+        if (objects.isEmpty()) {
+            return Optional.empty();
+        }
+        Stream<Action> makingRoom = obsolete()
+                .filter(old -> objects.stream()
+                        .anyMatch(object -> old.kind().isInTheWay(requireNonNull(old.live()), object.manifest())))
+                .map(old -> new Action.Delete(old.ref()));
+        List<Action> actions = Stream.concat(makingRoom, objects.stream().map(object -> new Action.Put(object.ref())))
+                .toList();
+        // A single update is refused whole by itself. A replacement deletes first, and is not.
+        boolean dryRunFirst =
+                isRunning() && (actions.size() > 1 || objects.getFirst().needsReplacement());
+        return Optional.of(new Plan.Write(actions, dryRunFirst));
+    }
+
+    private Stream<ObservedObject> obsolete() {
+        return observed.objects().stream()
+                .filter(object -> !object.isDesired() && object.state().isWritable());
+    }
+
+    private Stream<ObservedObject> pendingWrites() {
+        return observed.objects().stream()
+                .filter(ObservedObject::needsWrite)
+                .filter(object -> object.isStated() || TrustRules.mayCreate(object, desired, observed));
+    }
+
+    private static Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
+        return Plan.writeAny(objects.flatMap(object -> object.replicas().stream()
+                .flatMap(replicas -> object.writable().stream().flatMap(live -> {
+                    int current = WorkloadKind.replicas(live);
+                    int target = isChangeMade || replicas.source() == Replicas.Source.EVENT
+                            ? object.targetReplicas()
+                            : current;
+                    return current == target && StatefulSetKind.keepsClaims(live)
+                            ? Stream.<Action>empty()
+                            : Stream.of(new Action.Scale(object.ref(), target));
+                }))));
+    }
+
+    /** Pods of the earlier specification may still need its ConfigMaps, Secrets and accounts, so those go last. */
+    private Optional<Plan> prune() {
+        List<ObservedObject> obsolete = obsolete()
+                .filter(object -> !object.kind().order().isUsedByPods() || isRolledOut())
+                .toList();
+        return obsolete.isEmpty()
+                ? Optional.empty()
+                : Removal.protectClaims(obsolete, observed).or(() -> Removal.delete(obsolete));
+    }
+
+    private Optional<Plan> replaceStuckPods() {
+        return Plan.writeAny(observed.objects().stream()
+                .filter(object -> object.state() == SyncState.IN_SYNC)
+                .flatMap(object -> object.kind() instanceof WorkloadKind workload
+                        ? workload.stuckPods(requireNonNull(object.live()), object.pods())
+                        : Stream.empty())
+                .map(pod -> new Action.DeletePod(pod.summary().ref())));
+    }
+
+    private boolean isRolledOut() {
+        return observed.objects().stream()
+                .filter(object -> object.kind() instanceof WorkloadKind && object.state() == SyncState.IN_SYNC)
+                .allMatch(object ->
+                        object.kind().unready(requireNonNull(object.live())).isEmpty());
+    }
+
+    private boolean isRunning() {
+        return !observed.ownObjects().isEmpty();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Kubernetes fixes a StatefulSet's claim templates when it is made. Only the claims themselves can grow. */
+final class StorageRules {
+    /** A bound claim in use that has less room than its template asks for. */
+    private record Shortfall(ObservedObject holder, ClaimTemplate wanted, ObservedClaim claim) {
+        boolean isUnasked() {
+            return isBelow(claim.requested(), wanted.size());
+        }
+
+        /** Steward asked for more than is wanted now, and the volume has not grown. The request can be lowered. */
+        boolean isOverasked() {
+            return isBelow(wanted.size(), claim.requested())
+                    && claim.requested().compareTo(claim.grownTo(requireNonNull(holder.live()))) == 0;
+        }
+    }
+
+    private StorageRules() {}
+
+    static Optional<Condition> conflict(ObservedObject object, ObservedApplication observed) {
+        var deployed = new TreeMap<String, ClaimTemplate>();
+        object.liveStorage().forEach(template -> deployed.put(template.storage(), template));
+        for (ClaimTemplate wanted : object.desiredStorage()) {
+            ClaimTemplate live = deployed.remove(wanted.storage());
+            Optional<String> change =
+                    live == null ? Optional.of("it cannot be added") : change(object, wanted, live, observed);
+            if (change.isPresent()) {
+                return Optional.of(fixed(object, wanted.storage(), change.get()));
+            }
+        }
+        return deployed.keySet().stream().findFirst().map(name -> fixed(object, name, "it cannot be dropped"));
+    }
+
+    /** Kubernetes erases a deleted claim's volume once no pod holds it, so Steward replaces no such pod. */
+    static Optional<Condition> claimBeingDeleted(ObservedApplication observed) {
+        return observed.allPods()
+                .filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
+                .flatMap(pod -> pod.claims().stream()
+                        .flatMap(name -> observed.claims().named(name).stream())
+                        .filter(claim -> claim.live().isTerminating())
+                        .map(claim -> Reason.CLAIM_DELETING
+                                .because("someone has deleted it, and it goes when the pod " + pod.name()
+                                        + " does. To save the data, set the reclaim policy of the PersistentVolume "
+                                        + claim.live()
+                                                .at("spec")
+                                                .text("volumeName")
+                                                .orElse("") + " to Retain")
+                                .about(claim.live().ref())))
+                .findFirst();
+    }
+
+    static Optional<Plan> resize(ObservedApplication observed) {
+        return Plan.writeAny(observed.objects().stream()
+                .flatMap(object -> shortfalls(object, observed))
+                .filter(lack -> lack.isUnasked() ? lack.claim().expandable() : lack.isOverasked())
+                .map(lack -> new Action.ResizeClaim(
+                        lack.claim().live().ref(),
+                        lack.wanted().sizeAsStated(),
+                        lack.holder().ref())));
+    }
+
+    static Optional<Condition> tooSmall(ObservedObject object, ObservedApplication observed) {
+        return shortfalls(object, observed)
+                .max(comparing(Shortfall::isUnasked))
+                .map(lack -> lack.isUnasked()
+                        ? Reason.STORAGE_FIXED
+                                .because("storage " + lack.wanted().storage()
+                                        + ": size cannot grow, because the class of " + lack.claim()
+                                        + " does not allow expansion")
+                                .polled()
+                        : Reason.STORAGE_GROWING.because(Messages.explained(
+                                "Waiting for " + lack.claim() + " to grow to "
+                                        + lack.wanted().sizeAsStated(),
+                                lack.claim().warning())));
+    }
+
+    private static Optional<String> change(
+            ObservedObject object, ClaimTemplate wanted, ClaimTemplate live, ObservedApplication observed) {
+        // An admission policy may fill in a class that the specification leaves open.
+        if (wanted.storageClass() != null && !wanted.storageClass().equals(live.storageClass())) {
+            return Optional.of("storageClass cannot change");
+        }
+        if (!Set.copyOf(wanted.accessModes()).equals(Set.copyOf(live.accessModes()))) {
+            return Optional.of("accessMode cannot change");
+        }
+        if (!wanted.volumeMode().equals(live.volumeMode())) {
+            return Optional.of("volumeMode cannot change");
+        }
+        // A size that was asked for and never came binds nobody.
+        boolean shrinks = (wanted.perPod() && isBelow(wanted.size(), live.size()))
+                || observed.claims().of(wanted).stream()
+                        .map(claim -> claim.grownTo(requireNonNull(object.live()))
+                                .max(live.size())
+                                .min(claim.capacity()))
+                        .anyMatch(reached -> isBelow(wanted.size(), reached));
+        return shrinks ? Optional.of("size cannot shrink") : Optional.empty();
+    }
+
+    private static Stream<Shortfall> shortfalls(ObservedObject object, ObservedApplication observed) {
+        return object.desiredStorage().stream()
+                .filter(_ -> object.state().isWritable())
+                .flatMap(wanted -> observed.claims().of(wanted).stream()
+                        .filter(claim -> object.isMeantToUse(wanted, claim)
+                                && claim.isBound()
+                                && !claim.live().isTerminating()
+                                && isBelow(claim.capacity(), wanted.size()))
+                        .map(claim -> new Shortfall(object, wanted, claim)));
+    }
+
+    private static Condition fixed(ObservedObject object, String storage, String change) {
+        Condition condition = Reason.STORAGE_FIXED.because(
+                ResourceType.CLAIM.describes(object.ref())
+                        ? change
+                        : "storage " + storage + ": " + change + " while the application is deployed");
+        return object.isStated() ? condition.about(object.ref()) : condition;
+    }
+
+    private static boolean isBelow(BigDecimal size, BigDecimal other) {
+        return size.compareTo(other) < 0;
+    }
+}

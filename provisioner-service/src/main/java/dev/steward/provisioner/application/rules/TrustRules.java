@@ -1,0 +1,42 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.kubernetes.ResourceType;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Grants and revokes the rights that only a trusted model's applications may have. */
+final class TrustRules {
+    private TrustRules() {}
+
+    /** Deletes the bindings that the specification, or the operator's setting, no longer allows. */
+    static Optional<Plan> revoke(DesiredApplication desired, ObservedApplication observed) {
+        Stream<ObservedObject> clusterWide =
+                observed.trustBinding().filter(_ -> !deservesTrust(desired, observed)).stream();
+        Stream<ObservedObject> stated = observed.objects().reversed().stream()
+                .filter(object -> object.isStated() && object.kind().needsTrust() && !desired.mayState(object.kind()));
+        return Plan.writeAny(Stream.concat(clusterWide, stated)
+                .filter(object -> object.state().isWritable())
+                .map(object -> new Action.Delete(object.ref())));
+    }
+
+    /** A binding names an account and a role, and would serve whoever else has objects of those names. */
+    static boolean mayCreate(ObservedObject object, DesiredApplication desired, ObservedApplication observed) {
+        if (ResourceType.CLUSTER_ROLE_BINDING.describes(object.ref())) {
+            return deservesTrust(desired, observed);
+        }
+        return !ResourceType.ROLE_BINDING.describes(object.ref())
+                || !(isForeign(ResourceType.SERVICE_ACCOUNT, observed) || isForeign(ResourceType.ROLE, observed));
+    }
+
+    private static boolean deservesTrust(DesiredApplication desired, ObservedApplication observed) {
+        return desired.isTrusted()
+                && observed.namespace() != SyncState.MISSING
+                && !isForeign(ResourceType.SERVICE_ACCOUNT, observed);
+    }
+
+    private static boolean isForeign(ResourceType type, ObservedApplication observed) {
+        return observed.object(type.ref(observed.name().value()))
+                .filter(object -> object.state() == SyncState.FOREIGN)
+                .isPresent();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.Limits;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.spec.UnitTeardown;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.runtime.lane.Lanes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the units from {@code target} up tear themselves down before their pods go. */
+record UnitDepartures(
+        ApplicationEvents events, ApplicationProgress progress, ObservedApplication observed, int target, Instant now) {
+    /** Returns nothing once the replicas may fall to the target. */
+    Optional<Plan> plan() {
+        return Plan.writeAny(recalled()).or(this::mark).or(this::await);
+    }
+
+    /** A dead unit that is wanted again starts afresh. One that had not finished simply lives on. */
+    private Stream<Action> recalled() {
+        return progress.departures().stream()
+                .filter(departure -> departure.ordinal() < target && departure.isDead(events))
+                .flatMap(departure -> observed
+                        .unit(departure.ordinal())
+                        .filter(pod -> pod.uid().equals(departure.podUid()) && !pod.isTerminating())
+                        .stream())
+                .map(pod -> new Action.DeletePod(pod.summary().ref()));
+    }
+
+    private Optional<Plan> mark() {
+        var next = new TreeMap<Integer, Departure>();
+        if (timeout().isPresent()) {
+            progress.departures().stream()
+                    .filter(one -> one.ordinal() >= target
+                            && (one.ordinal() < replicas()
+                                    || observed.unit(one.ordinal()).isPresent()))
+                    .forEach(one -> next.put(one.ordinal(), one));
+            observed.units().stream()
+                    .filter(pod -> pod.ordinal() >= target && pod.ordinal() < replicas())
+                    .forEach(pod -> next.put(pod.ordinal(), departure(pod, next.get(pod.ordinal()))));
+        }
+        List<Departure> departures = List.copyOf(next.values());
+        return departures.equals(progress.departures())
+                ? Optional.empty()
+                : Optional.of(new Plan.Store(progress.withDepartures(departures)));
+    }
+
+    /** The version is above any that the unit has answered, so no earlier answer counts. A new pod is asked anew. */
+    private Departure departure(ObservedPod pod, @Nullable Departure known) {
+        if (known != null && (known.podUid().equals(pod.uid()) || known.isDead(events))) {
+            return known;
+        }
+        long used = Math.max(
+                known == null ? 0 : known.dyingVersion(),
+                Lanes.version(events.deathOf(pod.ordinal()).orElse(null)));
+        long version = Math.min(Math.max(events.version(), used + 1), Limits.VERSION);
+        return new Departure(pod.ordinal(), version, pod.uid(), known == null ? now : known.since());
+    }
+
+    private Optional<Plan> await() {
+        List<Departure> busy = progress.departures().stream()
+                .filter(one -> one.ordinal() < replicas()
+                        && !one.isDead(events)
+                        && timeLeft(one).isPositive())
+                .toList();
+        return busy.stream()
+                .map(this::timeLeft)
+                .min(Comparator.naturalOrder())
+                .map(left -> Plan.report(Reason.UNITS_DYING
+                        .because("Waiting for steward.unit.dead of unit "
+                                + Messages.listed(
+                                        busy.stream().map(Departure::ordinal).toList()))
+                        .recheckWithin(left)));
+    }
+
+    private Duration timeLeft(Departure departure) {
+        return Duration.between(now, departure.since().plus(timeout().orElse(Duration.ZERO)));
+    }
+
+    private Optional<Duration> timeout() {
+        return events.lastSpecification().map(Specification::unitTeardown).map(UnitTeardown::timeout);
+    }
+
+    private int replicas() {
+        return observed.unitWorkload()
+                .flatMap(ObservedObject::writable)
+                .map(WorkloadKind::replicas)
+                .orElse(0);
+    }
+}

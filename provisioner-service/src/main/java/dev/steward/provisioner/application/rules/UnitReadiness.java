@@ -1,0 +1,57 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.StatefulSetKind;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Says whether the units run as they should, and otherwise what is most in the way. */
+final class UnitReadiness {
+    private static final Condition NOT_YET_OBSERVED =
+            Reason.UNITS_NOT_READY.because("Waiting for Kubernetes to take up the StatefulSet");
+
+    private UnitReadiness() {}
+
+    static Condition of(ObservedObject workload, ObservedApplication observed) {
+        KubernetesObject live = workload.live();
+        if (live == null || !WorkloadKind.isObserved(live)) {
+            return NOT_YET_OBSERVED;
+        }
+        int scale = workload.targetReplicas();
+        List<ObservedPod> staying =
+                observed.units().stream().filter(pod -> pod.ordinal() < scale).toList();
+        Set<Integer> done = staying.stream()
+                .filter(pod -> pod.isReady() && StatefulSetKind.isUpToDate(pod, live))
+                .map(ObservedPod::ordinal)
+                .collect(toSet());
+        List<Integer> awaited = IntStream.range(0, scale)
+                .filter(ordinal -> !done.contains(ordinal))
+                .boxed()
+                .toList();
+        List<Integer> departing = observed.units().stream()
+                .map(ObservedPod::ordinal)
+                .filter(ordinal -> ordinal >= scale)
+                .toList();
+        if (!awaited.isEmpty()) {
+            return new PodDiagnosis(workload, staying, observed)
+                    .cause()
+                    .orElse(Reason.UNITS_NOT_READY.because("Waiting for unit " + Messages.listed(awaited)));
+        }
+        if (!departing.isEmpty()) {
+            return Reason.UNITS_DEPARTING.because("Waiting for unit " + Messages.listed(departing) + " to go");
+        }
+        // The cached pods may be older than Steward's last write. The StatefulSet's status cannot be.
+        JsonView status = live.at("status");
+        return status.number(0, "readyReplicas") == scale && status.number(0, "replicas") == scale
+                ? Condition.ACTIVE
+                : NOT_YET_OBSERVED;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.steward.provisioner.cache;
+
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceCache;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.ApplicationRepository;
+import dev.steward.provisioner.kinds.PodSummary;
+import dev.steward.provisioner.model.ModelEntity;
+import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.WorkKey;
+import org.springframework.stereotype.Component;
+
+/** Wakes the model or the application that a changed object belongs to. */
+@Component
+class ChangeRouter {
+    private final ResourceCache cache;
+    private final CacheIndex index;
+    private final ModelRepository models;
+    private final ApplicationRepository applications;
+    private final WakeBuffer wakes;
+
+    ChangeRouter(
+            ResourceCache cache,
+            CacheIndex index,
+            ModelRepository models,
+            ApplicationRepository applications,
+            WakeBuffer wakes) {
+        this.cache = cache;
+        this.index = index;
+        this.models = models;
+        this.applications = applications;
+        this.wakes = wakes;
+    }
+
+    void wakeOwner(KubernetesObject object) {
+        Owner owner = Owner.of(object).orElse(null);
+        ObjectRef ref = object.ref();
+        if (ResourceType.EVENT.describes(ref)) {
+            JsonView subject = object.at("involvedObject");
+            wakeOwner(
+                    object.namespace(),
+                    ObjectRef.of(
+                            subject.text("apiVersion").orElse(""),
+                            subject.text("kind").orElse(""),
+                            subject.text("name").orElse("")));
+        } else if (owner != null && owner.application() != null && !ResourceType.NAMESPACE.describes(ref)) {
+            wakes.offer(WorkKey.of(owner.model(), owner.application().value()));
+        } else if (owner != null && ResourceType.NAMESPACE.describes(ref)) {
+            wakes.offer(WorkKey.of(owner.model()));
+        } else if (ResourceType.POD.describes(ref)) {
+            PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
+        } else if (ResourceType.CLAIM.describes(ref)) {
+            index.statefulSetsNamedIn(object.namespace(), ref.name()).forEach(this::wakeOwner);
+        } else {
+            // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
+            cache.get("", ResourceType.NAMESPACE.ref(object.namespace()))
+                    .flatMap(Owner::of)
+                    .ifPresent(model -> wakes.offer(WorkKey.of(model.model(), ref.name())));
+        }
+    }
+
+    /** No object tells of a changed setting, nor of what has come and gone while nobody watched. */
+    void wakeAll() {
+        for (ModelEntity row : models.findAll()) {
+            if (NamespaceStatus.wantedBy(row.wanted()).isPresent()) {
+                wakes.offer(new WorkKey(row.getId(), ""));
+            }
+        }
+        applications.findUnfinished().forEach(wakes::offer);
+    }
+
+    private void wakeOwner(String namespace, ObjectRef object) {
+        if (!ResourceType.EVENT.describes(object) && !ResourceType.POD.describes(object)) {
+            cache.get(namespace, object).ifPresent(this::wakeOwner);
+        }
+    }
+}

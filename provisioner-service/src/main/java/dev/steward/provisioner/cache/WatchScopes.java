@@ -1,0 +1,62 @@
+package dev.steward.provisioner.cache;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.WatchScope;
+import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.PodSummary;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says what is watched for each kind, and how much of it is cached. */
+public final class WatchScopes {
+    /** The provisioner needs these, whichever kinds are allowed. */
+    public static final List<ResourceType> ALWAYS = List.of(
+            ResourceType.NAMESPACE,
+            ResourceType.SERVICE_ACCOUNT,
+            ResourceType.ROLE,
+            ResourceType.ROLE_BINDING,
+            ResourceType.CLUSTER_ROLE_BINDING,
+            ResourceType.SECRET,
+            ResourceType.CONFIG_MAP,
+            ResourceType.SERVICE,
+            ResourceType.STATEFUL_SET,
+            ResourceType.CLAIM,
+            ResourceType.POD);
+
+    /** Other parties' objects of these kinds matter too: for {@code statusOnly}, and because claims go by name. */
+    private static final Set<ResourceType> ANYONES =
+            Set.of(ResourceType.SERVICE, ResourceType.STATEFUL_SET, ResourceType.CLAIM);
+
+    private WatchScopes() {}
+
+    static WatchScope of(ObjectKind kind) {
+        ResourceType type = kind.type();
+        // The pods of a stated workload have none of Steward's labels.
+        if (type.equals(ResourceType.POD)) {
+            return WatchScope.all(type, Map.of()).transforming(PodSummary::of);
+        }
+        return ANYONES.contains(type)
+                ? WatchScope.all(type, Map.of())
+                        .transforming(object -> Owner.of(object).isPresent() ? kind.cached(object) : foreign(object))
+                : WatchScope.managed(type).transforming(kind::cached);
+    }
+
+    /** Events carry no labels, so these are about anyone's objects. */
+    static Stream<WatchScope> warnings() {
+        return Stream.of(
+                        Map.of("type", "Warning", "reason", "FailedCreate"),
+                        Map.of("type", "Warning", "involvedObject.kind", ResourceType.CLAIM.kind()))
+                .map(fields -> WatchScope.all(ResourceType.EVENT, fields)
+                        .transforming(event -> event.without("count").without("metadata", "managedFields")));
+    }
+
+    private static KubernetesObject foreign(KubernetesObject object) {
+        return object.without("spec", "template")
+                .without("metadata", "managedFields")
+                .without("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
+    }
+}

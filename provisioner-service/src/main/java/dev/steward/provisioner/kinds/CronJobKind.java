@@ -1,0 +1,16 @@
+package dev.steward.provisioner.kinds;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
+
+/** A CronJob is ready once it exists. The Jobs that it starts are not awaited. */
+final class CronJobKind extends ObjectKind {
+    CronJobKind() {
+        super(new ResourceType("batch/v1", "CronJob"), ApplyOrder.WORKLOAD);
+    }
+
+    @Override
+    public KubernetesObject cached(KubernetesObject live) {
+        return live.without("status");
+    }
+}

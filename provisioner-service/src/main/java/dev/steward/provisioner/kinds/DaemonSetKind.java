@@ -1,0 +1,23 @@
+package dev.steward.provisioner.kinds;
+
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
+import java.util.Optional;
+
+/** It is not among the kinds that are allowed by default. */
+final class DaemonSetKind extends WorkloadKind {
+    DaemonSetKind() {
+        super(new ResourceType("apps/v1", "DaemonSet"));
+    }
+
+    @Override
+    Optional<Condition> unfinishedRollout(KubernetesObject live) {
+        JsonView status = live.at("status");
+        return awaitPods(
+                status.number(0, "desiredNumberScheduled"),
+                status.number(0, "updatedNumberScheduled"),
+                status.number(0, "numberAvailable"),
+                status.number(0, "currentNumberScheduled"));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.steward.provisioner.kinds;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceType;
+
+/**
+ * Tells the objects that Steward made from their copies. People and controllers copy labels and annotations to objects
+ * of other names, as cert-manager does from an Ingress, and such a copy must be neither pruned nor erased.
+ */
+public final class ObjectMarks {
+    private static final String MADE_AS = "steward/object";
+
+    private ObjectMarks() {}
+
+    /** Labels one of the {@code objects} as the application's. An author's {@code app.kubernetes.io/name} stays. */
+    public static KubernetesObject on(KubernetesObject stated, ModelUuid model, ApplicationName application) {
+        return stated.with(
+                        stated.label(Labels.APPLICATION).orElse(application.value()),
+                        "metadata",
+                        "labels",
+                        Labels.APPLICATION)
+                .withAll(Labels.ofStated(model, application), "metadata", "labels")
+                .with(stated.ref().toString(), "metadata", "annotations", MADE_AS);
+    }
+
+    /** Returns whether the object is one of some application's {@code objects}, and not of the short form. */
+    public static boolean isStated(KubernetesObject object) {
+        return object.label(Labels.STATED_BY).isPresent();
+    }
+
+    /** Returns whether Steward made it under this very name, or had a StatefulSet make it. */
+    public static boolean isOriginal(KubernetesObject object) {
+        String mark = object.annotation(MADE_AS).orElse("");
+        return mark.equals(object.ref().toString())
+                || (ResourceType.CLAIM.describes(object.ref())
+                        && mark.equals(markOfClaims(Ordinals.stem(object.name()))));
+    }
+
+    static KubernetesObject onClaimTemplate(KubernetesObject template, KubernetesObject statefulSet) {
+        Owner owner = Owner.of(statefulSet).orElseThrow();
+        return template.withAll(
+                        Labels.ofStated(owner.model(), requireNonNull(owner.application())), "metadata", "labels")
+                .with(markOfClaims(template.name() + "-" + statefulSet.name()), "metadata", "annotations", MADE_AS);
+    }
+
+    private static String markOfClaims(String stem) {
+        return ResourceType.CLAIM.ref(stem + "-*").toString();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.steward.provisioner.kinds;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceType;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+final class ServiceKind extends ObjectKind {
+    private static final ResourceMatcher MATCHER =
+            new ResourceMatcher(UnaryOperator.identity(), List.of(List.of("spec", "selector")));
+
+    ServiceKind() {
+        super(ResourceType.SERVICE, ApplyOrder.NETWORK);
+    }
+
+    @Override
+    public ResourceMatcher matcher() {
+        return MATCHER;
+    }
+
+    /** An update that leaves out {@code clusterIP: None} is accepted, and the Service stays headless. */
+    @Override
+    public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
+        if (Stream.of(desired, live).anyMatch(service -> service.at("spec").is("ExternalName", "type"))) {
+            return Optional.empty();
+        }
+        return isHeadless(desired) == isHeadless(live)
+                ? firstChanged(desired, live, "spec.clusterIP")
+                : Optional.of("spec.clusterIP");
+    }
+
+    /** A Service that is renamed keeps its node ports. */
+    @Override
+    public boolean isInTheWay(KubernetesObject obsolete, KubernetesObject desired) {
+        Set<JsonView> held = obsolete.at("spec").each("ports", "nodePort").collect(toSet());
+        return desired.at("spec").each("ports", "nodePort").anyMatch(held::contains);
+    }
+
+    /** With these a Service takes the traffic that the whole cluster sends to any address. */
+    @Override
+    public Stream<String> forbiddenFields(KubernetesObject stated) {
+        return stated.at("spec").has("externalIPs") ? Stream.of("spec.externalIPs") : Stream.empty();
+    }
+
+    @Override
+    public Optional<String> reservedBecause(String name) {
+        return name.equals("kubernetes")
+                ? Optional.of("it would replace the API server's address in every pod of the model")
+                : Optional.empty();
+    }
+
+    @Override
+    public Stream<String> externalAddresses(KubernetesObject live) {
+        return loadBalancerAddresses(live);
+    }
+
+    private static boolean isHeadless(KubernetesObject service) {
+        return Stream.concat(
+                        service.at("spec").each("clusterIP"), service.at("spec").each("clusterIPs"))
+                .anyMatch(address -> address.is("None"));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.steward.provisioner.model.rules;
+
+import dev.steward.events.Message;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.value.Controller;
+import dev.steward.runtime.lane.Lanes;
+import dev.steward.runtime.lane.ModelController;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the sender and the other services have said about a model.
+ *
+ * @param destroying its applications are to go, for good
+ */
+public record DesiredModel(
+        @Nullable ModelCreated created,
+        boolean destroying,
+        boolean released,
+        @Nullable ModelLock lock) {
+    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null);
+
+    /** With an undertaker, only its acceptance of {@code dying} takes the applications down. */
+    public DesiredModel with(Message message, boolean undertakerDeployed) {
+        return switch (message) {
+            case ModelCreated event -> new DesiredModel(Lanes.definition(created, event), destroying, released, lock);
+            case ModelDying _ -> new DesiredModel(created, destroying || !undertakerDeployed, released, lock);
+            case ModelLife life -> new DesiredModel(created, destroying || life.destroying(), released, lock);
+            case ModelReleased _ -> new DesiredModel(created, destroying, true, lock);
+            case ModelLock state -> new DesiredModel(created, destroying, released, Lanes.latest(lock, state));
+            default -> this;
+        };
+    }
+
+    /** A lock that rises gives an application nothing to do: it only holds back what something else wakes it for. */
+    public boolean concernsApplicationsSince(DesiredModel before) {
+        boolean onlyLocked = isLocked()
+                && new DesiredModel(created, destroying, released, before.lock).equals(before)
+                && Objects.equals(move(), before.move());
+        return !onlyLocked;
+    }
+
+    private ModelLock.@Nullable Move move() {
+        return lock == null ? null : lock.move();
+    }
+
+    public boolean isLocked() {
+        return lockEpoch() != 0;
+    }
+
+    /** 0 unless locked. */
+    public long lockEpoch() {
+        return lock != null && lock.locked() ? lock.epoch() : 0;
+    }
+
+    public @Nullable Controller controller() {
+        return ModelController.of(created, move());
+    }
+
+    /** The one write allowed under a lock is the change of controller by the migration that holds it. */
+    public boolean mayRepointAgents() {
+        return lock == null
+                || !lock.locked()
+                || (lock.move() != null && lock.move().version() >= lock.epoch());
+    }
+}

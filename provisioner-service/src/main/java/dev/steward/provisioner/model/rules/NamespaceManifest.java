@@ -1,0 +1,30 @@
+package dev.steward.provisioner.model.rules;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.ResourceType;
+import org.jspecify.annotations.Nullable;
+
+/** Renders a model's namespace. */
+public final class NamespaceManifest {
+    private static final String POD_SECURITY = "pod-security.kubernetes.io/enforce";
+
+    private NamespaceManifest() {}
+
+    public static KubernetesObject of(
+            ModelUuid model, ModelName name, boolean privileged, @Nullable KubernetesObject live) {
+        // Whoever has tightened it has not made a mistake that needs repair.
+        boolean restricted = live != null && live.at("metadata", "labels").is("restricted", POD_SECURITY);
+        return ResourceType.NAMESPACE
+                .named(name.value())
+                .with(Labels.of(model), "metadata", "labels")
+                .with(
+                        restricted ? "restricted" : privileged ? "privileged" : "baseline",
+                        "metadata",
+                        "labels",
+                        POD_SECURITY)
+                .with(model.value(), "metadata", "annotations", Labels.MODEL_UUID);
+    }
+}

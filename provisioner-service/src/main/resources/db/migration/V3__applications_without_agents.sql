@@ -1,0 +1,1 @@
+ALTER TABLE application ADD has_agent boolean NOT NULL DEFAULT true;
