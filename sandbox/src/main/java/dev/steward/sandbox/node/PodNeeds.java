@@ -1,76 +1,84 @@
 package dev.steward.sandbox.node;
 
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvFromSource;
-import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarSource;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.client.informers.cache.Store;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what a pod still lacks, as a message for its status. */
-record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets) {
-    private record Reference(
-            String secret, @Nullable String key, @Nullable Boolean optional) {}
-
+/** Tells what a pod still lacks. Image pull secrets do not count: a kubelet, too, carries on without them. */
+record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets, Store<ConfigMap> configMaps) {
     Optional<String> unboundClaim(Pod pod) {
-        return present(pod.getSpec().getVolumes().stream(), Volume::getPersistentVolumeClaim)
+        return pod.getSpec().getVolumes().stream()
+                .map(Volume::getPersistentVolumeClaim)
+                .filter(Objects::nonNull)
                 .map(source -> source.getClaimName())
                 .filter(name -> !isUsable(claims.getByKey(key(pod, name))))
                 .map(name -> "persistentvolumeclaim \"" + name + "\" is not bound")
                 .findFirst();
     }
 
-    /** Every image exists, except on a registry under {@code .invalid}, the domain that is kept for names that do not. */
-    static Optional<String> missingImage(Pod pod) {
-        return pod.getSpec().getContainers().stream()
-                .map(Container::getImage)
-                .filter(image -> image.contains(".invalid/"))
-                .map(image -> "image \"" + image + "\" not found")
-                .findFirst();
+    /** Says why one of the pod's volumes cannot be mounted. */
+    Optional<String> failedMount(Pod pod) {
+        return firstProblem(pod, ConfigReference.inVolumes(pod));
     }
 
-    /** Image pull secrets do not count: a kubelet, too, carries on without them. */
-    Optional<String> missingSecret(Pod pod) {
-        return references(pod)
-                .filter(reference -> !Boolean.TRUE.equals(reference.optional()))
+    /**
+     * Says why a container cannot start. Every image exists, except on a registry under {@code .invalid}, the domain
+     * that is kept for names that do not.
+     */
+    Optional<ContainerStateWaiting> failedStart(Pod pod, Container container) {
+        if (container.getImage().contains(".invalid/")) {
+            return Optional.of(
+                    new ContainerStateWaiting("image \"" + container.getImage() + "\" not found", "ErrImagePull"));
+        }
+        return firstProblem(pod, ConfigReference.inEnvironment(container))
+                .or(() -> ExitCode.problem(pod))
+                .map(problem -> new ContainerStateWaiting(problem, "CreateContainerConfigError"));
+    }
+
+    private Optional<String> firstProblem(Pod pod, Stream<ConfigReference> references) {
+        return references
+                .filter(ConfigReference::isRequired)
                 .flatMap(reference -> problem(pod, reference).stream())
                 .findFirst();
     }
 
-    private Optional<String> problem(Pod pod, Reference reference) {
-        Secret secret = secrets.getByKey(key(pod, reference.secret()));
-        if (secret == null) {
-            return Optional.of("secret \"" + reference.secret() + "\" not found");
+    private Optional<String> problem(Pod pod, ConfigReference reference) {
+        String subject = reference.kind().name().toLowerCase(Locale.ROOT) + " \"" + reference.name() + "\"";
+        Optional<Set<String>> present = keysOf(reference.kind(), key(pod, reference.name()));
+        if (present.isEmpty()) {
+            return Optional.of(subject + " not found");
         }
-        return Optional.ofNullable(reference.key())
-                .filter(key -> !secret.getData().containsKey(key))
-                .map(key -> "secret \"" + reference.secret() + "\" has no key " + key);
+        return reference.keys().stream()
+                .filter(key -> !present.get().contains(key))
+                .map(key -> subject + " has no key " + key)
+                .findFirst();
     }
 
-    private static Stream<Reference> references(Pod pod) {
-        List<Container> containers = Stream.concat(
-                        pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
-                .toList();
-        Stream<EnvVarSource> variables =
-                present(containers.stream().flatMap(container -> container.getEnv().stream()), EnvVar::getValueFrom);
-        Stream<EnvFromSource> imports = containers.stream().flatMap(container -> container.getEnvFrom().stream());
-        return Stream.of(
-                        present(variables, EnvVarSource::getSecretKeyRef)
-                                .map(ref -> new Reference(ref.getName(), ref.getKey(), ref.getOptional())),
-                        present(imports, EnvFromSource::getSecretRef)
-                                .map(ref -> new Reference(ref.getName(), null, ref.getOptional())),
-                        present(pod.getSpec().getVolumes().stream(), Volume::getSecret)
-                                .map(ref -> new Reference(ref.getSecretName(), null, ref.getOptional())))
-                .flatMap(Function.identity());
+    private Optional<Set<String>> keysOf(ConfigReference.Kind kind, String storeKey) {
+        return switch (kind) {
+            case SECRET ->
+                Optional.ofNullable(secrets.getByKey(storeKey))
+                        .map(secret -> secret.getData().keySet());
+            case CONFIGMAP -> Optional.ofNullable(configMaps.getByKey(storeKey)).map(PodNeeds::keysOf);
+        };
+    }
+
+    private static Set<String> keysOf(ConfigMap configMap) {
+        Set<String> keys = new HashSet<>(configMap.getData().keySet());
+        keys.addAll(configMap.getBinaryData().keySet());
+        return keys;
     }
 
     private static boolean isUsable(@Nullable PersistentVolumeClaim claim) {
@@ -81,9 +89,5 @@ record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets) {
 
     private static String key(Pod pod, String name) {
         return pod.getMetadata().getNamespace() + "/" + name;
-    }
-
-    private static <T, F> Stream<F> present(Stream<T> items, Function<T, F> field) {
-        return items.map(field).filter(Objects::nonNull);
     }
 }

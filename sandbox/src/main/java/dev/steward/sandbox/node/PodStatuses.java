@@ -3,6 +3,7 @@ package dev.steward.sandbox.node;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateBuilder;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -11,75 +12,142 @@ import io.fabric8.kubernetes.api.model.PodConditionBuilder;
 import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.Function;
 
-/** The statuses that a scheduler and a kubelet would give a pod. Those of a waiting pod do not vary with time. */
+/** The statuses that a scheduler and a kubelet would give a pod. They do not vary with time. */
 final class PodStatuses {
     private PodStatuses() {}
 
     static PodStatus unschedulable(Pod pod, String message) {
         return new PodStatusBuilder(pod.getStatus())
-                .withConditions(new PodConditionBuilder()
-                        .withType("PodScheduled")
-                        .withStatus("False")
+                .withConditions(new PodConditionBuilder(condition("PodScheduled", false, created(pod)))
                         .withReason("Unschedulable")
                         .withMessage(message)
-                        .withLastTransitionTime(pod.getMetadata().getCreationTimestamp())
                         .build())
                 .build();
     }
 
-    static PodStatus waiting(Pod pod, String reason, String message) {
-        ContainerState waiting =
-                new ContainerStateBuilder().withNewWaiting(message, reason).build();
+    /**
+     * The status of a pod that has not started. Each container that cannot start says why, and a container waits for
+     * the init containers before it. A volume that cannot be mounted holds all of them, and none says why.
+     */
+    static PodStatus pending(Pod pod, boolean mounted, Function<Container, Optional<ContainerStateWaiting>> problems) {
+        List<Container> inits = pod.getSpec().getInitContainers();
+        List<ContainerStatus> initStatuses = new ArrayList<>();
+        boolean held = !mounted;
+        for (Container init : inits) {
+            Optional<ContainerStateWaiting> problem = held ? Optional.of(starting(true)) : problems.apply(init);
+            held = problem.isPresent();
+            initStatuses.add(problem.map(why -> waiting(init, why)).orElseGet(() -> initialized(init, created(pod))));
+        }
+        boolean initializing = held && !inits.isEmpty();
+        List<ContainerStatus> statuses = new ArrayList<>();
+        for (Container container : pod.getSpec().getContainers()) {
+            Optional<ContainerStateWaiting> problem = held ? Optional.empty() : problems.apply(container);
+            statuses.add(waiting(container, problem.orElse(starting(initializing))));
+        }
         return new PodStatusBuilder(pod.getStatus())
-                .withConditions(conditions(false, pod.getMetadata().getCreationTimestamp()))
-                .withContainerStatuses(pod.getSpec().getContainers().stream()
-                        .map(container -> status(container, waiting, false))
+                .withConditions(conditions(!initializing, false, created(pod)))
+                .withInitContainerStatuses(initStatuses)
+                .withContainerStatuses(statuses)
+                .build();
+    }
+
+    static PodStatus running(Pod pod, String address, String since) {
+        return started(pod, address, since, true, container -> status(container, runningSince(since), true))
+                .build();
+    }
+
+    /** The status of a pod whose containers have exited: it has ended, or crashes again and again. */
+    static PodStatus exited(Pod pod, String address, String since, int code) {
+        String policy = pod.getSpec().getRestartPolicy();
+        ContainerState terminated = terminated(code, since);
+        if (policy.equals("Always") || (policy.equals("OnFailure") && code != 0)) {
+            return started(pod, address, since, false, container -> crashLooping(container, terminated))
+                    .build();
+        }
+        return started(pod, address, since, false, container -> status(container, terminated, false))
+                .withPhase(code == 0 ? "Succeeded" : "Failed")
+                .withInitContainerStatuses(pod.getSpec().getInitContainers().stream()
+                        .map(init -> status(init, terminated(0, since), true))
                         .toList())
                 .build();
     }
 
-    static PodStatus running(Pod pod, String address, Instant time) {
-        String now = time.truncatedTo(ChronoUnit.SECONDS).toString();
-        ContainerState running = new ContainerStateBuilder().withNewRunning(now).build();
-        ContainerState completed = new ContainerStateBuilder()
-                .withNewTerminated()
-                .withExitCode(0)
-                .withReason("Completed")
-                .withStartedAt(now)
-                .withFinishedAt(now)
-                .endTerminated()
-                .build();
+    private static PodStatusBuilder started(
+            Pod pod, String address, String since, boolean ready, Function<Container, ContainerStatus> statusOf) {
         return new PodStatusBuilder(pod.getStatus())
                 .withPhase("Running")
-                .withStartTime(now)
+                .withStartTime(since)
                 .withHostIP(SimulatedNode.ADDRESS)
                 .withPodIP(address)
                 .withPodIPs(new PodIP(address))
-                .withConditions(conditions(true, now))
+                .withConditions(conditions(true, ready, since))
                 .withInitContainerStatuses(pod.getSpec().getInitContainers().stream()
-                        .map(init -> status(init, "Always".equals(init.getRestartPolicy()) ? running : completed, true))
+                        .map(init -> initialized(init, since))
                         .toList())
-                .withContainerStatuses(pod.getSpec().getContainers().stream()
-                        .map(container -> status(container, running, true))
-                        .toList())
+                .withContainerStatuses(
+                        pod.getSpec().getContainers().stream().map(statusOf).toList());
+    }
+
+    private static List<PodCondition> conditions(boolean initialized, boolean ready, String since) {
+        return List.of(
+                condition("PodScheduled", true, since),
+                condition("Initialized", initialized, since),
+                condition("ContainersReady", ready, since),
+                condition("Ready", ready, since));
+    }
+
+    private static PodCondition condition(String type, boolean holds, String since) {
+        return new PodConditionBuilder()
+                .withType(type)
+                .withStatus(holds ? "True" : "False")
+                .withLastTransitionTime(since)
                 .build();
     }
 
-    private static List<PodCondition> conditions(boolean ready, String since) {
-        return Stream.of("PodScheduled", "Initialized", "ContainersReady", "Ready")
-                .map(type -> new PodConditionBuilder()
-                        .withType(type)
-                        .withStatus(ready || !type.endsWith("Ready") ? "True" : "False")
-                        .withLastTransitionTime(since)
-                        .build())
-                .toList();
+    /** An init container has completed, unless it is a sidecar, which keeps running. */
+    private static ContainerStatus initialized(Container init, String since) {
+        return status(
+                init, "Always".equals(init.getRestartPolicy()) ? runningSince(since) : terminated(0, since), true);
     }
 
+    private static ContainerStatus crashLooping(Container container, ContainerState last) {
+        var backOff = new ContainerStateWaiting(
+                "back-off restarting failed container " + container.getName(), "CrashLoopBackOff");
+        return new ContainerStatusBuilder(waiting(container, backOff))
+                .withLastState(last)
+                .withRestartCount(1)
+                .build();
+    }
+
+    private static ContainerStatus waiting(Container container, ContainerStateWaiting why) {
+        return status(container, new ContainerStateBuilder().withWaiting(why).build(), false);
+    }
+
+    private static ContainerStateWaiting starting(boolean initializing) {
+        return new ContainerStateWaiting(null, initializing ? "PodInitializing" : "ContainerCreating");
+    }
+
+    private static ContainerState runningSince(String time) {
+        return new ContainerStateBuilder().withNewRunning(time).build();
+    }
+
+    private static ContainerState terminated(int code, String time) {
+        return new ContainerStateBuilder()
+                .withNewTerminated()
+                .withExitCode(code)
+                .withReason(code == 0 ? "Completed" : "Error")
+                .withStartedAt(time)
+                .withFinishedAt(time)
+                .endTerminated()
+                .build();
+    }
+
+    /** The API server returns an empty last state for none, and a status must equal what it returns. */
     private static ContainerStatus status(Container container, ContainerState state, boolean ready) {
         return new ContainerStatusBuilder()
                 .withName(container.getName())
@@ -87,8 +155,13 @@ final class PodStatuses {
                 .withImageID("")
                 .withRestartCount(0)
                 .withState(state)
+                .withLastState(new ContainerState())
                 .withStarted(state.getRunning() != null)
                 .withReady(ready)
                 .build();
+    }
+
+    private static String created(Pod pod) {
+        return pod.getMetadata().getCreationTimestamp();
     }
 }

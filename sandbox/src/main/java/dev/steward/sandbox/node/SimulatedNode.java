@@ -56,7 +56,10 @@ public final class SimulatedNode implements AutoCloseable {
         var pods = new SimulatedPods(
                 client,
                 watch(client.pods().inAnyNamespace()),
-                new PodNeeds(claims, watch(client.secrets().inAnyNamespace())));
+                new PodNeeds(
+                        claims,
+                        watch(client.secrets().inAnyNamespace()),
+                        watch(client.configMaps().inAnyNamespace())));
         var storage = new SimulatedStorage(
                 client,
                 claims,

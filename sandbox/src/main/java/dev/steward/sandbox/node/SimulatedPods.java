@@ -1,6 +1,8 @@
 package dev.steward.sandbox.node;
 
 import io.fabric8.kubernetes.api.model.BindingBuilder;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -8,28 +10,33 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.cache.Store;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Schedules, starts and ends pods. A running pod's status is left alone, so a test may make it fail. */
+/** Schedules, starts and ends pods. The status of a pod that keeps running is left alone, so a test may change it. */
 final class SimulatedPods {
     private final KubernetesClient client;
     private final Store<Pod> pods;
     private final PodNeeds needs;
+    private final MountEvents mountEvents;
     private int addressesIssued;
 
     SimulatedPods(KubernetesClient client, Store<Pod> pods, PodNeeds needs) {
         this.client = client;
         this.pods = pods;
         this.needs = needs;
+        this.mountEvents = new MountEvents(client);
     }
 
     Stream<Runnable> nextSteps() {
         List<Pod> all = pods.list();
+        mountEvents.forgetAllBut(all);
         Set<String> taken = all.stream()
                 .map(pod -> pod.getStatus().getPodIP())
                 .filter(Objects::nonNull)
@@ -46,23 +53,45 @@ final class SimulatedPods {
             boolean onlyFinalizersLeft = Objects.equals(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L);
             return onlyFinalizersLeft ? Optional.empty() : Optional.of(() -> finishDeleting(pod));
         }
-        if (!"Pending".equals(pod.getStatus().getPhase())
-                || !pod.getSpec().getSchedulingGates().isEmpty()) {
+        PodStatus status = pod.getStatus();
+        return switch (status.getPhase()) {
+            case "Pending" -> node == null ? schedule(pod) : start(pod, taken);
+            case "Running" ->
+                ExitCode.of(pod)
+                        .flatMap(code ->
+                                report(pod, PodStatuses.exited(pod, status.getPodIP(), status.getStartTime(), code)));
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<Runnable> schedule(Pod pod) {
+        if (!pod.getSpec().getSchedulingGates().isEmpty()) {
             return Optional.empty();
         }
-        if (node == null) {
-            Optional<String> unbound = needs.unboundClaim(pod);
-            return unbound.isPresent()
-                    ? report(pod, PodStatuses.unschedulable(pod, unbound.get()))
-                    : Optional.of(() -> bind(pod));
+        Optional<String> unbound = needs.unboundClaim(pod);
+        return unbound.isPresent()
+                ? report(pod, PodStatuses.unschedulable(pod, unbound.get()))
+                : Optional.of(() -> bind(pod));
+    }
+
+    private Optional<Runnable> start(Pod pod, Set<String> taken) {
+        Optional<String> failedMount = needs.failedMount(pod);
+        Function<Container, Optional<ContainerStateWaiting>> problems = container -> needs.failedStart(pod, container);
+        boolean held = failedMount.isPresent()
+                || Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+                        .map(problems)
+                        .anyMatch(Optional::isPresent);
+        if (held) {
+            return report(pod, PodStatuses.pending(pod, failedMount.isEmpty(), problems))
+                    .or(() -> failedMount.flatMap(cause -> mountEvents.nextStep(pod, cause)));
         }
+        String address = freeAddress(taken);
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         return report(
                 pod,
-                PodNeeds.missingImage(pod)
-                        .map(problem -> PodStatuses.waiting(pod, "ErrImagePull", problem))
-                        .or(() -> needs.missingSecret(pod)
-                                .map(problem -> PodStatuses.waiting(pod, "CreateContainerConfigError", problem)))
-                        .orElseGet(() -> PodStatuses.running(pod, freeAddress(taken), Instant.now())));
+                ExitCode.of(pod)
+                        .map(code -> PodStatuses.exited(pod, address, now, code))
+                        .orElseGet(() -> PodStatuses.running(pod, address, now)));
     }
 
     private Optional<Runnable> report(Pod pod, PodStatus status) {

@@ -1,46 +1,15 @@
 package dev.steward.sandbox.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.steward.sandbox.server.ClusterSource;
-import dev.steward.sandbox.server.SharedServers;
-import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.time.Duration;
-import java.util.List;
-import java.util.UUID;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class SimulatedNodeTest {
-    private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
-
-    private final String namespace = "test-" + UUID.randomUUID();
-    private KubernetesClient client;
-
-    @BeforeEach
-    void createNamespace() {
-        assumeTrue(SharedServers.cluster().source().kind() == ClusterSource.Kind.CONDA, "k3s has a real node");
-        client = SharedServers.cluster().client();
-        client.resource(new NamespaceBuilder()
-                        .withNewMetadata()
-                        .withName(namespace)
-                        .endMetadata()
-                        .build())
-                .create();
-    }
-
+class SimulatedNodeTest extends NodeFixture {
     @Test
     void aStatefulSetTurnsReadyScalesDownAndLeavesOnlyRetainedVolumes() {
         createSecret("password");
@@ -124,7 +93,7 @@ class SimulatedNodeTest {
                   - metadata: {name: data}
                     spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
                 """.formatted(replicas, storageClass);
-        client.resource(manifest).inNamespace(namespace).create();
+        create(manifest);
     }
 
     private void createSecret(String key) {
@@ -150,19 +119,11 @@ class SimulatedNodeTest {
                 .containsExactly(message));
     }
 
-    private List<Pod> pods() {
-        return client.pods().inNamespace(namespace).list().getItems();
-    }
-
     private Resource<PersistentVolumeClaim> claim(String name) {
         return client.persistentVolumeClaims().inNamespace(namespace).withName(name);
     }
 
     private Resource<PersistentVolume> volumeOf(String claim) {
         return client.persistentVolumes().withName(claim(claim).get().getSpec().getVolumeName());
-    }
-
-    private static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().atMost(Duration.ofSeconds(90)).untilAsserted(assertion);
     }
 }
