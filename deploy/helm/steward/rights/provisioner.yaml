@@ -1,5 +1,5 @@
 - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch, create, patch]}
-- {apiGroups: [""], resources: [services, secrets, serviceaccounts], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [services, secrets, serviceaccounts, configmaps], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, patch, delete]}
 - {apiGroups: [""], resources: [events], verbs: [list, watch, create]}
 - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch, create, patch, delete]}
@@ -7,5 +7,4 @@
 - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterrolebindings], verbs: [get, list, watch, delete]}
 - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get]}
 # For what Juju left of an application
-- {apiGroups: [""], resources: [configmaps], verbs: [get, delete]}
 - {apiGroups: [apps], resources: [deployments, daemonsets], verbs: [get, delete]}
