@@ -61,7 +61,7 @@ public final class ModelObjects {
         if (namespace != null && namespace.isMarkedForDeletion()) {
             contents = Contents.ofTerminating(kubernetes, namespace);
         } else if (namespace != null) {
-            contents = survey.workloads() ? Contents.ofApplications(kubernetes, model, name) : List.of();
+            contents = Contents.ofApplications(kubernetes, model, name, survey.search());
             fence = ClaimFence.read(kubernetes, name);
         }
         if (namespace != null) {

@@ -28,6 +28,9 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
     /** Applications that go sooner than this are not worth a search for finalizers. */
     private static final Duration SLOW_DRAIN = Duration.ofSeconds(5);
 
+    /** An ordinary application has gone by then, even if its pods use all of Kubernetes' default grace period. */
+    private static final Duration STUCK_DRAIN = Duration.ofSeconds(35);
+
     public Life {
         time = time.truncatedTo(ChronoUnit.MILLIS);
     }
@@ -100,9 +103,7 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
                 Set.copyOf(progress.claims()),
                 !onlyTheNamespace || (countdown != null && countdown.hasRunOut(time)),
                 isDrainingWithinItsNamespace(),
-                progress.blockers().stream()
-                        .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
-                                && blocker.since().plus(SLOW_DRAIN).isBefore(time)),
+                search(),
                 new Destruction(this).storageIsSettled() ? patience() : null);
     }
 
@@ -144,6 +145,19 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
 
     Aftermath aftermath() {
         return new Aftermath(this);
+    }
+
+    private Survey.Search search() {
+        if (hasAnApplicationTaken(STUCK_DRAIN)) {
+            return Survey.Search.ALL_KINDS;
+        }
+        return hasAnApplicationTaken(SLOW_DRAIN) ? Survey.Search.UNITS : Survey.Search.NONE;
+    }
+
+    private boolean hasAnApplicationTaken(Duration duration) {
+        return progress.blockers().stream()
+                .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
+                        && blocker.since().plus(duration).isBefore(time));
     }
 
     private boolean isDrainingWithinItsNamespace() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param claims the UIDs of the claims that the model is known to have had
  * @param thorough cluster-scoped objects are listed even while the namespace is being deleted
  * @param draining the model is yet to be empty, and had nothing outside its namespace, so that can wait
- * @param workloads the applications' objects are searched for finalizers
+ * @param search which of the applications' objects are searched for finalizers
  * @param limit how long the look may take, where a deadline depends on it
  */
 public record Survey(
@@ -19,9 +19,18 @@ public record Survey(
         Set<String> claims,
         boolean thorough,
         boolean draining,
-        boolean workloads,
+        Search search,
         @Nullable Duration limit) {
-    static final Survey ALIVE = new Survey(false, Set.of(), false, false, false, null);
+    static final Survey ALIVE = new Survey(false, Set.of(), false, false, Search.NONE, null);
+
+    /** Each kind costs a listing, so the search widens only as applications take longer to go. */
+    public enum Search {
+        NONE,
+        /** The kinds that units are made of. */
+        UNITS,
+        /** Also the other kinds that an application may state by default. */
+        ALL_KINDS
+    }
 
     public boolean listsClusterScoped(boolean namespaceIsTerminating) {
         return !draining && (thorough || !namespaceIsTerminating);
