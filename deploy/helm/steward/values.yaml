@@ -26,6 +26,25 @@ trust:
 # Models whose pods may be privileged, and so may take over a node.
 privilegedModels: []
 
+# The kinds that applications may state in `objects`, each as `Kind.group: resource`. The core group has no name.
+# The provisioner may manage them, and the undertaker may list all but Secrets. Yours are added to these:
+#   HTTPRoute.gateway.networking.k8s.io: httproutes    adds a kind
+#   Ingress.networking.k8s.io: null                    removes one
+allowedKinds:
+  ConfigMap: configmaps
+  CronJob.batch: cronjobs
+  Deployment.apps: deployments
+  HorizontalPodAutoscaler.autoscaling: horizontalpodautoscalers
+  Ingress.networking.k8s.io: ingresses
+  Job.batch: jobs
+  NetworkPolicy.networking.k8s.io: networkpolicies
+  PersistentVolumeClaim: persistentvolumeclaims
+  PodDisruptionBudget.policy: poddisruptionbudgets
+  Secret: secrets
+  Service: services
+  ServiceAccount: serviceaccounts
+  StatefulSet.apps: statefulsets
+
 # For each service, unless it has its own under `services`.
 defaults:
   replicas: 2
@@ -47,7 +66,7 @@ services:
   undertaker:
     enabled: true
     secret: steward-undertaker
-    # The kinds that it may list in every namespace, so as to name those that hold up a destroy.
+    # What it may list in every namespace besides allowedKinds, so as to name those that hold up a destroy.
     mayList:
       - {apiGroups: [""], resources: [pods, services, serviceaccounts]}
       - {apiGroups: [apps], resources: [statefulsets]}

@@ -1,3 +1,4 @@
+# What the provisioner needs whichever kinds are allowed. Without Helm, add default-kinds.yaml.
 - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch, create, patch]}
 - {apiGroups: [""], resources: [services, secrets, serviceaccounts, configmaps], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, patch, delete]}

@@ -12,6 +12,17 @@
 {{- toJson $services }}
 {{- end }}
 
+{{/* The API group and the resource of each allowed kind, by its name in the provisioner's setting. */}}
+{{- define "steward.kinds" -}}
+{{- $kinds := dict }}
+{{- range $name, $resource := .Values.allowedKinds }}
+{{- if $resource }}
+{{- $_ := set $kinds $name (dict "group" (splitList "." $name | rest | join ".") "resource" $resource) }}
+{{- end }}
+{{- end }}
+{{- toJson $kinds }}
+{{- end }}
+
 {{- define "steward.selector" -}}
 {"app.kubernetes.io/name": "steward", "app.kubernetes.io/instance": {{ .Release.Name | quote }}}
 {{- end }}

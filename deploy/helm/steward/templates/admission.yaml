@@ -39,6 +39,21 @@ spec:
           && (request.resource.resource == 'persistentvolumeclaims'
             || ['model.juju.is/id', 'juju.io/model'].exists(key,
               oldObject.metadata.?annotations[?key].orValue('') == variables.model))
+    # A claim of a stated StatefulSet, whose selector may have overwritten the managed-by label. It may grow or lose owners.
+    - name: keepingClaim
+      expression: >-
+        request.resource.resource == 'persistentvolumeclaims' && request.operation == 'UPDATE' && variables.model != ''
+          && oldObject.metadata.?labels[?'steward/model-uuid'].orValue('') == variables.model
+          && 'steward/application' in oldObject.metadata.labels
+          && ['labels', 'finalizers'].all(key, object.metadata[?key] == oldObject.metadata[?key])
+          && object.metadata.?ownerReferences.orValue([]).all(it, it in oldObject.metadata.?ownerReferences.orValue([]))
+          && object.spec.all(key, key == 'resources' || object.spec[?key] == oldObject.spec[?key])
+    # A pod of a stated StatefulSet has none of Steward's labels, and is deleted when a rollout is stuck behind it.
+    - name: replacingPod
+      expression: >-
+        request.resource.resource == 'pods' && request.operation == 'DELETE' && variables.model != ''
+          && oldObject.metadata.?ownerReferences.orValue([]).exists(it,
+            it.?controller.orValue(false) && it.apiVersion == 'apps/v1' && it.kind == 'StatefulSet')
     # A volume carries no labels of Steward's, and a policy cannot look up its claim's namespace.
     - name: retaining
       expression: >-
@@ -49,7 +64,7 @@ spec:
           && ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(key,
             object.metadata[?key] == oldObject.metadata[?key])
   validations:
-    - expression: variables.own || variables.clearing || variables.retaining
+    - expression: variables.own || variables.clearing || variables.keepingClaim || variables.replacingPod || variables.retaining
       message: Steward may change only what carries its labels, and only in a namespace of the same model
       reason: Forbidden
     {{- if not .Values.privilegedModels }}

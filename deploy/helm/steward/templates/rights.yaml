@@ -8,6 +8,13 @@ metadata:
   labels: {{ toJson $service.selector }}
 rules:
   {{- $.Files.Get (printf "rights/%s.yaml" $name) | trim | nindent 2 }}
+  {{- range include "steward.kinds" $ | fromJson }}
+  {{- if eq $name "provisioner" }}
+  - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [get, list, watch, create, patch, delete]}
+  {{- else if and (eq $name "undertaker") (ne .resource "secrets") }}
+  - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [list]}
+  {{- end }}
+  {{- end }}
   {{- if and (eq $name "provisioner") $.Values.trust.models }}
   {{- $.Files.Get "rights/trust.yaml" | replace "\"cluster-admin\"" (quote $.Values.trust.role) | trim | nindent 2 }}
   {{- end }}

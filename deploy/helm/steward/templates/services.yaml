@@ -5,6 +5,7 @@
 {{- $_ := set $settings "steward.provisioner.trusted-models" (join "," $.Values.trust.models) }}
 {{- $_ := set $settings "steward.provisioner.trust-role" $.Values.trust.role }}
 {{- $_ := set $settings "steward.provisioner.privileged-models" (join "," $.Values.privilegedModels) }}
+{{- $_ := set $settings "steward.provisioner.allowed-kinds" (include "steward.kinds" $ | fromJson | keys | sortAlpha | join ",") }}
 {{- end }}
 ---
 apiVersion: v1
