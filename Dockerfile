@@ -6,7 +6,7 @@ WORKDIR /source
 
 FROM base AS poms
 COPY . .
-RUN rm -r steward */src
+RUN rm -r steward examples */src
 
 FROM base AS build
 # A build without sources downloads the libraries, into a layer that lasts until a POM changes.
@@ -35,6 +35,7 @@ FROM runtime AS tools
 COPY --from=build /source/sandbox/target/lib /source/sandbox/target/sandbox.jar lib/sandbox/
 COPY --from=build /source/cli/target/lib /source/cli/target/cli.jar lib/cli/
 COPY --from=build /source/steward ./
+COPY --from=build /source/examples examples/
 LABEL org.opencontainers.image.title=steward-tools
 ENTRYPOINT ["/opt/steward/steward"]
 

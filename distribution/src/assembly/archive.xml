@@ -42,6 +42,10 @@
       <outputDirectory>lib/services</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../examples/tenant</directory>
+      <outputDirectory>examples/tenant</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../docs</directory>
       <outputDirectory>docs</outputDirectory>
     </fileSet>

@@ -77,7 +77,7 @@ class ChartCheck {
                     "--from-literal=spring.datasource.password=" + servers.password(service.toString()),
                     "--from-literal=spring.kafka.properties.sasl.jaas.config=" + servers.login(service.toString()));
         }
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 5; i++) {
             kubernetes.resource("""
                     apiVersion: v1
                     kind: PersistentVolume
@@ -115,7 +115,7 @@ class ChartCheck {
         List<String> before = pods();
         assertThat(before).hasSize(8);
         try (var platform = new Platform(connection("sender"), _ -> {})) {
-            new Story(platform, kubernetes, "demo", line -> {
+            new Story(SandboxCommand.home(), platform, kubernetes, "demo", line -> {
                         System.out.println(line);
                         if (line.startsWith("3.")) {
                             kubectl("-n steward rollout restart deployment");
@@ -268,7 +268,7 @@ class ChartCheck {
 
         assertThat(Shell.run((Object[]) template.split(" ")))
                 .contains("kind: NetworkPolicy")
-                .doesNotContain("verbs: [bind]", "ServiceMonitor");
+                .doesNotContain("bind]", "escalate", "ServiceMonitor");
         assertThat(Shell.run((Object[]) (template
                                 + ",serviceMonitor.enabled=true,services.undertaker.enabled=false,services.provisioner.replicas=0")
                         .split(" ")))

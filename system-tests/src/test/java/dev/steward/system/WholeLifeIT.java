@@ -12,6 +12,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.demo.Story;
@@ -44,7 +45,7 @@ class WholeLifeIT {
     void theDemosStoryHappensAndBringsEveryTypeOfReport() {
         int before = suite.reportsAbout("").size();
 
-        new Story(suite.platform(), Suite.kubernetes(), Suite.freshName(), _ -> {}).play();
+        new Story(SandboxCommand.home(), suite.platform(), Suite.kubernetes(), Suite.freshName(), _ -> {}).play();
 
         assertThat(suite.reportsAbout("").stream().skip(before).map(MessageType::of))
                 .containsAll(Stream.of(MessageType.values())

@@ -96,7 +96,7 @@ final class DemoCommand implements Callable<Integer> {
             platform.catchUp();
             begun.set(true);
             String name = "steward-demo-" + UUID.randomUUID().toString().substring(0, 4);
-            new Story(platform, cluster.client(), name, System.out::println).play(listen);
+            new Story(SandboxCommand.home(), platform, cluster.client(), name, System.out::println).play(listen);
             System.out.println();
         } catch (KafkaException e) {
             throw new SandboxException(String.valueOf(e.getMessage()), e);

@@ -9,8 +9,10 @@ import dev.steward.events.value.ModelName;
 import dev.steward.sandbox.host.SandboxException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,13 @@ public record ModelView(KubernetesClient kubernetes, ModelName name) {
     /** They tell an object from a later one of the same name. */
     public List<String> uids(Class<? extends HasMetadata> kind) {
         return all(kind).stream().map(object -> object.getMetadata().getUid()).toList();
+    }
+
+    /** The pods that are ready, and not on their way out. */
+    List<Pod> readyPods() {
+        return all(Pod.class).stream()
+                .filter(pod -> Readiness.isPodReady(pod) && !pod.isMarkedForDeletion())
+                .toList();
     }
 
     /** The volumes that are or were bound to the namespace's claims. */

@@ -16,18 +16,25 @@ import dev.steward.events.value.Phase;
 import dev.steward.sandbox.host.Poll;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** A model's whole life. Steward gets only events, and each report is checked against Kubernetes or a controller. */
 public final class Story {
     private static final String DB = "db";
+    private static final String SITE = "site";
     private static final String SPECIFICATION = """
             {"containers": [{"name": "db", "image": "registry.k8s.io/pause:3.10", "ports": [5432],
                              "mounts": {"data": "/var/lib/data"}}],
@@ -38,8 +45,11 @@ public final class Story {
     private final Consumer<String> out;
     private final ManagedModel model;
     private final ModelView view;
+    private final Tenant tenant;
 
-    public Story(Platform platform, KubernetesClient kubernetes, String modelName, Consumer<String> out) {
+    /** {@code home} is the checkout or the release, whose examples the story deploys. */
+    public Story(Path home, Platform platform, KubernetesClient kubernetes, String modelName, Consumer<String> out) {
+        this.tenant = Tenant.read(home, kubernetes);
         this.platform = platform;
         this.out = out;
         this.model = new ManagedModel(platform, modelName);
@@ -59,6 +69,8 @@ public final class Story {
             deploy(home);
             migrate(target, scaleDown());
             follow(home);
+            deployTenant();
+            upgradeTenant();
             destroy();
         }
     }
@@ -80,9 +92,7 @@ public final class Story {
         heading("2. Deploy db: 3 units with storage");
         model.deploy(DB, 3, SPECIFICATION);
         model.await(DB, ApplicationStatus.Status.ACTIVE);
-        check(
-                "3 pods are ready",
-                view.all(Pod.class).stream().filter(Readiness::isPodReady).count() == 3);
+        check("3 pods are ready", view.readyPods().size() == 3);
         check(
                 "3 claims have volumes",
                 view.names(PersistentVolumeClaim.class).size() == 3
@@ -155,13 +165,53 @@ public final class Story {
                         && report.addresses().equals(controller.addresses()));
     }
 
+    private void deployTenant() {
+        heading("6. Deploy site from the ordinary manifests in examples/tenant");
+        rollOut(Tenant.IMAGE);
+        check(
+                "its ConfigMap, its Services and its Ingress exist",
+                view.names(ConfigMap.class).contains("pages")
+                        && view.names(Service.class).containsAll(List.of("web", "files"))
+                        && view.names(Ingress.class).contains(SITE));
+        check("its StatefulSet's claim has a volume", view.volumes().size() == 4);
+    }
+
+    private void upgradeTenant() {
+        heading("7. Upgrade site to " + Tenant.NEWER_IMAGE);
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        rollOut(Tenant.NEWER_IMAGE);
+        check(
+                "its claim is still the same",
+                view.uids(PersistentVolumeClaim.class).equals(claims));
+    }
+
+    private void rollOut(String image) {
+        model.deploy(SITE, null, tenant.specification(image));
+        model.await(SITE, ApplicationStatus.Status.ACTIVE);
+        check(
+                "its Deployment's 2 pods and its StatefulSet's pod are ready on " + image,
+                view.readyPods().stream()
+                                .filter(pod -> runs(pod.getSpec(), image))
+                                .count()
+                        == 3);
+        Job job = view.one(Job.class, "check-pages");
+        check(
+                "its Job has succeeded on " + image,
+                runs(job.getSpec().getTemplate().getSpec(), image)
+                        && Objects.equals(job.getStatus().getSucceeded(), 1));
+    }
+
+    private static boolean runs(PodSpec pod, String image) {
+        return pod.getContainers().getFirst().getImage().equals(image);
+    }
+
     private void destroy() {
-        heading("6. Destroy the model: first without saying what becomes of its data, then with storage: destroy");
+        heading("8. Destroy the model: first without saying what becomes of its data, then with storage: destroy");
         model.destroy(null);
         model.await(ModelStatus.Status.BLOCKED);
         check(
                 "nothing was touched",
-                view.names(Pod.class).size() == 1 && view.volumes().size() == 3);
+                view.readyPods().size() == 4 && view.volumes().size() == 4);
         model.destroy(ModelStorage.DESTROY);
         model.await(ModelStatus.Status.REMOVED);
         check(
