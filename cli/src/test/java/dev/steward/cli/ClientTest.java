@@ -83,6 +83,22 @@ class ClientTest {
         assertThat(err.toString()).hasLineCount(1).startsWith("Kafka at no port cannot be used: Invalid url");
     }
 
+    @Test
+    void manifestsWithoutAnApplicationAreValidButApplySaysWhatToAdd() throws IOException {
+        String file = Files.writeString(
+                        folder.resolve("a.yaml"),
+                        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: b}\n")
+                .toString();
+
+        assertThat(run("validate", file)).isZero();
+        assertThat(out.toString()).hasLineCount(1).contains("a.yaml:1: valid ConfigMap a");
+        assertThat(run("apply", "-f", file)).isOne();
+        assertThat(run("apply", "-f", file, "--model", "shop")).isEqualTo(2);
+        assertThat(err.toString())
+                .containsSubsequence(
+                        "a.yaml:3: notice:", "Add --model MODEL --app APPLICATION", "Add --app APPLICATION.");
+    }
+
     private int validate(byte[] content) throws IOException {
         return run(
                 "validate", Files.write(folder.resolve("events.json"), content).toString());

@@ -8,13 +8,16 @@ import dev.steward.cli.file.Item;
 import dev.steward.cli.file.Item.ApplicationDefinition;
 import dev.steward.cli.file.Item.ControllerDefinition;
 import dev.steward.cli.file.Item.ModelDefinition;
+import dev.steward.cli.file.Manifest;
 import dev.steward.cli.file.UserFile;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Lookup;
+import dev.steward.cli.state.Replicas;
 import dev.steward.cli.state.Subject;
 import dev.steward.cli.state.World;
+import dev.steward.events.Text;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.Event;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongFunction;
@@ -38,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares definitions with what has been asked for before. If any of them cannot be applied, all are refused. */
 public final class Applying {
+    public static final String NO_TARGET =
+            "This is a Kubernetes manifest. Add --model MODEL --app APPLICATION to say whose objects these are, or name the file in an Application's objectsFrom.";
+
     private final World world;
     private final Instant now;
     private final Map<String, KnownModel> models = new HashMap<>();
@@ -54,6 +61,7 @@ public final class Applying {
         var changes = new ArrayList<Change>();
         var faults = new ArrayList<Item.Fault>();
         for (Item item : items.stream()
+                .filter(it -> !(it instanceof Item.Notice))
                 .sorted(comparing(it -> !(it instanceof ModelDefinition)))
                 .toList()) {
             try {
@@ -74,6 +82,8 @@ public final class Applying {
             case Item.RawEvent _ ->
                 throw Stop.refused(
                         "This is a raw event. Send it with a Kafka client such as kcat, or write it as a definition with a kind.");
+            case Manifest _ -> throw Stop.refused(NO_TARGET);
+            case Item.Notice _ -> throw new IllegalArgumentException("A notice changes nothing.");
             case Item.Fault fault -> throw Stop.refused(fault.problem());
         };
     }
@@ -149,7 +159,7 @@ public final class Applying {
 
     private Change application(ApplicationDefinition definition) {
         KnownModel model = Lookup.changeable(
-                models.computeIfAbsent(definition.model().toLowerCase(Locale.ROOT), new Lookup(world)::model));
+                models.computeIfAbsent(definition.model().toLowerCase(Locale.ROOT), this::existingModel));
         ApplicationDesired given = definition.desired();
         KnownApplication application = claim(model.application(given.name()), definition);
         String label =
@@ -160,18 +170,37 @@ public final class Applying {
                 .desired()
                 .filter(before -> Json.write(before.specification()).equals(Json.write(given.specification())))
                 .isPresent();
-        if (same && (given.scale() == null || given.scale() == application.wantedScale())) {
+        OptionalInt stated = Replicas.statedBy(given);
+        if (same && (stated.isEmpty() || stated.equals(application.statedScale()))) {
             return Change.none(
                     label,
                     Goal.active(
                             application, application.lastRequest().orElseThrow().version()));
         }
         long version = application.nextVersion(now);
+        boolean losesUnits = !given.specification().objects().isEmpty()
+                && !given.specification().hasUnits()
+                && application
+                        .desired()
+                        .filter(before -> before.specification().hasUnits())
+                        .isPresent();
         return Change.of(
                 label,
-                application.exists() ? "changed" : "created",
+                losesUnits
+                        ? "changed; the objects replace its containers"
+                        : application.exists() ? "changed" : "created",
                 new ApplicationDesired(model.uuid(), given.name(), version, given.scale(), given.specification()),
                 Goal.active(application, version));
+    }
+
+    /** A misspelt name must not make a model, so one is created only from its definition. */
+    private KnownModel existingModel(String name) {
+        var lookup = new Lookup(world);
+        if (lookup.allModels(name).isEmpty()) {
+            throw Stop.refused("There is no model " + Text.quoted(name) + ". `steward status` lists them. To create it,"
+                    + " add a file with the document {kind: Model, name: " + name + "}.");
+        }
+        return lookup.model(name);
     }
 
     private Change controller(ControllerDefinition definition) {

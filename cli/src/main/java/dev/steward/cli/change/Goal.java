@@ -56,7 +56,7 @@ public record Goal(
         return new Goal(model, ModelStatus.class, "released", version, _ -> State.REACHED);
     }
 
-    /** An error is waited out, as a pod may start at its next try. */
+    /** An error is waited out, as a pod may start at its next try. A Job that has failed has no next try. */
     static Goal active(KnownApplication application, long version) {
         return new Goal(application, ApplicationStatus.class, "application", version, report -> switch (Standing.of(
                 report)) {
@@ -65,6 +65,7 @@ public record Goal(
             case BUSY -> State.PENDING;
             case BAD ->
                 ((ApplicationStatus) report).status() == ApplicationStatus.Status.BLOCKED
+                                || "JobFailed".equals(report.reason())
                         ? State.FAILED
                         : State.PENDING;
         });

@@ -5,7 +5,9 @@ import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Lookup;
+import dev.steward.cli.state.Replicas;
 import dev.steward.events.Text;
+import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.ExternalControllerRemoved;
@@ -14,6 +16,8 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
@@ -21,7 +25,9 @@ import dev.steward.events.value.Resource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that commands ask for by name. Asking again for what was asked last sends nothing. */
@@ -31,7 +37,8 @@ public record Requests(Instant now) {
         if (!application.exists()) {
             throw Stop.refused("The " + application.label() + " is not deployed.");
         }
-        if (application.desired().isPresent() && application.wantedScale() == scale) {
+        application.desired().ifPresent(desired -> refuseIfUnscalable(application.label(), desired));
+        if (application.desired().isPresent() && application.statedScale().equals(OptionalInt.of(scale))) {
             return Change.none(
                     application.label(),
                     Goal.active(
@@ -125,6 +132,29 @@ public record Requests(Instant now) {
                 "no longer has " + kind + " " + name,
                 new ModelResourcesChanged(model.uuid(), version, after),
                 new Goal(model, ModelStatus.class, "resources", version, _ -> Goal.State.REACHED));
+    }
+
+    private static void refuseIfUnscalable(String label, ApplicationDesired desired) {
+        Specification specification = desired.specification();
+        if (!specification.hasUnits() && !specification.objects().isEmpty()) {
+            List<KubernetesObject> workloads = specification.scalableObjects();
+            if (workloads.isEmpty()) {
+                throw Stop.refused("The " + label + " has no Deployment or StatefulSet to scale.");
+            }
+            if (workloads.size() > 1) {
+                throw Stop.refused("The " + label
+                        + " has several workloads, so set replicas in the manifest of one, and apply again: "
+                        + workloads.stream().map(KubernetesObject::toString).collect(Collectors.joining(", ")) + ".");
+            }
+        }
+        Replicas.autoscaler(desired).ifPresent(autoscaler -> {
+            throw Stop.refused("The replicas of the " + label + " are left to its autoscaler, " + autoscaler
+                    + ". Change minReplicas and maxReplicas there, and apply again.");
+        });
+        if (specification.autoscaled()) {
+            throw Stop.refused("The replicas of the " + label
+                    + " are left to an autoscaler. To set them yourself, apply it without autoscaled.");
+        }
     }
 
     private static void refuseIfReleased(KnownModel model) {

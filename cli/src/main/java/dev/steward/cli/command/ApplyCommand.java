@@ -4,37 +4,51 @@ import dev.steward.cli.change.Applying;
 import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Session;
 import dev.steward.cli.file.Item;
+import dev.steward.cli.file.Manifest;
 import dev.steward.cli.file.UserFile;
+import dev.steward.cli.view.Terminal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "apply",
         description =
-                "Creates or changes the models, applications and external controllers in files. What is as before is not sent again, and what a file leaves out is not removed.",
+                "Creates or changes the models, applications and external controllers in files, or makes Kubernetes manifests an application. It sends only what has changed, and removes no model or application.",
         footer = {
             "",
             "Examples:",
             "  steward apply -f examples/shop.yaml --wait",
-            "  steward apply -f models.yaml -f applications.json --dry-run -o yaml"
+            "  steward apply -f models.yaml -f applications.json --dry-run -o yaml",
+            "  steward apply -f manifests/ --model shop --app web --wait",
+            "  helm template web ./chart | steward apply -f - --model shop --app web"
         })
 public final class ApplyCommand extends ChangeCommand {
     @Option(
             names = {"-f", "--file"},
-            paramLabel = "FILE",
+            paramLabel = "PATH",
             required = true,
             arity = "1..*",
-            description = "YAML or JSON; - is the standard input.")
+            description = "A YAML or JSON file, or a folder of them; - is the standard input.")
     List<String> files = new ArrayList<>();
+
+    @Mixin
+    InputOptions input = new InputOptions();
 
     @Override
     Function<Session, List<Change>> prepare() {
-        List<Item> items =
-                files.stream().flatMap(file -> UserFile.read(file).stream()).toList();
+        var items = new ArrayList<>(input.read(files, false));
+        items.stream()
+                .filter(Manifest.class::isInstance)
+                .findFirst()
+                .ifPresent(manifest -> items.add(new Item.Fault(manifest.place(), Applying.NO_TARGET)));
+        items.stream()
+                .filter(Item.Notice.class::isInstance)
+                .forEach(notice -> Terminal.print(input.spec.commandLine().getErr(), notice.toString()));
         UserFile.refuseFaults(items);
         return session -> Applying.changes(items, session.world(), Instant.now());
     }

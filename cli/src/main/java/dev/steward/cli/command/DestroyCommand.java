@@ -6,7 +6,9 @@ import dev.steward.cli.change.Session;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Filesystem;
+import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.value.ModelStorage;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,10 +80,7 @@ public final class DestroyCommand extends ChangeCommand {
         for (KnownApplication application : model.applications()) {
             if (application.exists()) {
                 lines.add("  application " + application.name()
-                        + application
-                                .status()
-                                .map(report -> ", units: " + report.units().size())
-                                .orElse(""));
+                        + application.status().map(DestroyCommand::contents).orElse(""));
             }
             volumes(application).forEach(volume -> lines.add("  volume " + volume));
         }
@@ -95,12 +94,35 @@ public final class DestroyCommand extends ChangeCommand {
         question.confirm(lines, model.name());
     }
 
+    /** The report names no claim that a StatefulSet among the objects still uses, so a pattern stands for those. */
     static Stream<String> volumes(KnownApplication application) {
-        return application.status().stream()
-                .flatMap(report -> Stream.concat(
+        Stream<String> reported = application.status().stream().flatMap(DestroyCommand::claims);
+        Stream<String> templates = application.desired().stream()
+                .flatMap(desired -> desired.specification().scalableObjects().stream())
+                .flatMap(workload -> workload.at("spec")
+                        .each("volumeClaimTemplates", "metadata", "name")
+                        .map(template -> template.value() + "-" + workload.name() + "-*"));
+        return Stream.concat(reported, templates).distinct();
+    }
+
+    private static Stream<String> claims(ApplicationStatus report) {
+        return Stream.of(
                         report.units().stream()
                                 .flatMap(unit -> unit.filesystems().stream())
                                 .map(Filesystem::claim),
-                        report.retainedVolumes().stream()));
+                        report.objects().stream()
+                                .filter(object -> object.kind().equals("PersistentVolumeClaim"))
+                                .map(ObjectStatus::name),
+                        report.retainedVolumes().stream())
+                .flatMap(Function.identity());
+    }
+
+    private static String contents(ApplicationStatus report) {
+        return (report.units().isEmpty() && !report.objects().isEmpty()
+                        ? ""
+                        : ", units: " + report.units().size())
+                + (report.objects().isEmpty()
+                        ? ""
+                        : ", objects: " + report.objects().size());
     }
 }

@@ -84,10 +84,12 @@ public final class RemoveCommand extends ChangeCommand {
     void confirm(Session session, Change change) {
         if (storage == ApplicationStorage.DESTROY) {
             KnownApplication application = session.lookup().application(name);
+            List<String> volumes = DestroyCommand.volumes(application).toList();
             question.confirm(
-                    List.of("This removes the " + application.label() + " and ERASES the data on its volumes: "
-                            + Cell.of(DestroyCommand.volumes(application).toList())
-                                    .text()),
+                    List.of("This removes the " + application.label() + " and ERASES the data on its volumes"
+                            + (volumes.isEmpty()
+                                    ? ", if it has any."
+                                    : ": " + Cell.of(volumes).text())),
                     application.name().value());
         }
     }

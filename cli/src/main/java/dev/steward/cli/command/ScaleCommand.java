@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "scale",
-        description = "Changes the number of an application's units.",
+        description =
+                "Changes the number of an application's units, or the replicas of its only Deployment or StatefulSet.",
         footer = {"", "Example:", "  steward scale shop/db 5 --wait"})
 public final class ScaleCommand extends ChangeCommand {
     @Parameters(index = "0", paramLabel = "MODEL/APPLICATION")

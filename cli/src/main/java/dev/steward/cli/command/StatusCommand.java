@@ -6,6 +6,7 @@ import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Standing;
 import dev.steward.cli.view.Cell;
+import dev.steward.cli.view.ObjectTables;
 import dev.steward.cli.view.Tables;
 import dev.steward.cli.view.Terminal;
 import dev.steward.events.Message;
@@ -35,6 +36,8 @@ import picocli.CommandLine.Spec;
         footer = {"", "Examples:", "  steward status", "  steward status shop --watch", "  steward status shop -o json"
         })
 public final class StatusCommand implements Runnable {
+    private static final int ROWS = 15;
+
     record Reports(
             List<ModelStatus> models,
             List<ApplicationStatus> applications,
@@ -44,7 +47,10 @@ public final class StatusCommand implements Runnable {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
-    @Parameters(arity = "0..1", paramLabel = "MODEL", description = "Only this model, by name or UUID, with its units.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "MODEL",
+            description = "Only this model, by name or UUID, with its units, objects and images.")
     @Nullable
     String name;
 
@@ -55,7 +61,8 @@ public final class StatusCommand implements Runnable {
 
     @Option(
             names = {"-a", "--all"},
-            description = "Also what has been removed or released, and finished migrations.")
+            description =
+                    "Also what has been removed or released, finished migrations, and every object, image and warning.")
     boolean all;
 
     @Mixin
@@ -110,16 +117,20 @@ public final class StatusCommand implements Runnable {
                 controllers.stream()
                         .flatMap(controller -> controller.status().stream())
                         .toList());
+        int rows = all ? Integer.MAX_VALUE : ROWS;
         terminal.show(List.of(
                 Tables.models(models),
                 Tables.applications(applications),
                 Tables.migrations(migrating),
-                Tables.controllers(controllers)));
+                Tables.controllers(controllers),
+                ObjectTables.warnings(ObjectTables.warningsOf(applications)).first(rows)));
         if (name != null) {
             terminal.show(List.of(
                     Tables.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
+                    ObjectTables.objects(ObjectTables.objectsOf(applications)).first(rows),
+                    ObjectTables.images(applications).first(rows),
                     Tables.blockers(reports.models().stream()
                             .flatMap(report -> report.blockers().stream())
                             .toList()),

@@ -1,10 +1,12 @@
 package dev.steward.cli.command;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.cli.Stop;
 import dev.steward.cli.file.Item;
-import dev.steward.cli.file.UserFile;
+import dev.steward.cli.file.Manifest;
 import dev.steward.cli.view.Terminal;
 import dev.steward.events.MessageType;
+import dev.steward.events.input.ApplicationDesired;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,48 +22,63 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "validate",
-        description = "Checks definitions and raw events as the services would, without Kafka.",
-        footer = {"", "Examples:", "  steward validate examples/shop.yaml", "  steward validate event.json -o json"})
+        description = "Checks definitions, Kubernetes manifests and raw events as the services would, without Kafka.",
+        footer = {
+            "",
+            "Examples:",
+            "  steward validate examples/shop.yaml",
+            "  steward validate event.json -o json",
+            "  kubectl kustomize overlays/production | steward validate -"
+        })
 public final class ValidateCommand implements Callable<Integer> {
     record Finding(
             String place,
             boolean valid,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean notice,
             String message,
-            @Nullable Object content) {}
+            @Nullable Object content) {
+        static Finding valid(Item item, String message, Object content) {
+            return new Finding(item.place(), true, false, message, content);
+        }
+    }
 
     @Spec
     CommandSpec spec = CommandSpec.create();
 
     @Parameters(
             arity = "0..*",
-            paramLabel = "FILE",
-            description = "Definitions in YAML or JSON, or structured CloudEvents; - is the standard input.")
+            paramLabel = "PATH",
+            description =
+                    "A YAML or JSON file, or a folder of them; - is the standard input. Manifests are checked as one application.")
     List<String> files = new ArrayList<>();
 
     @Option(
             names = {"-f", "--file"},
-            paramLabel = "FILE",
+            paramLabel = "PATH",
             description = "The same, as for apply.")
     List<String> flagged = new ArrayList<>();
+
+    @Mixin
+    InputOptions input = new InputOptions();
 
     @Mixin
     OutputOption output = new OutputOption();
 
     @Override
     public Integer call() {
-        List<Finding> findings = Stream.concat(flagged.stream(), files.stream())
-                .flatMap(file -> UserFile.read(file).stream())
-                .map(ValidateCommand::finding)
-                .toList();
-        if (findings.isEmpty()) {
+        List<String> paths = Stream.concat(flagged.stream(), files.stream()).toList();
+        if (paths.isEmpty()) {
             throw new ParameterException(spec.commandLine(), "Name a file.");
         }
-        for (Finding finding : findings) {
-            if (finding.valid()) {
+        var findings = new ArrayList<Finding>();
+        for (Item item : input.read(paths, true)) {
+            Finding finding = finding(item);
+            if (finding.valid() && !finding.notice()) {
                 output.terminal().say(finding.place() + ": valid " + finding.message());
             } else {
-                Terminal.print(spec.commandLine().getErr(), finding.place() + ": " + finding.message());
+                Terminal.print(spec.commandLine().getErr(), item.toString());
             }
+            findings.add(finding);
         }
         output.terminal().emit(findings, false);
         return findings.stream().allMatch(Finding::valid) ? 0 : Stop.REFUSED;
@@ -70,14 +87,20 @@ public final class ValidateCommand implements Callable<Integer> {
     private static Finding finding(Item item) {
         return switch (item) {
             case Item.ModelDefinition model ->
-                new Finding(item.place(), true, "model " + model.created().name(), model.created());
-            case Item.ApplicationDefinition(var place, var model, var desired) ->
-                new Finding(place, true, "application " + model + "/" + desired.name(), desired);
-            case Item.ControllerDefinition(var place, var added) ->
-                new Finding(place, true, "controller " + added.key(), added);
-            case Item.RawEvent(var place, var message) ->
-                new Finding(place, true, MessageType.of(message).type() + " for " + message.key(), message);
-            case Item.Fault(var place, var problem) -> new Finding(place, false, problem, null);
+                Finding.valid(item, "model " + model.created().name(), model.created());
+            case Item.ApplicationDefinition(var _, var model, var desired) ->
+                Finding.valid(item, "application " + model + "/" + desired.name() + objectCount(desired), desired);
+            case Item.ControllerDefinition(var _, var added) -> Finding.valid(item, "controller " + added.key(), added);
+            case Item.RawEvent(var _, var message) ->
+                Finding.valid(item, MessageType.of(message).type() + " for " + message.key(), message);
+            case Manifest manifest -> Finding.valid(item, manifest.object().toString(), manifest.object());
+            case Item.Notice(var place, var message) -> new Finding(place, true, true, message, null);
+            case Item.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
         };
+    }
+
+    private static String objectCount(ApplicationDesired desired) {
+        int count = desired.specification().objects().size();
+        return count == 0 ? "" : ", objects: " + count;
     }
 }

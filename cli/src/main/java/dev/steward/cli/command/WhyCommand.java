@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        description = "Says what a model or an application waits for, since when, and what to do.",
+        description =
+                "Says what a model or an application waits for, since when, and what to do. It also shows warnings.",
         footer = {"", "Examples:", "  steward why shop", "  steward why shop/db -o json"})
 public final class WhyCommand implements Runnable {
     @Parameters(paramLabel = "MODEL[/APPLICATION]")

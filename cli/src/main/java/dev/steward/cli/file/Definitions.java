@@ -10,33 +10,44 @@ import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.value.Resource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reads a document as what its {@code kind} says. Its other fields are those of the event. */
 final class Definitions {
-    private static final Map<String, String> NO_MODEL = Map.of("modelUuid", "00000000-0000-0000-0000-000000000000");
+    static final String NO_MODEL_UUID = "00000000-0000-0000-0000-000000000000";
+
+    private static final Map<String, Object> NO_MODEL = Map.of("modelUuid", NO_MODEL_UUID);
 
     private Definitions() {}
 
-    static Item read(Document document) {
+    /** {@code objects} takes {@code objects} and {@code objectsFrom} out of an application, and reads them. */
+    static List<Item> read(Document document, Function<Document, ManifestSet> objects) {
         try {
             document.open();
             String kind = document.take("kind")
                     .orElseThrow(() -> new InvalidEventException(
                             "kind", "is missing; it is Model, Application or ExternalController"));
-            return switch (kind.toLowerCase(Locale.ROOT).replace("-", "")) {
-                case "model" -> model(document);
-                case "application" -> application(document);
-                case "externalcontroller" -> controller(document);
+            return switch (normalized(kind)) {
+                case "model" -> List.of(model(document));
+                case "application" -> application(document, objects);
+                case "externalcontroller" -> List.of(controller(document));
                 default ->
                     throw new InvalidEventException(
-                            "kind", Text.quoted(kind) + " is not Model, Application or ExternalController");
+                            "kind",
+                            Text.quoted(kind)
+                                    + " is not Model, Application or ExternalController, and a Kubernetes object needs apiVersion and metadata");
             };
         } catch (InvalidEventException e) {
-            return document.fault(e);
+            return List.of(document.fault(e));
         }
+    }
+
+    static boolean isKind(String kind) {
+        return List.of("model", "application", "externalcontroller").contains(normalized(kind));
     }
 
     /** A controller's details, which need no {@code kind}. */
@@ -48,6 +59,10 @@ final class Definitions {
         } catch (InvalidEventException e) {
             return document.fault(e);
         }
+    }
+
+    private static String normalized(String kind) {
+        return kind.toLowerCase(Locale.ROOT).replace("-", "");
     }
 
     private static Definition model(Document document) {
@@ -63,7 +78,7 @@ final class Definitions {
                 document.place(), document.has("modelUuid") ? created.modelUuid() : null, created, resources);
     }
 
-    private static Definition application(Document document) {
+    private static List<Item> application(Document document, Function<Document, ManifestSet> objects) {
         document.rename("modelUuid", "model");
         String model = document.take("model")
                 .orElseThrow(() -> new InvalidEventException("model", "is missing; give the model's name or UUID"));
@@ -71,10 +86,24 @@ final class Definitions {
         if (document.has("modelUuid")) {
             throw new InvalidEventException("modelUuid", "cannot stand beside model");
         }
+        if (!document.hasItems("objects") && !document.has("objectsFrom")) {
+            document.take("objectsFrom");
+            return List.of(application(document, model, NO_MODEL));
+        }
+        ManifestSet set = objects.apply(document);
+        var items = new ArrayList<>(set.findings());
+        if (set.isValid()) {
+            items.add(application(document, model, Map.of("modelUuid", NO_MODEL_UUID, "objects", set.objects())));
+        }
+        return items;
+    }
+
+    private static Definition application(Document document, String model, Map<String, Object> defaults) {
         return new Item.ApplicationDefinition(
                 document.place(),
                 model,
-                document.as(MessageType.APPLICATION_DESIRED, ApplicationDesired.class, NO_MODEL));
+                DesiredEvents.sendable(
+                        document.as(MessageType.APPLICATION_DESIRED, ApplicationDesired.class, defaults)));
     }
 
     private static Definition controller(Document document) {

@@ -7,10 +7,13 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.Event;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -18,7 +21,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
@@ -46,12 +48,32 @@ final class Document {
         this.root = root;
     }
 
-    /** Must come first. */
+    /** Returns whether it is a Kubernetes object. One without its {@code apiVersion} counts, to be told that it lacks it. */
+    boolean isManifest() {
+        return peek("apiVersion").isPresent()
+                || (!hasDefinitionKind()
+                        && (peek("metadata").isPresent() || peek("items").isPresent()));
+    }
+
+    boolean isDefinition() {
+        return hasDefinitionKind() && !isManifest();
+    }
+
+    /** Reads the whole document as kubectl would. */
+    List<Item> manifests() {
+        return ManifestReader.read(this, root);
+    }
+
+    /** Must come before any method that names a field. */
     void open() {
         if (!(root instanceof MappingNode mapping)) {
             throw new InvalidEventException("expected fields such as kind and name here");
         }
         members("", mapping, fields);
+    }
+
+    String file() {
+        return file;
     }
 
     String place() {
@@ -76,6 +98,35 @@ final class Document {
     boolean has(String field) {
         Node value = fields.get(field);
         return value != null && !value.getTag().equals(Tag.NULL);
+    }
+
+    /** Like {@link #has}, but an empty list does not count. */
+    boolean hasItems(String field) {
+        return has(field)
+                && !(fields.get(field) instanceof SequenceNode list
+                        && list.getValue().isEmpty());
+    }
+
+    /** Removes a field, and reads its Kubernetes objects as kubectl would. */
+    List<Item> takeManifests(String field) {
+        Node value = fields.remove(field);
+        return value == null ? List.of() : ManifestReader.read(this, value);
+    }
+
+    /** Removes a field that is the client's own, and returns its text or its list of texts. */
+    List<String> takeTexts(String field) {
+        if (!(fields.get(field) instanceof SequenceNode list)) {
+            return take(field).stream().toList();
+        }
+        fields.remove(field);
+        var texts = new ArrayList<String>();
+        for (Node item : list.getValue()) {
+            if (!(item instanceof ScalarNode text) || item.getTag().equals(Tag.NULL)) {
+                throw new InvalidEventException(field, "must be a list of texts");
+            }
+            texts.add(text.getValue());
+        }
+        return texts;
     }
 
     /** Removes a field that is the client's own, and returns its text. */
@@ -103,7 +154,7 @@ final class Document {
     }
 
     /** The fields as an event of version 1, with the given ones where it has none of that name. */
-    <E extends Event> E as(MessageType type, Class<E> record, Map<String, String> defaults) {
+    <E extends Event> E as(MessageType type, Class<E> record, Map<String, Object> defaults) {
         if (fields.containsKey("version")) {
             throw new InvalidEventException("version", "is chosen by the client; leave it out");
         }
@@ -118,7 +169,7 @@ final class Document {
                     .writeNumberProperty("version", 1);
             defaults.forEach((name, value) -> {
                 if (!has(name)) {
-                    json.writeStringProperty(name, value);
+                    json.writeName(name).writeRawValue(Json.write(value));
                 }
             });
             fields.forEach((name, value) -> {
@@ -171,7 +222,7 @@ final class Document {
             json.writeString(text);
         } else if (path.matches("podTemplate\\..*\\.(defaultMode|mode)") && mode.matches()) {
             json.writeNumber(Integer.parseInt(mode.group(1), 8));
-        } else if (node.getTag().equals(Tag.STR)) {
+        } else if (node.getTag().equals(Tag.STR) || node.getTag().equals(YamlScalars.UNTAGGED)) {
             json.writeString(text);
         } else if (text.equals("true") || text.equals("false")) {
             json.writeBoolean(text.equals("true"));
@@ -183,14 +234,22 @@ final class Document {
     }
 
     private Map<String, Node> members(String prefix, MappingNode mapping, Map<String, Node> members) {
-        for (NodeTuple member : mapping.getValue()) {
-            if (!(member.getKeyNode() instanceof ScalarNode key)) {
-                throw new InvalidEventException(
-                        prefix.replaceFirst("\\.$", ""),
-                        "has a key that is not text; does a value in { } need quotes?");
+        String path = prefix.replaceFirst("\\.$", "");
+        List<MergeKeys.Member> merged;
+        try {
+            merged = MergeKeys.STANDARD.members(mapping);
+        } catch (InvalidEventException e) {
+            throw e.under(path);
+        }
+        for (MergeKeys.Member member : merged) {
+            if (!(member.key() instanceof ScalarNode key)) {
+                throw new InvalidEventException(path, "has a key that is not text; does a value in { } need quotes?");
             }
-            lines.put(prefix + key.getValue(), line(key));
-            if (members.put(key.getValue(), member.getValueNode()) != null) {
+            boolean first = members.putIfAbsent(key.getValue(), member.value()) == null;
+            if (first || member.owner().equals(mapping)) {
+                lines.put(prefix + key.getValue(), line(key));
+            }
+            if (!first && member.owner().equals(mapping)) {
                 throw new InvalidEventException(
                         prefix + key.getValue(),
                         "is given twice" + (prefix.isEmpty() ? "; put a line --- between documents" : ""));
@@ -199,7 +258,26 @@ final class Document {
         return members;
     }
 
-    private int line(Node node) {
+    private boolean hasDefinitionKind() {
+        return peek("kind").orElse(null) instanceof ScalarNode kind && Definitions.isKind(kind.getValue());
+    }
+
+    private Optional<Node> peek(String field) {
+        try {
+            return Stream.of(root)
+                    .filter(MappingNode.class::isInstance)
+                    .flatMap(mapping -> MergeKeys.STANDARD.members((MappingNode) mapping).stream())
+                    .filter(member -> member.key() instanceof ScalarNode key
+                            && key.getValue().equals(field))
+                    .map(MergeKeys.Member::value)
+                    .findFirst();
+        } catch (InvalidEventException _) {
+            // Reading the document names this fault.
+            return Optional.empty();
+        }
+    }
+
+    int line(Node node) {
         return linesBefore + node.getStartMark().getLine() + 1;
     }
 }

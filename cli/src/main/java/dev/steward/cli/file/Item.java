@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thing in a user's file. Its place is the file's name and a line. */
-public sealed interface Item {
+public sealed interface Item permits Item.Definition, Item.RawEvent, Item.Notice, Item.Fault, Manifest {
     String place();
 
     /** Its events have version 1 and, where the file gives none, a model UUID that stands for no model. */
@@ -31,10 +31,18 @@ public sealed interface Item {
 
     record RawEvent(String place, Message message) implements Item {}
 
+    /** Something that the user should know, and that stops nothing. */
+    record Notice(String place, String message) implements Item {
+        @Override
+        public String toString() {
+            return place + ": notice: " + message;
+        }
+    }
+
     record Fault(String place, String problem) implements Item {
         @Override
         public String toString() {
-            return place + ": " + Text.printable(problem, Limits.MESSAGE_LENGTH);
+            return Text.printable(place, Limits.MESSAGE_LENGTH) + ": " + Text.printable(problem, Limits.MESSAGE_LENGTH);
         }
     }
 }

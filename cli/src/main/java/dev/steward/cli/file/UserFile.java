@@ -10,7 +10,6 @@ import dev.steward.events.value.Controller;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -18,39 +17,48 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a file, or the standard input for {@code -}. A fault costs only its own document, unless the syntax is broken. */
 public final class UserFile {
+    static final String NOTHING = "holds no event, definition or Kubernetes object";
+
     private static final int MEBIBYTES = 64;
     private static final int BYTES = MEBIBYTES << 20;
     private static final Pattern JSON = Pattern.compile("\\s*[{\\[]");
 
     private final String name;
-    private final Function<Document, Item> reader;
+    private final Function<Document, List<Item>> reader;
     private final List<Item> items = new ArrayList<>();
 
-    private UserFile(String name, Function<Document, Item> reader) {
+    private UserFile(String name, Function<Document, List<Item>> reader) {
         this.name = name;
         this.reader = reader;
     }
 
-    /** Never empty. */
+    /** Returns no item for a file that has only comments. */
+    static List<Item> read(String name, Function<Document, List<Item>> reader) {
+        return new UserFile(name, reader).items();
+    }
+
+    /** Reads one path with no options. The result is never empty. */
     public static List<Item> read(String name) {
-        return new UserFile(name, Definitions::read).items();
+        return Inputs.read(List.of(name), new Inputs.Options(null, false, false, false));
     }
 
     /** Refuses unless the file holds one controller's details. */
     public static Controller controller(String name) {
-        List<Item> items = new UserFile(name, Definitions::readController).items();
+        List<Item> items = read(name, document -> List.of(Definitions.readController(document)));
         refuseFaults(items);
         if (items.size() == 1 && items.getFirst() instanceof Item.ControllerDefinition(var _, var added)) {
             return new Controller(added.controllerUuid(), added.addresses(), added.caCert());
@@ -95,7 +103,7 @@ public final class UserFile {
         } catch (IOException e) {
             items.add(new Item.Fault(name, "cannot read: " + e.getMessage()));
         }
-        return items.isEmpty() ? List.of(new Item.Fault(name, "holds no event or definition")) : items;
+        return items;
     }
 
     private void json(JsonPieces.Piece piece) {
@@ -103,9 +111,8 @@ public final class UserFile {
         String place = name + ":" + piece.line();
         try {
             JsonNode value = JsonMapper.shared().readTree(text);
-            if (!value.has("specversion") && !value.has("data")) {
-                // YAML reads JSON, but not its tabs, which can only stand between values.
-                yaml(text.replace('\t', ' '), piece.line() - 1);
+            if (!value.has("specversion") && (!value.has("data") || value.has("kind") || value.has("apiVersion"))) {
+                yaml(YamlText.ofJson(text), piece.line() - 1);
                 return;
             }
         } catch (JacksonException _) {
@@ -125,21 +132,33 @@ public final class UserFile {
         var options = new LoaderOptions();
         options.setCodePointLimit(BYTES);
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        options.setMergeOnCompose(true);
         try {
-            for (Node document : new Yaml(options).composeAll(new StringReader(text))) {
+            var composer = new Composer(
+                    new ParserImpl(new StreamReader(YamlText.ofYaml(text, options)), options),
+                    YamlScalars.resolver(),
+                    options);
+            while (composer.checkNode()) {
+                Node document = composer.getNode();
                 for (Node node : document instanceof SequenceNode list ? list.getValue() : List.of(document)) {
                     if (!node.getTag().equals(Tag.NULL)) {
-                        items.add(reader.apply(new Document(name, linesBefore, node)));
+                        items.addAll(reader.apply(new Document(name, linesBefore, node)));
                     }
                 }
             }
         } catch (MarkedYAMLException e) {
             items.add(new Item.Fault(
                     name + ":" + (linesBefore + e.getProblemMark().getLine() + 1),
-                    "not valid YAML: " + e.getProblem()));
+                    "not valid YAML: " + problem(e) + (text.contains("{{") ? ". " + Folders.TEMPLATE_ADVICE : "")));
         } catch (YAMLException e) {
             items.add(new Item.Fault(name, "not valid YAML: " + e.getMessage()));
         }
+    }
+
+    /** SnakeYAML quotes an alias or a tag, which may be a password that begins with such a sign. */
+    private static String problem(MarkedYAMLException failure) {
+        return String.valueOf(failure.getProblem())
+                .replaceFirst(
+                        "(?s)^(found undefined (alias|tag)|Global tag is not allowed).*",
+                        "$1; does the value need quotes?");
     }
 }

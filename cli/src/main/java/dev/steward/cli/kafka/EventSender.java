@@ -47,6 +47,11 @@ public final class EventSender implements AutoCloseable {
                         () -> new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())));
     }
 
+    /** Returns the value of the event's record. */
+    public static byte[] encode(Event event) {
+        return Codec.encode(new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event));
+    }
+
     /** Returns once Kafka has stored the event. After a {@code KafkaException} it is safe to send it again. */
     public void send(Event event) {
         sendAll(List.of(event));
@@ -65,8 +70,7 @@ public final class EventSender implements AutoCloseable {
     }
 
     private ProducerRecord<String, byte[]> record(Event event) {
-        byte[] value = Codec.encode(new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event));
-        var record = new ProducerRecord<>(connection.name(MessageType.of(event).topic()), event.key(), value);
+        var record = new ProducerRecord<>(connection.name(MessageType.of(event).topic()), event.key(), encode(event));
         record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
         return record;
     }

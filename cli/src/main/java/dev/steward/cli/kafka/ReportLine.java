@@ -8,6 +8,7 @@ import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
+import dev.steward.events.report.Warning;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
 import java.util.function.Function;
@@ -62,12 +63,25 @@ public final class ReportLine {
     private static String application(ApplicationStatus application, String model) {
         return "application " + model + "/" + application.name() + ": "
                 + application.status().word() + ", " + application.readyUnits() + "/" + application.scale() + " ready"
+                + objects(application)
                 + listed(
                         "departing",
                         application.units().stream()
                                 .filter(unit -> unit.life() == Unit.Life.DYING)
                                 .map(Unit::name))
-                + listed("retained", application.retainedVolumes().stream());
+                + listed("retained", application.retainedVolumes().stream())
+                + listed(
+                        "warnings",
+                        application.warnings().stream().map(Warning::reason).distinct());
+    }
+
+    private static String objects(ApplicationStatus application) {
+        long active = application.objects().stream()
+                .filter(object -> object.status() == ApplicationStatus.Status.ACTIVE)
+                .count();
+        return application.objects().isEmpty()
+                ? ""
+                : ", " + active + "/" + application.objects().size() + " objects active";
     }
 
     private static String migration(MigrationStatus migration, String model) {

@@ -9,6 +9,7 @@ import dev.steward.events.input.Event;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** An application of a model. */
@@ -65,7 +66,16 @@ public final class KnownApplication extends Subject {
 
     /** The scale that the events ask for. */
     public int wantedScale() {
-        return scaleVersion > removedAt() ? scale : 1;
+        return statedScale().orElse(1);
+    }
+
+    /** Returns the scale that the newest event states, also in a manifest, or nothing if no event states one. */
+    public OptionalInt statedScale() {
+        return desired()
+                .filter(event -> event.version() > scaleVersion)
+                .map(Replicas::statedBy)
+                .filter(OptionalInt::isPresent)
+                .orElse(scaleVersion > removedAt() ? OptionalInt.of(scale) : OptionalInt.empty());
     }
 
     /** The highest event of its lane. */

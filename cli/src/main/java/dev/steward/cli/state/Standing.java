@@ -27,12 +27,9 @@ public enum Standing {
                     case RELEASED -> GONE;
                 };
             case ApplicationStatus application ->
-                switch (application.status()) {
-                    case ACTIVE -> GOOD;
-                    case BLOCKED, ERROR -> BAD;
-                    case WAITING, TERMINATING -> "ModelReleased".equals(application.reason()) ? GONE : BUSY;
-                    case REMOVED -> GONE;
-                };
+                of(application.status()) == BUSY && "ModelReleased".equals(application.reason())
+                        ? GONE
+                        : of(application.status());
             case ExternalControllerStatus controller ->
                 switch (controller.status()) {
                     case CONNECTED -> GOOD;
@@ -47,6 +44,16 @@ public enum Standing {
                     case SUCCEEDED -> migration.locked() ? BUSY : GONE;
                 };
             case MigrationReported answer -> answer.success() ? GOOD : BAD;
+        };
+    }
+
+    /** An application and each of its objects use these words. */
+    public static Standing of(ApplicationStatus.Status status) {
+        return switch (status) {
+            case ACTIVE -> GOOD;
+            case BLOCKED, ERROR -> BAD;
+            case WAITING, TERMINATING -> BUSY;
+            case REMOVED -> GONE;
         };
     }
 

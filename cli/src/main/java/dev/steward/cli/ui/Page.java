@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One screen of the dashboard.
  *
  * @param parent where the screen belongs
- * @param pages how many its first list has
+ * @param pages how many its longest list has
  */
 record Page(
         String title,

@@ -11,13 +11,16 @@ import dev.steward.cli.state.Subject;
 import dev.steward.cli.state.World;
 import dev.steward.cli.view.Cell;
 import dev.steward.cli.view.Explanation;
+import dev.steward.cli.view.ObjectTables;
 import dev.steward.cli.view.Table;
 import dev.steward.cli.view.Tables;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.Phase;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -134,26 +137,34 @@ record Pages(World world, List<String> search, int page) {
                 .filter(unit ->
                         matches(unit.name() + " " + unit.status().word() + " " + unit.address() + " " + unit.message()))
                 .toList();
+        List<ObjectTables.Entry<ObjectStatus>> objects = ObjectTables.objectsOf(List.of(application)).stream()
+                .filter(entry -> matches(entry.value().kind() + " "
+                        + entry.value().name() + " " + entry.value().status().word() + " "
+                        + entry.value().message()))
+                .toList();
         KnownModel model = application.model();
         return details(
                 application,
                 new Cell(model.label(), null, "models/" + model.key(), null),
                 null,
-                paged(Tables::units, units));
+                paged(Tables::units, units),
+                paged(ObjectTables::objects, objects),
+                ObjectTables.images(List.of(application)).first(ROWS));
     }
 
-    private Page details(Subject subject, Cell parent, Page.@Nullable Migration migration, Table parts) {
+    private Page details(Subject subject, Cell parent, Page.@Nullable Migration migration, Table... parts) {
         Explanation why = Explanation.of(subject);
-        List<Table> tables = Stream.of(
-                        Tables.blockers(why.waitingFor().stream().limit(ROWS).toList())
-                                .outOf(why.waitingFor().size()),
-                        Tables.leftovers(why.leftovers().stream().limit(ROWS).toList())
-                                .outOf(why.leftovers().size()),
-                        parts,
-                        Tables.timeline(subject.timeline().reversed(), world))
-                .filter(table -> table.total() > 0)
-                .toList();
-        return new Page(Cell.of(subject.label()).text(), parent, why, migration, tables, pages(parts));
+        var tables = new ArrayList<Table>();
+        tables.add(ObjectTables.warnings(why.warnings()).first(ROWS));
+        tables.add(Tables.blockers(why.waitingFor().stream().limit(ROWS).toList())
+                .outOf(why.waitingFor().size()));
+        tables.add(Tables.leftovers(why.leftovers().stream().limit(ROWS).toList())
+                .outOf(why.leftovers().size()));
+        tables.addAll(List.of(parts));
+        tables.add(Tables.timeline(subject.timeline().reversed(), world));
+        tables.removeIf(table -> table.total() == 0);
+        int pages = Stream.of(parts).mapToInt(Pages::pages).max().orElse(0);
+        return new Page(Cell.of(subject.label()).text(), parent, why, migration, tables, pages);
     }
 
     private static Page.Migration migration(MigrationStatus report) {

@@ -5,10 +5,12 @@ import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Subject;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Report;
+import dev.steward.events.report.Warning;
 import dev.steward.events.value.Resource;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +23,7 @@ final class Advice {
 
     private Advice() {}
 
-    static List<String> on(Subject subject, @Nullable Report report, List<Blocker> awaited) {
+    static List<String> on(Subject subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
         KnownModel model = switch (subject) {
             case KnownModel itself -> itself;
             case KnownApplication application -> application.model();
@@ -32,6 +34,13 @@ final class Advice {
         if (report != null && report.reason() != null) {
             advice.add(forReason(report.reason(), report instanceof ModelStatus, name));
         }
+        if (report instanceof ApplicationStatus application) {
+            if ("UnitFailing".equals(report.reason()) && !application.units().isEmpty()) {
+                advice.add("`kubectl -n " + name + " logs POD` has the container's output.");
+            }
+            ObjectAdvice.on(application, name).limit(NAMED).forEach(advice::add);
+        }
+        warnings.forEach(warning -> advice.add(forReason(warning.reason(), false, name)));
         if (subject instanceof KnownModel itself) {
             itself.latest(MigrationStatus.class)
                     .filter(migration -> migration.phase().running() && !itself.hasEnded())
@@ -66,7 +75,7 @@ final class Advice {
             case "NameTaken" ->
                 ofModel
                         ? "Use another name, or delete that namespace if it is yours. Destroying this model leaves it alone."
-                        : "Use another name, or delete the object that has this one.";
+                        : "Use another name. Or free this one: take the object out of the application that the message names or, if it names none, delete the object.";
             case "ModelUnknown", "NoSpecification" ->
                 "Its definition has not arrived. Apply it, and look at `steward dead-letters list`.";
             case "NoNamespace" ->
@@ -75,9 +84,22 @@ final class Advice {
                 ofModel ? "" : "It goes on by itself after the migration. See `steward why " + model + "`.";
             case "SecretMissing" ->
                 "Create it, as with `kubectl -n " + model + " create secret generic NAME --from-literal KEY=VALUE`.";
-            case "UnitFailing" ->
-                "Mend the image or the command, and apply again. `kubectl -n " + model
-                        + " logs POD` has the container's output.";
+            case "ConfigMapMissing" ->
+                "Add it to the manifests, or create it, as with `kubectl -n " + model
+                        + " create configmap NAME --from-file FILE`.";
+            case "UnitFailing" -> "Mend the image or the command, and apply again.";
+            case "JobFailed" ->
+                "A Job runs once for each content. To run it again, fix the cause, change something in its spec, and apply again.";
+            case "KindNotServed" ->
+                "Correct the apiVersion, or install the kind's CustomResourceDefinition. `kubectl api-resources` lists what the cluster serves.";
+            case "KindNotAllowed" ->
+                "Leave the object out or, if its kind is namespaced, have Steward's operator add the kind to steward.provisioner.allowed-kinds.";
+            case "FieldImmutable" ->
+                "Kubernetes cannot change that field. Put it back, or rename the object. Or leave the object out, apply, and add it again.";
+            case "ClaimDeleting" ->
+                "The claim goes when its pod does. To save the data, find its volume with `kubectl -n " + model
+                        + " get pvc`, and run `kubectl patch pv VOLUME -p '{\"spec\":{\"persistentVolumeReclaimPolicy\":\"Retain\"}}'` now.";
+            case "ScaleIgnored" -> "Set the replicas in the workload's manifest or in its autoscaler, and apply again.";
             case "Unschedulable" -> "Add a node that fits, or ask for less in resources and constraints.";
             case "ClaimUnbound" -> "Check that the storage class exists and can make a volume of this size.";
             case "PodsRefused" -> "Change the specification, or the quota or rule that the message names.";
@@ -85,7 +107,7 @@ final class Advice {
             case "TrustNotAllowed", "PrivilegeNotAllowed" ->
                 "Do without, or have Steward's operator add this model to the setting that the message names.";
             case "StorageFixed" -> "Put that field back, or remove the application and deploy it again.";
-            case "NameReserved", "SecretForbidden", "PodTemplateForbidden", "CharmFormat" ->
+            case "NameReserved", "SecretForbidden", "PodTemplateForbidden", "ObjectForbidden", "CharmFormat" ->
                 "Change what the message names, and apply again.";
             case "ClusterUnreachable" -> "Steward goes on by itself once Kubernetes answers.";
             case "ClusterRefused" -> "Mend the right or the field that Kubernetes objects to. Steward keeps trying.";
@@ -125,7 +147,7 @@ final class Advice {
         };
     }
 
-    private static String quoted(String word) {
+    static String quoted(String word) {
         return word.matches("\\w[-\\w./:]*")
                 ? word
                 : "'" + word.replace("'", "'\\''").replace('`', '?') + "'";

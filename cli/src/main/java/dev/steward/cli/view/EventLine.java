@@ -43,7 +43,13 @@ final class EventLine {
             case ModelReleased _ -> "released";
             case ApplicationDesired desired ->
                 Stream.concat(
-                                Stream.of("desired" + (desired.scale() == null ? "" : ", scale " + desired.scale())),
+                                Stream.of("desired" + (desired.scale() == null ? "" : ", scale " + desired.scale())
+                                        + (desired.specification().objects().isEmpty()
+                                                ? ""
+                                                : ", objects: "
+                                                        + desired.specification()
+                                                                .objects()
+                                                                .size())),
                                 desired.specification().containers().stream().map(Container::image))
                         .collect(joining(", "));
             case ApplicationScaled scaled -> "scaled to " + scaled.scale();

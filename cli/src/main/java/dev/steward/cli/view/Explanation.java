@@ -5,12 +5,15 @@ import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Standing;
 import dev.steward.cli.state.Subject;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Report;
+import dev.steward.events.report.Warning;
 import dev.steward.events.value.Resource;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,7 @@ public record Explanation(
         @Nullable Instant deadline,
         List<Blocker> waitingFor,
         List<Resource> leftovers,
+        List<Warning> warnings,
         List<String> advice) {
 
     public static Explanation of(Subject subject) {
@@ -39,6 +43,14 @@ public record Explanation(
         };
         ModelStatus model = report instanceof ModelStatus status ? status : null;
         List<Blocker> awaited = Waits.of(subject);
+        List<Blocker> objects =
+                subject instanceof KnownApplication application ? Waits.objects(application) : List.of();
+        List<Warning> warnings = switch (subject) {
+            case KnownModel itself -> ObjectTables.warningsOf(itself.applications());
+            case KnownApplication application ->
+                application.status().map(ApplicationStatus::warnings).orElse(List.of());
+            case KnownController _ -> List.of();
+        };
         return new Explanation(
                 subject.label(),
                 report == null ? "not yet reported" : Standing.word(report),
@@ -47,8 +59,9 @@ public record Explanation(
                 report == null ? "" : report.message(),
                 report == null ? null : subject.since(report),
                 model == null ? null : model.deadline(),
-                awaited,
+                Stream.concat(awaited.stream(), objects.stream()).toList(),
                 model == null ? List.of() : model.leftovers(),
-                Advice.on(subject, report, awaited));
+                warnings,
+                Advice.on(subject, report, awaited, warnings));
     }
 }

@@ -21,6 +21,11 @@ public record Table(String title, List<String> columns, List<List<Cell>> rows, i
         return cells;
     }
 
+    /** Keeps the first rows, and the total. */
+    public Table first(int count) {
+        return new Table(title, columns, rows.stream().limit(count).toList(), total);
+    }
+
     public Table outOf(int all) {
         return new Table(title, columns, rows, all);
     }

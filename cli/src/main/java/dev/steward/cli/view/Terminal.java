@@ -60,7 +60,10 @@ public record Terminal(PrintWriter out, Terminal.Format format, boolean colour) 
             say("  Force ends the destroy by " + relative(why.deadline(), now));
         }
         say("");
-        show(List.of(Tables.blockers(why.waitingFor()), Tables.leftovers(why.leftovers())));
+        show(List.of(
+                Tables.blockers(why.waitingFor()),
+                Tables.leftovers(why.leftovers()),
+                ObjectTables.warnings(why.warnings())));
         if (!why.advice().isEmpty()) {
             say("What to do:");
             why.advice().forEach(sentence -> say("  " + sentence));
@@ -115,6 +118,9 @@ public record Terminal(PrintWriter out, Terminal.Format format, boolean colour) 
                                                         - row.get(column).text().length()));
             }
             out.println(line.toString().stripTrailing());
+        }
+        if (table.total() > table.rows().size()) {
+            out.println("... and " + (table.total() - table.rows().size()) + " more, which --all shows");
         }
         out.println();
     }

@@ -10,9 +10,11 @@ import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
 import java.time.Instant;
@@ -42,6 +44,27 @@ final class Waits {
                         controller, "controller-updater", "controller", controller.lastRequest(), controller.status());
         }
         return List.copyOf(waits.found);
+    }
+
+    /** Returns the objects that are not active yet, or not gone yet. */
+    static List<ObjectStatus> pendingObjects(ApplicationStatus report) {
+        return report.objects().stream()
+                .filter(object ->
+                        Standing.of(object.status()) == Standing.BAD || Standing.of(object.status()) == Standing.BUSY)
+                .toList();
+    }
+
+    /** Returns the objects that an application waits for. {@link #of} leaves them out, as their kinds may be any word. */
+    static List<Blocker> objects(KnownApplication application) {
+        return application.status().stream()
+                .filter(report -> Standing.of(report) != Standing.GONE)
+                .flatMap(report -> pendingObjects(report).stream()
+                        .map(object -> new Blocker(
+                                object.kind(),
+                                object.name(),
+                                describe(object.status().word(), object.message()),
+                                application.since(report))))
+                .toList();
     }
 
     private void model(KnownModel model) {

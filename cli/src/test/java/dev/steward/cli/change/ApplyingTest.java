@@ -37,6 +37,9 @@ class ApplyingTest {
     private static final String DB =
             "{kind: Application, model: shop, name: db, scale: 2, containers: [{name: db, image: i, env: {A: 1, B: 2}}]}\n---\n";
 
+    private static final String WEB =
+            "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}";
+
     private final World world = new World(0);
     private final Lookup lookup = new Lookup(world);
     private final Requests requests = new Requests(NOW);
@@ -153,6 +156,71 @@ class ApplyingTest {
         assertThat(Explanation.of(model).waitingFor())
                 .as("the report is older than the event")
                 .anyMatch(it -> it.name().equals("undertaker"));
+    }
+
+    @Test
+    void theSameObjectsSendNothingWhateverTheOrderOfTheirFields() {
+        apply(MODEL + withObjects(WEB));
+
+        assertThat(apply(withObjects(
+                        "{spec: {replicas: 0x2}, metadata: {name: web}, kind: Deployment, apiVersion: apps/v1}")))
+                .containsExactly("application shop/db: unchanged");
+    }
+
+    @Test
+    void aManifestTakesBackAScaleOnlyIfItStatesReplicas() {
+        apply(MODEL + withObjects(WEB));
+        assertThat(requests.scale(lookup.application("shop/db"), 2).events()).isEmpty();
+        send(requests.scale(lookup.application("shop/db"), 5));
+
+        assertThat(apply(withObjects(WEB))).containsExactly("application shop/db: changed");
+        assertThat(apply(withObjects(WEB))).containsExactly("application shop/db: unchanged");
+        assertThat(requests.scale(lookup.application("shop/db"), 5).events()).hasSize(1);
+
+        String unstated = withObjects(WEB.replace("replicas: 2", ""));
+        apply(unstated);
+        send(requests.scale(lookup.application("shop/db"), 7));
+        assertThat(apply(unstated)).containsExactly("application shop/db: unchanged");
+    }
+
+    @Test
+    void aScaleOfOneIsSentWhereNoEventHasStatedAny() {
+        apply(MODEL + withObjects(WEB.replace("replicas: 2", "")));
+
+        assertThat(requests.scale(lookup.application("shop/db"), 1).events()).hasSize(1);
+    }
+
+    @Test
+    void scaleNeedsOneWorkloadThatNoAutoscalerOwns() {
+        apply(MODEL);
+
+        assertScaleRefused(
+                withObjects(WEB + ", " + WEB.replace("Deployment", "StatefulSet")), "Deployment web, StatefulSet web");
+        assertScaleRefused(
+                withObjects("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"), "no Deployment or StatefulSet");
+        assertScaleRefused(
+                withObjects(WEB + ", {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a},"
+                        + " spec: {scaleTargetRef: {kind: Deployment, name: web}}}"),
+                "its autoscaler, HorizontalPodAutoscaler a");
+        assertScaleRefused(DB.replace("scale: 2", "autoscaled: true"), "left to an autoscaler");
+    }
+
+    @Test
+    void objectsThatReplaceContainersSaySo() {
+        apply(MODEL + DB);
+
+        assertThat(apply(withObjects(WEB)))
+                .containsExactly("application shop/db: changed; the objects replace its containers");
+    }
+
+    private void assertScaleRefused(String definition, String message) {
+        apply(definition);
+        assertThatThrownBy(() -> requests.scale(lookup.application("shop/db"), 3))
+                .hasMessageContaining(message);
+    }
+
+    private static String withObjects(String objects) {
+        return "{kind: Application, model: shop, name: db, objects: [" + objects + "]}\n";
     }
 
     private List<String> apply(String text) {

@@ -2,9 +2,12 @@ package dev.steward.cli.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.cli.ObjectReports;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.World;
+import dev.steward.cli.view.Table;
 import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import java.time.Instant;
@@ -61,6 +64,25 @@ class DashboardTest {
         assertThat(names(new Pages(world, List.of(), 99))).hasSize(50);
         assertThat(names(new Pages(world, List.of("app24", "active"), 0))).hasSize(11);
         assertThat(new Pages(world, List.of(), 0).counts()).containsEntry("applications", new Pages.Count(250, 1));
+    }
+
+    @Test
+    void anApplicationsPageShowsItsWarningsObjectsAndImagesAndSearchesTheObjects() {
+        var world = new World(0);
+        String key = ObjectReports.report(
+                        world,
+                        "ObjectsNotReady",
+                        new ObjectStatus("Deployment", "web", ApplicationStatus.Status.WAITING, ""),
+                        new ObjectStatus("Service", "web", ApplicationStatus.Status.ACTIVE, ""))
+                .key();
+
+        assertThat(new Pages(world, List.of("service"), 0)
+                        .at("applications/" + key)
+                        .orElseThrow()
+                        .tables())
+                .allMatch(table -> table.total() == 1)
+                .extracting(Table::title)
+                .containsExactly("Warnings", "Waiting for", "Objects", "Images");
     }
 
     private static List<String> names(Pages pages) {

@@ -1,0 +1,68 @@
+package dev.steward.cli.file;
+
+import dev.steward.events.spec.KubernetesObject;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The kinds that an installation takes unless its operator has chosen otherwise, with their Java models. */
+final class BuiltInKinds {
+    private static final List<Class<?>> DEFAULT = List.of(
+            Deployment.class,
+            StatefulSet.class,
+            Job.class,
+            CronJob.class,
+            Service.class,
+            Ingress.class,
+            ConfigMap.class,
+            Secret.class,
+            ServiceAccount.class,
+            PersistentVolumeClaim.class,
+            PodDisruptionBudget.class,
+            HorizontalPodAutoscaler.class,
+            NetworkPolicy.class);
+    private static final List<Class<?>> TRUSTED = List.of(Role.class, RoleBinding.class);
+
+    private BuiltInKinds() {}
+
+    /** Returns nothing for another kind, and for another version of one of these. */
+    static Optional<Class<?>> modelOf(KubernetesObject object) {
+        return Stream.concat(DEFAULT.stream(), TRUSTED.stream())
+                .filter(type -> isKind(object, type) && object.apiVersion().equals(HasMetadata.getApiVersion(type)))
+                .findFirst();
+    }
+
+    /** Only the provisioner knows its settings, so another kind is no fault. */
+    static Optional<Item.Notice> notice(Manifest manifest) {
+        KubernetesObject object = manifest.object();
+        if (DEFAULT.stream().anyMatch(type -> isKind(object, type))) {
+            return Optional.empty();
+        }
+        return Optional.of(manifest.notice(
+                "kind",
+                TRUSTED.stream().anyMatch(type -> isKind(object, type))
+                        ? object + " needs a model that Steward's operator trusts."
+                        : object + " (" + object.apiVersion() + ") is not of a default kind. It blocks the application,"
+                                + " unless the kind is namespaced and in steward.provisioner.allowed-kinds."));
+    }
+
+    private static boolean isKind(KubernetesObject object, Class<?> type) {
+        return object.ref().is(HasMetadata.getGroup(type), type.getSimpleName());
+    }
+}

@@ -1,0 +1,147 @@
+package dev.steward.cli.file;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import dev.steward.events.codec.Json;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectChecks;
+import dev.steward.events.spec.ObjectRef;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns the manifests of one application into its {@code objects}, and places each finding at its file and line. */
+final class ManifestSet {
+    /** Stands for the application's name in the checks that do not depend on it. */
+    private static final String ANY_NAME = "a";
+
+    private final Inputs.Options options;
+    private final List<Item> findings = new ArrayList<>();
+    private final List<Manifest> accepted = new ArrayList<>();
+    private final Map<ObjectRef, Manifest> seen = new HashMap<>();
+
+    private ManifestSet(Inputs.Options options) {
+        this.options = options;
+    }
+
+    /** {@code items} are manifests, and the notices and faults of reading them. An empty set is refused at {@code place}. */
+    static ManifestSet of(String place, List<Item> items, Inputs.Options options) {
+        var set = new ManifestSet(options);
+        var kept = new ArrayList<Manifest>();
+        for (Item item : items) {
+            if (!(item instanceof Manifest manifest)) {
+                set.findings.add(item);
+            } else if (set.keeps(manifest)) {
+                kept.add(manifest);
+            }
+        }
+        StatedNamespace.remove(kept, set.findings::add).forEach(set::check);
+        if (set.isValid()) {
+            set.checkWhole(place);
+        }
+        return set;
+    }
+
+    boolean isValid() {
+        return findings.stream().noneMatch(Item.Fault.class::isInstance);
+    }
+
+    /** Returns the notices and the faults. */
+    List<Item> findings() {
+        return List.copyOf(findings);
+    }
+
+    /** Returns the manifests that have no fault of their own, as they would be sent. */
+    List<Manifest> manifests() {
+        return List.copyOf(accepted);
+    }
+
+    List<KubernetesObject> objects() {
+        return accepted.stream().map(Manifest::object).toList();
+    }
+
+    private boolean keeps(Manifest manifest) {
+        KubernetesObject object = manifest.object();
+        if (object.ref().is("", "Namespace")) {
+            findings.add(manifest.notice("", object + " is left out, because the model makes the namespace."));
+        } else if (HelmHooks.isTest(object)) {
+            findings.add(manifest.notice("", object + " is left out, because it is a Helm test."));
+        } else if (object.ref().group().equals("kustomize.config.k8s.io")) {
+            findings.add(manifest.fault("", Folders.KUSTOMIZE_ADVICE));
+        } else {
+            return true;
+        }
+        return false;
+    }
+
+    private void check(Manifest given) {
+        KubernetesObject object = given.object();
+        if (ObjectChecks.exposesSecret(object)) {
+            if (!options.plainSecrets()) {
+                findings.add(secretFault(given));
+                return;
+            }
+            object = object.with("true", "metadata", "annotations", KubernetesObject.NOT_SECRET);
+        }
+        Manifest manifest;
+        try {
+            manifest = given.with(DesiredEvents.of(ANY_NAME, List.of(object))
+                    .specification()
+                    .objects()
+                    .getFirst());
+        } catch (InvalidEventException e) {
+            findings.add(given.fault(e.field().replaceFirst("^data(\\.objects\\[0]\\.?)?", ""), e.problem()));
+            return;
+        }
+        var found = new ArrayList<>(FieldCheck.of(manifest, options.strict()));
+        Manifest earlier = seen.putIfAbsent(object.ref(), manifest);
+        if (earlier != null) {
+            found.add(manifest.fault("metadata.name", object + " is stated twice, first at " + earlier.place()));
+        }
+        BuiltInKinds.notice(manifest).ifPresent(found::add);
+        HelmHooks.notice(manifest).ifPresent(found::add);
+        findings.addAll(found);
+        if (found.stream().noneMatch(Item.Fault.class::isInstance)) {
+            accepted.add(manifest);
+        }
+    }
+
+    private static Item.Fault secretFault(Manifest secret) {
+        return secret.fault(
+                secret.object().at().has("data") ? "data" : "stringData",
+                secret.object() + " has values, and topics keep their records for ever. Leave it out and create it in"
+                        + " the namespace yourself or, if the values are not secret, give --plain-secrets.");
+    }
+
+    private void checkWhole(String place) {
+        if (accepted.isEmpty()) {
+            findings.add(new Item.Fault(
+                    place, "holds no Kubernetes object to apply. To take an application down, use `steward remove`."));
+        } else if (accepted.size() > Limits.OBJECTS) {
+            findings.add(accepted.get(Limits.OBJECTS)
+                    .fault(
+                            "",
+                            "there are " + accepted.size() + " objects, and this is the first beyond the limit of "
+                                    + Limits.OBJECTS + ". Split them between applications."));
+        } else {
+            try {
+                DesiredEvents.sendable(DesiredEvents.of(ANY_NAME, objects()));
+            } catch (InvalidEventException e) {
+                findings.add(tooLarge(e));
+            }
+        }
+    }
+
+    private Item.Fault tooLarge(InvalidEventException refusal) {
+        Manifest largest = accepted.stream()
+                .map(manifest -> Map.entry(manifest, Json.bytes(manifest.object())))
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow()
+                .getKey();
+        return largest.fault(
+                "",
+                "the objects do not fit into one event (" + refusal.getMessage() + "). The largest is "
+                        + largest.object() + ". Split them between applications.");
+    }
+}

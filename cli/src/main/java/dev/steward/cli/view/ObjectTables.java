@@ -1,0 +1,74 @@
+package dev.steward.cli.view;
+
+import static dev.steward.cli.view.Table.row;
+import static java.util.Comparator.comparing;
+
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.Standing;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Warning;
+import java.util.List;
+import java.util.function.Function;
+
+/** The tables of the objects, images and warnings that applications report. */
+public final class ObjectTables {
+    /** One entry of an application's report. */
+    public record Entry<T>(KnownApplication application, T value) {}
+
+    private ObjectTables() {}
+
+    /** Returns the applications' objects, with those that need a person first. */
+    public static List<Entry<ObjectStatus>> objectsOf(List<KnownApplication> applications) {
+        return entries(applications, ApplicationStatus::objects).stream()
+                .sorted(comparing(entry -> Standing.of(entry.value().status())))
+                .toList();
+    }
+
+    public static Table objects(List<Entry<ObjectStatus>> objects) {
+        return Table.of("Objects", "Object, Application, Status, Message", objects, entry -> {
+            ObjectStatus object = entry.value();
+            return row(
+                    object.kind() + " " + object.name(),
+                    entry.application().name(),
+                    new Cell(object.status().word(), Standing.of(object.status()), null, null),
+                    object.message());
+        });
+    }
+
+    public static Table images(List<KnownApplication> applications) {
+        return Table.of(
+                "Images",
+                "Application, Image",
+                entries(applications, ApplicationStatus::images),
+                entry -> row(entry.application().name(), entry.value()));
+    }
+
+    public static Table warnings(List<Warning> warnings) {
+        return Table.of(
+                "Warnings",
+                "Warning, Since, Message",
+                warnings,
+                warning -> row(warning.reason(), warning.since(), warning.message()));
+    }
+
+    /** Returns the warnings of these applications, each with its application's path before the message. */
+    public static List<Warning> warningsOf(List<KnownApplication> applications) {
+        return entries(applications, ApplicationStatus::warnings).stream()
+                .map(entry -> new Warning(
+                        entry.value().reason(),
+                        entry.application().path() + ": " + entry.value().message(),
+                        entry.value().since()))
+                .toList();
+    }
+
+    private static <T> List<Entry<T>> entries(
+            List<KnownApplication> applications, Function<ApplicationStatus, List<T>> part) {
+        return applications.stream()
+                .flatMap(application -> application.status().stream()
+                        .filter(report -> Standing.of(report) != Standing.GONE)
+                        .flatMap(report -> part.apply(report).stream())
+                        .map(value -> new Entry<>(application, value)))
+                .toList();
+    }
+}

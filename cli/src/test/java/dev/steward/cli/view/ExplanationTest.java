@@ -1,0 +1,94 @@
+package dev.steward.cli.view;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import static dev.steward.events.report.ApplicationStatus.Status.WAITING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.cli.ObjectReports;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.World;
+import dev.steward.events.report.ObjectStatus;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExplanationTest {
+    private final World world = new World(0);
+    private final StringWriter out = new StringWriter();
+    private final Terminal terminal = new Terminal(new PrintWriter(out, true), Terminal.Format.TEXT, false);
+
+    @Test
+    void itListsTheObjectsThatAreNotActiveAndTheWarningsWithCommandsForEach() {
+        KnownApplication application = ObjectReports.report(
+                world,
+                "UnitFailing",
+                new ObjectStatus("Deployment", "web", ERROR, "pod web-6d5f7-x2k: ImagePullBackOff"),
+                new ObjectStatus("ConfigMap", "settings", ACTIVE, ""),
+                new ObjectStatus("Service", "front", WAITING, ""),
+                new ObjectStatus("Job", "migrate", ERROR, "BackoffLimitExceeded"));
+
+        terminal.show(Explanation.of(application), Instant.EPOCH);
+
+        assertThat(out.toString())
+                .containsSubsequence(
+                        "has an error: pod web-6d5f7-x2k: ImagePullBackOff",
+                        "ScaleIgnored",
+                        "`kubectl -n shop logs pod/web-6d5f7-x2k --all-containers`",
+                        "`kubectl -n shop logs job/migrate --all-containers`",
+                        "`kubectl -n shop describe service/front`")
+                .doesNotContain("settings", "logs POD", "check that the front is running");
+        assertThat(Explanation.of(application.model()).warnings().getFirst().message())
+                .startsWith("shop/web: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ConfigMapMissing",
+                "KindNotServed",
+                "KindNotAllowed",
+                "ObjectForbidden",
+                "FieldImmutable",
+                "ClaimDeleting"
+            })
+    void aReasonThatNeedsAPersonHasAdviceBesideThatOfTheWarning(String reason) {
+        KnownApplication application = ObjectReports.report(world, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
+
+        assertThat(Explanation.of(application).advice()).hasSize(2).noneMatch(it -> it.contains("describe"));
+    }
+
+    @Test
+    void aReportsTextReachesNeitherACommandNorTheTerminalsControls() {
+        KnownApplication application = ObjectReports.report(
+                world,
+                "UnitFailing",
+                new ObjectStatus("Deployment", "a`; $(b)", ERROR, "\033[2J"),
+                new ObjectStatus("Deployment", "web", ERROR, "pod $(b): crashed"));
+
+        terminal.show(Explanation.of(application), Instant.EPOCH);
+
+        assertThat(Explanation.of(application).advice()).noneMatch(sentence -> sentence.contains("$(b)"));
+        assertThat(out.toString()).doesNotContain("\033");
+    }
+
+    @Test
+    void aCutListOfObjectsKeepsTheWorstAndCountsTheRest() {
+        KnownApplication application = ObjectReports.report(
+                world,
+                "JobFailed",
+                new ObjectStatus("Service", "a", ACTIVE, ""),
+                new ObjectStatus("Service", "b", WAITING, ""),
+                new ObjectStatus("Job", "c", ERROR, ""));
+
+        terminal.show(List.of(ObjectTables.objects(ObjectTables.objectsOf(List.of(application)))
+                .first(1)));
+
+        assertThat(out.toString()).contains("Job c", "and 2 more").doesNotContain("Service");
+    }
+}
