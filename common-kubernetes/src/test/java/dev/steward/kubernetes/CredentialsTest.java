@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.value.ModelName;
 import dev.steward.sandbox.server.SharedServers;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -36,9 +35,10 @@ class CredentialsTest {
         var listings = new AtomicInteger();
         try (ClusterClient kubernetes = ClusterClient.of(
                         Config.fromKubeconfig(file.toFile()), () -> Config.fromKubeconfig(file.toFile()));
-                Mirror mirror =
-                        kubernetes.mirror(List.of(Selection.within(DEFAULT, ConfigMap.class)), Duration.ofHours(1))) {
-            mirror.start(_ -> {}, listings::incrementAndGet, _ -> {});
+                ResourceCache cache = kubernetes.cache(Duration.ofHours(1), _ -> List.of())) {
+            cache.watch(WatchScope.managed(ResourceType.CONFIG_MAP));
+            cache.start(
+                    new ResourceCache.Listener(_ -> {}, () -> listings.addAndGet(cache.isHealthy() ? 1 : 0), _ -> {}));
             assertRefused(kubernetes);
 
             Files.writeString(file, kubeconfig(good.getMasterUrl(), "{token: " + token() + "}"));

@@ -2,6 +2,7 @@ package dev.steward.kubernetes;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -38,12 +39,14 @@ import org.junit.jupiter.api.BeforeEach;
 /** Gives each test a namespace, a writer for one application in it, and that application's objects. */
 abstract class InOwnNamespace {
     static final KubernetesClient others = SharedServers.cluster().client();
+    static final ResourceMatcher MATCHER = ResourceMatcher.DEFAULT;
     static ClusterClient kubernetes;
 
     final ModelUuid model = new ModelUuid(UUID.randomUUID().toString());
     final ModelName namespace = new ModelName("m-" + model);
     final Map<String, String> labels = Labels.of(model, new ApplicationName("db"));
-    final GuardedWriter writer = kubernetes.writer(labels, () -> {});
+    final Owner owner = new Owner(model, new ApplicationName("db"));
+    final GuardedWriter writer = kubernetes.writer(owner, () -> {});
 
     @BeforeAll
     static void connect() {
@@ -64,6 +67,22 @@ abstract class InOwnNamespace {
                         .endMetadata()
                         .build())
                 .create();
+    }
+
+    static KubernetesObject json(HasMetadata typed) {
+        return kubernetes.toObject(typed);
+    }
+
+    void create(HasMetadata wanted) {
+        writer.create(json(wanted), MATCHER);
+    }
+
+    void apply(HasMetadata wanted, HasMetadata live) {
+        writer.apply(json(wanted), json(live), MATCHER);
+    }
+
+    static boolean differs(HasMetadata wanted, HasMetadata live) {
+        return !MATCHER.matches(json(wanted), json(live));
     }
 
     <T extends HasMetadata> T live(Class<T> kind) {

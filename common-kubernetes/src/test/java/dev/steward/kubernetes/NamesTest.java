@@ -33,6 +33,6 @@ class NamesTest {
                 .addToLabels(Labels.MODEL_UUID, "mine")
                 .endMetadata()
                 .build();
-        assertThat(Labels.model(pod)).isEmpty();
+        assertThat(Owner.of(ResourceType.POD.named("a").with(pod.getMetadata().getLabels(), "metadata", "labels").with("steward", "metadata", "labels", Labels.MANAGED_BY))).isEmpty();
     }
 }

@@ -2,189 +2,249 @@ package dev.steward.simulation;
 
 import static java.util.Comparator.comparing;
 
-import dev.steward.events.report.Filesystem;
-import dev.steward.events.report.Unit;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.provisioner.model.Action;
-import dev.steward.provisioner.model.Part;
-import dev.steward.provisioner.model.Presence;
-import dev.steward.provisioner.model.Request;
-import dev.steward.provisioner.model.Sighting;
-import dev.steward.provisioner.model.Size;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.KindScanner;
+import dev.steward.provisioner.application.render.DesiredObject;
+import dev.steward.provisioner.application.render.Renderer;
+import dev.steward.provisioner.application.render.ShortForm;
+import dev.steward.provisioner.application.rules.Action;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObservedApplication;
+import dev.steward.provisioner.application.rules.ObservedClaim;
+import dev.steward.provisioner.application.rules.ObservedClaims;
+import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.application.rules.Stage;
+import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.PodSummary;
+import dev.steward.provisioner.kinds.WorkloadKind;
 import dev.steward.simulation.Thing.Kind;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** An application's simulated objects as they were read once: what its rules see of them, and the writes for their actions. */
 final class ApplicationView {
-    private static final List<Part> PARTS =
-            List.of(Part.SERVICE_ACCOUNT, Part.CLUSTER_ROLE_BINDING, Part.SECRET, Part.STATEFUL_SET);
-    private static final Size SIZE = Size.ofBytes(BigDecimal.valueOf(1 << 30));
+    private static final Kinds KINDS = KindScanner.scan();
+    private static final Map<String, Kind> SIMULATED = Map.of(
+            "ServiceAccount", Kind.SERVICE_ACCOUNT,
+            "ClusterRoleBinding", Kind.CLUSTER_ROLE_BINDING,
+            "Secret", Kind.SECRET,
+            "StatefulSet", Kind.STATEFUL_SET);
 
-    private final Request request;
+    private final DesiredApplication desired;
     private final String home;
-    private final Presence namespace;
-    private final Map<Part, Thing> parts = new EnumMap<>(Part.class);
-    private final List<Thing> units = new ArrayList<>();
+    private final SyncState namespace;
+    private final Map<ObjectRef, DesiredObject> wanted = new HashMap<>();
+    private final Map<ObjectRef, Thing> live = new LinkedHashMap<>();
+    private final List<Thing> pods = new ArrayList<>();
+    private final List<Thing> claims = new ArrayList<>();
+    final ObservedApplication observed;
 
-    ApplicationView(Request request, Map<Thing.Key, Thing> things) {
-        this.request = request;
-        home = request.model().created() == null
-                ? "?"
-                : request.model().created().name().value();
-        Presence found = presence(things.get(new Thing.Key(Kind.NAMESPACE, "", home)), request.modelUuid());
-        namespace = found == Presence.FOREIGN ? Presence.MISSING : found;
-        boolean inside = namespace != Presence.MISSING
-                || (found == Presence.FOREIGN
-                        && request.model().destroying()
-                        && things.get(new Thing.Key(Kind.NAMESPACE, "", home)).model != null);
-        for (Part part : PARTS) {
-            if (inside || part == Part.CLUSTER_ROLE_BINDING) {
-                parts.put(part, things.get(blank(part).key));
+    /** Pods and claims are taken from {@code listed}, and the other objects are looked up one by one. */
+    ApplicationView(
+            DesiredApplication desired, Stage stage, Collection<Thing> listed, Function<Thing.Key, Thing> lookup) {
+        this.desired = desired;
+        if (desired.model().created() == null) {
+            home = "";
+            namespace = SyncState.MISSING;
+            observed = ObservedApplication.withoutNamespace(desired.name(), List.of());
+            return;
+        }
+        home = desired.namespace();
+        Thing named = lookup.apply(new Thing.Key(Kind.NAMESPACE, "", home));
+        SyncState found = state(named, desired.modelUuid());
+        namespace = found == SyncState.FOREIGN ? SyncState.MISSING : found;
+        boolean inside = namespace != SyncState.MISSING
+                || (found == SyncState.FOREIGN && desired.model().destroying() && named.model != null);
+        if (inside && !stage.isRemoval()) {
+            new Renderer(KINDS)
+                    .render(desired, "password", Map.of())
+                    .forEach(object -> wanted.put(object.manifest().ref(), object));
+        }
+        for (KubernetesObject identity : ShortForm.identities(desired)) {
+            Kind kind = SIMULATED.get(identity.kind());
+            if (kind == Kind.CLUSTER_ROLE_BINDING || (kind != null && inside)) {
+                live.put(identity.ref(), lookup.apply(blank(identity.ref()).key));
             }
         }
-        for (Thing thing : things.values()) {
-            if ((thing.is(Kind.POD) || thing.is(Kind.CLAIM))
-                    && inside
-                    && request.modelUuid().equals(thing.model)
-                    && request.name().equals(thing.application)) {
-                units.add(thing);
-            }
-        }
-        units.sort(comparing(thing -> thing.key.name()));
+        listed.stream()
+                .filter(thing -> inside
+                        && desired.modelUuid().equals(thing.model)
+                        && desired.name().equals(thing.application))
+                .filter(thing -> thing.is(Kind.POD) || thing.is(Kind.CLAIM))
+                .sorted(comparing(thing -> thing.key.name()))
+                .forEach(thing -> (thing.is(Kind.POD) ? pods : claims).add(thing));
+        observed = observe();
     }
 
-    static Presence presence(Thing thing, ModelUuid model) {
+    static SyncState state(Thing thing, ModelUuid model) {
         return thing == null
-                ? Presence.MISSING
+                ? SyncState.MISSING
                 : !model.equals(thing.model)
-                        ? Presence.FOREIGN
-                        : thing.terminating ? Presence.TERMINATING : Presence.CURRENT;
+                        ? SyncState.FOREIGN
+                        : thing.terminating ? SyncState.TERMINATING : SyncState.IN_SYNC;
     }
 
-    Sighting sighting() {
-        Thing set = ours(Part.STATEFUL_SET);
-        Thing secret = ours(Part.SECRET);
-        Controller controller = request.model().controller();
-        return new Sighting(
-                namespace,
-                parts.keySet().stream()
-                        .map(part -> new Sighting.Found(part, part.name(), presence(part)))
-                        .toList(),
-                set == null
-                        ? null
-                        : new Sighting.Workload(
-                                set.replicas,
-                                set.ready,
-                                true,
-                                true,
-                                null,
-                                set.specification.storage().stream()
-                                        .map(storage -> new Sighting.Template(
-                                                storage.name(), SIZE, null, List.of("ReadWriteOnce")))
-                                        .toList()),
-                units.stream()
-                        .filter(thing -> thing.is(Kind.POD))
-                        .map(pod -> new Sighting.Pod(
-                                pod.key.name(),
-                                "uid-" + pod.uid,
-                                pod.ordinal,
-                                set != null && set.specification.equals(pod.specification),
-                                pod.terminating
-                                        ? Unit.Status.TERMINATED
-                                        : pod.ready ? Unit.Status.RUNNING : Unit.Status.ALLOCATING,
-                                "",
-                                null,
-                                List.of()))
-                        .toList(),
-                units.stream()
-                        .filter(thing -> thing.is(Kind.CLAIM))
-                        .map(claim -> new Sighting.Claim(
-                                "uid-" + claim.uid,
-                                claim.ordinal,
-                                claim.terminating,
-                                false,
-                                new Filesystem(
-                                        "data",
-                                        claim.key.name(),
-                                        null,
-                                        null,
-                                        claim.ready ? Filesystem.Status.ATTACHED : Filesystem.Status.PENDING),
-                                new Sighting.Room(SIZE, SIZE, Size.ZERO, false),
-                                ""))
-                        .toList(),
-                List.of(),
-                secret == null ? null : "hash-" + secret.uid,
-                secret != null && controller != null && !controller.equals(secret.controller),
-                List.of(),
-                List.of());
+    /** Returns the objects that are not pods or claims, as they were read. */
+    Stream<Thing> objects() {
+        return live.values().stream().filter(Objects::nonNull);
     }
 
     Write writeFor(Action action) {
-        ModelUuid by = request.modelUuid();
+        ModelUuid by = desired.modelUuid();
+        Thing read = live.get(action.object());
         return switch (action) {
-            case Action.Put(Part part)
-            when parts.get(part) == null ->
-                Write.create(by, blank(part).changed(it -> {
-                    specify(it);
-                    it.replicas = request.application().scale();
-                    it.controller = request.model().controller();
+            case Action.Put(ObjectRef ref)
+            when read == null ->
+                Write.create(by, blank(ref).changed(it -> {
+                    specify(it, ref);
+                    it.replicas = WorkloadKind.replicas(it.manifest);
+                    it.controller = desired.model().controller();
                 }));
-            case Action.Put(Part part) -> Write.update(by, parts.get(part), this::specify);
-            case Action.Delete(Part part) -> Write.delete(by, parts.get(part));
-            case Action.Scale(int replicas) ->
-                Write.update(by, parts.get(Part.STATEFUL_SET), it -> {
+            case Action.Put(ObjectRef ref) -> Write.update(by, read, it -> specify(it, ref));
+            case Action.Delete _ -> Write.delete(by, read);
+            case Action.Scale(var _, int replicas) ->
+                Write.update(by, read, it -> {
                     it.replicas = replicas;
                     it.ready = false;
                 });
-            case Action.Repoint(Controller controller) ->
-                new Write(
-                        by,
-                        parts.get(Part.SECRET),
-                        parts.get(Part.SECRET).changed(it -> it.controller = controller),
-                        true);
-            case Action.DeletePod(String name) -> Write.delete(by, unit(Kind.POD, name));
-            case Action.DeleteClaim(String name) -> Write.delete(by, unit(Kind.CLAIM, name));
+            case Action.Repoint(var _, Controller controller) ->
+                new Write(by, read, read.changed(it -> it.controller = controller), true);
+            case Action.DeletePod(ObjectRef ref) -> Write.delete(by, named(pods, Ordinals.of(ref.name())));
+            case Action.DeleteClaim(ObjectRef ref) -> Write.delete(by, named(claims, Ordinals.of(ref.name())));
             default -> throw new AssertionError("Nothing in the simulation calls for " + action);
         };
     }
 
-    private void specify(Thing thing) {
-        thing.of(
-                request.modelUuid(),
-                request.name(),
-                request.application().desired().version());
-        thing.specification = request.application().specification();
+    private ObservedApplication observe() {
+        List<ObservedPod> units = pods.stream().map(this::pod).toList();
+        var objects = new ArrayList<ObservedObject>();
+        live.forEach((ref, thing) -> {
+            DesiredObject object = wanted.get(ref);
+            if (thing != null || object != null) {
+                KubernetesObject json = thing == null ? null : json(thing);
+                objects.add(new ObservedObject(
+                        KINDS.of(ResourceType.of(json == null ? object.manifest() : json)),
+                        object,
+                        json,
+                        stateOf(thing, object),
+                        ResourceType.STATEFUL_SET.describes(ref) ? units : List.of(),
+                        null));
+            }
+        });
+        return new ObservedApplication(
+                desired.name(),
+                namespace,
+                objects,
+                units,
+                new ObservedClaims(claims.stream().map(this::claim).toList()),
+                objects()
+                        .filter(thing ->
+                                thing.is(Kind.SECRET) && desired.modelUuid().equals(thing.model))
+                        .map(secret -> "hash-" + secret.uid)
+                        .findFirst()
+                        .orElse(null),
+                Map.of(),
+                List.of(),
+                List.of());
+    }
+
+    private SyncState stateOf(Thing thing, DesiredObject object) {
+        SyncState state = state(thing, desired.modelUuid());
+        boolean differs = state == SyncState.IN_SYNC
+                && (object == null
+                        || (thing.is(Kind.STATEFUL_SET) && !thing.specification.equals(desired.specification())));
+        return differs ? SyncState.OUT_OF_SYNC : state;
+    }
+
+    private static KubernetesObject json(Thing thing) {
+        KubernetesObject object = withIdentity(thing.manifest, thing);
+        return switch (thing.key.kind()) {
+            case SECRET ->
+                object.with(thing.controller == null ? Map.of() : AgentSecret.controllerData(thing.controller), "data");
+            case STATEFUL_SET ->
+                object.with(thing.replicas, "spec", "replicas")
+                        .with(
+                                Map.of(
+                                        "observedGeneration", thing.ready ? 1 : 0,
+                                        "updateRevision", thing.specification.restartToken(),
+                                        "replicas", thing.podCounts.present(),
+                                        "updatedReplicas", thing.podCounts.updated(),
+                                        "readyReplicas", thing.podCounts.ready()),
+                                "status");
+            default -> object;
+        };
+    }
+
+    private ObservedPod pod(Thing pod) {
+        return new ObservedPod(PodSummary.of(withIdentity(ResourceType.POD.named(pod.key.name()), pod)
+                .with(pod.specification.restartToken(), "metadata", "labels", "controller-revision-hash")
+                .with(
+                        pod.specification.storage().isEmpty()
+                                ? null
+                                : Map.of("persistentVolumeClaim", Map.of("claimName", claimName(pod))),
+                        "spec",
+                        "volumes")
+                .with(List.of(Map.of("type", "Ready", "status", pod.ready)), "status", "conditions")));
+    }
+
+    private ObservedClaim claim(Thing claim) {
+        return new ObservedClaim(
+                withIdentity(ResourceType.CLAIM.named(claimName(claim)), claim)
+                        .with("1Gi", "spec", "resources", "requests", "storage")
+                        .with(
+                                Map.of(
+                                        "phase",
+                                        claim.ready ? "Bound" : "Pending",
+                                        "capacity",
+                                        Map.of("storage", "1Gi")),
+                                "status"),
+                false,
+                "");
+    }
+
+    private String claimName(Thing unit) {
+        return Names.claimTemplate(desired.name(), "data") + "-" + unit.key.name();
+    }
+
+    private static KubernetesObject withIdentity(KubernetesObject object, Thing thing) {
+        return object.withAll(Map.of("uid", "uid-" + thing.uid, "generation", 1), "metadata")
+                .with(thing.terminating ? "now" : null, "metadata", "deletionTimestamp");
+    }
+
+    private void specify(Thing thing, ObjectRef ref) {
+        thing.of(desired.modelUuid(), desired.name(), desired.events().desired().version());
+        thing.specification = desired.specification();
+        thing.manifest = wanted.get(ref).manifest();
         thing.ready = false;
     }
 
-    private Presence presence(Part part) {
-        Presence presence = presence(parts.get(part), request.modelUuid());
-        boolean differs = presence == Presence.CURRENT
-                && part == Part.STATEFUL_SET
-                && !parts.get(part).specification.equals(request.application().specification());
-        return differs ? Presence.OUTDATED : presence;
-    }
-
-    private Thing ours(Part part) {
-        Thing thing = parts.get(part);
-        return thing != null && request.modelUuid().equals(thing.model) ? thing : null;
-    }
-
-    private Thing unit(Kind kind, String name) {
+    private static Thing named(List<Thing> units, int ordinal) {
         return units.stream()
-                .filter(thing -> thing.is(kind) && thing.key.name().equals(name))
+                .filter(thing -> thing.ordinal == ordinal)
                 .findAny()
                 .orElseThrow();
     }
 
-    private Thing blank(Part part) {
-        return part == Part.CLUSTER_ROLE_BINDING
-                ? new Thing(Kind.CLUSTER_ROLE_BINDING, "", request.modelUuid() + "-" + request.name())
-                : new Thing(Kind.valueOf(part.name()), home, request.name().value());
+    private Thing blank(ObjectRef ref) {
+        Kind kind = SIMULATED.get(ref.kind());
+        return kind == Kind.CLUSTER_ROLE_BINDING
+                ? new Thing(kind, "", desired.modelUuid() + "-" + desired.name())
+                : new Thing(kind, home, desired.name().value());
     }
 }

@@ -9,6 +9,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
@@ -17,11 +18,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** What must hold at every step. It knows what the sender has said and what the cluster holds, and none of the rules. */
 final class Invariants {
+    /** An application that has exactly so many pods, all ready and of this specification. */
+    private record Running(String application, Specification specification, int scale) {}
+
+    private final Map<String, Running> running = new HashMap<>();
+    private final Map<Running, Long> ranUntil = new HashMap<>();
     private final SimulatedCluster cluster;
     private final List<Event> sent;
     private final Set<ModelUuid> locked = new HashSet<>();
@@ -30,6 +37,7 @@ final class Invariants {
     Invariants(SimulatedCluster cluster, List<Event> sent) {
         this.cluster = cluster;
         this.sent = sent;
+        cluster.watchers.add(this::noteChange);
     }
 
     static void require(boolean holds, String rule, Object about) {
@@ -69,18 +77,31 @@ final class Invariants {
                 claim);
     }
 
-    /** At the moment of the look that gave the report. */
-    void checkNews(ApplicationStatus before, ApplicationStatus report) {
+    /**
+     * The cache lags, so a report may tell of a moment that has passed. That moment must not lie before the last write to
+     * the StatefulSet that the provisioner has stored.
+     */
+    void checkNews(ApplicationStatus before, ApplicationStatus report, Specification specification, long lastWrite) {
         if (report.status() == ApplicationStatus.Status.ACTIVE && !report.equals(before)) {
-            List<Thing> pods = cluster.things.values().stream()
-                    .filter(thing -> thing.is(Kind.POD)
-                            && report.modelUuid().equals(thing.model)
-                            && report.name().equals(thing.application))
-                    .toList();
+            var claimed = new Running(report.key(), specification, report.scale());
             require(
-                    pods.size() == report.scale() && pods.stream().allMatch(pod -> pod.ready && !pod.terminating),
+                    claimed.equals(running.get(report.key())) || ranUntil.getOrDefault(claimed, -1L) >= lastWrite,
                     "Active is reported only when it is so",
                     report);
+        }
+    }
+
+    private void noteChange(Thing thing) {
+        if (!thing.is(Kind.POD) && !thing.is(Kind.STATEFUL_SET)) {
+            return;
+        }
+        String key = thing.model + "/" + thing.application;
+        Optional.ofNullable(running.remove(key)).ifPresent(ended -> ranUntil.put(ended, cluster.version()));
+        Thing set = cluster.get(Kind.STATEFUL_SET, thing.key.namespace(), thing.application.value());
+        if (set != null
+                && set.model.equals(thing.model)
+                && cluster.countPods(set).equals(new Thing.PodCounts(set.replicas, set.replicas, set.replicas))) {
+            running.put(key, new Running(key, set.specification, set.replicas));
         }
     }
 

@@ -69,6 +69,23 @@ final class SimulatedCluster {
         return moves;
     }
 
+    /** Returns the resource version of the latest change. */
+    long version() {
+        return counter;
+    }
+
+    Thing.PodCounts countPods(Thing set) {
+        List<Thing> pods = all(Kind.POD, set.key.namespace()).stream()
+                .filter(pod -> pod.parent.uid == set.uid)
+                .toList();
+        return new Thing.PodCounts(
+                pods.size(),
+                pods.stream()
+                        .filter(pod -> !pod.terminating && pod.specification.equals(set.specification))
+                        .count(),
+                pods.stream().filter(pod -> !pod.terminating && pod.ready).count());
+    }
+
     private boolean admits(Thing thing) {
         String home = thing.key.namespace();
         Thing namespace = get(Kind.NAMESPACE, "", home);
@@ -135,8 +152,14 @@ final class SimulatedCluster {
 
     /** A unit's claim has the name of its pod. */
     private void findMovesOfStatefulSet(Thing set) {
+        Thing.PodCounts counts = countPods(set);
+        when(
+                !set.ready || !counts.equals(set.podCounts),
+                () -> store(set.changed(it -> {
+                    it.ready = true;
+                    it.podCounts = counts;
+                })));
         if (!set.ready) {
-            moves.add(() -> store(set.changed(it -> it.ready = true)));
             return;
         }
         for (int ordinal = 0; ordinal < set.replicas; ordinal++) {

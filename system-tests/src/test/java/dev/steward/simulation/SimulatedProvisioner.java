@@ -9,20 +9,23 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.provisioner.model.Action;
-import dev.steward.provisioner.model.Application;
-import dev.steward.provisioner.model.Decision;
-import dev.steward.provisioner.model.Evidence;
-import dev.steward.provisioner.model.Hosting;
-import dev.steward.provisioner.model.Memory;
-import dev.steward.provisioner.model.Model;
-import dev.steward.provisioner.model.Policy;
-import dev.steward.provisioner.model.Presence;
-import dev.steward.provisioner.model.Provisioning;
-import dev.steward.provisioner.model.Reporting;
-import dev.steward.provisioner.model.Request;
-import dev.steward.provisioner.model.Sighting;
-import dev.steward.provisioner.model.Stage;
+import dev.steward.provisioner.application.rules.Action;
+import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.application.rules.ApplicationPlanner;
+import dev.steward.provisioner.application.rules.ApplicationProgress;
+import dev.steward.provisioner.application.rules.ApplicationState;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.FreshReads;
+import dev.steward.provisioner.application.rules.Plan;
+import dev.steward.provisioner.application.rules.Stage;
+import dev.steward.provisioner.application.rules.StatusReports;
+import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.model.rules.DeployedApplication;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.simulation.Thing.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,13 +34,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The provisioner's rules, with a cache that lags behind the cluster. */
 final class SimulatedProvisioner extends SimulatedService {
-    private static final Policy POLICY =
-            new Policy(History.MODELS.stream().map(ModelUuid::value).toList(), List.of(), "cluster-admin");
+    private static final OperatorPolicy POLICY = new OperatorPolicy(
+            History.MODELS.stream().map(ModelUuid::value).toList(), List.of(), "cluster-admin", Set.of());
 
     private final Map<Thing.Key, Thing> cache = new LinkedHashMap<>();
     private final List<Thing> unwatched = new ArrayList<>();
@@ -50,15 +53,15 @@ final class SimulatedProvisioner extends SimulatedService {
     @Override
     void store(Message message) {
         if (message instanceof ApplicationEvent event) {
-            if (change(event.key(), Application.UNKNOWN, application -> application.with(event))) {
+            if (change(event.key(), ApplicationEvents.UNKNOWN, application -> application.with(event))) {
                 wake(event.key());
             }
             return;
         }
-        Model before = row(message.key(), Model.UNKNOWN);
-        if (change(message.key(), Model.UNKNOWN, model -> model.with(message, true))) {
+        DesiredModel before = row(message.key(), DesiredModel.UNKNOWN);
+        if (change(message.key(), DesiredModel.UNKNOWN, model -> model.with(message, true))) {
             wake(message.key());
-            if (row(message.key(), Model.UNKNOWN).concernsApplicationsSince(before)) {
+            if (row(message.key(), DesiredModel.UNKNOWN).concernsApplicationsSince(before)) {
                 applicationsOf(message.key()).forEach(this::wake);
             }
         }
@@ -67,7 +70,8 @@ final class SimulatedProvisioner extends SimulatedService {
     @Override
     void started() {
         for (ModelUuid model : History.MODELS) {
-            if (Hosting.wantedBy(row(model.value(), Model.UNKNOWN)).isPresent()) {
+            if (NamespaceStatus.wantedBy(row(model.value(), DesiredModel.UNKNOWN))
+                    .isPresent()) {
                 wake(model.value());
             }
             applicationsOf(model.value()).forEach(this::wake);
@@ -96,35 +100,36 @@ final class SimulatedProvisioner extends SimulatedService {
             return done(key, null);
         }
         String[] parts = key.split("/", -1);
-        Model model = row(parts[0], Model.UNKNOWN);
+        DesiredModel model = row(parts[0], DesiredModel.UNKNOWN);
         var uuid = new ModelUuid(parts[0]);
         if (parts.length == 1) {
             Step host = () -> host(uuid, model);
             return model.isLocked() || model.destroying() ? afterEarlierRuns(key, host) : host;
         }
-        var request = new Request(uuid, new ApplicationName(parts[1]), model, row(key, Application.UNKNOWN), POLICY);
-        Memory memory = row("memory " + key, Memory.NONE);
+        var desired = new DesiredApplication(
+                uuid, new ApplicationName(parts[1]), model, row(key, ApplicationEvents.UNKNOWN), POLICY);
+        ApplicationState state = row("state " + key, ApplicationState.NONE);
         if (model.released()) {
-            return Provisioning.released(request, memory.report())
-                    .map(report -> tell(key, null, memory, report))
+            return ApplicationPlanner.released(desired, state.report())
+                    .map(report -> tell(key, null, state, report))
                     .orElse(done(key, null));
         }
-        return () -> look(key, request, memory);
+        return () -> look(key, desired, state);
     }
 
-    private Step host(ModelUuid uuid, Model model) {
-        Hosting before = row("hosting " + uuid, Hosting.PENDING);
-        ModelName name = Hosting.wantedBy(model).orElse(null);
+    private Step host(ModelUuid uuid, DesiredModel model) {
+        NamespaceStatus before = row("hosting " + uuid, NamespaceStatus.PENDING);
+        ModelName name = NamespaceStatus.wantedBy(model).orElse(null);
         if (name == null) {
             return () -> tell(uuid, model, null, before);
         }
         if (world.chance.fault(30)) {
             return () -> tell(uuid, model, BACKOFF, before.failing("Kubernetes does not answer"));
         }
-        Presence presence = ApplicationView.presence(world.cluster.get(Kind.NAMESPACE, "", name.value()), uuid);
-        Hosting hosting = Hosting.of(name, presence).orElse(null);
+        SyncState presence = ApplicationView.state(world.cluster.get(Kind.NAMESPACE, "", name.value()), uuid);
+        NamespaceStatus hosting = NamespaceStatus.of(name, presence).orElse(null);
         if (hosting != null) {
-            return () -> tell(uuid, model, presence == Presence.CURRENT ? null : Duration.ofSeconds(5), hosting);
+            return () -> tell(uuid, model, presence == SyncState.IN_SYNC ? null : Duration.ofSeconds(5), hosting);
         }
         return write(
                 List.of(Write.create(uuid, new Thing(Kind.NAMESPACE, "", name.value()).of(uuid, null, 0))),
@@ -136,97 +141,123 @@ final class SimulatedProvisioner extends SimulatedService {
                         List.of()));
     }
 
-    private Step tell(ModelUuid uuid, Model model, Duration again, Hosting hosting) {
-        List<ApplicationName> deployed = History.APPLICATIONS.stream()
-                .filter(name -> row("memory " + uuid + "/" + name, Memory.NONE)
+    private Step tell(ModelUuid uuid, DesiredModel model, Duration again, NamespaceStatus hosting) {
+        List<DeployedApplication> deployed = History.APPLICATIONS.stream()
+                .filter(name -> row("state " + uuid + "/" + name, ApplicationState.NONE)
                                 .progress()
                                 .stage()
                         != Stage.ABSENT)
+                .map(name -> new DeployedApplication(name.value(), true))
                 .toList();
         Runnable store = () -> {
-            if (change("hosting " + uuid, Hosting.PENDING, _ -> hosting)) {
+            if (change("hosting " + uuid, NamespaceStatus.PENDING, _ -> hosting)) {
                 applicationsOf(uuid.value()).forEach(this::wake);
             }
         };
         return commit(uuid.value(), again, store, List.of(hosting.statement(uuid, model, deployed)));
     }
 
-    private Step look(String key, Request request, Memory memory) {
-        var cached = new ApplicationView(request, cache);
-        Decision decision = decide(request, memory, cached);
-        boolean stands = switch (Evidence.neededFor(decision, request, memory, cached.sighting())) {
-            case CACHE -> true;
-            case SPOT_CHECK ->
-                decide(request, memory, new ApplicationView(request, spotChecked()))
-                        .equals(decision);
-            case EVERYTHING -> false;
+    private Step look(String key, DesiredApplication desired, ApplicationState state) {
+        Map<Thing.Key, Long> known = row("versions " + key, Map.of());
+        Function<Thing.Key, Thing> lookup = name -> {
+            Thing cached = cache.get(name);
+            boolean believed = name.kind() == Kind.NAMESPACE
+                    ? ApplicationView.state(cached, desired.modelUuid()) == SyncState.IN_SYNC
+                    : known.getOrDefault(name, 0L) <= (cached == null ? 0 : cached.resourceVersion);
+            return believed ? cached : world.cluster.things.get(name);
         };
-        if (!stands) {
-            return lookAtEverything(key, request, memory);
-        }
-        return decision instanceof Decision.Advance(var next)
-                ? advance(key, Duration.ZERO, memory, new Memory(next, memory.report()), List.of())
-                : carryOut(key, request, memory, cached, () -> lookAtEverything(key, request, memory));
+        var view = new ApplicationView(desired, state.progress().stage(), cache.values(), lookup);
+        Plan plan = plan(desired, state, view);
+        Step afresh = () -> lookAfresh(key, desired, state);
+        return FreshReads.areNeededFor(plan, desired, state, view.observed)
+                ? afresh.take()
+                : carryOut(key, desired, state, view, plan, afresh);
     }
 
-    private Map<Thing.Key, Thing> spotChecked() {
-        Predicate<Thing> checked = thing -> thing.is(Kind.NAMESPACE) || thing.is(Kind.STATEFUL_SET);
-        return Stream.concat(
-                        cache.values().stream().filter(checked.negate()),
-                        world.cluster.things.values().stream().filter(checked))
-                .collect(toMap(thing -> thing.key, thing -> thing));
-    }
-
-    private Step lookAtEverything(String key, Request request, Memory memory) {
+    private Step lookAfresh(String key, DesiredApplication desired, ApplicationState state) {
         if (world.chance.fault(30)) {
-            return tell(
-                    key,
-                    BACKOFF,
-                    memory,
-                    Reporting.unseen(
-                            request,
-                            memory.report(),
-                            Decision.Tell.error("ClusterUnreachable", "Kubernetes does not answer")));
+            Condition away = Reason.CLUSTER_UNREACHABLE.because("Kubernetes does not answer");
+            return tell(key, BACKOFF, state, StatusReports.unobserved(desired, state.report(), away));
         }
-        return carryOut(
-                key,
-                request,
-                memory,
-                new ApplicationView(request, world.cluster.things),
-                done(key, Duration.ofMillis(100)));
+        var view = new ApplicationView(
+                desired, state.progress().stage(), world.cluster.things.values(), world.cluster.things::get);
+        return carryOut(key, desired, state, view, plan(desired, state, view), done(key, BACKOFF));
     }
 
-    private Decision decide(Request request, Memory memory, ApplicationView view) {
-        return Provisioning.decide(request, memory.progress(), view.sighting(), world.chance.now);
+    private Plan plan(DesiredApplication desired, ApplicationState state, ApplicationView view) {
+        return ApplicationPlanner.plan(desired, state.progress(), view.observed, world.chance.now);
     }
 
-    private Step carryOut(String key, Request request, Memory memory, ApplicationView view, Step afterFailure) {
-        Sighting seen = view.sighting();
-        return switch (decide(request, memory, view)) {
-            case Decision.Advance(var next) ->
-                Provisioning.verdictAfter(next, request, seen, world.chance.now)
-                        .map(verdict -> {
-                            ApplicationStatus report = Reporting.of(request, next, seen, verdict);
-                            world.invariants.checkNews(memory.report(), report);
-                            return advance(key, verdict.recheck(), memory, new Memory(next, report), List.of(report));
-                        })
-                        .orElse(advance(key, Duration.ZERO, memory, new Memory(next, memory.report()), List.of()));
-            case Decision.Act(List<Action> actions) ->
-                write(
-                        actions.stream().map(view::writeFor).toList(),
-                        () -> !row(request.modelUuid().value(), Model.UNKNOWN).released(),
-                        made -> made ? done(key, Duration.ofMillis(250)) : afterFailure);
-            case Decision.Tell verdict -> {
-                ApplicationStatus report = Reporting.of(request, memory.progress(), seen, verdict);
-                world.invariants.checkNews(memory.report(), report);
-                yield tell(key, verdict.recheck(), memory, report);
+    private Step carryOut(
+            String key,
+            DesiredApplication desired,
+            ApplicationState state,
+            ApplicationView view,
+            Plan plan,
+            Step afterFailure) {
+        return switch (plan) {
+            case Plan.Store(var next) ->
+                ApplicationPlanner.conditionAfter(next, desired, view.observed, world.chance.now)
+                        .map(condition -> report(key, desired, state, next, view, condition))
+                        .orElse(store(key, Duration.ZERO, state, state.with(next), view.objects(), List.of()));
+            case Plan.Write(List<Action> actions, var _) -> {
+                List<Write> writes = actions.stream().map(view::writeFor).toList();
+                yield write(
+                        writes,
+                        () -> !row(desired.modelUuid().value(), DesiredModel.UNKNOWN)
+                                .released(),
+                        made -> made
+                                ? store(
+                                        key,
+                                        Duration.ZERO,
+                                        state,
+                                        state,
+                                        Stream.concat(
+                                                view.objects(),
+                                                writes.stream().flatMap(write -> Stream.ofNullable(write.next()))),
+                                        List.of())
+                                : afterFailure);
             }
+            case Plan.Report(Condition condition) -> report(key, desired, state, state.progress(), view, condition);
         };
     }
 
-    private Step advance(String key, Duration again, Memory before, Memory after, List<ApplicationStatus> reports) {
+    private Step report(
+            String key,
+            DesiredApplication desired,
+            ApplicationState state,
+            ApplicationProgress progress,
+            ApplicationView view,
+            Condition condition) {
+        ApplicationStatus report =
+                StatusReports.of(desired, state.with(progress), view.observed, condition, world.chance.now);
+        long lastWrite = row("versions " + key, Map.<Thing.Key, Long>of()).entrySet().stream()
+                .filter(version -> version.getKey().kind() == Kind.STATEFUL_SET)
+                .mapToLong(Map.Entry::getValue)
+                .findAny()
+                .orElse(0);
+        world.invariants.checkNews(state.report(), report, desired.specification(), lastWrite);
+        return store(
+                key,
+                condition.recheck(),
+                state,
+                new ApplicationState(progress, report, List.of()),
+                view.objects(),
+                List.of(report));
+    }
+
+    private Step store(
+            String key,
+            Duration again,
+            ApplicationState before,
+            ApplicationState after,
+            Stream<Thing> seen,
+            List<ApplicationStatus> reports) {
+        Map<Thing.Key, Long> versions =
+                seen.collect(toMap(thing -> thing.key, thing -> thing.resourceVersion, Math::max));
         Runnable store = () -> {
-            change("memory " + key, Memory.NONE, _ -> after);
+            change("state " + key, ApplicationState.NONE, _ -> after);
+            change("versions " + key, Map.of(), _ -> versions);
             if (after.progress().stage() != before.progress().stage()) {
                 wake(key.substring(0, key.indexOf('/')));
             }
@@ -234,11 +265,14 @@ final class SimulatedProvisioner extends SimulatedService {
         return commit(key, again, store, reports);
     }
 
-    private Step tell(String key, Duration again, Memory memory, ApplicationStatus report) {
+    private Step tell(String key, Duration again, ApplicationState state, ApplicationStatus report) {
         return commit(
                 key,
                 again,
-                () -> change("memory " + key, Memory.NONE, _ -> new Memory(memory.progress(), report)),
+                () -> change(
+                        "state " + key,
+                        ApplicationState.NONE,
+                        _ -> new ApplicationState(state.progress(), report, List.of())),
                 List.of(report));
     }
 

@@ -1,5 +1,6 @@
 package dev.steward.simulation;
 
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Controller;
@@ -23,6 +24,9 @@ final class Thing implements Cloneable {
     /** The namespace is empty for a cluster-scoped object. */
     record Key(Kind kind, String namespace, String name) {}
 
+    /** What a StatefulSet's status says of its pods. */
+    record PodCounts(long present, long updated, long ready) {}
+
     final Key key;
     long uid;
     long resourceVersion;
@@ -41,6 +45,8 @@ final class Thing implements Cloneable {
     boolean ready;
 
     Specification specification;
+    KubernetesObject manifest;
+    PodCounts podCounts = new PodCounts(0, 0, 0);
     int replicas;
     int ordinal;
     Controller controller;

@@ -12,6 +12,7 @@ import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Says whether the units run as they should, and otherwise what is most in the way. */
 final class UnitReadiness {
@@ -50,7 +51,8 @@ final class UnitReadiness {
         }
         // The cached pods may be older than Steward's last write. The StatefulSet's status cannot be.
         JsonView status = live.at("status");
-        return status.number(0, "readyReplicas") == scale && status.number(0, "replicas") == scale
+        return Stream.of("replicas", "updatedReplicas", "readyReplicas")
+                        .allMatch(count -> status.number(0, count) == scale)
                 ? Condition.ACTIVE
                 : NOT_YET_OBSERVED;
     }

@@ -1,10 +1,12 @@
-package dev.steward.provisioner.model;
+package dev.steward.provisioner.application.rules;
 
-import static dev.steward.provisioner.model.Scene.act;
+import static dev.steward.provisioner.application.rules.Scene.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ModelName;
+import dev.steward.provisioner.model.rules.DesiredModel;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,40 +14,39 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IsolationTest {
-    private static final Decision REVOKE = act(new Action.Delete(Part.CLUSTER_ROLE_BINDING));
+    private static final Plan REVOKE = write(new Action.Delete(Scene.TRUST));
 
     private final Scene scene = new Scene(1);
 
     @Test
     void rightsComeBeforeThePodsThatNeedThem() {
-        scene.want("\"trust\": true").send(Given.scaled(3, 2)).part(Part.STATEFUL_SET, Presence.OUTDATED);
-        assertThat(scene.next()).isEqualTo(act(new Action.Put(Part.CLUSTER_ROLE_BINDING)));
-        assertThat(scene.part(Part.CLUSTER_ROLE_BINDING, Presence.CURRENT).next())
-                .isEqualTo(act(new Action.Put(Part.STATEFUL_SET)));
+        scene.want("\"trust\": true").send(Given.scaled(3, 2)).outdated(Scene.STATEFUL_SET);
+        assertThat(scene.next()).isEqualTo(write(new Action.Put(Scene.TRUST)));
+
+        scene.live.put(Scene.TRUST, trusted().live.get(Scene.TRUST));
+        assertThat(scene.next()).isEqualTo(write(new Action.Put(Scene.STATEFUL_SET)));
     }
 
     @Test
     void trustIsRevokedOnceAnythingThatItRestsOnIsGone() {
         assertThat(trusted().report().trusted()).isTrue();
         Scene disallowed = trusted();
-        disallowed.policy = new Policy(List.of(), List.of(), "cluster-admin");
+        disallowed.policy = Scene.policy(List.of(), List.of());
         Scene homeless = trusted();
-        homeless.namespace = Presence.MISSING;
+        homeless.namespace = SyncState.MISSING;
         assertThat(List.of(
                         disallowed,
                         homeless,
                         trusted().want("\"charmFormat\": 1"),
-                        trusted().part(Part.SERVICE_ACCOUNT, Presence.FOREIGN)))
+                        trusted().foreign(Scene.ACCOUNT)))
                 .map(Scene::next)
                 .containsOnly(REVOKE);
     }
 
     @Test
     void someoneElsesAccountIsGrantedNothing() {
-        scene.want("\"trust\": true")
-                .part(Part.SERVICE_ACCOUNT, Presence.FOREIGN)
-                .part(Part.ROLE_BINDING, Presence.MISSING);
-        assertThat(scene.told().reason()).isEqualTo("NameTaken");
+        scene.want("\"trust\": true").foreign(Scene.ACCOUNT).deleted(Scene.ROLE_BINDING);
+        assertThat(scene.report().reason()).isEqualTo("NameTaken");
     }
 
     @ParameterizedTest
@@ -59,17 +60,16 @@ class IsolationTest {
         "'', false"
     })
     void theSettingGivesModelsByNamePatternOrUuid(String entry, boolean allowed) {
-        assertThat(new Policy(List.of(entry), List.of(), "").allowsTrust(Given.ALIVE))
+        assertThat(Scene.policy(List.of(entry), List.of()).allowsTrust(Given.ALIVE))
                 .isEqualTo(allowed);
     }
 
     @Test
     void aModelCannotBeNamedAfterATrustedModelsUuid() {
         String uuid = "00000000-7a41-4d0b-9c55-1b2a6d8e9f10";
-        Model impostor =
-                Model.UNKNOWN.with(new ModelCreated(Given.MODEL, 1, new ModelName(uuid), false, null, null), true);
-        assertThat(new Policy(List.of(uuid), List.of(), "").allowsTrust(impostor))
-                .isFalse();
+        DesiredModel impostor = DesiredModel.UNKNOWN.with(
+                new ModelCreated(Given.MODEL, 1, new ModelName(uuid), false, null, null), true);
+        assertThat(Scene.policy(List.of(uuid), List.of()).allowsTrust(impostor)).isFalse();
     }
 
     @ParameterizedTest
@@ -104,9 +104,9 @@ class IsolationTest {
             {'spec': {'volumes': [{'ephemeral': {'volumeClaimTemplate': {'spec': {'volumeName': 'v'}}}}]}} | volumeName
             """)
     void someFieldsAreForbiddenInEveryModel(String json, String field) {
-        scene.policy = new Policy(List.of("*"), List.of("*"), "cluster-admin");
+        scene.policy = Scene.policy(List.of("*"), List.of("*"));
         assertThat(overlay(json).reason()).isEqualTo("PodTemplateForbidden");
-        assertThat(scene.told().message()).contains(field);
+        assertThat(scene.condition().message()).contains(field);
     }
 
     @ParameterizedTest
@@ -120,15 +120,17 @@ class IsolationTest {
             })
     void privilegesNeedTheOperatorsLeave(String spec) {
         assertThat(overlay("{'spec': {" + spec + "}}").message()).endsWith("steward.provisioner.privileged-models");
-        scene.policy = new Policy(List.of(), List.of("shop"), "cluster-admin");
-        assertThat(scene.told().reason()).isNull();
+        scene.policy = Scene.policy(List.of(), List.of("shop"));
+        assertThat(scene.report().reason()).isNull();
     }
 
-    private Decision.Tell overlay(String json) {
-        return scene.want("\"podTemplate\": " + json.replace('\'', '"')).told();
+    private ApplicationStatus overlay(String json) {
+        return scene.want("\"podTemplate\": " + json.replace('\'', '"'))
+                .applied()
+                .report();
     }
 
     private static Scene trusted() {
-        return new Scene(1).want("\"trust\": true").part(Part.CLUSTER_ROLE_BINDING, Presence.CURRENT);
+        return new Scene(1, "\"trust\": true");
     }
 }

@@ -1,4 +1,4 @@
-package dev.steward.provisioner.model;
+package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
@@ -13,13 +13,14 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.UnitName;
+import dev.steward.provisioner.model.rules.DesiredModel;
 
 /** Events for the rules' tests. */
 final class Given {
     static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     static final ApplicationName DB = new ApplicationName("db");
-    static final Model ALIVE =
-            Model.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null), true);
+    static final DesiredModel ALIVE =
+            DesiredModel.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null), true);
 
     private Given() {}
 
@@ -40,8 +41,8 @@ final class Given {
         return new ApplicationRemoved(MODEL, DB, version, storage);
     }
 
-    static Application after(ApplicationEvent... events) {
-        Application application = Application.UNKNOWN;
+    static ApplicationEvents after(ApplicationEvent... events) {
+        ApplicationEvents application = ApplicationEvents.UNKNOWN;
         for (ApplicationEvent event : events) {
             application = application.with(event);
         }

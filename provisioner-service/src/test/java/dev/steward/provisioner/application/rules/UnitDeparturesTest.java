@@ -1,10 +1,10 @@
-package dev.steward.provisioner.model;
+package dev.steward.provisioner.application.rules;
 
-import static dev.steward.provisioner.model.Given.dead;
-import static dev.steward.provisioner.model.Given.desired;
-import static dev.steward.provisioner.model.Given.removed;
-import static dev.steward.provisioner.model.Given.scaled;
-import static dev.steward.provisioner.model.Scene.act;
+import static dev.steward.provisioner.application.rules.Given.dead;
+import static dev.steward.provisioner.application.rules.Given.desired;
+import static dev.steward.provisioner.application.rules.Given.removed;
+import static dev.steward.provisioner.application.rules.Given.scaled;
+import static dev.steward.provisioner.application.rules.Scene.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.report.ApplicationStatus.Status;
@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class TeardownTest {
+class UnitDeparturesTest {
     private final Scene scene =
             new Scene(12).want("\"unitTeardown\": {\"timeout\": \"1m\"}").send(scaled(3, 9));
 
@@ -27,14 +27,14 @@ class TeardownTest {
                 .containsExactly("db/9@3", "db/10@3", "db/11@3");
 
         scene.send(dead(2, 3, null), dead(9, 3, null), dead(11, 3, "uid-11"));
-        assertThat(scene.told().message()).endsWith("unit 10");
+        assertThat(scene.condition().message()).endsWith("unit 10");
         assertThat(scene.report().units().get(9).life()).isEqualTo(Unit.Life.DEAD);
         assertThat(scene.report().units().get(2).life()).isEqualTo(Unit.Life.ALIVE);
 
-        assertThat(scene.send(dead(10, 3, null)).next()).isEqualTo(act(new Action.Scale(9)));
-        scene.replicas = 9;
+        assertThat(scene.send(dead(10, 3, null)).next()).isEqualTo(write(new Action.Scale(Scene.STATEFUL_SET, 9)));
+        scene.replicas(9);
         scene.pods.keySet().removeIf(ordinal -> ordinal >= 9);
-        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
         assertThat(scene.progress.departures()).isEmpty();
     }
 
@@ -42,27 +42,28 @@ class TeardownTest {
     void theTimeoutCountsFromWhenEachUnitWasMarked() {
         scene.next();
         scene.now = scene.now.plusSeconds(40);
-        assertThat(scene.send(scaled(4, 8)).told().recheck()).isEqualTo(Duration.ofSeconds(20));
+        assertThat(scene.send(scaled(4, 8)).condition().recheck()).isEqualTo(Duration.ofSeconds(20));
         scene.now = scene.now.plusSeconds(20);
-        assertThat(scene.told().message()).endsWith("unit 8");
+        assertThat(scene.condition().message()).endsWith("unit 8");
         scene.now = scene.now.plusSeconds(40);
-        assertThat(scene.next()).isEqualTo(act(new Action.Scale(8)));
+        assertThat(scene.next()).isEqualTo(write(new Action.Scale(Scene.STATEFUL_SET, 8)));
     }
 
     @Test
     void unitsThatAreWantedAgainLiveOnAndADeadOneStartsAfresh() {
         scene.next();
-        assertThat(scene.send(dead(11, 3, null), scaled(4, 12)).next()).isEqualTo(act(new Action.DeletePod("db-11")));
+        assertThat(scene.send(dead(11, 3, null), scaled(4, 12)).next())
+                .isEqualTo(write(new Action.DeletePod(Scene.podRef(11))));
         scene.pod(11, "new", true, Unit.Status.RUNNING, "");
         assertThat(scene.report().units()).hasSize(12).allMatch(unit -> unit.life() == Unit.Life.ALIVE);
-        assertThat(scene.told().status()).isEqualTo(Status.ACTIVE);
+        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
     }
 
     @Test
     void anAnswerToAnotherQuestionOrFromAnotherPodDoesNotCount() {
         scene.send(dead(9, 70, null)).next();
         scene.send(dead(10, 2, null), dead(11, 3, "another"));
-        assertThat(scene.told().message()).endsWith("unit 9, 10, 11");
+        assertThat(scene.condition().message()).endsWith("unit 9, 10, 11");
         assertThat(scene.report().units().get(9).dyingVersion()).isEqualTo(71);
     }
 
@@ -76,14 +77,14 @@ class TeardownTest {
 
     @Test
     void aRolloutWaitsForTheTeardown() {
-        assertThat(scene.part(Part.STATEFUL_SET, Presence.OUTDATED).told().reason())
-                .isEqualTo("UnitsDying");
+        assertThat(scene.outdated(Scene.STATEFUL_SET).report().reason()).isEqualTo("UnitsDying");
     }
 
     @Test
     void withoutUnitTeardownTheUnitsGoAtOnce() {
         scene.next();
-        assertThat(scene.send(desired(4, null)).next()).isEqualTo(act(new Action.Scale(9)));
+        assertThat(scene.send(desired(4, null, "\"trust\": false")).next())
+                .isEqualTo(write(new Action.Scale(Scene.STATEFUL_SET, 9)));
     }
 
     @Test
@@ -92,6 +93,6 @@ class TeardownTest {
         assertThat(scene.report().status()).isEqualTo(Status.TERMINATING);
         assertThat(scene.report().units()).allMatch(unit -> unit.dyingVersion() == 4);
         IntStream.range(0, 12).forEach(ordinal -> scene.send(dead(ordinal, 4, null)));
-        assertThat(((Decision.Act) scene.next()).actions()).startsWith(new Action.Delete(Part.STATEFUL_SET));
+        assertThat(scene.actions()).startsWith(new Action.Delete(Scene.STATEFUL_SET));
     }
 }

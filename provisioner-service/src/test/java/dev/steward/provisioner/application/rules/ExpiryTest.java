@@ -1,10 +1,12 @@
-package dev.steward.provisioner.model;
+package dev.steward.provisioner.application.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationStorage;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExpiryTest {
@@ -12,11 +14,11 @@ class ExpiryTest {
 
     @Test
     void aRunningOrHalfRemovedApplicationKeepsItsSpecification() {
-        assertThat(expired()).isEqualTo(scene.application);
+        assertThat(expired()).isEqualTo(scene.events);
 
         scene.send(Given.removed(2, ApplicationStorage.KEEP)).next();
-        assertThat(scene.application.expiring(scene.model, new Memory(scene.progress, null)))
-                .isEqualTo(scene.application);
+        assertThat(scene.events.expiring(scene.model, new ApplicationState(scene.progress, null, List.of())))
+                .isEqualTo(scene.events);
     }
 
     @Test
@@ -24,24 +26,24 @@ class ExpiryTest {
         ApplicationStatus removed =
                 scene.send(Given.removed(2, ApplicationStorage.KEEP)).emptied().report();
 
-        scene.application = expired();
+        scene.events = expired();
 
-        assertThat(Json.write(scene.application)).doesNotContain("containers");
-        assertThat(scene.application.with(Given.desired(1, 1))).isEqualTo(scene.application);
+        assertThat(Json.write(scene.events)).doesNotContain("containers");
+        assertThat(scene.events.with(Given.desired(1, 1))).isEqualTo(scene.events);
         assertThat(scene.report()).isEqualTo(removed);
-        assertThat(scene.send(Given.desired(3, 1)).application.specification()).isNotNull();
+        assertThat(scene.send(Given.desired(3, 1)).events.specification()).isNotNull();
     }
 
     @Test
     void oneWhoseModelCameTooLateSaysSoAndAnOlderRemovalErasesNothing() {
-        scene.model = Model.UNKNOWN;
+        scene.model = DesiredModel.UNKNOWN;
         scene.send(Given.removed(2, ApplicationStorage.DESTROY), Given.desired(3, 1))
                 .at(Stage.ABSENT);
-        scene.application = expired();
+        scene.events = expired();
 
         scene.model = Given.ALIVE;
 
-        assertThat(scene.claim(0, false).told().reason()).isEqualTo("Expired");
+        assertThat(scene.claim(0, false).report().reason()).isEqualTo("Expired");
         assertThat(scene.report().observed()).containsEntry("application", 3L);
     }
 
@@ -49,18 +51,19 @@ class ExpiryTest {
     void oneThatWasOnlyObservedIsStillNeverWrittenTo() {
         scene.want("\"statusOnly\": true")
                 .send(Given.removed(9, ApplicationStorage.DESTROY))
-                .claim(0, false);
+                .emptied()
+                .foreign(Scene.STATEFUL_SET);
 
-        scene.application = expired();
+        scene.events = expired();
 
-        assertThat(scene.application.desired()).isNull();
-        assertThat(scene.told().status()).isEqualTo(ApplicationStatus.Status.REMOVED);
+        assertThat(scene.events.desired()).isNull();
+        assertThat(scene.condition().status()).isEqualTo(ApplicationStatus.Status.REMOVED);
     }
 
-    private Application expired() {
+    private ApplicationEvents expired() {
         ApplicationStatus report = scene.report();
         return Json.read(
-                Json.write(scene.application.expiring(scene.model, new Memory(scene.progress, report))),
-                Application.class);
+                Json.write(scene.events.expiring(scene.model, new ApplicationState(scene.progress, report, List.of()))),
+                ApplicationEvents.class);
     }
 }

@@ -1,10 +1,10 @@
-package dev.steward.provisioner.model;
+package dev.steward.provisioner.application.rules;
 
 import static dev.steward.events.value.ApplicationStorage.KEEP;
-import static dev.steward.provisioner.model.Given.after;
-import static dev.steward.provisioner.model.Given.desired;
-import static dev.steward.provisioner.model.Given.removed;
-import static dev.steward.provisioner.model.Given.scaled;
+import static dev.steward.provisioner.application.rules.Given.after;
+import static dev.steward.provisioner.application.rules.Given.desired;
+import static dev.steward.provisioner.application.rules.Given.removed;
+import static dev.steward.provisioner.application.rules.Given.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,7 +20,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class ApplicationTest {
+class ApplicationEventsTest {
     @Property(seed = "1", tries = 300)
     void theOrderAndRepeatsOfEventsDoNotMatter(@ForAll long seed) {
         var random = new Random(seed);
@@ -34,34 +34,37 @@ class ApplicationTest {
                     .filter(event -> random.nextInt(3) == 0)
                     .forEach(events::add);
         }
-        Application inOrder = after(events.toArray(ApplicationEvent[]::new));
+        ApplicationEvents inOrder = after(events.toArray(ApplicationEvent[]::new));
         events.addAll(List.copyOf(events));
         Collections.shuffle(events, random);
 
         assertThat(after(events.toArray(ApplicationEvent[]::new))).isEqualTo(inOrder);
-        assertThat(Json.read(Json.write(inOrder), Application.class)).isEqualTo(inOrder);
+        assertThat(Json.read(Json.write(inOrder), ApplicationEvents.class)).isEqualTo(inOrder);
     }
 
     @Test
     void aSpecificationWithoutAScaleKeepsTheLastOneGiven() {
-        assertThat(after(desired(1, null)).scale()).isOne();
-        assertThat(after(desired(1, 3), desired(2, null)).scale()).isEqualTo(3);
-        assertThat(after(desired(1, 3), scaled(2, 0), desired(3, null)).scale()).isZero();
+        assertThat(after(desired(1, null)).statedScale()).isNull();
+        assertThat(after(desired(1, 3), desired(2, null)).statedScale().scale()).isEqualTo(3);
+        assertThat(after(desired(1, 3), scaled(2, 0), desired(3, null))
+                        .statedScale()
+                        .scale())
+                .isZero();
     }
 
     @Test
     void aRemovalVoidsTheScalesBelowIt() {
         assertThat(after(desired(1, 3), scaled(2, 5), removed(3, KEEP), desired(4, null))
-                        .scale())
-                .isOne();
+                        .statedScale())
+                .isNull();
     }
 
     @Test
     void onEqualVersionsRemovedBeatsScaledBeatsDesired() {
-        assertThat(after(desired(1, 3), scaled(1, 5)).scale()).isEqualTo(5);
+        assertThat(after(desired(1, 3), scaled(1, 5)).statedScale().scale()).isEqualTo(5);
         assertThat(after(desired(1, 3), removed(1, KEEP)).specification()).isNull();
-        assertThat(after(scaled(1, 5), removed(1, KEEP), desired(2, null)).scale())
-                .isOne();
+        assertThat(after(scaled(1, 5), removed(1, KEEP), desired(2, null)).statedScale())
+                .isNull();
     }
 
     @Test

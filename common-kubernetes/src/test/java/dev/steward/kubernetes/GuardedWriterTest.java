@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WriterTest extends InOwnNamespace {
+class GuardedWriterTest extends InOwnNamespace {
     @Test
     void aNamesakeIsNeitherAdoptedNorChangedNorDeleted() {
         ConfigMap theirs = others.resource(settings(Map.of("a", "theirs"))
@@ -22,14 +26,14 @@ class WriterTest extends InOwnNamespace {
                         .build())
                 .create();
 
-        assertStale(() -> writer.create(settings(Map.of("a", "ours"))));
-        assertThatThrownBy(() -> writer.apply(settings(Map.of("a", "ours")), theirs))
+        assertStale(() -> create(settings(Map.of("a", "ours"))));
+        assertThatThrownBy(() -> apply(settings(Map.of("a", "ours")), theirs)).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.patch(json(theirs), Map.of("data", Map.of("a", "ours"))))
                 .hasMessageContaining("Refusing");
-        assertThatThrownBy(() -> writer.edit(theirs, "data", Map.of("a", "ours")))
+        assertThatThrownBy(() -> writer.delete(json(theirs))).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.deleteLegacy(json(theirs))).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.annotate(json(theirs), Map.of("a", "b")))
                 .hasMessageContaining("Refusing");
-        assertThatThrownBy(() -> writer.delete(theirs)).hasMessageContaining("Refusing");
-        assertThatThrownBy(() -> writer.deleteLegacy(theirs)).hasMessageContaining("Refusing");
-        assertThatThrownBy(() -> writer.annotate(theirs, Map.of("a", "b"))).hasMessageContaining("Refusing");
 
         assertThat(live(ConfigMap.class)).isEqualTo(theirs);
     }
@@ -39,51 +43,51 @@ class WriterTest extends InOwnNamespace {
         ConfigMap theirs = others.resource(settings(Map.of())).create();
 
         assertThat(kubernetes.namespace(namespace, model)).isEmpty();
-        assertThatThrownBy(
-                        () -> writer.deleteFrom(kubernetes.namespace(namespace).orElseThrow(), theirs))
+        assertThatThrownBy(() ->
+                        writer.deleteFrom(json(kubernetes.namespace(namespace).orElseThrow()), json(theirs)))
                 .hasMessageContaining("Refusing");
     }
 
     @Test
     void aPausedReplicaCannotUndoALaterScale() {
-        writer.create(workload(3));
+        create(workload(3));
         StatefulSet seenBeforeThePause = settled();
-        writer.apply(workload(5), seenBeforeThePause);
+        apply(workload(5), seenBeforeThePause);
 
-        assertStale(() -> writer.apply(workload(3), seenBeforeThePause));
-        assertStale(() -> writer.edit(seenBeforeThePause, "spec", Map.of("replicas", 3)));
-        assertStale(() -> writer.delete(seenBeforeThePause));
+        assertStale(() -> apply(workload(3), seenBeforeThePause));
+        assertStale(() -> writer.patch(json(seenBeforeThePause), Map.of("spec", Map.of("replicas", 3))));
+        assertStale(() -> writer.delete(json(seenBeforeThePause)));
 
         assertThat(live(StatefulSet.class).getSpec().getReplicas()).isEqualTo(5);
     }
 
     @Test
     void anApplyDoesNotBringADeletedObjectBack() {
-        writer.create(settings(Map.of("a", "1")));
-        writer.apply(settings(Map.of("a", "2")), live(ConfigMap.class));
+        create(settings(Map.of("a", "1")));
+        apply(settings(Map.of("a", "2")), live(ConfigMap.class));
         ConfigMap seen = live(ConfigMap.class);
         others.resource(seen).delete();
 
-        assertStale(() -> writer.apply(settings(Map.of("a", "3")), seen));
-        writer.delete(seen);
+        assertStale(() -> apply(settings(Map.of("a", "3")), seen));
+        writer.delete(json(seen));
 
         assertThat(kubernetes.get(ConfigMap.class, namespace, "db")).isEmpty();
     }
 
     @Test
     void aGuardThatObjectsStopsTheWrite() {
-        GuardedWriter deposed = kubernetes.writer(labels, () -> {
+        GuardedWriter deposed = kubernetes.writer(owner, () -> {
             throw new IllegalStateException("lease lost");
         });
 
-        assertThatThrownBy(() -> deposed.create(settings(Map.of()))).hasMessage("lease lost");
+        assertThatThrownBy(() -> deposed.create(json(settings(Map.of())))).hasMessage("lease lost");
         assertThat(kubernetes.get(ConfigMap.class, namespace, "db")).isEmpty();
     }
 
     @Test
     void aRefusalSaysWhatTheServerSaid() {
         assertThatExceptionOfType(ClusterException.class)
-                .isThrownBy(() -> writer.create(service(70000)))
+                .isThrownBy(() -> create(service(70000)))
                 .withMessageContaining("spec.ports[0].port")
                 .matches(failure -> failure.kind() == ClusterException.Kind.REFUSED);
     }
@@ -100,15 +104,41 @@ class WriterTest extends InOwnNamespace {
                 .setAdditionalProperty("livenessProbe", Map.of("httpGet", Map.of("port", 80, field, "/")));
 
         assertThatExceptionOfType(ClusterException.class)
-                .isThrownBy(() -> writer.create(wanted))
+                .isThrownBy(() -> create(wanted))
                 .withMessageContaining(field)
                 .matches(failure -> failure.kind() == ClusterException.Kind.REFUSED);
 
-        writer.create(workload(0));
+        create(workload(0));
         assertThatExceptionOfType(ClusterException.class)
-                .isThrownBy(() -> writer.apply(wanted, settled()))
+                .isThrownBy(() -> apply(wanted, settled()))
                 .withMessageContaining(field)
                 .matches(failure -> failure.kind() == ClusterException.Kind.REFUSED);
+    }
+
+    @Test
+    void aDryRunRefusesWhatTheWriteWouldAndChangesNothing() {
+        writer.dryRunCreate(json(service(80)));
+        assertThat(kubernetes.get(Service.class, namespace, "db")).isEmpty();
+        create(service(80));
+
+        KubernetesObject current = writer.dryRunApply(json(service(81)), json(live(Service.class)), MATCHER);
+
+        assertThatThrownBy(() -> writer.dryRunApply(json(service(70000)), current, MATCHER))
+                .hasMessageContaining("spec.ports[0].port");
+        assertThat(differs(service(80), live(Service.class))).isFalse();
+        assertThat(writer.apply(json(service(81)), current, MATCHER).at("spec").each("ports", "port"))
+                .map(JsonView::value)
+                .containsExactly(81);
+    }
+
+    @Test
+    void aPodWithoutLabelsIsDeletedOnlyThroughItsOwnController() {
+        create(workload(0));
+        KubernetesObject strangers =
+                ResourceType.POD.named("db-0").with(List.of(Map.of("uid", "other")), "metadata", "ownerReferences");
+
+        assertThatThrownBy(() -> writer.deletePodOf(json(live(StatefulSet.class)), strangers))
+                .hasMessageContaining("Refusing");
     }
 
     private static void assertStale(Runnable write) {

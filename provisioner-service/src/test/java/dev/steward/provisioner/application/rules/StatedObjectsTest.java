@@ -1,0 +1,242 @@
+package dev.steward.provisioner.application.rules;
+
+import static dev.steward.provisioner.application.rules.Stated.SETTINGS;
+import static dev.steward.provisioner.application.rules.Stated.WEB;
+import static dev.steward.provisioner.application.rules.Stated.change;
+import static dev.steward.provisioner.application.rules.Stated.deployment;
+import static dev.steward.provisioner.application.rules.Stated.object;
+import static dev.steward.provisioner.application.rules.Stated.running;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Unit;
+import dev.steward.events.report.Warning;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatedObjectsTest {
+    private static final ObjectRef SETTINGS_REF = ResourceType.CONFIG_MAP.ref("settings");
+    private static final String WEB_1 = deployment("web", "web:1", "'replicas': 2,");
+    private static final String INGRESS = object("networking.k8s.io/v1", "Ingress", "front", "'spec': {}");
+    private static final String CLAIM = object(
+            "v1",
+            "PersistentVolumeClaim",
+            "files",
+            "'spec': {'accessModes': ['ReadWriteOnce'], 'resources': {'requests': {'storage': '1Gi'}}}");
+
+    private final Scene scene = running(WEB_1, SETTINGS);
+
+    @Test
+    void stewardLabelsOnlyAnObjectsOwnMetadataAndKeepsTheAuthorsName() {
+        KubernetesObject web = running(
+                        WEB_1.replace(
+                                "'name': 'web'}",
+                                "'name': 'web', 'uid': 'exported', 'labels': {'app.kubernetes.io/name': 'mine', 'app.kubernetes.io/managed-by': 'Helm'}}"))
+                .observed()
+                .object(WEB)
+                .orElseThrow()
+                .manifest();
+
+        assertThat(web.at("metadata", "labels").fields())
+                .containsEntry("app.kubernetes.io/name", "mine")
+                .containsEntry("app.kubernetes.io/managed-by", "steward");
+        assertThat(Owner.of(web)).contains(scene.desired().owner());
+        assertThat(web.uid()).isEmpty();
+        assertThat(web.at("spec"))
+                .isEqualTo(Stated.desired(1, WEB_1)
+                        .specification()
+                        .objects()
+                        .getFirst()
+                        .at("spec"));
+    }
+
+    @Test
+    void aFirstDeploymentWritesWhatPodsUseBeforeThemAndNeedsNoDryRun() {
+        assertThat(scene.emptied().next()).isEqualTo(Scene.write(new Action.Put(SETTINGS_REF), new Action.Put(WEB)));
+    }
+
+    @Test
+    void aChangeToSeveralObjectsIsTriedWholeFirstAndNothingIsPrunedIfItIsRefused() {
+        change(scene, WEB_1.replace("web:1", "web:2").replace("2,", "5,"), INGRESS);
+        assertThat(((Plan.Write) scene.next()).dryRunFirst()).isTrue();
+
+        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("no").about(WEB));
+        assertThat(scene.report().message()).isEqualTo("Deployment web: no");
+        assertThat(scene.send(Given.scaled(9, 3)).actions()).containsExactly(new Action.Scale(WEB, 3));
+    }
+
+    @Test
+    void theReportHasEachObjectAndTheImagesThatWereApplied() {
+        assertThat(scene.report().objects())
+                .containsExactly(
+                        new ObjectStatus("ConfigMap", "settings", Status.ACTIVE, ""),
+                        new ObjectStatus("Deployment", "web", Status.ACTIVE, ""));
+
+        ApplicationStatus blocked = change(
+                        scene, WEB_1.replace("web:1", "web:2").replace("{'app': 'a'}},", "{'app': 'b'}},"))
+                .report();
+
+        assertThat(blocked.reason()).isEqualTo("FieldImmutable");
+        assertThat(blocked.message()).isEqualTo("Deployment web: spec.selector cannot change");
+        assertThat(blocked.images()).containsExactly("web:1");
+        assertThat(blocked.scale()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"observedGeneration", "updatedReplicas", "availableReplicas"})
+    void aWorkloadIsNotActiveUntilItHasRolledOut(String count) {
+        assertThat(scene.edit(WEB, 0, "status", count).condition().reason()).isEqualTo(Reason.OBJECTS_NOT_READY);
+    }
+
+    @Test
+    void anUnreadyWorkloadNamesItsPodAndTheCause() {
+        scene.edit(WEB, 0, "status", "availableReplicas");
+        scene.statedPods.put(WEB, List.of(Scene.pod("web-x", Unit.Status.ERROR, "ErrImagePull")));
+        assertThat(scene.report().message()).isEqualTo("Deployment web: pod web-x: ErrImagePull");
+
+        scene.missing.put(
+                WEB,
+                List.of(new ConfigReference(ResourceType.CONFIG_MAP, "theirs", null, ConfigReference.Need.REQUIRED)));
+        assertThat(scene.report().message()).isEqualTo("Deployment web: pod web-x waits for the ConfigMap theirs");
+        assertThat(scene.condition().recheck()).isPositive();
+    }
+
+    @Test
+    void aKindWithNoClassFollowsItsReadyCondition() {
+        var widget = new ObjectRef("example.com", "Widget", "w");
+        Scene custom = running(object("example.com/v1", "Widget", "w", "'spec': {}"));
+        assertThat(custom.condition()).isEqualTo(Condition.ACTIVE);
+
+        custom.edit(
+                widget, List.of(Map.of("type", "Ready", "status", "False", "message", "cold")), "status", "conditions");
+        assertThat(custom.report().message()).isEqualTo("Widget w: cold");
+
+        custom.edit(
+                widget,
+                List.of(Map.of("type", "Ready", "status", "True", "observedGeneration", 0)),
+                "status",
+                "conditions");
+        assertThat(custom.condition().status()).isEqualTo(Status.WAITING);
+    }
+
+    @Test
+    void whatPodsUseIsPrunedOnlyAfterTheRollout() {
+        Scene changed = change(running(WEB_1, SETTINGS, INGRESS), WEB_1).edit(WEB, 1, "status", "updatedReplicas");
+        ObjectRef ingress = new ObjectRef("networking.k8s.io", "Ingress", "front");
+        assertThat(changed.actions()).containsExactly(new Action.Delete(ingress));
+        assertThat(changed.deleted(ingress).condition().status()).isEqualTo(Status.WAITING);
+
+        assertThat(Stated.rolledOut(changed).actions()).containsExactly(new Action.Delete(SETTINGS_REF));
+    }
+
+    @Test
+    void aClaimIsNeverPrunedAndShowsAsRetained() {
+        Scene withClaim = running(CLAIM, SETTINGS).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
+        assertThat(withClaim.report().retainedVolumes()).isEmpty();
+
+        ApplicationStatus report = change(withClaim, SETTINGS).report();
+
+        assertThat(report.status()).isEqualTo(Status.ACTIVE);
+        assertThat(report.retainedVolumes()).containsExactly("files");
+    }
+
+    @Test
+    void aStatedClaimGrowsAndCannotShrink() {
+        ObjectRef files = ResourceType.CLAIM.ref("files");
+        Scene withClaim = running(CLAIM).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
+
+        assertThat(change(withClaim, CLAIM.replace("1Gi", "512Mi")).report().message())
+                .isEqualTo("PersistentVolumeClaim files: size cannot shrink");
+        assertThat(change(withClaim, CLAIM.replace("1Gi", "2Gi")).applied().actions())
+                .containsExactly(new Action.ResizeClaim(files, "2Gi", files));
+    }
+
+    @Test
+    void aRenamedServiceGivesUpItsNodePortFirst() {
+        String service = object("v1", "Service", "old", "'spec': {'ports': [{'port': 80, 'nodePort': 30080}]}");
+
+        assertThat(change(running(service), service.replace("old", "new")).next())
+                .isEqualTo(new Plan.Write(
+                        List.of(
+                                new Action.Delete(ResourceType.SERVICE.ref("old")),
+                                new Action.Put(ResourceType.SERVICE.ref("new"))),
+                        true));
+    }
+
+    @Test
+    void theSecondApplicationToStateAnObjectIsToldWhoseItIs() {
+        scene.edit(SETTINGS_REF, "blog", "metadata", "labels", Labels.STATED_BY);
+
+        assertThat(scene.report().message()).isEqualTo("ConfigMap settings: it belongs to the application blog");
+        assertThat(scene.send(Given.removed(9, ApplicationStorage.DESTROY)).actions())
+                .containsExactly(new Action.Delete(WEB));
+    }
+
+    @Test
+    void aRemovalThatARestoredDatabaseRemembersTakesNothingOfALaterDeployment() {
+        scene.send(Given.removed(2, ApplicationStorage.KEEP)).at(Stage.REMOVING);
+        scene.edit(WEB, "later", "metadata", "uid");
+
+        assertThat(change(scene, WEB_1, SETTINGS).condition()).isEqualTo(Condition.ACTIVE);
+    }
+
+    @Test
+    void scaleMeansTheOnlyWorkloadUntilItsManifestSaysOtherwise() {
+        assertThat(scene.send(Given.scaled(2, 5)).actions()).containsExactly(new Action.Scale(WEB, 5));
+
+        scene.edit(WEB, 5, "spec", "replicas");
+        assertThat(change(scene, WEB_1, SETTINGS).actions()).containsExactly(new Action.Scale(WEB, 2));
+    }
+
+    @Test
+    void scaleAmongSeveralWorkloadsChangesNothingAndWarns() {
+        Scene two = running(WEB_1, deployment("api", "api:1", "")).send(Given.scaled(2, 5));
+
+        List<Warning> warnings = two.report().warnings();
+        two.now = two.now.plusSeconds(60);
+
+        assertThat(warnings)
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.message()).contains("Deployment web, Deployment api"));
+        assertThat(two.report().warnings()).isEqualTo(warnings);
+    }
+
+    @Test
+    void replicasAreLeftToAnAutoscalerAndWhereNobodyStatedThem() {
+        String autoscaler = object(
+                "autoscaling/v2",
+                "HorizontalPodAutoscaler",
+                "web",
+                "'spec': {'scaleTargetRef': {'apiVersion': 'apps/v1', 'kind': 'Deployment', 'name': 'web'}}");
+
+        for (Scene left : List.of(running(WEB_1, autoscaler), running(deployment("web", "web:1", "")))) {
+            assertThat(Stated.rolledOut(left.edit(WEB, 7, "spec", "replicas"))
+                            .report()
+                            .scale())
+                    .isEqualTo(7);
+            assertThat(left.observed()
+                            .object(WEB)
+                            .orElseThrow()
+                            .update()
+                            .at("spec")
+                            .number(0, "replicas"))
+                    .isEqualTo(7);
+        }
+        assertThat(scene.edit(WEB, 7, "spec", "replicas").actions()).containsExactly(new Action.Scale(WEB, 2));
+    }
+}
