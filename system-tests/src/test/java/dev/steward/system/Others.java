@@ -21,6 +21,10 @@ final class Others {
         Suite.kubernetes().resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch);
     }
 
+    static void patch(HasMetadata object, String subresource, String mergePatch) {
+        Suite.kubernetes().resource(object).subresource(subresource).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch);
+    }
+
     static void create(ManagedModel model, String yaml) {
         create(Suite.kubernetes(), model, yaml);
     }
