@@ -1,5 +1,7 @@
 package dev.steward.system;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -8,6 +10,13 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Digest;
+import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceType;
 import dev.steward.runtime.store.StateEntity;
 import jakarta.persistence.Entity;
 import java.time.Clock;
@@ -22,7 +31,15 @@ class ArchitectureTest {
     private static final JavaClasses STEWARD = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.steward");
-    private static final String[] RULES = {"dev.steward.*.model..", "dev.steward.runtime.lane.."};
+    private static final String[] RULES = {
+        "dev.steward.undertaker.model..",
+        "dev.steward.minion.model..",
+        "dev.steward.updater.model..",
+        "dev.steward.provisioner..rules..",
+        "dev.steward.provisioner..render..",
+        "dev.steward.provisioner.kinds..",
+        "dev.steward.runtime.lane.."
+    };
 
     @Test
     void modulesDependOnlyOnWhatLiesBelowThemAndNoServiceOnAnother() {
@@ -74,21 +91,29 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(RULES)
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        RULES[0],
-                        RULES[1],
-                        "dev.steward.events..",
-                        "org.jspecify..",
-                        "java.lang",
-                        "java.lang.invoke",
-                        "java.lang.runtime",
-                        "java.math",
-                        "java.time..",
-                        "java.util",
-                        "java.util.function",
-                        "java.util.regex",
-                        "java.util.stream")
+                .onlyDependOnClassesThat(resideInAnyPackage(RULES)
+                        // These say how objects are named, labelled and compared, and make no call.
+                        .or(belongToAnyOf(
+                                AgentSecret.class,
+                                Digest.class,
+                                Labels.class,
+                                Names.class,
+                                Owner.class,
+                                ResourceMatcher.class,
+                                ResourceType.class))
+                        .or(resideInAnyPackage(
+                                "java.nio.charset",
+                                "dev.steward.events..",
+                                "org.jspecify..",
+                                "java.lang",
+                                "java.lang.invoke",
+                                "java.lang.runtime",
+                                "java.math",
+                                "java.time..",
+                                "java.util",
+                                "java.util.function",
+                                "java.util.regex",
+                                "java.util.stream")))
                 .check(STEWARD);
     }
 
@@ -127,7 +152,13 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.steward.kubernetes..", "dev.steward.juju..", "..cluster..", "..agent..", "..watch..")
+                        "dev.steward.kubernetes..",
+                        "dev.steward.juju..",
+                        "..cluster..",
+                        "..agent..",
+                        "..watch..",
+                        "..observe..",
+                        "..cache..")
                 .check(STEWARD);
     }
 

@@ -3,16 +3,21 @@ package dev.steward.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.Client;
+import dev.steward.sandbox.Sandbox;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One run of the command-line client against the shared sandbox, in this JVM. */
+/** One run of the command-line client in this JVM, by default against the shared sandbox. */
 record CommandRun(int status, String out, String err) {
     /** The words of {@code line}, and then {@code more} as they are. */
     static CommandRun of(String line, Object... more) {
+        return against(Suite.sandbox(), line, more);
+    }
+
+    static CommandRun against(Sandbox sandbox, String line, Object... more) {
         var out = new StringWriter();
         var err = new StringWriter();
         int status = Client.commandLine()
@@ -21,7 +26,7 @@ record CommandRun(int status, String out, String err) {
                 .execute(Stream.of(
                                 Stream.of(line.split(" ")),
                                 Stream.of(more).map(String::valueOf),
-                                Stream.of("--bootstrap", Suite.sandbox().kafkaBootstrap()))
+                                Stream.of("--bootstrap", sandbox.kafkaBootstrap()))
                         .flatMap(words -> words)
                         .toArray(String[]::new));
         return new CommandRun(status, out.toString(), err.toString());

@@ -15,7 +15,9 @@ final class Manifests {
     static String objects(String... documents) {
         return Json.write(Map.of(
                 "objects",
-                Stream.of(documents).map(document -> YAML.unmarshal(document, Map.class)).toList()));
+                Stream.of(documents)
+                        .map(document -> YAML.unmarshal(document, Map.class))
+                        .toList()));
     }
 
     static String object(String apiVersion, String kind, String name, String fields) {
@@ -40,14 +42,9 @@ final class Manifests {
     }
 
     static String statefulSet(String name, String image, int replicas, String size) {
-        return workload(
-                "StatefulSet",
-                name,
-                image,
-                """
+        return workload("StatefulSet", name, image, """
                 replicas: %d, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete, whenScaled: Delete},
-                  volumeClaimTemplates: [{metadata: {name: data}, spec: %s}],""".formatted(replicas, claimSpec(size)),
-                "");
+                  volumeClaimTemplates: [{metadata: {name: data}, spec: %s}],""".formatted(replicas, claimSpec(size)), "");
     }
 
     /** The simulated node ends the Job's pod with this exit code. */

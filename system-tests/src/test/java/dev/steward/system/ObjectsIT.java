@@ -1,13 +1,5 @@
 package dev.steward.system;
 
-import dev.steward.events.report.ApplicationStatus;
-import dev.steward.events.report.MigrationStatus;
-import dev.steward.events.report.ModelStatus;
-import dev.steward.events.report.ObjectStatus;
-import dev.steward.events.value.ApplicationStorage;
-import dev.steward.events.value.Phase;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
 import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
@@ -18,38 +10,39 @@ import static dev.steward.system.Manifests.deployment;
 import static dev.steward.system.Manifests.job;
 import static dev.steward.system.Manifests.object;
 import static dev.steward.system.Manifests.objects;
-import static dev.steward.system.Manifests.service;
 import static dev.steward.system.Manifests.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.Phase;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Applications from ordinary manifests: changing, pruning, repairing and removing them. */
 class ObjectsIT {
     private static final String WEB = deployment("web", "web:1", "replicas: 2,", "");
     private static final String INGRESS = object(
-            "networking.k8s.io/v1", "Ingress", "web", "spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}");
+            "networking.k8s.io/v1",
+            "Ingress",
+            "web",
+            "spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}");
 
     @RegisterExtension
     final Suite suite = new Suite();
@@ -65,10 +58,21 @@ class ObjectsIT {
     @SideBySide
     void objectsAreChangedRepairedPrunedAndRemovedAndTheirCopiesAreLeftAlone() {
         deploy(WEB, configMap("settings", "1"), INGRESS);
-        Others.patch(view.one(Ingress.class, "web"), "status", "{\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"192.0.2.7\"}]}}}");
-        model.awaitApplication("shop", "the address", report -> report.addresses().contains("192.0.2.7"));
+        Others.patch(
+                view.one(Ingress.class, "web"),
+                "status",
+                "{\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"192.0.2.7\"}]}}}");
+        model.awaitApplication(
+                "shop", "the address", report -> report.addresses().contains("192.0.2.7"));
         ConfigMap settings = view.one(ConfigMap.class, "settings");
-        Suite.kubernetes().resource(settings.edit().editMetadata().withName("copy").withResourceVersion(null).endMetadata().build()).create();
+        Suite.kubernetes()
+                .resource(settings.edit()
+                        .editMetadata()
+                        .withName("copy")
+                        .withResourceVersion(null)
+                        .endMetadata()
+                        .build())
+                .create();
 
         Others.patch(settings, "{\"data\": {\"key\": \"edited\"}}");
         await().until(() -> view.one(ConfigMap.class, "settings").getData().containsValue("1"));
@@ -80,7 +84,8 @@ class ObjectsIT {
 
         // The server's default rollingUpdate is in the way of this, and by now no manager owns it.
         deploy(deployment("web", "web:2", "replicas: 1, strategy: {type: Recreate},", ""));
-        assertThat(view.one(Deployment.class, "web").getSpec().getStrategy().getType()).isEqualTo("Recreate");
+        assertThat(view.one(Deployment.class, "web").getSpec().getStrategy().getType())
+                .isEqualTo("Recreate");
 
         model.remove("shop", ApplicationStorage.DESTROY);
         assertThat(model.await("shop", REMOVED).objects()).isEmpty();
@@ -93,11 +98,21 @@ class ObjectsIT {
     void nothingOfARefusedChangeIsWrittenAndScaleGoesOn() {
         deploy(WEB, configMap("settings", "1"), INGRESS);
 
-        model.deploy("shop", null, objects(WEB.replace("image:", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}, image:"), configMap("settings", "2"), configMap("more", "1")));
-        assertThat(model.await("shop", ERROR).message()).startsWith("Deployment web: ").contains("resources.requests");
+        model.deploy(
+                "shop",
+                null,
+                objects(
+                        WEB.replace("image:", "resources: {requests: {cpu: 2}, limits: {cpu: 1}}, image:"),
+                        configMap("settings", "2"),
+                        configMap("more", "1")));
+        assertThat(model.await("shop", ERROR).message())
+                .startsWith("Deployment web: ")
+                .contains("resources.requests");
         model.scale("shop", 3);
 
-        assertThat(model.awaitApplication("shop", "3 pods", report -> report.readyUnits() == 3).reason()).isEqualTo("ClusterRefused");
+        assertThat(model.awaitApplication("shop", "3 pods", report -> report.readyUnits() == 3)
+                        .reason())
+                .isEqualTo("ClusterRefused");
         assertThat(view.one(ConfigMap.class, "settings").getData()).containsValue("1");
         assertThat(view.names(ConfigMap.class)).doesNotContain("more");
         assertThat(view.names(Ingress.class)).containsExactly("web");
@@ -130,8 +145,10 @@ class ObjectsIT {
         model.deploy("blog", null, objects(configMap("shared", "1")));
         model.deploy("wiki", null, objects(configMap("theirs", "2"), WEB));
 
-        assertThat(model.await("blog", BLOCKED).message()).isEqualTo("ConfigMap shared: it belongs to the application shop");
-        assertThat(model.await("wiki", BLOCKED).message()).isEqualTo("ConfigMap theirs: it exists and is not this application's");
+        assertThat(model.await("blog", BLOCKED).message())
+                .isEqualTo("ConfigMap shared: it belongs to the application shop");
+        assertThat(model.await("wiki", BLOCKED).message())
+                .isEqualTo("ConfigMap theirs: it exists and is not this application's");
         assertThat(view.names(Deployment.class)).isEmpty();
         model.remove("wiki", ApplicationStorage.DESTROY);
         deploy(configMap("kept", "1"));
@@ -146,7 +163,9 @@ class ObjectsIT {
         deploy(statefulSet("pg", "pg:1", 2, "1Gi"), claim("files", "1Gi"));
         List<String> claims = view.uids(PersistentVolumeClaim.class);
 
-        assertThat(deploy(statefulSet("pg", "pg:1", 1, "2Gi"), claim("files", "2Gi")).retainedVolumes()).containsExactly("data-pg-1");
+        assertThat(deploy(statefulSet("pg", "pg:1", 1, "2Gi"), claim("files", "2Gi"))
+                        .retainedVolumes())
+                .containsExactly("data-pg-1");
         await().untilAsserted(() -> assertThat(view.all(PersistentVolumeClaim.class))
                 .map(claim -> claim.getStatus().getCapacity().get("storage").toString())
                 .containsExactly("2Gi", "1Gi", "2Gi"));
@@ -155,7 +174,8 @@ class ObjectsIT {
         assertThat(model.await("thief", BLOCKED).message()).contains("data-pg-5", "StatefulSet pg", "application shop");
         model.remove("thief", ApplicationStorage.DESTROY);
 
-        assertThat(deploy(configMap("rest", "1")).retainedVolumes()).containsExactlyInAnyOrder("files", "data-pg-0", "data-pg-1");
+        assertThat(deploy(configMap("rest", "1")).retainedVolumes())
+                .containsExactlyInAnyOrder("files", "data-pg-0", "data-pg-1");
         model.remove("shop", ApplicationStorage.KEEP);
         assertThat(model.await("shop", REMOVED).retainedVolumes()).hasSize(3);
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
@@ -179,11 +199,17 @@ class ObjectsIT {
         deploy(first);
         await().until(() -> view.names(Job.class).isEmpty());
 
-        assertThat(deploy(first, configMap("more", "1")).objects()).contains(new ObjectStatus("Job", "migrate", ACTIVE, ""));
+        assertThat(deploy(first, configMap("more", "1")).objects())
+                .contains(new ObjectStatus("Job", "migrate", ACTIVE, ""));
         assertThat(view.names(Job.class)).isEmpty();
 
         model.deploy("shop", null, objects(job("migrate", "migrate:2", "", "3")));
-        assertThat(model.awaitApplication("shop", "the failure", report -> "JobFailed".equals(report.reason()) && report.message().contains("exit code 3")).message())
+        assertThat(model.awaitApplication(
+                                "shop",
+                                "the failure",
+                                report -> "JobFailed".equals(report.reason())
+                                        && report.message().contains("exit code 3"))
+                        .message())
                 .startsWith("Job migrate: pod migrate-");
 
         deploy(job("migrate", "migrate:3", "", "0"));
@@ -194,18 +220,35 @@ class ObjectsIT {
     @SideBySide
     void whatKeepsAPodFromRunningIsNamed() {
         model.await(ModelStatus.Status.AVAILABLE);
-        model.deploy("crash", null, objects(deployment("crash", "a:1", "", "").replace("template: {metadata: {", "template: {metadata: {annotations: {simulated.steward.dev/exit-code: '1'}, ")));
-        model.deploy("config", null, objects(deployment("config", "a:1", "", "volumes: [{name: v, configMap: {name: theirs}}],")));
-        model.deploy("secret", null, objects(deployment("secret", "a:1", "", "").replace("image:", "envFrom: [{secretRef: {name: mine}}], image:")));
+        model.deploy(
+                "crash",
+                null,
+                objects(deployment("crash", "a:1", "", "")
+                        .replace(
+                                "template: {metadata: {",
+                                "template: {metadata: {annotations: {simulated.steward.dev/exit-code: '1'}, ")));
+        model.deploy(
+                "config",
+                null,
+                objects(deployment("config", "a:1", "", "volumes: [{name: v, configMap: {name: theirs}}],")));
+        model.deploy(
+                "secret",
+                null,
+                objects(deployment("secret", "a:1", "", "")
+                        .replace("image:", "envFrom: [{secretRef: {name: mine}}], image:")));
 
-        assertThat(model.await("crash", ERROR).message()).matches("Deployment crash: pod crash-\\S+: CrashLoopBackOff.*");
-        assertThat(awaitReason("config", "ConfigMapMissing")).matches("Deployment config: pod config-\\S+ waits for the ConfigMap theirs");
-        assertThat(awaitReason("secret", "SecretMissing")).matches("Deployment secret: pod secret-\\S+ waits for the Secret mine");
+        assertThat(model.await("crash", ERROR).message())
+                .matches("Deployment crash: pod crash-\\S+: CrashLoopBackOff.*");
+        assertThat(awaitReason("config", "ConfigMapMissing"))
+                .matches("Deployment config: pod config-\\S+ waits for the ConfigMap theirs");
+        assertThat(awaitReason("secret", "SecretMissing"))
+                .matches("Deployment secret: pod secret-\\S+ waits for the Secret mine");
         Others.create(model, configMap("theirs", "1"));
         model.await("config", ACTIVE);
 
         Others.create(model, object("v1", "ResourceQuota", "none", "spec: {hard: {pods: 0}}"));
-        await().until(() -> !view.one(ResourceQuota.class, "none").getStatus().getUsed().isEmpty());
+        await().until(() ->
+                !view.one(ResourceQuota.class, "none").getStatus().getUsed().isEmpty());
         for (String workload : List.of(WEB, statefulSet("pg", "pg:1", 1, "1Gi"), job("migrate", "a:1", "", "0"))) {
             model.deploy("shop", null, objects(workload));
             assertThat(awaitReason("shop", "PodsRefused")).contains("exceeded quota: none");
@@ -232,7 +275,10 @@ class ObjectsIT {
 
     @SideBySide
     void theShortFormTakesMappedPortsAnAutoscalerOfItsOwnAndAMountByName() {
-        String autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "db",
+        String autoscaler = object(
+                "autoscaling/v2",
+                "HorizontalPodAutoscaler",
+                "db",
                 "spec: {minReplicas: 2, maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: db}}");
         model.deploy("db", 1, """
                 {"containers": [{"name": "main", "image": "example:1", "readinessProbe": {"tcpSocket": {"port": "web"}},
@@ -242,11 +288,13 @@ class ObjectsIT {
                    {"name": "prepare", "image": "example:1", "volumeMounts": [{"name": "data", "mountPath": "/data"}]}]}},
                 """ + objects(autoscaler).substring(1));
 
-        ApplicationStatus report = model.awaitApplication("db", "2 units", it -> it.status() == ACTIVE && it.scale() == 2);
+        ApplicationStatus report =
+                model.awaitApplication("db", "2 units", it -> it.status() == ACTIVE && it.scale() == 2);
 
         assertThat(report.units().getFirst().ports()).containsExactly("8080/TCP", "53/TCP", "53/UDP");
         assertThat(view.one(Service.class, "db").getSpec().getPorts())
-                .map(port -> port.getName() + " " + port.getPort() + ">" + port.getTargetPort().getIntVal())
+                .map(port -> port.getName() + " " + port.getPort() + ">"
+                        + port.getTargetPort().getIntVal())
                 .containsExactly("web 80>8080", "tcp-53 53>53", "udp-53 53>53");
     }
 
@@ -256,6 +304,7 @@ class ObjectsIT {
     }
 
     private String awaitReason(String application, String reason) {
-        return model.awaitApplication(application, reason, report -> reason.equals(report.reason())).message();
+        return model.awaitApplication(application, reason, report -> reason.equals(report.reason()))
+                .message();
     }
 }

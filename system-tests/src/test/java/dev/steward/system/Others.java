@@ -22,7 +22,10 @@ final class Others {
     }
 
     static void patch(HasMetadata object, String subresource, String mergePatch) {
-        Suite.kubernetes().resource(object).subresource(subresource).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch);
+        Suite.kubernetes()
+                .resource(object)
+                .subresource(subresource)
+                .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch);
     }
 
     static void create(ManagedModel model, String yaml) {

@@ -1,5 +1,15 @@
 package dev.steward.system;
 
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.sandbox.SuiteService.PROVISIONER;
+import static dev.steward.system.Manifests.configMap;
+import static dev.steward.system.Manifests.object;
+import static dev.steward.system.Manifests.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.steward.events.Limits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
@@ -9,59 +19,28 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.PrivateFiles;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
-import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
-import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import static dev.steward.system.Manifests.claim;
-import static dev.steward.system.Manifests.configMap;
-import static dev.steward.system.Manifests.deployment;
-import static dev.steward.system.Manifests.job;
-import static dev.steward.system.Manifests.object;
-import static dev.steward.system.Manifests.objects;
-import static dev.steward.system.Manifests.service;
-import static dev.steward.system.Manifests.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import dev.steward.sandbox.demo.ManagedModel;
-import dev.steward.sandbox.demo.ModelView;
-import dev.steward.sandbox.juju.StandInController;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.ResourceQuota;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import static dev.steward.sandbox.SuiteService.PROVISIONER;
-import dev.steward.sandbox.Sandbox;
-import dev.steward.sandbox.command.SandboxCommand;
-import dev.steward.sandbox.demo.Platform;
-import dev.steward.sandbox.dir.SandboxDir;
-import dev.steward.sandbox.host.PrivateFiles;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -97,8 +76,10 @@ class ProvisionerCallsIT {
         Sandbox.Options options = Suite.options("calls")
                 .withServices(Set.of(PROVISIONER))
                 .withEnvironment(Map.of(
-                        "KUBERNETES_IMPERSONATE_USERNAME", "steward-provisioner",
-                        "STEWARD_PROVISIONER_TRUSTED_MODELS", "admin",
+                        "KUBERNETES_IMPERSONATE_USERNAME",
+                        "steward-provisioner",
+                        "STEWARD_PROVISIONER_TRUSTED_MODELS",
+                        "admin",
                         "STEWARD_PROVISIONER_ALLOWED_KINDS",
                         "Deployment,StatefulSet,Job,CronJob,Service,Ingress,ConfigMap,Secret,ServiceAccount,PersistentVolumeClaim,"
                                 + "PodDisruptionBudget,HorizontalPodAutoscaler,NetworkPolicy,Widget,ClusterRole"));
@@ -135,7 +116,9 @@ class ProvisionerCallsIT {
         model.deploy("db", 1, Specifications.WITH_STORAGE);
         model.await("db", ACTIVE);
 
-        assertThat(calls(model).stream().skip(before)).contains("create statefulsets").hasSizeLessThanOrEqualTo(10);
+        assertThat(calls(model).stream().skip(before))
+                .contains("create statefulsets")
+                .hasSizeLessThanOrEqualTo(10);
     }
 
     @Test
@@ -144,13 +127,18 @@ class ProvisionerCallsIT {
         assumeTrue(folder != null);
         List<Path> applications;
         try (Stream<Path> entries = Files.list(Path.of(folder))) {
-            applications = entries.filter(path -> Files.isDirectory(path) || path.toString().endsWith(".yaml")).sorted().toList();
+            applications = entries.filter(
+                            path -> Files.isDirectory(path) || path.toString().endsWith(".yaml"))
+                    .sorted()
+                    .toList();
         }
         assertThat(applications).isNotEmpty();
         for (Path files : applications) {
             ManagedModel model = newModel(files.getFileName().toString().replace(".yaml", ""));
-            await().until(() -> new ModelView(kubernetes, model.name()).namespace().isPresent());
-            CommandRun.against(sandbox, "apply --wait --app app --model", model.name(), "-f", files).ending(0);
+            await().until(() ->
+                    new ModelView(kubernetes, model.name()).namespace().isPresent());
+            CommandRun.against(sandbox, "apply --wait --app app --model", model.name(), "-f", files)
+                    .ending(0);
 
             List<KubernetesObject> stated = read(files);
             stated.forEach(object -> assertAsWritten(object, model));
@@ -158,9 +146,16 @@ class ProvisionerCallsIT {
             // The client would send nothing, so the same objects are sent under a higher version.
             List<String> before = calls(model);
             long version = Limits.VERSION / 2;
-            platform.send(_ -> new ApplicationDesired(model.uuid(), new ApplicationName("app"), version, null,
+            platform.send(_ -> new ApplicationDesired(
+                    model.uuid(),
+                    new ApplicationName("app"),
+                    version,
+                    null,
                     Json.read(Json.write(Map.of("objects", stated)), Specification.class)));
-            platform.await(ApplicationStatus.class, model.uuid() + "/app", "the repeat",
+            platform.await(
+                    ApplicationStatus.class,
+                    model.uuid() + "/app",
+                    "the repeat",
                     report -> report.status() == ACTIVE && report.observed().containsValue(version));
             assertThat(calls(model)).isEqualTo(before);
         }
@@ -177,12 +172,18 @@ class ProvisionerCallsIT {
         kubernetes.resource(WIDGETS).create();
         model.await("app", ACTIVE);
 
-        var widget = kubernetes.genericKubernetesResources("example.com/v1", "Widget").inNamespace("custom").withName("w");
+        var widget = kubernetes
+                .genericKubernetesResources("example.com/v1", "Widget")
+                .inNamespace("custom")
+                .withName("w");
         widget.editStatus(it -> {
-            it.setAdditionalProperty("status", Map.of("conditions", List.of(Map.of("type", "Ready", "status", "False", "message", "cold"))));
+            it.setAdditionalProperty(
+                    "status",
+                    Map.of("conditions", List.of(Map.of("type", "Ready", "status", "False", "message", "cold"))));
             return it;
         });
-        model.awaitApplication("app", "its condition", report -> report.message().equals("Widget w: cold"));
+        model.awaitApplication(
+                "app", "its condition", report -> report.message().equals("Widget w: cold"));
 
         model.deploy("app", null, objects(configMap("rest", "1")));
         model.await("app", ACTIVE);
@@ -192,8 +193,15 @@ class ProvisionerCallsIT {
     @Test
     void aTrustedModelMayAddARoleWithItsBindingInOneChange() {
         String account = object("v1", "ServiceAccount", "app", "");
-        String role = object("rbac.authorization.k8s.io/v1", "Role", "app", "rules: [{apiGroups: [''], resources: [endpoints], verbs: [get]}]");
-        String binding = object("rbac.authorization.k8s.io/v1", "RoleBinding", "app",
+        String role = object(
+                "rbac.authorization.k8s.io/v1",
+                "Role",
+                "app",
+                "rules: [{apiGroups: [''], resources: [endpoints], verbs: [get]}]");
+        String binding = object(
+                "rbac.authorization.k8s.io/v1",
+                "RoleBinding",
+                "app",
                 "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: app}\nsubjects: [{kind: ServiceAccount, name: app}]");
         ManagedModel trusted = newModel("admin");
         ManagedModel other = newModel("ordinary");
@@ -220,8 +228,11 @@ class ProvisionerCallsIT {
         return Files.readAllLines(auditLog).stream()
                 .filter(line -> line.contains("\"userAgent\":\"steward\"") && line.endsWith("}"))
                 .map(JsonMapper.shared()::readTree)
-                .filter(call -> call.at("/objectRef/namespace").asString("").equals(model.name().value()))
-                .map(call -> call.get("verb").asString() + " " + call.at("/objectRef/resource").asString())
+                .filter(call -> call.at("/objectRef/namespace")
+                        .asString("")
+                        .equals(model.name().value()))
+                .map(call -> call.get("verb").asString() + " "
+                        + call.at("/objectRef/resource").asString())
                 .toList();
     }
 
@@ -240,24 +251,36 @@ class ProvisionerCallsIT {
     }
 
     private static void assertAsWritten(KubernetesObject stated, ManagedModel model) {
-        GenericKubernetesResource live = kubernetes.genericKubernetesResources(stated.apiVersion(), stated.kind())
+        GenericKubernetesResource live = kubernetes
+                .genericKubernetesResources(stated.apiVersion(), stated.kind())
                 .inNamespace(model.name().value())
                 .withName(stated.name())
                 .require();
-        assertAsWritten(stated.toString(), stated.json(), kubernetes.getKubernetesSerialization().convertValue(live, Map.class));
+        assertAsWritten(
+                stated.toString(),
+                stated.json(),
+                kubernetes.getKubernetesSerialization().convertValue(live, Map.class));
     }
 
     private static void assertAsWritten(String path, Object stated, Object live) {
         switch (stated) {
             case null -> {}
-            case Map<?, ?> fields -> fields.forEach((name, value) -> assertAsWritten(path + "." + name, value, new JsonView(live).at(name.toString()).value()));
+            case Map<?, ?> fields ->
+                fields.forEach((name, value) -> assertAsWritten(
+                        path + "." + name,
+                        value,
+                        new JsonView(live).at(name.toString()).value()));
             case List<?> items -> {
                 List<?> found = live == null ? List.of() : (List<?>) live;
                 assertThat(found).as(path).hasSameSizeAs(items);
-                IntStream.range(0, items.size()).forEach(i -> assertAsWritten(path + "[" + i + "]", items.get(i), found.get(i)));
+                IntStream.range(0, items.size())
+                        .forEach(i -> assertAsWritten(path + "[" + i + "]", items.get(i), found.get(i)));
             }
-            case Object _ when path.matches(".*\\.(requests|limits)\\.\\w+") ->
-                assertThat(ResourceMatcher.quantity(live).orElseThrow()).as(path).isEqualByComparingTo(ResourceMatcher.quantity(stated).orElseThrow());
+            case Object _
+            when path.matches(".*\\.(requests|limits)\\.\\w+") ->
+                assertThat(ResourceMatcher.quantity(live).orElseThrow())
+                        .as(path)
+                        .isEqualByComparingTo(ResourceMatcher.quantity(stated).orElseThrow());
             default -> assertThat(live).as(path).isEqualTo(stated);
         }
     }

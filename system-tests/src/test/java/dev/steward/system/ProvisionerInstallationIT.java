@@ -64,16 +64,7 @@ class ProvisionerInstallationIT {
                         "STEWARD_PROVISIONER_TRUSTED_MODELS", "other,admin-*",
                         "STEWARD_PROVISIONER_PRIVILEGED_MODELS", "admin-*")));
         kubernetes = sandbox.cluster().client();
-        kubernetes
-                .resource(Rights.role("steward-provisioner", "provisioner", "trust"))
-                .create();
-        kubernetes.resource("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: ClusterRoleBinding
-                metadata: {name: steward-provisioner}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steward-provisioner}
-                subjects: [{kind: User, name: steward-provisioner}]
-                """).create();
+        Rights.grant(kubernetes, "steward-provisioner", Rights.role("steward-provisioner", "provisioner", "trust"));
     }
 
     @AfterAll

@@ -1,6 +1,7 @@
 package dev.steward.system;
 
 import dev.steward.sandbox.command.SandboxCommand;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
 
@@ -19,6 +20,18 @@ final class Rights {
             }
         }
         return role.toString();
+    }
+
+    /** Creates the ClusterRole, which has the user's name, and binds it to that user. */
+    static void grant(KubernetesClient kubernetes, String user, String role) {
+        kubernetes.resource(role).create();
+        kubernetes.resource("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: %1$s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %1$s}
+                subjects: [{kind: User, name: %1$s}]
+                """.formatted(user)).create();
     }
 
     private static String rules(String file) throws IOException {

@@ -60,7 +60,7 @@ public abstract class WorkloadKind extends ObjectKind {
             return waiting(updated + " of " + wanted + " pods are up to date");
         }
         if (available < wanted) {
-            return waiting(available + " of " + wanted + " pods are ready");
+            return waiting(available + " of " + wanted + " pods are available");
         }
         return present > wanted ? waiting("pods that are no longer wanted have yet to go") : Optional.empty();
     }

@@ -48,9 +48,13 @@ public final class StatusReports {
         int scale = workloads.isEmpty()
                 ? statedScale(desired)
                 : workloads.stream().mapToInt(ObservedObject::targetReplicas).sum();
-        Stream<ObservedPod> counted = units.isPresent() || workloads.isEmpty()
-                ? observed.units().stream()
-                : workloads.stream().flatMap(workload -> workload.pods().stream());
+        // A stated workload is judged by its status, so its pods are counted there too.
+        long ready = units.isPresent() || workloads.isEmpty()
+                ? observed.units().stream().filter(ObservedPod::isReady).count()
+                : workloads.stream()
+                        .flatMap(workload -> workload.ours().stream())
+                        .mapToLong(live -> live.at("status").number(0, "readyReplicas"))
+                        .sum();
         return ReportTruncation.fit(new ApplicationStatus(
                 0,
                 observedVersions(desired),
@@ -60,7 +64,7 @@ public final class StatusReports {
                 code(condition),
                 condition.describe(),
                 leaving ? 0 : scale,
-                (int) counted.filter(ObservedPod::isReady).count(),
+                (int) ready,
                 retainedVolumes(observed, leaving),
                 observed.trustBinding().flatMap(ObservedObject::ours).isPresent(),
                 addresses(desired, observed),
