@@ -49,6 +49,9 @@
     <victools.version>5.0.0</victools.version>
     <!-- Test JVMs are short-lived, so they do without the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <!-- Tests with the tag "slow" run only with -Dsteward.all, or when they are selected by name. -->
+    <steward.excludedTags>slow</steward.excludedTags>
+    <steward.skipSlowITs>true</steward.skipSlowITs>
   </properties>
 
   <dependencyManagement>
@@ -190,6 +193,12 @@
             <classifier>exec</classifier>
           </configuration>
         </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <configuration>
+            <excludedGroups>${steward.excludedTags}</excludedGroups>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -212,6 +221,40 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all-tests</id>
+      <activation>
+        <property>
+          <name>steward.all</name>
+        </property>
+      </activation>
+      <properties>
+        <steward.excludedTags/>
+        <steward.skipSlowITs>false</steward.skipSlowITs>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <steward.excludedTags/>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-system-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <steward.skipSlowITs>false</steward.skipSlowITs>
+      </properties>
+    </profile>
     <profile>
       <id>bench</id>
       <modules>

@@ -52,11 +52,6 @@
       <artifactId>json-schema-validator</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-suite</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -78,15 +73,39 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludes>
-            <!-- TogetherIT runs these. -->
-            <exclude>ClientIT,MigrationAgentsIT,SelfRunAgentsIT</exclude>
-            <exclude>**/*$*</exclude>
-          </excludes>
           <systemPropertyVariables>
             <steward.home>${project.basedir}/..</steward.home>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The quick tests' classes run at the same time. Those marked @Isolated follow, one by one. -->
+            <id>default</id>
+            <configuration>
+              <excludedGroups>slow</excludedGroups>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
+                <!-- More at once would starve the Kafka broker, which runs in this JVM. -->
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>8</junit.jupiter.execution.parallel.config.fixed.parallelism>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The slow tests stop services or load the machine, so their classes take turns, in a new sandbox. -->
+            <id>slow</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${steward.skipSlowITs}</skip>
+              <groups>slow</groups>
+              <reportNameSuffix>slow</reportNameSuffix>
+              <systemPropertyVariables>
+                <steward.suite>slow-suite</steward.suite>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +36,7 @@ class SandboxTest {
     }
 
     @Test
+    @Tag("slow")
     void runsTheChosenServicesOnAGivenClusterAndReportsOneThatDies() throws IOException {
         List<String> progress = new CopyOnWriteArrayList<>();
         var chosen = onSharedCluster()
@@ -72,6 +74,7 @@ class SandboxTest {
     }
 
     @Test
+    @Tag("slow")
     void aServiceThatDiesFailsTheStartWithItsLogAndLeavesNothingRunning() {
         var crashing = onSharedCluster().withEnvironment(Map.of(StandInService.FAULT, "crash"));
         Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());

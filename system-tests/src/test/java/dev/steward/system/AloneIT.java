@@ -19,8 +19,10 @@ import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 
 /** Each service as the only one deployed, on a Kafka and a PostgreSQL of their own. */
+@Tag("slow")
 class AloneIT {
     private static Sandbox start(SuiteService service) {
         return Sandbox.start(Suite.options(service.toString())

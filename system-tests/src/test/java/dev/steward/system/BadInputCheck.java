@@ -40,9 +40,11 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Services with heaps of 256 MB refuse what is bad or too much, and go on. */
+@Tag("slow")
 class BadInputCheck {
 
     @AutoClose

@@ -37,9 +37,11 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas of each service, with the default settings, under load and real faults. {@code ./steward chaos} runs it. */
+@Tag("slow")
 class ChaosCheck {
     private static final Path DIR = Path.of("target", "sandboxes", "chaos").toAbsolutePath();
     private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(3);

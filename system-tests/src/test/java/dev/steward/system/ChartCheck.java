@@ -37,10 +37,12 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Installs the chart on a node whose pods really run. {@code .ci/chart} provides that node, the images and {@code NODE_IP}. */
+@Tag("slow")
 class ChartCheck {
     private static final Path CHART = SandboxCommand.home().resolve("deploy/helm/steward");
     private static final String NOT_ITS_OWN = "Steward may change only what carries its labels";

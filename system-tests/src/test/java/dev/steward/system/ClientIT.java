@@ -22,6 +22,7 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
@@ -66,6 +67,7 @@ class ClientIT {
     }
 
     @SideBySide
+    @Tag("slow")
     void aMigrationIsAbortedWhenItFailsAndResumedWhenItWasInterrupted() throws IOException {
         try (var home = StandInController.start();
                 var target = StandInController.start()) {

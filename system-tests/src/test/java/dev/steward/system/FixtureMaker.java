@@ -20,10 +20,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Leaves models in all sorts of states, and writes the fixture that {@code steward.fixture} names. Run it by name. */
+@Tag("slow")
 class FixtureMaker {
     @AutoClose
     private final OwnSuite suite = new OwnSuite("fixture");

@@ -39,6 +39,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class MigrationAgentsIT {
@@ -61,6 +62,7 @@ class MigrationAgentsIT {
     }
 
     @SideBySide
+    @Tag("slow")
     void twoHundredAgentsValidateAgainstATargetThatLimitsLoginsAsJujuDoes() {
         List<AgentTag> agents = addAgents(200);
         target.limitLogins(10, Duration.ofMillis(250));

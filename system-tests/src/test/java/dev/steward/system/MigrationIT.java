@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -65,6 +66,7 @@ class MigrationIT {
     }
 
     @Test
+    @Tag("slow")
     void aServiceThatIsDownIsNamedAndADestroyWaitsForTheLock() {
         Suite.sandbox().stop(SuiteService.UNDERTAKER, false);
         try {

@@ -24,10 +24,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Holds one model at each point of SUCCESS, and kills the services that take part in it. */
+@Tag("slow")
 class MigrationKillIT {
     private static final List<String> APPLICATIONS = List.of("db", "web");
     private static final String HOLD = "example.com/hold";

@@ -38,10 +38,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A provisioner with settings of its own and only the rights that the manual lists, in a cluster that nobody else uses. */
+@Tag("slow")
 class ProvisionerInstallationIT {
     private static final int APPLICATIONS = 200;
     private static final Pattern WRITES = Pattern.compile(

@@ -48,11 +48,13 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Opens what a release has stored, and takes that through a replay, an older backup, an empty database and the retention. */
+@Tag("slow")
 class RecoveryCheck {
     /** Above the versions in any fixture. */
     private long version = 1000;

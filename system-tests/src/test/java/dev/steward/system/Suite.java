@@ -15,14 +15,16 @@ import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.ServerSource;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -33,7 +35,9 @@ import tools.jackson.databind.json.JsonMapper;
  * test reads is held against its published schema, and must be newer than the last of its key.
  */
 final class Suite implements AfterEachCallback {
-    private static final Map<MessageType, Schema> schemas = new EnumMap<>(MessageType.class);
+    private static final String NAME = System.getProperty("steward.suite", "suite");
+    private static final Map<MessageType, Schema> schemas = new ConcurrentHashMap<>();
+    private static final Set<ByteBuffer> validated = ConcurrentHashMap.newKeySet();
     private static Sandbox sandbox;
 
     static {
@@ -47,7 +51,7 @@ final class Suite implements AfterEachCallback {
 
     static synchronized Sandbox sandbox() {
         if (sandbox == null) {
-            sandbox = Sandbox.start(options("suite"));
+            sandbox = Sandbox.start(options(NAME));
         }
         return sandbox;
     }
@@ -65,7 +69,7 @@ final class Suite implements AfterEachCallback {
     static Path storedFiles() {
         sandbox().kafka().files();
         sandbox().postgres().files();
-        return Path.of("target", "sandboxes", "suite");
+        return Path.of("target", "sandboxes", NAME);
     }
 
     static KubernetesClient kubernetes() {
@@ -106,17 +110,27 @@ final class Suite implements AfterEachCallback {
 
     private void check(ReportFeed.Entry entry) {
         Report report = entry.report();
-        var data = JsonMapper.shared().readTree(entry.raw()).get("data");
-        assertThat(schemas.computeIfAbsent(MessageType.of(report), Suite::schema)
-                        .validate(data))
-                .as("%s", data)
-                .isEmpty();
+        validate(entry);
         Long before = sequences.put(List.of(report.getClass(), report.key()), report.sequence());
         // A resend after a crash may repeat reports, so only a new one must rise.
         if (before != null && !reports.contains(report)) {
             assertThat(report.sequence()).isGreaterThan(before);
         }
         reports.add(report);
+    }
+
+    /** Every test reads all reports from the beginning, so a record that has passed is not validated again. */
+    private static void validate(ReportFeed.Entry entry) {
+        var record = ByteBuffer.wrap(entry.raw());
+        if (validated.contains(record)) {
+            return;
+        }
+        var data = JsonMapper.shared().readTree(entry.raw()).get("data");
+        assertThat(schemas.computeIfAbsent(MessageType.of(entry.report()), Suite::schema)
+                        .validate(data))
+                .as("%s", data)
+                .isEmpty();
+        validated.add(record);
     }
 
     private static Schema schema(MessageType type) {

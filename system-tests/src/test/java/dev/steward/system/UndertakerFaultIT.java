@@ -39,9 +39,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The undertaker on a cluster that hangs or refuses. */
+@Tag("slow")
 class UndertakerFaultIT {
     /** Just short of the limit that would end a hanging call if nothing else did. */
     private static final Duration CALL_LIMIT = Duration.ofSeconds(9);

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class UndertakerIT {
@@ -251,6 +252,7 @@ class UndertakerIT {
     }
 
     @SideBySide
+    @Tag("slow")
     void ofAHundredModelsDestroyedTogetherExactlyThoseHeldByFinalizersStayAndEachNamesItsOwn() {
         List<ManagedModel> models = Stream.generate(suite::newModel).limit(100).toList();
         models.forEach(each -> each.create(null));

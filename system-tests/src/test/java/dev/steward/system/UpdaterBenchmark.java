@@ -11,9 +11,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One updater with a small heap and the default settings, and thousands of stand-in controllers. Run it by name. */
+@Tag("slow")
 class UpdaterBenchmark {
     private static final int CONTROLLERS = 2000;
     private static final int HANGING = 200;

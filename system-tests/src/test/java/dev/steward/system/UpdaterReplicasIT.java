@@ -12,9 +12,11 @@ import dev.steward.sandbox.server.SharedServers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two updaters on servers of their own, with times of about a tenth of the defaults. */
+@Tag("slow")
 class UpdaterReplicasIT {
     private final String kafka = SharedServers.kafka().bootstrap();
     private final String database = SharedServers.postgres().createDatabase(Suite.freshName());

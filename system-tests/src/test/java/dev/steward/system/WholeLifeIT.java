@@ -33,9 +33,12 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("It reads all of the sandbox's reports and files")
 class WholeLifeIT {
     @RegisterExtension
     final Suite suite = new Suite();
@@ -53,6 +56,7 @@ class WholeLifeIT {
     }
 
     @Test
+    @Tag("slow")
     void aKillOfEveryServiceChangesNothingAndReportsNothing() {
         ManagedModel model = suite.newModel();
         model.create(null);
@@ -151,7 +155,7 @@ class WholeLifeIT {
 
     /** Searches Kafka's segments, PostgreSQL's files with its write-ahead log, and the logs. */
     private static List<Path> filesHolding(String text) throws IOException {
-        Path root = Path.of("target", "sandboxes", "suite");
+        Path root = Suite.storedFiles();
         var found = new ArrayList<Path>();
         for (String folder : List.of("kafka", "postgres", "logs")) {
             try (Stream<Path> files = Files.walk(root.resolve(folder))) {

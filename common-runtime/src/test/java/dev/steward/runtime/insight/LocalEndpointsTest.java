@@ -7,6 +7,7 @@ import dev.steward.runtime.rig.ServiceProcess;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The service listens on a loopback address that it does not take for local, and which stands in for the network. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "Other systems have only one loopback address")
+@Tag("slow")
 class LocalEndpointsTest {
     @ParameterizedTest
     @ValueSource(

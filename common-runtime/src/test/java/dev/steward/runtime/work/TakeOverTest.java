@@ -17,9 +17,11 @@ import dev.steward.runtime.scaler.Script;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("slow")
 class TakeOverTest {
     @RegisterExtension
     static final Pair PAIR = new Pair();

@@ -21,8 +21,10 @@ import java.util.UUID;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SimulatedNodeTest {
     private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
 

@@ -16,11 +16,13 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KafkaBrokerTest {
     @Test
+    @Tag("slow")
     void committedTransactionsSurviveARestartAndNoTopicAppearsUnasked(@TempDir Path dir) throws Exception {
         String bootstrap;
         try (var broker = KafkaBroker.start(dir)) {

@@ -20,10 +20,12 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What tests rely on, from whichever source the switch has chosen. */
+@Tag("slow")
 class ServerSourceTest {
     private final ServerSource source = ServerSource.ofTests();
     private final String word = UUID.randomUUID().toString();
