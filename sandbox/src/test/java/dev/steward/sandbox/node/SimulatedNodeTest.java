@@ -7,39 +7,11 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import org.junit.jupiter.api.Test;
-
-class SimulatedNodeTest extends NodeFixture {
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.time.Duration;
-import java.util.List;
-import java.util.UUID;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
-class SimulatedNodeTest {
-    private static final PatchContext MERGE = PatchContext.of(PatchType.JSON_MERGE);
-
-    private final String namespace = "test-" + UUID.randomUUID();
-    private KubernetesClient client;
-
-    @BeforeEach
-    void createNamespace() {
-        assumeTrue(SharedServers.cluster().source().kind() == ClusterSource.Kind.CONDA, "k3s has a real node");
-        client = SharedServers.cluster().client();
-        client.resource(new NamespaceBuilder()
-                        .withNewMetadata()
-                        .withName(namespace)
-                        .endMetadata()
-                        .build())
-                .create();
-    }
-
+class SimulatedNodeTest extends NodeFixture {
     @Test
     void aStatefulSetTurnsReadyScalesDownAndLeavesOnlyRetainedVolumes() {
         createSecret("password");
