@@ -33,6 +33,10 @@ class NamesTest {
                 .addToLabels(Labels.MODEL_UUID, "mine")
                 .endMetadata()
                 .build();
-        assertThat(Owner.of(ResourceType.POD.named("a").with(pod.getMetadata().getLabels(), "metadata", "labels").with("steward", "metadata", "labels", Labels.MANAGED_BY))).isEmpty();
+        assertThat(Owner.of(ResourceType.POD
+                        .named("a")
+                        .with(pod.getMetadata().getLabels(), "metadata", "labels")
+                        .with("steward", "metadata", "labels", Labels.MANAGED_BY)))
+                .isEmpty();
     }
 }

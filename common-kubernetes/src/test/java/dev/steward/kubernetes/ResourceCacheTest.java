@@ -41,7 +41,8 @@ class ResourceCacheTest extends InOwnNamespace {
 
             writer.delete(json(live(ConfigMap.class)));
 
-            assertThat(owner.owns(await().until(changes::poll, Objects::nonNull))).isTrue();
+            assertThat(owner.owns(await().until(changes::poll, Objects::nonNull)))
+                    .isTrue();
             assertThat(cache.indexed(namespace.value())).isEmpty();
         }
     }
