@@ -43,16 +43,23 @@ final class BuiltInKinds {
 
     /** Returns nothing for another kind, and for another version of one of these. */
     static Optional<Class<?>> modelOf(KubernetesObject object) {
-        return Stream.concat(DEFAULT.stream(), TRUSTED.stream())
-                .filter(type -> isKind(object, type) && object.apiVersion().equals(HasMetadata.getApiVersion(type)))
+        return all().filter(type -> isKind(object, type) && object.apiVersion().equals(HasMetadata.getApiVersion(type)))
                 .findFirst();
     }
 
-    /** Only the provisioner knows its settings, so another kind is no fault. */
-    static Optional<Item.Notice> notice(Manifest manifest) {
+    /** Only the provisioner knows its settings, so another kind is a notice. A known kind in the wrong case is a fault. */
+    static Optional<Item> check(Manifest manifest) {
         KubernetesObject object = manifest.object();
         if (DEFAULT.stream().anyMatch(type -> isKind(object, type))) {
             return Optional.empty();
+        }
+        Optional<Item> wrongCase = all().filter(type -> object.ref().group().equals(HasMetadata.getGroup(type)))
+                .map(Class::getSimpleName)
+                .filter(kind -> kind.equalsIgnoreCase(object.kind()) && !kind.equals(object.kind()))
+                .findFirst()
+                .map(kind -> manifest.fault("kind", "must be spelt " + kind));
+        if (wrongCase.isPresent()) {
+            return wrongCase;
         }
         return Optional.of(manifest.notice(
                 "kind",
@@ -60,6 +67,10 @@ final class BuiltInKinds {
                         ? object + " needs a model that Steward's operator trusts."
                         : object + " (" + object.apiVersion() + ") is not of a default kind. It blocks the application,"
                                 + " unless the kind is namespaced and in steward.provisioner.allowed-kinds."));
+    }
+
+    private static Stream<Class<?>> all() {
+        return Stream.concat(DEFAULT.stream(), TRUSTED.stream());
     }
 
     private static boolean isKind(KubernetesObject object, Class<?> type) {

@@ -99,7 +99,7 @@ final class ManifestSet {
         if (earlier != null) {
             found.add(manifest.fault("metadata.name", object + " is stated twice, first at " + earlier.place()));
         }
-        BuiltInKinds.notice(manifest).ifPresent(found::add);
+        BuiltInKinds.check(manifest).ifPresent(found::add);
         HelmHooks.notice(manifest).ifPresent(found::add);
         findings.addAll(found);
         if (found.stream().noneMatch(Item.Fault.class::isInstance)) {

@@ -148,10 +148,19 @@ public final class UserFile {
         } catch (MarkedYAMLException e) {
             items.add(new Item.Fault(
                     name + ":" + (linesBefore + e.getProblemMark().getLine() + 1),
-                    "not valid YAML: " + problem(e) + (text.contains("{{") ? ". " + Folders.TEMPLATE_ADVICE : "")));
+                    "not valid YAML: " + problem(e) + likelyCause(text)));
         } catch (YAMLException e) {
             items.add(new Item.Fault(name, "not valid YAML: " + e.getMessage()));
         }
+    }
+
+    private static String likelyCause(String text) {
+        if (text.contains("{{")) {
+            return ". " + Folders.TEMPLATE_ADVICE;
+        } else if (text.contains("\u00A0")) {
+            return ". The file has a no-break space, which does not count as a space.";
+        }
+        return text.lines().anyMatch(line -> line.strip().startsWith("//")) ? ". A comment cannot begin with //." : "";
     }
 
     /** SnakeYAML quotes an alias or a tag, which may be a password that begins with such a sign. */

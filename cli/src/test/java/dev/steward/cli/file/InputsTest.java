@@ -196,6 +196,7 @@ class InputsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             apiVersion: apps/v1 | # none         | :2: apiVersion: is missing
+            kind: Deployment    | kind: DEPLOYMENT | :2: kind: must be spelt Deployment
             version: "1"        | version: 1     | :6: metadata.labels.app.kubernetes.io/version: must be text
             replicas: 2         | replicas: 2000 | :8: spec.replicas: must be from 0 to 1000
             replicas: 2         | replcias: 2    | :8: spec.replcias: is not a known field of Deployment; did you mean replicas?
@@ -214,6 +215,14 @@ class InputsTest {
                 .isInstanceOf(Item.Fault.class)
                 .asString()
                 .contains("a.yaml" + message);
+    }
+
+    @Test
+    void aSyntaxFaultNamesItsLikelyCause() throws IOException {
+        write("a.yaml", DEPLOYMENT.replace("apiVersion: ", "apiVersion:\u00A0"));
+        write("b.json", "// settings\n{\n\"apiVersion\": \"v1\",\n\"kind\": \"ConfigMap\"}");
+
+        assertThat(findings(read(VALIDATE, ""))).containsSubsequence("no-break space", "cannot begin with //");
     }
 
     @Test
