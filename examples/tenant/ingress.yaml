@@ -10,7 +10,7 @@ spec:
           - path: /
             pathType: Prefix
             backend:
-              service: {name: web, port: {name: http}}
+              service: {name: frontend, port: {name: http}}
           - path: /files
             pathType: Prefix
             backend:

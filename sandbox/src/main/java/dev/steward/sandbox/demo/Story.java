@@ -171,7 +171,7 @@ public final class Story {
         check(
                 "its ConfigMap, its Services and its Ingress exist",
                 view.names(ConfigMap.class).contains("pages")
-                        && view.names(Service.class).containsAll(List.of("web", "files"))
+                        && view.names(Service.class).containsAll(List.of("frontend", "files"))
                         && view.names(Ingress.class).contains(SITE));
         check("its StatefulSet's claim has a volume", view.volumes().size() == 4);
     }

@@ -1,19 +1,19 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: web
+  name: frontend
 spec:
   replicas: 2
   selector:
-    matchLabels: {app: web}
+    matchLabels: {app: frontend}
   template:
     metadata:
-      labels: {app: web}
+      labels: {app: frontend}
     spec:
       # As process 1, httpd ignores SIGTERM.
       terminationGracePeriodSeconds: 1
       containers:
-        - name: web
+        - name: frontend
           image: busybox:1.36
           command: [httpd, -f, -p, "8080", -h, /pages]
           ports:
@@ -30,8 +30,8 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: web
+  name: frontend
 spec:
-  selector: {app: web}
+  selector: {app: frontend}
   ports:
     - {name: http, port: 80, targetPort: http}
