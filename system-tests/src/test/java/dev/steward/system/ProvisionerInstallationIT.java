@@ -38,10 +38,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A provisioner with settings of its own and only the rights that the manual lists, in a cluster that nobody else uses. */
+@Tag("slow")
 class ProvisionerInstallationIT {
     private static final int APPLICATIONS = 200;
     private static final Pattern WRITES = Pattern.compile(
@@ -64,16 +66,7 @@ class ProvisionerInstallationIT {
                         "STEWARD_PROVISIONER_TRUSTED_MODELS", "other,admin-*",
                         "STEWARD_PROVISIONER_PRIVILEGED_MODELS", "admin-*")));
         kubernetes = sandbox.cluster().client();
-        kubernetes
-                .resource(Rights.role("steward-provisioner", "provisioner", "trust"))
-                .create();
-        kubernetes.resource("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: ClusterRoleBinding
-                metadata: {name: steward-provisioner}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: steward-provisioner}
-                subjects: [{kind: User, name: steward-provisioner}]
-                """).create();
+        Rights.grant(kubernetes, "steward-provisioner", Rights.role("steward-provisioner", "provisioner", "trust"));
     }
 
     @AfterAll
