@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelStorage;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
