@@ -33,13 +33,13 @@ final class FieldManagers {
      * The server records a create apart from later applies, even under one manager's name. Returns the JSON Patch that
      * hands the fields of Steward's create to its applies, unless that has been done.
      */
-    static Optional<List<Map<String, String>>> handOverCreate(KubernetesObject live) {
+    static Optional<List<Map<String, Object>>> handOverCreate(KubernetesObject live) {
         List<JsonView> entries = entries(live);
         return IntStream.range(0, entries.size())
                 .filter(i -> isStewards(entries.get(i)) && !entries.get(i).is(APPLY, "operation"))
                 .mapToObj(i -> List.of(
-                        replace("/metadata/resourceVersion", live.resourceVersion()),
-                        replace("/metadata/managedFields/" + i + "/operation", APPLY)))
+                        JsonPatch.set("/metadata/resourceVersion", live.resourceVersion()),
+                        JsonPatch.set("/metadata/managedFields/" + i + "/operation", APPLY)))
                 .findFirst();
     }
 
@@ -119,9 +119,5 @@ final class FieldManagers {
 
     private static boolean isStewards(JsonView entry) {
         return entry.is(Labels.STEWARD, "manager");
-    }
-
-    private static Map<String, String> replace(String path, String value) {
-        return Map.of("op", "replace", "path", path, "value", value);
     }
 }

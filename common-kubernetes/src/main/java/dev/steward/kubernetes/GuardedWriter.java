@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
  * Every other write names the version that was read, so it misses an object that has changed or been replaced since.
  */
 public final class GuardedWriter {
+    /** The field manager of Steward's patches. Its fields are not removed by a later apply. */
+    private static final String EDITOR = Labels.STEWARD + "-edit";
+
+    private static final String SPEC_REPLACED = "steward/spec-replaced";
+
     private final GenericResources resources;
     private final CallLimiter calls;
     private final Owner owner;
@@ -53,19 +59,28 @@ public final class GuardedWriter {
         post(desired, true);
     }
 
-    /** Sets what the manifest states, removes what Steward stated before and no longer does, and keeps the rest. */
-    public KubernetesObject apply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher) {
-        return accept(
-                desired, recorded(apply(matcher.stamped(desired), live, false).after()), matcher);
+    /**
+     * Sets what the manifest states, removes what Steward stated before and no longer does, and keeps the rest.
+     *
+     * @param forUpdate adds what an update has to send besides the manifest, such as the live value of a fixed field
+     */
+    public KubernetesObject apply(
+            KubernetesObject desired,
+            KubernetesObject live,
+            ResourceMatcher matcher,
+            UnaryOperator<KubernetesObject> forUpdate) {
+        KubernetesObject result =
+                apply(forUpdate.apply(matcher.stamped(desired)), live, false).after();
+        return accept(desired, recorded(result), matcher);
     }
 
     /**
-     * Throws what {@link #apply} would, and changes at most the record of who owns which field.
+     * Throws what an apply of this body would, and changes at most the record of who owns which field.
      *
      * @return the version of the live object that the real apply must name
      */
-    public KubernetesObject dryRunApply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher) {
-        return apply(matcher.stamped(desired), live, true).before();
+    public KubernetesObject dryRunApply(KubernetesObject body, KubernetesObject live) {
+        return apply(body, live, true).before();
     }
 
     /** Sets a few fields with a JSON merge patch, and nothing else. */
@@ -133,12 +148,19 @@ public final class GuardedWriter {
     /** A hand edit can leave a field that cannot stand beside a stated one, such as a probe's second handler. */
     private Applied apply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
         owned(manifest);
-        KubernetesObject current = FieldManagers.handOverCreate(owned(live))
+        if (owned(live).annotation(SPEC_REPLACED).isPresent()) {
+            return replaceSpec(manifest, live, dryRun);
+        }
+        KubernetesObject current = FieldManagers.handOverCreate(live)
                 .map(patch -> edit(live, PatchType.JSON, patch))
                 .orElse(live);
         try {
             return serverSideApply(manifest, current, dryRun);
         } catch (ClusterException refusal) {
+            if (refusal.getMessage().contains("duplicate entries for key")
+                    && manifest.at().has("spec")) {
+                return replaceSpec(manifest, current, dryRun);
+            }
             KubernetesObject freed = takeOver(current, refusal.clashingFields()).orElseThrow(() -> refusal);
             return serverSideApply(manifest, freed, dryRun);
         }
@@ -156,14 +178,29 @@ public final class GuardedWriter {
     }
 
     private Applied serverSideApply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
-        var context = new PatchContext.Builder()
-                .withPatchType(PatchType.SERVER_SIDE_APPLY)
-                .withFieldManager(Labels.STEWARD)
-                .withForce(true)
-                .withDryRun(dryRun ? List.of("All") : List.of())
-                .build();
-        String body = Json.write(pinned(manifest, live));
-        return new Applied(live, write(identity(manifest), resource -> resource.patch(context, body)));
+        var context =
+                context(PatchType.SERVER_SIDE_APPLY, Labels.STEWARD, dryRun).withForce(true);
+        return new Applied(live, send(manifest, context, pinned(manifest, live)));
+    }
+
+    /**
+     * Kubernetes creates a pod template that has a variable or a port twice, as many charts do, but cannot apply one.
+     * Such an object gets its whole {@code spec} replaced, from then on, since an apply no longer owns its fields.
+     */
+    private Applied replaceSpec(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
+        KubernetesObject merged = live.withAll(manifest.at("metadata", "labels").fields(), "metadata", "labels")
+                .withAll(manifest.at("metadata", "annotations").fields(), "metadata", "annotations")
+                .with("true", "metadata", "annotations", SPEC_REPLACED);
+        List<Map<String, Object>> patch = List.of(
+                JsonPatch.set("/metadata/resourceVersion", live.resourceVersion()),
+                JsonPatch.set(
+                        "/metadata/labels", merged.at("metadata", "labels").fields()),
+                JsonPatch.set(
+                        "/metadata/annotations",
+                        merged.at("metadata", "annotations").fields()),
+                JsonPatch.set("/spec", manifest.at("spec").fields()));
+        return new Applied(
+                live, send(manifest, context(PatchType.JSON, EDITOR, dryRun).withFieldValidation("Strict"), patch));
     }
 
     private KubernetesObject accept(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
@@ -176,11 +213,18 @@ public final class GuardedWriter {
     }
 
     private KubernetesObject edit(KubernetesObject live, PatchType type, Object patch) {
-        var context = new PatchContext.Builder()
+        return recorded(send(live, context(type, EDITOR, false), patch));
+    }
+
+    private KubernetesObject send(KubernetesObject target, PatchContext.Builder context, Object patch) {
+        return write(identity(target), resource -> resource.patch(context.build(), Json.write(patch)));
+    }
+
+    private static PatchContext.Builder context(PatchType type, String manager, boolean dryRun) {
+        return new PatchContext.Builder()
                 .withPatchType(type)
-                .withFieldManager(Labels.STEWARD + "-edit")
-                .build();
-        return recorded(write(identity(live), resource -> resource.patch(context, Json.write(patch))));
+                .withFieldManager(manager)
+                .withDryRun(dryRun ? List.of("All") : List.of());
     }
 
     private void remove(KubernetesObject live, DeletionPropagation propagation) {

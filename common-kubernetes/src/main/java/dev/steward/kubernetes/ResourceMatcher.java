@@ -35,6 +35,10 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     private static final String REWRITTEN = "steward/rewritten-digest";
     private static final Set<Object> OMITTED_BY_THE_SERVER = Set.of(0, false, "", Map.of(), List.of());
 
+    /** An absent one of these means true, so the server keeps a stated {@code false}. */
+    private static final Set<String> TRUE_BY_DEFAULT =
+            Set.of("automountServiceAccountToken", "allowPrivilegeEscalation", "enableServiceLinks");
+
     /** The server writes these its own way: {@code 0.5} comes back as {@code 500m}. */
     private static final Set<String> QUANTITIES = Set.of("requests", "limits", "sizeLimit", "averageValue", "hard");
 
@@ -114,10 +118,12 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
             case Map<?, ?> fields ->
                 live instanceof Map<?, ?> found
                         && fields.entrySet().stream()
-                                .allMatch(field -> holds(
-                                        field.getValue(),
-                                        found.get(field.getKey()),
-                                        quantities || QUANTITIES.contains(field.getKey())));
+                                .allMatch(field ->
+                                        (found.containsKey(field.getKey()) || !TRUE_BY_DEFAULT.contains(field.getKey()))
+                                                && holds(
+                                                        field.getValue(),
+                                                        found.get(field.getKey()),
+                                                        quantities || QUANTITIES.contains(field.getKey())));
             case List<?> items -> live instanceof List<?> found && holdsItems(items, found);
             case Object _ when stated.equals(live) -> true;
             default ->
@@ -129,7 +135,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     }
 
     private static boolean holdsItems(List<?> stated, List<?> live) {
-        if (!stated.stream().allMatch(item -> keyOf(item).isPresent())) {
+        if (stated.isEmpty() || !stated.stream().allMatch(item -> keyOf(item).isPresent())) {
             return stated.size() == live.size()
                     && IntStream.range(0, stated.size()).allMatch(i -> holds(stated.get(i), live.get(i), false));
         }

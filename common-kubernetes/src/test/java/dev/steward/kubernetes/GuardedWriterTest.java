@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -121,12 +122,14 @@ class GuardedWriterTest extends InOwnNamespace {
         assertThat(kubernetes.get(Service.class, namespace, "db")).isEmpty();
         create(service(80));
 
-        KubernetesObject current = writer.dryRunApply(json(service(81)), json(live(Service.class)), MATCHER);
+        KubernetesObject current = writer.dryRunApply(json(service(81)), json(live(Service.class)));
 
-        assertThatThrownBy(() -> writer.dryRunApply(json(service(70000)), current, MATCHER))
+        assertThatThrownBy(() -> writer.dryRunApply(json(service(70000)), current))
                 .hasMessageContaining("spec.ports[0].port");
         assertThat(differs(service(80), live(Service.class))).isFalse();
-        assertThat(writer.apply(json(service(81)), current, MATCHER).at("spec").each("ports", "port"))
+        assertThat(writer.apply(json(service(81)), current, MATCHER, UnaryOperator.identity())
+                        .at("spec")
+                        .each("ports", "port"))
                 .map(JsonView::value)
                 .containsExactly(81);
     }

@@ -32,6 +32,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -78,7 +79,7 @@ abstract class InOwnNamespace {
     }
 
     void apply(HasMetadata wanted, HasMetadata live) {
-        writer.apply(json(wanted), json(live), MATCHER);
+        writer.apply(json(wanted), json(live), MATCHER, UnaryOperator.identity());
     }
 
     static boolean differs(HasMetadata wanted, HasMetadata live) {

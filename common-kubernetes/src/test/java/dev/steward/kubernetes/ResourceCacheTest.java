@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class ResourceCacheTest extends InOwnNamespace {
@@ -56,7 +57,7 @@ class ResourceCacheTest extends InOwnNamespace {
             GuardedWriter own = cache.writer(owner, () -> {});
 
             KubernetesObject created = own.create(json(settings(Map.of("a", "1"))), MATCHER);
-            own.apply(json(settings(Map.of("a", "2"))), cached(cache).orElseThrow(), MATCHER);
+            own.apply(json(settings(Map.of("a", "2"))), cached(cache).orElseThrow(), MATCHER, UnaryOperator.identity());
 
             assertThat(cache.indexed(namespace.value())).singleElement().satisfies(cached -> {
                 assertThat(cached.uid()).isEqualTo(created.uid());

@@ -16,6 +16,8 @@ class ResourceMatcherTest {
             {'ports': [{'port': 53}]}                     | {'ports': [{'port': 53, 'protocol': 'TCP'}]}             | true
             {'ports': [{'port': 53, 'protocol': 'UDP'}]}  | {'ports': [{'port': 53, 'protocol': 'TCP'}]}             | false
             {'rules': [{'host': 'a'}]}                    | {'rules': [{'host': 'a'}, {'host': 'b'}]}                | false
+            {'ingress': []}                               | {'ingress': [{}]}                                        | false
+            {'allowPrivilegeEscalation': false}           | {}                                                       | false
             {'args': ['a', 'b']}                          | {'args': ['b', 'a']}                                     | false
             {'limits': {'cpu': 0.5, 'memory': '1024Mi'}}  | {'limits': {'cpu': '500m', 'memory': '1Gi'}}             | true
             {'limits': {'cpu': 'much'}}                   | {'limits': {'cpu': '500m'}}                              | false

@@ -257,7 +257,7 @@ final class SimulatedProvisioner extends SimulatedService {
                 seen.collect(toMap(thing -> thing.key, thing -> thing.resourceVersion, Math::max));
         Runnable store = () -> {
             change("state " + key, ApplicationState.NONE, _ -> after);
-            change("versions " + key, Map.of(), _ -> versions);
+            change("versions " + key, Map.<Thing.Key, Long>of(), _ -> versions);
             if (after.progress().stage() != before.progress().stage()) {
                 wake(key.substring(0, key.indexOf('/')));
             }

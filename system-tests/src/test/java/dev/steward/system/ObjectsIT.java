@@ -26,6 +26,7 @@ import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -92,6 +93,27 @@ class ObjectsIT {
         assertThat(view.names(Pod.class)).isEmpty();
         assertThat(view.names(Deployment.class)).isEmpty();
         assertThat(view.names(ConfigMap.class)).contains("copy");
+    }
+
+    @SideBySide
+    void aPodTemplateWithAVariableTwiceCanBeChangedAndAnAccountCanBeDropped() {
+        String account = object("v1", "ServiceAccount", "own", "");
+        String twice = "env: [{name: A, value: '1'}, {name: A, value: '2'}], image:";
+        String migrate =
+                job("migrate", "a:1", "ttlSecondsAfterFinished: 60,", "0").replace("image:", twice);
+        for (String image : List.of("a:1", "a:2")) {
+            deploy(
+                    account,
+                    deployment("web", image, "", "serviceAccountName: own,"),
+                    deployment("twice", image, "", "").replace("image:", twice),
+                    migrate);
+        }
+        assertThat(podOf("twice").getContainers().getFirst().getEnv()).hasSize(2);
+
+        deploy(deployment("web", "a:2", "", ""), deployment("twice", "a:3", "", ""));
+
+        assertThat(podOf("web").getServiceAccountName()).isNull();
+        assertThat(podOf("twice").getContainers().getFirst().getEnv()).isEmpty();
     }
 
     @SideBySide
@@ -301,6 +323,10 @@ class ObjectsIT {
     private ApplicationStatus deploy(String... documents) {
         model.deploy("shop", null, objects(documents));
         return model.await("shop", ACTIVE);
+    }
+
+    private PodSpec podOf(String deployment) {
+        return view.one(Deployment.class, deployment).getSpec().getTemplate().getSpec();
     }
 
     private String awaitReason(String application, String reason) {

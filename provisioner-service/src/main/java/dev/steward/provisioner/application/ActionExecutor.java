@@ -70,11 +70,7 @@ final class ActionExecutor {
                 writer.dryRunCreate(object.manifest());
             } else {
                 afterDryRun.put(
-                        object.ref(),
-                        writer.dryRunApply(
-                                object.update(),
-                                live(object.ref()),
-                                object.kind().matcher()));
+                        object.ref(), writer.dryRunApply(object.asUpdate(object.manifest()), live(object.ref())));
             }
         } catch (ClusterException e) {
             // The server finds these faults only after validation and admission, and the change itself removes them.
@@ -134,7 +130,7 @@ final class ActionExecutor {
             reader.remember(
                     object.live() == null
                             ? writer.create(object.manifest(), matcher)
-                            : writer.apply(object.update(), live(object.ref()), matcher));
+                            : writer.apply(object.manifest(), live(object.ref()), matcher, object::asUpdate));
         }
     }
 

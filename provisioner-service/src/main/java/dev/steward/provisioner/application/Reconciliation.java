@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The cache has each write at once, so the next step needs no call to see it.
  */
 final class Reconciliation {
-    /** After so many steps the run ends, so that other keys get their turn and newer events are seen. */
+    /** After so many steps the run backs off, so that a fight with another writer cannot keep a runner busy. */
     private static final int MOST_STEPS = 8;
 
     private static final Duration NEXT_PODS = Duration.ofMillis(250);
@@ -72,7 +72,7 @@ final class Reconciliation {
                 }
             }
             return unreported(
-                    conflict == null ? Outcome.again(Duration.ZERO) : Outcome.failed(conflict.getMessage()),
+                    Outcome.failed(conflict == null ? "The objects keep changing" : conflict.getMessage()),
                     state.progress());
         } catch (ClusterException e) {
             if (Thread.interrupted()) {

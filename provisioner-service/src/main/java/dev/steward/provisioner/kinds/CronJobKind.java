@@ -10,6 +10,11 @@ final class CronJobKind extends ObjectKind {
     }
 
     @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        return PodTemplate.clearingAccountAlias(desired, "spec", "jobTemplate", "spec", "template");
+    }
+
+    @Override
     public KubernetesObject cached(KubernetesObject live) {
         return live.without("status");
     }

@@ -11,6 +11,12 @@ final class DaemonSetKind extends WorkloadKind {
         super(new ResourceType("apps/v1", "DaemonSet"));
     }
 
+    /** The server sets this annotation, so one that came with an exported manifest would never hold. */
+    @Override
+    public KubernetesObject render(KubernetesObject stated) {
+        return stated.without("metadata", "annotations", "deprecated.daemonset.template.generation");
+    }
+
     @Override
     Optional<Condition> unfinishedRollout(KubernetesObject live) {
         JsonView status = live.at("status");

@@ -6,8 +6,11 @@ import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 final class DeploymentKind extends WorkloadKind {
+    private static final Pattern QUOTED_NAME = Pattern.compile("(?i)replica ?set \"([^\"]+)\"");
+
     DeploymentKind() {
         super(new ResourceType("apps/v1", "Deployment"));
     }
@@ -28,6 +31,25 @@ final class DeploymentKind extends WorkloadKind {
                                 live.at("spec").isTrue("paused")
                                         ? wait.withMessage(wait.message() + ", and the rollout is paused")
                                         : wait));
+    }
+
+    /** A failing pod of the old ReplicaSet stays until a new one is ready. The Progressing condition names the new set. */
+    @Override
+    public List<ObservedPod> currentPods(KubernetesObject live, List<ObservedPod> pods) {
+        Optional<String> newest = live.condition("Progressing")
+                .flatMap(progress -> progress.text("message"))
+                .flatMap(message -> QUOTED_NAME.matcher(message).results().findFirst())
+                .map(match -> match.group(1));
+        return super.currentPods(live, pods).stream()
+                .filter(pod ->
+                        !pod.hasEnded() && newest.map(pod::isControlledBy).orElse(true))
+                .toList();
+    }
+
+    /** The controller sets this annotation, so one that came with an exported manifest would be fought over. */
+    @Override
+    public KubernetesObject render(KubernetesObject stated) {
+        return stated.without("metadata", "annotations", "deployment.kubernetes.io/revision");
     }
 
     @Override

@@ -47,6 +47,11 @@ public class ObjectKind {
         });
     }
 
+    /** Returns the pods whose state says something about the present specification. */
+    public List<ObservedPod> currentPods(KubernetesObject live, List<ObservedPod> pods) {
+        return pods;
+    }
+
     /** Returns the stated object with what Steward adds for this kind. Its own metadata is labelled already. */
     public KubernetesObject render(KubernetesObject stated) {
         return stated;
@@ -56,7 +61,7 @@ public class ObjectKind {
         return ResourceMatcher.DEFAULT;
     }
 
-    /** Returns what an update sends. It may differ from the manifest only in fields that the matcher leaves out. */
+    /** Returns what an update sends. It may add to the manifest, and change only fields that the matcher leaves out. */
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
         return desired;
     }

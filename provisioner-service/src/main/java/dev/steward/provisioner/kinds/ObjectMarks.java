@@ -8,6 +8,7 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceType;
+import java.util.LinkedHashMap;
 
 /**
  * Tells the objects that Steward made from their copies. People and controllers copy labels and annotations to objects
@@ -18,9 +19,14 @@ public final class ObjectMarks {
 
     private ObjectMarks() {}
 
-    /** Labels one of the {@code objects} as the application's. An author's {@code app.kubernetes.io/name} stays. */
+    /** Labels a stated object as the application's. An author's {@code app.kubernetes.io/name} stays. */
     public static KubernetesObject on(KubernetesObject stated, ModelUuid model, ApplicationName application) {
-        return stated.with(
+        // An object that was exported from a model carries Steward's records about that other object.
+        var annotations =
+                new LinkedHashMap<>(stated.at("metadata", "annotations").fields());
+        annotations.keySet().removeIf(key -> key.startsWith("steward/") && !key.equals(KubernetesObject.NOT_SECRET));
+        return stated.with(annotations, "metadata", "annotations")
+                .with(
                         stated.label(Labels.APPLICATION).orElse(application.value()),
                         "metadata",
                         "labels",
@@ -29,7 +35,7 @@ public final class ObjectMarks {
                 .with(stated.ref().toString(), "metadata", "annotations", MADE_AS);
     }
 
-    /** Returns whether the object is one of some application's {@code objects}, and not of the short form. */
+    /** Returns whether the object was stated as a manifest, and is no part of the short form. */
     public static boolean isStated(KubernetesObject object) {
         return object.label(Labels.STATED_BY).isPresent();
     }

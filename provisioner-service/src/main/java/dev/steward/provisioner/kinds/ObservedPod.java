@@ -62,6 +62,10 @@ public record ObservedPod(KubernetesObject summary) {
         return summary.isTerminating();
     }
 
+    boolean isControlledBy(String controller) {
+        return summary.at("metadata").each("ownerReferences").anyMatch(owner -> owner.is(controller, "name"));
+    }
+
     private JsonView details() {
         return summary.at(PodSummary.DETAILS);
     }

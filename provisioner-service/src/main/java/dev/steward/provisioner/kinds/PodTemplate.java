@@ -1,6 +1,7 @@
 package dev.steward.provisioner.kinds;
 
 import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -22,6 +23,18 @@ public record PodTemplate(JsonView json) {
                         references(ResourceType.CONFIG_MAP, "configMapKeyRef", "configMapRef", "configMap"),
                         json.each("spec").flatMap(ConfigReference::pullSecrets))
                 .flatMap(Function.identity());
+    }
+
+    /**
+     * The server copies {@code serviceAccountName} into the older {@code serviceAccount}, and back if only that is left.
+     * So an update that names no account has to clear the copy, or the pods would keep the account.
+     */
+    static KubernetesObject clearingAccountAlias(KubernetesObject object, String... templatePath) {
+        var template = new KubernetesObject(object.at(templatePath).fields());
+        return template.at("spec").has("serviceAccountName")
+                        || template.at("spec").has("serviceAccount")
+                ? object
+                : object.with(template.with("", "spec", "serviceAccount").json(), templatePath);
     }
 
     /** Finds each object that has a {@code spec} with {@code containers}, at any depth. */

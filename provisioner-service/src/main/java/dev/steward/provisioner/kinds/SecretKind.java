@@ -1,15 +1,22 @@
 package dev.steward.provisioner.kinds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 public final class SecretKind extends ObjectKind {
+    private static final ResourceMatcher MATCHER = new ResourceMatcher(SecretKind::withoutPlaceholders, List.of());
+
     SecretKind() {
         super(ResourceType.SECRET, ApplyOrder.CONFIGURATION);
     }
@@ -33,9 +40,21 @@ public final class SecretKind extends ObjectKind {
     }
 
     @Override
+    public ResourceMatcher matcher() {
+        return MATCHER;
+    }
+
+    @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        var filledIn = new LinkedHashMap<>(live.at("data").fields());
+        filledIn.keySet().retainAll(placeholders(desired));
+        return filledIn.isEmpty() ? desired : desired.withAll(filledIn, "data");
+    }
+
+    @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
         return live.at().isTrue("immutable")
-                ? firstChanged(desired, live, "type", "data")
+                ? firstChanged(withoutPlaceholders(desired), live, "type", "data")
                 : firstChanged(desired, live, "type");
     }
 
@@ -44,5 +63,20 @@ public final class SecretKind extends ObjectKind {
         return Names.isConfigSecret(name)
                 ? Optional.of("such a Secret holds an application's password")
                 : Optional.empty();
+    }
+
+    /** An event cannot carry a real value, so an empty one is a placeholder. What someone fills in there stays. */
+    private static Set<String> placeholders(KubernetesObject secret) {
+        JsonView data = secret.at("data");
+        return secret.at("metadata", "annotations").isTrue(KubernetesObject.NOT_SECRET)
+                ? Set.of()
+                : data.fields().keySet().stream()
+                        .filter(key -> data.is("", key))
+                        .collect(toSet());
+    }
+
+    private static KubernetesObject withoutPlaceholders(KubernetesObject secret) {
+        var values = new LinkedHashMap<>(secret.at("data").fields());
+        return values.keySet().removeAll(placeholders(secret)) ? secret.with(values, "data") : secret;
     }
 }

@@ -80,7 +80,7 @@ public final class StatefulSetKind extends WorkloadKind {
 
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return withLive(desired, live, FIXED);
+        return withLive(super.forUpdate(desired, live), live, FIXED);
     }
 
     @Override

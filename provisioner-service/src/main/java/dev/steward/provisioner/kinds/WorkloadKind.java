@@ -42,6 +42,16 @@ public abstract class WorkloadKind extends ObjectKind {
     }
 
     @Override
+    public List<ObservedPod> currentPods(KubernetesObject live, List<ObservedPod> pods) {
+        return isObserved(live) ? pods : List.of();
+    }
+
+    @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        return PodTemplate.clearingAccountAlias(desired, "spec", "template");
+    }
+
+    @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
         // Dropping a label changes a selector too, so each must include the other.
         return firstChanged(desired, live, "spec.selector").or(() -> firstChanged(live, desired, "spec.selector"));

@@ -24,6 +24,7 @@ import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
 
 /** Keeps a model's namespace, and tells the other services how the model stands. */
@@ -79,7 +80,7 @@ public class ModelReconciler {
                 if (live == null) {
                     writer.create(manifest, ResourceMatcher.DEFAULT);
                 } else {
-                    writer.apply(manifest, live, ResourceMatcher.DEFAULT);
+                    writer.apply(manifest, live, ResourceMatcher.DEFAULT, UnaryOperator.identity());
                 }
                 // Any other state changes in the next round, which wakes them.
                 return Outcome.again(Duration.ZERO)

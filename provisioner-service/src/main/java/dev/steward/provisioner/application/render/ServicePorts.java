@@ -20,11 +20,13 @@ final class ServicePorts {
 
     static List<Map<String, Object>> of(Specification specification, Map<String, Object> podTemplate) {
         var ports = new ArrayList<Map<String, Object>>();
+        var numbers = new HashSet<Integer>();
         var taken = new HashSet<String>();
         for (Container container : specification.containers()) {
             for (Port port : container.ports()) {
                 taken.add(nameOf(port.protocolOrTcp(), port.port()));
                 taken.add(nameOf(port.protocolOrTcp(), port.containerPort()));
+                numbers.add(port.containerPort());
                 ports.add(port(port.protocolOrTcp(), port.port())
                         .put("name", port.name())
                         .put("targetPort", port.targetPort())
@@ -32,10 +34,15 @@ final class ServicePorts {
                         .build());
             }
         }
+        // A sidecar's port is often for administration, so only a number that the user has stated is opened to the
+        // outside.
+        var service = specification.service();
+        boolean isInternal =
+                service == null || service.type() == null || service.type().equals("ClusterIP");
         new JsonView(podTemplate).each("spec", "containers", "ports").forEach(added -> {
             String protocol = added.text("protocol").orElse("TCP");
             int number = (int) added.number(0, "containerPort");
-            if (number != 0 && taken.add(nameOf(protocol, number))) {
+            if (number != 0 && (isInternal || numbers.contains(number)) && taken.add(nameOf(protocol, number))) {
                 ports.add(port(protocol, number).build());
             }
         });

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
@@ -53,9 +54,12 @@ final class ApplicationHealth {
                 return Reason.OBJECTS_NOT_READY.because(
                         object.ours().isPresent() ? "it has yet to be changed" : "it has yet to be created");
             }
-            Condition own = object.kind().unready(requireNonNull(object.live())).orElse(Condition.ACTIVE);
+            KubernetesObject live = requireNonNull(object.live());
+            Condition own = object.kind().unready(live).orElse(Condition.ACTIVE);
             return own.reason() == Reason.OBJECTS_NOT_READY
-                    ? new PodDiagnosis(object, object.pods(), observed).cause().orElse(own)
+                    ? new PodDiagnosis(object, object.kind().currentPods(live, object.pods()), observed)
+                            .cause()
+                            .orElse(own)
                     : withStorage(own, object, observed);
         });
     }

@@ -30,13 +30,9 @@ final class JobRuns {
         desiredJobs(observed)
                 .forEach(job -> runs.compute(
                         job.ref().name(),
-                        (name, known) -> job.ours()
-                                .map(live -> updated(known, job, live))
-                                .or(() -> history.flatMap(found -> JobHistory.read(found, name))
-                                        .filter(run -> run.isOf(job.manifest()))
-                                        .filter(run ->
-                                                known == null || !known.isOf(job.manifest()) || !known.isFinished()))
-                                .orElse(job.ours().isPresent() ? null : known)));
+                        (_, known) -> job.ours().isPresent()
+                                ? updated(known, job, job.ours().get())
+                                : remembered(known, job, history)));
         return storeIfChanged(progress, runs);
     }
 
@@ -62,6 +58,15 @@ final class JobRuns {
                         Optional.of(Reason.JOB_FAILED.because("it was deleted before it had finished"))
                                 .filter(_ -> job.state() == SyncState.RAN);
                 });
+    }
+
+    /** The history in the cluster knows more than a database that was lost or restored. */
+    private static @Nullable JobRun remembered(
+            @Nullable JobRun known, ObservedObject job, Optional<KubernetesObject> history) {
+        return history.flatMap(found -> JobHistory.read(found, job.ref().name()))
+                .filter(run -> run.isOf(job.manifest()))
+                .filter(_ -> known == null || !known.isOf(job.manifest()) || !known.isFinished())
+                .orElse(known);
     }
 
     /** Returns null for a Job that is being replaced: it was cut short, and may run again. */

@@ -69,9 +69,9 @@ public record ObservedObject(
     }
 
     /** Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. */
-    public KubernetesObject update() {
+    public KubernetesObject asUpdate(KubernetesObject manifest) {
         KubernetesObject current = requireNonNull(live);
-        KubernetesObject update = kind.forUpdate(manifest(), current);
+        KubernetesObject update = kind.forUpdate(manifest, current);
         return replicas().isEmpty()
                 ? update
                 : update.with(isStated() ? targetReplicas() : WorkloadKind.replicas(current), "spec", "replicas");

@@ -36,7 +36,8 @@ final class Preconditions {
                 .or(() -> stillTerminating(observed))
                 .or(() -> unchangeable(observed))
                 .or(() -> observed.obstacles().stream().findFirst())
-                .or(() -> missingForUnits(observed));
+                .or(() -> missingForUnits(observed)
+                        .filter(_ -> specification.objects().isEmpty()));
     }
 
     /** Returns a change that Kubernetes allows only to an object that is made anew. */
@@ -118,7 +119,7 @@ final class Preconditions {
                         .about(object.ref()));
     }
 
-    /** The stated objects are not held back like this, as one of them may be what makes the Secret. */
+    /** An application with objects is not held back like this, as one of them may be what makes the Secret. */
     private static Optional<Condition> missingForUnits(ObservedApplication observed) {
         return observed.unitWorkload()
                 .flatMap(workload -> observed.firstMissing(workload, ConfigReference.Need.REQUIRED))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.application.render.Replicas;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.StatefulSetKind;
@@ -136,7 +137,9 @@ record Rollout(
     /** Pods of the earlier specification may still need its ConfigMaps, Secrets and accounts, so those go last. */
     private Optional<Plan> prune() {
         List<ObservedObject> obsolete = obsolete()
-                .filter(object -> !object.kind().order().isUsedByPods() || isRolledOut())
+                .filter(object -> !object.kind().order().isUsedByPods()
+                        || object.ref().equals(JobHistory.ref(desired.name()))
+                        || isRolledOut())
                 .toList();
         return obsolete.isEmpty()
                 ? Optional.empty()

@@ -88,6 +88,17 @@ class JobRunsTest {
     }
 
     @Test
+    void goingBackWhileTheNewJobIsBeingDeletedSettlesOnAReport() {
+        ended("Complete").next();
+        scene.applied();
+        change(scene, JOB.replace("migrate:1", "migrate:2")).applied().next();
+
+        change(scene, JOB).edit(MIGRATE, "now", "metadata", "deletionTimestamp");
+
+        assertThat(scene.condition().reason()).isEqualTo(Reason.OBJECTS_REMAIN);
+    }
+
+    @Test
     void aRefusedChangeDoesNotMakeStewardForgetARun() {
         ended("Complete").next();
         scene.applied().deleted(MIGRATE);

@@ -131,14 +131,12 @@ final class Scene {
     Scene applied() {
         for (ObservedObject object : observed().objects()) {
             if (object.needsWrite()) {
+                KubernetesObject stamped = object.kind().matcher().stamped(object.manifest());
                 KubernetesObject manifest =
-                        object.live() == null || object.needsReplacement() ? object.manifest() : object.update();
+                        object.live() == null || object.needsReplacement() ? stamped : object.asUpdate(stamped);
                 live.put(
                         object.ref(),
-                        object.kind()
-                                .matcher()
-                                .stamped(manifest)
-                                .withAll(Map.of("uid", deployment + "-" + object.ref(), "generation", 1), "metadata")
+                        manifest.withAll(Map.of("uid", deployment + "-" + object.ref(), "generation", 1), "metadata")
                                 .with(
                                         object.live() == null || object.needsReplacement()
                                                 ? null
@@ -314,20 +312,18 @@ final class Scene {
     }
 
     private KubernetesObject withUnitStatus(KubernetesObject statefulSet) {
-        return statefulSet
-                .withAll(Map.of(), "status")
-                .with(
-                        Stream.concat(
-                                        Map.<String, Object>of(
-                                                "observedGeneration", acknowledged ? 1 : 0,
-                                                "updateRevision", "new",
-                                                "replicas", pods.size(),
-                                                "updatedReplicas", pods.size(),
-                                                "readyReplicas", pods.size())
-                                                .entrySet()
-                                                .stream(),
-                                        statefulSet.at("status").fields().entrySet().stream())
-                                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (_, stated) -> stated)),
-                        "status");
+        return statefulSet.with(
+                Stream.concat(
+                                Map.<String, Object>of(
+                                        "observedGeneration", acknowledged ? 1 : 0,
+                                        "updateRevision", "new",
+                                        "replicas", pods.size(),
+                                        "updatedReplicas", pods.size(),
+                                        "readyReplicas", pods.size())
+                                        .entrySet()
+                                        .stream(),
+                                statefulSet.at("status").fields().entrySet().stream())
+                        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (_, stated) -> stated)),
+                "status");
     }
 }

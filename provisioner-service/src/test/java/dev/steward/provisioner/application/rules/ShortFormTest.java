@@ -14,6 +14,8 @@ import dev.steward.kubernetes.Names;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ShortFormTest {
     @Test
@@ -45,6 +47,16 @@ class ShortFormTest {
         assertThat(scene.live.get(Scene.SERVICE).at("spec").each("ports", "name"))
                 .map(JsonView::value)
                 .containsExactly("tcp-53", "udp-53");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ClusterIP, 2", "LoadBalancer, 1"})
+    void aSidecarsPortIsNotOpenedToTheOutside(String type, int ports) {
+        Scene scene = deployed("""
+                {'containers': [{'name': 'c', 'image': 'a:1', 'ports': [80]}], 'service': {'type': '%s'},
+                 'podTemplate': {'spec': {'containers': [{'name': 'admin', 'ports': [{'containerPort': 9901}]}]}}}""".formatted(type));
+
+        assertThat(scene.live.get(Scene.SERVICE).at("spec").each("ports")).hasSize(ports);
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +115,48 @@ class StatedObjectsTest {
                 List.of(new ConfigReference(ResourceType.CONFIG_MAP, "theirs", null, ConfigReference.Need.REQUIRED)));
         assertThat(scene.report().message()).isEqualTo("Deployment web: pod web-x waits for the ConfigMap theirs");
         assertThat(scene.condition().recheck()).isPositive();
+    }
+
+    @Test
+    void aFailingPodOfTheOldReplicaSetIsNotHeldAgainstTheNewOne() {
+        KubernetesObject old = Scene.pod("web-old-x", Unit.Status.ERROR, "ErrImagePull")
+                .summary()
+                .with(List.of(Map.of("name", "web-old")), "metadata", "ownerReferences");
+        scene.statedPods.put(WEB, List.of(new ObservedPod(old)));
+        scene.edit(WEB, 0, "status", "availableReplicas");
+
+        for (var reason : Map.of("web-old", Reason.UNIT_FAILING, "web-new", Reason.OBJECTS_NOT_READY)
+                .entrySet()) {
+            String message = "ReplicaSet \"" + reason.getKey() + "\" is progressing.";
+            scene.edit(WEB, List.of(Map.of("type", "Progressing", "message", message)), "status", "conditions");
+            assertThat(scene.condition().reason()).isEqualTo(reason.getValue());
+        }
+    }
+
+    @Test
+    void anExportedDeploymentIsNotFoughtOverWithItsController() {
+        Scene exported = running(
+                WEB_1.replace(
+                        "'name': 'web'}",
+                        "'name': 'web', 'annotations': {'deployment.kubernetes.io/revision': '3', 'steward/rewritten-digest': 'old'}}"));
+
+        exported.edit(WEB, "1", "metadata", "annotations", "deployment.kubernetes.io/revision")
+                .edit(WEB, "new", "metadata", "annotations", "steward/rewritten-digest");
+
+        assertThat(exported.condition()).isEqualTo(Condition.ACTIVE);
+    }
+
+    @Test
+    void whatSomeoneFillsIntoAPlaceholderSecretStays() {
+        ObjectRef secret = ResourceType.SECRET.ref("tls");
+        String placeholder = object("v1", "Secret", "tls", "'stringData': {'key': ''}");
+        Scene filledIn = running(placeholder).edit(secret, "cmVhbA==", "data", "key");
+        assertThat(filledIn.condition()).isEqualTo(Condition.ACTIVE);
+
+        change(filledIn, placeholder.replace("'name':", "'labels': {'chart': '2'}, 'name':"))
+                .applied();
+
+        assertThat(filledIn.live.get(secret).at("data").fields()).containsEntry("key", "cmVhbA==");
     }
 
     @Test
@@ -229,12 +272,8 @@ class StatedObjectsTest {
                             .report()
                             .scale())
                     .isEqualTo(7);
-            assertThat(left.observed()
-                            .object(WEB)
-                            .orElseThrow()
-                            .update()
-                            .at("spec")
-                            .number(0, "replicas"))
+            ObservedObject web = left.observed().object(WEB).orElseThrow();
+            assertThat(web.asUpdate(web.manifest()).at("spec").number(0, "replicas"))
                     .isEqualTo(7);
         }
         assertThat(scene.edit(WEB, 7, "spec", "replicas").actions()).containsExactly(new Action.Scale(WEB, 2));
