@@ -41,10 +41,12 @@ public final class ReplicaRules {
                 && (!inManifest
                         || event.version() >= Lanes.version(application.events().desired()));
         int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
-        if (isAutoscaled(workload.ref()) || (!byEvent && !inManifest)) {
+        // A removal voids the scale. If a deployment overtakes it, the replicas must still go back to the default.
+        boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
+        if (isAutoscaled(workload.ref()) || !wasStated) {
             return new Replicas(Replicas.Source.OTHERS, value);
         }
-        return new Replicas(byEvent ? Replicas.Source.EVENT : Replicas.Source.MANIFEST, value);
+        return new Replicas(byEvent || !inManifest ? Replicas.Source.EVENT : Replicas.Source.MANIFEST, value);
     }
 
     /** Returns why the scale that an event gave has no effect, if it has none. */

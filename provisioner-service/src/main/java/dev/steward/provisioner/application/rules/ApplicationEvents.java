@@ -98,6 +98,11 @@ public record ApplicationEvents(
         return highest != null && highest.version() > Lanes.version(removed) ? highest : null;
     }
 
+    /** Returns whether any event has stated a scale, even one that a removal has since voided. */
+    public boolean wasEverScaled() {
+        return scaled != null || desiredScale != null;
+    }
+
     /** The removal, unless a higher {@code desired} has superseded it. */
     @Nullable
     ApplicationRemoved standingRemoval() {

@@ -29,6 +29,12 @@ class RemovalTest {
     }
 
     @Test
+    void aSupersededRemovalStillVoidsTheScale() {
+        assertThat(new Scene(3).send(removed(2, KEEP)).want("\"trust\": false").actions())
+                .containsExactly(new Action.Scale(Scene.STATEFUL_SET, 1));
+    }
+
+    @Test
     void aSupersededRemovalStillMakesWayForOtherStorageAndKeepsTheClaims() {
         scene.send(removed(2, DESTROY)).want("\"storage\": [{\"name\": \"logs\", \"size\": \"1Gi\"}]");
         assertThat(scene.plan()).isEqualTo(new Plan.Store(scene.progress.beginning(Stage.REMOVING, scene.observed())));
