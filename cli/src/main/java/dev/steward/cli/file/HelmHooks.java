@@ -11,17 +11,20 @@ import java.util.stream.Stream;
 final class HelmHooks {
     private static final String HOOK = "helm.sh/hook";
     private static final Set<String> TESTS = Set.of("test", "test-success", "test-failure");
+    private static final Set<String> UNDOING = Set.of("pre-delete", "post-delete", "pre-rollback", "post-rollback");
 
     private HelmHooks() {}
 
     static boolean isTest(KubernetesObject object) {
-        return object.annotation(HOOK).stream()
-                .flatMap(hooks -> Stream.of(hooks.toLowerCase(Locale.ROOT).split(",")))
-                .map(String::strip)
-                .anyMatch(TESTS::contains);
+        return moments(object).anyMatch(TESTS::contains);
     }
 
-    /** A hook that was written for an uninstall would run at once, so its author has to know. */
+    /** Such a hook often drops data, and would do so at once if it were applied. */
+    static boolean isOnlyForUndoing(KubernetesObject object) {
+        return object.annotation(HOOK).isPresent() && moments(object).allMatch(UNDOING::contains);
+    }
+
+    /** A hook does not wait for its moment, so its author has to know. */
     static Optional<Item.Notice> notice(Manifest manifest) {
         return manifest.object()
                 .annotation(HOOK)
@@ -30,5 +33,11 @@ final class HelmHooks {
                         manifest.object() + " is a Helm hook for " + Text.quoted(hooks)
                                 + ", but Steward applies it now, with the other objects."
                                 + " `helm template --no-hooks` leaves it out."));
+    }
+
+    private static Stream<String> moments(KubernetesObject object) {
+        return object.annotation(HOOK).stream()
+                .flatMap(hooks -> Stream.of(hooks.toLowerCase(Locale.ROOT).split(",")))
+                .map(String::strip);
     }
 }

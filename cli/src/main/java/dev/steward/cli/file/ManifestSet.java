@@ -67,6 +67,9 @@ final class ManifestSet {
             findings.add(manifest.notice("", object + " is left out, because the model makes the namespace."));
         } else if (HelmHooks.isTest(object)) {
             findings.add(manifest.notice("", object + " is left out, because it is a Helm test."));
+        } else if (HelmHooks.isOnlyForUndoing(object)) {
+            findings.add(manifest.notice(
+                    "", object + " is left out, because it is a Helm hook for an uninstall or a rollback."));
         } else if (object.ref().group().equals("kustomize.config.k8s.io")) {
             findings.add(manifest.fault("", Folders.KUSTOMIZE_ADVICE));
         } else {

@@ -87,19 +87,23 @@ class InputsTest {
     }
 
     @Test
-    void aNamespaceAndHelmTestsAreLeftOutAndOtherHooksAreNamed() throws IOException {
+    void aNamespaceAndHelmsTestAndUninstallHooksAreLeftOutAndOtherHooksAreNamed() throws IOException {
         write(
                 "a.yaml",
                 "{apiVersion: v1, kind: Namespace, metadata: {name: prod}}\n---\n"
                         + configMap("test", ", annotations: {helm.sh/hook: 'post-install, test-success'}")
-                        + configMap("hook", ", annotations: {helm.sh/hook: pre-delete}"));
+                        + configMap("drop", ", annotations: {helm.sh/hook: pre-delete}")
+                        + configMap("hook", ", annotations: {helm.sh/hook: 'pre-install,pre-rollback'}"));
 
         assertThat(objects(read(APPLY, "a.yaml")))
                 .extracting(KubernetesObject::name)
                 .containsExactly("hook");
         assertThat(findings(read(APPLY, "a.yaml")))
                 .containsSubsequence(
-                        ":1: notice: Namespace prod is left out", "ConfigMap test is left out", "pre-delete");
+                        ":1: notice: Namespace prod is left out",
+                        "ConfigMap test is left out",
+                        "ConfigMap drop is left out",
+                        "pre-install");
     }
 
     @ParameterizedTest

@@ -76,6 +76,10 @@ public final class ObjectReader {
         objects.stream().filter(KubernetesObject::isTerminating).forEach(leaving -> forgetIfWatched(leaving.ref()));
     }
 
+    boolean isWatched(ObjectRef object) {
+        return cache.watches(object);
+    }
+
     boolean knows(ObjectRef object) {
         return versions.containsKey(object);
     }

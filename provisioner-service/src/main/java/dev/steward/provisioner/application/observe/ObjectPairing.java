@@ -1,0 +1,151 @@
+package dev.steward.provisioner.application.observe;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.render.DesiredObject;
+import dev.steward.provisioner.application.render.JobHistory;
+import dev.steward.provisioner.application.render.ShortForm;
+import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.ObjectMarks;
+import dev.steward.provisioner.kinds.Reason;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Pairs each desired object with the live one, and adds those that the application has and no longer wants. */
+final class ObjectPairing {
+    private final Kinds kinds;
+    private final ObjectReader reader;
+    private final DesiredApplication desired;
+    private final List<Condition> obstacles = new ArrayList<>();
+
+    ObjectPairing(Kinds kinds, ObjectReader reader, DesiredApplication desired) {
+        this.kinds = kinds;
+        this.reader = reader;
+        this.desired = desired;
+    }
+
+    /**
+     * Returns the objects that were last seen or specified. An object of a kind that is
+     * no longer watched is found only by these.
+     */
+    Stream<KubernetesObject> known() {
+        Stream<KubernetesObject> seen = reader.versions().stream()
+                .map(version -> KubernetesObject.named(version.apiVersion(), version.kind(), version.name()));
+        Stream<KubernetesObject> specified = desired.events().lastSpecification().stream()
+                .flatMap(specification -> specification.objects().stream())
+                .filter(object ->
+                        reader.isWatched(object.ref()) && isNamespaced(object).orElse(false));
+        return Stream.concat(seen, specified);
+    }
+
+    /**
+     * Returns the pairs in the order in which they are written.
+     *
+     * @param labelled the cached objects in the namespace that carry the application's labels
+     */
+    List<ObservedObject> pair(List<DesiredObject> wanted, List<KubernetesObject> labelled) {
+        var objects = new LinkedHashMap<ObjectRef, ObservedObject>();
+        wanted.forEach(object -> objects.computeIfAbsent(object.manifest().ref(), _ -> pair(object)));
+        unwanted(labelled, objects.keySet()).forEach(live -> objects.put(live.ref(), pair(live)));
+        return finish(objects.values());
+    }
+
+    /** Returns the one object that does not need the namespace, if it is there. */
+    List<ObservedObject> pairTrustBinding() {
+        String name = ShortForm.trustBinding(desired).name();
+        return finish(read(ResourceType.CLUSTER_ROLE_BINDING.named(name)).map(this::pair).stream()
+                .toList());
+    }
+
+    /** Returns what the cluster has against the kinds of the desired objects. */
+    List<Condition> obstacles() {
+        return obstacles;
+    }
+
+    private ObservedObject pair(DesiredObject object) {
+        KubernetesObject manifest = object.manifest();
+        ObjectKind kind = kinds.of(ResourceType.of(manifest));
+        KubernetesObject live = mayRead(manifest, kind) ? read(manifest).orElse(null) : null;
+        return ObservedObject.compare(desired.owner(), kind, object, live);
+    }
+
+    private ObservedObject pair(KubernetesObject unwanted) {
+        return ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(unwanted)), null, unwanted);
+    }
+
+    /** Claims are left out, since they are never pruned. Others' objects with the short form's names are not. */
+    private List<KubernetesObject> unwanted(List<KubernetesObject> labelled, Set<ObjectRef> wanted) {
+        List<KubernetesObject> shortForm = ShortForm.identities(desired);
+        Set<ObjectRef> shortFormRefs =
+                shortForm.stream().map(KubernetesObject::ref).collect(toSet());
+        var candidates = new LinkedHashMap<ObjectRef, KubernetesObject>();
+        Stream.of(shortForm.stream(), labelled.stream().filter(ObjectMarks::isOriginal), known())
+                .flatMap(Function.identity())
+                .filter(object -> !wanted.contains(object.ref()) && !ResourceType.CLAIM.describes(object.ref()))
+                .forEach(object -> candidates.putIfAbsent(object.ref(), object));
+        return candidates.values().stream()
+                .flatMap(candidate -> read(candidate).stream())
+                .filter(live -> shortFormRefs.contains(live.ref())
+                        || (desired.owner().owns(live) && ObjectMarks.isOriginal(live)))
+                .toList();
+    }
+
+    private List<ObservedObject> finish(Collection<ObservedObject> objects) {
+        reader.finish(objects.stream()
+                .filter(object -> object.isDesired() || object.ours().isPresent())
+                .flatMap(object -> Stream.ofNullable(object.live()))
+                .toList());
+        return objects.stream()
+                .sorted(comparing(object -> object.kind().order()))
+                .toList();
+    }
+
+    /** An object of a kind that is not allowed is not looked for, unless it was made while the kind was. */
+    private boolean mayRead(KubernetesObject manifest, ObjectKind kind) {
+        ObjectRef ref = manifest.ref();
+        if (!ObjectMarks.isStated(manifest) || ref.equals(JobHistory.ref(desired.name()))) {
+            return true;
+        }
+        // A Role that is no longer allowed has to be found, so that it can be deleted.
+        if (!desired.mayState(kind) && !kind.needsTrust()) {
+            return reader.knows(ref) && isNamespaced(manifest).orElse(false);
+        }
+        Optional<Boolean> namespaced = isNamespaced(manifest);
+        if (namespaced.isEmpty()) {
+            obstacles.add(Reason.KIND_NOT_SERVED
+                    .because("the cluster does not serve this kind in " + manifest.apiVersion())
+                    .about(ref)
+                    .polled());
+        } else if (!namespaced.get()) {
+            obstacles.add(Reason.KIND_NOT_ALLOWED
+                    .because("its kind is cluster-scoped")
+                    .about(ref));
+        }
+        return namespaced.orElse(false);
+    }
+
+    private Optional<KubernetesObject> read(KubernetesObject identity) {
+        return isNamespaced(identity)
+                .flatMap(namespaced ->
+                        reader.get(ResourceType.of(identity), namespaced ? desired.namespace() : "", identity.name()));
+    }
+
+    /** Returns nothing if the cluster does not serve the object's type. */
+    private Optional<Boolean> isNamespaced(KubernetesObject object) {
+        return reader.cluster().discovery().isNamespaced(ResourceType.of(object));
+    }
+}
