@@ -2,6 +2,7 @@ package dev.steward.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
@@ -11,6 +12,7 @@ import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.juju.StandInController;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -26,18 +28,16 @@ class DeadLetterIT {
     @RegisterExtension
     final Suite suite = new Suite();
 
+    private final Map<String, Object> kafka =
+            Map.of("bootstrap.servers", Suite.sandbox().kafkaBootstrap(), "isolation.level", "read_committed");
+
     @Test
     void aMisspeltEventThatThreeServicesReadIsParkedOnceAndHoldsUpNothing() throws Exception {
         ManagedModel model = suite.newModel();
         String misspelt = """
                 {"specversion":"1.0","id":"1","source":"/test","type":"steward.model.dying",\
                 "data":{"modelUuid":"%s","version":1,"forse":true}}""".formatted(model.uuid());
-        Map<String, Object> kafka =
-                Map.of("bootstrap.servers", Suite.sandbox().kafkaBootstrap(), "isolation.level", "read_committed");
-        try (var producer = new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer())) {
-            producer.send(new ProducerRecord<>("steward.models", model.uuid().value(), misspelt))
-                    .get();
-        }
+        send("steward.models", model, misspelt);
 
         // Each of the three has passed the bad record once it has acted on the next one of that partition.
         model.create(null);
@@ -49,6 +49,41 @@ class DeadLetterIT {
         }
         model.await(MigrationStatus.Outcome.SUCCEEDED);
 
+        assertThat(letters(model)).singleElement().satisfies(letter -> {
+            assertThat(letter.value()).isEqualTo(misspelt);
+            assertThat(cause(letter)).contains("data.forse");
+        });
+    }
+
+    @Test
+    void aSecretWithValuesIsParkedWithoutThem() throws Exception {
+        ManagedModel model = suite.newModel();
+
+        send("steward.applications", model, """
+                {"specversion":"1.0","id":"1","source":"/test","type":"steward.application.desired",\
+                "data":{"modelUuid":"%s","name":"db","version":1,"objects":[\
+                {"apiVersion":"v1","kind":"Secret","metadata":{"name":"db"},"stringData":{"password":"hunter2"}}]}}""".formatted(model.uuid()));
+
+        assertThat(await().until(() -> letters(model), found -> !found.isEmpty()))
+                .singleElement()
+                .satisfies(letter -> {
+                    assertThat(letter.value())
+                            .contains("\"password\":\"(dropped)\"")
+                            .doesNotContain("hunter2");
+                    assertThat(cause(letter))
+                            .startsWith("data.objects[0].stringData: Secret db has values")
+                            .doesNotContain("hunter2");
+                });
+    }
+
+    private void send(String topic, ManagedModel model, String event) throws Exception {
+        try (var producer = new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer())) {
+            producer.send(new ProducerRecord<>(topic, model.uuid().value(), event))
+                    .get();
+        }
+    }
+
+    private List<ConsumerRecord<String, String>> letters(ManagedModel model) {
         var letters = new ArrayList<ConsumerRecord<String, String>>();
         try (var consumer = new KafkaConsumer<>(kafka, new StringDeserializer(), new StringDeserializer())) {
             var partitions = consumer.partitionsFor("steward.dead-letters").stream()
@@ -62,14 +97,11 @@ class DeadLetterIT {
             }
         }
         letters.removeIf(letter -> !model.uuid().value().equals(letter.key()));
-        assertThat(letters).singleElement().satisfies(letter -> {
-            assertThat(letter.value()).isEqualTo(misspelt);
-            assertThat(new String(
-                            letter.headers()
-                                    .lastHeader("kafka_dlt-exception-message")
-                                    .value(),
-                            UTF_8))
-                    .contains("data.forse");
-        });
+        return letters;
+    }
+
+    private static String cause(ConsumerRecord<String, String> letter) {
+        return new String(
+                letter.headers().lastHeader("kafka_dlt-exception-message").value(), UTF_8);
     }
 }

@@ -2,6 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
@@ -12,6 +13,7 @@ import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import dev.steward.runtime.lane.Lanes;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -121,17 +123,22 @@ record Rollout(
                 .filter(object -> object.isStated() || TrustRules.mayCreate(object, desired, observed));
     }
 
+    /** Replicas that a manifest states are part of the change, and wait with it. An event's scale does not. */
     private static Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
-        return Plan.writeAny(objects.flatMap(object -> object.replicas().stream()
-                .flatMap(replicas -> object.writable().stream().flatMap(live -> {
-                    int current = WorkloadKind.replicas(live);
-                    int target = isChangeMade || replicas.source() == Replicas.Source.EVENT
-                            ? object.targetReplicas()
-                            : current;
-                    return current == target && StatefulSetKind.keepsClaims(live)
-                            ? Stream.<Action>empty()
-                            : Stream.of(new Action.Scale(object.ref(), target));
-                }))));
+        var actions = new ArrayList<Action>();
+        for (ObservedObject object : objects.toList()) {
+            Replicas replicas = object.replicas().orElse(null);
+            KubernetesObject live = object.writable().orElse(null);
+            if (replicas == null || live == null) {
+                continue;
+            }
+            int current = WorkloadKind.replicas(live);
+            int target = isChangeMade || replicas.source() == Replicas.Source.EVENT ? replicas.target(live) : current;
+            if (current != target || !StatefulSetKind.keepsClaims(live)) {
+                actions.add(new Action.Scale(object.ref(), target));
+            }
+        }
+        return Plan.writeAny(actions.stream());
     }
 
     /** Pods of the earlier specification may still need its ConfigMaps, Secrets and accounts, so those go last. */

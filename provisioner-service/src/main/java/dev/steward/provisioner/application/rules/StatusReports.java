@@ -78,8 +78,10 @@ public final class StatusReports {
     /** For when Kubernetes cannot or may not be read: all that was seen stands as in the last report. */
     public static ApplicationStatus unobserved(
             DesiredApplication desired, @Nullable ApplicationStatus last, Condition condition) {
-        boolean isScaledByEvent =
-                last == null || (last.objects().isEmpty() && desired.events().statedScale() != null);
+        int scale =
+                last == null || (last.objects().isEmpty() && desired.events().statedScale() != null)
+                        ? statedScale(desired)
+                        : last.scale();
         return new ApplicationStatus(
                 0,
                 observedVersions(desired),
@@ -88,9 +90,7 @@ public final class StatusReports {
                 condition.status(),
                 code(condition),
                 condition.describe(),
-                !desired.events().isWanted()
-                        ? 0
-                        : last == null || isScaledByEvent ? statedScale(desired) : last.scale(),
+                desired.events().isWanted() ? scale : 0,
                 last == null ? 0 : last.readyUnits(),
                 last == null ? List.of() : last.retainedVolumes(),
                 last != null && last.trusted(),
