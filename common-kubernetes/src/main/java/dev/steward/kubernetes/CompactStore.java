@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -42,6 +43,9 @@ final class CompactStore implements ItemStore<GenericKubernetesResource> {
     private final Function<KubernetesObject, List<String>> indexer;
     private final Consumer<KubernetesObject> listener;
     private final LongSupplier watchedVersion;
+
+    /** The watch must reach this version, because of what Steward has written. */
+    private final AtomicLong owedVersion = new AtomicLong();
 
     /** @param listener hears of an object's old and new state, once the change can be read */
     CompactStore(
@@ -78,6 +82,7 @@ final class CompactStore implements ItemStore<GenericKubernetesResource> {
     void recordWrite(KubernetesObject result) {
         Entry entry = compact(transform.apply(result));
         String key = Cache.namespaceKeyFunc(result.namespace(), result.name());
+        owedVersion.accumulateAndGet(entry.version(), Math::max);
         Entry known = watched.get(key);
         if (entry.version() > watchedVersion.getAsLong() && (known == null || known.version() < entry.version())) {
             written.put(key, entry);
@@ -87,6 +92,7 @@ final class CompactStore implements ItemStore<GenericKubernetesResource> {
     /** A delete returns no version, so the deleted one reads as terminating until the watch tells what became of it. */
     void recordDelete(KubernetesObject deleted) {
         Entry terminating = compact(transform.apply(deleted).with("pending", "metadata", "deletionTimestamp"));
+        owedVersion.accumulateAndGet(terminating.version() + 1, Math::max);
         for (Map<String, Entry> entries : List.of(written, watched)) {
             entries.computeIfPresent(
                     Cache.namespaceKeyFunc(deleted.namespace(), deleted.name()),
@@ -96,8 +102,14 @@ final class CompactStore implements ItemStore<GenericKubernetesResource> {
 
     /** Returns a task that forgets the writes made so far. Run it once a listing that began later has ended. */
     Runnable forgetWritesLater() {
+        owedVersion.set(0);
         Map<String, Entry> earlier = Map.copyOf(written);
         return () -> earlier.forEach(written::remove);
+    }
+
+    /** Returns whether the watch has yet to show one of Steward's writes. */
+    boolean awaitsEcho() {
+        return owedVersion.get() > watchedVersion.getAsLong();
     }
 
     void forgetWatchedWrites() {

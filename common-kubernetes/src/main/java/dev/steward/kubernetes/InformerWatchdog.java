@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.util.List;
@@ -16,19 +17,43 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one informer running. A watch can go silent without failing, so it is checked twice in a period, and an
- * informer that has fallen behind is replaced by a new one, which lists into the same store.
+ * Keeps one informer running. A watch can go silent without failing, so it is checked against Steward's own writes, and
+ * twice in a period against the server. An informer that has fallen behind is replaced, and lists into the same store.
  */
 final class InformerWatchdog {
     private static final Logger LOG = LoggerFactory.getLogger(InformerWatchdog.class);
     private static final long PAGE = 500;
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
     private static final Duration BETWEEN_LISTINGS = Duration.ofSeconds(1);
+
+    /** A watch that stands still for so long, although it owes the event of one of Steward's writes, is broken. */
+    private static final Duration ECHO_LIMIT = Duration.ofSeconds(5);
+
+    /**
+     * An informer lists anew by itself when its version has expired, as after a restart of the API server. An object that
+     * came and went meanwhile brings no event.
+     */
+    private record RelistHandler(Runnable listed) implements ResourceEventHandler<GenericKubernetesResource> {
+        @Override
+        public void onList(String resourceVersion, boolean remainedEmpty) {
+            listed.run();
+        }
+
+        @Override
+        public void onAdd(GenericKubernetesResource added) {}
+
+        @Override
+        public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource after) {}
+
+        @Override
+        public void onDelete(GenericKubernetesResource deleted, boolean finalStateUnknown) {}
+    }
 
     final WatchScope scope;
     final CompactStore store;
@@ -110,6 +135,11 @@ final class InformerWatchdog {
         try (var next = selected.withLimit(PAGE).runnableInformer(0)) {
             Runnable forgetWrites = store.forgetWritesLater();
             next.removeNamespaceIndex().itemStore(store).exceptionHandler((_, _) -> false);
+            next.addEventHandler(new RelistHandler(() -> {
+                if (next.equals(informer)) {
+                    listed.run();
+                }
+            }));
             next.start().toCompletableFuture().get();
             informer = next;
             forgetWrites.run();
@@ -121,12 +151,26 @@ final class InformerWatchdog {
             var ended = new CountDownLatch(1);
             var _ = CompletableFuture.anyOf(rotated, next.stopped().toCompletableFuture())
                     .whenComplete((_, _) -> ended.countDown());
-            // An idle watch keeps up by the bookmark that comes each minute.
-            long expected = 0;
-            while (!ended.await(period.dividedBy(2).toNanos(), TimeUnit.NANOSECONDS)) {
-                long reached = watchedVersion();
-                long onServer = serverVersion(selected);
-                // A server that is behind the watch has been restored.
+            watchOver(ended, () -> serverVersion(selected));
+        }
+    }
+
+    /** Returns when the informer has ended, or has fallen behind Steward's own writes or the server. */
+    private void watchOver(CountDownLatch ended, LongSupplier serverVersion) throws InterruptedException {
+        Duration halfPeriod = period.dividedBy(2);
+        long tick = Math.min(halfPeriod.toNanos(), ECHO_LIMIT.toNanos());
+        long stalledAt = -1;
+        long expected = 0;
+        while (!ended.await(tick, TimeUnit.NANOSECONDS)) {
+            long reached = watchedVersion();
+            // A watch that is only slow still moves, and is not replaced for this.
+            if (reached == stalledAt) {
+                return;
+            }
+            stalledAt = store.awaitsEcho() ? reached : -1;
+            if (age().compareTo(halfPeriod) >= 0) {
+                // An idle watch keeps up by the bookmark that comes each minute. A server that is behind was restored.
+                long onServer = serverVersion.getAsLong();
                 if (reached < expected || onServer < reached) {
                     return;
                 }

@@ -131,6 +131,8 @@ final class RotatingClient implements AutoCloseable {
                         .withUserAgent(Labels.STEWARD)
                         .withRequestTimeout((int) CALL_LIMIT.toMillis())
                         .withRequestRetryBackoffLimit(0)
+                        // The wait doubles up to 32 times this, and the cache is behind for as long.
+                        .withWatchReconnectInterval(200)
                         .build())
                 .build();
     }

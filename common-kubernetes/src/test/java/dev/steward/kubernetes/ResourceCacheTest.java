@@ -19,6 +19,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ResourceCacheTest extends InOwnNamespace {
@@ -65,6 +66,37 @@ class ResourceCacheTest extends InOwnNamespace {
             });
             own.delete(cached(cache).orElseThrow());
             assertThat(cached(cache)).get().matches(KubernetesObject::isTerminating);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aWatchThatDoesNotShowOwnWritesIsReplacedLongBeforeItsPeriodEnds() throws Exception {
+        try (var silence = new SilentWatches(config);
+                ClusterClient deaf = ClusterClient.of(silence.config());
+                ResourceCache cache = started(deaf, NEVER)) {
+            GuardedWriter own = cache.writer(owner, () -> {});
+            await().until(() -> listings.get() == 1);
+
+            own.delete(own.create(json(settings(Map.of())), MATCHER));
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> listings.get() > 1);
+            assertThat(cached(cache)).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aListingThatTheInformerMakesByItselfIsFollowedByAResync() throws Exception {
+        try (ResourceCache cache = started(kubernetes, NEVER)) {
+            await().until(() -> listings.get() == 1);
+            // The restarted server begins after this write, so it cannot resume the watch.
+            create(service(80));
+
+            SharedServers.cluster().restartApiServer();
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> listings.get() > 1);
+            assertThat(cache.isCurrent()).isTrue();
         }
     }
 
