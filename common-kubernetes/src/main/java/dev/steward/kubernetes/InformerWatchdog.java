@@ -32,6 +32,8 @@ final class InformerWatchdog {
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
     private static final Duration BETWEEN_LISTINGS = Duration.ofSeconds(1);
 
+    private static final Duration FREEZE = Duration.ofSeconds(5);
+
     /** A watch that stands still for so long, although it owes the event of one of Steward's writes, is broken. */
     private static final Duration ECHO_LIMIT = Duration.ofSeconds(5);
 
@@ -161,7 +163,13 @@ final class InformerWatchdog {
         long tick = Math.min(halfPeriod.toNanos(), ECHO_LIMIT.toNanos());
         long stalledAt = -1;
         long expected = 0;
-        while (!ended.await(tick, TimeUnit.NANOSECONDS)) {
+        for (long due = System.nanoTime() + tick;
+                !ended.await(tick, TimeUnit.NANOSECONDS);
+                due = System.nanoTime() + tick) {
+            // A process that was frozen has missed its time-outs, and may hold a watch that is open and says nothing.
+            if (System.nanoTime() - due > FREEZE.toNanos()) {
+                return;
+            }
             long reached = watchedVersion();
             // A watch that is only slow still moves, and is not replaced for this.
             if (reached == stalledAt) {

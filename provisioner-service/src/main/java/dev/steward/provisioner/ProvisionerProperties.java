@@ -44,4 +44,4 @@ public record ProvisionerProperties(
                         String>
                 allowedKinds,
 
-        @DefaultValue("5m") @DurationMin(seconds = 1) Duration relistPeriod) {}
+        @DefaultValue("150s") @DurationMin(seconds = 1) Duration relistPeriod) {}
