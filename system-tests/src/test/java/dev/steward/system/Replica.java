@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
 record Replica(ChildProcess process, Path log) implements AutoCloseable {
-    static final Path BUILD = TrainedBuild.of(SandboxCommand.home());
+    static final Path BUILD =
+            Boolean.getBoolean("steward.untrained") ? SandboxCommand.home() : TrainedBuild.of(SandboxCommand.home());
 
     /** The options go to the JVM. */
     static Replica start(SuiteService service, String kafka, String database, String... options) {
