@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -14,19 +15,50 @@ import java.util.stream.IntStream;
  * same manager own, so any other field that has to go is first handed to that manager.
  */
 final class FieldManagers {
+    /** The field manager of Steward's patches. Its fields are not removed by a later apply. */
+    static final String EDITOR = Labels.STEWARD + "-edit";
+
+    static final String FIELD_SET = "fieldsV1";
+
     private static final String APPLY = "Apply";
-    private static final String FIELD_SET = "fieldsV1";
+    private static final Set<String> HEADER = Set.of("manager", "operation");
+    private static final Set<String> WITH_FIELD_SET = Set.of("manager", "operation", FIELD_SET);
 
     private FieldManagers() {}
 
-    /** Keeps the managers' names and operations, and drops their field sets, which are as large as the object. */
+    /**
+     * Keeps the managers' names and operations, and drops their field sets, which are as large as the object. Only
+     * what others have set in an object that Steward wrote stays.
+     */
     static KubernetesObject withoutFieldSets(KubernetesObject object) {
-        List<Map<String, String>> headers = entries(object).stream()
-                .map(entry -> Map.of(
-                        "manager", entry.text("manager").orElse(""),
-                        "operation", entry.text("operation").orElse("")))
-                .toList();
-        return object.with(headers.isEmpty() ? null : headers, "metadata", "managedFields");
+        List<JsonView> entries = entries(object);
+        boolean isWrittenBySteward = entries.stream().anyMatch(FieldManagers::isStewards);
+        var kept = new ArrayList<Map<String, Object>>();
+        for (JsonView entry : entries) {
+            var header = new LinkedHashMap<>(entry.fields());
+            header.keySet().retainAll(isWrittenBySteward && isForeign(entry) ? WITH_FIELD_SET : HEADER);
+            kept.add(header);
+        }
+        return object.with(kept.isEmpty() ? null : kept, "metadata", "managedFields");
+    }
+
+    /** Returns the object without the labels and annotations that Steward has put there for a manifest. */
+    static KubernetesObject withoutStatedMetadata(KubernetesObject whole) {
+        KubernetesObject result = whole;
+        for (String map : List.of("labels", "annotations")) {
+            var kept = new LinkedHashMap<>(whole.at("metadata", map).fields());
+            entries(whole).stream()
+                    .filter(entry -> isStewards(entry) || entry.is(EDITOR, "manager"))
+                    .flatMap(entry -> entry.fieldNames(FIELD_SET, "f:metadata", "f:" + map))
+                    .forEach(member -> kept.remove(member.replaceFirst("^f:", "")));
+            result = result.with(kept, "metadata", map);
+        }
+        return result;
+    }
+
+    /** Returns the entries of other parties, apart from those about the status. */
+    static List<JsonView> foreignEntries(KubernetesObject object) {
+        return entries(object).stream().filter(FieldManagers::isForeign).toList();
     }
 
     /**
@@ -48,24 +80,31 @@ final class FieldManagers {
      * through every item of a list. Returns nothing if Steward owns all that already.
      */
     static Optional<List<Map<String, Object>>> takeOver(KubernetesObject live, List<List<String>> paths) {
-        Map<String, Object> taken = Map.of();
+        var fieldSets = new ArrayList<Map<String, Object>>();
         for (List<String> path : paths) {
             // A default that the server filled in, such as a strategy's rollingUpdate, is in nobody's entry.
             if (live.at().has(path.toArray(String[]::new))) {
-                taken = union(taken, fieldSetOf(path));
+                fieldSets.add(fieldSetOf(path));
             }
             for (JsonView entry : entries(live)) {
                 if (!entry.has("subresource")) {
-                    taken = union(taken, under(entry.at(FIELD_SET).fields(), path.subList(0, path.size() - 1)));
+                    fieldSets.add(under(entry.at(FIELD_SET).fields(), path.subList(0, path.size() - 1)));
                 }
             }
         }
+        return takeOverSets(live, fieldSets);
+    }
+
+    /** Returns the entries with Steward as the only owner of these field sets, or nothing if it is that already. */
+    static Optional<List<Map<String, Object>>> takeOverSets(
+            KubernetesObject live, List<Map<String, Object>> fieldSets) {
+        Map<String, Object> taken = union(fieldSets);
         var rewritten = new ArrayList<Map<String, Object>>();
         for (JsonView entry : entries(live)) {
             var copy = new LinkedHashMap<>(entry.fields());
             Map<String, Object> owned = entry.at(FIELD_SET).fields();
             if (isStewards(entry)) {
-                copy.put(FIELD_SET, union(owned, taken));
+                copy.put(FIELD_SET, union(List.of(owned, taken)));
             } else if (!entry.has("subresource")) {
                 copy.put(FIELD_SET, difference(owned, taken));
             }
@@ -97,10 +136,12 @@ final class FieldManagers {
         return found;
     }
 
-    private static Map<String, Object> union(Map<String, Object> one, Map<String, Object> other) {
-        var all = new LinkedHashMap<>(one);
-        other.forEach((key, child) -> all.merge(
-                key, child, (left, right) -> union(new JsonView(left).fields(), new JsonView(right).fields())));
+    private static Map<String, Object> union(List<Map<String, Object>> fieldSets) {
+        var members = new LinkedHashMap<String, List<Map<String, Object>>>();
+        fieldSets.forEach(fieldSet -> fieldSet.forEach((key, child) ->
+                members.computeIfAbsent(key, _ -> new ArrayList<>()).add(new JsonView(child).fields())));
+        var all = new LinkedHashMap<String, Object>();
+        members.forEach((key, children) -> all.put(key, union(children)));
         return all;
     }
 
@@ -115,6 +156,13 @@ final class FieldManagers {
 
     private static List<JsonView> entries(KubernetesObject object) {
         return object.at("metadata").each("managedFields").toList();
+    }
+
+    private static boolean isForeign(JsonView entry) {
+        return entry.has(FIELD_SET)
+                && !isStewards(entry)
+                && !entry.is(EDITOR, "manager")
+                && !entry.is("status", "subresource");
     }
 
     private static boolean isStewards(JsonView entry) {

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * Every other write names the version that was read, so it misses an object that has changed or been replaced since.
  */
 public final class GuardedWriter {
-    /** The field manager of Steward's patches. Its fields are not removed by a later apply. */
-    private static final String EDITOR = Labels.STEWARD + "-edit";
-
     private static final String SPEC_REPLACED = "steward/spec-replaced";
 
     private final GenericResources resources;
@@ -34,7 +32,7 @@ public final class GuardedWriter {
     private final @Nullable ResourceCache cache;
 
     /** An apply's result, and the version that it started from once field ownership had been rearranged. */
-    private record Applied(KubernetesObject before, KubernetesObject after) {}
+    public record Applied(KubernetesObject before, KubernetesObject after) {}
 
     GuardedWriter(
             GenericResources resources, CallLimiter calls, Owner owner, Runnable guard, @Nullable ResourceCache cache) {
@@ -54,9 +52,9 @@ public final class GuardedWriter {
         return accept(desired, create(matcher.stamped(desired)), matcher);
     }
 
-    /** Throws what {@link #create} would, and creates nothing. */
-    public void dryRunCreate(KubernetesObject desired) {
-        post(desired, true);
+    /** Returns or throws what {@link #create} would, and creates nothing. */
+    public KubernetesObject dryRunCreate(KubernetesObject desired) {
+        return post(desired, true);
     }
 
     /**
@@ -75,12 +73,26 @@ public final class GuardedWriter {
     }
 
     /**
-     * Throws what an apply of this body would, and changes at most the record of who owns which field.
-     *
-     * @return the version of the live object that the real apply must name
+     * Returns or throws what an apply of this body would, and changes at most the record of who owns which field. The
+     * real apply must name the version that this one started from.
      */
-    public KubernetesObject dryRunApply(KubernetesObject body, KubernetesObject live) {
-        return apply(body, live, true).before();
+    public Applied dryRunApply(KubernetesObject body, KubernetesObject live) {
+        return apply(body, live, true);
+    }
+
+    /**
+     * Makes these fields Steward's, so that the next apply removes them. The same write empties the digest, so the
+     * object stays out of sync until that apply.
+     */
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFields.Addition> fields) {
+        var metadata = new HashMap<String, Object>();
+        metadata.put("annotations", Map.of(ResourceMatcher.DIGEST, ""));
+        withFieldSets(owned(live))
+                .flatMap(whole -> FieldManagers.takeOverSets(
+                        whole,
+                        fields.stream().map(ForeignFields.Addition::fieldSet).toList()))
+                .ifPresent(entries -> metadata.put("managedFields", entries));
+        return merge(live, Map.of("metadata", metadata));
     }
 
     /** Sets a few fields with a JSON merge patch, and nothing else. */
@@ -170,11 +182,16 @@ public final class GuardedWriter {
         if (paths.isEmpty()) {
             return Optional.empty();
         }
-        // The cache has no field sets.
+        return withFieldSets(live)
+                .flatMap(whole -> FieldManagers.takeOver(whole, paths))
+                .map(entries -> merge(live, Map.of("metadata", Map.of("managedFields", entries))));
+    }
+
+    /** The cache does not have Steward's own field sets. */
+    private Optional<KubernetesObject> withFieldSets(KubernetesObject live) {
         Resource<GenericKubernetesResource> resource = resources.of(identity(live));
         return calls.read(() -> Optional.ofNullable(resource.get()))
-                .flatMap(whole -> FieldManagers.takeOver(resources.toObject(ResourceType.of(live), whole), paths))
-                .map(entries -> merge(live, Map.of("metadata", Map.of("managedFields", entries))));
+                .map(whole -> resources.toObject(ResourceType.of(live), whole));
     }
 
     private Applied serverSideApply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
@@ -188,7 +205,10 @@ public final class GuardedWriter {
      * Such an object gets its whole {@code spec} replaced, from then on, since an apply no longer owns its fields.
      */
     private Applied replaceSpec(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
-        KubernetesObject merged = live.withAll(manifest.at("metadata", "labels").fields(), "metadata", "labels")
+        KubernetesObject merged = withFieldSets(live)
+                .map(FieldManagers::withoutStatedMetadata)
+                .orElse(live)
+                .withAll(manifest.at("metadata", "labels").fields(), "metadata", "labels")
                 .withAll(manifest.at("metadata", "annotations").fields(), "metadata", "annotations")
                 .with("true", "metadata", "annotations", SPEC_REPLACED);
         List<Map<String, Object>> patch = List.of(
@@ -200,7 +220,11 @@ public final class GuardedWriter {
                         merged.at("metadata", "annotations").fields()),
                 JsonPatch.set("/spec", manifest.at("spec").fields()));
         return new Applied(
-                live, send(manifest, context(PatchType.JSON, EDITOR, dryRun).withFieldValidation("Strict"), patch));
+                live,
+                send(
+                        manifest,
+                        context(PatchType.JSON, FieldManagers.EDITOR, dryRun).withFieldValidation("Strict"),
+                        patch));
     }
 
     private KubernetesObject accept(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
@@ -213,7 +237,7 @@ public final class GuardedWriter {
     }
 
     private KubernetesObject edit(KubernetesObject live, PatchType type, Object patch) {
-        return recorded(send(live, context(type, EDITOR, false), patch));
+        return recorded(send(live, context(type, FieldManagers.EDITOR, false), patch));
     }
 
     private KubernetesObject send(KubernetesObject target, PatchContext.Builder context, Object patch) {

@@ -7,16 +7,17 @@ import dev.steward.events.spec.KubernetesObject;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     /** Compares every stated field. */
     public static final ResourceMatcher DEFAULT = new ResourceMatcher(UnaryOperator.identity(), List.of());
 
-    private static final String DIGEST = "steward/manifest-digest";
+    static final String DIGEST = "steward/manifest-digest";
     private static final String REWRITTEN = "steward/rewritten-digest";
     private static final Set<Object> OMITTED_BY_THE_SERVER = Set.of(0, false, "", Map.of(), List.of());
 
@@ -42,19 +43,32 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     /** The server writes these its own way: {@code 0.5} comes back as {@code 500m}. */
     private static final Set<String> QUANTITIES = Set.of("requests", "limits", "sizeLimit", "averageValue", "hard");
 
-    /** The first of these that an item has identifies it in its list. Others may add items to such a list. */
-    private static final List<String> ITEM_KEYS = List.of("mountPath", "devicePath", "containerPort", "port", "name");
-
     public boolean matches(KubernetesObject desired, KubernetesObject live) {
-        KubernetesObject stated = view(desired);
-        return live.annotation(DIGEST).equals(Optional.of(digest(stated)))
-                && (holds(stated, view(live))
+        return isMadeFrom(desired, live)
+                && (differences(desired, live).isEmpty()
                         || live.annotation(REWRITTEN).equals(Optional.of(rewrittenDigest(desired, live))));
+    }
+
+    /** Returns whether the live object was made from this manifest, and no webhook rewrote a stated field then. */
+    public boolean wasTakenAsStated(KubernetesObject desired, KubernetesObject live) {
+        return isMadeFrom(desired, live) && live.annotation(REWRITTEN).isEmpty();
+    }
+
+    /** Returns the stated fields that the live object lacks, or has with another value. */
+    public List<FieldPath> differences(KubernetesObject desired, KubernetesObject live) {
+        KubernetesObject stated = view(desired);
+        KubernetesObject found = view(live);
+        Stream<FieldPath> addedTo = exactPaths.stream()
+                .map(path -> path.toArray(String[]::new))
+                .filter(path -> stated.at().has(path) && !stated.at(path).equals(found.at(path)))
+                .map(FieldPath::of);
+        return Stream.concat(differences(stated.json(), found.json(), false).stream(), addedTo)
+                .toList();
     }
 
     /** Returns whether the live value has all that the stated one has. The server may have added defaults. */
     public static boolean includes(@Nullable Object live, Object stated) {
-        return holds(stated, live, false);
+        return differences(stated, live, false).isEmpty();
     }
 
     /** Returns a quantity such as {@code 1Gi} as a number, or nothing if the value is no quantity. */
@@ -79,6 +93,10 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
         return matches(desired, result) ? Map.of() : Map.of(REWRITTEN, rewrittenDigest(desired, result));
     }
 
+    private boolean isMadeFrom(KubernetesObject desired, KubernetesObject live) {
+        return live.annotation(DIGEST).equals(Optional.of(digest(view(desired))));
+    }
+
     private KubernetesObject view(KubernetesObject object) {
         return compared.apply(object.without("status"));
     }
@@ -101,59 +119,61 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
         return Digest.of(Json.write(List.of(view(desired), view(live).with(metadata, "metadata"))));
     }
 
-    private boolean holds(KubernetesObject stated, KubernetesObject live) {
-        return holds(stated.json(), live.json(), false)
-                && exactPaths.stream()
-                        .map(path -> path.toArray(String[]::new))
-                        .filter(path -> stated.at().has(path))
-                        .allMatch(path -> Objects.equals(
-                                stated.at(path).value(), live.at(path).value()));
-    }
-
-    private static boolean holds(Object stated, @Nullable Object live, boolean quantities) {
-        if (live == null) {
-            return OMITTED_BY_THE_SERVER.contains(stated);
-        }
+    private static List<FieldPath> differences(Object stated, @Nullable Object live, boolean quantities) {
         return switch (stated) {
-            case Map<?, ?> fields ->
-                live instanceof Map<?, ?> found
-                        && fields.entrySet().stream()
-                                .allMatch(field ->
-                                        (found.containsKey(field.getKey()) || !TRUE_BY_DEFAULT.contains(field.getKey()))
-                                                && holds(
-                                                        field.getValue(),
-                                                        found.get(field.getKey()),
-                                                        quantities || QUANTITIES.contains(field.getKey())));
-            case List<?> items -> live instanceof List<?> found && holdsItems(items, found);
-            case Object _ when stated.equals(live) -> true;
+            case Object _ when live == null -> differsUnless(OMITTED_BY_THE_SERVER.contains(stated));
+            case Map<?, ?> _
+            when live instanceof Map<?, ?> ->
+                differentFields(new JsonView(stated).fields(), new JsonView(live).fields(), quantities);
+            case List<?> items when live instanceof List<?> found -> differentItems(items, found);
             default ->
-                (quantities || (stated instanceof Number && live instanceof Number))
-                        && quantity(stated)
-                                .flatMap(one -> quantity(live).map(one::compareTo))
-                                .equals(Optional.of(0));
+                differsUnless(stated.equals(live)
+                        || ((quantities || (stated instanceof Number && live instanceof Number))
+                                && isSameQuantity(stated, live)));
         };
     }
 
-    private static boolean holdsItems(List<?> stated, List<?> live) {
-        if (stated.isEmpty() || !stated.stream().allMatch(item -> keyOf(item).isPresent())) {
-            return stated.size() == live.size()
-                    && IntStream.range(0, stated.size()).allMatch(i -> holds(stated.get(i), live.get(i), false));
-        }
-        var byKey = new HashMap<Optional<String>, Queue<Object>>();
-        live.forEach(item ->
-                byKey.computeIfAbsent(keyOf(item), _ -> new ArrayDeque<>(1)).add(item));
-        return stated.stream()
-                .allMatch(item -> holds(
-                        item,
-                        byKey.getOrDefault(keyOf(item), new ArrayDeque<>()).poll(),
-                        false));
+    private static List<FieldPath> differentFields(
+            Map<String, Object> stated, Map<String, Object> live, boolean quantities) {
+        var found = new ArrayList<FieldPath>();
+        stated.forEach((name, value) -> {
+            List<FieldPath> below = TRUE_BY_DEFAULT.contains(name) && !live.containsKey(name)
+                    ? List.of(FieldPath.ROOT)
+                    : differences(value, live.get(name), quantities || QUANTITIES.contains(name));
+            below.forEach(path -> found.add(path.under(new FieldPath.Field(name))));
+        });
+        return found;
     }
 
-    private static Optional<String> keyOf(Object item) {
-        var fields = new JsonView(item);
-        return ITEM_KEYS.stream()
-                .flatMap(key -> fields.text(key).stream())
-                .findFirst()
-                .map(key -> key + "/" + fields.text("protocol").orElse("TCP"));
+    private static List<FieldPath> differentItems(List<?> stated, List<?> live) {
+        if (stated.isEmpty()
+                || !stated.stream().allMatch(item -> step(item).key().isPresent())) {
+            return differsUnless(stated.size() == live.size()
+                    && IntStream.range(0, stated.size()).allMatch(i -> includes(live.get(i), stated.get(i))));
+        }
+        var byKey = new HashMap<Optional<String>, Queue<Object>>();
+        live.forEach(item -> byKey.computeIfAbsent(step(item).key(), _ -> new ArrayDeque<>(1))
+                .add(item));
+        var found = new ArrayList<FieldPath>();
+        for (Object item : stated) {
+            Queue<Object> namesakes = byKey.get(step(item).key());
+            differences(item, namesakes == null ? null : namesakes.poll(), false)
+                    .forEach(path -> found.add(path.under(step(item))));
+        }
+        return found;
+    }
+
+    private static boolean isSameQuantity(Object stated, @Nullable Object live) {
+        return quantity(stated)
+                .flatMap(one -> quantity(live).map(one::compareTo))
+                .equals(Optional.of(0));
+    }
+
+    private static List<FieldPath> differsUnless(boolean holds) {
+        return holds ? List.of() : List.of(FieldPath.ROOT);
+    }
+
+    private static FieldPath.Item step(Object item) {
+        return new FieldPath.Item(new JsonView(item));
     }
 }

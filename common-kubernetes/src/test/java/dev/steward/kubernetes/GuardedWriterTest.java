@@ -122,7 +122,8 @@ class GuardedWriterTest extends InOwnNamespace {
         assertThat(kubernetes.get(Service.class, namespace, "db")).isEmpty();
         create(service(80));
 
-        KubernetesObject current = writer.dryRunApply(json(service(81)), json(live(Service.class)));
+        KubernetesObject current =
+                writer.dryRunApply(json(service(81)), json(live(Service.class))).before();
 
         assertThatThrownBy(() -> writer.dryRunApply(json(service(70000)), current))
                 .hasMessageContaining("spec.ports[0].port");

@@ -206,6 +206,7 @@ final class ApplicationView {
     private ObservedClaim claim(Thing claim) {
         return new ObservedClaim(
                 withIdentity(ResourceType.CLAIM.named(claimName(claim)), claim)
+                        .with(List.of("ReadWriteOnce"), "spec", "accessModes")
                         .with("1Gi", "spec", "resources", "requests", "storage")
                         .with(
                                 Map.of(

@@ -185,7 +185,7 @@ final class SimulatedProvisioner extends SimulatedService {
     }
 
     private Plan plan(DesiredApplication desired, ApplicationState state, ApplicationView view) {
-        return ApplicationPlanner.plan(desired, state.progress(), view.observed, world.chance.now);
+        return ApplicationPlanner.plan(desired, state, view.observed, world.chance.now);
     }
 
     private Step carryOut(
@@ -197,7 +197,7 @@ final class SimulatedProvisioner extends SimulatedService {
             Step afterFailure) {
         return switch (plan) {
             case Plan.Store(var next) ->
-                ApplicationPlanner.conditionAfter(next, desired, view.observed, world.chance.now)
+                ApplicationPlanner.conditionAfter(state.with(next), desired, view.observed, world.chance.now)
                         .map(condition -> report(key, desired, state, next, view, condition))
                         .orElse(store(key, Duration.ZERO, state, state.with(next), view.objects(), List.of()));
             case Plan.Write(List<Action> actions, var _) -> {
@@ -229,21 +229,15 @@ final class SimulatedProvisioner extends SimulatedService {
             ApplicationProgress progress,
             ApplicationView view,
             Condition condition) {
-        ApplicationStatus report =
-                StatusReports.of(desired, state.with(progress), view.observed, condition, world.chance.now);
+        ApplicationState next = state.with(progress).reporting(condition, desired, view.observed, world.chance.now);
+        ApplicationStatus report = next.report();
         long lastWrite = row("versions " + key, Map.<Thing.Key, Long>of()).entrySet().stream()
                 .filter(version -> version.getKey().kind() == Kind.STATEFUL_SET)
                 .mapToLong(Map.Entry::getValue)
                 .findAny()
                 .orElse(0);
         world.invariants.checkNews(state.report(), report, desired.specification(), lastWrite);
-        return store(
-                key,
-                condition.recheck(),
-                state,
-                new ApplicationState(progress, report, List.of()),
-                view.objects(),
-                List.of(report));
+        return store(key, condition.recheck(), state, next, view.objects(), List.of(report));
     }
 
     private Step store(
@@ -269,10 +263,7 @@ final class SimulatedProvisioner extends SimulatedService {
         return commit(
                 key,
                 again,
-                () -> change(
-                        "state " + key,
-                        ApplicationState.NONE,
-                        _ -> new ApplicationState(state.progress(), report, List.of())),
+                () -> change("state " + key, ApplicationState.NONE, _ -> state.with(report)),
                 List.of(report));
     }
 

@@ -3,6 +3,7 @@ package dev.steward.system;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.awaitility.Awaitility.await;
 
+import dev.steward.sandbox.host.PrivateFiles;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.BufferedInputStream;
@@ -14,6 +15,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -45,6 +47,10 @@ final class ApiProxy implements AutoCloseable {
             this.requests = requests;
             this.status = status;
             faults.add(this);
+        }
+
+        int hits() {
+            return hits.get();
         }
 
         void awaitHits(int count) {
@@ -84,6 +90,18 @@ final class ApiProxy implements AutoCloseable {
 
     String url() {
         return "http://" + listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
+    }
+
+    /** Writes a kubeconfig that leads through this proxy. */
+    Path kubeconfig(Path dir, String token) {
+        return PrivateFiles.write(dir.resolve("kubeconfig"), """
+                apiVersion: v1
+                kind: Config
+                current-context: proxy
+                contexts: [{name: proxy, context: {cluster: proxy, user: service}}]
+                clusters: [{name: proxy, cluster: {server: "%s"}}]
+                users: [{name: service, user: {token: "%s"}}]
+                """.formatted(url(), token));
     }
 
     Fault hold(Predicate<String> requests) {

@@ -12,6 +12,9 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.Digest;
+import dev.steward.kubernetes.FieldPath;
+import dev.steward.kubernetes.FieldValue;
+import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.Owner;
@@ -96,6 +99,9 @@ class ArchitectureTest {
                         .or(belongToAnyOf(
                                 AgentSecret.class,
                                 Digest.class,
+                                FieldPath.class,
+                                FieldValue.class,
+                                ForeignFields.class,
                                 Labels.class,
                                 Names.class,
                                 Owner.class,

@@ -7,9 +7,6 @@ import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.Platform;
-import dev.steward.sandbox.host.PrivateFiles;
-import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,14 +21,13 @@ import java.util.function.Predicate;
 record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseable {
     static ProxiedUndertaker start(Path dir) throws Exception {
         var proxy = new ApiProxy(Suite.kubernetes().getConfiguration());
-        Path kubeconfig = PrivateFiles.write(dir.resolve("kubeconfig"), """
-                apiVersion: v1
-                kind: Config
-                current-context: proxy
-                contexts: [{name: proxy, context: {cluster: proxy, user: undertaker}}]
-                clusters: [{name: proxy, cluster: {server: "%s"}}]
-                users: [{name: undertaker, user: {token: "%s"}}]
-                """.formatted(proxy.url(), token()));
+        String account = Suite.freshName();
+        Path kubeconfig = proxy.kubeconfig(
+                dir,
+                Rights.token(
+                        account,
+                        Rights.role(account, "undertaker")
+                                + "- {apiGroups: [example.com], resources: ['*'], verbs: [list, delete]}"));
         return new ProxiedUndertaker(
                 Sandbox.start(Suite.options("undertaker-faults")
                         .withServices(Set.of(SuiteService.UNDERTAKER, SuiteService.MIGRATION_MINION))
@@ -72,29 +68,5 @@ record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseab
         try (proxy) {
             sandbox.close();
         }
-    }
-
-    private static String token() throws IOException {
-        KubernetesClient kubernetes = Suite.kubernetes();
-        String name = Suite.freshName();
-        kubernetes
-                .resource(Rights.role(name, "undertaker")
-                        + "- {apiGroups: [example.com], resources: ['*'], verbs: [list, delete]}")
-                .create();
-        kubernetes.resource("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: ClusterRoleBinding
-                metadata: {name: %s}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %<s}
-                subjects: [{kind: ServiceAccount, namespace: default, name: %<s}]
-                """.formatted(name)).create();
-        var accounts = kubernetes.serviceAccounts().inNamespace("default");
-        accounts.resource(new ServiceAccountBuilder()
-                        .withNewMetadata()
-                        .withName(name)
-                        .endMetadata()
-                        .build())
-                .create();
-        return accounts.withName(name).tokenRequest().getStatus().getToken();
     }
 }

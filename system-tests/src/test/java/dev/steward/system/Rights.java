@@ -1,6 +1,7 @@
 package dev.steward.system;
 
 import dev.steward.sandbox.command.SandboxCommand;
+import io.fabric8.kubernetes.api.model.ServiceAccountBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +33,27 @@ final class Rights {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %1$s}
                 subjects: [{kind: User, name: %1$s}]
                 """.formatted(user)).create();
+    }
+
+    /** Creates a service account with the ClusterRole of its name in the suite's cluster, and returns its token. */
+    static String token(String name, String role) {
+        KubernetesClient kubernetes = Suite.kubernetes();
+        kubernetes.resource(role).create();
+        kubernetes.resource("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: %s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %<s}
+                subjects: [{kind: ServiceAccount, namespace: default, name: %<s}]
+                """.formatted(name)).create();
+        var accounts = kubernetes.serviceAccounts().inNamespace("default");
+        accounts.resource(new ServiceAccountBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .endMetadata()
+                        .build())
+                .create();
+        return accounts.withName(name).tokenRequest().getStatus().getToken();
     }
 
     private static String rules(String file) throws IOException {

@@ -8,6 +8,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
@@ -16,13 +17,15 @@ import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.application.rules.Plan;
+import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Ordinals;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Carries out a plan's writes on the versions that were observed. */
@@ -30,12 +33,14 @@ final class ActionExecutor {
     private final GuardedWriter writer;
     private final ObjectReader reader;
     private final ObservedApplication observed;
+    private final PodAdmissionCheck admission;
     private final Map<ObjectRef, ObservedObject> objects;
 
     /** A dry run may have to change who owns which field, and the real write then names the resulting version. */
     private final Map<ObjectRef, KubernetesObject> afterDryRun = new HashMap<>();
 
     ActionExecutor(GuardedWriter writer, ObjectReader reader, ObservedApplication observed) {
+        this.admission = new PodAdmissionCheck(writer, reader.cluster(), observed);
         this.writer = writer;
         this.reader = reader;
         this.observed = observed;
@@ -46,31 +51,47 @@ final class ActionExecutor {
     Optional<FailedWrite> execute(Plan.Write plan) {
         boolean makesRoom = plan.actions().stream().anyMatch(Action.Delete.class::isInstance);
         return (plan.dryRunFirst() ? forEach(plan, action -> dryRun(action, makesRoom)) : Optional.<FailedWrite>empty())
-                .or(() -> forEach(plan, this::execute));
+                .or(() -> forEach(plan, action -> {
+                    execute(action);
+                    return Optional.empty();
+                }));
     }
 
-    private static Optional<FailedWrite> forEach(Plan.Write plan, Consumer<Action> step) {
+    private static Optional<FailedWrite> forEach(Plan.Write plan, Function<Action, Optional<Condition>> step) {
         for (Action action : plan.actions()) {
             try {
-                step.accept(action);
+                Optional<FailedWrite> refusal = step.apply(action).map(FailedWrite.PodsRefused::new);
+                if (refusal.isPresent()) {
+                    return refusal;
+                }
             } catch (ClusterException e) {
-                return Optional.of(new FailedWrite(action.object(), e));
+                return Optional.of(new FailedWrite.Call(action.object(), e));
             }
         }
         return Optional.empty();
     }
 
-    private void dryRun(Action action, boolean makesRoom) {
-        if (!(action instanceof Action.Put)) {
-            return;
-        }
-        ObservedObject object = object(action.object());
+    /** Returns why the pods that the action leads to would be refused. */
+    private Optional<Condition> dryRun(Action action, boolean makesRoom) {
+        return switch (action) {
+            case Action.Put(ObjectRef ref) ->
+                dryRunPut(object(ref), makesRoom).flatMap(next -> admission.refusal(object(ref), next));
+            case Action.RestartPods(ObjectRef ref, String mark) ->
+                admission.refusal(object(ref), restarting(live(ref), mark));
+            default -> Optional.empty();
+        };
+    }
+
+    /** Returns what an update would make of the object. */
+    private Optional<KubernetesObject> dryRunPut(ObservedObject object, boolean makesRoom) {
         try {
             if (object.live() == null || object.needsReplacement()) {
                 writer.dryRunCreate(object.manifest());
             } else {
-                afterDryRun.put(
-                        object.ref(), writer.dryRunApply(object.asUpdate(object.manifest()), live(object.ref())));
+                GuardedWriter.Applied applied =
+                        writer.dryRunApply(object.asUpdate(object.manifest()), live(object.ref()));
+                afterDryRun.put(object.ref(), applied.before());
+                return Optional.of(applied.after());
             }
         } catch (ClusterException e) {
             // The server finds these faults only after validation and admission, and the change itself removes them.
@@ -81,6 +102,12 @@ final class ActionExecutor {
                 throw e;
             }
         }
+        return Optional.empty();
+    }
+
+    private static KubernetesObject restarting(KubernetesObject workload, String passwordMark) {
+        return workload.with(
+                passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
     }
 
     private boolean namesRoleToBeCreated(ObservedObject binding, ClusterException failure) {
@@ -102,6 +129,10 @@ final class ActionExecutor {
                 patch(ref, Map.of("spec", ((WorkloadKind) object(ref).kind()).scaleFields(replicas)));
             case Action.Repoint(ObjectRef ref, Controller controller) ->
                 patch(ref, Map.of("data", AgentSecret.controllerData(controller)));
+            case Action.Reclaim(ObjectRef ref, List<ForeignFields.Addition> fields) ->
+                reader.remember(writer.reclaim(live(ref), fields));
+            case Action.RestartPods(ObjectRef ref, String mark) ->
+                patch(ref, restarting(new KubernetesObject(Map.of()), mark).json());
             case Action.DeletePod(ObjectRef ref) -> deletePod(ref.name());
             case Action.ResizeClaim(ObjectRef ref, String size, ObjectRef holder) ->
                 writer.patch(
@@ -113,7 +144,7 @@ final class ActionExecutor {
             case Action.DisownClaim(ObjectRef ref) ->
                 writer.patch(
                         claim(ref).live(),
-                        Map.of("metadata", Map.of("ownerReferences", claim(ref).harmlessOwners())));
+                        Map.of("metadata", Map.of("ownerReferences", claim(ref).harmlessOwners(observed.ownUids()))));
             case Action.DeleteClaim(ObjectRef ref) -> writer.delete(claim(ref).live());
             case Action.DeleteLegacy(ObjectRef ref) ->
                 observed.legacy().stream()

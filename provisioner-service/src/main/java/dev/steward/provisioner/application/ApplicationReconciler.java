@@ -72,13 +72,7 @@ public class ApplicationReconciler {
         if (model.released()) {
             return ApplicationPlanner.released(desired, state.report())
                     .map(report -> commit(
-                            row,
-                            desired,
-                            state,
-                            new Reconciliation.Result(
-                                    Outcome.done(),
-                                    new ApplicationState(state.progress(), report, state.versions()),
-                                    report)))
+                            row, desired, state, new Reconciliation.Result(Outcome.done(), state.with(report), report)))
                     .orElse(Outcome.done());
         }
         if (state.report() == null

@@ -6,15 +6,22 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
 import java.util.regex.Pattern;
 
-/** A write that Kubernetes did not carry out, with the object that it was about. */
-record FailedWrite(ObjectRef object, ClusterException cause) {
-    private static final Pattern IMMUTABLE = Pattern.compile("is immutable|may not change once set");
+/** Why a plan's writes were not all made. */
+sealed interface FailedWrite {
 
-    /** Returns the condition to report for a write that Kubernetes refused. */
-    Condition asRefusal() {
-        String message = cause.getMessage();
-        return (IMMUTABLE.matcher(message).find() ? Reason.FIELD_IMMUTABLE : Reason.CLUSTER_REFUSED)
-                .because(message)
-                .about(object);
+    /** Kubernetes did not carry out a call about this object. */
+    record Call(ObjectRef object, ClusterException cause) implements FailedWrite {
+        private static final Pattern IMMUTABLE = Pattern.compile("is immutable|may not change once set");
+
+        /** Returns the condition to report if the failure lasts. */
+        Condition asRefusal() {
+            String message = cause.getMessage();
+            return (IMMUTABLE.matcher(message).find() ? Reason.FIELD_IMMUTABLE : Reason.CLUSTER_REFUSED)
+                    .because(message)
+                    .about(object);
+        }
     }
+
+    /** Kubernetes would take the change, and then refuse the pods. Nothing was written. */
+    record PodsRefused(Condition condition) implements FailedWrite {}
 }

@@ -1,18 +1,23 @@
 package dev.steward.provisioner.application;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.ObjectReader;
-import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.FreshReads;
 import dev.steward.provisioner.application.rules.ObservedApplication;
+import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.application.rules.StatusReports;
 import dev.steward.provisioner.kinds.Condition;
@@ -20,7 +25,10 @@ import dev.steward.provisioner.kinds.Reason;
 import dev.steward.runtime.work.Outcome;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,20 +39,31 @@ final class Reconciliation {
     /** After so many steps the run backs off, so that a fight with another writer cannot keep a runner busy. */
     private static final int MOST_STEPS = 8;
 
+    private static final Duration SHORT_FAILURE = Duration.ofSeconds(5);
     private static final Duration NEXT_PODS = Duration.ofMillis(250);
 
     /** @param report the one to publish, if the run came that far */
     record Result(
             Outcome next, ApplicationState state, @Nullable ApplicationStatus report) {}
 
+    /** A write to one version of an object. The version is empty for a create. */
+    private record Attempt(ObjectRef object, String version) {
+        static Attempt on(ObservedObject object) {
+            KubernetesObject live = object.live();
+            return new Attempt(object.ref(), live == null ? "" : live.resourceVersion());
+        }
+    }
+
     private final DesiredApplication desired;
-    private final ApplicationState state;
+    private final ApplicationState stored;
     private final ApplicationObserver observer;
     private final ObjectReader reader;
     private final GuardedWriter writer;
     private final Clock clock;
+    private final Instant started;
+    private final Set<Attempt> conflicts = new HashSet<>();
+    private ApplicationState state;
     private @Nullable Condition refusal;
-    private @Nullable ClusterException conflict;
     private boolean hasWritten;
     private boolean hasReadAfresh;
 
@@ -56,11 +75,13 @@ final class Reconciliation {
             GuardedWriter writer,
             Clock clock) {
         this.desired = desired;
+        this.stored = state;
         this.state = state;
         this.observer = observer;
         this.reader = reader;
         this.writer = writer;
         this.clock = clock;
+        this.started = clock.instant();
     }
 
     Result run() throws InterruptedException {
@@ -71,20 +92,18 @@ final class Reconciliation {
                     return result.get();
                 }
             }
-            return unreported(
-                    Outcome.failed(conflict == null ? "The objects keep changing" : conflict.getMessage()),
-                    state.progress());
+            return failed(
+                    Reason.CONTESTED.because("Its objects change again as soon as Steward has written them"), true);
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            Outcome failed = Outcome.failed(e.getMessage());
-            return reasonFor(e)
-                    .map(reason -> reported(
-                            failed,
-                            state.progress(),
-                            StatusReports.unobserved(desired, state.report(), reason.because(e.getMessage()))))
-                    .orElse(unreported(failed, state.progress()));
+            return switch (e.kind()) {
+                case STALE -> failed(Reason.CLUSTER_REFUSED.because(e.getMessage()), true);
+                case UNREACHABLE -> failed(Reason.CLUSTER_UNREACHABLE.because(e.getMessage()), true);
+                case UNAUTHENTICATED -> failed(Reason.CREDENTIAL_INVALID.because(e.getMessage()), false);
+                case REFUSED -> failed(Reason.CLUSTER_REFUSED.because(e.getMessage()), false);
+            };
         }
     }
 
@@ -94,81 +113,110 @@ final class Reconciliation {
 
     /** Returns nothing if another step is to follow. */
     private Optional<Result> step() throws InterruptedException {
-        ObservedApplication found = observer.observe(desired, state.progress(), reader);
+        ObservedApplication found = observe();
         ObservedApplication observed = refusal == null ? found : found.withObstacle(refusal);
-        Plan plan = ApplicationPlanner.plan(desired, state.progress(), observed, clock.instant());
+        Plan plan = ApplicationPlanner.plan(desired, state, observed, clock.instant());
         if (!reader.isFresh() && FreshReads.areNeededFor(plan, desired, state, observed)) {
             reader.setFresh(true);
             hasReadAfresh = true;
             return step();
         }
         return switch (plan) {
-            case Plan.Store(ApplicationProgress next) ->
-                Optional.of(ApplicationPlanner.conditionAfter(next, desired, observed, clock.instant())
-                        .map(condition -> report(next, observed, condition))
-                        .orElseGet(() -> unreported(Outcome.again(Duration.ZERO), next)));
-            case Plan.Report(Condition condition) -> Optional.of(report(state.progress(), observed, condition));
+            case Plan.Store(ApplicationProgress next) -> {
+                state = state.with(next);
+                yield Optional.of(ApplicationPlanner.conditionAfter(state, desired, observed, clock.instant())
+                        .map(condition -> report(observed, condition))
+                        .orElseGet(() -> result(Outcome.again(Duration.ZERO), null)));
+            }
+            case Plan.Report(Condition condition) -> Optional.of(report(observed, condition));
             case Plan.Write write -> {
                 hasWritten = true;
-                conflict = null;
                 reader.setFresh(false);
                 new ActionExecutor(writer, reader, observed)
                         .execute(write)
-                        .ifPresent(failure -> handle(failure, write, observed));
+                        .ifPresentOrElse(
+                                failure -> handle(failure, write, observed),
+                                () -> state = state.after(write, desired, observed, clock.instant()));
                 yield Optional.empty();
             }
         };
     }
 
-    /** A refused change becomes an obstacle, so that the next step can still scale. A conflict is read again. */
-    private void handle(FailedWrite failure, Plan.Write plan, ObservedApplication observed) {
-        ClusterException cause = failure.cause();
-        if (cause.kind() == ClusterException.Kind.STALE
-                && observed.object(failure.object()).isPresent()) {
-            conflict = cause;
-            reader.distrust(failure.object());
-        } else if (cause.kind() == ClusterException.Kind.REFUSED
-                && refusal == null
-                && plan.actions().contains(new Action.Put(failure.object()))) {
-            refusal = failure.asRefusal();
-        } else {
-            throw cause;
+    /** A kind that cannot be read holds up the rest of the application, but not its duties. */
+    private ObservedApplication observe() throws InterruptedException {
+        try {
+            return observer.observe(desired, state.progress(), reader);
+        } catch (ClusterException e) {
+            ObservedApplication credentials = observer.observeCredentials(desired);
+            if (ApplicationPlanner.duty(desired, credentials).orElse(null) instanceof Plan.Write write) {
+                new ActionExecutor(writer, reader, credentials).execute(write);
+            }
+            throw e;
         }
     }
 
-    private Result report(ApplicationProgress progress, ObservedApplication observed, Condition condition) {
-        ApplicationStatus report =
-                StatusReports.of(desired, state.with(progress), observed, condition, clock.instant());
+    private void handle(FailedWrite failure, Plan.Write plan, ObservedApplication observed) {
+        switch (failure) {
+            case FailedWrite.PodsRefused(Condition condition) -> refusal = condition;
+            case FailedWrite.Call call -> handle(call, plan, observed);
+        }
+    }
+
+    /**
+     * A refused change becomes an obstacle, so that the next step can still scale. A conflict is read again. One that
+     * comes again although the object has not changed is a refusal too, once it has lasted.
+     */
+    private void handle(FailedWrite.Call failure, Plan.Write plan, ObservedApplication observed) {
+        ClusterException.Kind kind = failure.cause().kind();
+        Optional<ObservedObject> object = observed.object(failure.object());
+        boolean isStale = kind == ClusterException.Kind.STALE;
+        if (isStale && object.filter(tried -> conflicts.add(Attempt.on(tried))).isPresent()) {
+            reader.distrust(failure.object());
+        } else if ((kind == ClusterException.Kind.REFUSED || (isStale && hasFailureLasted()))
+                && refusal == null
+                && plan.changes(failure.object())) {
+            refusal = failure.asRefusal();
+        } else {
+            throw failure.cause();
+        }
+    }
+
+    private Result report(ObservedApplication observed, Condition condition) {
+        state = state.reporting(condition, desired, observed, clock.instant());
+        ApplicationStatus report = requireNonNull(state.report());
         Condition timed =
                 reader.sawUnwatched() && condition.status() != Status.REMOVED ? condition.polled() : condition;
         if (desired.allowsRecording()) {
-            new EventRecorder(writer, clock.instant()).record(observed, state.report(), report);
+            new EventRecorder(writer, clock.instant()).record(observed, stored.report(), report);
             timed = timed.recheckWithin(EventRecorder.leavesPods(observed) ? NEXT_PODS : null);
         }
         Duration recheck = timed.recheck();
         Outcome next = recheck != null
                 ? Outcome.again(recheck)
                 : refusal != null ? Outcome.failed(refusal.describe()) : Outcome.done();
-        return reported(next, progress, report);
+        return result(next, report);
+    }
+
+    /** @param mayPass the failure is of a kind that often ends by itself, and changes no status unless it lasts */
+    private Result failed(Condition condition, boolean mayPass) {
+        ApplicationStatus report =
+                mayPass && !hasFailureLasted() ? null : StatusReports.unobserved(desired, state.report(), condition);
+        ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
+        return new Result(Outcome.failed(condition.message()), next.withVersions(reader.versions()), report);
     }
 
     /** Newer versions alone are not worth a write to the database, unless this run has made them. */
-    private Result reported(Outcome next, ApplicationProgress progress, ApplicationStatus report) {
-        boolean unchanged = !hasWritten && progress.equals(state.progress()) && report.equals(state.report());
-        return new Result(next, unchanged ? state : new ApplicationState(progress, report, reader.versions()), report);
+    private Result result(Outcome outcome, @Nullable ApplicationStatus report) {
+        ApplicationState next = refusal == null ? state.failingSince(null) : state;
+        return new Result(
+                outcome, hasWritten || !next.equals(stored) ? next.withVersions(reader.versions()) : stored, report);
     }
 
-    private Result unreported(Outcome next, ApplicationProgress progress) {
-        return new Result(next, new ApplicationState(progress, state.report(), reader.versions()), null);
+    private boolean hasFailureLasted() {
+        return !clock.instant().isBefore(failingSince().plus(SHORT_FAILURE));
     }
 
-    /** A pod or a claim that changed under a write is no news: the watch is about to show it. */
-    private static Optional<Reason> reasonFor(ClusterException failure) {
-        return switch (failure.kind()) {
-            case STALE -> Optional.empty();
-            case UNREACHABLE -> Optional.of(Reason.CLUSTER_UNREACHABLE);
-            case UNAUTHENTICATED -> Optional.of(Reason.CREDENTIAL_INVALID);
-            case REFUSED -> Optional.of(Reason.CLUSTER_REFUSED);
-        };
+    private Instant failingSince() {
+        return requireNonNullElse(stored.failingSince(), started);
     }
 }

@@ -6,6 +6,7 @@ import dev.steward.kubernetes.ResourceMatcher;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,18 @@ public record ClaimTemplate(
         return perPod ? claimName + "-*" : claimName;
     }
 
+    /** Returns the field, other than the size, in which the other is not what this one asks for. */
+    public Optional<String> contradictedBy(ClaimTemplate other) {
+        // An admission policy may fill in a class that the specification leaves open.
+        if (storageClass != null && !storageClass.equals(other.storageClass)) {
+            return Optional.of("storageClass");
+        }
+        if (!Set.copyOf(accessModes).equals(Set.copyOf(other.accessModes))) {
+            return Optional.of("accessMode");
+        }
+        return volumeMode.equals(other.volumeMode) ? Optional.empty() : Optional.of("volumeMode");
+    }
+
     static ClaimTemplate ofStatefulSet(KubernetesObject template, String statefulSet) {
         return of(
                 template.label(STORAGE).orElse(template.name()),
@@ -61,7 +74,7 @@ public record ClaimTemplate(
                 template);
     }
 
-    static ClaimTemplate ofClaim(KubernetesObject claim) {
+    public static ClaimTemplate ofClaim(KubernetesObject claim) {
         return of(
                 claim.name(), claim.name(), false, claim.annotation(STATED_SIZE).orElse(requested(claim)), claim);
     }

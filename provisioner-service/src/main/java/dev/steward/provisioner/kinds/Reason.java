@@ -39,6 +39,8 @@ public enum Reason {
     FIELD_IMMUTABLE(Status.BLOCKED),
     STORAGE_FIXED(Status.BLOCKED),
     CLAIM_DELETING(Status.BLOCKED),
+    CLAIM_MISMATCH(Status.BLOCKED),
+    CONTESTED(Status.BLOCKED),
     UNIT_FAILING(Status.ERROR),
     PODS_REFUSED(Status.ERROR),
     JOB_FAILED(Status.ERROR),

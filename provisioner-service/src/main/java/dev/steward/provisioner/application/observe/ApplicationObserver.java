@@ -9,6 +9,7 @@ import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.Renderer;
+import dev.steward.provisioner.application.render.ShortForm;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedApplication;
@@ -18,9 +19,11 @@ import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchScopes;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.ObjectMarks;
 import dev.steward.provisioner.kinds.ObservedPod;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -90,6 +93,20 @@ public class ApplicationObserver {
                 references.missing(),
                 obstacles,
                 wanted.isEmpty() ? List.of() : LegacyObjects.find(reader, desired, objects));
+    }
+
+    /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */
+    public ObservedApplication observeCredentials(DesiredApplication desired) {
+        Set<ObjectRef> shortForm =
+                Set.of(ShortForm.trustBinding(desired), ResourceType.SECRET.ref(Names.configSecret(desired.name())));
+        List<ObservedObject> objects = index.ownedBy(desired.owner()).stream()
+                .filter(live -> live.namespace().isEmpty() || live.namespace().equals(desired.namespace()))
+                .filter(live -> shortForm.contains(live.ref())
+                        || (ObjectMarks.isOriginal(live)
+                                && kinds.of(ResourceType.of(live)).needsTrust()))
+                .map(live -> ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(live)), null, live))
+                .toList();
+        return ObservedApplication.of(desired.name(), SyncState.IN_SYNC, objects);
     }
 
     /** Returns FOREIGN only for another model's namespace. Anyone else's is of no concern. */

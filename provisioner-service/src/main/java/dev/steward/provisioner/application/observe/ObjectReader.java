@@ -109,7 +109,7 @@ public final class ObjectReader {
         return cache.get(namespace, type.ref(name));
     }
 
-    ClusterClient cluster() {
+    public ClusterClient cluster() {
         return cluster;
     }
 

@@ -44,12 +44,18 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
         Optional.ofNullable(specification.constraints()).ifPresent(constraints -> place(pod, constraints));
         var merged = new KubernetesObject(PodTemplateOverlay.merge(
                 Map.of("metadata", metadata.build(), "spec", pod.build()), specification.podTemplate()));
-        return withStorageMounts(withStorageMounts(merged, "containers"), "initContainers")
+        KubernetesObject ordered = mapItems(merged, UnitPodTemplate::withOrderedVariables, "spec", "containers");
+        return withStorageMounts(withStorageMounts(ordered, "containers"), "initContainers")
                 .json();
     }
 
+    private static KubernetesObject withOrderedVariables(KubernetesObject container) {
+        return container.at("env").value() instanceof List<?> variables
+                ? container.with(VariableOrder.definedBeforeUse(variables), "env")
+                : container;
+    }
+
     private Map<String, Object> container(Container stated) {
-        // These come first, so that a plain variable can refer to them.
         Stream<Map<String, ?>> fromSecrets = new TreeMap<>(stated.envFromSecrets())
                 .entrySet().stream().map(variable -> secretVariable(variable.getKey(), variable.getValue()));
         Stream<Map<String, ?>> plain = stated.env().entrySet().stream()

@@ -2,6 +2,8 @@ package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
+import dev.steward.kubernetes.ForeignFields;
+import java.util.List;
 
 /** One write to Kubernetes. It applies to the version of its object that was observed. */
 public sealed interface Action {
@@ -18,13 +20,19 @@ public sealed interface Action {
     /** Changes the controller in the config Secret, and nothing else. */
     record Repoint(ObjectRef object, Controller controller) implements Action {}
 
+    /** Takes over fields that others have brought back, so that the next {@link Put} removes them. */
+    record Reclaim(ObjectRef object, List<ForeignFields.Addition> fields) implements Action {}
+
+    /** Marks a workload's pod template, so that its pods are started again and read the new password. */
+    record RestartPods(ObjectRef object, String passwordMark) implements Action {}
+
     /** Deletes a unit's pod, or one of a stated StatefulSet. */
     record DeletePod(ObjectRef object) implements Action {}
 
     /** Changes what a claim requests, on behalf of the object that made it. */
     record ResizeClaim(ObjectRef object, String size, ObjectRef holder) implements Action {}
 
-    /** Keeps Kubernetes from deleting the claim together with a StatefulSet or a pod. */
+    /** Keeps Kubernetes from deleting the claim together with one of the application's objects or pods. */
     record DisownClaim(ObjectRef object) implements Action {}
 
     record DeleteClaim(ObjectRef object) implements Action {}

@@ -26,7 +26,7 @@ public final class ApplicationPlanner {
     private ApplicationPlanner() {}
 
     public static Plan plan(
-            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
         DesiredModel model = desired.model();
         if (model.released()) {
             return Plan.report(RELEASED);
@@ -34,19 +34,26 @@ public final class ApplicationPlanner {
         if (desired.events().hasLapsed() && !model.destroying()) {
             return Plan.report(EXPIRED);
         }
-        return repoint(model, observed).orElseGet(() -> {
+        return duty(desired, observed).orElseGet(() -> {
             Plan next = TrustRules.revoke(desired, observed)
-                    .or(() -> Removal.plan(desired, progress, observed, now))
-                    .orElseGet(() -> deploy(desired, progress, observed, now));
+                    .or(() -> Removal.plan(desired, state.progress(), observed, now))
+                    .orElseGet(() -> deploy(desired, state, observed, now));
             return model.isLocked() && !(next instanceof Plan.Report) ? Plan.report(LOCKED) : next;
         });
     }
 
+    /** Returns the write that is due in any state of the application: revoking its trust, or repointing its agent. */
+    public static Optional<Plan> duty(DesiredApplication desired, ObservedApplication observed) {
+        return TrustRules.revoke(desired, observed)
+                .filter(_ -> !desired.model().isLocked() && !desired.events().hasLapsed())
+                .or(() -> repoint(desired.model(), observed).filter(_ -> !observed.isRefused()));
+    }
+
     /** Returns what there is to say once a step has left nothing deployed. It is stored together with that step. */
     public static Optional<Condition> conditionAfter(
-            ApplicationProgress step, DesiredApplication desired, ObservedApplication observed, Instant now) {
-        return step.stage() == Stage.ABSENT
-                        && !desired.isOnlyObserved(step.stage())
+            ApplicationState step, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        return step.progress().stage() == Stage.ABSENT
+                        && !desired.isOnlyObserved(Stage.ABSENT)
                         && plan(desired, step, observed, now) instanceof Plan.Report(Condition condition)
                 ? Optional.of(condition)
                 : Optional.empty();
@@ -74,7 +81,7 @@ public final class ApplicationPlanner {
     }
 
     private static Plan deploy(
-            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
         Specification specification = desired.specification();
         if (specification == null) {
             return Plan.report(Reason.NO_SPECIFICATION.because("Waiting for steward.application.desired"));
@@ -87,8 +94,8 @@ public final class ApplicationPlanner {
                     Reason.NO_NAMESPACE.because("Waiting for the model to have its namespace " + desired.namespace()));
         }
         return specification.statusOnly()
-                ? observeOnly(progress, observed)
-                : new Rollout(desired, specification, progress, observed, now).plan();
+                ? observeOnly(state.progress(), observed)
+                : new Rollout(desired, specification, state.progress(), state.history(), observed, now).plan();
     }
 
     /** What Steward made before {@code statusOnly} was set stays its own, and a removal takes it down. */
@@ -96,8 +103,8 @@ public final class ApplicationPlanner {
         if (progress.stage() != Stage.ABSENT && observed.ownObjects().isEmpty()) {
             return new Plan.Store(ApplicationProgress.NONE);
         }
-        return Plan.report(observed.unitWorkload()
-                .map(workload -> UnitReadiness.of(workload, observed))
+        return Plan.report(StorageRules.claimBeingDeleted(observed)
+                .or(() -> observed.unitWorkload().map(workload -> UnitReadiness.of(workload, observed)))
                 .orElse(Reason.NO_WORKLOAD.because("Waiting for someone to make the StatefulSet " + observed.name())));
     }
 }

@@ -1,9 +1,13 @@
 package dev.steward.provisioner.application.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.steward.events.check.Copy;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.provisioner.kinds.Condition;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +16,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param report the last one. It says what was seen, and decides nothing.
  * @param versions the objects as they were last written or seen. A cache that is behind these is not believed.
+ * @param failingSince when the runs began to fail, while they do
  */
 public record ApplicationState(
-        ApplicationProgress progress, @Nullable ApplicationStatus report, List<ObjectVersion> versions) {
-    public static final ApplicationState NONE = new ApplicationState(ApplicationProgress.NONE, null, List.of());
+        ApplicationProgress progress,
+        @Nullable ApplicationStatus report,
+        List<ObjectVersion> versions,
+        ApplicationHistory history,
+        @Nullable Instant failingSince) {
+    public static final ApplicationState NONE =
+            new ApplicationState(ApplicationProgress.NONE, null, List.of(), ApplicationHistory.NONE, null);
 
     public record ObjectVersion(String apiVersion, String kind, String name, long resourceVersion) {
         public static ObjectVersion of(KubernetesObject object) {
@@ -30,9 +40,39 @@ public record ApplicationState(
 
     public ApplicationState {
         versions = Copy.list(versions);
+        history = requireNonNullElse(history, ApplicationHistory.NONE);
     }
 
     public ApplicationState with(ApplicationProgress next) {
-        return new ApplicationState(next, report, versions);
+        ApplicationHistory kept =
+                next.stage().isRemoval() ? history.afterRemoval(next.stage() == Stage.ERASING) : history;
+        return new ApplicationState(next, report, versions, kept, failingSince);
+    }
+
+    public ApplicationState with(ApplicationStatus next) {
+        return new ApplicationState(progress, next, versions, history, failingSince);
+    }
+
+    public ApplicationState withVersions(List<ObjectVersion> next) {
+        return new ApplicationState(progress, report, next, history, failingSince);
+    }
+
+    public ApplicationState failingSince(@Nullable Instant since) {
+        return new ApplicationState(progress, report, versions, history, since);
+    }
+
+    /** Returns the state once these writes have been made. */
+    public ApplicationState after(
+            Plan.Write plan, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        RepairHistory repairs = history.repairs().after(plan, desired.events(), observed, now);
+        return new ApplicationState(progress, report, versions, history.with(repairs), failingSince);
+    }
+
+    /** Returns the state with its next report. What that report has seen is stored together with it, and never before. */
+    public ApplicationState reporting(
+            Condition condition, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        ApplicationHistory seen = history.observing(desired, progress.stage(), observed);
+        var next = new ApplicationState(progress, report, versions, seen, failingSince);
+        return next.with(StatusReports.of(desired, next, observed, condition, now));
     }
 }

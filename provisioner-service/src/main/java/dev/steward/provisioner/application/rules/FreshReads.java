@@ -5,6 +5,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import java.time.Instant;
+import java.util.Objects;
 
 /** The cache is trusted, except where a stale answer could lose data or report a removal that is not complete. */
 public final class FreshReads {
@@ -18,8 +19,10 @@ public final class FreshReads {
             case Plan.Write write -> write.actions().stream().anyMatch(action -> risksData(action, observed));
             case Plan.Report(Condition condition) ->
                 condition.status() == Status.REMOVED
-                        && !StatusReports.of(desired, state, observed, condition, Instant.EPOCH)
-                                .equals(state.report());
+                        && !Objects.equals(
+                                state.reporting(condition, desired, observed, Instant.EPOCH)
+                                        .report(),
+                                state.report());
         };
     }
 

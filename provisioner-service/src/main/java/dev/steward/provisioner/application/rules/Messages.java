@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Phrases for messages. */
 public final class Messages {
-    private static final int NAMED = 20;
+    static final int NAMED = 20;
 
     private Messages() {}
 

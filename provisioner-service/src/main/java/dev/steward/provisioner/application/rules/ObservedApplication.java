@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationName;
@@ -11,6 +13,7 @@ import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +39,15 @@ public record ObservedApplication(
         List<KubernetesObject> legacy) {
 
     public static ObservedApplication withoutNamespace(ApplicationName name, List<ObservedObject> clusterScoped) {
+        return of(name, SyncState.MISSING, clusterScoped);
+    }
+
+    /** Returns an observation of nothing but these objects. */
+    public static ObservedApplication of(ApplicationName name, SyncState namespace, List<ObservedObject> objects) {
         return new ObservedApplication(
                 name,
-                SyncState.MISSING,
-                clusterScoped,
+                namespace,
+                objects,
                 List.of(),
                 new ObservedClaims(List.of()),
                 null,
@@ -82,6 +90,13 @@ public record ObservedApplication(
 
     List<ObservedObject> ownObjects() {
         return objects.stream().filter(object -> object.ours().isPresent()).toList();
+    }
+
+    public Set<String> ownUids() {
+        return objects.stream()
+                .flatMap(object -> object.ours().stream())
+                .map(KubernetesObject::uid)
+                .collect(toSet());
     }
 
     Stream<ObservedPod> allPods() {

@@ -8,6 +8,7 @@ import dev.steward.provisioner.kinds.Ordinals;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -21,7 +22,7 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
     /** Holds the UID of the object that asked the claim to grow, and the size. A later deployment may ask for less. */
     public static final String GROWN = "steward/grown";
 
-    private static final Set<String> WORKLOAD_KINDS = Set.of("StatefulSet", "Pod");
+    private static final Set<String> WORKLOAD_KINDS = Set.of("StatefulSet", "ReplicaSet", "Pod");
 
     public String name() {
         return live.name();
@@ -31,21 +32,27 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
         return live.at("status").is("Bound", "phase");
     }
 
+    /** Returns the name of the volume that it is, or is about to be, bound to. */
+    Optional<String> volume() {
+        return live.at("spec").text("volumeName").filter(name -> !name.isEmpty());
+    }
+
     public BigDecimal requested() {
         return ClaimTemplate.bytes(
                 live.at("spec", "resources", "requests", "storage").value());
     }
 
-    /** Returns its owners other than a StatefulSet or a pod, with which Kubernetes would delete it. */
-    public List<Map<String, Object>> harmlessOwners() {
+    /** Returns its owners other than these objects and what runs pods, with which Kubernetes would delete it. */
+    public List<Map<String, Object>> harmlessOwners(Set<String> ownUids) {
         return owners().filter(
-                        owner -> !WORKLOAD_KINDS.contains(owner.text("kind").orElse("")))
+                        owner -> !WORKLOAD_KINDS.contains(owner.text("kind").orElse(""))
+                                && !ownUids.contains(owner.text("uid").orElse("")))
                 .map(JsonView::fields)
                 .toList();
     }
 
-    boolean goesWithItsWorkload() {
-        return harmlessOwners().size() < owners().count();
+    boolean goesWith(Set<String> ownUids) {
+        return harmlessOwners(ownUids).size() < owners().count();
     }
 
     int ordinal() {
@@ -69,7 +76,7 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
         return new Filesystem(
                 template.storage(),
                 name(),
-                live.at("spec").text("volumeName").orElse(null),
+                volume().orElse(null),
                 live.at("status").text("capacity", "storage").orElse(null),
                 isBound()
                         ? Filesystem.Status.ATTACHED

@@ -96,6 +96,24 @@ public record ObservedObject(
         return pods.stream().anyMatch(pod -> !pod.isReady() && !pod.isTerminating());
     }
 
+    /** Returns how many pods a new template would replace, or zero if none is ready and so none can be lost. */
+    public long podsToReplace() {
+        if (!(kind instanceof WorkloadKind) || pods.stream().noneMatch(ObservedPod::isReady)) {
+            return 0;
+        }
+        long present = pods.stream()
+                .filter(pod -> !pod.isTerminating() && !pod.hasEnded())
+                .count();
+        return replicas().isEmpty() ? present : Math.min(present, targetReplicas());
+    }
+
+    boolean hasItsReplicas() {
+        return replicas().isPresent()
+                && writable()
+                        .filter(workload -> WorkloadKind.replicas(workload) == targetReplicas())
+                        .isPresent();
+    }
+
     boolean hasRun() {
         return desired != null && desired.hasRun();
     }

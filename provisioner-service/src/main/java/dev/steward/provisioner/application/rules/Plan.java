@@ -1,5 +1,6 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.provisioner.kinds.Condition;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,18 @@ public sealed interface Plan {
      *
      * @param dryRunFirst the writes change a running application, so none is made unless Kubernetes would take them all
      */
-    record Write(List<Action> actions, boolean dryRunFirst) implements Plan {}
+    record Write(List<Action> actions, boolean dryRunFirst) implements Plan {
+
+        /** Returns whether it brings the object up to date, as opposed to scaling or deleting it. */
+        public boolean changes(ObjectRef object) {
+            return actions.stream()
+                    .filter(action -> action.object().equals(object))
+                    .anyMatch(action -> action instanceof Action.Put
+                            || action instanceof Action.Repoint
+                            || action instanceof Action.Reclaim
+                            || action instanceof Action.RestartPods);
+        }
+    }
 
     /** There is nothing to do but to say how things stand. */
     record Report(Condition condition) implements Plan {}

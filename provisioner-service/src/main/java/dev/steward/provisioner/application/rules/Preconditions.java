@@ -26,15 +26,16 @@ final class Preconditions {
 
     static Optional<Condition> firstFailed(
             DesiredApplication desired, Specification specification, ObservedApplication observed) {
-        return reservedName(observed)
+        return StorageRules.claimBeingDeleted(observed)
+                .or(() -> reservedName(observed))
                 .or(() -> oldCharm(specification))
                 .or(() -> distrust(desired, specification))
                 .or(() -> new IsolationRules(desired, specification, observed).firstBroken())
                 .or(() -> statedTwice(desired, specification))
                 .or(() -> nameTaken(observed))
-                .or(() -> StorageRules.claimBeingDeleted(observed))
                 .or(() -> stillTerminating(observed))
                 .or(() -> unchangeable(observed))
+                .or(() -> KeptClaims.unusable(observed))
                 .or(() -> observed.obstacles().stream().findFirst())
                 .or(() -> missingForUnits(observed)
                         .filter(_ -> specification.objects().isEmpty()));

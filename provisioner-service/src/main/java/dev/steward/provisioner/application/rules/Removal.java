@@ -12,6 +12,7 @@ import dev.steward.provisioner.kinds.WorkloadKind;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,12 @@ final class Removal {
         if (erases(removal) && (unmarked || stage == Stage.DEPLOYED || stage == Stage.REMOVING)) {
             return Optional.of(new Plan.Store(progress.beginning(Stage.ERASING, observed)));
         }
+        // A model's destroy has chosen what becomes of the volumes, and the undertaker sees to that.
+        Optional<Condition> atRisk = StorageRules.claimBeingDeleted(observed)
+                .filter(_ -> stage == Stage.REMOVING && !desired.model().destroying());
+        if (atRisk.isPresent()) {
+            return atRisk.map(Plan::report);
+        }
         if (stage.isRemoval()) {
             return Optional.of(proceed(desired, progress, observed, now, stage == Stage.ERASING && !unmarked));
         }
@@ -51,8 +58,9 @@ final class Removal {
         return Optional.of(Plan.report(Condition.settled(Status.REMOVED, message)));
     }
 
-    /** Someone else's retention policy makes a StatefulSet the owner of its claims, which would then go with it. */
+    /** A claim goes with its owner, which others may have set by hand or by a StatefulSet's retention policy. */
     static Optional<Plan> protectClaims(List<ObservedObject> leaving, ObservedApplication observed) {
+        Set<String> own = observed.ownUids();
         List<KubernetesObject> holders = leaving.stream()
                 .filter(object -> !object.liveStorage().isEmpty())
                 .flatMap(object -> object.writable().stream())
@@ -66,8 +74,7 @@ final class Removal {
                         .map(live -> Plan.report(
                                 Reason.OBJECTS_REMAIN.because("Waiting for Kubernetes to take up the " + live))))
                 .or(() -> Plan.writeAny(observed.claims().all().stream()
-                        .filter(claim ->
-                                claim.goesWithItsWorkload() && !claim.live().isTerminating())
+                        .filter(claim -> claim.goesWith(own) && !claim.live().isTerminating())
                         .map(claim -> new Action.DisownClaim(claim.live().ref()))));
     }
 
@@ -108,7 +115,7 @@ final class Removal {
                 .map(pod -> new Action.DeletePod(pod.summary().ref())));
     }
 
-    private static boolean erases(@Nullable ApplicationRemoved removal) {
+    static boolean erases(@Nullable ApplicationRemoved removal) {
         return removal != null && removal.storage() == ApplicationStorage.DESTROY;
     }
 

@@ -9,6 +9,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.application.render.Replicas;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import dev.steward.runtime.lane.Lanes;
@@ -26,10 +27,15 @@ record Rollout(
         DesiredApplication desired,
         Specification specification,
         ApplicationProgress progress,
+        ApplicationHistory history,
         ObservedApplication observed,
         Instant now) {
 
     Plan plan() {
+        return history.repairs().mindingFights(nextStep(), desired.events(), observed, now);
+    }
+
+    private Plan nextStep() {
         Optional<Condition> obstacle = Preconditions.firstFailed(desired, specification, observed);
         if (obstacle.isPresent() && !isRunning()) {
             // The deployment was begun from the cache, in which most of other parties' objects do not show.
@@ -37,11 +43,17 @@ record Rollout(
                     progress.stage() == Stage.DEPLOYED && progress.jobs().isEmpty();
             return nothingCreated ? new Plan.Store(ApplicationProgress.NONE) : Plan.report(obstacle.get());
         }
+        if (obstacle.isPresent() && obstacle.get().reason() == Reason.CLAIM_DELETING) {
+            return begin().filter(_ -> progress.stage() == Stage.ABSENT)
+                    .or(this::supportUnits)
+                    .or(this::scaleUp)
+                    .orElse(Plan.report(obstacle.get()));
+        }
         return begin().or(() -> JobRuns.record(progress, observed))
                 .or(() -> LegacyCleanup.plan(observed).filter(_ -> obstacle.isEmpty()))
                 .or(this::supportUnits)
                 .or(() -> scaleUnitsDown(obstacle))
-                .or(() -> obstacle.isEmpty() ? change() : Optional.empty())
+                .or(() -> obstacle.isEmpty() ? changePods() : Optional.empty())
                 .or(() -> scale(observed.objects().stream(), obstacle.isEmpty()))
                 .or(() -> obstacle.map(Plan::report))
                 .or(() -> JobRuns.forgetObsolete(progress, observed))
@@ -95,6 +107,23 @@ record Rollout(
                         false));
     }
 
+    private Optional<Plan> scaleUp() {
+        return scale(
+                observed.objects().stream()
+                        .filter(object -> object.writable()
+                                .filter(live -> WorkloadKind.replicas(live) <= object.targetReplicas())
+                                .isPresent()),
+                false);
+    }
+
+    /** Each of these steps may replace pods. */
+    private Optional<Plan> changePods() {
+        return history.templates()
+                .reclaim(observed)
+                .or(this::change)
+                .or(() -> history.password().restartPods(observed));
+    }
+
     private Optional<Plan> change() {
         List<ObservedObject> objects = pendingWrites().toList();
         if (objects.isEmpty()) {
@@ -106,9 +135,10 @@ record Rollout(
                 .map(old -> new Action.Delete(old.ref()));
         List<Action> actions = Stream.concat(makingRoom, objects.stream().map(object -> new Action.Put(object.ref())))
                 .toList();
-        // A single update is refused whole by itself. A replacement deletes first, and is not.
+        // A single update is refused whole by itself. A replacement deletes first, and so does a rollout.
+        ObservedObject first = objects.getFirst();
         boolean dryRunFirst =
-                isRunning() && (actions.size() > 1 || objects.getFirst().needsReplacement());
+                isRunning() && (actions.size() > 1 || first.needsReplacement() || first.podsToReplace() > 0);
         return Optional.of(new Plan.Write(actions, dryRunFirst));
     }
 

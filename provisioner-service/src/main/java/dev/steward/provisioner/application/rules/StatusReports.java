@@ -6,18 +6,15 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
-import dev.steward.events.report.Warning;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
-import dev.steward.provisioner.application.render.ReplicaRules;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodTemplate;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatusReports {
     private StatusReports() {}
 
-    public static ApplicationStatus of(
+    static ApplicationStatus of(
             DesiredApplication desired,
             ApplicationState state,
             ObservedApplication observed,
@@ -72,7 +69,7 @@ public final class StatusReports {
                 UnitReports.of(desired.events(), state.progress(), observed),
                 objects(state.progress(), observed, condition),
                 leaving ? List.of() : images(observed, state.report()),
-                warnings(desired, state.report(), now)));
+                Warnings.of(desired, state, observed, now)));
     }
 
     /** For when Kubernetes cannot or may not be read: all that was seen stands as in the last report. */
@@ -182,20 +179,6 @@ public final class StatusReports {
                 .flatMap(object -> object.kind().podTemplates(object.manifest()).stream())
                 .flatMap(PodTemplate::images)
                 .distinct()
-                .toList();
-    }
-
-    private static List<Warning> warnings(DesiredApplication desired, @Nullable ApplicationStatus last, Instant now) {
-        List<Warning> earlier = last == null ? List.of() : last.warnings();
-        return Optional.ofNullable(desired.specification())
-                .filter(specification -> !specification.statusOnly())
-                .flatMap(specification -> new ReplicaRules(desired, specification).whyScaleIsIgnored())
-                .map(message -> new Warning("ScaleIgnored", message, now.truncatedTo(ChronoUnit.SECONDS)))
-                .map(warning -> earlier.stream()
-                        .filter(known -> known.message().equals(warning.message()))
-                        .findFirst()
-                        .orElse(warning))
-                .stream()
                 .toList();
     }
 }

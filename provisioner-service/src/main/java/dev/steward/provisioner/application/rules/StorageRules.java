@@ -9,7 +9,6 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
 import java.math.BigDecimal;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -44,7 +43,7 @@ final class StorageRules {
         return deployed.keySet().stream().findFirst().map(name -> fixed(object, name, "it cannot be dropped"));
     }
 
-    /** Kubernetes erases a deleted claim's volume once no pod holds it, so Steward replaces no such pod. */
+    /** Kubernetes erases a deleted claim's volume once no pod holds it, so Steward replaces or removes no such pod. */
     static Optional<Condition> claimBeingDeleted(ObservedApplication observed) {
         return observed.allPods()
                 .filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
@@ -54,10 +53,7 @@ final class StorageRules {
                         .map(claim -> Reason.CLAIM_DELETING
                                 .because("someone has deleted it, and it goes when the pod " + pod.name()
                                         + " does. To save the data, set the reclaim policy of the PersistentVolume "
-                                        + claim.live()
-                                                .at("spec")
-                                                .text("volumeName")
-                                                .orElse("") + " to Retain")
+                                        + claim.volume().orElse("") + " to Retain. Then delete the pod")
                                 .about(claim.live().ref())))
                 .findFirst();
     }
@@ -89,15 +85,9 @@ final class StorageRules {
 
     private static Optional<String> change(
             ObservedObject object, ClaimTemplate wanted, ClaimTemplate live, ObservedApplication observed) {
-        // An admission policy may fill in a class that the specification leaves open.
-        if (wanted.storageClass() != null && !wanted.storageClass().equals(live.storageClass())) {
-            return Optional.of("storageClass cannot change");
-        }
-        if (!Set.copyOf(wanted.accessModes()).equals(Set.copyOf(live.accessModes()))) {
-            return Optional.of("accessMode cannot change");
-        }
-        if (!wanted.volumeMode().equals(live.volumeMode())) {
-            return Optional.of("volumeMode cannot change");
+        Optional<String> field = wanted.contradictedBy(live);
+        if (field.isPresent()) {
+            return Optional.of(field.get() + " cannot change");
         }
         // A size that was asked for and never came binds nobody.
         boolean shrinks = (wanted.perPod() && isBelow(wanted.size(), live.size()))

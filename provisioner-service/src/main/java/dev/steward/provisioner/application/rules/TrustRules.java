@@ -1,7 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceType;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Grants and revokes the rights that only a trusted model's applications may have. */
@@ -12,8 +17,14 @@ final class TrustRules {
     static Optional<Plan> revoke(DesiredApplication desired, ObservedApplication observed) {
         Stream<ObservedObject> clusterWide =
                 observed.trustBinding().filter(_ -> !deservesTrust(desired, observed)).stream();
+        // Rights last through a removal, since departing pods may need them.
+        Set<ObjectRef> specified = desired.events().lastSpecification().stream()
+                .flatMap(specification -> specification.objects().stream())
+                .map(KubernetesObject::ref)
+                .collect(toSet());
         Stream<ObservedObject> stated = observed.objects().reversed().stream()
-                .filter(object -> object.isStated() && object.kind().needsTrust() && !desired.mayState(object.kind()));
+                .filter(object -> object.isStated() && object.kind().needsTrust())
+                .filter(object -> !desired.mayState(object.kind()) || !specified.contains(object.ref()));
         return Plan.writeAny(Stream.concat(clusterWide, stated)
                 .filter(object -> object.state().isWritable())
                 .map(object -> new Action.Delete(object.ref())));

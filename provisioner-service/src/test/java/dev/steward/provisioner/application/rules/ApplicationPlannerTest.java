@@ -117,7 +117,7 @@ class ApplicationPlannerTest {
         var desired = new DesiredApplication(MODEL, new ApplicationName(name), ALIVE, scene.events, scene.policy);
 
         var plan = (Plan.Report) ApplicationPlanner.plan(
-                desired, ApplicationProgress.NONE, scene.emptied().observed(desired), scene.now);
+                desired, ApplicationState.NONE, scene.emptied().observed(desired), scene.now);
 
         assertThat(plan.condition().reason()).isEqualTo(Reason.NAME_RESERVED);
     }

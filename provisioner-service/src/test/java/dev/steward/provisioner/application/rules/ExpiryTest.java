@@ -6,7 +6,6 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.provisioner.model.rules.DesiredModel;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExpiryTest {
@@ -17,7 +16,7 @@ class ExpiryTest {
         assertThat(expired()).isEqualTo(scene.events);
 
         scene.send(Given.removed(2, ApplicationStorage.KEEP)).next();
-        assertThat(scene.events.expiring(scene.model, new ApplicationState(scene.progress, null, List.of())))
+        assertThat(scene.events.expiring(scene.model, ApplicationState.NONE.with(scene.progress)))
                 .isEqualTo(scene.events);
     }
 
@@ -63,7 +62,8 @@ class ExpiryTest {
     private ApplicationEvents expired() {
         ApplicationStatus report = scene.report();
         return Json.read(
-                Json.write(scene.events.expiring(scene.model, new ApplicationState(scene.progress, report, List.of()))),
+                Json.write(scene.events.expiring(
+                        scene.model, ApplicationState.NONE.with(scene.progress).with(report))),
                 ApplicationEvents.class);
     }
 }

@@ -24,7 +24,7 @@ class IsolationTest {
         assertThat(scene.next()).isEqualTo(write(new Action.Put(Scene.TRUST)));
 
         scene.live.put(Scene.TRUST, trusted().live.get(Scene.TRUST));
-        assertThat(scene.next()).isEqualTo(write(new Action.Put(Scene.STATEFUL_SET)));
+        assertThat(scene.next()).isEqualTo(new Plan.Write(List.of(new Action.Put(Scene.STATEFUL_SET)), true));
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Unit;
+import dev.steward.events.report.Warning;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ModelName;
@@ -56,6 +57,7 @@ final class Scene {
     ApplicationEvents events;
     ApplicationProgress progress = ApplicationProgress.NONE.deployed(1);
     ApplicationStatus lastReport;
+    ApplicationHistory history = ApplicationHistory.NONE;
     Instant now = Instant.EPOCH;
 
     SyncState namespace = SyncState.IN_SYNC;
@@ -208,7 +210,9 @@ final class Scene {
         claims.add(new ObservedClaim(
                 change.apply(ResourceType.CLAIM
                         .named(name)
-                        .with(deployment + "-" + name, "metadata", "uid")
+                        .withAll(Map.of("uid", deployment + "-" + name, "resourceVersion", "1"), "metadata")
+                        .with(List.of("ReadWriteOnce"), "spec", "accessModes")
+                        .with(capacity == null ? null : "pv-" + deployment, "spec", "volumeName")
                         .with(requested, "spec", "resources", "requests", "storage")
                         .with(capacity == null ? "Pending" : "Bound", "status", "phase")
                         .with(capacity, "status", "capacity", "storage")),
@@ -267,7 +271,7 @@ final class Scene {
     }
 
     Plan plan() {
-        return ApplicationPlanner.plan(desired(), progress, observed(), now);
+        return ApplicationPlanner.plan(desired(), state(), observed(), now);
     }
 
     /** Stores each step, as JSON, until something else is planned. */
@@ -277,7 +281,7 @@ final class Scene {
             if (!(plan instanceof Plan.Store(ApplicationProgress next))) {
                 return plan;
             }
-            progress = Json.read(Json.write(next), ApplicationProgress.class);
+            store(state().with(next));
         }
         throw new AssertionError("It stores without end: " + progress);
     }
@@ -294,13 +298,32 @@ final class Scene {
     }
 
     ApplicationState state() {
-        return new ApplicationState(progress, lastReport, List.of());
+        return new ApplicationState(progress, lastReport, List.of(), history, null);
     }
 
     ApplicationStatus report() {
         Condition condition = condition();
-        lastReport = StatusReports.of(desired(), state(), observed(), condition, now);
+        store(state().reporting(condition, desired(), observed(), now));
         return lastReport;
+    }
+
+    List<String> warnings() {
+        return report().warnings().stream().map(Warning::reason).toList();
+    }
+
+    /** Notes the planned writes as made, and returns them. The test changes the objects. */
+    List<Action> written() {
+        var plan = (Plan.Write) next();
+        store(state().after(plan, desired(), observed(), now));
+        return plan.actions();
+    }
+
+    private void store(ApplicationState state) {
+        ApplicationState stored = Json.read(Json.write(state), ApplicationState.class);
+        assertThat(stored).isEqualTo(state);
+        progress = stored.progress();
+        lastReport = stored.report();
+        history = stored.history();
     }
 
     private ObservedObject observe(DesiredApplication desired, ObjectRef ref, DesiredObject wanted) {

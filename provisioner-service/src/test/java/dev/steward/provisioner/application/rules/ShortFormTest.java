@@ -49,6 +49,19 @@ class ShortFormTest {
                 .containsExactly("tcp-53", "udp-53");
     }
 
+    @Test
+    void eachVariableComesBeforeItsUse() {
+        Scene scene = deployed("""
+                {'containers': [{'name': 'c', 'image': 'a:1',
+                   'env': {'URL': 'http://$(HOST)/$(POD)', 'PLAIN': '$$(LAST)', 'HOST': 'h', 'A': '$(B)', 'B': '$(A)', 'LAST': ''}}],
+                 'podTemplate': {'spec': {'containers': [{'name': 'c',
+                   'env': [{'name': 'POD', 'valueFrom': {'fieldRef': {'fieldPath': 'metadata.name'}}}]}]}}}""");
+
+        assertThat(pod(scene).each("containers", "env", "name"))
+                .map(JsonView::value)
+                .containsExactly("HOST", "POD", "URL", "PLAIN", "B", "A", "LAST");
+    }
+
     @ParameterizedTest
     @CsvSource({"ClusterIP, 2", "LoadBalancer, 1"})
     void aSidecarsPortIsNotOpenedToTheOutside(String type, int ports) {

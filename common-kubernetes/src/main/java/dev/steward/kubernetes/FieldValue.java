@@ -1,0 +1,53 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A field or a list's item of a live object, with all that it holds. */
+public record FieldValue(FieldPath path, JsonView value) {
+    private static final int FINGERPRINT_LENGTH = 12;
+
+    /** Returns the live values of all that the manifest states under these fields. Each comes after its parts. */
+    public static List<FieldValue> statedIn(KubernetesObject manifest, KubernetesObject live, String... fields) {
+        var found = new ArrayList<FieldValue>();
+        new FieldValue(FieldPath.of(fields), live.at(fields)).collect(manifest.at(fields), found);
+        return found;
+    }
+
+    /** Returns a short text that is equal for the same value in the same place. */
+    public String fingerprint() {
+        return Digest.of(path + "="
+                        + Json.write(Optional.ofNullable(value.value()).orElse("")))
+                .substring(0, FINGERPRINT_LENGTH);
+    }
+
+    FieldValue field(String name) {
+        return new FieldValue(path.then(new FieldPath.Field(name)), value.at(name));
+    }
+
+    FieldValue item(JsonView item) {
+        return new FieldValue(path.then(new FieldPath.Item(item)), item);
+    }
+
+    private void collect(JsonView stated, List<FieldValue> found) {
+        if (value.value() == null) {
+            return;
+        }
+        stated.fields().keySet().forEach(name -> field(name).collect(stated.at(name), found));
+        if (stated.value() instanceof List<?>) {
+            var byKey = new HashMap<Optional<String>, JsonView>();
+            stated.each().forEach(item -> byKey.put(new FieldPath.Item(item).key(), item));
+            value.each()
+                    .filter(item -> item.value() instanceof Map<?, ?>)
+                    .forEach(item -> Optional.ofNullable(byKey.get(new FieldPath.Item(item).key()))
+                            .ifPresent(statedItem -> item(item).collect(statedItem, found)));
+        }
+        found.add(this);
+    }
+}

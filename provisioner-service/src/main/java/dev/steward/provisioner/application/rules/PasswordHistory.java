@@ -1,0 +1,90 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.check.Copy;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.Digest;
+import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The application's password, and the one that each workload's pods were given. A container reads the config Secret only
+ * when it starts. The names of these components are the stored format.
+ *
+ * @param hash of the last password that was seen
+ * @param given by the workload's UID, the {@linkplain #mark mark} of the password
+ * @param replaced someone has deleted or changed the password
+ */
+public record PasswordHistory(@Nullable String hash, Map<String, String> given, boolean replaced) {
+    /** A pod template gets this annotation when its pods have to be started again with a new password. */
+    public static final String RESTARTED_FOR = "steward/password-digest";
+
+    static final PasswordHistory NONE = new PasswordHistory(null, Map.of(), false);
+
+    private static final int MARK_LENGTH = 12;
+
+    public PasswordHistory {
+        given = Copy.sorted(given);
+    }
+
+    PasswordHistory observing(DesiredApplication desired, ObservedApplication observed) {
+        String current = observed.passwordHash();
+        if (current == null) {
+            // The Secret goes with the short form, and that is no loss.
+            return requireNonNull(desired.specification()).hasUnits() ? this : NONE;
+        }
+        String mark = mark(current);
+        var next = new HashMap<String, String>();
+        users(observed)
+                .forEach(live -> next.put(live.uid(), hasOldPassword(live, mark) ? given.get(live.uid()) : mark));
+        return new PasswordHistory(current, next, replaced || (hash != null && !hash.equals(current)));
+    }
+
+    PasswordHistory withoutLoss() {
+        return new PasswordHistory(hash, given, false);
+    }
+
+    /** Restarts the pods that run with a password which the Secret no longer has. */
+    Optional<Plan> restartPods(ObservedApplication observed) {
+        String current = observed.passwordHash();
+        if (current == null || given.values().stream().allMatch(mark(current)::equals)) {
+            return Optional.empty();
+        }
+        List<Action> restarts = users(observed)
+                .filter(live -> hasOldPassword(live, mark(current)))
+                .<Action>map(live -> new Action.RestartPods(live.ref(), mark(current)))
+                .toList();
+        return restarts.isEmpty() ? Optional.empty() : Optional.of(new Plan.Write(restarts, true));
+    }
+
+    private boolean hasOldPassword(KubernetesObject workload, String mark) {
+        return !given.getOrDefault(workload.uid(), mark).equals(mark)
+                && !workload.at("spec", "template", "metadata", "annotations").is(mark, RESTARTED_FOR);
+    }
+
+    private static Stream<KubernetesObject> users(ObservedApplication observed) {
+        ObjectRef secret = ResourceType.SECRET.ref(Names.configSecret(observed.name()));
+        return observed.objects().stream()
+                .filter(object -> object.kind() instanceof WorkloadKind)
+                .flatMap(object -> object
+                        .writable()
+                        .filter(live -> object.kind()
+                                .references(live)
+                                .anyMatch(use -> use.target().equals(secret)))
+                        .stream());
+    }
+
+    /** Other applications can read a pod's annotations, so these get less than the hash that a controller accepts. */
+    private static String mark(String hash) {
+        return Digest.of(hash).substring(0, MARK_LENGTH);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.steward.provisioner.application.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
+import dev.steward.runtime.lane.Lanes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Tells a repair from a change of the specification, and remembers the repairs. An object that has been as specified is
+ * written again only because of someone else. The names of these components are the stored format.
+ *
+ * @param versions those of the events under which the objects have settled
+ * @param settled the objects that have been as specified, by kind and name
+ * @param scaled the workloads that have had their replicas
+ * @param repairs the latest of each object, the newest last
+ */
+public record RepairHistory(List<Long> versions, Set<String> settled, Set<String> scaled, List<Repair> repairs) {
+    static final RepairHistory NONE = new RepairHistory(List.of(), Set.of(), Set.of(), List.of());
+
+    private static final int MOST_REPAIRS = 20;
+
+    RepairHistory observing(ApplicationEvents events, ObservedApplication observed) {
+        RepairHistory known = under(events);
+        var nextSettled = new TreeSet<String>();
+        var nextScaled = new TreeSet<String>();
+        for (ObservedObject object : observed.objects()) {
+            String key = object.ref().toString();
+            if (object.isDesired() && (object.state() == SyncState.IN_SYNC || known.settled.contains(key))) {
+                nextSettled.add(key);
+            }
+            if (object.hasItsReplicas() || known.scaled.contains(key)) {
+                nextScaled.add(key);
+            }
+        }
+        return new RepairHistory(known.versions, nextSettled, nextScaled, known.repairs);
+    }
+
+    /** Adds the repairs among these writes, which have been made. */
+    RepairHistory after(Plan.Write plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
+        RepairHistory known = under(events);
+        Map<String, String> changes = known.undoneBy(plan, observed);
+        if (changes.isEmpty()) {
+            return this;
+        }
+        var next = new LinkedHashMap<String, Repair>();
+        known.repairs.forEach(repair -> next.put(repair.object(), repair));
+        changes.forEach((object, change) -> next.putLast(
+                object,
+                next.containsKey(object)
+                        ? next.get(object).followedBy(change, now)
+                        : new Repair(object, change, 1, now)));
+        // One repair may take several writes, and only the first is counted.
+        var nextSettled = new TreeSet<>(known.settled);
+        nextSettled.removeAll(changes.keySet());
+        return new RepairHistory(
+                known.versions,
+                nextSettled,
+                known.scaled,
+                next.values().stream()
+                        .skip(Math.max(0, next.size() - MOST_REPAIRS))
+                        .toList());
+    }
+
+    /** In a fight, Steward repairs ever more slowly, and the application is blocked until a repair has held. */
+    Plan mindingFights(Plan plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
+        RepairHistory known = under(events);
+        for (Repair repair : known.repairs) {
+            Duration left = switch (plan) {
+                case Plan.Write write
+                when repair.pauseLeft(now).isPositive()
+                        && known.undoneBy(write, observed).containsKey(repair.object()) -> repair.pauseLeft(now);
+                case Plan.Report(Condition condition)
+                when condition.status() == Status.ACTIVE || condition.status() == Status.WAITING ->
+                    repair.fightLeft(now);
+                default -> Duration.ZERO;
+            };
+            if (left.isPositive()) {
+                return Plan.report(Reason.CONTESTED
+                        .because(repair.describe() + ", and does so again after each repair. Stop that, or change the"
+                                + " specification to agree with it; with autoscaled, others set the replicas")
+                        .recheckWithin(left));
+            }
+        }
+        return plan;
+    }
+
+    Optional<String> describe() {
+        return repairs.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Steward has undone these changes. "
+                        + repairs.stream().map(Repair::describe).sorted().collect(joining("; ")));
+    }
+
+    /** After a newer event, a write may be what that asks for. */
+    private RepairHistory under(ApplicationEvents events) {
+        List<Long> current = List.of(
+                Lanes.version(events.desired()), Lanes.version(events.statedScale()), Lanes.version(events.removed()));
+        return current.equals(versions)
+                ? this
+                : new RepairHistory(
+                        current,
+                        Set.of(),
+                        Set.of(),
+                        repairs.stream().map(Repair::outsideAFight).toList());
+    }
+
+    private Map<String, String> undoneBy(Plan.Write plan, ObservedApplication observed) {
+        var changes = new LinkedHashMap<String, String>();
+        for (Action action : plan.actions()) {
+            String key = action.object().toString();
+            boolean mayRepair = action instanceof Action.Reclaim
+                    || (action instanceof Action.Scale ? scaled : settled).contains(key);
+            observed.object(action.object())
+                    .filter(_ -> mayRepair)
+                    .flatMap(object -> ForeignChanges.undoneBy(action, object))
+                    .ifPresent(change -> changes.put(key, change));
+        }
+        return changes;
+    }
+}

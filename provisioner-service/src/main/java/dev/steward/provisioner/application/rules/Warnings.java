@@ -1,0 +1,56 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Warning;
+import dev.steward.kubernetes.Names;
+import dev.steward.provisioner.application.render.ReplicaRules;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Collects what a person should know about an application, although its status may be fine. */
+final class Warnings {
+    private final List<Warning> earlier;
+    private final Instant now;
+    private final List<Warning> found = new ArrayList<>();
+
+    private Warnings(List<Warning> earlier, Instant now) {
+        this.earlier = earlier;
+        this.now = now.truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    static List<Warning> of(
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
+        ApplicationStatus last = state.report();
+        ApplicationHistory history = state.history();
+        var warnings = new Warnings(last == null ? List.of() : last.warnings(), now);
+        history.volumes().describeLosses().ifPresent(message -> warnings.add("VolumeReplaced", message));
+        if (history.password().replaced()) {
+            warnings.add(
+                    "PasswordReplaced",
+                    "The password in the Secret " + Names.configSecret(desired.name())
+                            + " was deleted or changed. The pods are restarted with the new one, and passwordHash is"
+                            + " its hash");
+        }
+        KeptClaims.describeMismatches(observed).ifPresent(message -> warnings.add("ClaimMismatch", message));
+        history.repairs().describe().ifPresent(message -> warnings.add("Repaired", message));
+        ForeignChanges.describeAdditions(observed).ifPresent(message -> warnings.add("ForeignChange", message));
+        Optional.ofNullable(desired.specification())
+                .filter(specification -> !specification.statusOnly())
+                .flatMap(specification -> new ReplicaRules(desired, specification).whyScaleIsIgnored())
+                .ifPresent(message -> warnings.add("ScaleIgnored", message));
+        return warnings.found;
+    }
+
+    /** A warning that has been reported before keeps its time. */
+    private void add(String reason, String message) {
+        var warning = new Warning(reason, message, now);
+        found.add(earlier.stream()
+                .filter(known ->
+                        known.reason().equals(reason) && known.message().equals(warning.message()))
+                .findFirst()
+                .orElse(warning));
+    }
+}

@@ -1,0 +1,258 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.system.Manifests.claim;
+import static dev.steward.system.Manifests.configMap;
+import static dev.steward.system.Manifests.deployment;
+import static dev.steward.system.Manifests.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Warning;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** People and other controllers edit, scale, roll back and delete what Steward has made. */
+class MeddlingIT {
+    private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+
+    @BeforeEach
+    void createModel() {
+        model.create(null);
+    }
+
+    @SideBySide
+    void aDeletedNamespaceIsNeverActiveWithoutItsLosses() {
+        ApplicationStatus first = deploy(1, Specifications.WITH_STORAGE);
+
+        Suite.kubernetes().namespaces().withName(model.name().value()).delete();
+
+        ApplicationStatus again = model.awaitApplication(
+                "a",
+                "a new deployment",
+                report -> report.status() == ACTIVE && !first.passwordHash().equals(report.passwordHash()));
+        assertThat(again.warnings()).map(Warning::reason).contains("VolumeReplaced", "PasswordReplaced");
+        assertThat(view.one(StatefulSet.class, "a").getMetadata().getGeneration())
+                .isOne();
+        assertThat(deploy(1, Specifications.WITH_STORAGE).warnings()).isEmpty();
+    }
+
+    @SideBySide
+    void podsGetAPasswordThatWasDeletedOrEdited() {
+        ApplicationStatus before = deploy(1, Specifications.PLAIN);
+        Supplier<Secret> secret = () -> view.one(Secret.class, "a-application-config");
+
+        for (Runnable change : List.<Runnable>of(
+                () -> Suite.kubernetes().resource(secret.get()).delete(),
+                () -> edit(secret.get(), "{'stringData': {'JUJU_K8S_APPLICATION_PASSWORD': 'chosen-by-hand'}}"))) {
+            List<String> pods = view.uids(Pod.class);
+            String hash = before.passwordHash();
+            change.run();
+
+            before = model.awaitApplication(
+                    "a", "a new password", report -> report.status() == ACTIVE && !hash.equals(report.passwordHash()));
+            assertThat(before.warnings()).map(Warning::reason).contains("PasswordReplaced");
+            assertThat(view.uids(Pod.class)).hasSize(1).doesNotContainAnyElementsOf(pods);
+        }
+    }
+
+    @SideBySide
+    void aStatedClaimThatWasDeletedIsReported() {
+        deploy(
+                null,
+                objects(
+                        claim("files", "1Gi"),
+                        deployment(
+                                "web",
+                                "web:1",
+                                "",
+                                "volumes: [{name: v, persistentVolumeClaim: {claimName: files}}],")));
+
+        Suite.kubernetes()
+                .resource(view.one(PersistentVolumeClaim.class, "files"))
+                .delete();
+        model.awaitApplication("a", "ClaimDeleting", report -> "ClaimDeleting".equals(report.reason()));
+        Suite.kubernetes().resourceList(view.all(Pod.class).toArray(Pod[]::new)).delete();
+
+        assertThat(model.await("a", ACTIVE).warnings()).map(Warning::reason).contains("VolumeReplaced");
+    }
+
+    @SideBySide
+    void aRollbackOfUnitsIsUndoneWhileARestartAndOthersOwnAdditionsStay() {
+        deploy(1, """
+                {"containers": [{"name": "main", "image": "a:1", "args": ["--old"], "env": {"OLD": "1", "KEPT": "1"}}, {"name": "side", "image": "s:1"}]}""");
+        rollBackAcross(
+                StatefulSet.class,
+                "a",
+                () -> view.one(StatefulSet.class, "a").getSpec().getTemplate(),
+                Specifications.container("\"image\": \"a:2\", \"env\": {\"KEPT\": \"1\"}"));
+    }
+
+    @SideBySide
+    void aRollbackOfADeploymentIsUndoneWhileARestartAndOthersOwnAdditionsStay() {
+        String kept = "{name: KEPT, value: '1'}";
+        deploy(
+                null,
+                objects(deployment("web", "a:1", "", "")
+                        .replace(
+                                "image: 'a:1'}",
+                                "image: 'a:1', args: [--old], env: [{name: OLD, value: '1'}, " + kept
+                                        + "]}, {name: side, image: 's:1'}")));
+        rollBackAcross(
+                Deployment.class,
+                "web",
+                () -> view.one(Deployment.class, "web").getSpec().getTemplate(),
+                objects(deployment("web", "a:2", "", "").replace("image:", "env: [" + kept + "], image:")));
+    }
+
+    @SideBySide
+    void aSidecarThatSomeoneAddedToGoesWhenItIsDropped() {
+        deploy(
+                1,
+                "{\"containers\": [{\"name\": \"main\", \"image\": \"a:1\"}, {\"name\": \"side\", \"image\": \"s:1\"}]}");
+        edit(
+                view.one(StatefulSet.class, "a"),
+                "{'spec': {'template': {'spec': {'containers': [{'name': 'side', 'env': [{'name': 'MINE', 'value': '1'}]}]}}}}");
+        awaitWarning("ForeignChange", "containers[side].env[MINE]");
+
+        assertThat(deploy(1, Specifications.PLAIN).warnings()).isEmpty();
+        assertThat(view.one(Pod.class, "a-0").getSpec().getContainers()).hasSize(1);
+    }
+
+    @SideBySide
+    void repairsNameTheFieldAndWhoHadChangedIt() {
+        deploy(
+                1,
+                Specifications.container("\"image\": \"a:1\", \"ports\": [80]")
+                        .replaceFirst(
+                                "}$", ", " + objects(configMap("settings", "1")).substring(1)));
+
+        edit(view.one(ConfigMap.class, "settings"), "{'data': {'key': 'edited'}}");
+        awaitWarning("Repaired", "ConfigMap settings: kubectl-edit changed data.key");
+
+        replace(view.one(Service.class, "a"), "kubectl-patch", "/spec/ports/0/port", 8080);
+        awaitWarning("Repaired", "Service a: kubectl-patch changed spec.ports");
+
+        scale(0);
+        awaitWarning("Repaired", "changed spec.replicas");
+    }
+
+    @SideBySide
+    void aFightOverTheScaleIsBlockedByNameAndEndsWhenTheReplicasAreLeftToOthers() {
+        deploy(1, Specifications.PLAIN);
+
+        for (int round = 0; round < 5; round++) {
+            scale(3);
+            await().until(() -> view.one(StatefulSet.class, "a").getSpec().getReplicas() == 1);
+            model.awaitApplication("a", "the repair", report -> report.units().size() == 1);
+        }
+        assertThat(model.awaitApplication("a", "Contested", report -> "Contested".equals(report.reason()))
+                        .message())
+                .contains("StatefulSet a: an-autoscaler changed spec.replicas");
+
+        deploy(null, Specifications.with("\"autoscaled\": true"));
+        scale(3);
+        assertThat(model.awaitApplication("a", "3 units", report -> report.status() == ACTIVE && report.scale() == 3)
+                        .warnings())
+                .isEmpty();
+    }
+
+    /** {@code kubectl rollout undo} puts an earlier template in the place of the present one. */
+    private void rollBackAcross(
+            Class<? extends HasMetadata> kind, String name, Supplier<PodTemplateSpec> template, String second) {
+        PodTemplateSpec first = template.get();
+        deploy(null, second);
+
+        replace(view.one(kind, name), "kubectl", "/spec/template", first);
+        awaitWarning("Repaired", "kubectl brought back");
+        edit(view.one(kind, name), """
+                {'spec': {'template': {'metadata': {'annotations': {'%s': 'now'}},
+                  'spec': {'containers': [{'name': 'main', 'env': [{'name': 'MINE', 'value': '1'}]}]}}}}""".formatted(RESTARTED_AT));
+
+        ApplicationStatus third = deploy(null, second.replace("a:2", "a:3"));
+        assertThat(third.warnings())
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.message())
+                        .endsWith(": kubectl-edit added spec.template.spec.containers[main].env[MINE]"));
+        assertThat(template.get().getMetadata().getAnnotations()).containsKey(RESTARTED_AT);
+        assertThat(template.get().getSpec().getContainers()).singleElement().satisfies((Container main) -> {
+            assertThat(main.getImage()).isEqualTo("a:3");
+            assertThat(main.getArgs()).isEmpty();
+            assertThat(main.getEnv()).map(EnvVar::getName).containsExactlyInAnyOrder("KEPT", "MINE");
+        });
+    }
+
+    private ApplicationStatus deploy(Integer scale, String specification) {
+        model.deploy("a", scale, specification);
+        return model.await("a", ACTIVE);
+    }
+
+    private void awaitWarning(String reason, String words) {
+        model.awaitApplication(
+                "a",
+                reason + " with " + words,
+                report -> report.status() == ACTIVE
+                        && report.warnings().stream()
+                                .anyMatch(warning -> warning.reason().equals(reason)
+                                        && warning.message().contains(words)));
+    }
+
+    private void scale(int replicas) {
+        Suite.kubernetes()
+                .resource(view.one(StatefulSet.class, "a"))
+                .subresource("scale")
+                .patch(as("an-autoscaler", PatchType.JSON_MERGE), "{\"spec\": {\"replicas\": " + replicas + "}}");
+    }
+
+    /** The patch is JSON with single quotes. */
+    private static void edit(HasMetadata object, String patch) {
+        Suite.kubernetes()
+                .resource(object)
+                .patch(as("kubectl-edit", PatchType.STRATEGIC_MERGE), patch.replace('\'', '"'));
+    }
+
+    private static void replace(HasMetadata object, String manager, String pointer, Object value) {
+        Suite.kubernetes()
+                .resource(object)
+                .patch(
+                        as(manager, PatchType.JSON),
+                        "[{\"op\": \"replace\", \"path\": %s, \"value\": %s}]"
+                                .formatted(
+                                        Json.write(pointer),
+                                        Suite.kubernetes()
+                                                .getKubernetesSerialization()
+                                                .asJson(value)));
+    }
+
+    private static PatchContext as(String manager, PatchType type) {
+        return new PatchContext.Builder()
+                .withFieldManager(manager)
+                .withPatchType(type)
+                .build();
+    }
+}

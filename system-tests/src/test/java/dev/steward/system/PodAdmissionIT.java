@@ -1,0 +1,111 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.system.Manifests.deployment;
+import static dev.steward.system.Manifests.object;
+import static dev.steward.system.Manifests.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A rollout whose pods Kubernetes would refuse stops before it has deleted one. */
+class PodAdmissionIT {
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+
+    @BeforeEach
+    void createModel() {
+        model.create(null);
+    }
+
+    @SideBySide
+    void aQuotaStopsOnlyARolloutThatCannotFitAndRaisingItIsEnough() {
+        deploy(1, requesting("a:1", "1"));
+        limitCpu("1", "1");
+
+        deploy(1, requesting("a:2", "1"));
+
+        assertRefused(1, requesting("a:2", "2"), "limits requests.cpu to 1 where 2 would be needed");
+        Others.patch(view.one(ResourceQuota.class, "team"), "{\"spec\": {\"hard\": {\"requests.cpu\": \"2\"}}}");
+        model.await("a", ACTIVE);
+    }
+
+    @SideBySide
+    void aQuotaWithRoomForOneNewPodButNotForAllStopsTheRolloutAndNotTheScale() {
+        deploy(2, requesting("a:1", "100m"));
+        limitCpu("1", "200m");
+
+        assertRefused(2, requesting("a:1", "600m"), "exceed the quota team");
+        model.scale("a", 3);
+        model.awaitApplication(
+                "a", "3 units", report -> report.readyUnits() == 3 && "PodsRefused".equals(report.reason()));
+    }
+
+    @SideBySide
+    void aLimitRangeStopsTheRolloutOfADeploymentThatDeletesFirst() {
+        String web = deployment("web", "a:1", "strategy: {type: Recreate},", "");
+        deploy(null, objects(web));
+        Others.create(model, object("v1", "LimitRange", "small", "spec: {limits: [{type: Container, max: {cpu: 1}}]}"));
+
+        assertRefused(
+                null, objects(web.replace("image:", "resources: {limits: {cpu: 2}}, image:")), "maximum cpu usage");
+    }
+
+    @SideBySide
+    void podSecurityStopsTheRolloutOfUnitsWithStorage() {
+        deploy(1, Specifications.WITH_STORAGE);
+
+        assertRefused(1, Specifications.WITH_STORAGE.replace("\"storage\"", """
+                "podTemplate": {"spec": {"containers": [{"name": "main", "securityContext": {"capabilities": {"add": ["NET_ADMIN"]}}}]}},
+                "storage\""""), "violates PodSecurity");
+        deploy(1, Specifications.WITH_STORAGE.replace("example:1", "example:2"));
+    }
+
+    private void assertRefused(Integer scale, String specification, String cause) {
+        List<String> pods = view.uids(Pod.class);
+        model.deploy("a", scale, specification);
+
+        assertThat(model.await("a", ApplicationStatus.Status.ERROR)).satisfies(report -> {
+            assertThat(report.reason()).isEqualTo("PodsRefused");
+            assertThat(report.message()).contains(cause);
+        });
+        int reports = suite.reportsAbout(model.uuid() + "/a").size();
+        await().during(Duration.ofSeconds(6)).untilAsserted(() -> {
+            assertThat(view.uids(Pod.class)).isEqualTo(pods);
+            assertThat(suite.reportsAbout(model.uuid() + "/a")).hasSize(reports);
+        });
+    }
+
+    private void limitCpu(String limit, String used) {
+        Others.create(model, object("v1", "ResourceQuota", "team", "spec: {hard: {requests.cpu: '" + limit + "'}}"));
+        await().ignoreExceptions()
+                .until(() -> view.one(ResourceQuota.class, "team")
+                        .getStatus()
+                        .getUsed()
+                        .get("requests.cpu")
+                        .toString()
+                        .equals(used));
+    }
+
+    private void deploy(Integer scale, String specification) {
+        model.deploy("a", scale, specification);
+        model.await("a", ACTIVE);
+    }
+
+    private static String requesting(String image, String cpu) {
+        return Specifications.container(
+                "\"image\": \"%s\", \"resources\": {\"requests\": {\"cpu\": \"%s\"}}".formatted(image, cpu));
+    }
+}
