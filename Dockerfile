@@ -47,9 +47,9 @@ ARG SERVICE
 COPY --from=build /layers/application/$SERVICE.jar service.jar
 LABEL org.opencontainers.image.title=steward-$SERVICE
 ENV SERVER_ADDRESS=0.0.0.0 SERVER_PORT=8080 LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs \
-    JAVA_TOOL_OPTIONS="-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError -XX:TrimNativeHeapInterval=10000"
+    JAVA_TOOL_OPTIONS="-XX:MaxRAMPercentage=50 -XX:TrimNativeHeapInterval=10000"
 EXPOSE 8080
 # The base image has neither curl nor wget.
 HEALTHCHECK --interval=3s --timeout=5s --start-period=5m --retries=10 CMD ["bash", "-c", \
     "exec 3<>/dev/tcp/127.0.0.1/$SERVER_PORT && printf 'GET /actuator/health/readiness HTTP/1.0\\r\\n\\r\\n' >&3 && grep -a '^HTTP/1.1 200' <&3"]
-ENTRYPOINT ["java", "--enable-native-access=ALL-UNNAMED", "-jar", "service.jar"]
+ENTRYPOINT ["java", "-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED", "-jar", "service.jar"]

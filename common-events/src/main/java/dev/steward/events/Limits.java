@@ -28,6 +28,8 @@ public final class Limits {
     public static final int CERTIFICATE_LENGTH = 64 * 1024;
     /** Characters in each text of a report, which is cut rather than refused. */
     public static final int MESSAGE_LENGTH = 2000;
+    /** Ports of each unit in a report. The Service has them all. */
+    public static final int REPORTED_PORTS = 100;
 
     private Limits() {}
 }

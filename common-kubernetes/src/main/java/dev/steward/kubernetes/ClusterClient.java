@@ -5,7 +5,6 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -14,17 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
  * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
- * has a time limit, is tried once, and fails with {@link ClusterException}.
+ * has a time limit, is repeated only after a 429 or a 5xx, and fails with {@link ClusterException}.
  */
 public final class ClusterClient implements AutoCloseable {
-    private static final long PAGE = 100;
-
     private final RotatingClient clients;
     private final CallLimiter calls = new CallLimiter();
     private final GenericResources resources;
@@ -70,23 +68,28 @@ public final class ClusterClient implements AutoCloseable {
         return calls.read(() -> Optional.ofNullable(named.get())).map(found -> resources.toObject(type, found));
     }
 
-    /** Lists the objects of any kind that carry all of these labels, a page at a time. */
+    /** Returns what the transform keeps of each object that {@link #forEach} finds. */
     public List<KubernetesObject> list(
             ResourceType type,
             String namespace,
             Map<String, String> labels,
             UnaryOperator<KubernetesObject> transform) {
-        var selected = resources.of(type).inNamespace(namespace).withLabels(labels);
         var found = new ArrayList<KubernetesObject>();
-        String next = null;
-        do {
-            var options =
-                    new ListOptionsBuilder().withLimit(PAGE).withContinue(next).build();
-            var page = calls.read(() -> selected.list(options));
-            page.getItems().forEach(item -> found.add(transform.apply(resources.toObject(type, item))));
-            next = page.getMetadata().getContinue();
-        } while (next != null && !next.isEmpty());
+        forEach(type, namespace, labels, object -> found.add(transform.apply(object)));
         return found;
+    }
+
+    /**
+     * Passes on the objects of any kind that carry all of these labels, with one in memory at a time. Pods come without
+     * {@code managedFields}, and their containers without variables, commands and mounts.
+     *
+     * @param namespace empty for the whole cluster
+     * @param consumer must make no call itself
+     */
+    public void forEach(
+            ResourceType type, String namespace, Map<String, String> labels, Consumer<KubernetesObject> consumer) {
+        new ListWatch(resources, new WatchScope(type, labels, Map.of(), UnaryOperator.identity()), namespace)
+                .list(RotatingClient.CALL_LIMIT, calls::read, consumer);
     }
 
     public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {

@@ -3,7 +3,9 @@ package dev.steward.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusDetails;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(5);
     private static final Pattern CLASH = Pattern.compile(
             "^Duplicate value|may not specify more than|may not be specified when|may not have more than");
 
@@ -59,11 +62,26 @@ public final class ClusterException extends RuntimeException {
                 Kind.REFUSED, "The cluster does not serve " + type.kind() + " in " + type.apiVersion(), null);
     }
 
-    static ClusterException of(KubernetesClientException failure) {
-        int code = failure.getCode();
-        if (code <= 0) {
-            return unreachable(failure);
+    /** Explains any failure of a call. An error of the JVM among its causes is thrown, since it is not the cluster's. */
+    static ClusterException of(Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            switch (cause) {
+                case VirtualMachineError fatal when !(fatal instanceof StackOverflowError) -> throw fatal;
+                case ClusterException known -> {
+                    return known;
+                }
+                case KubernetesClientException answer
+                when answer.getCode() > 0 -> {
+                    return ofAnswer(answer);
+                }
+                default -> {}
+            }
         }
+        return unreachable(failure);
+    }
+
+    private static ClusterException ofAnswer(KubernetesClientException failure) {
+        int code = failure.getCode();
         Status status = failure.getStatus();
         String said = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
         Kind kind = switch (code) {
@@ -83,6 +101,29 @@ public final class ClusterException extends RuntimeException {
         return kind;
     }
 
+    /** Returns how long the server asked to be left alone, which is zero if it did not. */
+    public Duration retryAfter() {
+        return status().map(Status::getDetails)
+                .map(StatusDetails::getRetryAfterSeconds)
+                .map(seconds -> Duration.ofSeconds(Math.clamp(seconds, 0, LONGEST_RETRY_AFTER.toSeconds())))
+                .orElse(Duration.ZERO);
+    }
+
+    /** Returns whether the server answered that it is overloaded or broken, as it often is only for a moment. */
+    boolean isServerError() {
+        return kind == Kind.UNREACHABLE && code() > 0;
+    }
+
+    /** Returns whether the server is up, and has turned the call away because it has too many. */
+    public boolean isThrottled() {
+        return code() == 429;
+    }
+
+    /** Returns whether a watch or a list began at a version that the server no longer has. */
+    boolean isExpired() {
+        return code() == 410;
+    }
+
     /** Returns whether a create met an object of the same name. */
     public boolean isAlreadyExists() {
         return status().filter(status -> "AlreadyExists".equals(status.getReason()))
@@ -99,6 +140,10 @@ public final class ClusterException extends RuntimeException {
                         List.of(cause.getField().replaceAll("\\[[^]]*]", "").split("\\.", -1)))
                 .filter(path -> path.size() > 2)
                 .toList();
+    }
+
+    private int code() {
+        return getCause() instanceof KubernetesClientException failure ? failure.getCode() : 0;
     }
 
     private Optional<Status> status() {

@@ -1,22 +1,16 @@
 package dev.steward.kubernetes;
 
-import dev.steward.events.spec.KubernetesObject;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +22,6 @@ import org.slf4j.LoggerFactory;
  */
 final class InformerWatchdog {
     private static final Logger LOG = LoggerFactory.getLogger(InformerWatchdog.class);
-    private static final long PAGE = 500;
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
     private static final Duration BETWEEN_LISTINGS = Duration.ofSeconds(1);
 
@@ -37,50 +30,31 @@ final class InformerWatchdog {
     /** A watch that stands still for so long, although it owes the event of one of Steward's writes, is broken. */
     private static final Duration ECHO_LIMIT = Duration.ofSeconds(5);
 
-    /**
-     * An informer lists anew by itself when its version has expired, as after a restart of the API server. An object that
-     * came and went meanwhile brings no event.
-     */
-    private record RelistHandler(Runnable listed) implements ResourceEventHandler<GenericKubernetesResource> {
-        @Override
-        public void onList(String resourceVersion, boolean remainedEmpty) {
-            listed.run();
-        }
-
-        @Override
-        public void onAdd(GenericKubernetesResource added) {}
-
-        @Override
-        public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource after) {}
-
-        @Override
-        public void onDelete(GenericKubernetesResource deleted, boolean finalStateUnknown) {}
-    }
-
     final WatchScope scope;
     final CompactStore store;
     private final GenericResources resources;
+    private final CallLimiter calls;
     private final Duration period;
+    private final LongSupplier nanoTime;
     private final CountDownLatch tried = new CountDownLatch(1);
-    private volatile @Nullable SharedIndexInformer<GenericKubernetesResource> informer;
+    private volatile boolean hasListed;
     private volatile @Nullable ClusterException failure;
-    private volatile long checkedAt = System.nanoTime();
+    private volatile long checkedAt;
 
     InformerWatchdog(
             GenericResources resources,
+            CallLimiter calls,
             WatchScope scope,
+            CompactStore store,
             Duration period,
-            Function<KubernetesObject, List<String>> indexer,
-            Consumer<KubernetesObject> listener) {
+            LongSupplier nanoTime) {
         this.resources = resources;
+        this.calls = calls;
         this.scope = scope;
+        this.store = store;
         this.period = period;
-        this.store = new CompactStore(
-                resource -> resources.toObject(scope.type(), resource),
-                scope.transform(),
-                indexer,
-                listener,
-                this::watchedVersion);
+        this.nanoTime = nanoTime;
+        this.checkedAt = nanoTime.getAsLong();
     }
 
     /** Runs until the thread is interrupted. */
@@ -94,13 +68,13 @@ final class InformerWatchdog {
                     if (Thread.interrupted()) {
                         return;
                     }
-                    ClusterException cause = explain(e);
+                    ClusterException cause = ClusterException.of(e);
                     failure = cause;
                     tried.countDown();
                     String message = "Cannot watch " + scope.type().kind() + " objects. " + cause.getMessage();
                     LOG.warn("{}; it will be tried again", message);
                     failed.accept(message);
-                    Thread.sleep(AFTER_FAILURE);
+                    Thread.sleep(Collections.max(List.of(AFTER_FAILURE, cause.retryAfter())));
                 }
             }
         } catch (InterruptedException _) {
@@ -113,13 +87,22 @@ final class InformerWatchdog {
         tried.await();
     }
 
+    /** Waits for the first listing only while the informer is younger than this. */
+    void awaitFirstListing(Duration limit) throws InterruptedException {
+        var _ = tried.await(limit.minus(age()).toNanos(), TimeUnit.NANOSECONDS);
+    }
+
     /** Returns false before the first listing, and when listing has failed for a whole period. */
     boolean isCurrent() {
-        return informer != null && age().compareTo(period.multipliedBy(2)) < 0;
+        return hasListed && age().compareTo(period.multipliedBy(2)) < 0;
     }
 
     Duration age() {
-        return Duration.ofNanos(System.nanoTime() - checkedAt);
+        return Duration.ofNanos(nanoTime.getAsLong() - checkedAt);
+    }
+
+    void resetAge() {
+        checkedAt = nanoTime.getAsLong();
     }
 
     Optional<ClusterException> failure() {
@@ -129,31 +112,34 @@ final class InformerWatchdog {
     /** Returns when the informer has stopped or fallen behind, or the credentials have changed. */
     private void follow(Runnable listed) throws InterruptedException, ExecutionException {
         CompletableFuture<Void> rotated = resources.clients().rotation();
-        var selected = resources
-                .of(scope.type())
-                .inAnyNamespace()
-                .withLabels(scope.labels())
-                .withFields(scope.fields());
-        try (var next = selected.withLimit(PAGE).runnableInformer(0)) {
-            Runnable forgetWrites = store.forgetWritesLater();
-            next.removeNamespaceIndex().itemStore(store).exceptionHandler((_, _) -> false);
-            next.addEventHandler(new RelistHandler(() -> {
-                if (next.equals(informer)) {
-                    listed.run();
-                }
-            }));
-            next.start().toCompletableFuture().get();
-            informer = next;
-            forgetWrites.run();
-            checkedAt = System.nanoTime();
-            failure = null;
-            tried.countDown();
-            listed.run();
+        var informer = new Informer(new ListWatch(resources, scope, ""), calls, store);
+        informer.list();
+        hasListed = true;
+        resetAge();
+        failure = null;
+        tried.countDown();
+        listed.run();
 
-            var ended = new CountDownLatch(1);
-            var _ = CompletableFuture.anyOf(rotated, next.stopped().toCompletableFuture())
-                    .whenComplete((_, _) -> ended.countDown());
-            watchOver(ended, () -> serverVersion(selected));
+        var ended = new CountDownLatch(1);
+        var _ = rotated.thenRun(ended::countDown);
+        // Closing the executor waits for the watch to end, so the store never has two writers.
+        try (var thread = Executors.newVirtualThreadPerTaskExecutor()) {
+            Future<?> watch = thread.submit(() -> {
+                try {
+                    informer.watch();
+                    return true;
+                } finally {
+                    ended.countDown();
+                }
+            });
+            try {
+                watchOver(ended, informer::serverVersion);
+                if (ended.getCount() == 0 && !rotated.isDone()) {
+                    watch.get();
+                }
+            } finally {
+                thread.shutdownNow();
+            }
         }
     }
 
@@ -163,14 +149,14 @@ final class InformerWatchdog {
         long tick = Math.min(halfPeriod.toNanos(), ECHO_LIMIT.toNanos());
         long stalledAt = -1;
         long expected = 0;
-        for (long due = System.nanoTime() + tick;
+        for (long due = nanoTime.getAsLong() + tick;
                 !ended.await(tick, TimeUnit.NANOSECONDS);
-                due = System.nanoTime() + tick) {
+                due = nanoTime.getAsLong() + tick) {
             // A process that was frozen has missed its time-outs, and may hold a watch that is open and says nothing.
-            if (System.nanoTime() - due > FREEZE.toNanos()) {
+            if (nanoTime.getAsLong() - due > FREEZE.toNanos()) {
                 return;
             }
-            long reached = watchedVersion();
+            long reached = store.version();
             // A watch that is only slow still moves, and is not replaced for this.
             if (reached == stalledAt) {
                 return;
@@ -183,34 +169,9 @@ final class InformerWatchdog {
                     return;
                 }
                 expected = onServer;
-                checkedAt = System.nanoTime();
+                resetAge();
                 store.forgetWatchedWrites();
             }
         }
-    }
-
-    private long watchedVersion() {
-        var current = informer;
-        return current == null ? 0 : Long.parseLong(current.lastSyncResourceVersion());
-    }
-
-    private static long serverVersion(
-            FilterWatchListDeletable<GenericKubernetesResource, GenericKubernetesResourceList, ?> selected) {
-        return Long.parseLong(
-                selected.list(new ListOptionsBuilder().withLimit(1L).build())
-                        .getMetadata()
-                        .getResourceVersion());
-    }
-
-    private static ClusterException explain(Exception failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ClusterException known) {
-                return known;
-            }
-            if (cause instanceof KubernetesClientException answer && answer.getCode() > 0) {
-                return ClusterException.of(answer);
-            }
-        }
-        return ClusterException.unreachable(failure);
     }
 }

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class ResourceCache implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ResourceCache.class);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
+    private static final Duration OTHER_KINDS_LIMIT = Duration.ofSeconds(4);
 
     /**
      * What the cache tells its user.
@@ -58,8 +59,9 @@ public final class ResourceCache implements AutoCloseable {
 
     /** Adds an informer, before or after the start. */
     public synchronized void watch(WatchScope scope) {
-        var informer = new InformerWatchdog(
-                resources, scope, period, indexer, object -> listener.changed().accept(object));
+        var store = new CompactStore(
+                scope.transform(), indexer, object -> listener.changed().accept(object));
+        var informer = new InformerWatchdog(resources, calls, scope, store, period, System::nanoTime);
         informers.add(informer);
         if (started) {
             launch(informer);
@@ -94,15 +96,20 @@ public final class ResourceCache implements AutoCloseable {
     }
 
     /**
-     * Waits for the first listings, so that "not cached" means "not there" for the kinds of these objects.
+     * Waits for the first listings of the kinds of these objects, so that "not cached" means "not there" for them.
+     * Other kinds get a few seconds from their start, so that a slow one holds up only those who need it.
      *
      * @throws ClusterException if one of their informers keeps failing
      */
     public void awaitCurrent(Collection<ObjectRef> objects) throws InterruptedException {
         for (InformerWatchdog informer : informers) {
-            informer.awaitFirstListing();
-            if (!informer.isCurrent() && objects.stream().anyMatch(informer.scope.type()::describes)) {
-                throw informer.failure().orElseGet(() -> ClusterException.unreachable(null));
+            if (objects.stream().anyMatch(informer.scope.type()::describes)) {
+                informer.awaitFirstListing();
+                if (!informer.isCurrent()) {
+                    throw informer.failure().orElseGet(() -> ClusterException.unreachable(null));
+                }
+            } else {
+                informer.awaitFirstListing(OTHER_KINDS_LIMIT);
             }
         }
     }
@@ -119,6 +126,13 @@ public final class ResourceCache implements AutoCloseable {
     public Optional<KubernetesObject> get(String namespace, ObjectRef object) {
         return informersOf(object)
                 .flatMap(informer -> informer.store.find(namespace, object.name()).stream())
+                .findFirst();
+    }
+
+    /** As {@link #get}, but a large object comes with only its name and the labels that say whose it is. */
+    public Optional<KubernetesObject> getOutline(String namespace, ObjectRef object) {
+        return informersOf(object)
+                .flatMap(informer -> informer.store.findOutline(namespace, object.name()).stream())
                 .findFirst();
     }
 
@@ -153,6 +167,7 @@ public final class ResourceCache implements AutoCloseable {
     }
 
     private void launch(InformerWatchdog informer) {
+        informer.resetAge();
         threads.execute(() -> informer.run(listings::release, listener.failed()));
     }
 
@@ -160,7 +175,9 @@ public final class ResourceCache implements AutoCloseable {
         try {
             while (true) {
                 listings.acquire();
-                awaitCurrent(List.of());
+                for (InformerWatchdog informer : informers) {
+                    informer.awaitFirstListing();
+                }
                 listings.drainPermits();
                 try {
                     listener.resync().run();

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,15 +25,24 @@ import org.slf4j.LoggerFactory;
  * good, so it is replaced when a file that it was made from changes.
  */
 final class RotatingClient implements AutoCloseable {
+    static final Duration CALL_LIMIT = Duration.ofSeconds(10);
+
     private static final Logger LOG = LoggerFactory.getLogger(RotatingClient.class);
-    private static final Duration CALL_LIMIT = Duration.ofSeconds(10);
     private static final Duration CHECK = Duration.ofSeconds(1);
+
+    /** Calls share one connection. Each list or watch has its own, so that a slow reader holds up nothing else. */
+    private record Clients(KubernetesClient calls, KubernetesClient streams) {
+        void close() {
+            calls.close();
+            streams.close();
+        }
+    }
 
     private final Supplier<Config> reread;
     private final Thread watcher;
     private Config config;
     private List<String> files;
-    private volatile KubernetesClient client;
+    private volatile Clients client;
     private volatile CompletableFuture<Void> rotation = new CompletableFuture<>();
 
     private RotatingClient(Config config, Supplier<Config> reread) {
@@ -50,7 +60,11 @@ final class RotatingClient implements AutoCloseable {
     }
 
     KubernetesClient current() {
-        return client;
+        return client.calls();
+    }
+
+    KubernetesClient forStreams() {
+        return client.streams();
     }
 
     /** Returns a future that completes when the client is next replaced. */
@@ -86,7 +100,7 @@ final class RotatingClient implements AutoCloseable {
                 LOG.warn("Ignoring the changed kubeconfig, which no longer names {}", config.getMasterUrl());
                 return;
             }
-            KubernetesClient old = client;
+            Clients old = client;
             client = build(next);
             config = next;
             CompletableFuture<Void> done = rotation;
@@ -124,15 +138,23 @@ final class RotatingClient implements AutoCloseable {
         }
     }
 
-    private static KubernetesClient build(Config config) {
+    private static Clients build(Config config) {
+        var serialization = new KubernetesSerialization();
+        return new Clients(
+                build(new ConfigBuilder(config), serialization),
+                build(new ConfigBuilder(config).withHttp2Disable(true), serialization));
+    }
+
+    private static KubernetesClient build(ConfigBuilder config, KubernetesSerialization serialization) {
         return new KubernetesClientBuilder()
-                .withConfig(new ConfigBuilder(config)
+                .withKubernetesSerialization(serialization)
+                .withHttpClientBuilderConsumer(
+                        http -> http.addOrReplaceInterceptor("retry-after", new RetryAfterInterceptor()))
+                .withConfig(config
                         // The server takes this for the field manager of what Steward creates.
                         .withUserAgent(Labels.STEWARD)
                         .withRequestTimeout((int) CALL_LIMIT.toMillis())
                         .withRequestRetryBackoffLimit(0)
-                        // The wait doubles up to 32 times this, and the cache is behind for as long.
-                        .withWatchReconnectInterval(200)
                         .build())
                 .build();
     }

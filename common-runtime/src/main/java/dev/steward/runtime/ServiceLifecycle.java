@@ -5,6 +5,7 @@ import dev.steward.runtime.insight.Backlogs;
 import dev.steward.runtime.intake.Expiry;
 import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.intake.Intake;
+import dev.steward.runtime.loop.Fatal;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.outbox.Relay;
@@ -74,6 +75,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
 
     @Override
     public void start() {
+        Fatal.watchAllThreads();
         running = true;
         wakes.start();
         backlogs.start();

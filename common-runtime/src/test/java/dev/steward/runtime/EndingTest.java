@@ -7,6 +7,7 @@ import dev.steward.runtime.rig.Installation;
 import dev.steward.runtime.rig.ServiceProcess;
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.scaler.Scaler;
+import dev.steward.runtime.work.WorkKey;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
@@ -43,12 +45,17 @@ class EndingTest {
         steward.wire().awaitScale(Scaler.HANGS, 1);
     }
 
-    @Test
-    void aFatalErrorEndsTheProcessWithAFailure() throws Exception {
+    static List<WorkKey> placesToRunOutOfMemory() {
+        return List.of(Scaler.RUNS_OUT_OF_MEMORY, Scaler.RUNS_OUT_ON_ANOTHER_THREAD, Scaler.RUNS_OUT_IN_A_LIBRARY);
+    }
+
+    @ParameterizedTest
+    @MethodSource("placesToRunOutOfMemory")
+    void aFatalErrorEndsTheProcessWithAFailure(WorkKey key) throws Exception {
         try (var service = new ServiceProcess(folder, steward.addresses())) {
             service.awaitReady();
 
-            steward.wire().scale(Scaler.RUNS_OUT_OF_MEMORY, 1, 1);
+            steward.wire().scale(key, 1, 1);
 
             assertThat(service.awaitExit(Duration.ofSeconds(30))).isOne();
             assertThat(service.log()).contains("Fatal error", "OutOfMemoryError");

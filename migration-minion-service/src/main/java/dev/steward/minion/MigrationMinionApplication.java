@@ -5,6 +5,7 @@ import dev.steward.kubernetes.ClusterClient;
 import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.insight.Breakers;
+import dev.steward.runtime.loop.Fatal;
 import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -16,6 +17,7 @@ import org.springframework.context.annotation.Import;
 public class MigrationMinionApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("agent")) {
+            Fatal.watchAllThreads();
             AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
         } else {
             SpringApplication.run(MigrationMinionApplication.class, args);

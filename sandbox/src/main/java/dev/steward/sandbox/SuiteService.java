@@ -42,7 +42,7 @@ public enum SuiteService {
     /** With the AOT cache, if the home is a {@link TrainedBuild}. */
     public List<String> jvmOptions(Path home) {
         return Stream.concat(
-                        Stream.of(NATIVE_ACCESS),
+                        Stream.of(NATIVE_ACCESS, "-XX:+ExitOnOutOfMemoryError"),
                         Stream.of(aotCache(home)).filter(Files::exists).map(cache -> "-XX:AOTCache=" + cache))
                 .toList();
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.steward.events.Topic;
 import dev.steward.runtime.loop.Fatal;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.store.MemoryAllowance;
 import dev.steward.runtime.topics.Topics;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -49,6 +50,9 @@ class BatchListener
 
     /** Decoded, an event may take a hundred times the room of its bytes. */
     private static final int PART_BYTES = 1 << 20;
+
+    /** A short event, such as a new scale, may concern a large row. */
+    private static final long PART_ROW_BYTES = 24 << 20;
 
     private final TransactionTemplate transactions;
     private final Offsets offsets;
@@ -110,6 +114,7 @@ class BatchListener
             copyOffsetsToKafka(records, consumer);
             failures = 0;
         } catch (ExecutionException | InterruptedException | RuntimeException e) {
+            Fatal.endIfSo(e);
             Duration pause = backoff.after(++failures);
             log.warn(
                     "Intake waits {} ms: {}",
@@ -133,8 +138,12 @@ class BatchListener
                     .filter(record -> !moved.contains(partitionOf(record)))
                     .toList();
             try {
-                moved.addAll(store(part, consumer, admission::admit));
+                // A single record is always let through. More of them are halved if their rows are too large together.
+                MemoryAllowance allowance =
+                        part.size() == 1 ? MemoryAllowance.ANY : MemoryAllowance.upTo(PART_ROW_BYTES);
+                allowance.run(() -> moved.addAll(store(part, consumer, admission::admit)));
             } catch (RuntimeException e) {
+                Fatal.endIfSo(e);
                 if (Faults.isOutage(e) || part.isEmpty()) {
                     throw e;
                 }

@@ -5,6 +5,6 @@ import java.util.List;
 import org.springframework.data.repository.NoRepositoryBean;
 
 @NoRepositoryBean
-public interface AgingRepository<E extends AgingEntity<?, ?>> extends KeyedRepository<E> {
+public interface AgingRepository<E extends AgingEntity<?, ?>> extends StateRepository<E> {
     List<E> findTop50ByTouchedBefore(Instant time);
 }

@@ -1,18 +1,26 @@
 package dev.steward.runtime.store;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Reads rows for runs, with one query for all that ask at the same time. They may share a row, so none may change it. */
-public final class Rows<E extends KeyedEntity> {
-    private final Combiner<String, Map<String, E>> reads;
+public final class Rows<E extends StateEntity<?, ?>> {
+    private final StateRepository<E> repository;
+    private final Combiner<String, Map<String, E>> smallRows;
 
-    public Rows(KeyedRepository<E> repository) {
-        reads = new Combiner<>(ids -> repository.findByIds(Set.copyOf(ids)));
+    public Rows(StateRepository<E> repository) {
+        this.repository = repository;
+        this.smallRows = new Combiner<>(ids -> repository.findSmallAmong(ids.toArray(String[]::new)).stream()
+                .collect(toMap(KeyedEntity::getId, row -> row)));
     }
 
+    /** If the heap has no room for work on this row now, the run ends here and the queue repeats it soon. */
     public Optional<E> find(String id) {
-        return Optional.ofNullable(reads.call(id).get(id));
+        E small = smallRows.call(id).get(id);
+        RowSize size = small == null ? repository.measure(new String[] {id}) : small.size();
+        MemoryAllowance.take(size.toRun());
+        return small != null || size.wanted() == 0 ? Optional.ofNullable(small) : repository.findById(id);
     }
 }

@@ -60,4 +60,8 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
     public void advance(P next) {
         progress = Json.write(next);
     }
+
+    RowSize size() {
+        return new RowSize(wanted.length(), progress.length());
+    }
 }

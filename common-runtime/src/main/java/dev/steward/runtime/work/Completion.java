@@ -9,6 +9,7 @@ import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.Combiner;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,14 +99,13 @@ class Completion {
 
     private Optional<WorkTable.Due> next(Claim claim, Outcome.Next next, boolean woken) {
         int failures = next instanceof Outcome.Failed ? claim.failures() + 1 : 0;
-        String error = next instanceof Outcome.Failed(String cause) ? Text.reportable(cause) : "";
-        Duration delay = woken
-                ? Duration.ZERO
-                : switch (next) {
-                    case Outcome.Done _ -> null;
-                    case Outcome.Again(Duration asked) -> asked;
-                    case Outcome.Failed _ -> backoff.after(failures);
-                };
+        String error = next instanceof Outcome.Failed(String cause, var _) ? Text.reportable(cause) : "";
+        Duration delay = switch (next) {
+            case Outcome.Done _ -> woken ? Duration.ZERO : null;
+            case Outcome.Again(Duration asked) -> woken ? Duration.ZERO : asked;
+            case Outcome.Failed(var _, Duration asked) ->
+                woken ? asked : Collections.max(List.of(asked, backoff.after(failures)));
+        };
         return Optional.ofNullable(delay).map(wait -> new WorkTable.Due(claim, wait, failures, error));
     }
 }

@@ -24,8 +24,8 @@ public record Outcome(Runnable store, List<Statement> statements, Set<WorkKey> w
     /** After a delay. */
     public record Again(Duration delay) implements Next {}
 
-    /** After a backoff that grows with each failure in a row. */
-    public record Failed(String cause) implements Next {}
+    /** After a backoff that grows with each failure in a row, and is at least as long as the other side asked for. */
+    public record Failed(String cause, Duration retryAfter) implements Next {}
 
     public static Outcome done() {
         return only(new Done());
@@ -36,7 +36,11 @@ public record Outcome(Runnable store, List<Statement> statements, Set<WorkKey> w
     }
 
     public static Outcome failed(String cause) {
-        return only(new Failed(cause));
+        return failed(cause, Duration.ZERO);
+    }
+
+    public static Outcome failed(String cause, Duration retryAfter) {
+        return only(new Failed(cause, retryAfter));
     }
 
     public Outcome storing(Runnable store) {

@@ -6,11 +6,15 @@ import dev.steward.runtime.loop.Fatal;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.store.MemoryAllowance;
 import dev.steward.runtime.trace.Traces;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import jdk.management.VirtualThreadSchedulerMXBean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -23,6 +27,9 @@ public class Runners {
     private static final Logger log = LoggerFactory.getLogger(Runners.class);
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(2);
 
+    /** Threads for the virtual threads that are not runs, such as those that answer health checks. */
+    private static final int SPARE_CARRIERS = 32;
+
     private final WorkTable table;
     private final Reconciler reconciler;
     private final Completion completion;
@@ -32,6 +39,7 @@ public class Runners {
     private final Loop loop;
     private final Loop deadlines;
     private final ActiveRuns runs;
+    private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
     private volatile boolean stopping;
 
     /** A claim locks all the rows that it asks for, so it asks for many only while it gets to keep them. */
@@ -61,6 +69,11 @@ public class Runners {
     }
 
     public void start() {
+        // A virtual thread that computes keeps its carrier. With a carrier for each run, the system shares the CPU
+        // fairly.
+        var scheduler = ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+        scheduler.setParallelism(
+                Math.max(scheduler.getParallelism(), properties.work().runners() + SPARE_CARRIERS));
         deadlines.start();
         loop.start();
     }
@@ -100,9 +113,11 @@ public class Runners {
             manySubjects = 2 * claims.size() >= asked;
             for (Claim claim : claims) {
                 var run = new Run(claim, properties.lease(), now);
+                var allowance = new MemoryAllowance(bytes -> memory.tryTake(claim, bytes));
                 runs.start(
                         run,
-                        () -> traces.inSpan(claim.traceparent(), claim.key().toString(), () -> execute(run)));
+                        () -> traces.inSpan(
+                                claim.traceparent(), claim.key().toString(), () -> allowance.run(() -> execute(run))));
                 running.add(claim.key());
             }
         }
@@ -119,6 +134,7 @@ public class Runners {
         } catch (LeaseLostException e) {
             log.warn("{}; its run is discarded", e.getMessage());
         } catch (RuntimeException e) {
+            Fatal.endIfSo(e);
             log.warn(
                     "{} runs again when its lease ends: {}",
                     key,
@@ -127,6 +143,7 @@ public class Runners {
             Fatal.endIfSo(e);
             throw e;
         } finally {
+            memory.release(run.claim());
             context.close();
             times.record(committed, Duration.ofNanos(System.nanoTime() - began));
             runs.ended(run);
@@ -135,7 +152,7 @@ public class Runners {
     }
 
     private Outcome.Next commit(Claim claim, Outcome outcome) {
-        if (outcome.next() instanceof Outcome.Failed(String cause)) {
+        if (outcome.next() instanceof Outcome.Failed(String cause, var _)) {
             log.warn(
                     "{} failed and will be tried again: {}", claim.key(), Text.printable(cause, Limits.MESSAGE_LENGTH));
         }
@@ -159,7 +176,11 @@ public class Runners {
             return run.stop() == null ? outcome : interrupted(run);
         } catch (LeaseLostException e) {
             return Outcome.again(Duration.ZERO);
+        } catch (MemoryAllowance.ExceededException _) {
+            // The key waits in the queue, where it holds no runner.
+            return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
         } catch (InterruptedException | RuntimeException e) {
+            Fatal.endIfSo(e);
             if (run.stop() != null) {
                 return interrupted(run);
             }

@@ -11,6 +11,7 @@ import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.scaler.Script;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +38,34 @@ class RunLimitsTest {
                         script.awaitCall(key, 2).began()))
                 .isGreaterThan(Duration.ofMillis(800));
         assertThat(gate.waiting()).isZero();
+    }
+
+    @Test
+    void runsThatOnlyComputeKeepNoOtherRunWaiting() {
+        Replica replica = steward.start("a");
+        var computing = new AtomicLong();
+        var finish = new AtomicBoolean();
+        int moreThanTheCores = Math.min(Runtime.getRuntime().availableProcessors() + 1, 127);
+        try {
+            for (int i = 0; i < moreThanTheCores; i++) {
+                WorkKey busy = Messages.newKey();
+                script.onRun(busy, call -> {
+                    computing.incrementAndGet();
+                    while (!finish.get()) {
+                        Thread.onSpinWait();
+                    }
+                    return call.usual();
+                });
+                replica.wake(busy);
+            }
+            Patience.briefly().until(() -> computing.get() >= moreThanTheCores);
+
+            steward.wire().scale(key, 1, 3);
+
+            assertThat(steward.wire().awaitScale(key, 3)).hasSize(1);
+        } finally {
+            finish.set(true);
+        }
     }
 
     @Test

@@ -33,6 +33,18 @@ class SchedulingTest {
     }
 
     @Test
+    void aFailedRunWaitsAsLongAsTheOtherSideAskedAlthoughItWasWokenMeanwhile() {
+        script.onFirstRun(key, _ -> {
+            PAIR.b().wake(key);
+            return Outcome.failed("throttled", Duration.ofMillis(700));
+        });
+
+        PAIR.a().wake(key);
+
+        assertThat(pauseBefore(2)).isGreaterThanOrEqualTo(Duration.ofMillis(700));
+    }
+
+    @Test
     void aWakeCutsATimerShort() {
         script.onFirstRun(key, _ -> Outcome.again(Duration.ofDays(365)));
         PAIR.a().wake(key);

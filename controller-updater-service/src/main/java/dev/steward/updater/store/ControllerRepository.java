@@ -1,11 +1,11 @@
 package dev.steward.updater.store;
 
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.StateRepository;
 import java.util.UUID;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.NativeQuery;
 
-public interface ControllerRepository extends KeyedRepository<ControllerEntity> {
+public interface ControllerRepository extends StateRepository<ControllerEntity> {
     /** Changes nothing, and returns 0, once the event is superseded or this replica is deposed. */
     @Modifying
     @NativeQuery("""

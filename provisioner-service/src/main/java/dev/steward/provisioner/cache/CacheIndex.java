@@ -58,11 +58,14 @@ public class CacheIndex {
 
     /** Returns anyone's StatefulSets whose names a claim of this name has in it, as {@code db} in {@code data-db-0}. */
     public Stream<KubernetesObject> statefulSetsNamedIn(String namespace, String claim) {
+        return statefulSetNamesIn(claim).flatMap(ref -> cache.get(namespace, ref).stream());
+    }
+
+    static Stream<ObjectRef> statefulSetNamesIn(String claim) {
         String stem = Ordinals.stem(claim);
         return IntStream.range(0, stem.length())
                 .filter(i -> stem.charAt(i) == '-')
-                .mapToObj(i -> ResourceType.STATEFUL_SET.ref(stem.substring(i + 1)))
-                .flatMap(ref -> cache.get(namespace, ref).stream());
+                .mapToObj(i -> ResourceType.STATEFUL_SET.ref(stem.substring(i + 1)));
     }
 
     public Optional<KubernetesObject> lastWarningAbout(KubernetesObject object) {

@@ -13,25 +13,19 @@ import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Wakes the model or the application that a changed object belongs to. */
 @Component
 class ChangeRouter {
     private final ResourceCache cache;
-    private final CacheIndex index;
     private final ModelRepository models;
     private final ApplicationRepository applications;
     private final WakeBuffer wakes;
 
-    ChangeRouter(
-            ResourceCache cache,
-            CacheIndex index,
-            ModelRepository models,
-            ApplicationRepository applications,
-            WakeBuffer wakes) {
+    ChangeRouter(ResourceCache cache, ModelRepository models, ApplicationRepository applications, WakeBuffer wakes) {
         this.cache = cache;
-        this.index = index;
         this.models = models;
         this.applications = applications;
         this.wakes = wakes;
@@ -55,10 +49,10 @@ class ChangeRouter {
         } else if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
         } else if (ResourceType.CLAIM.describes(ref)) {
-            index.statefulSetsNamedIn(object.namespace(), ref.name()).forEach(this::wakeOwner);
+            CacheIndex.statefulSetNamesIn(ref.name()).forEach(set -> wakeOwner(object.namespace(), set));
         } else {
             // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
-            cache.get("", ResourceType.NAMESPACE.ref(object.namespace()))
+            cache.getOutline("", ResourceType.NAMESPACE.ref(object.namespace()))
                     .flatMap(Owner::of)
                     .ifPresent(model -> wakes.offer(WorkKey.of(model.model(), ref.name())));
         }
@@ -66,17 +60,19 @@ class ChangeRouter {
 
     /** No object tells of a changed setting, nor of what has come and gone while nobody watched. */
     void wakeAll() {
-        for (ModelEntity row : models.findAll()) {
-            if (NamespaceStatus.wantedBy(row.wanted()).isPresent()) {
-                wakes.offer(new WorkKey(row.getId(), ""));
-            }
+        for (List<ModelEntity> page = models.findTop200ByIdGreaterThanOrderById("");
+                !page.isEmpty();
+                page = models.findTop200ByIdGreaterThanOrderById(page.getLast().getId())) {
+            page.stream()
+                    .filter(row -> NamespaceStatus.wantedBy(row.wanted()).isPresent())
+                    .forEach(row -> wakes.offer(new WorkKey(row.getId(), "")));
         }
         applications.findUnfinished().forEach(wakes::offer);
     }
 
     private void wakeOwner(String namespace, ObjectRef object) {
         if (!ResourceType.EVENT.describes(object) && !ResourceType.POD.describes(object)) {
-            cache.get(namespace, object).ifPresent(this::wakeOwner);
+            cache.getOutline(namespace, object).ifPresent(this::wakeOwner);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.steward.provisioner.cache;
 
-import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.WatchScope;
@@ -41,7 +40,8 @@ public final class WatchScopes {
         }
         return ANYONES.contains(type)
                 ? WatchScope.all(type, Map.of())
-                        .transforming(object -> Owner.of(object).isPresent() ? kind.cached(object) : foreign(object))
+                        .transforming(object ->
+                                Owner.of(object).isPresent() ? kind.cached(object) : ForeignObjects.reduce(object))
                 : WatchScope.managed(type).transforming(kind::cached);
     }
 
@@ -50,13 +50,6 @@ public final class WatchScopes {
         return Stream.of(
                         Map.of("type", "Warning", "reason", "FailedCreate"),
                         Map.of("type", "Warning", "involvedObject.kind", ResourceType.CLAIM.kind()))
-                .map(fields -> WatchScope.all(ResourceType.EVENT, fields)
-                        .transforming(event -> event.without("count").without("metadata", "managedFields")));
-    }
-
-    private static KubernetesObject foreign(KubernetesObject object) {
-        return object.without("spec", "template")
-                .without("metadata", "managedFields")
-                .without("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
+                .map(fields -> WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjects::reduceEvent));
     }
 }

@@ -1,5 +1,6 @@
 package dev.steward.provisioner.kinds;
 
+import dev.steward.events.Limits;
 import dev.steward.events.Text;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.JsonView;
@@ -40,7 +41,11 @@ public final class PodSummary {
         State state = state(pod);
         Map<String, Object> metadata = only(pod.at("metadata"), METADATA);
         metadata.put("labels", only(pod.at("metadata", "labels"), LABELS));
-        metadata.put("annotations", only(pod.at("metadata", "annotations"), Set.of(UNIT)));
+        metadata.put(
+                "annotations",
+                pod.annotation(UNIT)
+                        .map(unit -> Map.of(UNIT, Text.printable(unit, Limits.NAME_LENGTH)))
+                        .orElse(Map.of()));
         metadata.put(
                 "ownerReferences",
                 pod.at("metadata")
@@ -56,10 +61,15 @@ public final class PodSummary {
                 "message",
                 Text.reportable(state.message()),
                 "ports",
-                pod.at("spec").each("containers", "ports").map(PodSummary::port).toList(),
+                pod.at("spec")
+                        .each("containers", "ports")
+                        .limit(Limits.REPORTED_PORTS)
+                        .map(PodSummary::port)
+                        .toList(),
                 "claims",
                 pod.at("spec")
                         .each("volumes", "persistentVolumeClaim", "claimName")
+                        .limit(Limits.OBJECTS + Limits.STORAGE)
                         .flatMap(name -> name.text().stream())
                         .toList());
         return ResourceType.POD

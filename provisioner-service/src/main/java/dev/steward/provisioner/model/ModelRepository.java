@@ -1,5 +1,8 @@
 package dev.steward.provisioner.model;
 
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.StateRepository;
+import java.util.List;
 
-public interface ModelRepository extends KeyedRepository<ModelEntity> {}
+public interface ModelRepository extends StateRepository<ModelEntity> {
+    List<ModelEntity> findTop200ByIdGreaterThanOrderById(String id);
+}

@@ -1,0 +1,93 @@
+package dev.steward.kubernetes;
+
+import dev.steward.events.spec.KubernetesObject;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** An object as the bytes of its JSON, which take a fraction of the room of a parsed one. A large one is compressed. */
+final class CachedObject {
+    private static final int LARGE_BYTES = 4096;
+    private static final Set<String> OWNER_LABELS =
+            Set.of(Labels.MANAGED_BY, Labels.MODEL_UUID, Labels.APPLICATION, Labels.STATED_BY);
+
+    private final long version;
+    private final List<String> indexKeys;
+
+    /** It leaves out the resource version, so that equal bytes mean that nothing of interest has changed. */
+    private final byte[] content;
+
+    /** Present if the content is compressed. */
+    private final byte @Nullable [] outline;
+
+    CachedObject(KubernetesObject object, List<String> indexKeys) {
+        byte[] json = write(FieldManagers.withoutFieldSets(object).without("metadata", "resourceVersion"));
+        boolean isLarge = json.length > LARGE_BYTES;
+        this.version = Long.parseLong(object.resourceVersion());
+        this.indexKeys = indexKeys;
+        this.content = isLarge ? compress(json) : json;
+        this.outline = isLarge ? write(outlineOf(object)) : null;
+    }
+
+    long version() {
+        return version;
+    }
+
+    List<String> indexKeys() {
+        return indexKeys;
+    }
+
+    boolean hasContentOf(CachedObject other) {
+        return Arrays.equals(content, other.content);
+    }
+
+    KubernetesObject parse() {
+        KubernetesObject object = outline == null
+                ? read(content)
+                : JsonMapper.shared()
+                        .readValue(new InflaterInputStream(new ByteArrayInputStream(content)), KubernetesObject.class);
+        return object.with(Long.toString(version), "metadata", "resourceVersion");
+    }
+
+    KubernetesObject parseOutline() {
+        return outline == null ? parse() : read(outline);
+    }
+
+    private static KubernetesObject outlineOf(KubernetesObject object) {
+        var labels = new HashMap<>(object.at("metadata", "labels").fields());
+        labels.keySet().retainAll(OWNER_LABELS);
+        return ResourceType.of(object)
+                .named(object.name())
+                .withAll(Map.of("namespace", object.namespace(), "labels", labels), "metadata");
+    }
+
+    private static byte[] write(KubernetesObject object) {
+        return JsonMapper.shared().writeValueAsBytes(object.json());
+    }
+
+    private static KubernetesObject read(byte[] json) {
+        return JsonMapper.shared().readValue(json, KubernetesObject.class);
+    }
+
+    private static byte[] compress(byte[] json) {
+        var compressed = new ByteArrayOutputStream();
+        try (var deflater = new Deflater(Deflater.BEST_SPEED);
+                var stream = new DeflaterOutputStream(compressed, deflater)) {
+            stream.write(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compressed.toByteArray();
+    }
+}

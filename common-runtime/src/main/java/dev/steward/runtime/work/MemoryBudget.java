@@ -1,0 +1,42 @@
+package dev.steward.runtime.work;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Shares a part of the heap among the runs in progress. A run is admitted only if it leaves as much room as it takes, so
+ * large runs take turns and never keep a small one out.
+ */
+final class MemoryBudget {
+    private final long total;
+    private final Map<Claim, Long> byRun = new HashMap<>();
+    private final Map<String, Long> bySubject = new HashMap<>();
+    private long taken;
+
+    MemoryBudget(long total) {
+        this.total = total;
+    }
+
+    /** No run counts as more than a third, so each fits at some time, and no subject gets more than half. */
+    synchronized boolean tryTake(Claim run, long bytes) {
+        String subject = run.key().subject();
+        long held = byRun.getOrDefault(run, 0L);
+        long more = Math.min(bytes, total / 3 - held);
+        boolean leavesRoom = more == 0 || taken + held + 2 * more <= total;
+        if (!leavesRoom || bySubject.getOrDefault(subject, 0L) + more > total / 2) {
+            return false;
+        }
+        taken += more;
+        byRun.merge(run, more, Long::sum);
+        bySubject.merge(subject, more, Long::sum);
+        return true;
+    }
+
+    synchronized void release(Claim run) {
+        Long held = byRun.remove(run);
+        if (held != null) {
+            taken -= held;
+            bySubject.computeIfPresent(run.key().subject(), (_, sum) -> sum > held ? sum - held : null);
+        }
+    }
+}
