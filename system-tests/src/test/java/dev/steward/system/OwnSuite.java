@@ -51,14 +51,19 @@ final class OwnSuite implements AutoCloseable {
 
     void start(String... settings) {
         for (SuiteService service : SuiteService.values()) {
-            replicas.add(Replica.start(
-                    service,
-                    kafka.bootstrap(),
-                    postgres.url(),
-                    Stream.concat(Stream.of("-Xmx256m", "-Dkubeconfig=" + cluster.kubeconfig()), Stream.of(settings))
-                            .toArray(String[]::new)));
+            replicas.add(launch(service, settings));
         }
         replicas.forEach(Replica::awaitReady);
+    }
+
+    /** Starts a replica that is the caller's to stop. */
+    Replica launch(SuiteService service, String... settings) {
+        return Replica.start(
+                service,
+                kafka.bootstrap(),
+                postgres.url(),
+                Stream.concat(Stream.of("-Xmx256m", "-Dkubeconfig=" + cluster.kubeconfig()), Stream.of(settings))
+                        .toArray(String[]::new));
     }
 
     void stop() {

@@ -1,0 +1,311 @@
+package dev.steward.system;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.Limits;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.events.value.Resource;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.host.SandboxException;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Services with heaps of 256 MB carry inputs at the limits, and serve a small tenant meanwhile. What takes Kubernetes
+ * minutes runs at a smaller size, unless {@code steward.limits.full} is set. Then each input also runs at a tenth of its
+ * size, and the printed costs show how they grow.
+ */
+@Tag("slow")
+class LimitsCheck {
+    private static final boolean FULL = Boolean.getBoolean("steward.limits.full");
+    private static final Duration PROMISE = Duration.ofSeconds(5);
+    private static final int VARIABLES = Limits.VALUES - 1000;
+    private static final int LARGE_TEXT = 500_000;
+
+    @AutoClose
+    private static OwnSuite suite;
+
+    @AutoClose
+    private static SmallTenant tenant;
+
+    @AutoClose
+    private final Platform platform = new Platform(suite.kafka.bootstrap(), _ -> {});
+
+    private record Usage(Duration cpu, double allocatedBytes, Instant at) {
+        static Usage now() {
+            return new Usage(
+                    suite.replicas.stream()
+                            .map(replica -> ProcessHandle.of(replica.process().pid())
+                                    .flatMap(process -> process.info().totalCpuDuration())
+                                    .orElseThrow())
+                            .reduce(Duration.ZERO, Duration::plus),
+                    suite.replicas.stream()
+                            .mapToDouble(replica -> metric(replica, "jvm.gc.memory.allocated"))
+                            .sum(),
+                    Instant.now());
+        }
+    }
+
+    @BeforeAll
+    static void start() {
+        suite = new OwnSuite("limits");
+        suite.start();
+        tenant = new SmallTenant(suite.kafka.bootstrap());
+    }
+
+    @Test
+    void manyVariables() {
+        carry(
+                "variables",
+                VARIABLES,
+                VARIABLES,
+                count -> live(1, withVariables(count, "1"), withVariables(count, "2")));
+    }
+
+    @Test
+    void manyPorts() {
+        carry(
+                "ports",
+                500,
+                5000,
+                count -> live(
+                        1,
+                        Specifications.container("\"image\": \"example:1\", \"ports\": ["
+                                + items(count, i -> String.valueOf(i + 1)) + "]")));
+    }
+
+    @Test
+    void manyContainersThatEachMountAllStorage() {
+        carry(
+                "mounts",
+                Limits.CONTAINERS * Limits.STORAGE,
+                Limits.CONTAINERS * Limits.STORAGE,
+                mounts -> live(1, withStorage(mounts / Limits.STORAGE, Limits.STORAGE)));
+    }
+
+    @Test
+    void manyObjects() {
+        IntFunction<String> settings = i -> Manifests.configMap("c" + i, "x".repeat(900));
+        carry(
+                "objects",
+                Limits.OBJECTS,
+                Limits.OBJECTS,
+                count -> live(
+                        null,
+                        Manifests.objects(
+                                IntStream.range(0, count).mapToObj(settings).toArray(String[]::new))));
+    }
+
+    @Test
+    void manyUnitsWithAllTheClaimsThatAreAllowed() {
+        carry("units with 4 claims", 25, Limits.SCALE, units -> live(units, withStorage(1, 4)));
+    }
+
+    @Test
+    void manyLargePods() {
+        carry("pods of 500 KB", 40, 400, pods -> {
+            ManagedModel model = newModel();
+            model.deploy("app", pods, withLargeText());
+            awaitStatus(model, "app", Status.ACTIVE);
+            listInANewReplica();
+            model.remove("app", ApplicationStorage.DESTROY);
+            awaitStatus(model, "app", Status.REMOVED);
+        });
+    }
+
+    @Test
+    void manyDenseApplicationsAtOnce() {
+        carry(
+                "applications with 19,000 variables",
+                8,
+                40,
+                count -> deployTogether(count, withVariables(VARIABLES, "1")));
+    }
+
+    @Test
+    void manyLargeApplicationsAtOnce() {
+        carry("applications of 500 KB", 16, 100, count -> deployTogether(count, withLargeText()));
+    }
+
+    @Test
+    void manyLargeObjectsOfOthers() {
+        carry("foreign Services of 250 KB", 50, 1000, count -> {
+            String prefix = "s" + UUID.randomUUID();
+            for (int i = 0; i < count; i++) {
+                var service = new ServiceBuilder()
+                        .withNewMetadata()
+                        .withNamespace("default")
+                        .withName(prefix + i)
+                        .addToAnnotations("note", randomText(LARGE_TEXT / 2))
+                        .endMetadata()
+                        .withNewSpec()
+                        .withType("ExternalName")
+                        .withExternalName("example.test")
+                        .endSpec()
+                        .build();
+                suite.cluster.client().resource(service).create();
+            }
+        });
+    }
+
+    @Test
+    void manyResources() {
+        carry("resources", Limits.RESOURCES, Limits.RESOURCES, count -> {
+            ManagedModel model = newModel();
+            List<Resource> resources = IntStream.range(0, count)
+                    .mapToObj(i -> new Resource("offer", "r".repeat(60) + i))
+                    .toList();
+            model.send(version -> new ModelResourcesChanged(model.uuid(), version, resources));
+            model.send(
+                    version -> new ModelDying(model.uuid(), version, true, Duration.ZERO, ModelStorage.DESTROY, null));
+            assertThat(model.await(ModelStatus.Status.REMOVED).leftovers()).isNotEmpty();
+        });
+    }
+
+    @Test
+    void manyAgents() {
+        try (var target = StandInController.start()) {
+            carry("agents", Limits.AGENTS, Limits.AGENTS, count -> {
+                ManagedModel model = newModel();
+                AgentTag[] agents = IntStream.range(0, count)
+                        .mapToObj(i -> new AgentTag("machine-" + i))
+                        .toArray(AgentTag[]::new);
+                model.enter("1", Phase.QUIESCE, target.details(), agents);
+                MigrationStatus report = model.awaitMigration("the lock", MigrationStatus::locked);
+                assertThat(report.waitingFor()).hasSize(Math.min(count, 1000));
+            });
+        }
+    }
+
+    private static void carry(String what, int usualSize, int fullSize, IntConsumer load) {
+        for (int size : FULL ? List.of(fullSize / 10, fullSize) : List.of(usualSize)) {
+            Usage before = Usage.now();
+            Duration slowest = tenant.slowestChangeDuring(() -> load.accept(size));
+            assertThat(suite.replicas).allMatch(replica -> replica.process().isAlive());
+            Usage after = Usage.now();
+            System.out.printf(
+                    "LIMITS %d %s: %d s, %d ms of CPU, %.0f MB allocated, %.0f MB live; the small tenant waited %d ms%n",
+                    size,
+                    what,
+                    Duration.between(before.at(), after.at()).toSeconds(),
+                    after.cpu().minus(before.cpu()).toMillis(),
+                    (after.allocatedBytes() - before.allocatedBytes()) / 1e6,
+                    metric(suite.replicas.getFirst(), "jvm.gc.live.data.size") / 1e6,
+                    slowest.toMillis());
+            assertThat(slowest)
+                    .as("the small tenant's wait beside %d %s", size, what)
+                    .isLessThan(PROMISE);
+        }
+    }
+
+    /** Takes one application through these specifications, and erases it. */
+    private void live(Integer scale, String... specifications) {
+        ManagedModel model = newModel();
+        for (String specification : specifications) {
+            model.deploy("app", scale, specification);
+            awaitStatus(model, "app", Status.ACTIVE);
+        }
+        model.remove("app", ApplicationStorage.DESTROY);
+        awaitStatus(model, "app", Status.REMOVED);
+    }
+
+    /** The removals are short events, so intake meets all the large rows at once. */
+    private void deployTogether(int count, String specification) {
+        List<ManagedModel> models =
+                IntStream.range(0, count).mapToObj(_ -> newModel()).toList();
+        models.forEach(model -> model.deploy("app", 0, specification));
+        models.forEach(model -> awaitStatus(model, "app", Status.ACTIVE));
+        models.forEach(model -> model.remove("app", ApplicationStorage.DESTROY));
+        models.forEach(model -> awaitStatus(model, "app", Status.REMOVED));
+    }
+
+    private static void listInANewReplica() {
+        try (Replica second = suite.launch(SuiteService.PROVISIONER)) {
+            second.awaitReady();
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> Pattern.compile("cluster-watches[^}]*running", Pattern.CASE_INSENSITIVE)
+                            .matcher(Replica.actuator(second.address(), "workers"))
+                            .find());
+        }
+    }
+
+    private ManagedModel newModel() {
+        var model = new ManagedModel(platform, "large-" + UUID.randomUUID());
+        model.create(null);
+        return model;
+    }
+
+    /** At the full size, Kubernetes takes longer than a platform waits. */
+    private static void awaitStatus(ManagedModel model, String application, Status status) {
+        await().atMost(Duration.ofMinutes(FULL ? 15 : 3))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .failFast(() -> suite.replicas.stream()
+                        .anyMatch(replica -> !replica.process().isAlive()))
+                .ignoreException(SandboxException.class)
+                .until(() -> model.await(application, status) != null);
+    }
+
+    private static double metric(Replica replica, String name) {
+        return Double.parseDouble(
+                Replica.actuator(replica.address(), "metrics/" + name).replaceAll(".*\"value\":([0-9.E]+).*", "$1"));
+    }
+
+    private static String withVariables(int count, String value) {
+        return Specifications.container("\"image\": \"example:1\", \"env\": {"
+                + items(count, i -> "\"V%d\": \"%s\"".formatted(i, value)) + "}");
+    }
+
+    private static String withLargeText() {
+        return Specifications.container(
+                "\"image\": \"example:1\", \"env\": {\"TEXT\": \"" + randomText(LARGE_TEXT) + "\"}");
+    }
+
+    private static String withStorage(int containers, int storage) {
+        String mounts = items(storage, "\"s%d\": \"/m%<d\""::formatted);
+        return "{\"containers\": [%s], \"storage\": [%s]}"
+                .formatted(
+                        items(
+                                containers,
+                                i -> "{\"name\": \"c%d\", \"image\": \"example:1\", \"mounts\": {%s}}"
+                                        .formatted(i, mounts)),
+                        items(storage, "{\"name\": \"s%d\", \"size\": \"1Gi\"}"::formatted));
+    }
+
+    /** It does not get smaller by compression. */
+    private static String randomText(int length) {
+        var bytes = new byte[length / 4 * 3];
+        new Random(length).nextBytes(bytes);
+        return Base64.getEncoder().encodeToString(bytes);
+    }
+
+    private static String items(int count, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(joining(","));
+    }
+}

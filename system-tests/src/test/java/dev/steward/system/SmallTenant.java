@@ -1,0 +1,67 @@
+package dev.steward.system;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** A model with one small application, which is changed once a second while something else loads the services. */
+final class SmallTenant implements AutoCloseable {
+    private final Platform platform;
+    private final ManagedModel model;
+    private int changes;
+
+    SmallTenant(String kafka) {
+        platform = new Platform(kafka, _ -> {});
+        model = new ManagedModel(platform, "small-" + UUID.randomUUID());
+        model.create(null);
+        model.await(ModelStatus.Status.AVAILABLE);
+        change();
+    }
+
+    /** Runs the load, and returns the longest that a change took meanwhile. */
+    Duration slowestChangeDuring(Runnable load) {
+        var ended = new CountDownLatch(1);
+        var slowest = CompletableFuture.supplyAsync(() -> changeUntil(ended), Thread.ofPlatform()::start);
+        try {
+            load.run();
+        } finally {
+            ended.countDown();
+            slowest.exceptionally(_ -> Duration.ZERO).join();
+        }
+        return slowest.join();
+    }
+
+    @Override
+    public void close() {
+        platform.close();
+    }
+
+    private Duration changeUntil(CountDownLatch ended) {
+        Duration slowest = Duration.ZERO;
+        try {
+            do {
+                slowest = Collections.max(List.of(slowest, change()));
+            } while (!ended.await(1, TimeUnit.SECONDS));
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        return slowest;
+    }
+
+    /** It has no pods, so that the time is Steward's and the API server's, and not that of Kubernetes' busy controllers. */
+    private Duration change() {
+        Instant start = Instant.now();
+        model.deploy("small", null, Manifests.objects(Manifests.configMap("settings", "change " + ++changes)));
+        model.await("small", ApplicationStatus.Status.ACTIVE);
+        return Duration.between(start, Instant.now());
+    }
+}
