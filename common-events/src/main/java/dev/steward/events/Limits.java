@@ -11,7 +11,7 @@ public final class Limits {
     /** Objects, arrays, texts, numbers and booleans in an input event. Each takes far more memory than bytes. */
     public static final int VALUES = 20_000;
 
-    /** The largest integer that every JSON reader keeps exactly. */
+    /** The largest integer that every JSON reader keeps exactly. New events stay {@linkplain Versions well below it}. */
     public static final long VERSION = (1L << 53) - 1;
 
     public static final int SCALE = 1000;

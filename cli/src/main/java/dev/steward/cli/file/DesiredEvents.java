@@ -3,8 +3,8 @@ package dev.steward.cli.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.cli.kafka.EventSender;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
+import dev.steward.events.Versions;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
@@ -28,7 +28,7 @@ final class DesiredEvents {
     /** Returns the event if it stays within the limits with its real envelope and any version. */
     static ApplicationDesired sendable(ApplicationDesired event) {
         Codec.decode(EventSender.encode(new ApplicationDesired(
-                event.modelUuid(), event.name(), Limits.VERSION, event.scale(), event.specification())));
+                event.modelUuid(), event.name(), Versions.ALWAYS_ACCEPTED, event.scale(), event.specification())));
         return event;
     }
 }

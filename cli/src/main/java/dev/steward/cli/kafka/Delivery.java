@@ -24,7 +24,7 @@ public record Delivery(Topic topic, ConsumerRecord<byte[], byte[]> record) {
 
     /** Throws {@link InvalidEventException} if it holds no valid message. */
     public Message message() {
-        return Codec.decode(topic, headers(), record.value()).data();
+        return Codec.decode(topic, headers(), record.value(), time()).data();
     }
 
     Map<String, byte[]> headers() {

@@ -3,6 +3,7 @@ package dev.steward.events.check;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
 import dev.steward.events.Text;
+import dev.steward.events.Versions;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ public final class Require {
     /** What every input has: the UUID of its subject, and a version. */
     public static void subject(String field, @Nullable Object uuid, long version) {
         present(field, uuid);
-        range("version", version, 1, Limits.VERSION);
+        Versions.requireStorable("version", version);
     }
 
     public static void timeout(Duration timeout) {

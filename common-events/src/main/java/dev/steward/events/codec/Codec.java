@@ -7,6 +7,9 @@ import dev.steward.events.Limits;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
+import dev.steward.events.Versions;
+import dev.steward.events.input.Event;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +22,22 @@ public final class Codec {
     /** The {@code content-type} header that goes with {@link #encode}. */
     public static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
 
+    /** A sender chooses its record's timestamp. Kafka's default is to accept one that is this far ahead. */
+    private static final Duration CLOCK_SKEW = Duration.ofHours(1);
+
     private Codec() {}
 
-    /** Reads a Kafka record in binary mode, or in structured mode with or without headers. */
+    /** Reads a Kafka record as if it were sent now. */
     public static Envelope decode(Topic topic, Map<String, byte[]> headers, byte @Nullable [] value) {
+        return decode(topic, headers, value, Instant.now());
+    }
+
+    /**
+     * Reads a Kafka record in binary mode, or in structured mode with or without headers.
+     *
+     * @param sent the record's timestamp, which decides {@linkplain Versions how high} an event's version may be
+     */
+    public static Envelope decode(Topic topic, Map<String, byte[]> headers, byte @Nullable [] value, Instant sent) {
         if (value == null) {
             throw new InvalidEventException("the record has no value");
         }
@@ -35,7 +50,7 @@ public final class Codec {
                     type.type() + " belongs on the topic " + type.topic().nameUnder("<prefix>") + ", not "
                             + topic.nameUnder("<prefix>"));
         }
-        return event.open(type, headers.get("traceparent"));
+        return requireRoom(event.open(type, headers.get("traceparent")), sent);
     }
 
     /** Reads a structured event of any type. */
@@ -43,7 +58,7 @@ public final class Codec {
         CloudEvent event = CloudEvent.of(Map.of(), structured);
         MessageType type = event.type();
         requireSize(type.topic(), structured);
-        return event.open(type, null);
+        return requireRoom(event.open(type, null), Instant.now());
     }
 
     /** Structured mode, on one line. */
@@ -59,6 +74,18 @@ public final class Codec {
                         envelope.traceparent(),
                         envelope.data()))
                 .getBytes(UTF_8);
+    }
+
+    private static Envelope requireRoom(Envelope envelope, Instant sent) {
+        if (envelope.data() instanceof Event event) {
+            Instant latest = Instant.now().plus(CLOCK_SKEW);
+            try {
+                Versions.requireRoom(event, sent.isAfter(latest) ? latest : sent);
+            } catch (InvalidEventException e) {
+                throw e.under("data");
+            }
+        }
+        return envelope;
     }
 
     private static void requireSize(Topic topic, byte[] value) {

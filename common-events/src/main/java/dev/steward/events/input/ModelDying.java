@@ -1,6 +1,6 @@
 package dev.steward.events.input;
 
-import dev.steward.events.Limits;
+import dev.steward.events.Versions;
 import dev.steward.events.check.Require;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
@@ -30,7 +30,7 @@ public record ModelDying(
             Require.timeout(timeout);
         }
         if (resourcesVersion != null) {
-            Require.range("resourcesVersion", resourcesVersion, 1, Limits.VERSION);
+            Versions.requireStorable("resourcesVersion", resourcesVersion);
         }
     }
 }

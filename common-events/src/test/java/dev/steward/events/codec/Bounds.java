@@ -35,6 +35,9 @@ final class Bounds {
             AgentTag.class,
             Syntax.AGENT);
 
+    /** The limit on versions rises with time, which a schema cannot say. It reaches this in 15,000 years. */
+    private static final long HIGHEST_VERSION = 5_000_000_000_000_000L;
+
     private Bounds() {}
 
     static void addForValue(Class<?> type, ObjectNode schema) {
@@ -46,7 +49,7 @@ final class Bounds {
     /** An item of an input's list goes by the list's name and {@code []}. */
     static void addForInput(Class<?> owner, String field, ObjectNode schema) {
         switch (field) {
-            case "version", "resourcesVersion" -> schema.put("minimum", 1).put("maximum", Limits.VERSION);
+            case "version", "resourcesVersion" -> schema.put("minimum", 1).put("maximum", HIGHEST_VERSION);
             case "scale" -> schema.put("minimum", 0).put("maximum", Limits.SCALE);
             case "charmFormat" -> schema.put("minimum", 1).put("maximum", 2);
             case "port", "targetPort", "nodePort" -> schema.put("minimum", 1).put("maximum", Port.HIGHEST);

@@ -24,8 +24,8 @@ class InputTest {
             MODEL_DYING | "version":1,"forse":true | data.forse: is not a known field; the fields here are modelUuid, version, force,
             MODEL_DYING | "verison":1 | data.verison: is not a known field
             MODEL_DYING | "version":null | data.version: is missing
-            MODEL_DYING | "version":0 | data.version: must be from 1 to 9007199254740991, not 0
-            MODEL_DYING | "version":9007199254740992 | data.version: must be from 1 to 9007199254740991
+            MODEL_DYING | "version":0 | data.version: must be from 1 to 4503599627370496, not 0
+            MODEL_DYING | "version":9007199254740992 | data.version: must be from 1 to 4503599627370496
             MODEL_DYING | "version":1e999999999 | data.version: "1e999999999" is out of range
             MODEL_DYING | "version":1e99999999999 | data.version: "1e99999999999" is out of range
             MODEL_DYING | "version":1.5 | data.version: must be a whole number, not "1.5"

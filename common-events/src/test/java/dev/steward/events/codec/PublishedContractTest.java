@@ -107,6 +107,7 @@ class PublishedContractTest {
     @CsvSource(delimiter = '|', textBlock = """
             version | 0
             version | 9007199254740992
+            version | 9007199254740990
             scale | 1001
             name | "db-2"
             modelUuid | "x3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10"

@@ -4,6 +4,7 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
+import java.time.Instant;
 import java.util.HashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -20,6 +21,6 @@ public final class Records {
                 headers.put(header.key(), header.value());
             }
         }
-        return Codec.decode(topic, headers, record.value());
+        return Codec.decode(topic, headers, record.value(), Instant.ofEpochMilli(record.timestamp()));
     }
 }
