@@ -4,7 +4,7 @@ import kafkajs from 'kafkajs';
 
 const brokers = (process.env.STEWARD_KAFKA_BOOTSTRAP ?? '127.0.0.1:9092').split(',');
 const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING });
-const data = { modelUuid: randomUUID(), name: process.argv[2] ?? 'example', version: Date.now() };
+const data = { modelUuid: randomUUID(), name: process.argv[2] ?? 'example', version: 1 };
 
 const producer = kafka.producer({ allowAutoTopicCreation: false });
 await producer.connect();
@@ -24,7 +24,8 @@ await new Promise((resolve, reject) => {
       if (String(message.key) !== data.modelUuid) return;
       const report = JSON.parse(message.value).data;
       console.log(`${data.name} is ${report.status}. ${report.message}`);
-      if (report.observed.created >= data.version && report.status === 'available') resolve();
+      if (report.observed.created > data.version) reject(new Error(`Version ${report.observed.created} has overtaken this event`));
+      if (report.observed.created === data.version && report.status === 'available') resolve();
     },
   }).catch(reject);
 }).finally(() => consumer.disconnect());

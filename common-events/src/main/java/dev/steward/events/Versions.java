@@ -12,6 +12,7 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.Report;
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -24,6 +25,9 @@ import java.time.Instant;
 public final class Versions {
     /** The highest version that is accepted at any time. Epoch microseconds stay below it until the year 2112. */
     public static final long ALWAYS_ACCEPTED = 1L << 52;
+
+    /** A sender chooses its record's timestamp, which counts as at most this far ahead. That is Kafka's default limit too. */
+    public static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
     private Versions() {}
 

@@ -1,6 +1,7 @@
 package com.example;
 
 import dev.steward.events.Topic;
+import dev.steward.events.Versions;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.input.ModelCreated;
@@ -56,7 +57,11 @@ public final class CreateModel {
                     if (event.key().equals(record.key())
                             && Codec.decode(record.value()).data() instanceof ModelStatus report) {
                         System.out.println(report.name() + " is " + report.status().word() + ". " + report.message());
-                        if (report.status() == ModelStatus.Status.AVAILABLE) {
+                        long observed = Versions.observed(report, event);
+                        if (observed > event.version()) {
+                            throw new IllegalStateException("Version " + observed + " has overtaken this event");
+                        }
+                        if (observed == event.version() && report.status() == ModelStatus.Status.AVAILABLE) {
                             return;
                         }
                     }

@@ -100,11 +100,13 @@ public final class Applying {
         ModelCreated before = model.latest(ModelCreated.class).orElse(null);
         long version = model.nextVersion(now);
         var events = new ArrayList<Event>();
-        if (before == null || !before.equals(created.apply(before.version()))) {
+        ModelCreated request = before;
+        if (request == null || !request.equals(created.apply(request.version()))) {
             checkChange(model, before, given);
-            events.add(created.apply(version));
+            request = created.apply(version);
+            events.add(request);
         }
-        Goal goal = Goal.available(model, before == null || !events.isEmpty() ? version : before.version());
+        var goals = new ArrayList<>(List.of(Goal.available(model, request)));
         List<Resource> resources = definition.resources();
         if (resources != null
                 && !Set.copyOf(resources)
@@ -112,9 +114,13 @@ public final class Applying {
                                 .map(ModelResourcesChanged::resources)
                                 .orElse(List.of())))) {
             events.add(new ModelResourcesChanged(model.uuid(), version, resources));
+            goals.add(Goal.noticed(model, events.getLast()));
         }
         return new Change(
-                "model " + name, events.isEmpty() ? "unchanged" : before == null ? "created" : "changed", events, goal);
+                "model " + name,
+                events.isEmpty() ? "unchanged" : before == null ? "created" : "changed",
+                events,
+                goals);
     }
 
     private KnownModel resolve(ModelDefinition definition) {
@@ -171,11 +177,9 @@ public final class Applying {
                 .filter(before -> Json.write(before.specification()).equals(Json.write(given.specification())))
                 .isPresent();
         OptionalInt stated = Replicas.statedBy(given);
-        if (same && (stated.isEmpty() || stated.equals(application.statedScale()))) {
+        if (same && !application.hasExpired() && (stated.isEmpty() || stated.equals(application.statedScale()))) {
             return Change.none(
-                    label,
-                    Goal.active(
-                            application, application.lastRequest().orElseThrow().version()));
+                    label, Goal.active(application, application.lastRequest().orElseThrow()));
         }
         long version = application.nextVersion(now);
         boolean losesUnits = !given.specification().objects().isEmpty()
@@ -189,8 +193,10 @@ public final class Applying {
                 losesUnits
                         ? "changed; the objects replace its containers"
                         : application.exists() ? "changed" : "created",
-                new ApplicationDesired(model.uuid(), given.name(), version, given.scale(), given.specification()),
-                Goal.active(application, version));
+                Goal.active(
+                        application,
+                        new ApplicationDesired(
+                                model.uuid(), given.name(), version, given.scale(), given.specification())));
     }
 
     /** A misspelt name must not make a model, so one is created only from its definition. */
@@ -211,15 +217,13 @@ public final class Applying {
                 given.controllerUuid(), version, given.alias(), given.addresses(), given.caCert());
         Event before = controller.lastRequest().orElse(null);
         if (before != null && before.equals(added.apply(before.version()))) {
-            return Change.none(
-                    label, Goal.controller(controller, before.version(), ExternalControllerStatus.Status.CONNECTED));
+            return Change.none(label, Goal.controller(controller, before, ExternalControllerStatus.Status.CONNECTED));
         }
         long version = controller.nextVersion(now);
         return Change.of(
                 label,
                 before instanceof ExternalControllerAdded ? "changed" : "created",
-                added.apply(version),
-                Goal.controller(controller, version, ExternalControllerStatus.Status.CONNECTED));
+                Goal.controller(controller, added.apply(version), ExternalControllerStatus.Status.CONNECTED));
     }
 
     private <S extends Subject> S claim(S subject, Item definition) {

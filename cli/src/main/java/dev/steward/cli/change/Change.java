@@ -9,12 +9,13 @@ import java.util.List;
  * @param action such as {@code created} or {@code unchanged}
  * @param events none if all has been asked for before
  */
-public record Change(String subject, String action, List<Event> events, Goal goal) {
-    static Change of(String subject, String action, Event event, Goal goal) {
-        return new Change(subject, action, List.of(event), goal);
+public record Change(String subject, String action, List<Event> events, List<Goal> goals) {
+    /** Sends the goal's request. */
+    static Change of(String subject, String action, Goal goal) {
+        return new Change(subject, action, List.of(goal.request()), List.of(goal));
     }
 
     static Change none(String subject, Goal goal) {
-        return new Change(subject, "unchanged", List.of(), goal);
+        return new Change(subject, "unchanged", List.of(), List.of(goal));
     }
 }

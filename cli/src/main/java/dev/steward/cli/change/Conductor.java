@@ -206,6 +206,9 @@ public final class Conductor {
     }
 
     private Stop stop(Goal.State state, String sequel) {
+        if (state == Goal.State.OVERTAKEN) {
+            return Goal.answered(model, current).overtaken();
+        }
         MigrationStatus status =
                 (MigrationStatus) Goal.answered(model, current).report().orElse(null);
         if (state == Goal.State.FAILED) {

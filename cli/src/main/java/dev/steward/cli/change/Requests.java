@@ -6,16 +6,14 @@ import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Lookup;
 import dev.steward.cli.state.Replicas;
+import dev.steward.cli.view.StorageAdvice;
 import dev.steward.events.Text;
 import dev.steward.events.input.ApplicationDesired;
-import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.ExternalControllerRemoved;
-import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ExternalControllerStatus;
-import dev.steward.events.report.ModelStatus;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationStorage;
@@ -26,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,80 +38,44 @@ public record Requests(Instant now) {
         if (application.desired().isPresent() && application.statedScale().equals(OptionalInt.of(scale))) {
             return Change.none(
                     application.label(),
-                    Goal.active(
-                            application, application.lastRequest().orElseThrow().version()));
+                    Goal.active(application, application.lastRequest().orElseThrow()));
         }
-        long version = application.nextVersion(now);
-        return Change.of(
-                application.label(),
-                "scaled to " + scale,
-                new ApplicationScaled(model, application.name(), version, scale),
-                Goal.active(application, version));
+        var scaled = new ApplicationScaled(model, application.name(), application.nextVersion(now), scale);
+        return Change.of(application.label(), "scaled to " + scale, Goal.active(application, scaled));
     }
 
-    public Change remove(KnownApplication application, ApplicationStorage storage) {
-        ModelUuid model = Lookup.changeable(application.model()).uuid();
-        if (application.lastRequest().orElse(null) instanceof ApplicationRemoved before
-                && (before.storage() == storage || storage == ApplicationStorage.KEEP)) {
-            return Change.none(application.label(), Goal.removed(application, before.version()));
-        }
-        long version = application.nextVersion(now);
-        return Change.of(
-                application.label(),
-                "removal requested",
-                new ApplicationRemoved(model, application.name(), version, storage),
-                Goal.removed(application, version));
+    /** Without {@code storage}, the choice of a removal that stands is kept, and a new removal keeps the volumes. */
+    public Change remove(KnownApplication application, @Nullable ApplicationStorage storage) {
+        return new Removing(application, now).change(storage);
     }
 
     public Change remove(KnownController controller) {
         var removed = ExternalControllerStatus.Status.REMOVED;
         if (controller.lastRequest().orElse(null) instanceof ExternalControllerRemoved before) {
-            return Change.none(controller.label(), Goal.controller(controller, before.version(), removed));
+            return Change.none(controller.label(), Goal.controller(controller, before, removed));
         }
-        long version = controller.nextVersion(now);
-        return Change.of(
-                controller.label(),
-                "removal requested",
-                new ExternalControllerRemoved(controller.uuid(), version),
-                Goal.controller(controller, version, removed));
+        var request = new ExternalControllerRemoved(controller.uuid(), controller.nextVersion(now));
+        return Change.of(controller.label(), "removal requested", Goal.controller(controller, request, removed));
     }
 
     /** What is not given stays as an earlier request had it. {@code patience} is how long force waits. */
     public Change destroy(KnownModel model, @Nullable ModelStorage storage, @Nullable Duration patience) {
-        refuseIfReleased(model);
-        ModelDying before = model.latest(ModelDying.class).orElse(null);
-        LongFunction<ModelDying> dying = version -> before == null
-                ? new ModelDying(model.uuid(), version, patience != null, patience, storage, null)
-                : new ModelDying(
-                        model.uuid(),
-                        version,
-                        patience != null || before.force(),
-                        patience == null ? before.timeout() : patience,
-                        storage == null ? before.storage() : storage,
-                        before.resourcesVersion());
-        if (before != null && (model.hasEnded() || before.equals(dying.apply(before.version())))) {
-            return Change.none(model.label(), Goal.destroyed(model, before.version()));
-        }
-        long version = model.nextVersion(now);
-        return Change.of(model.label(), "destroy requested", dying.apply(version), Goal.destroyed(model, version));
+        refuseIfReleased(model, storage == ModelStorage.DESTROY ? "\n" + StorageAdvice.erasingByHand(model) : "");
+        return new Destroying(model, now).change(storage, patience);
     }
 
     public Change release(KnownModel model) {
         ModelReleased before = model.latest(ModelReleased.class).orElse(null);
         if (before != null) {
-            return Change.none(model.label(), Goal.released(model, before.version()));
+            return Change.none(model.label(), Goal.noticed(model, before));
         }
-        long version = model.nextVersion(now);
-        return Change.of(
-                model.label(),
-                "release requested",
-                new ModelReleased(model.uuid(), version),
-                Goal.released(model, version));
+        var request = new ModelReleased(model.uuid(), model.nextVersion(now));
+        return Change.of(model.label(), "release requested", Goal.noticed(model, request));
     }
 
     /** Says that these outside resources have gone, which a destroy may be waiting for. */
     public Change forget(KnownModel model, String kind, String name) {
-        refuseIfReleased(model);
+        refuseIfReleased(model, "");
         List<Resource> before = model.latest(ModelResourcesChanged.class)
                 .map(ModelResourcesChanged::resources)
                 .orElse(List.of());
@@ -126,16 +87,18 @@ public record Requests(Instant now) {
             throw Stop.refused("The " + model.label() + " has no outside resource " + Text.quoted(kind) + " named "
                     + Text.quoted(name) + ".");
         }
-        long version = model.nextVersion(now);
         return Change.of(
                 model.label(),
                 "no longer has " + kind + " " + name,
-                new ModelResourcesChanged(model.uuid(), version, after),
-                new Goal(model, ModelStatus.class, "resources", version, _ -> Goal.State.REACHED));
+                Goal.noticed(model, new ModelResourcesChanged(model.uuid(), model.nextVersion(now), after)));
     }
 
     private static void refuseIfUnscalable(String label, ApplicationDesired desired) {
         Specification specification = desired.specification();
+        if (specification.statusOnly()) {
+            throw Stop.refused("The " + label
+                    + " is statusOnly, so Steward does not scale it. Scale its StatefulSet with kubectl.");
+        }
         if (!specification.hasUnits() && !specification.objects().isEmpty()) {
             List<KubernetesObject> workloads = specification.scalableObjects();
             if (workloads.isEmpty()) {
@@ -157,9 +120,10 @@ public record Requests(Instant now) {
         }
     }
 
-    private static void refuseIfReleased(KnownModel model) {
+    private static void refuseIfReleased(KnownModel model, String advice) {
         if (model.latest(ModelReleased.class).isPresent()) {
-            throw Stop.refused("The " + model.label() + " has been released, so Steward no longer changes it.");
+            throw Stop.refused(
+                    "The " + model.label() + " has been released, so Steward no longer changes it." + advice);
         }
     }
 }

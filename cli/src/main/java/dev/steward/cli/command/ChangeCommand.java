@@ -1,6 +1,7 @@
 package dev.steward.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.steward.cli.Stop;
 import dev.steward.cli.change.Change;
@@ -69,7 +70,15 @@ abstract class ChangeCommand implements Runnable {
                     change -> terminal.say(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
             List<Goal> goals = dryRun || (!waits && limit == null)
                     ? List.of()
-                    : changes.stream().map(Change::goal).toList();
+                    : changes.stream()
+                            .flatMap(change -> change.goals().stream())
+                            .toList();
+            if (goals.isEmpty() && !dryRun) {
+                changes.stream()
+                        .filter(change -> !change.events().isEmpty())
+                        .flatMap(change -> change.goals().stream())
+                        .forEach(session::refuseIfLost);
+            }
             Goal.State outcome = goals.isEmpty()
                     ? null
                     : session.await(
@@ -90,23 +99,30 @@ abstract class ChangeCommand implements Runnable {
                             outcome,
                             goals.stream()
                                     .flatMap(goal -> goal.report().stream())
+                                    .distinct()
                                     .toList()),
                     false);
             if (outcome != null) {
-                conclude(outcome, goals, terminal);
+                conclude(outcome, goals, session, terminal);
             }
         }
     }
 
-    private static void conclude(Goal.State outcome, List<Goal> goals, Terminal terminal) {
+    private static void conclude(Goal.State outcome, List<Goal> goals, Session session, Terminal terminal) {
         if (outcome == Goal.State.REACHED) {
             terminal.say("Done.");
             return;
         }
-        List<Subject> behind = goals.stream()
-                .filter(goal -> goal.state() == outcome)
-                .map(Goal::subject)
-                .toList();
+        List<Goal> unreached =
+                goals.stream().filter(goal -> session.stateOf(goal) == outcome).toList();
+        if (outcome == Goal.State.OVERTAKEN) {
+            throw new Stop(
+                    Stop.FAILED,
+                    unreached.stream()
+                            .map(goal -> goal.overtaken().getMessage())
+                            .collect(joining("\n")));
+        }
+        List<Subject> behind = unreached.stream().map(Goal::subject).distinct().toList();
         terminal.say("");
         terminal.show(Explanation.of(behind.getFirst()), Instant.now());
         String which = behind.getFirst().label() + (behind.size() > 1 ? " and " + (behind.size() - 1) + " more" : "");

@@ -1,7 +1,5 @@
 package dev.steward.cli.command;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Requests;
 import dev.steward.cli.change.Session;
@@ -39,7 +37,8 @@ public final class RemoveCommand extends ChangeCommand {
     @Option(
             names = "--storage",
             paramLabel = "keep|destroy",
-            description = "The data on the application's volumes. Default: keep.")
+            description =
+                    "The data on the application's volumes. Default: keep, or the choice of a removal that stands.")
     @Nullable
     ApplicationStorage storage;
 
@@ -73,9 +72,7 @@ public final class RemoveCommand extends ChangeCommand {
             }
             return List.of(
                     resource.isEmpty()
-                            ? requests.remove(
-                                    session.lookup().application(name),
-                                    requireNonNullElse(storage, ApplicationStorage.KEEP))
+                            ? requests.remove(session.lookup().application(name), storage)
                             : requests.forget(session.lookup().model(name), resource.getFirst(), resource.getLast()));
         };
     }

@@ -138,6 +138,11 @@ public final class StatusCommand implements Runnable {
                             .flatMap(report -> report.leftovers().stream())
                             .toList())));
         }
+        reports.applications().stream()
+                .filter(report -> !report.warnings().isEmpty())
+                .findFirst()
+                .ifPresent(report -> terminal.say("For what to do about a warning, run `steward why "
+                        + session.world().model(report.modelUuid()).name() + "/" + report.name() + "`."));
         terminal.emit(reports, watch);
         if (models.isEmpty() && controllers.isEmpty()) {
             Terminal.print(

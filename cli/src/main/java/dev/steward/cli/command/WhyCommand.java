@@ -2,9 +2,7 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.change.Session;
 import dev.steward.cli.view.Explanation;
-import dev.steward.events.Topic;
 import java.time.Instant;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -26,7 +24,7 @@ public final class WhyCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Session session = kafka.open(Set.of(Topic.Kind.INPUT, Topic.Kind.REPORT))) {
+        try (Session session = kafka.open(Session.EVERYTHING)) {
             Explanation why = Explanation.of(session.lookup().modelOrApplication(name));
             output.terminal().show(why, Instant.now());
             output.terminal().emit(why, false);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,13 @@ public record DeadLetter(Delivery delivery) {
                 text(header(PARKING + "original-topic")),
                 partition.length == Integer.BYTES ? ByteBuffer.wrap(partition).getInt() : -1,
                 offset.length == Long.BYTES ? ByteBuffer.wrap(offset).getLong() : -1);
+    }
+
+    /** Returns the timestamp of the record that was parked. */
+    public Instant originTime() {
+        byte[] time = header(PARKING + "original-timestamp");
+        return Instant.ofEpochMilli(
+                time.length == Long.BYTES ? ByteBuffer.wrap(time).getLong() : -1);
     }
 
     /** What was cut from it, or the empty text. */
@@ -65,7 +73,7 @@ public record DeadLetter(Delivery delivery) {
         return delivery.headers().getOrDefault(name, new byte[0]);
     }
 
-    private static String text(byte @Nullable [] bytes) {
+    static String text(byte @Nullable [] bytes) {
         return bytes == null ? "" : new String(bytes, UTF_8);
     }
 }

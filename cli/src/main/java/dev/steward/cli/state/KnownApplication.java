@@ -2,6 +2,7 @@ package dev.steward.cli.state;
 
 import static java.util.Comparator.comparingLong;
 
+import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
@@ -16,10 +17,11 @@ import java.util.stream.Stream;
 public final class KnownApplication extends Subject {
     private final KnownModel model;
     private final ApplicationName name;
-    private long scaleVersion;
-    private int scale;
+    private final HighestEvent scaledByDesired;
 
     KnownApplication(KnownModel model, ApplicationName name) {
+        super(model.parked());
+        this.scaledByDesired = new HighestEvent(model.parked());
         this.model = model;
         this.name = name;
     }
@@ -64,6 +66,15 @@ public final class KnownApplication extends Subject {
                                 .isPresent());
     }
 
+    /** Returns whether Steward has dropped the latest specification, which then has to be sent again. */
+    public boolean hasExpired() {
+        return status().filter(report -> "Expired".equals(report.reason())
+                        && desired()
+                                .filter(event -> event.version() <= Versions.observed(report, event))
+                                .isPresent())
+                .isPresent();
+    }
+
     /** The scale that the events ask for. */
     public int wantedScale() {
         return statedScale().orElse(1);
@@ -71,31 +82,32 @@ public final class KnownApplication extends Subject {
 
     /** Returns the scale that the newest event states, also in a manifest, or nothing if no event states one. */
     public OptionalInt statedScale() {
-        return desired()
-                .filter(event -> event.version() > scaleVersion)
+        return Stream.of(latest(ApplicationScaled.class), desired(), scaledByDesired.event())
+                .<Event>flatMap(Optional::stream)
+                .filter(event -> event.version() > removedAt()
+                        && Replicas.statedBy(event).isPresent())
+                .max(comparingLong(Event::version))
                 .map(Replicas::statedBy)
-                .filter(OptionalInt::isPresent)
-                .orElse(scaleVersion > removedAt() ? OptionalInt.of(scale) : OptionalInt.empty());
+                .orElse(OptionalInt.empty());
     }
 
-    /** The highest event of its lane. */
+    /** The highest event of its lane. Of equal ones, a removal wins, and then a scale. */
     public Optional<Event> lastRequest() {
         return Stream.<Class<? extends Event>>of(
-                        ApplicationDesired.class, ApplicationScaled.class, ApplicationRemoved.class)
+                        ApplicationRemoved.class, ApplicationScaled.class, ApplicationDesired.class)
                 .<Event>flatMap(type -> latest(type).stream())
                 .max(comparingLong(Event::version));
     }
 
     @Override
+    Stream<Event> standingEvents() {
+        return Stream.concat(super.standingEvents(), scaledByDesired.event().stream());
+    }
+
+    @Override
     void note(Moment moment, int timelineLength) {
-        if (moment.message() instanceof ApplicationScaled event && event.version() >= scaleVersion) {
-            scaleVersion = event.version();
-            scale = event.scale();
-        } else if (moment.message() instanceof ApplicationDesired event
-                && event.scale() != null
-                && event.version() > scaleVersion) {
-            scaleVersion = event.version();
-            scale = event.scale();
+        if (moment.message() instanceof ApplicationDesired event && event.scale() != null) {
+            scaledByDesired.add(moment);
         }
         super.note(moment, timelineLength);
     }

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 public final class KnownController extends Subject {
     private final ControllerUuid uuid;
 
-    KnownController(ControllerUuid uuid) {
+    KnownController(ControllerUuid uuid, ParkedRecords parked) {
+        super(parked);
         this.uuid = uuid;
     }
 

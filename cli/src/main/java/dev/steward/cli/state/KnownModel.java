@@ -13,16 +13,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A model with its applications. */
 public final class KnownModel extends Subject {
     private final ModelUuid uuid;
     private final Map<String, KnownApplication> applications = new TreeMap<>();
-    private @Nullable MigrationPhaseChanged success;
+    private final HighestEvent success;
 
-    KnownModel(ModelUuid uuid) {
+    KnownModel(ModelUuid uuid, ParkedRecords parked) {
+        super(parked);
         this.uuid = uuid;
+        this.success = new HighestEvent(parked);
     }
 
     public ModelUuid uuid() {
@@ -70,7 +71,7 @@ public final class KnownModel extends Subject {
 
     /** The target of this event is the model's controller, unless {@code created} has overridden it. */
     public Optional<MigrationPhaseChanged> lastSuccess() {
-        return Optional.ofNullable(success);
+        return success.event().map(MigrationPhaseChanged.class::cast);
     }
 
     /** By name, with those that have been removed. */
@@ -97,9 +98,8 @@ public final class KnownModel extends Subject {
             return;
         }
         if (moment.message() instanceof MigrationPhaseChanged event
-                && event.phase().succeeded()
-                && (success == null || event.version() > success.version())) {
-            success = event;
+                && event.phase().succeeded()) {
+            success.add(moment);
         }
         super.note(moment, timelineLength);
     }

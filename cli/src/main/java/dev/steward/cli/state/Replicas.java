@@ -1,6 +1,8 @@
 package dev.steward.cli.state;
 
 import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
@@ -12,7 +14,15 @@ public final class Replicas {
     private Replicas() {}
 
     /** Returns the event's {@code scale}, or else the {@code replicas} in the manifest of its only workload. */
-    public static OptionalInt statedBy(ApplicationDesired event) {
+    public static OptionalInt statedBy(Event event) {
+        return switch (event) {
+            case ApplicationScaled scaled -> OptionalInt.of(scaled.scale());
+            case ApplicationDesired desired -> statedByDesired(desired);
+            default -> OptionalInt.empty();
+        };
+    }
+
+    private static OptionalInt statedByDesired(ApplicationDesired event) {
         if (event.scale() != null) {
             return OptionalInt.of(event.scale());
         }

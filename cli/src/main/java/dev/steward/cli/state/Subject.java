@@ -1,9 +1,9 @@
 package dev.steward.cli.state;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
+import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.MigrationReported;
@@ -21,10 +21,14 @@ import java.util.stream.Stream;
 
 /** The standing event and report of each type for one model, application or external controller. */
 public abstract sealed class Subject permits KnownModel, KnownApplication, KnownController {
-    private final Map<Class<?>, Moment> standing = new HashMap<>();
+    private final ParkedRecords parked;
+    private final Map<Class<?>, HighestEvent> events = new HashMap<>();
+    private final Map<Class<?>, Moment> reports = new HashMap<>();
     private final Deque<Moment> timeline = new ArrayDeque<>(0);
 
-    Subject() {}
+    Subject(ParkedRecords parked) {
+        this.parked = parked;
+    }
 
     /** The key of its events and reports. */
     public abstract String key();
@@ -32,24 +36,49 @@ public abstract sealed class Subject permits KnownModel, KnownApplication, Known
     /** What people call it, such as {@code application shop/db}. */
     public abstract String label();
 
-    /** The event of this type with the highest version, or the newest report. */
+    /** Returns the highest event of this type that has not been parked, or the newest report. */
     public <M extends Message> Optional<M> latest(Class<M> type) {
-        return Optional.ofNullable(standing.get(type)).map(moment -> type.cast(moment.message()));
+        return standing(type).map(moment -> type.cast(moment.message()));
     }
 
     /** When that event was sent, or since when the reports have had that report's status and reason. */
     public Instant since(Message latest) {
-        return requireNonNull(standing.get(latest.getClass())).time();
+        return standing(latest.getClass()).orElseThrow().time();
     }
 
-    /** Above every version seen for this subject in any lane, and no lower than the time in milliseconds. */
+    /**
+     * Returns one above the subject's highest version in any lane, so that a sender who counts is passed by one step only.
+     * A stored version that has no room above it is left out, or it would hold the other lanes too.
+     */
     public long nextVersion(Instant now) {
-        long highest = standing.values().stream()
-                .flatMap(moment -> moment.message() instanceof Report report
-                        ? report.observed().values().stream()
-                        : Stream.of(((Event) moment.message()).version()))
-                .reduce(0L, Math::max);
-        return Math.max(highest + 1, now.toEpochMilli());
+        long limit = Versions.highestAt(now.plus(Versions.CLOCK_SKEW));
+        Stream<Long> observed =
+                reports.values().stream().flatMap(moment -> ((Report) moment.message()).observed().values().stream());
+        return 1
+                + Stream.concat(observed, standingEvents().map(Event::version))
+                        .filter(version -> version <= limit)
+                        .reduce(0L, Math::max);
+    }
+
+    /** Returns what has won over this event, if anything has. */
+    public Optional<Overtaking> overtaking(Event event) {
+        return Overtaking.of(event, standingEvents().toList());
+    }
+
+    /** Returns whether an event of another type has this one's version, and wins over it. */
+    public boolean losesTie(Event event) {
+        return Overtaking.of(
+                        event,
+                        standingEvents()
+                                .filter(other -> other.version() == event.version())
+                                .toList())
+                .isPresent();
+    }
+
+    /** Returns whether an event of the same type and version has other data. A service will park one of the two. */
+    public boolean hasRivalOf(Event event) {
+        HighestEvent highest = events.get(event.getClass());
+        return highest != null && highest.hasRivalOf(event);
     }
 
     /** Oldest first. */
@@ -57,25 +86,38 @@ public abstract sealed class Subject permits KnownModel, KnownApplication, Known
         return timeline.stream().sorted(comparing(Moment::time)).toList();
     }
 
+    Stream<Event> standingEvents() {
+        return events.values().stream().flatMap(highest -> highest.event().stream());
+    }
+
+    ParkedRecords parked() {
+        return parked;
+    }
+
     void note(Moment moment, int timelineLength) {
-        Moment before = standing.get(moment.message().getClass());
-        if (before != null && before.message().equals(moment.message())) {
-            return;
+        Message message = moment.message();
+        if (latest(message.getClass()).filter(message::equals).isEmpty()) {
+            timeline.add(moment);
+            if (timeline.size() > timelineLength) {
+                timeline.remove(Collections.min(timeline, comparing(Moment::time)));
+            }
         }
-        timeline.add(moment);
-        if (timeline.size() > timelineLength) {
-            timeline.remove(Collections.min(timeline, comparing(Moment::time)));
-        }
-        // A unit's version is the provisioner's, and one agent's answer is not the subject's state.
-        if (!(moment.message() instanceof UnitDead || moment.message() instanceof MigrationReported)) {
-            standing.merge(moment.message().getClass(), moment, Subject::later);
+        switch (message) {
+            // A unit's version is the provisioner's, and one agent's answer is not the subject's state.
+            case UnitDead _, MigrationReported _ -> {}
+            case Event _ ->
+                events.computeIfAbsent(message.getClass(), _ -> new HighestEvent(parked))
+                        .add(moment);
+            default -> reports.merge(message.getClass(), moment, Subject::laterReport);
         }
     }
 
-    private static Moment later(Moment held, Moment arrived) {
-        if (arrived.message() instanceof Event event) {
-            return event.version() > ((Event) held.message()).version() ? arrived : held;
-        }
+    private Optional<Moment> standing(Class<?> type) {
+        HighestEvent highest = events.get(type);
+        return highest == null ? Optional.ofNullable(reports.get(type)) : highest.moment();
+    }
+
+    private static Moment laterReport(Moment held, Moment arrived) {
         var before = (Report) held.message();
         var report = (Report) arrived.message();
         if (report.sequence() < before.sequence()) {

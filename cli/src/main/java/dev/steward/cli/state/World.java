@@ -31,6 +31,7 @@ public final class World {
     private final Map<ControllerUuid, KnownController> controllers = new LinkedHashMap<>();
     private final Queue<DeadLetter> letters =
             new PriorityQueue<>(comparing(letter -> letter.delivery().time()));
+    private final ParkedRecords parked = new ParkedRecords();
     private long letterBytes;
     private long letterCount;
 
@@ -47,7 +48,7 @@ public final class World {
         }
         try {
             Message message = delivery.message();
-            note(new Moment(delivery.time(), message));
+            note(new Moment(delivery.time(), message, delivery.place()));
             return Optional.of(message);
         } catch (InvalidEventException _) {
             return Optional.empty();
@@ -70,11 +71,11 @@ public final class World {
 
     /** Known from now on, even if nothing has been said about it. */
     public KnownModel model(ModelUuid uuid) {
-        return models.computeIfAbsent(uuid, KnownModel::new);
+        return models.computeIfAbsent(uuid, _ -> new KnownModel(uuid, parked));
     }
 
     public KnownController controller(ControllerUuid uuid) {
-        return controllers.computeIfAbsent(uuid, KnownController::new);
+        return controllers.computeIfAbsent(uuid, _ -> new KnownController(uuid, parked));
     }
 
     public List<KnownModel> models() {
@@ -99,7 +100,12 @@ public final class World {
         return letterCount;
     }
 
+    public ParkedRecords parked() {
+        return parked;
+    }
+
     private void keep(DeadLetter letter) {
+        parked.add(letter);
         letters.add(letter);
         letterCount++;
         letterBytes += letter.delivery().record().serializedValueSize();

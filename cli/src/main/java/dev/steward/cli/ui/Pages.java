@@ -3,6 +3,7 @@ package dev.steward.cli.ui;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.steward.cli.state.History;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
@@ -20,6 +21,7 @@ import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.Phase;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -161,7 +163,8 @@ record Pages(World world, List<String> search, int page) {
         tables.add(Tables.leftovers(why.leftovers().stream().limit(ROWS).toList())
                 .outOf(why.leftovers().size()));
         tables.addAll(List.of(parts));
-        tables.add(Tables.timeline(subject.timeline().reversed(), world));
+        tables.add(Tables.timeline(
+                History.of(subject.timeline(), List.of(), world, Instant.now()).reversed(), world));
         tables.removeIf(table -> table.total() == 0);
         int pages = Stream.of(parts).mapToInt(Pages::pages).max().orElse(0);
         return new Page(Cell.of(subject.label()).text(), parent, why, migration, tables, pages);
@@ -197,7 +200,10 @@ record Pages(World world, List<String> search, int page) {
                         || matches(subject.label() + " " + subject.key()
                                 + status.apply(subject)
                                         .map(report -> " " + Standing.word(report) + " "
-                                                + requireNonNullElse(report.reason(), "") + " " + report.message())
+                                                + requireNonNullElse(report.reason(), "") + " "
+                                                + (report instanceof ApplicationStatus application
+                                                        ? Tables.messageWithWarnings(application)
+                                                        : report.message()))
                                         .orElse("")))
                 .sorted(comparing(subject -> standing(status.apply(subject))))
                 .toList();

@@ -32,7 +32,9 @@ final class Advice {
         String name = model == null ? "" : model.name();
         var advice = new LinkedHashSet<String>();
         if (report != null && report.reason() != null) {
-            advice.add(forReason(report.reason(), report instanceof ModelStatus, name));
+            String reason = report.reason();
+            advice.add(StorageAdvice.on(report, name)
+                    .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name)));
         }
         if (report instanceof ApplicationStatus application) {
             if ("UnitFailing".equals(report.reason()) && !application.units().isEmpty()) {
@@ -40,7 +42,7 @@ final class Advice {
             }
             ObjectAdvice.on(application, name).limit(NAMED).forEach(advice::add);
         }
-        warnings.forEach(warning -> advice.add(forReason(warning.reason(), false, name)));
+        warnings.forEach(warning -> advice.add(forWarning(warning.reason(), name)));
         if (subject instanceof KnownModel itself) {
             itself.latest(MigrationStatus.class)
                     .filter(migration -> migration.phase().running() && !itself.hasEnded())
@@ -62,6 +64,13 @@ final class Advice {
                 && !awaited.isEmpty()) {
             advice.add("To stop waiting, and have what remains listed: `steward destroy " + name
                     + " --force --timeout 5m`.");
+        }
+        if (subject instanceof KnownModel itself
+                && report instanceof ModelStatus status
+                && status.status() == ModelStatus.Status.REMOVED
+                && status.reason() == null
+                && !StorageAdvice.volumesLeft(status).isEmpty()) {
+            advice.add("Steward no longer changes the volumes that are left. " + StorageAdvice.erasingByHand(itself));
         }
         advice.remove("");
         return List.copyOf(advice);
@@ -96,17 +105,13 @@ final class Advice {
                 "Leave the object out or, if its kind is namespaced, have Steward's operator add the kind to steward.provisioner.allowed-kinds.";
             case "FieldImmutable" ->
                 "Kubernetes cannot change that field. Put it back, or rename the object. Or leave the object out, apply, and add it again.";
-            case "ClaimDeleting" ->
-                "The claim goes when its pod does. To save the data, find its volume with `kubectl -n " + model
-                        + " get pvc`, and run `kubectl patch pv VOLUME -p '{\"spec\":{\"persistentVolumeReclaimPolicy\":\"Retain\"}}'` now.";
-            case "ScaleIgnored" -> "Set the replicas in the workload's manifest or in its autoscaler, and apply again.";
             case "Unschedulable" -> "Add a node that fits, or ask for less in resources and constraints.";
-            case "ClaimUnbound" -> "Check that the storage class exists and can make a volume of this size.";
-            case "PodsRefused" -> "Change the specification, or the quota or rule that the message names.";
+            case "PodsRefused" ->
+                "Ask for less and apply again, or change the quota or rule that the message names. `kubectl -n " + model
+                        + " describe resourcequota,limitrange` shows the limits. Steward goes on by itself once the pods fit.";
             case "UnitsDying" -> "Each dying unit has to send steward.unit.dead, or else its timeout ends the wait.";
             case "TrustNotAllowed", "PrivilegeNotAllowed" ->
                 "Do without, or have Steward's operator add this model to the setting that the message names.";
-            case "StorageFixed" -> "Put that field back, or remove the application and deploy it again.";
             case "NameReserved", "SecretForbidden", "PodTemplateForbidden", "ObjectForbidden", "CharmFormat" ->
                 "Change what the message names, and apply again.";
             case "ClusterUnreachable" -> "Steward goes on by itself once Kubernetes answers.";
@@ -115,6 +120,22 @@ final class Advice {
                 "Renew Steward's credential for Kubernetes. It is read again without a restart.";
             case "ControllerUnreachable", "WrongCertificate", "WrongController", "ForbiddenAddress" ->
                 "Check the controller's addresses, UUID and CA, and apply it again if they have changed.";
+            default -> "";
+        };
+    }
+
+    private static String forWarning(String reason, String model) {
+        return switch (reason) {
+            case "ScaleIgnored" -> "Set the replicas in the workload's manifest or in its autoscaler, and apply again.";
+            case "VolumeReplaced" ->
+                "The data that was on the old volume is not on the new one. If `kubectl get pv` still has the old volume, copy the data from it, and otherwise restore a backup. The warning goes with the next change that you apply.";
+            case "PasswordReplaced" ->
+                "Give the controller the new passwordHash from `steward status " + model
+                        + " -o json`, or the application cannot log in. The warning goes with the next change that you apply.";
+            case "ForeignChange" ->
+                "Steward keeps what others add. To own that change, put it into the specification and apply again. To drop it, undo it with kubectl.";
+            case "Repaired" ->
+                "Steward puts back what the specification states. To keep that change, put it into the specification and apply again. If a tool keeps making it, stop the tool, or leave the field out of the specification; for replicas, set autoscaled.";
             default -> "";
         };
     }

@@ -2,6 +2,8 @@ package dev.steward.cli.view;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.steward.cli.state.History;
+import dev.steward.cli.state.Overtaking;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
@@ -19,8 +21,17 @@ import dev.steward.events.value.Address;
 import java.util.stream.Stream;
 
 /** An event in a few words. */
-final class EventLine {
+public final class EventLine {
     private EventLine() {}
+
+    public static String of(Overtaking overtaking) {
+        return "overtaken " + (overtaking.wholly() ? "wholly" : "in part") + " by: " + of(overtaking.by());
+    }
+
+    static String of(History.Parking parking) {
+        return (parking.letter() == null ? "not valid" : "parked as dead letter " + parking.letter())
+                + (parking.cause().isEmpty() ? "" : ": " + parking.cause());
+    }
 
     static String of(Event event) {
         String words = switch (event) {

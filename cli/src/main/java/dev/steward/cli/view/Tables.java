@@ -2,13 +2,14 @@ package dev.steward.cli.view;
 
 import static dev.steward.cli.view.Table.row;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.steward.cli.kafka.DeadLetter;
 import dev.steward.cli.kafka.ReportLine;
+import dev.steward.cli.state.History;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.Standing;
 import dev.steward.cli.state.World;
 import dev.steward.events.input.Event;
@@ -18,6 +19,7 @@ import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
+import dev.steward.events.report.Warning;
 import dev.steward.events.value.Resource;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +60,7 @@ public final class Tables {
                                 .map(report -> report.readyUnits() + "/" + report.scale())
                                 .orElse(""),
                         application.status().map(ApplicationStatus::addresses).orElse(List.of()),
-                        message(application.status())));
+                        application.status().map(Tables::messageWithWarnings).orElse("")));
     }
 
     public static Table units(List<Unit> units) {
@@ -142,16 +144,29 @@ public final class Tables {
                 letter -> row(letter.id(), letter.delivery().time(), letter.origin(), letter.cause()));
     }
 
-    public static Table timeline(List<Moment> moments, World world) {
-        return Table.of("Timeline", "Time, Kind, What", moments, moment -> switch (moment.message()) {
+    public static Table timeline(List<History.Entry> entries, World world) {
+        return Table.of("Timeline", "Time, Kind, What", entries, entry -> switch (entry.message()) {
             case Report report ->
-                row(moment.time(), new Cell("report", Standing.of(report), null, null), line(report, world));
-            default ->
-                row(
-                        moment.time(),
-                        "event",
-                        world.subjectOf(moment.message()).label() + ": " + EventLine.of((Event) moment.message()));
+                row(entry.time(), new Cell("report", Standing.of(report), null, null), line(report, world));
+            case Event event -> eventRow(entry, world.subjectOf(event).label() + ": " + EventLine.of(event));
+            case null, default -> eventRow(entry, entry.type().isEmpty() ? "a record" : entry.type());
         });
+    }
+
+    private static List<Cell> eventRow(History.Entry entry, String what) {
+        if (entry.parked() != null) {
+            return row(
+                    entry.time(),
+                    new Cell("parked", Standing.BAD, null, null),
+                    what + "; " + EventLine.of(entry.parked()));
+        }
+        if (entry.overtaken() != null) {
+            return row(
+                    entry.time(),
+                    new Cell("overtaken", Standing.GONE, null, null),
+                    what + "; " + EventLine.of(entry.overtaken()));
+        }
+        return row(entry.time(), "event", what);
     }
 
     /** The report on one line, with its model's name. */
@@ -161,6 +176,13 @@ public final class Tables {
 
     private static Cell status(Optional<? extends Report> report) {
         return report.map(Cell::status).orElse(UNANSWERED);
+    }
+
+    /** Returns the report's message, after the reasons of its warnings. */
+    public static String messageWithWarnings(ApplicationStatus report) {
+        String reasons =
+                report.warnings().stream().map(Warning::reason).distinct().collect(joining(", "));
+        return reasons.isEmpty() ? report.message() : ("Warnings: " + reasons + ". " + report.message()).strip();
     }
 
     private static String message(Optional<? extends Report> report) {

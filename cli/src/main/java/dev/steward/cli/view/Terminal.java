@@ -68,7 +68,7 @@ public record Terminal(PrintWriter out, Terminal.Format format, boolean colour) 
             say("What to do:");
             why.advice().forEach(sentence -> say("  " + sentence));
         } else if (why.waitingFor().isEmpty() && why.reason() == null) {
-            say("It waits for nothing.");
+            say(why.warnings().isEmpty() ? "It waits for nothing." : "Look at the warnings above.");
         }
     }
 

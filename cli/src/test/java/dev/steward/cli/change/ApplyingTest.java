@@ -203,6 +203,7 @@ class ApplyingTest {
                         + " spec: {scaleTargetRef: {kind: Deployment, name: web}}}"),
                 "its autoscaler, HorizontalPodAutoscaler a");
         assertScaleRefused(DB.replace("scale: 2", "autoscaled: true"), "left to an autoscaler");
+        assertScaleRefused("{kind: Application, model: shop, name: db, statusOnly: true}", "is statusOnly");
     }
 
     @Test

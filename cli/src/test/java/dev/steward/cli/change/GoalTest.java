@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.cli.ObjectReports;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.World;
+import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,10 @@ class GoalTest {
         KnownApplication application =
                 ObjectReports.report(new World(0), reason, new ObjectStatus("Job", "a", status, ""));
 
-        assertThat(Goal.active(application, 1).state()).isEqualTo(expected);
+        assertThat(Goal.active(
+                                application,
+                                new ApplicationScaled(application.model().uuid(), application.name(), 1, 2))
+                        .state())
+                .isEqualTo(expected);
     }
 }

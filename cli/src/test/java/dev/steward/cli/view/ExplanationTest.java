@@ -7,6 +7,7 @@ import static dev.steward.events.report.ApplicationStatus.Status.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.ObjectReports;
+import dev.steward.cli.Shop;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.World;
 import dev.steward.events.report.ObjectStatus;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplanationTest {
@@ -55,12 +57,56 @@ class ExplanationTest {
                 "KindNotAllowed",
                 "ObjectForbidden",
                 "FieldImmutable",
-                "ClaimDeleting"
+                "ClaimDeleting",
+                "ClaimMismatch",
+                "PodsRefused"
             })
     void aReasonThatNeedsAPersonHasAdviceBesideThatOfTheWarning(String reason) {
         KnownApplication application = ObjectReports.report(world, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
 
-        assertThat(Explanation.of(application).advice()).hasSize(2).noneMatch(it -> it.contains("describe"));
+        assertThat(Explanation.of(application).advice()).hasSize(2).noneMatch(it -> it.contains("describe job"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"VolumeReplaced", "PasswordReplaced", "ForeignChange", "Repaired", "ScaleIgnored"})
+    void anActiveApplicationsWarningIsShownWithAdvice(String reason) {
+        var shop = new Shop().deployed().warns(reason);
+
+        terminal.show(Explanation.of(shop.db()), Instant.EPOCH);
+
+        assertThat(out.toString()).containsSubsequence(reason, "What to do:").doesNotContain("waits for nothing");
+        assertThat(Explanation.of(shop.model()).advice())
+                .isEqualTo(Explanation.of(shop.db()).advice());
+        assertThat(Tables.applications(List.of(shop.db()))
+                        .rows()
+                        .getFirst()
+                        .getLast()
+                        .text())
+                .contains(reason);
+    }
+
+    @Test
+    void aWarningThatTheClientDoesNotKnowIsNotWaitingForNothing() {
+        terminal.show(Explanation.of(new Shop().deployed().warns("SomethingNew").db()), Instant.EPOCH);
+
+        assertThat(out.toString()).contains("SomethingNew").doesNotContain("waits for nothing");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            StorageFixed   | StatefulSet           | give the storage a new name
+            ClaimMismatch  | StatefulSet           | give the storage a new name
+            ClaimUnbound   | StatefulSet           | `kubectl -n shop delete pvc CLAIM`
+            ClaimUnbound   | PersistentVolumeClaim | give the claim a new name
+            StorageFixed   | PersistentVolumeClaim | give the claim a new name
+            FieldImmutable | PersistentVolumeClaim | give the claim a new name
+            """)
+    void adviceOnStorageGetsPastTheClaimThatARemovalKeeps(String reason, String kind, String way) {
+        KnownApplication application = ObjectReports.report(world, reason, new ObjectStatus(kind, "db", BLOCKED, ""));
+
+        assertThat(Explanation.of(application).advice().getFirst())
+                .contains(way)
+                .doesNotContain("leave the object out");
     }
 
     @Test

@@ -9,7 +9,6 @@ import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class Codec {
     /** The {@code content-type} header that goes with {@link #encode}. */
     public static final String CONTENT_TYPE = "application/cloudevents+json; charset=UTF-8";
-
-    /** A sender chooses its record's timestamp. Kafka's default is to accept one that is this far ahead. */
-    private static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
     private Codec() {}
 
@@ -78,7 +74,7 @@ public final class Codec {
 
     private static Envelope requireRoom(Envelope envelope, Instant sent) {
         if (envelope.data() instanceof Event event) {
-            Instant latest = Instant.now().plus(CLOCK_SKEW);
+            Instant latest = Instant.now().plus(Versions.CLOCK_SKEW);
             try {
                 Versions.requireRoom(event, sent.isAfter(latest) ? latest : sent);
             } catch (InvalidEventException e) {

@@ -11,6 +11,7 @@ import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Report;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
@@ -97,10 +98,7 @@ public final class ManagedModel {
 
     public ModelStatus awaitModel(String what, Predicate<ModelStatus> test) {
         return platform.await(
-                ModelStatus.class,
-                uuid,
-                "the model: " + what,
-                test.and(report -> Platform.reflects(report, modelVersion)));
+                ModelStatus.class, uuid, "the model: " + what, test.and(report -> reflects(report, modelVersion)));
     }
 
     public ApplicationStatus await(String application, ApplicationStatus.Status status) {
@@ -113,7 +111,7 @@ public final class ManagedModel {
                 ApplicationStatus.class,
                 uuid + "/" + application,
                 application + ": " + what,
-                test.and(report -> Platform.reflects(report, version)));
+                test.and(report -> reflects(report, version)));
     }
 
     public MigrationStatus await(MigrationStatus.Outcome outcome) {
@@ -125,7 +123,12 @@ public final class ManagedModel {
                 MigrationStatus.class,
                 uuid,
                 "the migration: " + what,
-                test.and(report -> Platform.reflects(report, migrationVersion)));
+                test.and(report -> reflects(report, migrationVersion)));
+    }
+
+    /** Version 0 stands for a subject about which nothing has been sent from here. */
+    private static boolean reflects(Report report, long version) {
+        return version == 0 || Platform.reflects(report, version);
     }
 
     private void sendAbout(String application, LongFunction<Event> event) {

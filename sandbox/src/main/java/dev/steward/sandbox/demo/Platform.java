@@ -70,9 +70,9 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    /** Whether the report reflects the event of this version. It serves for any lane, as no two events share one. */
+    /** Whether the report reflects the event of this version, and no newer one of its lane. No two lanes share a version here. */
     public static boolean reflects(Report report, long version) {
-        return report.observed().values().stream().anyMatch(seen -> seen >= version);
+        return report.observed().containsValue(version);
     }
 
     private void read() {

@@ -1,0 +1,58 @@
+package dev.steward.cli.change;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.steward.cli.Stop;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Lookup;
+import dev.steward.cli.view.StorageAdvice;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.value.ApplicationStorage;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a removal can still change about an application, and refuses a choice of storage that comes too late. */
+record Removing(KnownApplication application, Instant now) {
+    Change change(@Nullable ApplicationStorage storage) {
+        KnownModel model = application.model();
+        if (storage == ApplicationStorage.DESTROY && model.hasEnded()) {
+            throw Stop.refused("The " + model.label()
+                    + " has been removed or released, so Steward can no longer erase the data of " + application.name()
+                    + ".\n" + StorageAdvice.erasingByHand(model));
+        }
+        Lookup.changeable(model);
+        if (application.lastRequest().orElse(null) instanceof ApplicationRemoved before) {
+            Goal goal = Goal.removed(application, before);
+            boolean erased = before.storage() == ApplicationStorage.DESTROY && goal.state() == Goal.State.REACHED;
+            boolean claimsRemain = application
+                    .status()
+                    .map(ApplicationStatus::retainedVolumes)
+                    .filter(claims -> !claims.isEmpty())
+                    .isPresent();
+            if (storage == ApplicationStorage.KEEP && erased && !claimsRemain) {
+                throw Stop.refused(
+                        "The " + application.label()
+                                + " has already been removed with --storage destroy, so its data can no longer be kept. It needs a backup.");
+            }
+            if (storage == null && before.storage() == ApplicationStorage.DESTROY && !erased) {
+                return new Change(
+                        application.label(),
+                        "unchanged; its volumes are being erased, and --storage keep saves those that are left",
+                        List.of(),
+                        List.of(goal));
+            }
+            if (storage == null || (storage == before.storage() && !(erased && claimsRemain))) {
+                return Change.none(application.label(), goal);
+            }
+        }
+        var request = new ApplicationRemoved(
+                model.uuid(),
+                application.name(),
+                application.nextVersion(now),
+                requireNonNullElse(storage, ApplicationStorage.KEEP));
+        return Change.of(application.label(), "removal requested", Goal.removed(application, request));
+    }
+}

@@ -1,0 +1,184 @@
+package dev.steward.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steward.cli.kafka.Delivery;
+import dev.steward.cli.kafka.EventSender;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Moment;
+import dev.steward.cli.state.World;
+import dev.steward.events.MessageType;
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Warning;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+
+/** The model shop with its application db, as a client reads them from Kafka. Each record is a millisecond after the last. */
+public final class Shop {
+    public static final Instant NOW = Instant.parse("2025-01-01T00:00:00Z");
+    public static final ModelUuid UUID = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
+    private static final ApplicationName DB = new ApplicationName("db");
+
+    public final World world = new World(100);
+    private long records;
+
+    public Shop() {
+        sees(new ModelCreated(UUID, 1, new ModelName("shop"), false, null, null));
+    }
+
+    public static ApplicationDesired desired(long version, Integer scale) {
+        return new ApplicationDesired(
+                UUID,
+                DB,
+                version,
+                scale,
+                Json.read(
+                        "{\"containers\":[{\"name\":\"db\",\"image\":\"db:" + version + "\"}]}", Specification.class));
+    }
+
+    public static ApplicationScaled scaled(long version, int scale) {
+        return new ApplicationScaled(UUID, DB, version, scale);
+    }
+
+    public static ApplicationRemoved removed(long version, ApplicationStorage storage) {
+        return new ApplicationRemoved(UUID, DB, version, storage);
+    }
+
+    public KnownModel model() {
+        return world.model(UUID);
+    }
+
+    public KnownApplication db() {
+        return model().application(DB);
+    }
+
+    /** Has the model available and db active, both at version 1. */
+    public Shop deployed() {
+        return sees(desired(1, 1))
+                .reportsModel(Map.of("created", 1L), ModelStatus.Status.AVAILABLE, null)
+                .reports(1, ApplicationStatus.Status.ACTIVE, null);
+    }
+
+    public Shop sees(Event... events) {
+        Stream.of(events).map(this::record).forEach(world::note);
+        return this;
+    }
+
+    /** Returns the event's record, which has not been read yet. */
+    public Delivery record(Event event) {
+        return record(MessageType.of(event).topic(), EventSender.encode(event));
+    }
+
+    public Delivery record(Topic topic, byte[] value) {
+        long offset = records++;
+        return new Delivery(
+                topic,
+                new ConsumerRecord<>(
+                        topic.nameUnder("steward"),
+                        0,
+                        offset,
+                        NOW.toEpochMilli() + offset,
+                        TimestampType.CREATE_TIME,
+                        0,
+                        value.length,
+                        null,
+                        value,
+                        new RecordHeaders(),
+                        Optional.empty()));
+    }
+
+    public Delivery letter(Delivery parked, String cause) {
+        Delivery letter = record(Topic.DEAD_LETTERS, parked.record().value());
+        letter.record()
+                .headers()
+                .add("kafka_dlt-exception-message", cause.getBytes(UTF_8))
+                .add("kafka_dlt-original-topic", parked.place().topic().getBytes(UTF_8))
+                .add("kafka_dlt-original-partition", new byte[Integer.BYTES])
+                .add("kafka_dlt-original-offset", bytes(parked.place().offset()))
+                .add("kafka_dlt-original-timestamp", bytes(parked.time().toEpochMilli()));
+        return letter;
+    }
+
+    public Shop reports(long version, ApplicationStatus.Status status, String reason, String... retained) {
+        return report(version, status, reason, List.of(retained), List.of());
+    }
+
+    public Shop warns(String reason) {
+        return report(1, ApplicationStatus.Status.ACTIVE, null, List.of(), List.of(new Warning(reason, "Look.", NOW)));
+    }
+
+    public Shop reportsModel(Map<String, Long> observed, ModelStatus.Status status, String reason, String... volumes) {
+        List<Resource> leftovers = Stream.of(volumes)
+                .map(volume -> new Resource("PersistentVolume", volume))
+                .toList();
+        world.note(new Moment(
+                NOW.plusMillis(records++),
+                new ModelStatus(
+                        records,
+                        observed,
+                        UUID,
+                        new ModelName("shop"),
+                        status,
+                        reason,
+                        "",
+                        List.of(),
+                        leftovers,
+                        null)));
+        return this;
+    }
+
+    private Shop report(
+            long version,
+            ApplicationStatus.Status status,
+            String reason,
+            List<String> retained,
+            List<Warning> warnings) {
+        world.note(new Moment(
+                NOW.plusMillis(records++),
+                new ApplicationStatus(
+                        records,
+                        Map.of("application", version),
+                        UUID,
+                        DB,
+                        status,
+                        reason,
+                        "",
+                        1,
+                        1,
+                        retained,
+                        false,
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        warnings)));
+        return this;
+    }
+
+    private static byte[] bytes(long number) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.cli.Stop;
+import dev.steward.cli.change.Change;
+import dev.steward.cli.change.Goal;
+import dev.steward.cli.change.Requests;
+import dev.steward.cli.change.Session;
+import dev.steward.cli.kafka.Connection;
+import dev.steward.events.Limits;
+import dev.steward.events.Versions;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The client beside a platform that sends for the same subjects, and beside itself. */
+class ClientRequestsIT {
+    private static final ApplicationName DB = new ApplicationName("db");
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    @SideBySide
+    void aSenderWhoCountsIsPassedByOneStepAndAWaitEndsWhenItIsOvertaken() {
+        ManagedModel model = deployed(Specifications.PLAIN);
+        String db = model.name() + "/db";
+        long counted = model.await("db", ACTIVE).observed().get("application");
+
+        assertThat(CommandRun.of("scale --wait -o json", db, 2)
+                        .json()
+                        .at("/reports/0/observed/application")
+                        .asLong())
+                .isEqualTo(counted + 1);
+
+        try (Session session = session()) {
+            Change change = scale(session, db, 3);
+            session.send(change.events());
+            suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, counted + 3, 1));
+            await().until(() ->
+                    CommandRun.of("history", db).ending(0).matches("(?s).*active, 1/1.*active, 2/2.*active, 1/1.*"));
+            session.catchUp();
+
+            assertThat(session.await(change.goals(), PATIENCE, _ -> {})).isEqualTo(Goal.State.OVERTAKEN);
+        }
+        suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, counted, 9));
+        assertThat(CommandRun.of("history", db).ending(0))
+                .containsPattern("overtaken .*scaled to 9 .*; overtaken wholly by: scaled to 1");
+    }
+
+    @SideBySide
+    void ofTwoClientsThatTakeOneVersionOnlyOneSucceeds() {
+        String db = deployed(Specifications.PLAIN).name() + "/db";
+        try (Session first = session();
+                Session second = session()) {
+            Change won = scale(first, db, 2);
+            Change lost = scale(second, db, 3);
+            first.send(won.events());
+            second.send(lost.events());
+
+            assertThatThrownBy(() -> second.refuseIfLost(lost.goals().getFirst()))
+                    .hasMessageContaining("took the same version");
+            assertThatThrownBy(() -> second.await(lost.goals(), PATIENCE, _ -> {}))
+                    .hasMessageContainingAll("Steward parked the event", "took the same version");
+            assertThat(first.await(won.goals(), PATIENCE, _ -> {})).isEqualTo(Goal.State.REACHED);
+        }
+        assertThat(CommandRun.of("history", db).ending(0)).containsPattern("parked .*scaled to 3 .*as dead letter");
+        assertThat(CommandRun.of("scale --wait", db, 3).ending(0)).contains("active, 3/3");
+    }
+
+    @SideBySide
+    void noEventKeepsTheClientFromChangingUnlockingOrDestroying() {
+        ManagedModel model = deployed(Specifications.WITH_STORAGE);
+        String name = model.name().value();
+        try (var target = StandInController.start()) {
+            for (long version : List.of(Limits.VERSION, Limits.VERSION - 1, Versions.highestAt(Instant.now()))) {
+                suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, version, 0));
+                suite.platform()
+                        .send(_ -> new MigrationPhaseChanged(
+                                model.uuid(),
+                                version,
+                                new MigrationId("m"),
+                                Phase.QUIESCE,
+                                target.details(),
+                                List.of()));
+            }
+            suite.platform().send(_ -> new ModelDying(model.uuid(), Limits.VERSION, false, null, null, null));
+            suite.platform().await(MigrationStatus.class, model.uuid(), "the lock", MigrationStatus::locked);
+        }
+
+        CommandRun.of("migrate --abort", name).ending(0);
+        assertThat(CommandRun.of("scale --wait", name + "/db", 2).ending(0)).contains("active, 2/2");
+        assertThat(CommandRun.of("destroy --yes --wait --storage destroy", name).ending(0))
+                .contains("): removed");
+        await().untilAsserted(() -> assertThat(
+                        CommandRun.of("history", name).ending(0).lines())
+                .filteredOn(line -> line.matches(".*parked as dead letter.*room for the versions after it"))
+                .hasSize(5));
+    }
+
+    @SideBySide
+    void aDestroyThatCanNoLongerEraseFailsWithACommandThatDoes() {
+        ManagedModel model = deployed(Specifications.WITH_STORAGE);
+        model.destroy(ModelStorage.RELEASE);
+        String volume =
+                model.await(ModelStatus.Status.REMOVED).leftovers().getFirst().name();
+
+        String refusal =
+                CommandRun.of("destroy --yes --storage destroy", model.name()).ending(Stop.REFUSED);
+
+        MatchResult command = Pattern.compile("`kubectl patch pv (\\S+) -p '(.*)'`")
+                .matcher(refusal)
+                .results()
+                .findFirst()
+                .orElseThrow();
+        var kept = Suite.kubernetes().persistentVolumes().withName(volume);
+        assertThat(command.group(1)).isEqualTo(volume);
+        kept.patch(PatchContext.of(PatchType.STRATEGIC_MERGE), command.group(2));
+        await().until(() -> kept.get() == null);
+    }
+
+    private ManagedModel deployed(String specification) {
+        ManagedModel model = suite.newModel();
+        model.create(null);
+        model.deploy("db", 1, specification);
+        model.await("db", ACTIVE);
+        return model;
+    }
+
+    private static Session session() {
+        var session = new Session(Connection.to(Suite.sandbox().kafkaBootstrap()), Session.EVERYTHING);
+        session.catchUp();
+        return session;
+    }
+
+    private static Change scale(Session session, String application, int scale) {
+        return new Requests(Instant.now()).scale(session.lookup().application(application), scale);
+    }
+}
