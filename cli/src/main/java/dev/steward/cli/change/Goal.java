@@ -106,6 +106,7 @@ public record Goal(Subject subject, Class<? extends Report> type, Event request,
         });
     }
 
+    /** A removal that would erase a deleted claim's volume waits for a person. */
     static Goal removed(KnownApplication application, ApplicationRemoved request) {
         return new Goal(
                 application,
@@ -113,7 +114,9 @@ public record Goal(Subject subject, Class<? extends Report> type, Event request,
                 request,
                 report -> ((ApplicationStatus) report).status() == ApplicationStatus.Status.REMOVED
                         ? State.REACHED
-                        : Standing.of(report) == Standing.GONE ? State.FAILED : State.PENDING);
+                        : Standing.of(report) == Standing.GONE || "ClaimDeleting".equals(report.reason())
+                                ? State.FAILED
+                                : State.PENDING);
     }
 
     static Goal controller(KnownController controller, Event request, ExternalControllerStatus.Status wanted) {

@@ -105,6 +105,9 @@ final class Advice {
                 "Leave the object out or, if its kind is namespaced, have Steward's operator add the kind to steward.provisioner.allowed-kinds.";
             case "FieldImmutable" ->
                 "Kubernetes cannot change that field. Put it back, or rename the object. Or leave the object out, apply, and add it again.";
+            case "Contested" ->
+                "Stop the tool that the message names, or make the specification agree with it and apply again. For replicas, set autoscaled.";
+            case "TooLarge" -> "Lower the scale, or split the application into several, and apply again.";
             case "Unschedulable" -> "Add a node that fits, or ask for less in resources and constraints.";
             case "PodsRefused" ->
                 "Ask for less and apply again, or change the quota or rule that the message names. `kubectl -n " + model
@@ -129,6 +132,9 @@ final class Advice {
             case "ScaleIgnored" -> "Set the replicas in the workload's manifest or in its autoscaler, and apply again.";
             case "VolumeReplaced" ->
                 "The data that was on the old volume is not on the new one. If `kubectl get pv` still has the old volume, copy the data from it, and otherwise restore a backup. The warning goes with the next change that you apply.";
+            case "ClaimMismatch" ->
+                "A claim that was kept from an earlier deployment is used as it is, and deploying again would keep it too. State in the specification what it has."
+                        + " Or, to start on an empty volume, give the storage a new name, remove the application and apply again. The old claim stays for you to copy from.";
             case "PasswordReplaced" ->
                 "Give the controller the new passwordHash from `steward status " + model
                         + " -o json`, or the application cannot log in. The warning goes with the next change that you apply.";

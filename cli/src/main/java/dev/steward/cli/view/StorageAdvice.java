@@ -71,10 +71,7 @@ public final class StorageAdvice {
                                         : "run `" + remove + "`, delete the pending claim with `" + kubectl
                                                 + " delete pvc CLAIM`, and apply again. A pending claim holds no data.");
                     case "ClaimMismatch" ->
-                        "That claim was kept from an earlier deployment, and Kubernetes cannot change it. To use it, put back what the message says that it has."
-                                + " To start on an empty volume and keep the old one, give the storage a new name, run `"
-                                + remove + "`, and apply again."
-                                + " If you do not need its data, delete the claim as the message says.";
+                        "That claim was kept from an earlier deployment, and deploying again would keep it too. It holds no data, so run the command in the message.";
                     case "StorageFixed" ->
                         aboutStatedClaim
                                 ? RENAME_CLAIM

@@ -102,6 +102,15 @@ class StorageChoiceTest {
                 .containsExactly(removed(3, ApplicationStorage.DESTROY));
     }
 
+    @Test
+    void aWaitForARemovalEndsWhenADeletedClaimHoldsIt() {
+        Goal goal = requests.remove(shop.db(), null).goals().getFirst();
+
+        shop.reports(2, ApplicationStatus.Status.BLOCKED, "ClaimDeleting");
+
+        assertThat(goal.state()).isEqualTo(Goal.State.FAILED);
+    }
+
     private void destroyed(ModelStorage storage, ModelStatus.Status status, String reason, String... volumes) {
         shop.sees(dying(2, storage)).reportsModel(Map.of("created", 1L, "dying", 2L), status, reason, volumes);
     }

@@ -59,6 +59,8 @@ class ExplanationTest {
                 "FieldImmutable",
                 "ClaimDeleting",
                 "ClaimMismatch",
+                "Contested",
+                "TooLarge",
                 "PodsRefused"
             })
     void aReasonThatNeedsAPersonHasAdviceBesideThatOfTheWarning(String reason) {
@@ -68,7 +70,15 @@ class ExplanationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"VolumeReplaced", "PasswordReplaced", "ForeignChange", "Repaired", "ScaleIgnored"})
+    @ValueSource(
+            strings = {
+                "VolumeReplaced",
+                "PasswordReplaced",
+                "ForeignChange",
+                "Repaired",
+                "ClaimMismatch",
+                "ScaleIgnored"
+            })
     void anActiveApplicationsWarningIsShownWithAdvice(String reason) {
         var shop = new Shop().deployed().warns(reason);
 
@@ -95,7 +105,7 @@ class ExplanationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             StorageFixed   | StatefulSet           | give the storage a new name
-            ClaimMismatch  | StatefulSet           | give the storage a new name
+            ClaimMismatch  | StatefulSet           | run the command in the message
             ClaimUnbound   | StatefulSet           | `kubectl -n shop delete pvc CLAIM`
             ClaimUnbound   | PersistentVolumeClaim | give the claim a new name
             StorageFixed   | PersistentVolumeClaim | give the claim a new name
