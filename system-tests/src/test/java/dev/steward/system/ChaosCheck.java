@@ -44,6 +44,8 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class ChaosCheck {
     private static final Path DIR = Path.of("target", "sandboxes", "chaos").toAbsolutePath();
+    private static final Path AUDIT_LOG = DIR.resolve("kubernetes/audit.log");
+    private static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("steward.patience", 240));
     private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(3);
     private static final Duration PAST_THE_LEASE = Duration.ofSeconds(13);
 
@@ -117,12 +119,15 @@ class ChaosCheck {
             awaitReplicas();
             System.out.println("Faults: " + caused);
 
-            new ChaosVerdict(kafka.bootstrap(), cluster.client(), witness, load.sent())
-                    .check(DIR.resolve("kubernetes/audit.log"), logs);
+            var verdict = new ChaosVerdict(kafka.bootstrap(), cluster.client(), witness, load.sent());
+            List<ChaosFinding> findings = verdict.judge(PATIENCE, AUDIT_LOG, logs);
+            findings.forEach(finding -> System.out.println("Found " + finding));
+            assertThat(findings).isEmpty();
+            verdict.requireEvidence();
+
+            ManagedModel locked = checkThatWorkResumesAfterADeathInEachService();
+            checkThatTheVerdictNoticesSabotage(locked, witness);
         }
-        Duration resumed = timeWorkAfterADeathInEachService();
-        System.out.println("Work resumed " + resumed.toSeconds() + " s after a replica of each service was killed.");
-        assertThat(resumed).isLessThan(Duration.ofSeconds(30));
     }
 
     private void cause(Fault fault) throws SQLException {
@@ -167,13 +172,14 @@ class ChaosCheck {
                 (name, both) -> both.replaceAll(replica -> replica.process().isAlive() ? replica : launch(name)));
     }
 
-    private Duration timeWorkAfterADeathInEachService() {
+    /** Returns a new model, which it leaves locked. */
+    private ManagedModel checkThatWorkResumesAfterADeathInEachService() {
         try (var platform = new Platform(kafka.bootstrap(), _ -> {});
                 var peer = StandInController.start()) {
             platform.catchUp();
             replicas.values().forEach(pair -> pair.getFirst().process().kill());
             long start = System.nanoTime();
-            var model = new ManagedModel(platform, "after-the-deaths");
+            var model = new ManagedModel(platform, "chaos-after-the-deaths");
             Controller known = peer.details();
             model.create(null);
             model.deploy("db", 0, Specifications.PLAIN);
@@ -188,7 +194,33 @@ class ChaosCheck {
                     known.uuid(),
                     "a connection",
                     report -> report.status() == ExternalControllerStatus.Status.CONNECTED);
-            return Duration.ofNanos(System.nanoTime() - start);
+            Duration resumed = Duration.ofNanos(System.nanoTime() - start);
+            System.out.println(
+                    "Work resumed " + resumed.toSeconds() + " s after a replica of each service was killed.");
+            assertThat(resumed).isLessThan(Duration.ofSeconds(30));
+            return model;
+        }
+    }
+
+    private void checkThatTheVerdictNoticesSabotage(ManagedModel locked, ChaosWitness witness) throws Exception {
+        // A service that still ran would repair some of it.
+        stop();
+        try (var sabotage = new ChaosSabotage(kafka.bootstrap(), cluster.client())) {
+            sabotage.writeUnderTheLockOf(locked);
+            sabotage.writeOutsideTheModels();
+            sabotage.eraseTheDatabaseOf(ChaosLoad.SURVIVOR, witness);
+            sabotage.loseEventsAbout(locked);
+            sabotage.leak(witness.passwords.iterator().next(), logs.getFirst());
+
+            // A killed relay's open transaction hides what follows it on a topic, until Kafka gives that up.
+            await().pollInSameThread()
+                    .atMost(Duration.ofMinutes(2))
+                    .untilAsserted(
+                            () -> assertThat(new ChaosVerdict(kafka.bootstrap(), cluster.client(), witness, List.of())
+                                            .judge(Duration.ZERO, AUDIT_LOG, logs))
+                                    .extracting(ChaosFinding::check, ChaosFinding::subject)
+                                    .containsAll(sabotage.expected()));
+            System.out.println("The checker named all " + sabotage.expected().size() + " results of sabotage.");
         }
     }
 

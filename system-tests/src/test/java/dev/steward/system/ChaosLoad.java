@@ -37,6 +37,9 @@ import java.util.stream.Collectors;
 
 /** Takes a few models at a time through their lives, at a steady rate and without waiting for any report. */
 final class ChaosLoad implements AutoCloseable {
+    /** The first model, which is never destroyed. */
+    static final String SURVIVOR = "chaos-1";
+
     private static final Duration PACE = Duration.ofMillis(500);
     private static final int MODELS_AT_ONCE = 4;
     /** A model's turns that pass with no event, so that a lock has the time to be confirmed. */
