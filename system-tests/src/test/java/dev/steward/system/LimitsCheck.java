@@ -1,5 +1,6 @@
 package dev.steward.system;
 
+import java.util.concurrent.atomic.AtomicReference;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -55,6 +56,9 @@ class LimitsCheck {
     private static SmallTenant tenant;
 
     @AutoClose
+    private static SmallTenant tenantWithAPod;
+
+    @AutoClose
     private final Platform platform = new Platform(suite.kafka.bootstrap(), _ -> {});
 
     private record Usage(Duration cpu, double allocatedBytes, Instant at) {
@@ -76,7 +80,8 @@ class LimitsCheck {
     static void start() {
         suite = new OwnSuite("limits");
         suite.start();
-        tenant = new SmallTenant(suite.kafka.bootstrap());
+        tenant = SmallTenant.withoutPods(suite.kafka.bootstrap());
+        tenantWithAPod = SmallTenant.withAPod(suite.kafka.bootstrap());
     }
 
     @Test
@@ -206,18 +211,21 @@ class LimitsCheck {
     private static void carry(String what, int usualSize, int fullSize, IntConsumer load) {
         for (int size : FULL ? List.of(fullSize / 10, fullSize) : List.of(usualSize)) {
             Usage before = Usage.now();
-            Duration slowest = tenant.slowestChangeDuring(() -> load.accept(size));
+            // A rollout also waits for Kubernetes, which these loads keep busy, so its time is only printed.
+            var slowestRollout = new AtomicReference<Duration>();
+            Duration slowest = tenant.slowestChangeDuring(
+                    () -> slowestRollout.set(tenantWithAPod.slowestChangeDuring(() -> load.accept(size))));
             assertThat(suite.replicas).allMatch(replica -> replica.process().isAlive());
             Usage after = Usage.now();
             System.out.printf(
-                    "LIMITS %d %s: %d s, %d ms of CPU, %.0f MB allocated, %.0f MB live; the small tenant waited %d ms%n",
+                    "LIMITS %d %s: %d s, %d ms of CPU, %.0f MB allocated, %.0f MB live; a small change took %d ms, a small rollout %d ms%n",
                     size,
                     what,
                     Duration.between(before.at(), after.at()).toSeconds(),
                     after.cpu().minus(before.cpu()).toMillis(),
                     (after.allocatedBytes() - before.allocatedBytes()) / 1e6,
                     metric(suite.replicas.getFirst(), "jvm.gc.live.data.size") / 1e6,
-                    slowest.toMillis());
+                    slowest.toMillis(), slowestRollout.get().toMillis());
             assertThat(slowest)
                     .as("the small tenant's wait beside %d %s", size, what)
                     .isLessThan(PROMISE);

@@ -1,5 +1,6 @@
 package dev.steward.system;
 
+import java.util.function.IntFunction;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.sandbox.demo.ManagedModel;
@@ -17,14 +18,26 @@ import java.util.concurrent.TimeUnit;
 final class SmallTenant implements AutoCloseable {
     private final Platform platform;
     private final ManagedModel model;
+    private final IntFunction<String> specification;
     private int changes;
 
-    SmallTenant(String kafka) {
+    private SmallTenant(String kafka, IntFunction<String> specification) {
+        this.specification = specification;
         platform = new Platform(kafka, _ -> {});
         model = new ManagedModel(platform, "small-" + UUID.randomUUID());
         model.create(null);
         model.await(ModelStatus.Status.AVAILABLE);
         change();
+    }
+
+    /** Its time is Steward's and the API server's alone. */
+    static SmallTenant withoutPods(String kafka) {
+        return new SmallTenant(kafka, change -> Manifests.objects(Manifests.configMap("settings", "v" + change)));
+    }
+
+    /** Each change replaces its pod, so it also waits for Kubernetes' controllers and for the node. */
+    static SmallTenant withAPod(String kafka) {
+        return new SmallTenant(kafka, change -> Specifications.with("\"restartToken\": \"" + change + "\""));
     }
 
     /** Runs the load, and returns the longest that a change took meanwhile. */
@@ -57,10 +70,9 @@ final class SmallTenant implements AutoCloseable {
         return slowest;
     }
 
-    /** It has no pods, so that the time is Steward's and the API server's, and not that of Kubernetes' busy controllers. */
     private Duration change() {
         Instant start = Instant.now();
-        model.deploy("small", null, Manifests.objects(Manifests.configMap("settings", "change " + ++changes)));
+        model.deploy("small", null, specification.apply(++changes));
         model.await("small", ApplicationStatus.Status.ACTIVE);
         return Duration.between(start, Instant.now());
     }
