@@ -1,6 +1,5 @@
 package dev.steward.system;
 
-import java.util.concurrent.atomic.AtomicReference;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -28,6 +27,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -225,7 +225,8 @@ class LimitsCheck {
                     after.cpu().minus(before.cpu()).toMillis(),
                     (after.allocatedBytes() - before.allocatedBytes()) / 1e6,
                     metric(suite.replicas.getFirst(), "jvm.gc.live.data.size") / 1e6,
-                    slowest.toMillis(), slowestRollout.get().toMillis());
+                    slowest.toMillis(),
+                    slowestRollout.get().toMillis());
             assertThat(slowest)
                     .as("the small tenant's wait beside %d %s", size, what)
                     .isLessThan(PROMISE);

@@ -1,6 +1,5 @@
 package dev.steward.system;
 
-import java.util.function.IntFunction;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.sandbox.demo.ManagedModel;
@@ -13,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 
 /** A model with one small application, which is changed once a second while something else loads the services. */
 final class SmallTenant implements AutoCloseable {
