@@ -152,7 +152,15 @@ public final class Story {
                 new ModelLife(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2),
                 new ModelLock(SEQUENCE, MODEL, 2, false, new ModelLock.Move(MIGRATION, 5, TARGET)),
                 new ModelWorkloads(
-                        SEQUENCE, MODEL, ModelWorkloads.Namespace.READY, "", List.of(DB), List.of(), false, 2));
+                        SEQUENCE,
+                        MODEL,
+                        ModelWorkloads.Namespace.READY,
+                        "",
+                        List.of(DB),
+                        List.of(),
+                        false,
+                        2,
+                        new ModelName("shop")));
     }
 
     public static Envelope envelope(MessageType type) {

@@ -50,8 +50,8 @@ public final class AgentSecret {
                 .filter(password -> !password.isEmpty());
     }
 
-    public static boolean hasController(Secret secret) {
-        return secret.getData().containsKey(ADDRESSES);
+    public static boolean hasController(Map<String, ?> data) {
+        return data.containsKey(ADDRESSES);
     }
 
     public static boolean pointsAt(Secret secret, Controller controller) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +33,28 @@ public final class ApiDiscovery {
      * @param group null to search all groups
      */
     public List<ResourceType> namespacedTypes(@Nullable String group, String kind) {
-        Stream<Stream<String>> versionsByGroup = calls
-                .read(() -> clients.current().getApiGroups())
-                .getGroups()
-                .stream()
-                .filter(served -> group == null || group.equals(served.getName()))
-                .map(served -> served.getVersions().stream().map(version -> version.getGroupVersion()));
-        return Stream.concat(group == null ? Stream.of(Stream.of("v1")) : Stream.empty(), versionsByGroup)
+        return versionsByGroup(group)
                 .flatMap(versions -> versions
                         .map(version -> new ResourceType(version, kind))
                         .filter(this::isServedInNamespaces)
                         .findFirst()
                         .stream())
                 .toList();
+    }
+
+    /** Asks for the newest served version of a resource such as {@code pods}. The core group is the empty text. */
+    public Optional<ResourceType> typeOf(String group, String resource) {
+        for (String version :
+                versionsByGroup(group).flatMap(versions -> versions).toList()) {
+            Optional<ResourceDefinitionContext> served =
+                    ask(version, it -> it.getName().equals(resource));
+            if (served.isPresent()) {
+                var type = new ResourceType(version, served.get().getKind());
+                known.put(type, served.get());
+                return Optional.of(type);
+            }
+        }
+        return Optional.empty();
     }
 
     ResourceDefinitionContext require(ResourceType type) {
@@ -78,12 +88,28 @@ public final class ApiDiscovery {
                 .map(ResourceDefinitionContext::fromResourceType);
     }
 
+    /** Returns the served versions of this group, or of each group, with the newest first. */
+    private Stream<Stream<String>> versionsByGroup(@Nullable String group) {
+        Stream<Stream<String>> core = Stream.of(Stream.of("v1"));
+        if ("".equals(group)) {
+            return core;
+        }
+        Stream<Stream<String>> named = calls.read(() -> clients.current().getApiGroups()).getGroups().stream()
+                .filter(served -> group == null || group.equals(served.getName()))
+                .map(served -> served.getVersions().stream().map(version -> version.getGroupVersion()));
+        return group == null ? Stream.concat(core, named) : named;
+    }
+
     private Optional<ResourceDefinitionContext> ask(ResourceType type) {
-        return calls.read(() -> Optional.ofNullable(clients.current().getApiResources(type.apiVersion()))).stream()
+        return ask(type.apiVersion(), resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource));
+    }
+
+    private Optional<ResourceDefinitionContext> ask(String apiVersion, Predicate<APIResource> wanted) {
+        return calls.read(() -> Optional.ofNullable(clients.current().getApiResources(apiVersion))).stream()
                 .flatMap(list -> list.getResources().stream())
-                .filter(resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource))
+                .filter(wanted)
                 .findFirst()
-                .map(resource -> ResourceDefinitionContext.fromApiResource(type.apiVersion(), resource));
+                .map(resource -> ResourceDefinitionContext.fromApiResource(apiVersion, resource));
     }
 
     private static boolean isSubresource(APIResource resource) {

@@ -1,7 +1,6 @@
 package dev.steward.kubernetes;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -88,8 +87,23 @@ public final class ClusterClient implements AutoCloseable {
      */
     public void forEach(
             ResourceType type, String namespace, Map<String, String> labels, Consumer<KubernetesObject> consumer) {
-        new ListWatch(resources, new WatchScope(type, labels, Map.of(), UnaryOperator.identity()), namespace)
-                .list(RotatingClient.CALL_LIMIT, calls::read, consumer);
+        forEach(new WatchScope(type, labels, Map.of(), UnaryOperator.identity()), namespace, consumer);
+    }
+
+    /** Does the same for objects that are selected by their fields too. */
+    public void forEach(WatchScope scope, String namespace, Consumer<KubernetesObject> consumer) {
+        new ListWatch(resources, scope, namespace).list(RotatingClient.CALL_LIMIT, calls::read, consumer);
+    }
+
+    /** As {@link #list}, but it stops after so many objects. */
+    public List<KubernetesObject> first(
+            int limit, ResourceType type, String namespace, UnaryOperator<KubernetesObject> transform) {
+        var objects = new ListWatch(resources, WatchScope.all(type, Map.of()), namespace);
+        return calls.read(() -> {
+            var found = new ArrayList<KubernetesObject>();
+            objects.first(limit, RotatingClient.CALL_LIMIT, object -> found.add(transform.apply(object)));
+            return found;
+        });
     }
 
     public <T extends HasMetadata> Optional<T> get(Class<T> kind, String name) {
@@ -103,33 +117,6 @@ public final class ClusterClient implements AutoCloseable {
                 .inNamespace(namespace.value())
                 .withName(name)
                 .get()));
-    }
-
-    public <T extends HasMetadata> List<T> list(Class<T> kind, ModelName namespace, Map<String, String> labels) {
-        return calls.read(() -> clients.current()
-                .resources(kind)
-                .inNamespace(namespace.value())
-                .withLabels(labels)
-                .list()
-                .getItems());
-    }
-
-    /** The objects of these applications, which must be at least one. */
-    public <T extends HasMetadata> List<T> listOf(
-            Class<T> kind, ModelName namespace, ModelUuid model, List<ApplicationName> applications) {
-        return calls.read(() -> clients.current()
-                .resources(kind)
-                .inNamespace(namespace.value())
-                .withLabels(Labels.of(model))
-                .withLabelIn(
-                        Labels.APPLICATION,
-                        applications.stream().map(ApplicationName::value).toArray(String[]::new))
-                .list()
-                .getItems());
-    }
-
-    public Inventory inventory() {
-        return new Inventory(clients.current(), calls);
     }
 
     public ApiDiscovery discovery() {

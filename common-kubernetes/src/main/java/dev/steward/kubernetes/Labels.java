@@ -59,12 +59,6 @@ public final class Labels {
         return JUJU_OPERATOR.stream().flatMap(key -> object.label(key).stream()).anyMatch(application.value()::equals);
     }
 
-    /** Returns the application of one of the short form's objects. */
-    public static Optional<ApplicationName> application(HasMetadata object) {
-        return Optional.ofNullable(object.getMetadata().getLabels().get(APPLICATION))
-                .flatMap(label -> parse(label, ApplicationName::new));
-    }
-
     /** Anyone may put any text into a label, so one that cannot be parsed counts as absent. */
     static <T> Optional<T> parse(String label, Function<String, T> parser) {
         try {

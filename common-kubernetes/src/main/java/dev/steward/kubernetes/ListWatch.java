@@ -71,7 +71,12 @@ final class ListWatch {
 
     /** Returns the resource version that a list would have now. */
     String currentVersion(Duration patience) {
-        return versionOf(get("limit=1", patience, patience, body -> parser.readList(body, _ -> {})));
+        return first(1, patience, _ -> {});
+    }
+
+    /** Passes on at most so many objects, and returns the resource version of the list. */
+    String first(int limit, Duration patience, Consumer<KubernetesObject> items) {
+        return versionOf(get("limit=" + limit, patience, patience, body -> parser.readList(body, items)));
     }
 
     /** Passes on the type and the object of each event after this version, bookmarks too, until the server ends the watch. */

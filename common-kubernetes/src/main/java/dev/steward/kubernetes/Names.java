@@ -3,8 +3,6 @@ package dev.steward.kubernetes;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.List;
 
 /** The names of an application's objects. Its StatefulSet, Service and service account bear its own. */
 public final class Names {
@@ -14,14 +12,6 @@ public final class Names {
     private static final int LABEL_LENGTH = 63;
 
     private Names() {}
-
-    /** The object of this name, which must be in the list. */
-    public static <T extends HasMetadata> T among(List<T> objects, String name) {
-        return objects.stream()
-                .filter(object -> object.getMetadata().getName().equals(name))
-                .findFirst()
-                .orElseThrow();
-    }
 
     public static String headlessService(ApplicationName application) {
         return application + "-endpoints";

@@ -9,6 +9,7 @@ public record ResourceType(String apiVersion, String kind) {
     public static final ResourceType POD = new ResourceType("v1", "Pod");
     public static final ResourceType EVENT = new ResourceType("v1", "Event");
     public static final ResourceType CLAIM = new ResourceType("v1", "PersistentVolumeClaim");
+    public static final ResourceType VOLUME = new ResourceType("v1", "PersistentVolume");
     public static final ResourceType SECRET = new ResourceType("v1", "Secret");
     public static final ResourceType CONFIG_MAP = new ResourceType("v1", "ConfigMap");
     public static final ResourceType SERVICE = new ResourceType("v1", "Service");

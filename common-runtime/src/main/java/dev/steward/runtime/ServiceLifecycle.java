@@ -24,6 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
@@ -44,6 +45,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Relay relay;
     private final Republisher republisher;
     private final Backlogs backlogs;
+    private final ApplicationEventPublisher events;
     private final Loop startup;
     private volatile boolean running;
     private volatile @Nullable String waitingFor = "Kafka";
@@ -59,6 +61,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Relay relay,
             Republisher republisher,
             Backlogs backlogs,
+            ApplicationEventPublisher events,
             Workers workers) {
         this.topics = topics;
         this.intake = intake;
@@ -68,6 +71,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         this.relay = relay;
         this.republisher = republisher;
         this.backlogs = backlogs;
+        this.events = events;
         this.startup = workers.loop("startup", this::startUp);
         used.addAll(inbox.reads());
         used.addAll(reconciler.publishes());
@@ -92,6 +96,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             intake.awaitCaughtUp();
             runners.start();
             expiry.start();
+            events.publishEvent(new IntakeCaughtUp());
             waitingFor = null;
             log.info("Caught up and working");
         }

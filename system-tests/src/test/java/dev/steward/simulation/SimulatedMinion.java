@@ -65,13 +65,13 @@ final class SimulatedMinion extends SimulatedService {
 
     private Step decide(String key, Phases phases, Findings findings) {
         return switch (phases.decide(findings, world.chance.now)) {
-            case Decision.ReadSecrets(var namespace, var expected, var only) ->
+            case Decision.ReadSecrets(var namespaces, var expected, var only) ->
                 () -> decide(
                         key,
                         phases,
                         world.chance.fault(15)
                                 ? new Findings.Trouble("ClusterUnreachable", "no answer")
-                                : secrets(key, namespace, expected, only));
+                                : secrets(key, namespaces, expected, only));
             case Decision.LogIn(var target, var agents) ->
                 () -> {
                     var results = new HashMap<AgentTag, Login>();
@@ -97,8 +97,9 @@ final class SimulatedMinion extends SimulatedService {
         };
     }
 
-    private Findings secrets(String model, ModelName namespace, Controller expected, List<AgentTag> only) {
-        return new Findings.Secrets(world.cluster.all(Kind.SECRET, namespace.value()).stream()
+    private Findings secrets(String model, List<ModelName> namespaces, Controller expected, List<AgentTag> only) {
+        return new Findings.Secrets(namespaces.stream()
+                .flatMap(namespace -> world.cluster.all(Kind.SECRET, namespace.value()).stream())
                 .filter(secret -> secret.model.value().equals(model))
                 .filter(secret -> only.isEmpty() || only.contains(AgentTag.of(secret.application)))
                 .collect(toMap(

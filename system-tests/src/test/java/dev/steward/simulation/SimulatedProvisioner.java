@@ -124,7 +124,8 @@ final class SimulatedProvisioner extends SimulatedService {
             return () -> tell(uuid, model, null, before);
         }
         if (world.chance.fault(30)) {
-            return () -> tell(uuid, model, BACKOFF, before.failing("Kubernetes does not answer"));
+            return () ->
+                    tell(uuid, model, BACKOFF, before.afterFailedRead("Kubernetes does not answer", world.chance.now));
         }
         SyncState presence = ApplicationView.state(world.cluster.get(Kind.NAMESPACE, "", name.value()), uuid);
         NamespaceStatus hosting = NamespaceStatus.of(name, presence).orElse(null);

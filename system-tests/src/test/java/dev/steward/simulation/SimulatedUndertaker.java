@@ -6,6 +6,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.simulation.Thing.Kind;
 import dev.steward.undertaker.model.Action;
+import dev.steward.undertaker.model.Attempt;
 import dev.steward.undertaker.model.Decision;
 import dev.steward.undertaker.model.Failure;
 import dev.steward.undertaker.model.Item;
@@ -111,11 +112,9 @@ final class SimulatedUndertaker extends SimulatedService {
                     && (still == null || still.uid != namespace.uid)) {
                 return again();
             }
-            if (survey.listsClusterScoped(namespace != null && namespace.terminating)) {
-                bindings = world.cluster.all(Kind.CLUSTER_ROLE_BINDING, "").stream()
-                        .filter(binding -> uuid.equals(binding.model))
-                        .toList();
-            }
+            bindings = world.cluster.all(Kind.CLUSTER_ROLE_BINDING, "").stream()
+                    .filter(binding -> uuid.equals(binding.model))
+                    .toList();
             return this::decide;
         }
 
@@ -126,6 +125,7 @@ final class SimulatedUndertaker extends SimulatedService {
             Decision decision = life.at(world.chance.now)
                     .decide(new Sighting(
                             namespace == null ? null : item(namespace),
+                            List.of(),
                             "",
                             fence,
                             claims.stream()
@@ -146,7 +146,8 @@ final class SimulatedUndertaker extends SimulatedService {
                     made -> made ? end(decision) : isCurrent() ? end(decision.failing(SILENCE)) : again());
         }
 
-        Step end(Decision decision) {
+        Step end(Decision made) {
+            Decision decision = Attempt.note(life, made);
             Instant now = world.chance.now;
             Optional<ModelStatus> status = Reporting.status(uuid, life.at(now), decision);
             Progress progress = status.map(it -> decision.progress().blockedBy(it.blockers()))

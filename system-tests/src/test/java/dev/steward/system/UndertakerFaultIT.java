@@ -35,6 +35,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -179,6 +180,26 @@ class UndertakerFaultIT {
             failure.awaitHits(4);
             failure.lift();
             assertThat(model.await(REMOVED).leftovers()).isEmpty();
+        }
+
+        @SideBySide
+        void aLastingConflictOrNotFoundBacksOffAndIsReportedByName() {
+            ManagedModel unfound = ProxiedUndertaker.model(platform);
+            var writes = new AtomicInteger();
+            var conflict = proxy.refuse(writesAbout(model).and(_ -> writes.incrementAndGet() > 0), 409);
+            var notFound = proxy.refuse(writesAbout(unfound).and(_ -> writes.incrementAndGet() > 0), 404);
+
+            List.of(model, unfound).forEach(each -> each.destroy(DESTROY));
+
+            for (ManagedModel each : List.of(model, unfound)) {
+                assertThat(each.awaitModel("the refusal", it -> "ClusterRefused".equals(it.reason()))
+                                .message())
+                        .contains("The request to delete the namespace");
+            }
+            assertThat(writes).hasValueLessThan(25);
+            conflict.lift();
+            notFound.lift();
+            List.of(model, unfound).forEach(each -> each.await(REMOVED));
         }
 
         @SideBySide

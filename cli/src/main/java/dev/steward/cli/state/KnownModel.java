@@ -1,7 +1,11 @@
 package dev.steward.cli.state;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.Message;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.report.ModelStatus;
@@ -19,6 +23,7 @@ public final class KnownModel extends Subject {
     private final ModelUuid uuid;
     private final Map<String, KnownApplication> applications = new TreeMap<>();
     private final HighestEvent success;
+    private ModelDefinitions definitions = ModelDefinitions.NONE;
 
     KnownModel(ModelUuid uuid, ParkedRecords parked) {
         super(parked);
@@ -46,6 +51,19 @@ public final class KnownModel extends Subject {
     @Override
     public String label() {
         return "model " + name();
+    }
+
+    /** Of {@code created} events that disagree on a fixed field, this is the one that the services follow. */
+    @Override
+    public <M extends Message> Optional<M> latest(Class<M> type) {
+        return super.latest(type)
+                .map(found -> found instanceof ModelCreated highest ? type.cast(standing(highest)) : found);
+    }
+
+    private ModelCreated standing(ModelCreated highest) {
+        ModelCreated followed = requireNonNull(
+                definitions.standing(status().map(ModelStatus::name).orElse(null)));
+        return highest.fixedFieldUnlike(followed).isEmpty() ? highest : followed;
     }
 
     public Optional<ModelStatus> status() {
@@ -90,12 +108,8 @@ public final class KnownModel extends Subject {
 
     @Override
     void note(Moment moment, int timelineLength) {
-        // The services park a definition that changes what is fixed.
-        if (moment.message() instanceof ModelCreated next
-                && latest(ModelCreated.class)
-                        .filter(first -> !first.name().equals(next.name()) || first.isSystem() != next.isSystem())
-                        .isPresent()) {
-            return;
+        if (moment.message() instanceof ModelCreated event) {
+            definitions = definitions.with(event);
         }
         if (moment.message() instanceof MigrationPhaseChanged event
                 && event.phase().succeeded()) {

@@ -39,6 +39,18 @@ class WorldTest {
         assertThat(world.model(MODEL).name()).isEqualTo("shop");
     }
 
+    @Test
+    void ofTwoNamesTheLowerVersionsStandsInEitherOrderUntilAReportGivesTheOther() {
+        world.note(new Moment(Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("shop"), false, null, null)));
+        world.note(new Moment(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("other"), false, null, null)));
+        assertThat(world.model(MODEL).name()).isEqualTo("other");
+
+        report(1, "NoNamespace");
+
+        assertThat(world.model(MODEL).latest(ModelCreated.class).orElseThrow().version())
+                .isEqualTo(2);
+    }
+
     private void report(long sequence, String reason) {
         world.note(new Moment(
                 Instant.ofEpochSecond(sequence),

@@ -5,6 +5,7 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,5 +28,17 @@ public record ModelCreated(
     public ModelCreated {
         Require.subject("modelUuid", modelUuid, version);
         Require.present("name", name);
+    }
+
+    /** Returns the fixed field in which the other event differs from this one, if there is any. */
+    public Optional<String> fixedFieldUnlike(ModelCreated other) {
+        if (!name.equals(other.name)) {
+            return Optional.of("name");
+        }
+        return isSystem == other.isSystem ? Optional.empty() : Optional.of("isSystem");
+    }
+
+    ModelCreated named(ModelName other) {
+        return new ModelCreated(modelUuid, version, other, isSystem, controller, afterMigration);
     }
 }

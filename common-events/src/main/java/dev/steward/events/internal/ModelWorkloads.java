@@ -4,9 +4,11 @@ import dev.steward.events.Text;
 import dev.steward.events.check.Copy;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Keyword;
+import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The provisioner's word on a model.
@@ -16,6 +18,7 @@ import java.util.stream.Stream;
  * @param agentless Those that have only objects.
  * @param drained The applications are gone, and the provisioner will create nothing more there.
  * @param obeyedEpoch The lock epoch that the provisioner has obeyed.
+ * @param name The name of the namespace that the provisioner keeps for the model. It is absent until that is settled.
  */
 public record ModelWorkloads(
         long sequence,
@@ -25,7 +28,8 @@ public record ModelWorkloads(
         List<ApplicationName> applications,
         List<ApplicationName> agentless,
         boolean drained,
-        long obeyedEpoch)
+        long obeyedEpoch,
+        @Nullable ModelName name)
         implements PeerState {
     public enum Namespace implements Keyword {
         PENDING,
@@ -46,6 +50,6 @@ public record ModelWorkloads(
     @Override
     public ModelWorkloads withSequence(long sequence) {
         return new ModelWorkloads(
-                sequence, modelUuid, namespace, message, applications, agentless, drained, obeyedEpoch);
+                sequence, modelUuid, namespace, message, applications, agentless, drained, obeyedEpoch, name);
     }
 }

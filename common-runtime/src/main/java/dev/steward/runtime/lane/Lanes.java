@@ -4,6 +4,7 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.internal.PeerState;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +13,19 @@ public final class Lanes {
     private Lanes() {}
 
     /**
-     * The event with the higher version, of two of one type.
+     * Returns the event with the higher version, of two of one type. Of two with the same version the first stands,
+     * unless the order of their arrival could then cost data or part a model's agents.
      *
-     * @throws InvalidEventException if they have the same version and different data
+     * @throws InvalidEventException if the one that arrived has the same version and different data, and does not stand
      */
     public static <E extends Event> E highest(@Nullable E stored, E arrived) {
         if (stored == null || arrived.version() > stored.version()) {
             return arrived;
         }
         if (arrived.version() == stored.version() && !arrived.equals(stored)) {
+            if (EqualVersions.outranks(arrived, stored)) {
+                return arrived;
+            }
             throw new InvalidEventException("data.version: version " + arrived.version() + " of "
                     + MessageType.of(arrived).type() + " was already received with different data; raise the version");
         }
@@ -28,20 +33,22 @@ public final class Lanes {
     }
 
     /**
-     * As {@link #highest}, for a model's definition.
+     * Adds an event to a model's definitions, whether or not it agrees with the others on the fixed fields.
      *
-     * @throws InvalidEventException also if it changes what is fixed
+     * @throws InvalidEventException as {@link #highest} does, for an event that agrees on them
      */
-    public static ModelCreated definition(@Nullable ModelCreated stored, ModelCreated arrived) {
-        if (stored != null && !stored.name().equals(arrived.name())) {
-            throw new InvalidEventException(
-                    "data.name: this model is named " + stored.name() + ", and a model's name is fixed");
-        }
-        if (stored != null && stored.isSystem() != arrived.isSystem()) {
-            throw new InvalidEventException(
-                    "data.isSystem: it is " + stored.isSystem() + " for this model, and is fixed");
-        }
-        return highest(stored, arrived);
+    public static ModelDefinitions definitions(ModelDefinitions stored, ModelCreated arrived) {
+        stored.variantOf(arrived).ifPresent(variant -> highest(variant.latest(), arrived));
+        return stored.with(arrived);
+    }
+
+    /** Throws {@link InvalidEventException} if the event contradicts a fixed field of the one that stands. */
+    public static void requireFixedFields(ModelCreated standing, ModelCreated arrived) {
+        standing.fixedFieldUnlike(arrived).ifPresent(field -> {
+            throw new InvalidEventException("data." + field + ": version " + standing.version() + " gave this model "
+                    + (field.equals("name") ? "the name " + standing.name() : "isSystem: " + standing.isSystem())
+                    + ", and that is fixed");
+        });
     }
 
     /** The later of two things that another service has said about a model. */

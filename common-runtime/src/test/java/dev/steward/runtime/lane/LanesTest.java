@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
+import dev.steward.events.input.ModelDying;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import org.junit.jupiter.api.Test;
 
@@ -37,19 +44,39 @@ class LanesTest {
     }
 
     @Test
-    void aModelIsRedefinedByAHigherVersion() {
-        assertThat(Lanes.definition(created(1, "prod", false), created(2, "prod", false)))
+    void theMoreCautiousOfTwoDestroysWithOneVersionStandsInEitherOrder() {
+        assertOutranks(dying(false, ModelStorage.RELEASE), dying(false, ModelStorage.DESTROY));
+        assertOutranks(dying(true, null), dying(false, ModelStorage.RELEASE));
+        assertOutranks(dying(false, ModelStorage.DESTROY), dying(true, ModelStorage.DESTROY));
+    }
+
+    @Test
+    void aRemovalThatKeepsOutranksOneOfItsVersionThatErases() {
+        var db = new ApplicationName("db");
+
+        assertOutranks(
+                new ApplicationRemoved(MODEL, db, 7, ApplicationStorage.KEEP),
+                new ApplicationRemoved(MODEL, db, 7, ApplicationStorage.DESTROY));
+    }
+
+    @Test
+    void aModelIsRedefinedOnlyByAHigherVersion() {
+        ModelDefinitions stored = Lanes.definitions(ModelDefinitions.NONE, created(1, "prod", false));
+        var other = new ModelCreated(MODEL, 1, new ModelName("prod"), false, null, new MigrationId("m"));
+
+        assertThat(Lanes.definitions(stored, created(2, "prod", false)).standing(null))
                 .isEqualTo(created(2, "prod", false));
+        assertThatThrownBy(() -> Lanes.definitions(stored, other)).hasMessageStartingWith("data.version:");
     }
 
     @Test
     void aModelsNameAndKindAreFixed() {
         ModelCreated stored = created(1, "prod", false);
 
-        assertThatThrownBy(() -> Lanes.definition(stored, created(2, "test", false)))
+        assertThatThrownBy(() -> Lanes.requireFixedFields(stored, created(2, "test", false)))
                 .isInstanceOf(InvalidEventException.class)
                 .hasMessageStartingWith("data.name:");
-        assertThatThrownBy(() -> Lanes.definition(stored, created(2, "prod", true)))
+        assertThatThrownBy(() -> Lanes.requireFixedFields(stored, created(2, "prod", true)))
                 .isInstanceOf(InvalidEventException.class)
                 .hasMessageStartingWith("data.isSystem:");
     }
@@ -76,5 +103,14 @@ class LanesTest {
 
     private static ModelCreated created(long version, String name, boolean isSystem) {
         return new ModelCreated(MODEL, version, new ModelName(name), isSystem, null, null);
+    }
+
+    private static <E extends Event> void assertOutranks(E winner, E loser) {
+        assertThat(Lanes.highest(loser, winner)).isEqualTo(winner);
+        assertThatThrownBy(() -> Lanes.highest(winner, loser)).isInstanceOf(InvalidEventException.class);
+    }
+
+    private static ModelDying dying(boolean force, ModelStorage storage) {
+        return new ModelDying(MODEL, 7, force, null, storage, null);
     }
 }

@@ -63,13 +63,10 @@ class Contacts {
     /** Stores the contact and has it reported. False if the follower has no right to that any more. */
     boolean store(Watched watched, Contact contact) throws InterruptedException {
         return inTurn(() -> Boolean.TRUE.equals(transactions.execute(_ -> {
-            boolean stored =
-                    controllers.advanceFenced(watched.id(), watched.version(), leadership.holder(), Json.write(contact))
-                            == 1;
-            if (stored) {
-                queue.wake(List.of(WorkKey.of(new ControllerUuid(watched.id()))));
-            }
-            return stored;
+            // The queue's row is locked first, as intake does, or the two would deadlock.
+            queue.wake(List.of(WorkKey.of(new ControllerUuid(watched.id()))));
+            return controllers.advanceFenced(watched.id(), watched.version(), leadership.holder(), Json.write(contact))
+                    == 1;
         })));
     }
 

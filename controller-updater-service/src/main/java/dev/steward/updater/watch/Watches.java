@@ -1,5 +1,6 @@
 package dev.steward.updater.watch;
 
+import dev.steward.runtime.IntakeCaughtUp;
 import dev.steward.runtime.insight.Breakers;
 import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Workers;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Keeps one follower per watched controller, on the one replica that holds the watcher role. */
@@ -32,6 +34,11 @@ class Watches implements SmartLifecycle {
     @Override
     public void start() {
         running = true;
+    }
+
+    /** A restored database may still list controllers that have been removed since. */
+    @EventListener(IntakeCaughtUp.class)
+    void follow() {
         loop.start();
     }
 

@@ -48,6 +48,10 @@ class MinionInbox implements Inbox {
 
     @Override
     public void store(Batch batch) {
+        // The answers go first. A query after a model has changed would flush it, and so lock its row before the
+        // queue's,
+        // while a run's commit locks the two the other way round.
+        storeAnswers(batch);
         var rows = models.findOrCreate(
                 batch.messages().filter(message -> !(message instanceof Report)).map(Message::key), ModelEntity::new);
         batch.forEach(message -> {
@@ -55,7 +59,6 @@ class MinionInbox implements Inbox {
                 store(message, requireNonNull(rows.get(message.key())), batch);
             }
         });
-        storeAnswers(batch);
     }
 
     @Override

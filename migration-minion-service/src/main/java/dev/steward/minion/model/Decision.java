@@ -14,7 +14,8 @@ public sealed interface Decision {
      *
      * @param only the agents whose Secrets are needed, or none for all
      */
-    record ReadSecrets(ModelName namespace, @Nullable Controller expected, List<AgentTag> only) implements Decision {}
+    record ReadSecrets(List<ModelName> namespaces, @Nullable Controller expected, List<AgentTag> only)
+            implements Decision {}
 
     record LogIn(Controller target, List<AgentTag> agents) implements Decision {}
 

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.Message;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
 import dev.steward.runtime.lane.Lanes;
 import java.util.HashMap;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the sender and the other services have said about a model. The same messages give the same value in any order.
  *
+ * @param created the one of the {@code definitions} that is in effect
  * @param latest the highest phase change of any migration
  * @param expired the version up to which phase changes have been dropped, or 0
  */
@@ -33,23 +36,32 @@ public record Model(
         Map<MigrationId, Migration> migrations,
         @Nullable ModelLife life,
         @Nullable ModelWorkloads workloads,
-        long expired) {
-    public static final Model UNKNOWN = new Model(null, false, null, Map.of(), null, null, 0);
+        long expired,
+        ModelDefinitions definitions) {
+    public static final Model UNKNOWN = new Model(null, false, null, Map.of(), null, null, 0, ModelDefinitions.NONE);
 
     private static final int MIGRATIONS_KEPT = 8;
+
+    public Model {
+        definitions = ModelDefinitions.ofStored(definitions, created);
+    }
 
     public Model with(Message message) {
         if (message instanceof MigrationPhaseChanged event && event.version() <= expired) {
             return this;
         }
+        ModelDefinitions all =
+                message instanceof ModelCreated next ? Lanes.definitions(definitions, next) : definitions;
+        ModelWorkloads word = message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads;
         return new Model(
-                message instanceof ModelCreated next ? Lanes.definition(created, next) : created,
+                all.standing(word == null ? null : word.name()),
                 released || message instanceof ModelReleased,
                 message instanceof MigrationPhaseChanged next ? Lanes.highest(latest, next) : latest,
                 message instanceof MigrationPhaseChanged next ? migrationsWith(next) : migrations,
                 message instanceof ModelLife next ? Lanes.latest(life, next) : life,
-                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
-                expired);
+                word,
+                expired,
+                all);
     }
 
     /** Without its migrations, if the model has gone, or has not come and they neither hold its lock nor have moved it. */
@@ -58,7 +70,7 @@ public record Model(
         boolean idle = migration().filter(Migration::isRunning).isEmpty()
                 && (gone || (created == null && lastSuccess(migrations).isEmpty()));
         return latest != null && (released || idle)
-                ? new Model(created, released, null, Map.of(), life, workloads, latest.version())
+                ? new Model(created, released, null, Map.of(), life, workloads, latest.version(), definitions)
                 : this;
     }
 
@@ -81,6 +93,12 @@ public record Model(
                         event.version(),
                         progress.route(event).map(Route::redirectedTo).orElse(requireNonNull(event.target()))))
                 .orElse(null);
+    }
+
+    /** Returns the namespace that the provisioner keeps for the model or, without its word, each that could be the model's. */
+    List<ModelName> namespaces() {
+        ModelName kept = workloads == null ? null : workloads.name();
+        return kept == null ? definitions.names() : List.of(kept);
     }
 
     /** The agents of the applications that the provisioner has, whether or not their Secrets are there. */

@@ -2,7 +2,6 @@ package dev.steward.minion.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.events.input.ModelCreated;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
@@ -55,18 +54,18 @@ public final class Phases {
         if (roll != null && roll.unanswered().isEmpty()) {
             return reporting.answered(roll, Next.NEVER, "");
         }
-        ModelCreated created = model.created();
+
         if (model.released()) {
             return reporting.failed(
                     "ModelReleased", "The model was released, so Steward no longer answers for its agents");
         }
-        if (created == null) {
+        if (model.created() == null) {
             return reporting.pending("ModelUnknown", "Waiting for steward.model.created", Next.NEVER);
         }
         return switch (findings) {
             case Findings.Nothing _ ->
                 new Decision.ReadSecrets(
-                        created.name(),
+                        model.namespaces(),
                         controller(),
                         roll != null && asked == Phase.VALIDATION ? nextUp(roll, LOGINS_PER_ROUND) : List.of());
             case Findings.Trouble(String reason, String message) ->

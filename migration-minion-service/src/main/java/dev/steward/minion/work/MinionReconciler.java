@@ -21,6 +21,7 @@ import dev.steward.minion.store.ModelEntity;
 import dev.steward.minion.store.ModelRepository;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.Service;
+import dev.steward.runtime.store.Rows;
 import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.Reconciler;
@@ -37,6 +38,7 @@ class MinionReconciler implements Reconciler {
     private static final Duration SOON = Duration.ofMillis(250);
 
     private final ModelRepository models;
+    private final Rows<ModelEntity> rows;
     private final AnswerRepository answers;
     private final ClusterClient kubernetes;
     private final Logins logins;
@@ -51,6 +53,7 @@ class MinionReconciler implements Reconciler {
             Clock clock,
             RuntimeProperties properties) {
         this.models = models;
+        this.rows = new Rows<>(models);
         this.answers = answers;
         this.kubernetes = kubernetes;
         this.logins = logins;
@@ -66,7 +69,7 @@ class MinionReconciler implements Reconciler {
     @Override
     public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
         long began = System.nanoTime();
-        ModelEntity row = models.findById(key.subject()).orElseThrow();
+        ModelEntity row = rows.find(key.subject()).orElseThrow();
         var uuid = new ModelUuid(row.getId());
         Model model = row.wanted();
         Migration migration = model.migration().orElse(null);
@@ -77,20 +80,23 @@ class MinionReconciler implements Reconciler {
         var phases = new Phases(model, migration, row.progress(), answers.heardIn(migration), peers);
         AgentSecrets secrets = AgentSecrets.NONE;
         Findings findings = new Findings.Nothing();
+        Duration retryAfter = Duration.ZERO;
         while (true) {
             switch (phases.decide(findings, clock.instant())) {
-                case Decision.ReadSecrets(ModelName namespace, var expected, var only) -> {
+                case Decision.ReadSecrets(List<ModelName> namespaces, var expected, var only) -> {
                     try {
-                        secrets = AgentSecrets.read(kubernetes, uuid, namespace, only);
+                        secrets = AgentSecrets.read(kubernetes, uuid, namespaces, only);
                         findings = secrets.comparedWith(expected);
                     } catch (ClusterException e) {
-                        findings = new Findings.Trouble(e.kind().reason(), e.getMessage());
+                        retryAfter = e.retryAfter();
+                        findings = new Findings.Trouble(
+                                e.kind().reason(), "The agents' Secrets cannot be listed. " + e.getMessage());
                     }
                 }
                 case Decision.LogIn(Controller target, List<AgentTag> agents) ->
                     findings = logins.attempt(target, uuid, agents, secrets);
                 case Decision.Tell tell -> {
-                    return next(tell.next(), Duration.ofNanos(System.nanoTime() - began))
+                    return next(tell.next(), Duration.ofNanos(System.nanoTime() - began), retryAfter)
                             .storing(() -> models.getReferenceById(row.getId()).advance(tell.progress()))
                             .publishing(tell.statements());
                 }
@@ -99,14 +105,14 @@ class MinionReconciler implements Reconciler {
     }
 
     /** The longer a look at the Secrets takes, the more it slows the provisioner that it waits for. */
-    private static Outcome next(Decision.Next next, Duration round) {
+    private static Outcome next(Decision.Next next, Duration round, Duration retryAfter) {
         return switch (next) {
             case NEVER -> Outcome.done();
             case AT_ONCE -> Outcome.again(Duration.ZERO);
             case SOON ->
                 Outcome.again(
                         Duration.ofMillis(Math.clamp(10 * round.toMillis(), SOON.toMillis(), 8 * SOON.toMillis())));
-            case AFTER_BACKOFF -> Outcome.failed("the migration's report says why");
+            case AFTER_BACKOFF -> Outcome.failed("the migration's report says why", retryAfter);
         };
     }
 }

@@ -35,7 +35,7 @@ class GrowthTest {
     void aModelThatHasGoneKeepsOnlyAVersionButNotWhileItIsLocked() {
         given.enter("1", 1, Phase.QUIESCE);
         var drained = new ModelWorkloads(
-                99, Rehearsal.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0);
+                99, Rehearsal.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null);
         assertThat(given.model.with(drained).expiring().migration()).isPresent();
 
         given.enter("1", 2, Phase.DONE);

@@ -93,7 +93,8 @@ final class Rehearsal {
                         List.of(new ApplicationName("db")),
                         List.of(),
                         false,
-                        epoch));
+                        epoch,
+                        null));
     }
 
     MigrationStatus run() {

@@ -11,7 +11,6 @@ import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DesiredModel;
-import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.store.Rows;
 import dev.steward.runtime.work.Lease;
@@ -66,7 +65,7 @@ public class ApplicationReconciler {
             return Outcome.done();
         }
         Optional<ModelEntity> modelRow = modelRows.find(key.subject());
-        DesiredModel model = modelRow.map(ModelEntity::wanted).orElse(DesiredModel.UNKNOWN);
+        DesiredModel model = modelRow.map(ModelEntity::desired).orElse(DesiredModel.UNKNOWN);
         var desired = new DesiredApplication(new ModelUuid(key.subject()), row.name(), model, row.wanted(), policy);
         ApplicationState state = row.progress();
         if (model.released()) {
@@ -75,10 +74,7 @@ public class ApplicationReconciler {
                             row, desired, state, new Reconciliation.Result(Outcome.done(), state.with(report), report)))
                     .orElse(Outcome.done());
         }
-        if (state.report() == null
-                && NamespaceStatus.wantedBy(model).isPresent()
-                && modelRow.orElseThrow().progress().equals(NamespaceStatus.PENDING)) {
-            // The model's first run is yet to end, and will wake this application.
+        if (modelRow.filter(it -> it.holdsBack(state.report() == null)).isPresent()) {
             return Outcome.again(AWAIT_NAMESPACE);
         }
         var reader = new ObjectReader(cluster, cache, state.versions());

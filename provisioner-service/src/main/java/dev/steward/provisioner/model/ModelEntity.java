@@ -17,6 +17,20 @@ public class ModelEntity extends StateEntity<DesiredModel, NamespaceStatus> {
         super(uuid, DesiredModel.UNKNOWN, NamespaceStatus.PENDING);
     }
 
+    /** Returns what is wanted, under the name that the model goes by. */
+    public DesiredModel desired() {
+        return wanted().named(progress().name());
+    }
+
+    /** Returns whether the model's own run must come before its application's, which it then wakes. */
+    public boolean holdsBack(boolean isNewApplication) {
+        NamespaceStatus status = progress();
+        return status.awaitsName(wanted())
+                || (isNewApplication
+                        && status.isUnknown()
+                        && NamespaceStatus.wantedBy(wanted()).isPresent());
+    }
+
     @Override
     protected Class<DesiredModel> wantedType() {
         return DesiredModel.class;

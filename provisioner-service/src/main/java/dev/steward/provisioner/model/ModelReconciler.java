@@ -22,9 +22,13 @@ import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Keeps a model's namespace, and tells the other services how the model stands. */
@@ -39,6 +43,7 @@ public class ModelReconciler {
     private final ResourceCache cache;
     private final WorkQueue queue;
     private final OperatorPolicy policy;
+    private final Clock clock;
 
     ModelReconciler(
             ModelRepository models,
@@ -46,13 +51,15 @@ public class ModelReconciler {
             ClusterClient cluster,
             ResourceCache cache,
             WorkQueue queue,
-            OperatorPolicy policy) {
+            OperatorPolicy policy,
+            Clock clock) {
         this.models = models;
         this.applications = applications;
         this.cluster = cluster;
         this.cache = cache;
         this.queue = queue;
         this.policy = policy;
+        this.clock = clock;
     }
 
     public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
@@ -64,40 +71,74 @@ public class ModelReconciler {
         if (model.isLocked() || model.destroying()) {
             queue.awaitEarlierRuns(key);
         }
-        ModelName name = NamespaceStatus.wantedBy(model).orElse(null);
-        if (name == null) {
-            return publishing(Outcome.done(), row, row.progress());
+        Outcome outcome = step(row, lease);
+        // A call that was interrupted looks like an outage, and must not be reported as one.
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return outcome;
+    }
+
+    private Outcome step(ModelEntity row, Lease lease) {
+        var owner = Owner.of(new ModelUuid(row.getId()));
+        DesiredModel model = row.desired();
+        NamespaceStatus stored = row.progress();
+        try {
+            NamespaceStatus named = stored.settlingName(
+                    model, name -> read(name).filter(owner::owns).isPresent());
+            if (!named.equals(stored)) {
+                return publishing(Outcome.again(Duration.ZERO), row, named);
+            }
+            return NamespaceStatus.wantedBy(model)
+                    .map(name -> keepNamespace(row, name, lease))
+                    .orElseGet(() -> publishing(Outcome.done(), row, stored));
+        } catch (ClusterException e) {
+            return publishing(
+                    Outcome.failed(e.getMessage(), e.retryAfter()),
+                    row,
+                    stored.afterFailedRead(e.getMessage(), clock.instant()));
+        }
+    }
+
+    /** The cache is believed only about a namespace that needs nothing. Any change to that one wakes the model. */
+    private Outcome keepNamespace(ModelEntity row, ModelName name, Lease lease) {
+        var owner = Owner.of(new ModelUuid(row.getId()));
+        boolean privileged = policy.allowsPrivilege(row.desired());
+        Function<@Nullable KubernetesObject, KubernetesObject> manifest =
+                live -> NamespaceManifest.of(owner.model(), name, privileged, live);
+        Function<@Nullable KubernetesObject, SyncState> compare =
+                live -> SyncState.of(owner, ResourceMatcher.DEFAULT, manifest.apply(live), live);
+        KubernetesObject live = cache.get("", ResourceType.NAMESPACE.ref(name.value()))
+                .filter(cached -> cache.isCurrent() && compare.apply(cached) == SyncState.IN_SYNC)
+                .or(() -> read(name))
+                .orElse(null);
+        SyncState state = compare.apply(live);
+        NamespaceStatus status = NamespaceStatus.of(name, state).orElse(null);
+        if (status != null) {
+            return publishing(state == SyncState.IN_SYNC ? Outcome.done() : Outcome.again(RECHECK), row, status);
         }
         try {
-            var uuid = new ModelUuid(row.getId());
-            KubernetesObject live =
-                    cluster.get(ResourceType.NAMESPACE, "", name.value()).orElse(null);
-            KubernetesObject manifest = NamespaceManifest.of(uuid, name, policy.allowsPrivilege(model), live);
-            SyncState state = SyncState.of(Owner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
-            NamespaceStatus status = NamespaceStatus.of(name, state).orElse(null);
-            if (status == null) {
-                GuardedWriter writer = cache.writer(Owner.of(uuid), lease::require);
-                if (live == null) {
-                    writer.create(manifest, ResourceMatcher.DEFAULT);
-                } else {
-                    writer.apply(manifest, live, ResourceMatcher.DEFAULT, UnaryOperator.identity());
-                }
-                // Any other state changes in the next round, which wakes them.
-                return Outcome.again(Duration.ZERO)
-                        .waking(
-                                row.progress().state() == ModelWorkloads.Namespace.READY
-                                        ? applicationKeys(row)
-                                        : List.of());
-            }
-            return publishing(state == SyncState.IN_SYNC ? Outcome.done() : Outcome.again(RECHECK), row, status);
+            write(cache.writer(owner, lease::require), manifest.apply(live), live);
         } catch (ClusterException e) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            Outcome failed = Outcome.failed(e.getMessage());
-            return e.kind() == ClusterException.Kind.STALE
-                    ? failed
-                    : publishing(failed, row, row.progress().failing(e.getMessage()));
+            return publishing(
+                    Outcome.failed(e.getMessage(), e.retryAfter()),
+                    row,
+                    row.progress().afterFailedWrite(name, state, e.getMessage(), clock.instant()));
+        }
+        // Any other state changes in the next round, which wakes the applications.
+        return Outcome.again(Duration.ZERO)
+                .waking(row.progress().state() == ModelWorkloads.Namespace.READY ? applicationKeys(row) : List.of());
+    }
+
+    private Optional<KubernetesObject> read(ModelName name) {
+        return cluster.get(ResourceType.NAMESPACE, "", name.value());
+    }
+
+    private static void write(GuardedWriter writer, KubernetesObject manifest, @Nullable KubernetesObject live) {
+        if (live == null) {
+            writer.create(manifest, ResourceMatcher.DEFAULT);
+        } else {
+            writer.apply(manifest, live, ResourceMatcher.DEFAULT, UnaryOperator.identity());
         }
     }
 
@@ -106,7 +147,7 @@ public class ModelReconciler {
         Outcome stored = status.equals(row.progress())
                 ? next
                 : next.storing(() -> models.getReferenceById(row.getId()).advance(status))
-                        .waking(applicationKeys(row));
+                        .waking(status.isNewsSince(row.progress()) ? applicationKeys(row) : List.of());
         return stored.publishing(List.of(status.statement(new ModelUuid(row.getId()), row.wanted(), deployed)));
     }
 

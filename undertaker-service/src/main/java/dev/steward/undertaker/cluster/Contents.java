@@ -2,74 +2,84 @@ package dev.steward.undertaker.cluster;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.events.value.ModelName;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.ResourceType;
 import dev.steward.undertaker.model.Item;
 import dev.steward.undertaker.model.Survey;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.NamespaceCondition;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
-import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
-import io.fabric8.kubernetes.api.model.rbac.Role;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the objects in a namespace that should have gone, so that a report can name them. */
 final class Contents {
     /** What the provisioner waits for when it takes units down, besides their claims. */
-    private static final List<Class<? extends HasMetadata>> UNIT_KINDS = List.of(
-            StatefulSet.class,
-            Pod.class,
-            Service.class,
-            Secret.class,
-            ServiceAccount.class,
-            Role.class,
-            RoleBinding.class);
+    private static final List<ResourceType> UNIT_KINDS = List.of(
+            ResourceType.STATEFUL_SET,
+            ResourceType.POD,
+            ResourceType.SERVICE,
+            ResourceType.SECRET,
+            ResourceType.SERVICE_ACCOUNT,
+            ResourceType.ROLE,
+            ResourceType.ROLE_BINDING);
 
     /** The other kinds that an application may state by default. */
-    private static final List<Class<? extends HasMetadata>> STATED_KINDS = List.of(
-            Deployment.class,
-            Job.class,
-            CronJob.class,
-            Ingress.class,
-            ConfigMap.class,
-            PodDisruptionBudget.class,
-            HorizontalPodAutoscaler.class,
-            NetworkPolicy.class);
+    private static final List<ResourceType> STATED_KINDS = List.of(
+            new ResourceType("apps/v1", "Deployment"),
+            ResourceType.JOB,
+            new ResourceType("batch/v1", "CronJob"),
+            new ResourceType("networking.k8s.io/v1", "Ingress"),
+            ResourceType.CONFIG_MAP,
+            new ResourceType("policy/v1", "PodDisruptionBudget"),
+            new ResourceType("autoscaling/v2", "HorizontalPodAutoscaler"),
+            new ResourceType("networking.k8s.io/v1", "NetworkPolicy"));
+
+    /** A resource and its group, as the namespace controller words them in a condition. */
+    private static final Pattern REMAINING =
+            Pattern.compile("([a-z0-9-]+)\\.([a-z0-9.-]*) has \\d+ resource instances");
+
+    private static final int NAMED_PER_KIND = 200;
 
     private Contents() {}
 
-    static List<Item> ofTerminating(ClusterClient kubernetes, Namespace namespace) {
-        return Permitted.read(() -> Items.of(kubernetes.inventory().remainingIn(namespace)))
-                .orElse(List.of());
+    /** The namespace's conditions say which kinds remain, which spares listing all the others. */
+    static List<Item> ofTerminating(ClusterClient kubernetes, KubernetesObject namespace) {
+        return namespace.condition("NamespaceContentRemaining").flatMap(condition -> condition.text("message")).stream()
+                .flatMap(message -> REMAINING.matcher(message).results())
+                .flatMap(match -> kubernetes.discovery().typeOf(match.group(2), match.group(1)).stream())
+                .flatMap(type ->
+                        permitted(() -> kubernetes.first(NAMED_PER_KIND, type, namespace.name(), Items::summary)))
+                .toList();
     }
 
-    static List<Item> ofApplications(ClusterClient kubernetes, ModelUuid model, ModelName name, Survey.Search search) {
+    static List<Item> ofApplications(
+            ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace, Survey.Search search) {
         return kinds(search)
-                .flatMap(kind ->
-                        Permitted.read(() -> Items.of(kubernetes.list(kind, name, selector(kind, model)))).stream())
-                .flatMap(List::stream)
+                .flatMap(type ->
+                        permitted(() -> kubernetes.list(type, namespace.name(), selector(type, model), Items::summary)))
                 .filter(Item::terminating)
                 .toList();
     }
 
-    private static Stream<Class<? extends HasMetadata>> kinds(Survey.Search search) {
+    /** Kubernetes' own account. It also tells of what no listing shows, such as an API that does not answer. */
+    static String holdUp(KubernetesObject namespace) {
+        return namespace
+                .at("status")
+                .each("conditions")
+                .filter(condition -> condition.isTrue("status"))
+                .flatMap(condition -> condition.text("message").stream())
+                .collect(joining("; "));
+    }
+
+    private static Stream<Item> permitted(Supplier<List<KubernetesObject>> listing) {
+        return Items.of(Permitted.read(listing).orElse(List.of())).stream();
+    }
+
+    private static Stream<ResourceType> kinds(Survey.Search search) {
         return switch (search) {
             case NONE -> Stream.empty();
             case UNITS -> UNIT_KINDS.stream();
@@ -78,15 +88,7 @@ final class Contents {
     }
 
     /** The pods of a stated workload have none of Steward's labels. */
-    private static Map<String, String> selector(Class<? extends HasMetadata> kind, ModelUuid model) {
-        return kind == Pod.class ? Map.of() : Labels.of(model);
-    }
-
-    /** Kubernetes' own account. It also tells of what no listing shows, such as an API that does not answer. */
-    static String holdUp(Namespace namespace) {
-        return namespace.getStatus().getConditions().stream()
-                .filter(condition -> "True".equals(condition.getStatus()))
-                .map(NamespaceCondition::getMessage)
-                .collect(joining("; "));
+    private static Map<String, String> selector(ResourceType type, ModelUuid model) {
+        return type.equals(ResourceType.POD) ? Map.of() : Labels.of(model);
     }
 }

@@ -1,32 +1,67 @@
 package dev.steward.undertaker.cluster;
 
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
 import dev.steward.undertaker.model.Item;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Turns Kubernetes' objects into what the rules know of them. */
 final class Items {
+    private static final Set<String> METADATA = Set.of(
+            "name",
+            "namespace",
+            "uid",
+            "resourceVersion",
+            "labels",
+            "finalizers",
+            "creationTimestamp",
+            "deletionTimestamp");
+
     private Items() {}
 
-    static Item of(HasMetadata object) {
+    static Item of(KubernetesObject object) {
         return new Item(
-                object.getKind(), object.getMetadata().getName(), object.isMarkedForDeletion(), object.getFinalizers());
+                object.kind(),
+                object.name(),
+                object.isTerminating(),
+                finalizers(object, "metadata").toList());
     }
 
     /** A namespace has finalizers in its spec too. Kubernetes' own stands for the contents, which are named themselves. */
-    static Item ofNamespace(Namespace namespace) {
+    static Item ofNamespace(KubernetesObject namespace) {
         return new Item(
-                namespace.getKind(),
-                namespace.getMetadata().getName(),
-                namespace.isMarkedForDeletion(),
-                Stream.concat(namespace.getFinalizers().stream(), namespace.getSpec().getFinalizers().stream())
+                namespace.kind(),
+                namespace.name(),
+                namespace.isTerminating(),
+                Stream.concat(finalizers(namespace, "metadata"), finalizers(namespace, "spec"))
                         .filter(finalizer -> !finalizer.equals("kubernetes"))
                         .toList());
     }
 
-    static List<Item> of(List<? extends HasMetadata> objects) {
+    static List<Item> of(List<KubernetesObject> objects) {
         return objects.stream().map(Items::of).toList();
+    }
+
+    /**
+     * Returns as much of an object as it takes to name it and to delete it.
+     *
+     * @param fields further ones to keep, such as {@code spec.volumeName}
+     */
+    static KubernetesObject summary(KubernetesObject object, String... fields) {
+        var metadata = new TreeMap<>(object.at("metadata").fields());
+        metadata.keySet().retainAll(METADATA);
+        KubernetesObject summary = ResourceType.of(object).named(object.name()).with(metadata, "metadata");
+        for (String field : fields) {
+            String[] path = field.split("\\.", -1);
+            summary = summary.with(object.at(path).value(), path);
+        }
+        return summary;
+    }
+
+    private static Stream<String> finalizers(KubernetesObject object, String part) {
+        return object.at(part).each("finalizers").flatMap(finalizer -> finalizer.text().stream());
     }
 }

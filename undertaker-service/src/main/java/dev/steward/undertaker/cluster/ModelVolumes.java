@@ -1,62 +1,53 @@
 package dev.steward.undertaker.cluster;
 
-import dev.steward.kubernetes.ClusterClient;
-import dev.steward.undertaker.model.Sighting;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.undertaker.model.Sighting.Fate;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.ObjectReference;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
 import java.time.Instant;
-import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a model's volumes from all others, those of an earlier or later model of its name included. */
-final class ModelVolumes {
-    private ModelVolumes() {}
-
-    /** @param claims the UIDs of the claims that the model has or had */
-    static List<PersistentVolume> list(ClusterClient kubernetes, @Nullable Namespace namespace, Set<String> claims) {
-        if (claims.isEmpty() && (namespace == null || namespace.isMarkedForDeletion())) {
-            return List.of();
-        }
-        return kubernetes.inventory().volumes().stream()
-                .filter(volume -> {
-                    ObjectReference claim = volume.getSpec().getClaimRef();
-                    return claim != null
-                            && claim.getUid() != null
-                            && (claims.contains(claim.getUid()) || (namespace != null && wasLeftIn(namespace, volume)));
-                })
-                .toList();
-    }
-
-    static Sighting.Volume sighting(PersistentVolume volume) {
-        return new Sighting.Volume(
-                Items.of(volume), volume.getSpec().getClaimRef().getUid(), fate(volume));
-    }
+/**
+ * Tells a model's volumes from all others, those of an earlier or later model of its name included. It never lists the
+ * cluster's volumes: a bound claim names its own, and the cache's index finds the rest.
+ *
+ * @param namespace the one that is being taken down
+ * @param claims the UIDs of the claims that the model has or had
+ */
+record ModelVolumes(@Nullable KubernetesObject namespace, Set<String> claims) {
 
     /**
-     * A volume whose claim went before the destroy, as with an application's removal. It is this model's if it was made
-     * for a claim in this namespace, and later than the namespace was. Such a volume is listed and never written to.
+     * Returns the names of the volumes that may be the model's.
+     *
+     * @param named those that its claims name, and those that it was seen to have before
      */
-    private static boolean wasLeftIn(Namespace namespace, PersistentVolume volume) {
-        return namespace
-                        .getMetadata()
-                        .getName()
-                        .equals(volume.getSpec().getClaimRef().getNamespace())
-                && fate(volume) != Fate.ERASED
-                && !made(volume).isBefore(made(namespace));
+    SortedSet<String> candidates(Watches watches, Stream<String> named) {
+        Stream<KubernetesObject> indexed = Stream.concat(
+                claims.stream().flatMap(watches::volumesOfClaim),
+                Stream.ofNullable(namespace).flatMap(it -> watches.volumesClaimedIn(it.name())));
+        return Stream.concat(named, indexed.filter(this::includes).map(KubernetesObject::name))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static Fate fate(PersistentVolume volume) {
-        if ("Retain".equals(volume.getSpec().getPersistentVolumeReclaimPolicy())) {
-            return Fate.RETAINED;
+    boolean includes(KubernetesObject volume) {
+        String claim = Volumes.claim(volume).orElse(null);
+        if (claim == null || namespace == null) {
+            return claim != null && claims.contains(claim);
         }
-        return "Failed".equals(volume.getStatus().getPhase()) ? Fate.STRANDED : Fate.ERASED;
+        boolean here = namespace.name().equals(Volumes.claimNamespace(volume));
+        boolean outlivesClaim = Volumes.fate(volume) != Fate.ERASED;
+        if (claims.contains(claim)) {
+            // One that goes with an earlier namespace of the model is awaited after this one has gone.
+            return here || outlivesClaim;
+        }
+        // Its claim went before the destroy, as with an application's removal. It is listed and never written to.
+        return here && outlivesClaim && !made(volume).isBefore(made(namespace));
     }
 
-    private static Instant made(HasMetadata object) {
-        return Instant.parse(object.getMetadata().getCreationTimestamp());
+    private static Instant made(KubernetesObject object) {
+        return Instant.parse(object.at("metadata").text("creationTimestamp").orElseThrow());
     }
 }

@@ -1,9 +1,10 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
+import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
@@ -13,29 +14,40 @@ import dev.steward.runtime.loop.Workers;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/** Wakes a model whenever something that the provisioner makes outside a namespace comes, changes or goes. */
+/**
+ * Caches what lies outside the namespaces, with one watch for each kind that serves all models, and wakes a model when
+ * something of its own changes there.
+ */
 @Component
 public class Watches implements AutoCloseable {
     private static final Duration RELIST_PERIOD = Duration.ofMinutes(5);
 
     private final ResourceCache cache;
+    private final List<WatchScope> scopes = new ArrayList<>();
     private final WakeBuffer wakes;
+    private final VolumeChanges volumeChanges;
     private final Worker worker;
 
-    Watches(ClusterClient kubernetes, WakeBuffer wakes, Workers workers) {
-        this.cache = kubernetes.cache(RELIST_PERIOD, _ -> List.of());
-        Stream.of(ResourceType.NAMESPACE, ResourceType.CLUSTER_ROLE, ResourceType.CLUSTER_ROLE_BINDING)
-                .map(WatchScope::managed)
-                .forEach(cache::watch);
+    Watches(ClusterClient kubernetes, WakeBuffer wakes, VolumeChanges volumeChanges, Workers workers) {
+        this.cache = kubernetes.cache(RELIST_PERIOD, Watches::keysOf);
         this.wakes = wakes;
+        this.volumeChanges = volumeChanges;
         this.worker = workers.add("cluster-watches");
+        scopes.add(WatchScope.managed(ResourceType.NAMESPACE)
+                .transforming(namespace -> Items.summary(namespace, "status.conditions")));
+        // A volume carries none of Steward's labels.
+        scopes.add(WatchScope.all(ResourceType.VOLUME, Map.of()).transforming(Volumes::summary));
+        ClusterScoped.TYPES.forEach(type -> scopes.add(WatchScope.managed(type).transforming(ClusterScoped::summary)));
+        scopes.forEach(cache::watch);
     }
 
     @EventListener(ApplicationStartedEvent.class)
@@ -44,13 +56,15 @@ public class Watches implements AutoCloseable {
     }
 
     /** If it says so, the model is woken when that changes. */
-    public boolean showNoNamespace(ModelUuid model, ModelName name) {
-        return cache.isCurrent() && namespace(model, name).isEmpty();
+    public boolean showNoNamespace(ModelUuid model) {
+        return cache.isCurrent() && namespaces(model).isEmpty();
     }
 
-    public boolean showActiveNamespace(ModelUuid model, ModelName name) {
+    public boolean showActiveNamespace(ModelUuid model) {
+        List<KubernetesObject> namespaces = namespaces(model);
         return cache.isCurrent()
-                && namespace(model, name).filter(it -> !it.isTerminating()).isPresent();
+                && !namespaces.isEmpty()
+                && namespaces.stream().noneMatch(KubernetesObject::isTerminating);
     }
 
     @Override
@@ -58,17 +72,76 @@ public class Watches implements AutoCloseable {
         cache.close();
     }
 
-    private Optional<KubernetesObject> namespace(ModelUuid model, ModelName name) {
-        return cache.get("", ResourceType.NAMESPACE.ref(name.value())).filter(Owner.of(model)::owns);
+    /** Waits for the first listings, and throws {@link ClusterException} if a kind cannot be watched. */
+    void awaitCurrent() throws InterruptedException {
+        cache.awaitCurrent(scopes.stream().map(scope -> scope.type().ref("")).toList());
+    }
+
+    List<KubernetesObject> namespaces(ModelUuid model) {
+        return cache.indexed(namespaceKey(model));
+    }
+
+    List<KubernetesObject> clusterScoped(ModelUuid model) {
+        return cache.indexed(objectKey(model));
+    }
+
+    Optional<KubernetesObject> volume(String name) {
+        return cache.get("", ResourceType.VOLUME.ref(name));
+    }
+
+    Stream<KubernetesObject> volumesOfClaim(String uid) {
+        return cache.indexed(claimKey(uid)).stream();
+    }
+
+    Stream<KubernetesObject> volumesClaimedIn(String namespace) {
+        return cache.indexed(claimNamespaceKey(namespace)).stream();
+    }
+
+    /** Returns a writer whose results show here at once, so that no write is made twice. */
+    GuardedWriter writer(ModelUuid model, Runnable guard) {
+        return cache.writer(Owner.of(model), guard);
     }
 
     private void resync() {
+        volumeChanges.noteMissing(name -> volume(name).isEmpty());
         if (cache.isHealthy()) {
             worker.running();
         }
     }
 
     private void wake(KubernetesObject object) {
-        Owner.of(object).map(Owner::model).map(WorkKey::of).ifPresent(wakes::offer);
+        if (ResourceType.VOLUME.describes(object.ref())) {
+            volumeChanges.note(object.name());
+        } else {
+            Owner.of(object).map(Owner::model).map(WorkKey::of).ifPresent(wakes::offer);
+        }
+    }
+
+    private static List<String> keysOf(KubernetesObject object) {
+        if (ResourceType.VOLUME.describes(object.ref())) {
+            return Volumes.claim(object)
+                    .map(uid -> List.of(claimKey(uid), claimNamespaceKey(Volumes.claimNamespace(object))))
+                    .orElse(List.of());
+        }
+        boolean isNamespace = ResourceType.NAMESPACE.describes(object.ref());
+        return Owner.of(object).stream()
+                .map(owner -> isNamespace ? namespaceKey(owner.model()) : objectKey(owner.model()))
+                .toList();
+    }
+
+    private static String namespaceKey(ModelUuid model) {
+        return "namespaces/" + model;
+    }
+
+    private static String objectKey(ModelUuid model) {
+        return "objects/" + model;
+    }
+
+    private static String claimKey(String uid) {
+        return "claim/" + uid;
+    }
+
+    private static String claimNamespaceKey(String namespace) {
+        return "claimed-in/" + namespace;
     }
 }

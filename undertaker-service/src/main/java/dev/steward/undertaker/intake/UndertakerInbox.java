@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
+import dev.steward.events.input.ModelCreated;
 import dev.steward.runtime.intake.Batch;
 import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.lane.Lanes;
 import dev.steward.runtime.lane.Models;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.model.Model;
@@ -39,6 +41,12 @@ class UndertakerInbox implements Inbox {
                 models.save(row);
                 // Never urgently: a round in progress sees for itself when it is overruled, and what it may give up.
                 batch.wake(WorkKey.of(Models.of(message)));
+            }
+            if (message instanceof ModelCreated event) {
+                // The event is parked and also stays stored, since the provisioner may have made a namespace of its
+                // name.
+                Model model = row.wanted().seenIn(row.progress().home());
+                Lanes.requireFixedFields(requireNonNull(model.created()), event);
             }
         });
     }

@@ -14,4 +14,15 @@ public sealed interface Action {
     record DeleteNamespace() implements Action {}
 
     record DeleteClusterScoped(Resource object) implements Action {}
+
+    /** Returns what the write does, as in "delete the namespace". */
+    default String describe() {
+        return switch (this) {
+            case StopNewClaims _ -> "create the ResourceQuota " + Sighting.Fence.NAME;
+            case Retain(String volume) -> "set the PersistentVolume " + volume + " to Retain";
+            case DeleteClaim(String claim) -> "delete the PersistentVolumeClaim " + claim;
+            case DeleteNamespace _ -> "delete the namespace";
+            case DeleteClusterScoped(Resource object) -> "delete the " + object.kind() + " " + object.name();
+        };
+    }
 }

@@ -1,5 +1,7 @@
 package dev.steward.undertaker.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.value.ModelName;
@@ -8,11 +10,12 @@ import java.util.List;
 /** How a model stands that nobody has asked to destroy. */
 record Availability(Life life) {
     Decision decide(Sighting seen) {
-        if (seen.isActive()) {
-            return Decision.tell(
-                    life.progress().housing(), Verdict.settled(Status.AVAILABLE), Decision.Next.WHEN_WOKEN);
+        Item namespace = seen.namespace();
+        if (namespace == null || namespace.terminating()) {
+            return homeless();
         }
-        return homeless();
+        return Decision.tell(
+                life.progress().housing(new ModelName(namespace.name())), available(), Decision.Next.WHEN_WOKEN);
     }
 
     Decision homeless() {
@@ -40,9 +43,17 @@ record Availability(Life life) {
     Decision failing(Failure failure) {
         return telling(
                         life.model().namespaceIs(ModelWorkloads.Namespace.READY)
-                                ? Verdict.settled(Status.AVAILABLE)
+                                ? available()
                                 : Verdict.waiting(failure.reason(), failure.message()))
                 .retrying(failure);
+    }
+
+    /** The provisioner has something to say about a ready namespace only if it cannot repair it. */
+    private Verdict available() {
+        ModelWorkloads workloads = life.model().workloads();
+        boolean ready = workloads != null && workloads.namespace() == ModelWorkloads.Namespace.READY;
+        return new Verdict(
+                Status.AVAILABLE, null, ready ? requireNonNull(workloads).message() : "", List.of());
     }
 
     private Decision telling(Verdict verdict) {

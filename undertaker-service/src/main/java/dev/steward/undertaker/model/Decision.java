@@ -40,7 +40,19 @@ public record Decision(
     }
 
     /** Tries again, for a failure that changes nothing for the reader of the report. */
-    public Decision retrying(Failure cause) {
+    Decision retrying(Failure cause) {
         return new Decision(progress, verdict, List.of(), Next.SOON, cause);
+    }
+
+    /** Returns whether it could cost data, or says that the model is removed. Such a decision never rests on cached volumes. */
+    public boolean needsFreshVolumes() {
+        return progress.stage() == Progress.Stage.REMOVED
+                || actions.stream()
+                        .anyMatch(action ->
+                                action instanceof Action.DeleteNamespace || action instanceof Action.DeleteClaim);
+    }
+
+    Decision attempting(@Nullable Attempt attempt) {
+        return new Decision(progress.attempting(attempt), verdict, actions, next, failure);
     }
 }

@@ -1,7 +1,19 @@
 package dev.steward.undertaker.model;
 
-/** Why Kubernetes could not be read or written. */
-public record Failure(String reason, String message) {
+import java.time.Duration;
+
+/**
+ * Why Kubernetes could not be read or written.
+ *
+ * @param retryAfter how long the server has asked to be left alone
+ */
+public record Failure(String reason, String message, Duration retryAfter) {
+    public static final String REFUSED = "ClusterRefused";
+
+    public Failure(String reason, String message) {
+        this(reason, message, Duration.ZERO);
+    }
+
     Obstacle obstacle() {
         return new Obstacle("Cluster", "kubernetes", message);
     }

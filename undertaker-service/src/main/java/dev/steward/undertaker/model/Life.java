@@ -32,6 +32,7 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
     private static final Duration STUCK_DRAIN = Duration.ofSeconds(35);
 
     public Life {
+        model = model.seenIn(progress.home());
         time = time.truncatedTo(ChronoUnit.MILLIS);
     }
 
@@ -93,16 +94,13 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
 
     public Survey survey() {
         if (model.dying() == null) {
-            return Survey.ALIVE;
+            return new Survey(false, model.namespaces(), Set.of(), Set.of(), Survey.Search.NONE, null);
         }
-        Remains remains = progress.remains();
-        Countdown countdown = progress.countdown();
-        boolean onlyTheNamespace = remains != null && remains.going().size() == 1;
         return new Survey(
                 true,
+                model.namespaces(),
                 Set.copyOf(progress.claims()),
-                !onlyTheNamespace || (countdown != null && countdown.hasRunOut(time)),
-                isDrainingWithinItsNamespace(),
+                progress.volumes(),
                 search(),
                 new Destruction(this).storageIsSettled() ? patience() : null);
     }
@@ -158,15 +156,6 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
         return progress.blockers().stream()
                 .anyMatch(blocker -> blocker.kind().equals(Emptiness.APPLICATION)
                         && blocker.since().plus(duration).isBefore(time));
-    }
-
-    private boolean isDrainingWithinItsNamespace() {
-        Remains remains = progress.remains();
-        return progress.stage() == Stage.DESTROYING
-                && progress.countdown() == null
-                && remains != null
-                && remains.areOnlyNamespaceAndStorage()
-                && !new Emptiness(this).obstacles().isEmpty();
     }
 
     /** A deadline that runs again is reported at once, since the next look may hang. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
@@ -15,13 +16,17 @@ import dev.steward.events.value.ModelName;
 import dev.steward.runtime.lane.Lanes;
 import dev.steward.runtime.lane.ModelController;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The highest message of each lane about a model. The same messages give the same value in any order.
+/**
+ * The highest message of each lane about a model. The same messages give the same value in any order.
  *
+ * @param created the one of the {@code definitions} that is in effect
  * @param expired the version of a {@code resources-changed} that was dropped as its model did not come, or 0
  */
 public record Model(
@@ -31,26 +36,43 @@ public record Model(
         @Nullable ModelReleased released,
         @Nullable ModelLock lock,
         @Nullable ModelWorkloads workloads,
-        long expired) {
-    public static final Model UNKNOWN = new Model(null, null, null, null, null, null, 0);
+        long expired,
+        ModelDefinitions definitions) {
+    public static final Model UNKNOWN = new Model(null, null, null, null, null, null, 0, ModelDefinitions.NONE);
+
+    public Model {
+        definitions = ModelDefinitions.ofStored(definitions, created);
+    }
 
     public Model with(Message message) {
         return new Model(
-                message instanceof ModelCreated next ? Lanes.definition(created, next) : created,
-                message instanceof ModelDying next ? Lanes.highest(dying, next) : dying,
-                message instanceof ModelResourcesChanged next && next.version() > expired
-                        ? Lanes.highest(resources, next)
-                        : resources,
-                message instanceof ModelReleased next ? Lanes.highest(released, next) : released,
-                message instanceof ModelLock next ? Lanes.latest(lock, next) : lock,
-                message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
-                expired);
+                        created,
+                        message instanceof ModelDying next ? Lanes.highest(dying, next) : dying,
+                        message instanceof ModelResourcesChanged next && next.version() > expired
+                                ? Lanes.highest(resources, next)
+                                : resources,
+                        message instanceof ModelReleased next ? Lanes.highest(released, next) : released,
+                        message instanceof ModelLock next ? Lanes.latest(lock, next) : lock,
+                        message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
+                        expired,
+                        message instanceof ModelCreated next ? Lanes.definitions(definitions, next) : definitions)
+                .seenIn(null);
+    }
+
+    /**
+     * Returns the model with the definition that names its namespace. The provisioner's word on that comes first.
+     *
+     * @param namespace where the undertaker itself has found the model, if it has
+     */
+    public Model seenIn(@Nullable ModelName namespace) {
+        ModelName home = kept().orElse(namespace);
+        return new Model(definitions.standing(home), dying, resources, released, lock, workloads, expired, definitions);
     }
 
     /** The other lanes are small, and are what keeps a replay from reviving the model. */
     public Model expiring() {
         return created == null && resources != null && !resources.resources().isEmpty()
-                ? new Model(null, dying, null, released, lock, workloads, resources.version())
+                ? new Model(null, dying, null, released, lock, workloads, resources.version(), definitions)
                 : this;
     }
 
@@ -85,6 +107,19 @@ public record Model(
      */
     public boolean cutsShort(Model earlier) {
         return overrules(earlier) && released == null && lockEpoch() == 0;
+    }
+
+    /** Returns the names to look under, its own first. A destroy tries all that the model was ever given. */
+    List<String> namespaces() {
+        Stream<ModelName> others = dying == null && kept().isPresent() ? Stream.empty() : definitions.names().stream();
+        return Stream.concat(Stream.of(name()), others)
+                .map(ModelName::value)
+                .distinct()
+                .toList();
+    }
+
+    private Optional<ModelName> kept() {
+        return Optional.ofNullable(workloads).map(ModelWorkloads::name);
     }
 
     boolean isSystem() {

@@ -2,6 +2,7 @@ package dev.steward.undertaker.model;
 
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.Blocker;
+import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Resource;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     model may have the same name, claims of the same names, and even one of these volumes.
  * @param blockers as last reported, so that each keeps its {@code since}
  * @param housed its namespace has been seen
+ * @param home the name under which it was last found available
+ * @param attempt set while rounds write or fail
  */
 public record Progress(
         Stage stage,
@@ -27,8 +30,11 @@ public record Progress(
         List<String> claims,
         @Nullable Remains remains,
         List<Blocker> blockers,
-        boolean housed) {
-    public static final Progress NONE = new Progress(Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false);
+        boolean housed,
+        @Nullable ModelName home,
+        @Nullable Attempt attempt) {
+    public static final Progress NONE =
+            new Progress(Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null);
 
     /** A model's stage only ever moves down this list. */
     public enum Stage {
@@ -48,20 +54,31 @@ public record Progress(
     Progress reaching(Stage next) {
         return hasReached(next)
                 ? this
-                : new Progress(next, accepted, countdown, obeyedEpoch, claims, remains, blockers, housed);
+                : new Progress(
+                        next, accepted, countdown, obeyedEpoch, claims, remains, blockers, housed, home, attempt);
     }
 
     Progress accepting(@Nullable ModelDying dying, @Nullable Countdown clock) {
-        return new Progress(stage, dying, clock, obeyedEpoch, claims, remains, blockers, housed);
+        return new Progress(stage, dying, clock, obeyedEpoch, claims, remains, blockers, housed, home, attempt);
     }
 
     Progress obeying(long epoch, Instant now) {
         Countdown clock = countdown == null ? null : epoch == 0 ? countdown.resumed(now) : countdown.paused(now);
-        return new Progress(stage, accepted, clock, epoch, claims, remains, blockers, housed);
+        return new Progress(stage, accepted, clock, epoch, claims, remains, blockers, housed, home, attempt);
     }
 
-    Progress housing() {
-        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, blockers, true);
+    Progress housing(ModelName namespace) {
+        return new Progress(
+                stage, accepted, countdown, obeyedEpoch, claims, remains, blockers, true, namespace, attempt);
+    }
+
+    Progress attempting(@Nullable Attempt next) {
+        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, blockers, housed, home, next);
+    }
+
+    /** Returns the names of the model's volumes, as they were last seen. */
+    public Set<String> volumes() {
+        return remains == null ? Set.of() : remains.volumes();
     }
 
     Progress noting(Sighting seen) {
@@ -73,11 +90,12 @@ public record Progress(
                 .distinct()
                 .sorted()
                 .toList();
-        return new Progress(stage, accepted, countdown, obeyedEpoch, known, Remains.of(seen), blockers, housed);
+        return new Progress(
+                stage, accepted, countdown, obeyedEpoch, known, Remains.of(seen), blockers, housed, home, attempt);
     }
 
     public Progress blockedBy(List<Blocker> current) {
-        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, current, housed);
+        return new Progress(stage, accepted, countdown, obeyedEpoch, claims, remains, current, housed, home, attempt);
     }
 
     /** The last report's blockers in Kubernetes. They stand until it says otherwise. */

@@ -1,5 +1,7 @@
 package dev.steward.undertaker.model;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.steward.events.value.Resource;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +13,6 @@ import java.util.stream.Stream;
  * @param active its namespace was there and not being deleted, so it could hold claims
  */
 public record Remains(boolean active, List<Resource> going, List<Resource> staying) {
-    private static final Set<String> USUAL = Set.of("Namespace", "PersistentVolumeClaim", "PersistentVolume");
 
     static Remains of(Sighting seen) {
         return new Remains(
@@ -20,7 +21,10 @@ public record Remains(boolean active, List<Resource> going, List<Resource> stayi
                 seen.staying().stream().map(Item::resource).toList());
     }
 
-    boolean areOnlyNamespaceAndStorage() {
-        return Stream.concat(going.stream(), staying.stream()).allMatch(object -> USUAL.contains(object.kind()));
+    Set<String> volumes() {
+        return Stream.concat(going.stream(), staying.stream())
+                .filter(object -> object.kind().equals("PersistentVolume"))
+                .map(Resource::name)
+                .collect(toSet());
     }
 }

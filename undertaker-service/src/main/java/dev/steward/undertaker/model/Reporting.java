@@ -1,5 +1,6 @@
 package dev.steward.undertaker.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -32,6 +33,7 @@ public final class Reporting {
     /** Nothing where the last report stands. */
     public static Optional<ModelStatus> status(ModelUuid uuid, Life before, Decision decision) {
         return Optional.ofNullable(decision.verdict())
+                .filter(_ -> !Attempt.isBriefFailure(before, decision))
                 .map(verdict -> status(uuid, before.with(decision.progress()), verdict));
     }
 
@@ -67,6 +69,7 @@ public final class Reporting {
                         verdict.status() == Status.RELEASED
                                 ? ""
                                 : ignored(life.model().dying()),
+                        overruled(life.model()),
                         unlisted(verdict.obstacles().size() - blockers.size(), "blockers"),
                         unlisted(leftovers.size() - listed.size(), "leftovers"))
                 .filter(sentence -> !sentence.isEmpty())
@@ -114,6 +117,19 @@ public final class Reporting {
         return dying.force()
                 ? "Force has no timeout, so the destroy is graceful"
                 : "The timeout is ignored without force, so the destroy is graceful";
+    }
+
+    /** An event may lose its effect after it was taken in, too late for a dead letter, so the report names each such one. */
+    private static String overruled(Model model) {
+        return model.definitions()
+                .events()
+                .flatMap(event -> event
+                        .fixedFieldUnlike(requireNonNull(model.created()))
+                        .map(field ->
+                                "Version %d of steward.model.created (name %s, isSystem %s) has no effect, because %s is fixed"
+                                        .formatted(event.version(), event.name(), event.isSystem(), field))
+                        .stream())
+                .collect(joining(". "));
     }
 
     private static String unlisted(int count, String what) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A model as it was found in Kubernetes.
  *
  * @param namespace absent also where one merely has the model's name
+ * @param laterNamespaces others with the model's labels. Each gets its turn, under the same rules, once this one has gone.
  * @param holdUp what Kubernetes says keeps a terminating namespace
  * @param claims all in the namespace, whoever made them; listed after the fence was read
  * @param volumes those that are or were bound to the model's claims
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sighting(
         @Nullable Item namespace,
+        List<Item> laterNamespaces,
         String holdUp,
         Fence fence,
         List<Claim> claims,
@@ -64,6 +66,7 @@ public record Sighting(
     List<Item> going() {
         return Stream.of(
                         Stream.ofNullable(namespace),
+                        laterNamespaces.stream(),
                         claims.stream().map(Claim::item),
                         contents.stream(),
                         erasableVolumes().stream(),

@@ -1,28 +1,27 @@
 package dev.steward.undertaker.model;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a round has to look at. The namespace is always read.
+ * What a round has to look at.
  *
- * @param dying so is everything that a destroy depends on
+ * @param dying the round reads all that a destroy depends on, and not only the namespace
+ * @param namespaces the names to look under. A destroy also takes any other namespace that has the model's labels.
  * @param claims the UIDs of the claims that the model is known to have had
- * @param thorough cluster-scoped objects are listed even while the namespace is being deleted
- * @param draining the model is yet to be empty, and had nothing outside its namespace, so that can wait
+ * @param volumes the names of the volumes that it had at the last look
  * @param search which of the applications' objects are searched for finalizers
  * @param limit how long the look may take, where a deadline depends on it
  */
 public record Survey(
         boolean dying,
+        List<String> namespaces,
         Set<String> claims,
-        boolean thorough,
-        boolean draining,
+        Set<String> volumes,
         Search search,
         @Nullable Duration limit) {
-    static final Survey ALIVE = new Survey(false, Set.of(), false, false, Search.NONE, null);
-
     /** Each kind costs a listing, so the search widens only as applications take longer to go. */
     public enum Search {
         NONE,
@@ -30,9 +29,5 @@ public record Survey(
         UNITS,
         /** Also the other kinds that an application may state by default. */
         ALL_KINDS
-    }
-
-    public boolean listsClusterScoped(boolean namespaceIsTerminating) {
-        return !draining && (thorough || !namespaceIsTerminating);
     }
 }

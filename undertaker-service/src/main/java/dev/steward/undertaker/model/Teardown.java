@@ -128,7 +128,10 @@ record Teardown(@Nullable ModelStorage storage, Sighting seen) {
         return Optional.of(new Step(
                 "NamespaceRemains",
                 "Waiting for the namespace to go",
-                Stream.concat(Stream.of(itself), seen.contents().stream().map(Item::obstacle))
+                Stream.concat(
+                                Stream.of(itself),
+                                Stream.concat(seen.laterNamespaces().stream(), seen.contents().stream())
+                                        .map(Item::obstacle))
                         .toList(),
                 namespace.terminating() ? List.of() : List.of(new Action.DeleteNamespace())));
     }

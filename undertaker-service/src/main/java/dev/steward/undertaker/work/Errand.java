@@ -1,12 +1,12 @@
 package dev.steward.undertaker.work;
 
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Calls to Kubernetes on a thread of their own, so that a round can give them up. */
@@ -20,11 +20,11 @@ final class Errand {
      *
      * @param meanwhile runs now and then while the calls are slow, and throws to give them up
      */
-    static <T> T run(Supplier<T> calls, @Nullable Duration limit, Runnable meanwhile)
+    static <T> T run(Callable<T> calls, @Nullable Duration limit, Runnable meanwhile)
             throws InterruptedException, TimeoutException {
         long start = System.nanoTime();
         try (var thread = Executors.newVirtualThreadPerTaskExecutor()) {
-            Future<T> result = thread.submit(calls::get);
+            Future<T> result = thread.submit(calls);
             try {
                 while (true) {
                     Duration left = limit == null ? Duration.ofDays(1) : limit.minusNanos(System.nanoTime() - start);

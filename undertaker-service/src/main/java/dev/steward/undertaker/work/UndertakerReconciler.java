@@ -13,6 +13,7 @@ import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.cluster.Overtaken;
 import dev.steward.undertaker.cluster.Watches;
+import dev.steward.undertaker.model.Attempt;
 import dev.steward.undertaker.model.Decision;
 import dev.steward.undertaker.model.Failure;
 import dev.steward.undertaker.model.Hosted;
@@ -67,17 +68,18 @@ class UndertakerReconciler implements Reconciler {
             return Outcome.done();
         }
         ModelUuid uuid = row.uuid();
-        Model model = row.wanted();
+        Model model = row.wanted().seenIn(row.progress().home());
         var life = new Life(model, row.progress(), hostedBy(model), provisionerDeployed, clock.instant());
         Optional<Decision> unseen = life.decideUnseen()
-                .or(() -> life.decideHomeless().filter(_ -> watches.showNoNamespace(uuid, model.name())))
-                .or(() -> life.decideDraining().filter(_ -> watches.showActiveNamespace(uuid, model.name())));
+                .or(() -> life.decideHomeless().filter(_ -> watches.showNoNamespace(uuid)))
+                .or(() -> life.decideDraining().filter(_ -> watches.showActiveNamespace(uuid)));
         if (unseen.isPresent()) {
             return outcome(uuid, life, unseen.get());
         }
         try {
             var visit = new Visit(
                     kubernetes,
+                    watches,
                     clock,
                     uuid,
                     life,
@@ -96,7 +98,8 @@ class UndertakerReconciler implements Reconciler {
                 .toList();
     }
 
-    private Outcome outcome(ModelUuid uuid, Life life, Decision decision) {
+    private Outcome outcome(ModelUuid uuid, Life life, Decision made) {
+        Decision decision = Attempt.note(life, made);
         Instant now = clock.instant();
         Optional<ModelStatus> status = Reporting.status(uuid, life.at(now), decision);
         Progress progress =
@@ -104,8 +107,15 @@ class UndertakerReconciler implements Reconciler {
         Failure failure = decision.failure();
         Outcome next = Schedule.after(decision, progress.blockers(), life.time(), now)
                 .map(Outcome::again)
-                .orElseGet(() -> failure == null ? Outcome.done() : Outcome.failed(failure.message()))
-                .publishing(Reporting.statements(uuid, status, life.model(), progress));
+                .orElseGet(() ->
+                        failure == null ? Outcome.done() : Outcome.failed(failure.message(), failure.retryAfter()))
+                .publishing(Reporting.statements(uuid, status, life.model(), progress))
+                // A change to a volume wakes the model only once the volume is stored, so another look must follow
+                // that.
+                .waking(
+                        life.progress().volumes().containsAll(progress.volumes())
+                                ? List.of()
+                                : List.of(WorkKey.of(uuid)));
         return progress.equals(life.progress())
                 ? next
                 : next.storing(() -> models.getReferenceById(uuid.value()).advance(progress));

@@ -6,6 +6,7 @@ import dev.steward.kubernetes.ClusterException;
 import dev.steward.runtime.work.Lease;
 import dev.steward.undertaker.cluster.ModelObjects;
 import dev.steward.undertaker.cluster.Overtaken;
+import dev.steward.undertaker.cluster.Watches;
 import dev.steward.undertaker.model.Decision;
 import dev.steward.undertaker.model.Failure;
 import dev.steward.undertaker.model.Life;
@@ -20,31 +21,47 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A round that needs Kubernetes: it looks, decides, and makes the writes decided. It ends with {@link Overtaken} as soon
- * as an event overrules it, which it checks while a call hangs, before it decides, and before each write.
+ * as an event overrules it, which it checks while a call hangs, when it has decided, and before each write.
  *
  * @param latest reads the model as it is stored now
  */
-record Visit(ClusterClient kubernetes, Clock clock, ModelUuid uuid, Life life, Lease lease, Supplier<Model> latest) {
+record Visit(
+        ClusterClient kubernetes,
+        Watches watches,
+        Clock clock,
+        ModelUuid uuid,
+        Life life,
+        Lease lease,
+        Supplier<Model> latest) {
     private static final Failure TOO_SLOW =
             new Failure(ClusterException.Kind.UNREACHABLE.reason(), "Kubernetes does not answer");
 
+    /** The objects that a decision rests on. */
+    private record Look(ModelObjects objects, Decision decision) {}
+
     Decision make() throws InterruptedException {
         Survey survey = life.survey();
-        ModelObjects objects;
+        Look look;
         try {
-            objects = Errand.run(
-                    () -> ModelObjects.read(kubernetes, uuid, life.model().name(), survey),
-                    survey.limit(),
-                    this::requireCurrent);
+            look = Errand.run(() -> look(survey, false), survey.limit(), this::requireCurrent);
         } catch (ClusterException e) {
-            return unseen(failure(e));
+            return unseen(ModelObjects.failure("", e));
         } catch (TimeoutException _) {
             return unseen(TOO_SLOW);
         }
         requireCurrent();
-        Life seen = life.at(clock.instant());
-        Decision decision = seen.decide(objects.sighting());
-        return decision.actions().isEmpty() ? decision : act(objects, decision, seen.patience());
+        Decision decision = look.decision();
+        return decision.actions().isEmpty()
+                ? decision
+                : act(look.objects(), decision, life.at(clock.instant()).patience());
+    }
+
+    private Look look(Survey survey, boolean fresh) throws InterruptedException {
+        var objects = ModelObjects.read(kubernetes, watches, uuid, survey, fresh);
+        Decision decision = life.at(clock.instant()).decide(objects.sighting());
+        return objects.hasCachedVolumes() && decision.needsFreshVolumes()
+                ? look(survey, true)
+                : new Look(objects, decision);
     }
 
     private Decision unseen(Failure failure) {
@@ -60,9 +77,7 @@ record Visit(ClusterClient kubernetes, Clock clock, ModelUuid uuid, Life life, L
         };
         try {
             return Errand.run(() -> objects.carryOut(decision.actions(), guard), limit, () -> endIf(Model::cutsShort))
-                    .map(e -> e.kind() == ClusterException.Kind.STALE
-                            ? decision.retrying(failure(e))
-                            : decision.failing(failure(e)))
+                    .map(decision::failing)
                     .orElse(decision);
         } catch (TimeoutException _) {
             return decision.failing(TOO_SLOW);
@@ -77,9 +92,5 @@ record Visit(ClusterClient kubernetes, Clock clock, ModelUuid uuid, Life life, L
         if (overtakes.test(latest.get(), life.model())) {
             throw new Overtaken();
         }
-    }
-
-    private static Failure failure(ClusterException e) {
-        return new Failure(e.kind().reason(), e.getMessage());
     }
 }

@@ -41,26 +41,25 @@ class CacheTest {
     }
 
     @Test
-    void whatIsOutsideTheNamespaceIsListedBeforeAndAfterADrainAndWhenForceMayEndIt() {
-        rounds.send(next -> workloads(next, ModelWorkloads.Namespace.READY, "db"))
-                .destroy(ModelStorage.RELEASE);
-        assertThat(listsClusterScoped()).isTrue();
+    void onlyADeleteThatCouldCostDataAndARemovalNeedFreshVolumes() {
+        rounds.destroy(ModelStorage.RELEASE);
 
-        rounds.report();
-        assertThat(listsClusterScoped()).isFalse();
-
-        rounds.force(10, ModelStorage.RELEASE).report();
-        assertThat(listsClusterScoped()).isTrue();
-
-        rounds.destroy(ModelStorage.RELEASE).report();
-        assertThat(listsClusterScoped()).isFalse();
-
-        rounds.drained();
-        assertThat(listsClusterScoped()).isTrue();
+        assertThat(needsFreshVolumes(Seen.active().data(Sighting.Fate.ERASED))).isFalse();
+        assertThat(needsFreshVolumes(Seen.terminating().data(Sighting.Fate.RETAINED)))
+                .isFalse();
+        assertThat(needsFreshVolumes(
+                        Seen.active().fence(Sighting.Fence.ENFORCED).claim("data", false)))
+                .isTrue();
+        assertThat(needsFreshVolumes(
+                        Seen.active().fence(Sighting.Fence.ENFORCED).data(Sighting.Fate.RETAINED)))
+                .isTrue();
+        assertThat(needsFreshVolumes(Seen.gone().volume(Sighting.Fate.RETAINED)))
+                .isTrue();
     }
 
-    private boolean listsClusterScoped() {
-        return rounds.life().survey().listsClusterScoped(false);
+    private boolean needsFreshVolumes(Seen seen) {
+        rounds.seeing(seen).report();
+        return rounds.once().needsFreshVolumes();
     }
 
     private static ModelWorkloads workloads(long sequence, ModelWorkloads.Namespace state, String... applications) {
@@ -72,6 +71,7 @@ class CacheTest {
                 Stream.of(applications).map(ApplicationName::new).toList(),
                 List.of(),
                 false,
-                0);
+                0,
+                null);
     }
 }

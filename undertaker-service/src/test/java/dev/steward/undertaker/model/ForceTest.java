@@ -92,7 +92,7 @@ class ForceTest {
     @Test
     void aNamespaceKnownToBeAnothersIsNoLeftover() {
         model.send(version -> new ModelWorkloads(
-                version, MODEL, ModelWorkloads.Namespace.CONFLICT, "", List.of(), List.of(), true, 0));
+                version, MODEL, ModelWorkloads.Namespace.CONFLICT, "", List.of(), List.of(), true, 0, null));
 
         assertThat(model.force(0, DESTROY).clusterAway().leftovers()).isEmpty();
         assertThat(model.report().status()).isEqualTo(Status.REMOVED);

@@ -32,6 +32,7 @@ final class Rounds {
     private Progress progress = Progress.NONE;
     private List<Hosted> hosted = List.of();
     private boolean provisionerDeployed = true;
+    private boolean notesAttempts;
     private Instant now = START;
     private Seen cluster = Seen.active();
     private long version = 1;
@@ -72,8 +73,8 @@ final class Rounds {
     }
 
     Rounds drained() {
-        return send(next ->
-                new ModelWorkloads(next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0));
+        return send(next -> new ModelWorkloads(
+                next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null));
     }
 
     Rounds running(String application) {
@@ -85,7 +86,8 @@ final class Rounds {
                 List.of(new ApplicationName(application)),
                 List.of(),
                 false,
-                0));
+                0,
+                null));
     }
 
     Rounds locked(boolean locked) {
@@ -101,6 +103,12 @@ final class Rounds {
 
     Rounds withoutProvisioner() {
         provisionerDeployed = false;
+        return this;
+    }
+
+    /** From now on a write that is decided twice in a row has had no effect, and a failure has to last. */
+    Rounds notingAttempts() {
+        notesAttempts = true;
         return this;
     }
 
@@ -126,6 +134,7 @@ final class Rounds {
         Life life = life();
         last = life.decideUnseen()
                 .orElseGet(() -> cluster == null ? life.failing(NO_ANSWER) : life.decide(cluster.sighting()));
+        last = notesAttempts ? Attempt.note(life, last) : last;
         status = Reporting.status(MODEL, life, last).orElse(status);
         Progress next = status == null ? last.progress() : last.progress().blockedBy(status.blockers());
         progress = Json.read(Json.write(next), Progress.class);

@@ -15,6 +15,7 @@ final class Seen {
     private final List<Volume> volumes = new ArrayList<>();
     private final List<Item> contents = new ArrayList<>();
     private final List<Item> clusterScoped = new ArrayList<>();
+    private final List<Item> laterNamespaces = new ArrayList<>();
     private Fence fence = Fence.MISSING;
 
     private Seen(Item namespace) {
@@ -31,6 +32,15 @@ final class Seen {
 
     static Seen gone() {
         return new Seen(null);
+    }
+
+    static Seen activeAs(String name) {
+        return new Seen(item("Namespace", name, false));
+    }
+
+    Seen alsoIn(String name) {
+        laterNamespaces.add(item("Namespace", name, false));
+        return this;
     }
 
     Seen fence(Fence state) {
@@ -64,7 +74,7 @@ final class Seen {
     }
 
     Sighting sighting() {
-        return new Sighting(namespace, "", fence, claims, volumes, contents, clusterScoped, List.of());
+        return new Sighting(namespace, laterNamespaces, "", fence, claims, volumes, contents, clusterScoped, List.of());
     }
 
     private static Item item(String kind, String name, boolean terminating) {

@@ -2,11 +2,13 @@ package dev.steward.provisioner.model.rules;
 
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelName;
 import dev.steward.runtime.lane.Lanes;
 import dev.steward.runtime.lane.ModelController;
 import java.util.Objects;
@@ -15,31 +17,48 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the sender and the other services have said about a model.
  *
+ * @param created the one of the {@code definitions} that is in effect
  * @param destroying its applications are to go, for good
  */
 public record DesiredModel(
         @Nullable ModelCreated created,
         boolean destroying,
         boolean released,
-        @Nullable ModelLock lock) {
-    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null);
+        @Nullable ModelLock lock,
+        ModelDefinitions definitions) {
+    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null, ModelDefinitions.NONE);
+
+    public DesiredModel {
+        definitions = ModelDefinitions.ofStored(definitions, created);
+    }
 
     /** With an undertaker, only its acceptance of {@code dying} takes the applications down. */
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
-            case ModelCreated event -> new DesiredModel(Lanes.definition(created, event), destroying, released, lock);
-            case ModelDying _ -> new DesiredModel(created, destroying || !undertakerDeployed, released, lock);
-            case ModelLife life -> new DesiredModel(created, destroying || life.destroying(), released, lock);
-            case ModelReleased _ -> new DesiredModel(created, destroying, true, lock);
-            case ModelLock state -> new DesiredModel(created, destroying, released, Lanes.latest(lock, state));
+            case ModelCreated event -> {
+                ModelDefinitions all = Lanes.definitions(definitions, event);
+                yield new DesiredModel(all.standing(null), destroying, released, lock, all);
+            }
+            case ModelDying _ ->
+                new DesiredModel(created, destroying || !undertakerDeployed, released, lock, definitions);
+            case ModelLife life ->
+                new DesiredModel(created, destroying || life.destroying(), released, lock, definitions);
+            case ModelReleased _ -> new DesiredModel(created, destroying, true, lock, definitions);
+            case ModelLock state ->
+                new DesiredModel(created, destroying, released, Lanes.latest(lock, state), definitions);
             default -> this;
         };
+    }
+
+    /** Returns the model as it is under the name that has been settled for it, if any has. */
+    public DesiredModel named(@Nullable ModelName name) {
+        return new DesiredModel(definitions.standing(name), destroying, released, lock, definitions);
     }
 
     /** A lock that rises gives an application nothing to do: it only holds back what something else wakes it for. */
     public boolean concernsApplicationsSince(DesiredModel before) {
         boolean onlyLocked = isLocked()
-                && new DesiredModel(created, destroying, released, before.lock).equals(before)
+                && new DesiredModel(created, destroying, released, before.lock, definitions).equals(before)
                 && Objects.equals(move(), before.move());
         return !onlyLocked;
     }

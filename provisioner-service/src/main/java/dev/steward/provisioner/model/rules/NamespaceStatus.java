@@ -2,6 +2,7 @@ package dev.steward.provisioner.model.rules;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelWorkloads;
@@ -10,14 +11,30 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.rules.SyncState;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** How a model's namespace stands, and the rules for it. */
-public record NamespaceStatus(Namespace state, String message) {
-    public static final NamespaceStatus PENDING = new NamespaceStatus(Namespace.PENDING, "");
+/**
+ * How a model's namespace stands, and the rules for it.
+ *
+ * @param name the name that the model goes by, once that is settled
+ * @param failingSince the time of the first of the calls that have failed in a row
+ */
+public record NamespaceStatus(
+        Namespace state,
+        String message,
+        @Nullable ModelName name,
+        @Nullable Instant failingSince) {
+    public static final NamespaceStatus PENDING = new NamespaceStatus(Namespace.PENDING, "", null, null);
+
+    /** A failure that passes within this time is not reported. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
 
     /** So many of the longest names fit into a record. A model with more still drains and locks. */
     private static final int NAMED = 15_000;
@@ -33,19 +50,68 @@ public record NamespaceStatus(Namespace state, String message) {
     public static Optional<NamespaceStatus> of(ModelName name, SyncState namespace) {
         return switch (namespace) {
             case MISSING, OUT_OF_SYNC, RAN -> Optional.empty();
-            case IN_SYNC -> Optional.of(new NamespaceStatus(Namespace.READY, ""));
+            case IN_SYNC -> Optional.of(new NamespaceStatus(Namespace.READY, "", name, null));
             case FOREIGN ->
                 Optional.of(new NamespaceStatus(
-                        Namespace.CONFLICT, "The namespace " + name + " exists and is not this model's"));
+                        Namespace.CONFLICT, "The namespace " + name + " exists and is not this model's", name, null));
             case TERMINATING ->
                 Optional.of(new NamespaceStatus(
-                        Namespace.PENDING, "The namespace " + name + " is being deleted, and will be made again"));
+                        Namespace.PENDING,
+                        "The namespace " + name + " is being deleted, and will be made again",
+                        name,
+                        null));
         };
     }
 
-    /** A failure does not take back a namespace that was there. */
-    public NamespaceStatus failing(String cause) {
-        return state == Namespace.READY ? this : new NamespaceStatus(Namespace.PENDING, cause);
+    /** Returns whether the model was given several names, and none of them is settled yet. */
+    public boolean awaitsName(DesiredModel model) {
+        return name == null && model.definitions().names().size() > 1;
+    }
+
+    /**
+     * Settles the name of a model that was given several. It keeps the one under which it has a namespace, so that a mistaken
+     * event takes nothing from a running model, even if the database has been lost since. Otherwise the lowest version decides.
+     *
+     * @param hasNamespace asks the cluster whether the namespace of that name is this model's
+     */
+    public NamespaceStatus settlingName(DesiredModel model, Predicate<ModelName> hasNamespace) {
+        List<ModelName> names = model.definitions().names();
+        if (names.size() < 2 || (name != null && state != Namespace.CONFLICT)) {
+            return this;
+        }
+        ModelName settled = names.stream().filter(hasNamespace).findFirst().orElse(names.getFirst());
+        return name == null || name.equals(settled)
+                ? new NamespaceStatus(state, message, settled, failingSince)
+                : new NamespaceStatus(Namespace.PENDING, "", settled, null);
+    }
+
+    /** Returns whether there is nothing to say about the namespace yet. */
+    public boolean isUnknown() {
+        return state == Namespace.PENDING && message.isEmpty();
+    }
+
+    /** Returns whether the two differ in more than the time of a failure. */
+    public boolean isNewsSince(NamespaceStatus before) {
+        return !new NamespaceStatus(state, message, name, before.failingSince).equals(before);
+    }
+
+    /** A read that fails does not take back a namespace that was there. */
+    public NamespaceStatus afterFailedRead(String cause, Instant now) {
+        return state == Namespace.READY ? this : failing(Namespace.PENDING, cause, now);
+    }
+
+    /** A namespace that cannot be repaired can still be used. */
+    public NamespaceStatus afterFailedWrite(ModelName namespace, SyncState found, String cause, Instant now) {
+        return found == SyncState.MISSING
+                ? failing(Namespace.PENDING, "The namespace " + namespace + " cannot be made. " + cause, now)
+                : failing(Namespace.READY, "The namespace " + namespace + " cannot be repaired. " + cause, now);
+    }
+
+    private NamespaceStatus failing(Namespace next, String cause, Instant now) {
+        Instant since = requireNonNullElse(failingSince, now);
+        return now.isBefore(since.plus(GRACE))
+                ? new NamespaceStatus(state, message, name, since)
+                : new NamespaceStatus(next, cause, name, since);
     }
 
     /** True to its word only if every run that began before the model was read has ended. */
@@ -65,6 +131,7 @@ public record NamespaceStatus(Namespace state, String message) {
                 requireNonNull(byAgent.get(true)),
                 requireNonNull(byAgent.get(false)),
                 model.destroying() && deployed.isEmpty(),
-                model.lockEpoch());
+                model.lockEpoch(),
+                name);
     }
 }

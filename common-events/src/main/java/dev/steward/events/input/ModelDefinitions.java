@@ -1,0 +1,89 @@
+package dev.steward.events.input;
+
+import static java.util.Comparator.comparingLong;
+
+import dev.steward.events.value.ModelName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code created} events of one model, which may disagree about its fixed fields. The same events give the same value
+ * in any order. The lowest version fixes those fields, unless the model already lives under another event's name.
+ *
+ * @param variants one for each pair of {@code name} and {@code isSystem}, the preferred one first
+ */
+public record ModelDefinitions(List<Variant> variants) {
+    public static final ModelDefinitions NONE = new ModelDefinitions(List.of());
+
+    /** Further variants are ignored, so that a model's row cannot grow without limit. */
+    private static final int VARIANTS_KEPT = 8;
+
+    /** On equal versions a system model is preferred, because its namespace is never deleted. */
+    private static final Comparator<Variant> PREFERENCE = comparingLong(Variant::since)
+            .thenComparing(variant -> !variant.latest().isSystem())
+            .thenComparing(variant -> variant.latest().name().value());
+
+    /** The lowest version and the highest event among those that agree on the fixed fields. */
+    public record Variant(long since, ModelCreated latest) {}
+
+    /** Reads a stored row. One from an earlier release has only the event that stood then, which keeps its precedence. */
+    public static ModelDefinitions ofStored(@Nullable ModelDefinitions definitions, @Nullable ModelCreated created) {
+        if (definitions != null) {
+            return definitions;
+        }
+        return created == null ? NONE : new ModelDefinitions(List.of(new Variant(0, created)));
+    }
+
+    public ModelDefinitions with(ModelCreated event) {
+        Variant known = variantOf(event).orElse(null);
+        if (known == null && variants.size() == VARIANTS_KEPT) {
+            return this;
+        }
+        Variant next = known == null
+                ? new Variant(event.version(), event)
+                : new Variant(
+                        Math.min(known.since(), event.version()),
+                        event.version() > known.latest().version() ? event : known.latest());
+        return new ModelDefinitions(
+                Stream.concat(variants.stream().filter(variant -> !variant.equals(known)), Stream.of(next))
+                        .sorted(PREFERENCE)
+                        .toList());
+    }
+
+    /** Returns the variant that has this event's fixed fields. */
+    public Optional<Variant> variantOf(ModelCreated event) {
+        return variants.stream()
+                .filter(variant -> variant.latest().fixedFieldUnlike(event).isEmpty())
+                .findFirst();
+    }
+
+    /**
+     * Returns the event that is in effect, or null before the first.
+     *
+     * @param namespace the name under which the model lives, if that is known
+     */
+    public @Nullable ModelCreated standing(@Nullable ModelName namespace) {
+        if (variants.isEmpty()) {
+            return null;
+        }
+        ModelCreated preferred = variants.getFirst().latest();
+        return namespace == null
+                ? preferred
+                : events().filter(event -> event.name().equals(namespace))
+                        .findFirst()
+                        .orElseGet(() -> preferred.named(namespace));
+    }
+
+    /** Returns the highest event of each variant. */
+    public Stream<ModelCreated> events() {
+        return variants.stream().map(Variant::latest);
+    }
+
+    /** Returns every name that the model was given, the preferred one first. */
+    public List<ModelName> names() {
+        return events().map(ModelCreated::name).distinct().toList();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.cli.kafka.EventSender;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.events.value.Resource;
+import dev.steward.kubernetes.Labels;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A model keeps its namespace whatever is said about its name, and a destroy leaves none that has its labels. */
+class ModelNamespaceIT {
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ManagedModel namesake = suite.newModel();
+    private final Belongings its = new Belongings(model);
+    private final ModelView view = Suite.view(model);
+
+    @SideBySide
+    void twoNamesAtOnceOnDifferentPartitionsGiveOneNamespaceWhichADestroyTakes() {
+        List<ManagedModel> models = Stream.generate(suite::newModel).limit(4).toList();
+        Map<String, Object> kafka = Map.of("bootstrap.servers", Suite.sandbox().kafkaBootstrap());
+        try (var producer = new KafkaProducer<>(kafka, new StringSerializer(), new ByteArraySerializer())) {
+            for (int i = 0; i < models.size(); i++) {
+                ManagedModel each = models.get(i);
+                for (var event : List.of(
+                        created(each, 1 + i % 2, new ModelName(Suite.freshName())), created(each, 1, each.name()))) {
+                    int partition = (i + (event.name().equals(each.name()) ? 1 : 0)) % 3;
+                    var _ = producer.send(
+                            new ProducerRecord<>("steward.models", partition, event.key(), EventSender.encode(event)));
+                }
+                each.deploy("db", 0, Specifications.PLAIN);
+            }
+        }
+
+        for (ManagedModel each : models) {
+            each.await("db", ApplicationStatus.Status.ACTIVE);
+            List<String> namespaces = labelled(each);
+            each.awaitModel(
+                    "the name of its one namespace",
+                    it -> it.status() == Status.AVAILABLE
+                            && it.message().contains("name is fixed")
+                            && namespaces.equals(List.of(it.name().value())));
+            each.destroy(ModelStorage.DESTROY);
+        }
+        for (ManagedModel each : models) {
+            each.await(Status.REMOVED);
+            assertThat(labelled(each)).isEmpty();
+        }
+    }
+
+    @SideBySide
+    void aLateEventWithALowerVersionAndAnotherNameTakesNothingFromARunningModel() {
+        model.deploy("db", 1, Specifications.WITH_STORAGE);
+        model.create(null);
+        model.await("db", ApplicationStatus.Status.ACTIVE);
+        List<String> pods = view.uids(Pod.class);
+
+        suite.platform().send(_ -> created(model, 1, namesake.name()));
+        model.create(null);
+        model.scale("db", 2);
+
+        model.await("db", ApplicationStatus.Status.ACTIVE);
+        assertThat(model.await(Status.AVAILABLE).message()).contains("name " + namesake.name(), "has no effect");
+        assertThat(view.uids(Pod.class)).hasSize(2).containsAll(pods);
+        try (var target = StandInController.start()) {
+            model.enter("1", Phase.DONE, target.details());
+            model.await(MigrationStatus.Outcome.SUCCEEDED);
+            assertThat(view.pointsAt("db", target.details())).isTrue();
+        }
+        assertThat(labelled(model)).containsExactly(model.name().value());
+        assertThat(suite.reportsAbout(model.uuid()))
+                .filteredOn(ModelStatus.class::isInstance)
+                .allMatch(report -> model.name().equals(((ModelStatus) report).name()));
+    }
+
+    @SideBySide
+    void aDestroyTakesEveryNamespaceWithTheModelsLabelsUnderTheStorageRule() {
+        model.create(null);
+        model.await(Status.AVAILABLE);
+        its.create("apiVersion: v1\nkind: Namespace\nmetadata: {name: %s, labels: LABELS}".formatted(namesake.name()));
+        var second = new Belongings(namesake);
+        second.claim("data", null);
+        String volume = second.volumes(1).getFirst();
+
+        model.destroy(null);
+        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo("StorageChoiceNeeded");
+        model.destroy(ModelStorage.RELEASE);
+
+        assertThat(model.await(Status.REMOVED).leftovers()).map(Resource::name).containsExactly(volume);
+        assertThat(labelled(model)).isEmpty();
+        assertThat(Belongings.policy(volume)).isEqualTo("Retain");
+    }
+
+    @SideBySide
+    void aNamespaceThatIsDeletedByHandIsMadeAgain() {
+        model.create(null);
+        model.deploy("db", 1, Specifications.PLAIN);
+        model.await("db", ApplicationStatus.Status.ACTIVE);
+        Namespace before = view.namespace().orElseThrow();
+        List<String> pods = view.uids(Pod.class);
+
+        Suite.kubernetes().resource(before).delete();
+
+        model.await(Status.WAITING);
+        model.await(Status.AVAILABLE);
+        assertThat(view.namespace().orElseThrow().getMetadata().getUid())
+                .isNotEqualTo(before.getMetadata().getUid());
+        await().untilAsserted(() -> assertThat(view.uids(Pod.class)).hasSize(1).isNotEqualTo(pods));
+    }
+
+    @SideBySide
+    void aReleasedVolumeLeavesTheListOnceItIsBoundAgainOrDeleted() {
+        model.create(null);
+        namesake.create(null);
+        model.await(Status.AVAILABLE);
+        its.claim("one", null);
+        its.claim("two", null);
+        List<String> volumes = its.volumes(2);
+        model.destroy(ModelStorage.RELEASE);
+        assertThat(model.await(Status.REMOVED).leftovers()).hasSize(2);
+
+        var heir = new Belongings(namesake);
+        Others.patch(Belongings.volume(volumes.getFirst()), "{\"spec\": {\"claimRef\": null}}");
+        heir.create("""
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: heir, namespace: NAME}
+                spec: {volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """.formatted(volumes.getFirst()));
+        heir.volumes(1);
+        model.awaitModel(
+                "one leftover",
+                it -> it.leftovers().equals(List.of(new Resource("PersistentVolume", volumes.getLast()))));
+
+        Suite.kubernetes().resource(Belongings.volume(volumes.getLast())).delete();
+        assertThat(model.awaitModel("no leftover", it -> it.leftovers().isEmpty())
+                        .status())
+                .isEqualTo(Status.REMOVED);
+    }
+
+    @SideBySide
+    void aMigrationDoesNotWaitForApplicationsThatAreOnlyObservedOrRemoved() {
+        String observed = "{\"statusOnly\": true}";
+        try (var home = StandInController.start();
+                var target = StandInController.start()) {
+            model.create(home.details());
+            target.addModel(model.uuid(), model.name());
+            model.deploy("db", 0, Specifications.PLAIN);
+            model.deploy("gone", 0, Specifications.PLAIN);
+            model.deploy("theirs", null, observed);
+            target.addAgent(
+                    model.uuid(),
+                    new AgentTag("application-db"),
+                    model.await("db", ApplicationStatus.Status.ACTIVE).passwordHash());
+            model.await("gone", ApplicationStatus.Status.ACTIVE);
+            model.deploy("db", null, observed);
+            model.deploy("gone", null, observed);
+            model.remove("gone", ApplicationStorage.KEEP);
+            model.await("gone", ApplicationStatus.Status.REMOVED);
+
+            for (Phase phase : List.of(Phase.VALIDATION, Phase.SUCCESS)) {
+                model.enter("1", phase, target.details());
+                model.await(MigrationStatus.Outcome.SUCCEEDED);
+            }
+
+            assertThat(view.pointsAt("db", target.details())).isTrue();
+            assertThat(view.names(Secret.class)).containsExactly("db-application-config");
+        }
+    }
+
+    private static ModelCreated created(ManagedModel model, long version, ModelName name) {
+        return new ModelCreated(model.uuid(), version, name, false, null, null);
+    }
+
+    private static List<String> labelled(ManagedModel model) {
+        return Suite.kubernetes()
+                .namespaces()
+                .withLabel(Labels.MODEL_UUID, model.uuid().value())
+                .list()
+                .getItems()
+                .stream()
+                .map(namespace -> namespace.getMetadata().getName())
+                .toList();
+    }
+}

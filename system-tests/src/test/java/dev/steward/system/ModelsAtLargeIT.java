@@ -1,0 +1,305 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.steward.events.codec.Codec;
+import dev.steward.events.codec.Envelope;
+import dev.steward.events.input.ExternalControllerRemoved;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The four services, with heaps of 256 MB, in a cluster that has thousands of other people's volumes and logs each call. */
+@Tag("slow")
+class ModelsAtLargeIT {
+    private static final int UNRELATED = Integer.getInteger("steward.volumes", 6000);
+
+    private static Sandbox sandbox;
+    private static KubernetesClient kubernetes;
+    private static Path auditLog;
+
+    @AutoClose
+    private final Platform platform = new Platform(sandbox.kafkaBootstrap(), _ -> {});
+
+    @BeforeAll
+    static void install() {
+        Sandbox.Options options = Suite.options("at-large");
+        var dir = new SandboxDir(options.dir());
+        dir.prepare();
+        auditLog = PrivateFiles.directory(dir.kubernetes()).resolve("audit.log");
+        PrivateFiles.write(auditLog.resolveSibling("audit-policy.yaml"), """
+                apiVersion: audit.k8s.io/v1
+                kind: Policy
+                omitStages: [ResponseStarted, ResponseComplete]
+                rules: [{level: Metadata, verbs: [get, list]}]
+                """);
+        sandbox = Sandbox.start(options);
+        kubernetes = sandbox.cluster().client();
+    }
+
+    @AfterAll
+    static void uninstall() {
+        sandbox.close();
+    }
+
+    @Test
+    void aDestroyListsNothingOfTheClusterAndReadsNoVolumeOfAnothers() throws IOException {
+        assumeTrue(Files.exists(auditLog), "Only the sandbox's own control plane keeps an audit log");
+        List<ManagedModel> models = Stream.generate(this::newModel).limit(6).toList();
+        models.forEach(model -> model.deploy("db", 1, Specifications.WITH_STORAGE));
+        models.forEach(model -> model.await("db", ApplicationStatus.Status.ACTIVE));
+        IntStream.range(0, UNRELATED).parallel().forEach(ModelsAtLargeIT::createUnrelatedVolume);
+        sandbox.restart(SuiteService.UNDERTAKER, true);
+        // The first destroy waits for the cache's first listings.
+        ManagedModel first = newModel();
+        ProxiedUndertaker.force(first, 0, ModelStorage.DESTROY);
+        ProxiedUndertaker.awaitSwept(first);
+        int before = reads().size();
+
+        try (var target = StandInController.start()) {
+            models.getFirst().enter("1", Phase.DONE, target.details());
+        }
+        models.getFirst().await(MigrationStatus.Outcome.SUCCEEDED);
+        models.subList(0, 3).forEach(model -> model.destroy(ModelStorage.DESTROY));
+        models.subList(3, 6).forEach(model -> model.destroy(ModelStorage.RELEASE));
+
+        assertThat(models)
+                .map(model ->
+                        model.await(ModelStatus.Status.REMOVED).leftovers().size())
+                .containsExactly(0, 0, 0, 1, 1, 1);
+        List<JsonNode> reads = reads();
+        assertThat(uris(reads.stream().filter(ModelsAtLargeIT::isList)))
+                .isNotEmpty()
+                .allMatch(uri -> uri.contains("limit="));
+        // Now and then each watch is checked with a list of one object.
+        assertThat(uris(reads.stream().skip(before).filter(ModelsAtLargeIT::isList)))
+                .anyMatch(uri -> uri.contains("/secrets"))
+                .allMatch(uri -> uri.contains("/namespaces/") || uri.matches(".*[?&]limit=1(&.*)?"));
+        assertThat(uris(reads.stream()))
+                .anyMatch(uri -> uri.contains("/persistentvolumes/pvc-"))
+                .noneMatch(uri -> uri.contains("/persistentvolumes/unrelated-"));
+    }
+
+    @Test
+    void whatChangesWhileServicesAreDownOrTheirDatabaseIsLostIsFoundAgain() throws SQLException {
+        ManagedModel renamed = new ManagedModel(platform, Suite.freshName());
+        renamed.deploy("db", 1, Specifications.PLAIN);
+        renamed.create(null);
+        renamed.await("db", ApplicationStatus.Status.ACTIVE);
+        var other = new ModelName(Suite.freshName());
+        platform.send(_ -> new ModelCreated(renamed.uuid(), 1, other, false, null, null));
+        ManagedModel released = newModel();
+        released.deploy("db", 1, Specifications.WITH_STORAGE);
+        released.await("db", ApplicationStatus.Status.ACTIVE);
+        released.destroy(ModelStorage.RELEASE);
+        var volume = kubernetes
+                .persistentVolumes()
+                .withName(released.await(ModelStatus.Status.REMOVED)
+                        .leftovers()
+                        .getFirst()
+                        .name());
+
+        sandbox.stop(SuiteService.UNDERTAKER, true);
+        sandbox.stop(SuiteService.PROVISIONER, false);
+        volume.delete();
+        await().until(() -> volume.get() == null);
+        execute("DROP SCHEMA provisioner CASCADE");
+        renamed.scale("db", 2);
+        Stream.of(SuiteService.UNDERTAKER, SuiteService.PROVISIONER)
+                .parallel()
+                .forEach(service -> sandbox.restart(service, false));
+
+        released.awaitModel("no leftover", it -> it.leftovers().isEmpty());
+        renamed.await("db", ApplicationStatus.Status.ACTIVE);
+        assertThat(new ModelView(kubernetes, renamed.name()).names(Pod.class)).containsExactly("db-0", "db-1");
+        assertThat(new ModelView(kubernetes, other).namespace()).isEmpty();
+        assertThat(renamed.await(ModelStatus.Status.AVAILABLE).name()).isEqualTo(renamed.name());
+    }
+
+    @Test
+    void aRestoredUpdaterDialsNoControllerThatHasBeenRemovedSince() {
+        try (var followed = Followed.start(platform)) {
+            followed.add();
+            followed.await(ExternalControllerStatus.Status.CONNECTED);
+            // What the database holds from here on is as old as a backup would be.
+            sandbox.stop(SuiteService.CONTROLLER_UPDATER, false);
+            platform.send(
+                    version -> new ExternalControllerRemoved(followed.given().uuid(), version));
+            var calls = new AtomicInteger();
+            followed.peer().intercept((_, reply) -> {
+                calls.incrementAndGet();
+                return Optional.of(reply.toString());
+            });
+
+            sandbox.restart(SuiteService.CONTROLLER_UPDATER, false);
+
+            followed.await(ExternalControllerStatus.Status.REMOVED);
+            assertThat(calls).hasValue(0);
+        }
+    }
+
+    @Test
+    void theUpdaterLocksTheQueuesRowBeforeTheControllers() throws SQLException {
+        try (var followed = Followed.start(platform)) {
+            followed.add();
+            followed.await(ExternalControllerStatus.Status.CONNECTED);
+
+            assertLocksTheQueueFirst(
+                    "controller_updater",
+                    "controller",
+                    followed.given().uuid(),
+                    () -> followed.peer().advertise(List.of(followed.peer().listen())));
+
+            followed.awaitAdvertised();
+            followed.remove();
+        }
+    }
+
+    @Test
+    void theMinionLocksTheQueuesRowBeforeTheModels() throws SQLException {
+        ManagedModel model = newModel();
+        try (var target = StandInController.start();
+                var producer = new KafkaProducer<>(
+                        Map.<String, Object>of("bootstrap.servers", sandbox.kafkaBootstrap()),
+                        new StringSerializer(),
+                        new ByteArraySerializer())) {
+            model.enter("1", Phase.QUIESCE, target.details());
+            MigrationId id = model.await(MigrationStatus.Outcome.SUCCEEDED).migrationId();
+            // After a start, a phase and an agent's answer come in one batch.
+            sandbox.stop(SuiteService.MIGRATION_MINION, false);
+            model.enter("1", Phase.ABORT, target.details());
+            var answer = new MigrationReported(
+                    1, Map.of(), model.uuid(), id, Phase.QUIESCE, new AgentTag("machine-0"), true, null, "");
+            var _ = producer.send(new ProducerRecord<>(
+                    "steward.migration-reports",
+                    answer.key(),
+                    Codec.encode(new Envelope("1", "/test", Instant.now(), answer))));
+            producer.flush();
+        }
+        var started = new CompletableFuture<Void>();
+
+        assertLocksTheQueueFirst(
+                "migration_minion",
+                "model",
+                model.uuid(),
+                () -> started.completeAsync(() -> {
+                    sandbox.restart(SuiteService.MIGRATION_MINION, false);
+                    return null;
+                }));
+
+        started.join();
+        model.awaitMigration("no lock", it -> !it.locked());
+    }
+
+    /** Holds the queue's row as a run's commit does. The service must then wait for it without holding the subject's row. */
+    private static void assertLocksTheQueueFirst(String schema, String table, Object subject, Runnable change)
+            throws SQLException {
+        try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
+                var statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            statement.execute(
+                    "INSERT INTO %s.work (subject, item) VALUES ('%s', '') ON CONFLICT (subject, item) DO UPDATE SET wakes = 0"
+                            .formatted(schema, subject));
+            change.run();
+            await().until(() -> statement
+                    .executeQuery(
+                            "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))")
+                    .next());
+
+            assertThat(statement
+                            .executeQuery("SELECT FROM %s.%s WHERE id = '%s' FOR UPDATE SKIP LOCKED"
+                                    .formatted(schema, table, subject))
+                            .next())
+                    .as("the subject's row is free")
+                    .isTrue();
+        }
+    }
+
+    private static void execute(String sql) throws SQLException {
+        try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
+                var statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private ManagedModel newModel() {
+        var model = new ManagedModel(platform, Suite.freshName());
+        model.create(null);
+        return model;
+    }
+
+    private static void createUnrelatedVolume(int number) {
+        kubernetes.resource("""
+                apiVersion: v1
+                kind: PersistentVolume
+                metadata: {name: unrelated-%d, finalizers: [kubernetes.io/pv-protection]}
+                spec:
+                  accessModes: [ReadWriteOnce]
+                  capacity: {storage: 1Gi}
+                  storageClassName: unrelated
+                  csi: {driver: example.com, volumeHandle: unrelated-%<d}
+                  claimRef: {namespace: elsewhere, name: data-%<d, uid: uid-%<d}
+                """.formatted(number)).create();
+    }
+
+    /** Returns all that the services have read, in order. */
+    private static List<JsonNode> reads() throws IOException {
+        try (Stream<String> lines = Files.lines(auditLog)) {
+            return lines.filter(line -> line.contains("\"userAgent\":\"steward\"") && line.endsWith("}"))
+                    .map(JsonMapper.shared()::readTree)
+                    .toList();
+        }
+    }
+
+    private static boolean isList(JsonNode call) {
+        return call.get("verb").asString().equals("list");
+    }
+
+    private static List<String> uris(Stream<JsonNode> calls) {
+        return calls.map(call -> call.get("requestURI").asString()).toList();
+    }
+}
