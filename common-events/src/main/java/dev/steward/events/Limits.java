@@ -15,6 +15,11 @@ public final class Limits {
     public static final long VERSION = (1L << 53) - 1;
 
     public static final int SCALE = 1000;
+    /** The replicas of all of an application's workloads together. */
+    public static final int PODS = 4000;
+    /** The claims of an application's pods. One that several pods mount counts for each. */
+    public static final int CLAIMS = 4000;
+
     public static final int CONTAINERS = 64;
     public static final int STORAGE = 64;
     public static final int OBJECTS = 500;

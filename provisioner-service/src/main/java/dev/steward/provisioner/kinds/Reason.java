@@ -28,6 +28,7 @@ public enum Reason {
     CHARM_FORMAT(Status.WAITING),
     MIGRATION_LOCK(Status.WAITING),
     MODEL_RELEASED(Status.WAITING),
+    TOO_LARGE(Status.BLOCKED),
     NAME_TAKEN(Status.BLOCKED),
     NAME_RESERVED(Status.BLOCKED),
     KIND_NOT_ALLOWED(Status.BLOCKED),

@@ -14,6 +14,7 @@ import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.SecretKind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,12 +30,14 @@ final class ReferenceChecker {
     private final Map<ObjectRef, List<ConfigReference>> missing = new HashMap<>();
     private final List<Condition> forbidden = new ArrayList<>();
 
+    private record Use(ObservedObject user, ConfigReference reference) {}
+
     ReferenceChecker(ObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
         Set<ObjectRef> own = objects.stream()
                 .filter(ObservedObject::isDesired)
                 .map(ObservedObject::ref)
                 .collect(toSet());
-        var targets = new HashMap<ObjectRef, Optional<KubernetesObject>>();
+        var usesByTarget = new LinkedHashMap<ObjectRef, List<Use>>();
         for (ObservedObject object : objects) {
             if (!object.isDesired() || !(object.needsWrite() || object.hasUnreadyPod())) {
                 continue;
@@ -43,13 +46,16 @@ final class ReferenceChecker {
                     .references(object.manifest())
                     // The server refuses a pod that gives an impossible name.
                     .filter(use -> !own.contains(use.target()) && isValidName(use.name()))
-                    .forEach(use -> check(
-                            object,
-                            use,
-                            targets.computeIfAbsent(
-                                    use.target(),
-                                    _ -> reader.getAnyones(use.type(), desired.namespace(), use.name()))));
+                    .forEach(use -> usesByTarget
+                            .computeIfAbsent(use.target(), _ -> new ArrayList<>())
+                            .add(new Use(object, use)));
         }
+        // One target is in memory at a time, since a pod may refer to hundreds, each of a megabyte.
+        usesByTarget.forEach((ref, uses) -> {
+            Optional<KubernetesObject> target =
+                    reader.getAnyones(uses.getFirst().reference().type(), desired.namespace(), ref.name());
+            uses.forEach(use -> check(use.user(), use.reference(), target));
+        });
     }
 
     Map<ObjectRef, List<ConfigReference>> missing() {

@@ -27,6 +27,7 @@ final class Preconditions {
     static Optional<Condition> firstFailed(
             DesiredApplication desired, Specification specification, ObservedApplication observed) {
         return StorageRules.claimBeingDeleted(observed)
+                .or(() -> SizeLimits.exceeded(observed))
                 .or(() -> reservedName(observed))
                 .or(() -> oldCharm(specification))
                 .or(() -> distrust(desired, specification))

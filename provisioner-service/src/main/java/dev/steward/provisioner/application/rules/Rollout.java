@@ -154,7 +154,8 @@ record Rollout(
     }
 
     /** Replicas that a manifest states are part of the change, and wait with it. An event's scale does not. */
-    private static Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
+    private Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
+        boolean mayGrow = SizeLimits.exceeded(observed).isEmpty();
         var actions = new ArrayList<Action>();
         for (ObservedObject object : objects.toList()) {
             Replicas replicas = object.replicas().orElse(null);
@@ -163,7 +164,8 @@ record Rollout(
                 continue;
             }
             int current = WorkloadKind.replicas(live);
-            int target = isChangeMade || replicas.source() == Replicas.Source.EVENT ? replicas.target(live) : current;
+            int wanted = isChangeMade || replicas.source() == Replicas.Source.EVENT ? replicas.target(live) : current;
+            int target = mayGrow ? wanted : Math.min(wanted, current);
             if (current != target || !StatefulSetKind.keepsClaims(live)) {
                 actions.add(new Action.Scale(object.ref(), target));
             }
