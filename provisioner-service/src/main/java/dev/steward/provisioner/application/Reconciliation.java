@@ -92,18 +92,21 @@ final class Reconciliation {
                     return result.get();
                 }
             }
-            return failed(
-                    Reason.CONTESTED.because("Its objects change again as soon as Steward has written them"), true);
+            Condition fight = Reason.CONTESTED.because("Its objects change again as soon as Steward has written them");
+            return failed(Outcome.failed(fight.message()), fight, true);
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            return switch (e.kind()) {
-                case STALE -> failed(Reason.CLUSTER_REFUSED.because(e.getMessage()), true);
-                case UNREACHABLE -> failed(Reason.CLUSTER_UNREACHABLE.because(e.getMessage()), true);
-                case UNAUTHENTICATED -> failed(Reason.CREDENTIAL_INVALID.because(e.getMessage()), false);
-                case REFUSED -> failed(Reason.CLUSTER_REFUSED.because(e.getMessage()), false);
+            Reason reason = switch (e.kind()) {
+                case STALE, REFUSED -> Reason.CLUSTER_REFUSED;
+                case UNREACHABLE -> Reason.CLUSTER_UNREACHABLE;
+                case UNAUTHENTICATED -> Reason.CREDENTIAL_INVALID;
             };
+            return failed(
+                    Outcome.failed(e.getMessage(), e.retryAfter()),
+                    reason.because(e.getMessage()),
+                    e.kind() == ClusterException.Kind.STALE || e.kind() == ClusterException.Kind.UNREACHABLE);
         }
     }
 
@@ -198,11 +201,11 @@ final class Reconciliation {
     }
 
     /** @param mayPass the failure is of a kind that often ends by itself, and changes no status unless it lasts */
-    private Result failed(Condition condition, boolean mayPass) {
+    private Result failed(Outcome outcome, Condition condition, boolean mayPass) {
         ApplicationStatus report =
                 mayPass && !hasFailureLasted() ? null : StatusReports.unobserved(desired, state.report(), condition);
         ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
-        return new Result(Outcome.failed(condition.message()), next.withVersions(reader.versions()), report);
+        return new Result(outcome, next.withVersions(reader.versions()), report);
     }
 
     /** Newer versions alone are not worth a write to the database, unless this run has made them. */

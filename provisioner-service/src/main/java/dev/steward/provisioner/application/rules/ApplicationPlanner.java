@@ -52,7 +52,11 @@ public final class ApplicationPlanner {
     /** Returns what there is to say once a step has left nothing deployed. It is stored together with that step. */
     public static Optional<Condition> conditionAfter(
             ApplicationState step, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        // During a removal nothing is rendered, so the next deployment needs an observation of its own.
+        boolean seesWhatIsWanted =
+                desired.specification() == null || observed.objects().stream().anyMatch(ObservedObject::isDesired);
         return step.progress().stage() == Stage.ABSENT
+                        && seesWhatIsWanted
                         && !desired.isOnlyObserved(Stage.ABSENT)
                         && plan(desired, step, observed, now) instanceof Plan.Report(Condition condition)
                 ? Optional.of(condition)
@@ -90,8 +94,10 @@ public final class ApplicationPlanner {
             return Plan.report(Reason.MODEL_UNKNOWN.because("Waiting for steward.model.created"));
         }
         if (!observed.namespace().isWritable()) {
-            return Plan.report(
-                    Reason.NO_NAMESPACE.because("Waiting for the model to have its namespace " + desired.namespace()));
+            // The model's run wakes the application, unless it is killed just after it has made the namespace.
+            return Plan.report(Reason.NO_NAMESPACE
+                    .because("Waiting for the model to have its namespace " + desired.namespace())
+                    .polled());
         }
         return specification.statusOnly()
                 ? observeOnly(state.progress(), observed)

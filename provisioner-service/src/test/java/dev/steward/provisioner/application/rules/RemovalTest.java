@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Unit;
+import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
@@ -126,5 +127,17 @@ class RemovalTest {
         scene.pods.clear();
         scene.send(removed(2, KEEP)).at(Stage.ABSENT);
         assertThat(scene.next()).isEqualTo(write(new Action.Delete(Scene.SECRET)));
+    }
+
+    @Test
+    void aRemovalThatObjectsHaveOvertakenEnds() {
+        Scene overtaken =
+                new Scene(1).send(Given.removed(2, ApplicationStorage.KEEP)).at(Stage.REMOVING);
+        Stated.change(overtaken.emptied(), Stated.SETTINGS);
+
+        assertThat(overtaken.plan()).isEqualTo(new Plan.Store(ApplicationProgress.NONE));
+        assertThat(ApplicationPlanner.conditionAfter(
+                        ApplicationState.NONE, overtaken.desired(), overtaken.observed(), overtaken.now))
+                .isEmpty();
     }
 }
