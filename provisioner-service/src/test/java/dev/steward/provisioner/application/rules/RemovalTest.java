@@ -16,6 +16,7 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RemovalTest {
@@ -113,6 +114,20 @@ class RemovalTest {
         assertThat(scene.next()).isEqualTo(write(new Action.DisownClaim(Scene.claimRef(1))));
         scene.claims.removeLast();
         assertThat(scene.actions()).startsWith(new Action.Delete(Scene.STATEFUL_SET));
+    }
+
+    @Test
+    void aClaimThatSomeoneGaveToAnotherOfTheObjectsIsFreedFirst() {
+        var owner =
+                Map.of("kind", "Service", "uid", scene.live.get(Scene.SERVICE).uid());
+        scene.claim(
+                Scene.claimRef(1).name(),
+                "1Gi",
+                "1Gi",
+                true,
+                claim -> claim.with(List.of(owner), "metadata", "ownerReferences"));
+
+        assertThat(scene.send(removed(2, KEEP)).next()).isEqualTo(write(new Action.DisownClaim(Scene.claimRef(1))));
     }
 
     @Test

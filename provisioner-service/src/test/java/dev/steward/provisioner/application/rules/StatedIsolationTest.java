@@ -9,6 +9,7 @@ import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +101,14 @@ class StatedIsolationTest {
                                         "'spec': {'jobTemplate': {'spec': {" + pod + "}}}"))
                         .condition())
                 .isEqualTo(Condition.ACTIVE);
+    }
+
+    @Test
+    void aRoleThatIsDroppedGoesAlthoughTheChangeIsHeldBack() {
+        Scene scene = Stated.change(Stated.running(ROLE), Stated.SETTINGS);
+        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("It is invalid"));
+
+        assertThat(scene.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
     }
 
     @Test
