@@ -35,6 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
  * test reads is held against its published schema, and must be newer than the last of its key.
  */
 final class Suite implements AfterEachCallback {
+    private static final String TRUSTED = "trusted-";
     private static final String NAME = System.getProperty("steward.suite", "suite");
     private static final Map<MessageType, Schema> schemas = new ConcurrentHashMap<>();
     private static final Set<ByteBuffer> validated = ConcurrentHashMap.newKeySet();
@@ -62,7 +63,7 @@ final class Suite implements AfterEachCallback {
         PrivateFiles.delete(dir);
         return Sandbox.Options.of(Replica.BUILD, dir)
                 .withServers(ServerSource.ofTests())
-                .withEnvironment(Map.of("STEWARD_LEASE", "6s"));
+                .withEnvironment(Map.of("STEWARD_LEASE", "6s", "STEWARD_PROVISIONER_TRUSTED_MODELS", TRUSTED + "*"));
     }
 
     /** The shared sandbox's folder, with Kafka's and PostgreSQL's files in it even if they run in containers. */
@@ -87,6 +88,11 @@ final class Suite implements AfterEachCallback {
     /** A model about which nothing has been sent yet. */
     ManagedModel newModel() {
         return new ManagedModel(platform, freshName());
+    }
+
+    /** A model whose applications may have {@code trust}. */
+    ManagedModel newTrustedModel() {
+        return new ManagedModel(platform, TRUSTED + freshName());
     }
 
     static ModelView view(ManagedModel model) {

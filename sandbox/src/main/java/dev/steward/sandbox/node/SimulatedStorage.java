@@ -24,6 +24,9 @@ record SimulatedStorage(
     private static final String PROVISIONED_BY = "pv.kubernetes.io/provisioned-by";
     private static final String STORAGE = "storage";
 
+    /** A claim that asks to grow beyond this waits for ever, as it does where a provider has no room. */
+    private static final Quantity MOST_GROWTH = new Quantity("1Ti");
+
     void offerDefaultClass() {
         var standard = client.resource(new StorageClassBuilder()
                 .withNewMetadata()
@@ -61,6 +64,7 @@ record SimulatedStorage(
         Quantity capacity = claim.getStatus().getCapacity().get(STORAGE);
         return Optional.ofNullable(volumes.getByKey(bound))
                 .filter(volume -> isOurs(volume) && capacity != null && isLarger(requested(claim), capacity))
+                .filter(_ -> !isLarger(requested(claim), MOST_GROWTH))
                 .map(volume -> () -> expand(claim, volume));
     }
 

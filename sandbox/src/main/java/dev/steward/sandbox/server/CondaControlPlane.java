@@ -34,7 +34,11 @@ record CondaControlPlane(Path bin) implements ClusterSource {
             "concurrent-namespace-syncs=20",
             "concurrent-statefulset-syncs=10");
 
-    static final String NO_TAINTS = "disable-admission-plugins=TaintNodesByCondition";
+    /** The simulated node gets no taints, and a policy can change what is written, as webhooks do in real clusters. */
+    static final List<String> API_SERVER_SETTINGS = List.of(
+            "disable-admission-plugins=TaintNodesByCondition",
+            "feature-gates=MutatingAdmissionPolicy=true",
+            "runtime-config=admissionregistration.k8s.io/v1beta1=true");
 
     @Override
     public Kind kind() {
@@ -125,7 +129,9 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 .with("--service-account-signing-key-file", keys.accountKey())
                 .with("--service-account-issuer=https://kubernetes.default.svc")
                 .with("--service-cluster-ip-range=10.96.0.0/16")
-                .with("--" + NO_TAINTS)
+                .with(API_SERVER_SETTINGS.stream()
+                        .map(setting -> "--" + setting)
+                        .toArray())
                 // Ordinary clusters allow privileged pods, so a test of who may ask for one must see that here too.
                 .with("--allow-privileged=true")
                 .start();

@@ -63,8 +63,8 @@ record K3s() implements ClusterSource {
                 "--disable-scheduler",
                 "--disable-cloud-controller",
                 "--egress-selector-mode=disabled",
-                "--disable=coredns,servicelb,local-storage,metrics-server",
-                "--kube-apiserver-arg=" + CondaControlPlane.NO_TAINTS));
+                "--disable=coredns,servicelb,local-storage,metrics-server"));
+        CondaControlPlane.API_SERVER_SETTINGS.forEach(setting -> command.add("--kube-apiserver-arg=" + setting));
         CondaControlPlane.CONTROLLER_SETTINGS.forEach(
                 setting -> command.add("--kube-controller-manager-arg=" + setting));
         // Only the agent needs privileges and the host's cgroups.

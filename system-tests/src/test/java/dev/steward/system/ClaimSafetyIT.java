@@ -1,0 +1,191 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.system.Manifests.claim;
+import static dev.steward.system.Manifests.configMap;
+import static dev.steward.system.Manifests.deployment;
+import static dev.steward.system.Manifests.objects;
+import static dev.steward.system.Manifests.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.input.UnitDead;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Unit;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What becomes of claims when senders change their minds and people interfere, for each way in which an application has one. */
+class ClaimSafetyIT {
+    /** Each has one pod of the image {@code example:1} with one claim of 1Gi. */
+    private static final Map<String, String> APPLICATIONS = Map.of(
+            "units", Specifications.WITH_STORAGE,
+            "set", objects(statefulSet("pg", "example:1", 1, "1Gi")),
+            "stated",
+                    objects(
+                            claim("files", "1Gi"),
+                            deployment(
+                                    "web",
+                                    "example:1",
+                                    "",
+                                    "volumes: [{name: v, persistentVolumeClaim: {claimName: files}}],")));
+
+    private static final Set<String> NAMES = APPLICATIONS.keySet();
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newModel();
+    private final ModelView view = Suite.view(model);
+    private final LastingStatus lasting = new LastingStatus(suite, model);
+
+    @BeforeEach
+    void createModel() {
+        model.create(null);
+    }
+
+    @SideBySide
+    void aRemovalThatKeepsSavesTheClaimOfAUnitThatIsStillTearingDown() {
+        model.deploy("db", 1, "{\"unitTeardown\": {\"timeout\": \"1h\"}, " + Specifications.WITH_STORAGE.substring(1));
+        model.await("db", ACTIVE);
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        model.remove("db", ApplicationStorage.DESTROY);
+        awaitReason("db", "UnitsDying");
+
+        model.remove("db", ApplicationStorage.KEEP);
+        Unit unit = awaitReason("db", "UnitsDying").units().getFirst();
+        suite.platform().send(_ -> new UnitDead(model.uuid(), unit.name(), unit.dyingVersion(), null));
+
+        assertThat(lasting.awaitStatus("db", REMOVED).retainedVolumes()).hasSize(1);
+        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
+    }
+
+    @SideBySide
+    void aRemovalThatKeepsSavesTheClaimsOfPodsThatHaveYetToGo() {
+        deployAll();
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        List<Pod> pods = view.all(Pod.class);
+        pods.forEach(pod -> Belongings.setFinalizers(pod, Belongings.FINALIZER));
+        NAMES.forEach(name -> model.remove(name, ApplicationStorage.DESTROY));
+        NAMES.forEach(name -> awaitReason(name, "ObjectsRemain"));
+
+        NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
+        NAMES.forEach(name -> awaitReason(name, "ObjectsRemain"));
+        pods.forEach(pod -> Belongings.setFinalizers(pod));
+
+        NAMES.forEach(
+                name -> assertThat(model.await(name, REMOVED).retainedVolumes()).hasSize(1));
+        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
+    }
+
+    @SideBySide
+    void noRolloutReplacesAPodThatHoldsADeletedClaim() {
+        List<String> pods = deployAllAndDeleteTheirClaims();
+
+        APPLICATIONS.forEach(
+                (name, specification) -> model.deploy(name, null, specification.replace("example:1", "example:2")));
+
+        NAMES.forEach(
+                name -> assertThat(lasting.awaitReason(name, "ClaimDeleting").message())
+                        .containsPattern("PersistentVolume pvc-\\S+ to Retain"));
+        assertThat(view.uids(Pod.class)).isEqualTo(pods);
+        assertThat(view.volumes()).hasSize(3);
+    }
+
+    @SideBySide
+    void noScaleDownTakesAPodThatHoldsADeletedClaim() {
+        List<String> pods = deployAllAndDeleteTheirClaims();
+
+        NAMES.forEach(name -> model.scale(name, 0));
+
+        NAMES.forEach(name -> lasting.awaitReason(name, "ClaimDeleting"));
+        assertThat(view.uids(Pod.class)).isEqualTo(pods);
+    }
+
+    @SideBySide
+    void noRemovalThatKeepsTakesAPodThatHoldsADeletedClaim() {
+        List<String> pods = deployAllAndDeleteTheirClaims();
+
+        NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
+
+        NAMES.forEach(name -> lasting.awaitReason(name, "ClaimDeleting"));
+        assertThat(view.uids(Pod.class)).isEqualTo(pods);
+        NAMES.forEach(name -> model.remove(name, ApplicationStorage.DESTROY));
+        NAMES.forEach(name -> model.await(name, REMOVED));
+    }
+
+    @SideBySide
+    void aClaimThatSomeoneGaveToADeploymentOutlivesItsPruning() {
+        model.deploy("stated", null, APPLICATIONS.get("stated"));
+        model.await("stated", ACTIVE);
+        Others.patch(view.one(PersistentVolumeClaim.class, "files"), """
+                {"metadata": {"ownerReferences": [
+                  {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "uid": "%s"}]}}
+                """.formatted(
+                        view.uids(Deployment.class).getFirst()));
+
+        model.deploy("stated", null, objects(configMap("rest", "1")));
+
+        assertThat(lasting.awaitStatus("stated", ACTIVE).retainedVolumes()).containsExactly("files");
+        assertThat(view.one(PersistentVolumeClaim.class, "files").isMarkedForDeletion())
+                .isFalse();
+    }
+
+    @SideBySide
+    void aSizeThatNeverCameGivesWayToASmallerOneAndHoldsNoImageBack() {
+        deployAll();
+        APPLICATIONS.forEach((name, specification) -> model.deploy(name, null, specification.replace("1Gi", "20Ti")));
+        NAMES.forEach(name -> awaitReason(name, "StorageGrowing"));
+
+        APPLICATIONS.forEach((name, specification) ->
+                model.deploy(name, null, specification.replace("1Gi", "2Gi").replace("example:1", "example:2")));
+
+        NAMES.forEach(name -> assertThat(model.await(name, ACTIVE).images()).containsExactly("example:2"));
+        assertThat(view.all(PersistentVolumeClaim.class))
+                .map(claim -> claim.getStatus().getCapacity().get("storage").toString())
+                .containsExactly("2Gi", "2Gi", "2Gi");
+    }
+
+    @SideBySide
+    void theClaimOfAStorageThatWasRenamedIsListedAsRetained() {
+        deployAll();
+        List<String> old = view.names(PersistentVolumeClaim.class);
+        NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
+        NAMES.forEach(name -> model.await(name, REMOVED));
+
+        APPLICATIONS.forEach((name, specification) ->
+                model.deploy(name, 1, specification.replaceAll("\"(data|files)\"", "\"other\"")));
+
+        assertThat(NAMES)
+                .flatMap(name -> model.await(name, ACTIVE).retainedVolumes())
+                .containsExactlyInAnyOrderElementsOf(old);
+    }
+
+    private void deployAll() {
+        APPLICATIONS.forEach((name, specification) -> model.deploy(name, 1, specification));
+        NAMES.forEach(name -> model.await(name, ACTIVE));
+        await().until(() -> view.volumes().size() == 3);
+    }
+
+    private List<String> deployAllAndDeleteTheirClaims() {
+        deployAll();
+        view.all(PersistentVolumeClaim.class)
+                .forEach(claim -> Suite.kubernetes().resource(claim).delete());
+        NAMES.forEach(name -> awaitReason(name, "ClaimDeleting"));
+        return view.uids(Pod.class);
+    }
+
+    private ApplicationStatus awaitReason(String application, String reason) {
+        return model.awaitApplication(application, reason, report -> reason.equals(report.reason()));
+    }
+}

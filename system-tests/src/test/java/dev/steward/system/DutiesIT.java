@@ -1,0 +1,218 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.system.Manifests.configMap;
+import static dev.steward.system.Manifests.object;
+import static dev.steward.system.Manifests.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.Phase;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.ModelView;
+import dev.steward.sandbox.juju.StandInController;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Trust is revoked, the config Secret follows the controller and claims are kept, whatever state an application is in. */
+class DutiesIT {
+    static final String ACCOUNT = object("v1", "ServiceAccount", "tool", "");
+    static final String ROLE = object(
+            "rbac.authorization.k8s.io/v1",
+            "Role",
+            "reader",
+            "rules: [{apiGroups: [''], resources: [secrets], verbs: [get]}]");
+    static final String BINDING = object("rbac.authorization.k8s.io/v1", "RoleBinding", "reader", """
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
+            subjects: [{kind: ServiceAccount, name: tool}]""");
+
+    private static final String SOUND = Specifications.WITH_STORAGE;
+
+    /** @param reason what the application of this name reports once it has the specification */
+    private record State(String application, String reason, String specification) {}
+
+    private static final List<State> STATES = List.of(
+            new State("observed", null, adding("\"statusOnly\": true", SOUND)),
+            new State("old", "CharmFormat", adding("\"charmFormat\": 1", SOUND)),
+            new State("fixed", "StorageFixed", SOUND.replace("\"data\"", "\"files\"")),
+            new State("failing", "UnitFailing", SOUND.replace("example:1", "registry.invalid/a:1")),
+            new State(
+                    "privileged",
+                    "PrivilegeNotAllowed",
+                    adding("\"podTemplate\": {\"spec\": {\"hostPID\": true}}", SOUND)),
+            new State("kind", "KindNotAllowed", withObject(object("v1", "LimitRange", "limits", ""))),
+            new State("taken", "NameTaken", withObject(configMap("theirs", "2"))),
+            new State(
+                    "refused",
+                    "ClusterRefused",
+                    withObject(object("v1", "Service", "bad", "spec: {ports: [{port: 0}]}"))
+                            .replace("example:1", "example:2")),
+            new State(
+                    "waiting",
+                    "SecretMissing",
+                    SOUND.replace(
+                            "\"image\"",
+                            "\"envFromSecrets\": {\"A\": {\"secret\": \"absent\", \"key\": \"a\"}}, \"image\"")));
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    @AutoClose
+    private final StandInController next = StandInController.start();
+
+    private final ManagedModel model = suite.newTrustedModel();
+    private final ModelView view = Suite.view(model);
+    private final LastingStatus lasting = new LastingStatus(suite, model);
+
+    @BeforeEach
+    void createModel() {
+        model.create(null);
+        model.await(ModelStatus.Status.AVAILABLE);
+    }
+
+    @SideBySide
+    void anApplicationThatIsHeldBackInAnyWayStillHasAllItsDutiesDone() {
+        Others.create(model, configMap("theirs", "1"));
+        STATES.forEach(state -> model.deploy(state.application(), 1, trusted(SOUND)));
+        STATES.forEach(state -> model.await(state.application(), ACTIVE));
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        STATES.forEach(state -> model.deploy(state.application(), null, trusted(state.specification())));
+        assertThat(STATES).allMatch(state -> awaitState(state).trusted() && isAdministrator(state.application()));
+
+        model.create(next.details());
+        await().untilAsserted(
+                        () -> assertThat(STATES).allMatch(state -> view.pointsAt(state.application(), next.details())));
+
+        STATES.forEach(state -> model.deploy(state.application(), null, state.specification()));
+        assertThat(STATES).noneMatch(state -> awaitState(state).trusted());
+        await().untilAsserted(() -> assertThat(STATES).noneMatch(state -> isAdministrator(state.application())));
+
+        view.all(StatefulSet.class)
+                .forEach(set -> Others.patch(
+                        set, "{\"spec\": {\"persistentVolumeClaimRetentionPolicy\": {\"whenDeleted\": \"Delete\"}}}"));
+        STATES.forEach(state -> model.remove(state.application(), ApplicationStorage.KEEP));
+        assertThat(STATES)
+                .allSatisfy(state -> assertThat(
+                                model.await(state.application(), REMOVED).retainedVolumes())
+                        .hasSize(1));
+        lasting.awaitReport(
+                "observed", "its claim", report -> report.retainedVolumes().size() == 1);
+        assertThat(view.names(Pod.class)).isEmpty();
+        assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
+    }
+
+    @SideBySide
+    void aMigrationAndARemovalReachWhatStewardMadeBeforeStatusOnly() {
+        model.deploy("db", 1, trusted(Specifications.PLAIN));
+        model.await("db", ACTIVE);
+        model.deploy("db", null, "{\"statusOnly\": true, \"trust\": true}");
+        model.await("db", ACTIVE);
+
+        model.enter("1", Phase.SUCCESS, next.details());
+        await().until(() -> view.pointsAt("db", next.details()));
+        model.awaitMigration("an outcome", report -> report.outcome() != MigrationStatus.Outcome.PENDING);
+        model.enter("1", Phase.DONE, next.details());
+        assertThat(isAdministrator("db")).isTrue();
+
+        model.remove("db", ApplicationStorage.KEEP);
+        assertThat(lasting.awaitStatus("db", REMOVED).trusted()).isFalse();
+        assertThat(isAdministrator("db")).isFalse();
+        assertThat(view.names(Pod.class)).isEmpty();
+    }
+
+    @SideBySide
+    void unitsThatAreTearingDownFollowTheControllerAndLoseTrustWithTheNextSpecification() {
+        String slow = Specifications.with("\"unitTeardown\": {\"timeout\": \"1h\"}");
+        model.deploy("db", 1, trusted(slow));
+        model.await("db", ACTIVE);
+        model.remove("db", ApplicationStorage.KEEP);
+        model.awaitApplication("db", "its teardown", report -> "UnitsDying".equals(report.reason()));
+
+        model.create(next.details());
+        await().until(() -> view.pointsAt("db", next.details()));
+        assertThat(isAdministrator("db")).isTrue();
+
+        model.deploy("db", 1, slow);
+        assertThat(lasting.awaitReason("db", "UnitsDying").trusted()).isFalse();
+        assertThat(isAdministrator("db")).isFalse();
+    }
+
+    @SideBySide
+    void aSecretThatCannotBeRepointedHoldsUpNeitherARevocationNorARemoval() {
+        model.deploy("db", 1, trusted(Specifications.PLAIN));
+        model.await("db", ACTIVE);
+        Others.patch(view.one(Secret.class, "db-application-config"), "{\"immutable\": true}");
+        model.create(next.details());
+        model.awaitApplication("db", "the refusal", report -> "FieldImmutable".equals(report.reason()));
+
+        model.deploy("db", null, Specifications.PLAIN);
+        await().until(() -> !isAdministrator("db"));
+
+        model.remove("db", ApplicationStorage.KEEP);
+        model.await("db", REMOVED);
+    }
+
+    @SideBySide
+    void aStatedBindingGoesWhenItIsDroppedAlsoIfTheRestOfTheChangeIsHeldBack() {
+        model.deploy("tool", null, objects(ACCOUNT, ROLE, BINDING));
+        model.await("tool", ACTIVE);
+        await().until(() -> Others.mayDo(Suite.kubernetes(), model, "tool", "get secrets"));
+
+        model.deploy("tool", null, objects(ACCOUNT, object("v1", "LimitRange", "limits", "")));
+
+        lasting.awaitReason("tool", "KindNotAllowed");
+        assertThat(Others.mayDo(Suite.kubernetes(), model, "tool", "get secrets"))
+                .isFalse();
+    }
+
+    @SideBySide
+    void aDestroyTakesTheTrustOfAnApplicationThatIsOnlyObserved() {
+        model.deploy("db", 1, trusted(Specifications.PLAIN));
+        model.await("db", ACTIVE);
+        model.deploy("db", null, "{\"statusOnly\": true, \"trust\": true}");
+        model.await("db", ACTIVE);
+
+        model.destroy(ModelStorage.DESTROY);
+
+        assertThat(model.await(ModelStatus.Status.REMOVED).leftovers()).isEmpty();
+        assertThat(isAdministrator("db")).isFalse();
+    }
+
+    private ApplicationStatus awaitState(State state) {
+        return model.awaitApplication(
+                state.application(),
+                "its state",
+                report -> state.reason() == null
+                        ? report.status() == ACTIVE
+                        : state.reason().equals(report.reason()));
+    }
+
+    private boolean isAdministrator(String application) {
+        return Others.mayDo(Suite.kubernetes(), model, application, "get secrets");
+    }
+
+    private static String trusted(String specification) {
+        return adding("\"trust\": true", specification);
+    }
+
+    private static String withObject(String manifest) {
+        String json = objects(manifest);
+        return adding(json.substring(1, json.length() - 1), SOUND);
+    }
+
+    private static String adding(String fields, String specification) {
+        return "{" + fields + ", " + specification.substring(1);
+    }
+}

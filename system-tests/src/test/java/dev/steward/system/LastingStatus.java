@@ -1,0 +1,34 @@
+package dev.steward.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.sandbox.demo.ManagedModel;
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/** Waits for an application's status, and then checks that it holds. A status that only flashes by tells nobody anything. */
+record LastingStatus(Suite suite, ManagedModel model) {
+    private static final Duration HOLDS = Duration.ofSeconds(3);
+
+    ApplicationStatus awaitReason(String application, String reason) {
+        return awaitReport(application, reason, report -> reason.equals(report.reason()));
+    }
+
+    ApplicationStatus awaitStatus(String application, ApplicationStatus.Status status) {
+        return awaitReport(application, status.word(), report -> report.status() == status);
+    }
+
+    ApplicationStatus awaitReport(String application, String what, Predicate<ApplicationStatus> test) {
+        ApplicationStatus first = model.awaitApplication(application, what, test);
+        await().during(HOLDS)
+                .atMost(HOLDS.multipliedBy(5))
+                .pollInterval(Duration.ofMillis(500))
+                .untilAsserted(() -> assertThat(suite.reportsAbout(first.key()))
+                        .filteredOn(report -> report.key().equals(first.key()) && report.sequence() >= first.sequence())
+                        .map(ApplicationStatus.class::cast)
+                        .allMatch(test, what));
+        return first;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.steward.system;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.sandbox.demo.ManagedModel;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/** An admission policy that changes what is written in one model, as a mutating webhook would. */
+record Mutation(List<HasMetadata> objects) implements AutoCloseable {
+
+    /** Sets the text at this JSON pointer in every StatefulSet. Returns once the API server does so. */
+    static Mutation ofStatefulSets(ManagedModel model, String path, String value) {
+        var mutation = new Mutation(Suite.kubernetes()
+                .resourceList("""
+                apiVersion: admissionregistration.k8s.io/v1beta1
+                kind: MutatingAdmissionPolicy
+                metadata: {name: %1$s}
+                spec:
+                  reinvocationPolicy: Never
+                  matchConstraints:
+                    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}
+                    resourceRules:
+                      - {apiGroups: [apps], apiVersions: [v1], resources: [statefulsets], operations: [CREATE, UPDATE]}
+                  mutations:
+                    - patchType: JSONPatch
+                      jsonPatch: {expression: "[JSONPatch{op: 'add', path: '%2$s', value: '%3$s'}]"}
+                ---
+                apiVersion: admissionregistration.k8s.io/v1beta1
+                kind: MutatingAdmissionPolicyBinding
+                metadata: {name: %1$s}
+                spec: {policyName: %1$s}
+                """.formatted(model.name(), path, value))
+                .create());
+        await().until(() -> Suite.kubernetes()
+                .resource(Others.statefulSet("probe", "labels: {}").replace("---", ""))
+                .inNamespace(model.name().value())
+                .dryRun()
+                .create()
+                .toString()
+                .contains(value));
+        return mutation;
+    }
+
+    @Override
+    public void close() {
+        Suite.kubernetes().resourceList(objects).delete();
+    }
+}
