@@ -7,6 +7,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.KindScanner;
@@ -30,6 +31,7 @@ import dev.steward.simulation.Thing.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ final class ApplicationView {
             "ServiceAccount", Kind.SERVICE_ACCOUNT,
             "ClusterRoleBinding", Kind.CLUSTER_ROLE_BINDING,
             "Secret", Kind.SECRET,
+            "ConfigMap", Kind.CONFIG_MAP,
             "StatefulSet", Kind.STATEFUL_SET);
 
     private final DesiredApplication desired;
@@ -76,7 +79,11 @@ final class ApplicationView {
                     .render(desired, "password", Map.of())
                     .forEach(object -> wanted.put(object.manifest().ref(), object));
         }
-        for (KubernetesObject identity : ShortForm.identities(desired)) {
+        var identities = new ArrayList<>(ShortForm.identities(desired));
+        identities.add(
+                identities.size() - 1,
+                ResourceType.CONFIG_MAP.named(desired.name().value()));
+        for (KubernetesObject identity : identities) {
             Kind kind = SIMULATED.get(identity.kind());
             if (kind == Kind.CLUSTER_ROLE_BINDING || (kind != null && inside)) {
                 live.put(identity.ref(), lookup.apply(blank(identity.ref()).key));
@@ -105,6 +112,14 @@ final class ApplicationView {
         return live.values().stream().filter(Objects::nonNull);
     }
 
+    /** Returns the claims that, as they were read, someone has deleted while a running pod holds them. */
+    List<Thing> heldClaims() {
+        return claims.stream()
+                .filter(claim -> claim.terminating
+                        && pods.stream().anyMatch(pod -> pod.ordinal == claim.ordinal && pod.ready && !pod.terminating))
+                .toList();
+    }
+
     Write writeFor(Action action) {
         ModelUuid by = desired.modelUuid();
         Thing read = live.get(action.object());
@@ -121,8 +136,18 @@ final class ApplicationView {
             case Action.Scale(var _, int replicas) ->
                 Write.update(by, read, it -> {
                     it.replicas = replicas;
+                    it.scaledBy = null;
                     it.ready = false;
                 });
+            case Action.Reclaim(var _, List<ForeignFields.Addition> fields) ->
+                Write.update(by, read, it -> {
+                    it.theirVariables = new HashSet<>(read.theirVariables);
+                    fields.forEach(field ->
+                            field.field().value().each("name").forEach(name -> it.theirVariables.remove(name.value())));
+                    it.reclaimed = true;
+                });
+            case Action.RestartPods(var _, String mark) ->
+                Write.update(by, read, it -> it.template = read.template.withPasswordMark(mark));
             case Action.Repoint(var _, Controller controller) ->
                 new Write(by, read, read.changed(it -> it.controller = controller), true);
             case Action.DeletePod(ObjectRef ref) -> Write.delete(by, named(pods, Ordinals.of(ref.name())));
@@ -144,7 +169,7 @@ final class ApplicationView {
                         json,
                         stateOf(thing, object),
                         ResourceType.STATEFUL_SET.describes(ref) ? units : List.of(),
-                        null));
+                        thing != null && thing.podRefused ? "exceeded quota" : null));
             }
         });
         return new ObservedApplication(
@@ -167,9 +192,27 @@ final class ApplicationView {
     private SyncState stateOf(Thing thing, DesiredObject object) {
         SyncState state = state(thing, desired.modelUuid());
         boolean differs = state == SyncState.IN_SYNC
-                && (object == null
-                        || (thing.is(Kind.STATEFUL_SET) && !thing.specification.equals(desired.specification())));
+                && (object == null || (thing.is(Kind.STATEFUL_SET) && !isAsSpecified(thing)));
         return differs ? SyncState.OUT_OF_SYNC : state;
+    }
+
+    private boolean isAsSpecified(Thing set) {
+        return set.specification.equals(desired.specification())
+                && set.template.fulfils(set.specification)
+                && !set.reclaimed;
+    }
+
+    /** Returns the entries of {@code managedFields} that others have. */
+    private static List<Map<String, Object>> foreignEntries(Thing set) {
+        var entries = new ArrayList<Map<String, Object>>();
+        Map<String, Object> edits = set.template.fieldSetOfEdits(set.specification, set.theirVariables);
+        if (!edits.isEmpty()) {
+            entries.add(Map.of("manager", Meddler.PERSON, "fieldsV1", edits));
+        }
+        if (set.scaledBy != null) {
+            entries.add(Map.of("manager", set.scaledBy, "fieldsV1", Map.of("f:spec", Map.of("f:replicas", Map.of()))));
+        }
+        return entries;
     }
 
     private static KubernetesObject json(Thing thing) {
@@ -178,14 +221,24 @@ final class ApplicationView {
             case SECRET ->
                 object.with(thing.controller == null ? Map.of() : AgentSecret.controllerData(thing.controller), "data");
             case STATEFUL_SET ->
-                object.with(thing.replicas, "spec", "replicas")
+                thing.template
+                        .writtenInto(object)
+                        .with(foreignEntries(thing), "metadata", "managedFields")
+                        .with(thing.replicas, "spec", "replicas")
                         .with(
                                 Map.of(
-                                        "observedGeneration", thing.ready ? 1 : 0,
-                                        "updateRevision", thing.specification.restartToken(),
-                                        "replicas", thing.podCounts.present(),
-                                        "updatedReplicas", thing.podCounts.updated(),
-                                        "readyReplicas", thing.podCounts.ready()),
+                                        "observedGeneration",
+                                        thing.generation - (thing.ready ? 0 : 1),
+                                        "updateRevision",
+                                        thing.template.revision(),
+                                        "replicas",
+                                        thing.podCounts.present(),
+                                        "updatedReplicas",
+                                        thing.podCounts.updated(),
+                                        "readyReplicas",
+                                        thing.podCounts.ready(),
+                                        "availableReplicas",
+                                        thing.podCounts.ready()),
                                 "status");
             default -> object;
         };
@@ -193,7 +246,8 @@ final class ApplicationView {
 
     private ObservedPod pod(Thing pod) {
         return new ObservedPod(PodSummary.of(withIdentity(ResourceType.POD.named(pod.key.name()), pod)
-                .with(pod.specification.restartToken(), "metadata", "labels", "controller-revision-hash")
+                .with(pod.ready ? "192.0.2.1" : null, "status", "podIP")
+                .with(pod.template.revision(), "metadata", "labels", "controller-revision-hash")
                 .with(
                         pod.specification.storage().isEmpty()
                                 ? null
@@ -207,6 +261,7 @@ final class ApplicationView {
         return new ObservedClaim(
                 withIdentity(ResourceType.CLAIM.named(claimName(claim)), claim)
                         .with(List.of("ReadWriteOnce"), "spec", "accessModes")
+                        .with(claim.ready ? "volume-" + claim.uid : null, "spec", "volumeName")
                         .with("1Gi", "spec", "resources", "requests", "storage")
                         .with(
                                 Map.of(
@@ -224,7 +279,15 @@ final class ApplicationView {
     }
 
     private static KubernetesObject withIdentity(KubernetesObject object, Thing thing) {
-        return object.withAll(Map.of("uid", "uid-" + thing.uid, "generation", 1), "metadata")
+        return object.withAll(
+                        Map.of(
+                                "uid",
+                                "uid-" + thing.uid,
+                                "generation",
+                                thing.generation,
+                                "resourceVersion",
+                                "" + thing.resourceVersion),
+                        "metadata")
                 .with(thing.terminating ? "now" : null, "metadata", "deletionTimestamp");
     }
 
@@ -232,6 +295,10 @@ final class ApplicationView {
         thing.of(desired.modelUuid(), desired.name(), desired.events().desired().version());
         thing.specification = desired.specification();
         thing.manifest = wanted.get(ref).manifest();
+        thing.template = Template.of(thing.specification)
+                .withVariables(thing.theirVariables)
+                .withPasswordMark(thing.template == null ? null : thing.template.passwordMark());
+        thing.reclaimed = false;
         thing.ready = false;
     }
 

@@ -43,11 +43,13 @@ final class History {
     static final ControllerUuid PEER = CONTROLLERS.getFirst().uuid();
     private static final List<Specification> SPECIFICATIONS = Stream.of(
                     "\"restartToken\": \"plain\"",
-                    "\"restartToken\": \"kept\", \"storage\": [{\"name\": \"data\", \"size\": \"1Gi\"}]",
+                    "\"restartToken\": \"kept\", \"objects\": [{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\"name\": \"db\"}}], \"storage\": [{\"name\": \"data\", \"size\": \"1Gi\"}]",
                     "\"restartToken\": \"trusted\", \"trust\": true, \"storage\": [{\"name\": \"data\", \"size\": \"1Gi\"}]",
                     "\"restartToken\": \"slow\", \"unitTeardown\": {\"timeout\": \"20s\"}, \"storage\": [{\"name\": \"data\", \"size\": \"1Gi\"}]")
             .map(fields -> Json.read(
-                    "{\"containers\": [{\"name\": \"main\", \"image\": \"example:1\"}], " + fields + "}",
+                    "{\"containers\": [{\"name\": \"main\", \"image\": \"example:1\""
+                            + (fields.contains("trusted") ? ", \"env\": {\"DEBUG\": \"1\"}" : "") + "}], " + fields
+                            + "}",
                     Specification.class))
             .toList();
 
@@ -61,6 +63,15 @@ final class History {
 
     static List<Event> of(long seed) {
         return new History(seed).make();
+    }
+
+    /** Returns the variables that the specification with this restart token states. */
+    static List<String> variablesOf(String token) {
+        return SPECIFICATIONS.stream()
+                .map(Template::of)
+                .filter(template -> template.token().equals(token))
+                .flatMap(template -> template.variables().stream())
+                .toList();
     }
 
     private List<Event> make() {

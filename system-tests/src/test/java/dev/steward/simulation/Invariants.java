@@ -24,8 +24,8 @@ import java.util.function.Predicate;
 
 /** What must hold at every step. It knows what the sender has said and what the cluster holds, and none of the rules. */
 final class Invariants {
-    /** An application that has exactly so many pods, all ready and of this specification. */
-    private record Running(String application, Specification specification, int scale) {}
+    /** An application that has exactly so many pods, all ready and with this restart token and this image. */
+    private record Running(String application, String token, String image, int scale) {}
 
     private final Map<String, Running> running = new HashMap<>();
     private final Map<Running, Long> ranUntil = new HashMap<>();
@@ -68,6 +68,26 @@ final class Invariants {
         }
     }
 
+    /** Checks a write that was planned in sight of a claim that someone has deleted, and whose data goes with its pod. */
+    void checkSpares(Write write, Thing claim) {
+        Thing read = write.read();
+        boolean takesThePod = read != null
+                && switch (read.key.kind()) {
+                    case POD -> read.ordinal == claim.ordinal;
+                    case STATEFUL_SET ->
+                        write.next() == null
+                                || !write.next().template.equals(read.template)
+                                || (write.next().replicas <= claim.ordinal && claim.ordinal < read.replicas);
+                    default -> false;
+                };
+        require(
+                !takesThePod
+                        || isDying(write.by(), _ -> true)
+                        || isRemoved(claim, removed -> removed.storage() == ApplicationStorage.DESTROY),
+                "No pod is taken that holds a deleted claim",
+                write);
+    }
+
     void checkErased(Thing volume) {
         Thing claim = volume.parent;
         require(
@@ -83,7 +103,8 @@ final class Invariants {
      */
     void checkNews(ApplicationStatus before, ApplicationStatus report, Specification specification, long lastWrite) {
         if (report.status() == ApplicationStatus.Status.ACTIVE && !report.equals(before)) {
-            var claimed = new Running(report.key(), specification, report.scale());
+            Template stated = Template.of(specification);
+            var claimed = new Running(report.key(), stated.token(), stated.image(), report.scale());
             require(
                     claimed.equals(running.get(report.key())) || ranUntil.getOrDefault(claimed, -1L) >= lastWrite,
                     "Active is reported only when it is so",
@@ -101,7 +122,7 @@ final class Invariants {
         if (set != null
                 && set.model.equals(thing.model)
                 && cluster.countPods(set).equals(new Thing.PodCounts(set.replicas, set.replicas, set.replicas))) {
-            running.put(key, new Running(key, set.specification, set.replicas));
+            running.put(key, new Running(key, set.template.token(), set.template.image(), set.replicas));
         }
     }
 

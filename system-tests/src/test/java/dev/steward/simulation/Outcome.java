@@ -22,6 +22,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Controller;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.simulation.Thing.Kind;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +45,21 @@ record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>
                     "A controller ends as its highest event says",
                     report);
         });
+    }
+
+    /** Returns whether any event gives the application a scale. Otherwise its replicas are left to others. */
+    boolean isScaleStated(String key) {
+        return highest(ApplicationEvent.class, key, event -> scaleOf(event) != null)
+                .isPresent();
+    }
+
+    /** Returns whether the model is neither locked, dying nor released. */
+    boolean isLookedAfter(ModelUuid model) {
+        return highest(ModelDying.class, model.value(), _ -> true).isEmpty()
+                && highest(ModelReleased.class, model.value(), _ -> true).isEmpty()
+                && highest(MigrationPhaseChanged.class, model.value(), _ -> true)
+                        .filter(event -> event.phase().running())
+                        .isEmpty();
     }
 
     private void checkModel(ModelCreated model) {
@@ -129,18 +145,36 @@ record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>
                         .anyMatch(thing -> name.equals(thing.application) && isStray(thing))) {
             return;
         }
+        Thing set = cluster.get(Kind.STATEFUL_SET, model.name().value(), name.value());
+        require(set != null, "An application has its workload", report);
         int scale = highest(ApplicationEvent.class, key, event -> event.version() > removedAt && scaleOf(event) != null)
                 .map(Outcome::scaleOf)
-                .orElse(1);
-        Thing set = cluster.get(Kind.STATEFUL_SET, model.name().value(), name.value());
+                .orElse(set.scaledBy == null || isScaleStated(key) ? 1 : set.replicas);
         require(
                 report.status() == ApplicationStatus.Status.ACTIVE && report.readyUnits() == scale,
                 "An application becomes active",
                 report);
         require(
-                set.replicas == scale && set.specification.equals(desired.specification()),
+                set.replicas == scale
+                        && set.specification.equals(desired.specification())
+                        && set.template.fulfils(set.specification),
                 "An application runs as it was last asked to",
                 set);
+        require(
+                set.theirVariables.stream()
+                        .filter(variable ->
+                                !Template.of(set.specification).variables().contains(variable))
+                        .allMatch(WarningWitness.warning(report, "ForeignChange")::contains),
+                "What others have added is named",
+                report);
+        require(
+                things.stream().anyMatch(thing -> thing.is(Kind.SERVICE_ACCOUNT))
+                        && things.stream()
+                                        .filter(thing -> thing.is(Kind.CONFIG_MAP))
+                                        .count()
+                                == set.specification.objects().size(),
+                "An application has the objects that it was last asked to",
+                things);
         require(
                 things.stream().anyMatch(thing -> thing.is(Kind.CLUSTER_ROLE_BINDING))
                         == desired.specification().trust(),

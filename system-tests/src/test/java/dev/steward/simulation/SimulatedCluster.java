@@ -3,9 +3,11 @@ package dev.steward.simulation;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.simulation.Thing.Kind;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Stands in for Kubernetes: objects with preconditions, and controllers that each take one small step at a time. */
@@ -14,6 +16,10 @@ final class SimulatedCluster {
     /** Hear of each object that changes or goes. */
     final List<Consumer<Thing>> watchers = new ArrayList<>();
 
+    /** A mutating webhook adds a variable to each StatefulSet that Steward writes. */
+    boolean hasWebhook;
+
+    private final Set<String> fullNamespaces = new HashSet<>();
     private final Consumer<Thing> erased;
     private long counter;
     private List<Runnable> moves;
@@ -50,6 +56,9 @@ final class SimulatedCluster {
         if (write.next() == null) {
             delete(write.read());
         } else {
+            if (hasWebhook && write.next().is(Kind.STATEFUL_SET)) {
+                write.next().template = write.next().template.withVariables(List.of("INJECTED"));
+            }
             store(write.next());
         }
     }
@@ -58,6 +67,19 @@ final class SimulatedCluster {
         if (admits(thing)) {
             store(thing);
         }
+    }
+
+    /** Says whether a quota leaves room for new pods in the namespace. */
+    void admitPods(String namespace, boolean admitted) {
+        if (admitted ? fullNamespaces.remove(namespace) : fullNamespaces.add(namespace)) {
+            moves = null;
+        }
+    }
+
+    /** Only a pod that has started holds its claim. */
+    boolean isHeld(Thing claim) {
+        Thing pod = get(Kind.POD, claim.key.namespace(), claim.key.name());
+        return pod != null && pod.ready;
     }
 
     /** What its controllers could do next. */
@@ -81,7 +103,7 @@ final class SimulatedCluster {
         return new Thing.PodCounts(
                 pods.size(),
                 pods.stream()
-                        .filter(pod -> !pod.terminating && pod.specification.equals(set.specification))
+                        .filter(pod -> !pod.terminating && pod.template.equals(set.template))
                         .count(),
                 pods.stream().filter(pod -> !pod.terminating && pod.ready).count());
     }
@@ -120,20 +142,22 @@ final class SimulatedCluster {
                 } else if (owner == null
                         || owner.uid != thing.parent.uid
                         || (owner.ready
-                                && (thing.ordinal >= owner.replicas
-                                        || !owner.specification.equals(thing.specification)))) {
+                                && (thing.ordinal >= owner.replicas || !owner.template.equals(thing.template)))) {
                     moves.add(() -> delete(thing));
                 } else {
+                    Thing secret = get(Kind.SECRET, home, owner.key.name());
+                    boolean hasStorage =
+                            claim == null ? thing.specification.storage().isEmpty() : claim.ready && !claim.terminating;
                     when(
-                            !thing.ready
-                                    && (claim == null
-                                            ? thing.specification.storage().isEmpty()
-                                            : claim.ready),
-                            () -> store(thing.changed(it -> it.ready = true)));
+                            !thing.ready && hasStorage && secret != null,
+                            () -> store(thing.changed(it -> {
+                                it.ready = true;
+                                it.password = secret.uid;
+                            })));
                 }
             }
             case CLAIM -> {
-                when(thing.terminating && get(Kind.POD, home, thing.key.name()) == null, () -> remove(thing));
+                when(thing.terminating && !isHeld(thing), () -> remove(thing));
                 when(!thing.terminating && !thing.ready, () -> {
                     store(new Thing(Kind.VOLUME, "", "volume-" + thing.uid).changed(it -> it.parent = thing));
                     store(thing.changed(it -> it.ready = true));
@@ -153,11 +177,14 @@ final class SimulatedCluster {
     /** A unit's claim has the name of its pod. */
     private void findMovesOfStatefulSet(Thing set) {
         Thing.PodCounts counts = countPods(set);
+        boolean isFull = fullNamespaces.contains(set.key.namespace());
+        boolean refused = isFull && counts.present() < set.replicas;
         when(
-                !set.ready || !counts.equals(set.podCounts),
+                !set.ready || !counts.equals(set.podCounts) || refused != set.podRefused,
                 () -> store(set.changed(it -> {
                     it.ready = true;
                     it.podCounts = counts;
+                    it.podRefused = refused;
                 })));
         if (!set.ready) {
             return;
@@ -173,7 +200,10 @@ final class SimulatedCluster {
             next.ordinal = ordinal;
             next.parent = set;
             next.specification = set.specification;
-            when((claim == null || !claim.terminating) && admits(next), () -> store(next));
+            next.template = set.template;
+            when(
+                    (claim == null || !claim.terminating) && admits(next) && !(isFull && next.is(Kind.POD)),
+                    () -> store(next));
         }
     }
 
@@ -183,7 +213,7 @@ final class SimulatedCluster {
         }
     }
 
-    private void delete(Thing thing) {
+    void delete(Thing thing) {
         if (thing.is(Kind.NAMESPACE) || thing.is(Kind.POD) || thing.is(Kind.CLAIM)) {
             store(thing.changed(it -> it.terminating = true));
         } else {
@@ -191,7 +221,10 @@ final class SimulatedCluster {
         }
     }
 
-    private void store(Thing thing) {
+    void store(Thing thing) {
+        if (thing.is(Kind.STATEFUL_SET)) {
+            countGeneration(things.get(thing.key), thing);
+        }
         thing.resourceVersion = ++counter;
         if (thing.uid == 0) {
             thing.uid = counter;
@@ -200,6 +233,17 @@ final class SimulatedCluster {
         }
         things.put(thing.key, thing);
         changed(thing);
+    }
+
+    private static void countGeneration(Thing old, Thing set) {
+        boolean hasNewTemplate = old != null && !old.template.equals(set.template);
+        if (old == null || hasNewTemplate || old.replicas != set.replicas) {
+            set.generation++;
+            set.ready = false;
+        }
+        if (hasNewTemplate) {
+            set.previous = old.template;
+        }
     }
 
     private void remove(Thing thing) {

@@ -9,7 +9,6 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
@@ -26,6 +25,7 @@ import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
+import dev.steward.runtime.lane.Lanes;
 import dev.steward.simulation.Thing.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 /** The provisioner's rules, with a cache that lags behind the cluster. */
 final class SimulatedProvisioner extends SimulatedService {
     private static final OperatorPolicy POLICY = new OperatorPolicy(
-            History.MODELS.stream().map(ModelUuid::value).toList(), List.of(), "cluster-admin", Set.of());
+            History.MODELS.stream().map(ModelUuid::value).toList(), List.of(), "cluster-admin", Set.of("ConfigMap"));
 
     private final Map<Thing.Key, Thing> cache = new LinkedHashMap<>();
     private final List<Thing> unwatched = new ArrayList<>();
@@ -201,8 +201,10 @@ final class SimulatedProvisioner extends SimulatedService {
                 ApplicationPlanner.conditionAfter(state.with(next), desired, view.observed, world.chance.now)
                         .map(condition -> report(key, desired, state, next, view, condition))
                         .orElse(store(key, Duration.ZERO, state, state.with(next), view.objects(), List.of()));
-            case Plan.Write(List<Action> actions, var _) -> {
-                List<Write> writes = actions.stream().map(view::writeFor).toList();
+            case Plan.Write change -> {
+                List<Write> writes =
+                        change.actions().stream().map(view::writeFor).toList();
+                view.heldClaims().forEach(claim -> writes.forEach(write -> world.invariants.checkSpares(write, claim)));
                 yield write(
                         writes,
                         () -> !row(desired.modelUuid().value(), DesiredModel.UNKNOWN)
@@ -212,7 +214,7 @@ final class SimulatedProvisioner extends SimulatedService {
                                         key,
                                         Duration.ZERO,
                                         state,
-                                        state,
+                                        state.after(change, desired, view.observed, world.chance.now),
                                         Stream.concat(
                                                 view.objects(),
                                                 writes.stream().flatMap(write -> Stream.ofNullable(write.next()))),
@@ -238,7 +240,17 @@ final class SimulatedProvisioner extends SimulatedService {
                 .findAny()
                 .orElse(0);
         world.invariants.checkNews(state.report(), report, desired.specification(), lastWrite);
-        return store(key, condition.recheck(), state, next, view.objects(), List.of(report));
+        Step commit = store(key, condition.recheck(), state, next, view.objects(), List.of(report));
+        return () -> {
+            world.witness.checkStored(
+                    report,
+                    desired.specification() == null || progress.stage().isRemoval()
+                            ? null
+                            : desired.specification().restartToken(),
+                    Lanes.version(desired.events().desired()),
+                    Lanes.version(desired.events().removed()));
+            return commit.take();
+        };
     }
 
     private Step store(

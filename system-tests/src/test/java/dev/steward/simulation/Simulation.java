@@ -23,9 +23,14 @@ final class Simulation {
     /** Longer than any timeout of a history, and than any wait between two looks. */
     private static final Duration QUIET = Duration.ofSeconds(45);
 
+    /** Longer than the longest pause in a fight, together with the time for which its last repair has to hold. */
+    private static final Duration QUIET_AFTER_A_FIGHT = Duration.ofSeconds(100);
+
     final Chance chance;
     final SimulatedCluster cluster = new SimulatedCluster(this::erased);
     final Invariants invariants;
+    final Meddler meddler;
+    final WarningWitness witness;
     /** Calls that were given up, and may still take effect. */
     final List<Write> late = new ArrayList<>();
 
@@ -43,6 +48,8 @@ final class Simulation {
         this.trace = trace;
         chance = new Chance(seed);
         invariants = new Invariants(cluster, sent);
+        meddler = new Meddler(cluster, chance, trace);
+        witness = new WarningWitness(meddler);
         provisioner = new SimulatedProvisioner(this);
         services = List.of(
                 provisioner, new SimulatedUndertaker(this), new SimulatedMinion(this), new SimulatedUpdater(this));
@@ -53,16 +60,26 @@ final class Simulation {
     void play() {
         cluster.createIfAdmitted(new Thing(Kind.NAMESPACE, "", History.COLLEAGUES.value()));
         boolean restores = chance.oneIn(3);
+        boolean meddles = chance.oneIn(3);
         for (Event event : history) {
             send(event);
             for (int steps = chance.oneIn(3) ? chance.below(8) : chance.below(250); steps > 0; steps--) {
-                meddle(restores);
-                step();
+                disturb(restores);
+                if (meddles && chance.oneIn(120)) {
+                    meddler.meddle();
+                }
+                step(Duration.ofSeconds(1));
             }
         }
         chance.stormy = false;
         settle();
-        new Outcome(history, cluster, (type, key) -> topics.get(type + key)).check();
+        var outcome = new Outcome(history, cluster, (type, key) -> topics.get(type + key));
+        if (meddles) {
+            endMeddling(outcome);
+            tryOneMoreAct(outcome);
+        } else {
+            outcome.check();
+        }
 
         long before = effects;
         history.forEach(event -> services.forEach(service -> service.offer(event)));
@@ -113,7 +130,7 @@ final class Simulation {
         services.forEach(service -> service.offer(event));
     }
 
-    private void meddle(boolean restores) {
+    private void disturb(boolean restores) {
         if (restores && chance.oneIn(60)) {
             SimulatedService service = chance.among(services);
             boolean backsUp = !chance.oneIn(4);
@@ -123,6 +140,9 @@ final class Simulation {
                 service.backUp();
             } else {
                 service.restore();
+                if (service.equals(provisioner)) {
+                    witness.forget();
+                }
             }
         }
         if (chance.oneIn(1000)) {
@@ -131,24 +151,68 @@ final class Simulation {
         }
     }
 
-    private void settle() {
+    private void tryOneMoreAct(Outcome outcome) {
+        List<Thing> active = cluster.things.values().stream()
+                .filter(thing -> thing.is(Kind.STATEFUL_SET)
+                        && outcome.isLookedAfter(thing.model)
+                        && lastReportOn(thing).status() == ApplicationStatus.Status.ACTIVE)
+                .toList();
+        if (!active.isEmpty()) {
+            Thing set = chance.among(active);
+            new MeddlingTrial(this, set, outcome.isScaleStated(lastReportOn(set).key())).run();
+            endMeddling(outcome);
+        }
+    }
+
+    private void endMeddling(Outcome outcome) {
+        meddler.heldClaims().stream()
+                .filter(claim -> claim.homeOf.equals(claim.model))
+                .map(this::lastReportOn)
+                .forEach(report -> require(
+                        report.status() != ApplicationStatus.Status.ACTIVE,
+                        "Active does not last over a deleted claim",
+                        report));
+        meddler.relent();
+        settle();
+        outcome.check();
+        cluster.things.values().stream()
+                .filter(thing -> thing.is(Kind.POD) && outcome.isLookedAfter(thing.model))
+                .forEach(pod -> witness.checkPassword(
+                        pod, cluster.get(Kind.SECRET, pod.key.namespace(), pod.application.value())));
+    }
+
+    /** Returns the last published report on the application that has this object. */
+    ApplicationStatus lastReportOn(Thing thing) {
+        return (ApplicationStatus) topics.get(ApplicationStatus.class + thing.model.value() + "/" + thing.application);
+    }
+
+    void runFor(Duration time) {
+        Instant end = chance.now.plus(time);
+        while (chance.now.isBefore(end)) {
+            step(Duration.between(chance.now, end));
+        }
+    }
+
+    void settle() {
+        Duration quiet = meddler.acts.isEmpty() ? QUIET : QUIET_AFTER_A_FIGHT;
         Instant lastEffect = chance.now;
-        for (int steps = 0; chance.now.isBefore(lastEffect.plus(QUIET)); steps++) {
+        for (int steps = 0; chance.now.isBefore(lastEffect.plus(quiet)); steps++) {
             require(steps < MOST_STEPS, "All settles once the faults have stopped", cluster.things.values());
             long before = effects;
-            step();
+            step(quiet);
             lastEffect = effects == before ? lastEffect : chance.now;
         }
     }
 
-    private void step() {
+    /** Makes one move or, if there is none, lets time pass until there is. */
+    private void step(Duration longestWait) {
         var moves = new ArrayList<>(cluster.moves());
         services.forEach(service -> service.findMoves(moves));
         if (!late.isEmpty() && (!chance.stormy || chance.oneIn(20))) {
             moves.add(() -> write(late.remove(chance.below(late.size())), true));
         }
         if (moves.isEmpty()) {
-            Instant soon = chance.now.plus(chance.stormy ? Duration.ofSeconds(1) : QUIET);
+            Instant soon = chance.now.plus(longestWait);
             chance.now = services.stream()
                     .flatMap(SimulatedService::timers)
                     .filter(soon::isAfter)
@@ -161,6 +225,8 @@ final class Simulation {
     }
 
     private void erased(Thing volume) {
-        invariants.checkErased(volume);
+        if (!meddler.hasDeleted(volume.parent)) {
+            invariants.checkErased(volume);
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelUuid;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** An object of the simulated cluster. A stored one is never changed: a write stores a changed copy. */
@@ -15,6 +16,7 @@ final class Thing implements Cloneable {
         SERVICE_ACCOUNT,
         CLUSTER_ROLE_BINDING,
         SECRET,
+        CONFIG_MAP,
         STATEFUL_SET,
         POD,
         CLAIM,
@@ -48,6 +50,27 @@ final class Thing implements Cloneable {
     KubernetesObject manifest;
     PodCounts podCounts = new PodCounts(0, 0, 0);
     int replicas;
+    long generation;
+    Template template;
+
+    /** What {@code kubectl rollout undo} goes back to. */
+    Template previous;
+
+    /** The template's variables that others own. */
+    Set<String> theirVariables = Set.of();
+
+    /** Who has set the replicas, unless Steward has. */
+    String scaledBy;
+
+    /** Steward has taken fields over, and has yet to apply the manifest that removes them. */
+    boolean reclaimed;
+
+    /** A quota has refused the StatefulSet's last pod. */
+    boolean podRefused;
+
+    /** The UID of the Secret that a pod read when it started. */
+    long password;
+
     int ordinal;
     Controller controller;
     /** A pod's StatefulSet, a volume's claim, or a quota's namespace. */

@@ -1,0 +1,108 @@
+package dev.steward.simulation;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.Specification;
+import dev.steward.provisioner.application.rules.PasswordHistory;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a simulated StatefulSet's pods are made from. Each specification of a history has a restart token of its own.
+ *
+ * @param variables the names of the container's variables, in order
+ * @param passwordMark null until Steward restarts the pods for a new password
+ */
+record Template(String token, String image, List<String> variables, String passwordMark) {
+
+    static Template of(Specification specification) {
+        var container = specification.containers().getFirst();
+        return new Template(
+                specification.restartToken(),
+                container.image(),
+                List.copyOf(container.env().keySet()),
+                null);
+    }
+
+    Template withImage(String next) {
+        return new Template(token, next, variables, passwordMark);
+    }
+
+    Template withVariables(Collection<String> added) {
+        return new Template(
+                token,
+                image,
+                Stream.concat(variables.stream(), added.stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                passwordMark);
+    }
+
+    Template withPasswordMark(String next) {
+        return new Template(token, image, variables, next);
+    }
+
+    /** Returns whether it has all that the specification states. */
+    boolean fulfils(Specification specification) {
+        Template stated = of(specification);
+        return token.equals(stated.token) && image.equals(stated.image) && variables.containsAll(stated.variables);
+    }
+
+    String revision() {
+        return token + image + variables + passwordMark;
+    }
+
+    /** Returns the StatefulSet's manifest with this template in it. */
+    KubernetesObject writtenInto(KubernetesObject manifest) {
+        KubernetesObject container = new KubernetesObject(manifest.at("spec")
+                        .each("template", "spec", "containers")
+                        .findFirst()
+                        .orElseThrow()
+                        .fields())
+                .with(image, "image")
+                .with(
+                        variables.stream()
+                                .map(name -> Map.of("name", name, "value", "1"))
+                                .toList(),
+                        "env");
+        return manifest.with(List.of(container.json()), "spec", "template", "spec", "containers")
+                .with(token, "spec", "template", "metadata", "annotations", WorkloadKind.RESTART_TOKEN)
+                .with(passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
+    }
+
+    /** Returns, as {@code managedFields} spells it, what a person has set: these variables, and all that is not as specified. */
+    Map<String, Object> fieldSetOfEdits(Specification specification, Set<String> added) {
+        Template stated = of(specification);
+        Map<String, Object> whole = Map.of();
+        Map<String, Object> env = added.stream()
+                .collect(toMap(
+                        name -> "k:{\"name\":\"" + name + "\"}",
+                        _ -> Map.of(".", whole, "f:name", whole, "f:value", whole)));
+        Map<String, Object> container = new KubernetesObject(whole)
+                .with(image.equals(stated.image) ? null : whole, "f:image")
+                .with(env.isEmpty() ? null : env, "f:env")
+                .json();
+        return new KubernetesObject(whole)
+                .with(
+                        container.isEmpty() ? null : container,
+                        "f:spec",
+                        "f:template",
+                        "f:spec",
+                        "f:containers",
+                        "k:{\"name\":\"main\"}")
+                .with(
+                        token.equals(stated.token) ? null : whole,
+                        "f:spec",
+                        "f:template",
+                        "f:metadata",
+                        "f:annotations",
+                        "f:" + WorkloadKind.RESTART_TOKEN)
+                .json();
+    }
+}
