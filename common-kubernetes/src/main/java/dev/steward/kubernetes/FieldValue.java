@@ -36,7 +36,7 @@ public record FieldValue(FieldPath path, JsonView value) {
     }
 
     private void collect(JsonView stated, List<FieldValue> found) {
-        if (value.value() == null) {
+        if (value.value() == null || stated.value() == null) {
             return;
         }
         stated.fields().keySet().forEach(name -> field(name).collect(stated.at(name), found));

@@ -26,8 +26,10 @@ public final class ForeignFields {
      * A field that the manifest does not state.
      *
      * @param fieldSet the part of the manager's entry that is about this field
+     * @param isInStatedValue the field is a stated list or map that Kubernetes keeps as one value, such as a
+     *     {@code nodeSelector}, and has been added to; no addition to such a value outlasts an apply
      */
-    public record Addition(String manager, FieldValue field, Map<String, Object> fieldSet) {}
+    public record Addition(String manager, FieldValue field, Map<String, Object> fieldSet, boolean isInStatedValue) {}
 
     private ForeignFields() {}
 
@@ -124,10 +126,17 @@ public final class ForeignFields {
                 return;
             }
             if (stated.value() == null && (!hasSeparateParts(fieldSet, live) || isWhole.test(live))) {
-                found.add(new Addition(manager, live, rooted.apply(fieldSet.fields())));
+                found.add(new Addition(manager, live, rooted.apply(fieldSet.fields()), false));
+            } else if (fieldSet.fields().isEmpty() && hasMoreThan(stated, live.value())) {
+                found.add(new Addition(manager, live, rooted.apply(Map.of()), true));
             } else {
                 children(fieldSet, live, stated, rooted);
             }
+        }
+
+        private static boolean hasMoreThan(JsonView stated, JsonView live) {
+            return (live.value() instanceof Map<?, ?> || live.value() instanceof List<?>)
+                    && !ResourceMatcher.includes(stated.value(), live.value());
         }
 
         /** The member {@code .} says that the manager has made the field itself, and not only some of its parts. */

@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Warning;
+import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.demo.ManagedModel;
 import dev.steward.sandbox.demo.ModelView;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -128,6 +129,42 @@ class MeddlingIT {
                 "web",
                 () -> view.one(Deployment.class, "web").getSpec().getTemplate(),
                 objects(deployment("web", "a:2", "", "").replace("image:", "env: [" + kept + "], image:")));
+    }
+
+    @SideBySide
+    void aRollbackThatAlsoRestoresADeploymentsAnnotationsIsNamed() {
+        String web = deployment("web", "a:1", "replicas: 0,", "nodeSelector: {zone: a},");
+        deploy(null, objects(web.replace("{name: web}", "{name: web, annotations: {old: '1'}}")));
+        Deployment first = view.one(Deployment.class, "web");
+        deploy(null, objects(web));
+
+        replace(first, "kubectl", "/metadata/annotations", first.getMetadata().getAnnotations());
+
+        awaitWarning("Repaired", "kubectl brought back metadata.annotations.old");
+        assertThat(view.one(Deployment.class, "web").getMetadata().getAnnotations())
+                .doesNotContainKey("old");
+
+        edit(first, "{'spec': {'template': {'spec': {'nodeSelector': {'disk': 'ssd'}}}}}");
+        awaitWarning("Repaired", "kubectl-edit added to spec.template.spec.nodeSelector");
+    }
+
+    @SideBySide
+    void aKeptClaimOfAMisspeltClassIsNamedWithAdviceThatWorks() {
+        model.deploy(
+                "a", 1, Specifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"standrad\", \"size\""));
+        model.awaitApplication(
+                "a", "the class's name", report -> report.message().contains("standrad"));
+        model.remove("a", ApplicationStorage.KEEP);
+        model.await("a", ApplicationStatus.Status.REMOVED);
+        PersistentVolumeClaim kept = view.all(PersistentVolumeClaim.class).getFirst();
+
+        model.deploy("a", 1, Specifications.WITH_STORAGE);
+
+        assertThat(model.await("a", ApplicationStatus.Status.BLOCKED).message())
+                .contains("storageClass standrad")
+                .endsWith("pvc/" + kept.getMetadata().getName());
+        Suite.kubernetes().resource(kept).delete();
+        assertThat(model.await("a", ACTIVE).warnings()).isEmpty();
     }
 
     @SideBySide

@@ -64,6 +64,16 @@ class PodAdmissionIT {
     }
 
     @SideBySide
+    void aLimitRangeThatCameLaterStopsEvenANewImage() {
+        deploy(1, requesting("a:1", "1"));
+        Others.create(
+                model,
+                object("v1", "LimitRange", "small", "spec: {limits: [{type: Container, default: {cpu: 500m}}]}"));
+
+        assertRefused(1, requesting("a:2", "1"), "must be less than or equal to cpu limit");
+    }
+
+    @SideBySide
     void podSecurityStopsTheRolloutOfUnitsWithStorage() {
         deploy(1, Specifications.WITH_STORAGE);
 

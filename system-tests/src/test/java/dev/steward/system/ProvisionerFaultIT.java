@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -89,6 +90,17 @@ class ProvisionerFaultIT {
         assertThat(reports)
                 .filteredOn(report -> report.key().equals(model.uuid() + "/a"))
                 .noneMatch(report -> ((ApplicationStatus) report).status() == ERROR);
+    }
+
+    @Test
+    void scaleWorksWhileTheServerFailsOnAChange() {
+        ApiProxy.Fault fault = proxy.refuse(write("services"), 500);
+        model.deploy("a", 2, Specifications.container("\"image\": \"example:1\", \"ports\": [80]"));
+
+        model.awaitApplication("a", "2 units", report -> report.status() == ERROR && report.readyUnits() == 2);
+
+        fault.lift();
+        model.await("a", ACTIVE);
     }
 
     private Predicate<String> write(String resource) {

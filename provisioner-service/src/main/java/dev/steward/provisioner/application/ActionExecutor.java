@@ -7,7 +7,6 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
@@ -19,13 +18,14 @@ import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.application.rules.Plan;
-import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.StatedStorage;
 import dev.steward.provisioner.kinds.WorkloadKind;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Carries out a plan's writes on the versions that were observed. */
@@ -33,92 +33,34 @@ final class ActionExecutor {
     private final GuardedWriter writer;
     private final ObjectReader reader;
     private final ObservedApplication observed;
-    private final PodAdmissionCheck admission;
+    private final DryRun dryRun;
+    private final List<Action> made = new ArrayList<>();
     private final Map<ObjectRef, ObservedObject> objects;
 
-    /** A dry run may have to change who owns which field, and the real write then names the resulting version. */
-    private final Map<ObjectRef, KubernetesObject> afterDryRun = new HashMap<>();
-
     ActionExecutor(GuardedWriter writer, ObjectReader reader, ObservedApplication observed) {
-        this.admission = new PodAdmissionCheck(writer, reader.cluster(), observed);
+        this.dryRun = new DryRun(writer, reader.cluster(), observed);
         this.writer = writer;
         this.reader = reader;
         this.observed = observed;
         this.objects = observed.objects().stream().collect(toMap(ObservedObject::ref, Function.identity()));
     }
 
-    /** Stops at the first write that fails, and returns it. */
-    Optional<FailedWrite> execute(Plan.Write plan) {
-        boolean makesRoom = plan.actions().stream().anyMatch(Action.Delete.class::isInstance);
-        return (plan.dryRunFirst() ? forEach(plan, action -> dryRun(action, makesRoom)) : Optional.<FailedWrite>empty())
-                .or(() -> forEach(plan, action -> {
+    /**
+     * Stops at the first write that fails, and returns it.
+     *
+     * @param vetted the writes that have passed a dry run; this adds to them
+     */
+    Optional<FailedWrite> execute(Plan.Write plan, Set<DryRun.Vetted> vetted) {
+        return dryRun.tryOut(plan, vetted)
+                .or(() -> FailedWrite.firstAmong(plan.actions(), action -> {
                     execute(action);
-                    return Optional.empty();
+                    made.add(action);
                 }));
     }
 
-    private static Optional<FailedWrite> forEach(Plan.Write plan, Function<Action, Optional<Condition>> step) {
-        for (Action action : plan.actions()) {
-            try {
-                Optional<FailedWrite> refusal = step.apply(action).map(FailedWrite.PodsRefused::new);
-                if (refusal.isPresent()) {
-                    return refusal;
-                }
-            } catch (ClusterException e) {
-                return Optional.of(new FailedWrite.Call(action.object(), e));
-            }
-        }
-        return Optional.empty();
-    }
-
-    /** Returns why the pods that the action leads to would be refused. */
-    private Optional<Condition> dryRun(Action action, boolean makesRoom) {
-        return switch (action) {
-            case Action.Put(ObjectRef ref) ->
-                dryRunPut(object(ref), makesRoom).flatMap(next -> admission.refusal(object(ref), next));
-            case Action.RestartPods(ObjectRef ref, String mark) ->
-                admission.refusal(object(ref), restarting(live(ref), mark));
-            default -> Optional.empty();
-        };
-    }
-
-    /** Returns what an update would make of the object. */
-    private Optional<KubernetesObject> dryRunPut(ObservedObject object, boolean makesRoom) {
-        try {
-            if (object.live() == null || object.needsReplacement()) {
-                writer.dryRunCreate(object.manifest());
-            } else {
-                GuardedWriter.Applied applied =
-                        writer.dryRunApply(object.asUpdate(object.manifest()), live(object.ref()));
-                afterDryRun.put(object.ref(), applied.before());
-                return Optional.of(applied.after());
-            }
-        } catch (ClusterException e) {
-            // The server finds these faults only after validation and admission, and the change itself removes them.
-            boolean expected = (e.isAlreadyExists() && object.needsReplacement())
-                    || (e.getMessage().contains("port is already allocated") && makesRoom)
-                    || namesRoleToBeCreated(object, e);
-            if (!expected) {
-                throw e;
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static KubernetesObject restarting(KubernetesObject workload, String passwordMark) {
-        return workload.with(
-                passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
-    }
-
-    private boolean namesRoleToBeCreated(ObservedObject binding, ClusterException failure) {
-        return failure.kind() == ClusterException.Kind.STALE
-                && !failure.isAlreadyExists()
-                && binding.manifest()
-                        .at("roleRef")
-                        .text("name")
-                        .map(role -> objects.get(ResourceType.ROLE.ref(role)))
-                        .filter(role -> role.live() == null)
-                        .isPresent();
+    /** Returns the writes that have been made. */
+    Plan.Write made() {
+        return new Plan.Write(made, false);
     }
 
     private void execute(Action action) {
@@ -132,7 +74,10 @@ final class ActionExecutor {
             case Action.Reclaim(ObjectRef ref, List<ForeignFields.Addition> fields) ->
                 reader.remember(writer.reclaim(live(ref), fields));
             case Action.RestartPods(ObjectRef ref, String mark) ->
-                patch(ref, restarting(new KubernetesObject(Map.of()), mark).json());
+                patch(
+                        ref,
+                        PasswordHistory.restarting(new KubernetesObject(Map.of()), mark)
+                                .json());
             case Action.DeletePod(ObjectRef ref) -> deletePod(ref.name());
             case Action.ResizeClaim(ObjectRef ref, String size, ObjectRef holder) ->
                 writer.patch(
@@ -160,9 +105,18 @@ final class ActionExecutor {
         } else {
             reader.remember(
                     object.live() == null
-                            ? writer.create(object.manifest(), matcher)
+                            ? create(object)
                             : writer.apply(object.manifest(), live(object.ref()), matcher, object::asUpdate));
         }
+    }
+
+    /** An admission policy may change the storage that was asked for, which must not read as a change of the specification. */
+    private KubernetesObject create(ObservedObject object) {
+        KubernetesObject created =
+                writer.create(object.manifest(), object.kind().matcher());
+        Map<String, String> marks =
+                StatedStorage.marks(object.desiredStorage(), object.kind().claimTemplates(created));
+        return marks.isEmpty() ? created : writer.annotate(created, marks);
     }
 
     /** A stated workload's pods have no label of Steward's, so the workload has to stay until they have gone. */
@@ -197,7 +151,7 @@ final class ActionExecutor {
     }
 
     private KubernetesObject live(ObjectRef ref) {
-        return afterDryRun.getOrDefault(ref, requireNonNull(object(ref).live()));
+        return dryRun.current(object(ref));
     }
 
     private ObservedClaim claim(ObjectRef ref) {

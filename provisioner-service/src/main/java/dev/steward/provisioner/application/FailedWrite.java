@@ -2,12 +2,28 @@ package dev.steward.provisioner.application;
 
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
+import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Why a plan's writes were not all made. */
 sealed interface FailedWrite {
+
+    /** Makes the call for each action, until one fails. */
+    static Optional<FailedWrite> firstAmong(List<Action> actions, Consumer<Action> call) {
+        for (Action action : actions) {
+            try {
+                call.accept(action);
+            } catch (ClusterException e) {
+                return Optional.of(new Call(action.object(), e));
+            }
+        }
+        return Optional.empty();
+    }
 
     /** Kubernetes did not carry out a call about this object. */
     record Call(ObjectRef object, ClusterException cause) implements FailedWrite {
@@ -16,6 +32,9 @@ sealed interface FailedWrite {
         /** Returns the condition to report if the failure lasts. */
         Condition asRefusal() {
             String message = cause.getMessage();
+            if (cause.kind() == ClusterException.Kind.UNREACHABLE) {
+                return Reason.CLUSTER_UNREACHABLE.because(message).about(object);
+            }
             return (IMMUTABLE.matcher(message).find() ? Reason.FIELD_IMMUTABLE : Reason.CLUSTER_REFUSED)
                     .because(message)
                     .about(object);

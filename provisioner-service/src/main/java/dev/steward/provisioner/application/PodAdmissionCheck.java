@@ -1,10 +1,8 @@
 package dev.steward.provisioner.application;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
@@ -16,16 +14,17 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodUsage;
 import dev.steward.provisioner.application.rules.QuotaRules;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks Kubernetes whether it would admit a workload's new pods. It checks pods only when their controller creates them,
@@ -35,32 +34,41 @@ record PodAdmissionCheck(GuardedWriter writer, ClusterClient cluster, ObservedAp
     private static final ResourceType QUOTA = new ResourceType("v1", "ResourceQuota");
 
     /** These refuse a pod for what it is. Any other rule may refuse it for who creates it, or for having no controller. */
-    private static final Pattern ABOUT_THE_POD =
-            Pattern.compile("violates PodSecurity|quota|(usage|ratio) per (Container|Pod)");
+    private static final Pattern ABOUT_THE_POD = Pattern.compile("violates PodSecurity|(failed|unknown for) quota:"
+            + "|(usage|ratio) per (Container|Pod)|is invalid: \\[?spec\\.|no PriorityClass with|RuntimeClass \"");
 
     /**
-     * Returns why the pods that replace the workload's would be refused.
+     * Returns why the pods that replace the present ones would be refused.
      *
-     * @param next the workload as it would be after the change
+     * @param changed the objects as they would be after the change
      */
-    Optional<Condition> refusal(ObservedObject workload, KubernetesObject next) {
-        KubernetesObject live = requireNonNull(workload.live());
-        if (workload.podsToReplace() == 0 || next.at("spec", "template").equals(live.at("spec", "template"))) {
-            return Optional.empty();
+    Optional<Condition> refusal(Map<ObjectRef, KubernetesObject> changed) {
+        var trials = new LinkedHashMap<ObjectRef, Trial>();
+        for (ObservedObject workload : observed.objects()) {
+            KubernetesObject next = changed.get(workload.ref());
+            KubernetesObject live = workload.live();
+            if (next == null || live == null || !workload.hasPodToLose() || hasSameTemplate(next, live)) {
+                continue;
+            }
+            Trial trial = tryPodOf(next);
+            if (!trial.fitsButForAQuota()
+                    && (ABOUT_THE_POD.matcher(trial.refusal()).find()
+                            || tryPodOf(live).fitsButForAQuota())) {
+                return Optional.of(refused(trial.refusal()).about(workload.ref()));
+            }
+            trials.put(workload.ref(), trial);
         }
-        Trial trial = tryPodOf(next);
-        Optional<String> cause;
-        if (trial.fitsButForAQuota()) {
-            cause = shortage(workload, trial);
-        } else {
-            cause = Optional.of(trial.refusal())
-                    .filter(said ->
-                            ABOUT_THE_POD.matcher(said).find() || tryPodOf(live).fitsButForAQuota());
-        }
-        return cause.map(why -> Reason.PODS_REFUSED
-                .because("the running pods stay, because the new ones would be refused: " + why)
-                .about(workload.ref())
-                .polled());
+        return trials.isEmpty() ? Optional.empty() : shortage(trials).map(PodAdmissionCheck::refused);
+    }
+
+    private static boolean hasSameTemplate(KubernetesObject one, KubernetesObject other) {
+        return one.at("spec", "template").equals(other.at("spec", "template"));
+    }
+
+    private static Condition refused(String cause) {
+        return Reason.PODS_REFUSED
+                .because("The running pods stay, because the new ones would be refused: " + cause)
+                .polled();
     }
 
     /** @param refusal empty if the pod would be admitted */
@@ -82,35 +90,40 @@ record PodAdmissionCheck(GuardedWriter writer, ClusterClient cluster, ObservedAp
         }
     }
 
-    private Optional<String> shortage(ObservedObject workload, Trial trial) {
-        KubernetesObject live = requireNonNull(workload.live());
-        List<KubernetesObject> quotas = cluster.list(QUOTA, live.namespace(), Map.of(), UnaryOperator.identity());
+    private Optional<String> shortage(Map<ObjectRef, Trial> trials) {
+        String namespace = trials.values().iterator().next().pod().namespace();
+        List<KubernetesObject> quotas = cluster.list(QUOTA, namespace, Map.of(), UnaryOperator.identity());
         if (quotas.isEmpty()) {
             return Optional.empty();
         }
-        Set<String> names = workload.pods().stream()
-                .filter(pod -> !pod.hasEnded())
-                .map(ObservedPod::name)
-                .collect(toSet());
-        Map<String, String> labels = new HashMap<>();
-        live.at("spec", "selector", "matchLabels").fields().forEach((key, value) -> labels.put(key, value.toString()));
-        List<PodUsage> present = cluster
-                .list(
-                        ResourceType.POD,
-                        live.namespace(),
-                        labels,
-                        pod -> ResourceType.POD
-                                .named(pod.name())
-                                .with(PodUsage.of(pod).amounts(), "usage"))
-                .stream()
-                .filter(pod -> names.contains(pod.name()))
-                .map(pod -> new PodUsage(PodUsage.amounts(pod.at("usage"))))
+        var usages = new HashMap<String, PodUsage>();
+        cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodUsage.of(pod)));
+        List<QuotaRules.Demand> demands = observed.objects().stream()
+                .filter(object -> object.kind() instanceof WorkloadKind)
+                .map(workload -> demandOf(workload, trials.get(workload.ref()), usages))
                 .toList();
-        PodUsage each = PodUsage.of(trial.pod());
         return quotas.stream()
-                .flatMap(quota ->
-                        QuotaRules.shortage(quota, trial.refusal(), each, present, workload.podsToReplace()).stream())
+                .flatMap(quota -> QuotaRules.shortage(quota, demands).stream())
                 .findFirst();
+    }
+
+    /** The application's other workloads count too, since the change may add, scale or prune them. */
+    private static QuotaRules.Demand demandOf(
+            ObservedObject workload, @Nullable Trial trial, Map<String, PodUsage> usages) {
+        List<PodUsage> present = workload.pods().stream()
+                .filter(pod -> !pod.hasEnded())
+                .flatMap(pod -> Stream.ofNullable(usages.get(pod.name())))
+                .toList();
+        PodUsage each;
+        if (trial != null) {
+            each = QuotaRules.usageOf(trial.pod(), trial.refusal());
+        } else if (workload.needsWrite()) {
+            each = PodUsage.of(new KubernetesObject(
+                    workload.manifest().at("spec", "template").fields()));
+        } else {
+            each = present.stream().findFirst().orElse(PodUsage.NONE);
+        }
+        return new QuotaRules.Demand(present, each, workload.podsWanted(), trial != null);
     }
 
     /** Returns a pod as the workload's controller would make it, with the labels that Steward needs to send it. */

@@ -62,8 +62,10 @@ final class Reconciliation {
     private final Clock clock;
     private final Instant started;
     private final Set<Attempt> conflicts = new HashSet<>();
+    private final Set<DryRun.Vetted> vetted = new HashSet<>();
     private ApplicationState state;
     private @Nullable Condition refusal;
+    private boolean isStillFailing;
     private boolean hasWritten;
     private boolean hasReadAfresh;
 
@@ -92,12 +94,14 @@ final class Reconciliation {
                     return result.get();
                 }
             }
-            Condition fight = Reason.CONTESTED.because("Its objects change again as soon as Steward has written them");
-            return failed(Outcome.failed(fight.message()), fight, true);
+            Condition fight = Reason.CONTESTED.because("Someone keeps changing its objects while Steward writes them");
+            return failed(Outcome.failed(fight.message()), fight, stored.failingSince() != null && hasFailureLasted());
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
+            // These often end by themselves, and change no status unless they last.
+            boolean mayPass = e.kind() == ClusterException.Kind.STALE || e.kind() == ClusterException.Kind.UNREACHABLE;
             Reason reason = switch (e.kind()) {
                 case STALE, REFUSED -> Reason.CLUSTER_REFUSED;
                 case UNREACHABLE -> Reason.CLUSTER_UNREACHABLE;
@@ -106,7 +110,7 @@ final class Reconciliation {
             return failed(
                     Outcome.failed(e.getMessage(), e.retryAfter()),
                     reason.because(e.getMessage()),
-                    e.kind() == ClusterException.Kind.STALE || e.kind() == ClusterException.Kind.UNREACHABLE);
+                    !mayPass || hasFailureLasted());
         }
     }
 
@@ -135,11 +139,10 @@ final class Reconciliation {
             case Plan.Write write -> {
                 hasWritten = true;
                 reader.setFresh(false);
-                new ActionExecutor(writer, reader, observed)
-                        .execute(write)
-                        .ifPresentOrElse(
-                                failure -> handle(failure, write, observed),
-                                () -> state = state.after(write, desired, observed, clock.instant()));
+                var executor = new ActionExecutor(writer, reader, observed);
+                Optional<FailedWrite> failure = executor.execute(write, vetted);
+                state = state.after(executor.made(), desired, observed, clock.instant());
+                failure.ifPresent(failed -> handle(failed, write, observed));
                 yield Optional.empty();
             }
         };
@@ -152,7 +155,7 @@ final class Reconciliation {
         } catch (ClusterException e) {
             ObservedApplication credentials = observer.observeCredentials(desired);
             if (ApplicationPlanner.duty(desired, credentials).orElse(null) instanceof Plan.Write write) {
-                new ActionExecutor(writer, reader, credentials).execute(write);
+                new ActionExecutor(writer, reader, credentials).execute(write, vetted);
             }
             throw e;
         }
@@ -167,18 +170,23 @@ final class Reconciliation {
 
     /**
      * A refused change becomes an obstacle, so that the next step can still scale. A conflict is read again. One that
-     * comes again although the object has not changed is a refusal too, once it has lasted.
+     * comes again although the object has not changed is a refusal too, once it has lasted. So is an error of the server,
+     * as from a webhook that is down.
      */
     private void handle(FailedWrite.Call failure, Plan.Write plan, ObservedApplication observed) {
         ClusterException.Kind kind = failure.cause().kind();
         Optional<ObservedObject> object = observed.object(failure.object());
         boolean isStale = kind == ClusterException.Kind.STALE;
+        boolean isServerError = kind == ClusterException.Kind.UNREACHABLE
+                && !failure.cause().isThrottled()
+                && !observed.ownUids().isEmpty();
         if (isStale && object.filter(tried -> conflicts.add(Attempt.on(tried))).isPresent()) {
             reader.distrust(failure.object());
-        } else if ((kind == ClusterException.Kind.REFUSED || (isStale && hasFailureLasted()))
+        } else if ((kind == ClusterException.Kind.REFUSED || ((isStale || isServerError) && hasFailureLasted()))
                 && refusal == null
                 && plan.changes(failure.object())) {
             refusal = failure.asRefusal();
+            isStillFailing = kind != ClusterException.Kind.REFUSED;
         } else {
             throw failure.cause();
         }
@@ -200,17 +208,15 @@ final class Reconciliation {
         return result(next, report);
     }
 
-    /** @param mayPass the failure is of a kind that often ends by itself, and changes no status unless it lasts */
-    private Result failed(Outcome outcome, Condition condition, boolean mayPass) {
-        ApplicationStatus report =
-                mayPass && !hasFailureLasted() ? null : StatusReports.unobserved(desired, state.report(), condition);
+    private Result failed(Outcome outcome, Condition condition, boolean isReported) {
+        ApplicationStatus report = isReported ? StatusReports.unobserved(desired, state.report(), condition) : null;
         ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
         return new Result(outcome, next.withVersions(reader.versions()), report);
     }
 
     /** Newer versions alone are not worth a write to the database, unless this run has made them. */
     private Result result(Outcome outcome, @Nullable ApplicationStatus report) {
-        ApplicationState next = refusal == null ? state.failingSince(null) : state;
+        ApplicationState next = isStillFailing ? state.failingSince(failingSince()) : state.failingSince(null);
         return new Result(
                 outcome, hasWritten || !next.equals(stored) ? next.withVersions(reader.versions()) : stored, report);
     }

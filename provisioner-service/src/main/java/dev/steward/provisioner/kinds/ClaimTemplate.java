@@ -65,6 +65,11 @@ public record ClaimTemplate(
         return volumeMode.equals(other.volumeMode) ? Optional.empty() : Optional.of("volumeMode");
     }
 
+    ClaimTemplate with(String otherSize, @Nullable String otherClass) {
+        return new ClaimTemplate(
+                storage, claimName, perPod, bytes(otherSize), otherSize, otherClass, accessModes, volumeMode);
+    }
+
     static ClaimTemplate ofStatefulSet(KubernetesObject template, String statefulSet) {
         return of(
                 template.label(STORAGE).orElse(template.name()),

@@ -12,7 +12,9 @@ final class ConfigMapKind extends ObjectKind {
 
     @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
-        return live.at().isTrue("immutable") ? firstChanged(desired, live, "data", "binaryData") : Optional.empty();
+        return live.at().isTrue("immutable")
+                ? firstChanged(desired, live, "data", "binaryData").or(() -> firstDropped(desired, live))
+                : Optional.empty();
     }
 
     @Override

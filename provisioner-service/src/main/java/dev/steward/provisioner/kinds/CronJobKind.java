@@ -11,7 +11,7 @@ final class CronJobKind extends ObjectKind {
 
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return PodTemplate.clearingAccountAlias(desired, "spec", "jobTemplate", "spec", "template");
+        return PodTemplate.forUpdate(desired, live, "spec", "jobTemplate", "spec", "template");
     }
 
     @Override

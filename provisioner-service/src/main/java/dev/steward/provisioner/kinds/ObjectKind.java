@@ -3,6 +3,8 @@ package dev.steward.provisioner.kinds;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.FieldPath;
+import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import java.util.List;
@@ -140,6 +142,21 @@ public class ObjectKind {
                                     requireNonNull(desired.at(fields).value()));
                 })
                 .findFirst();
+    }
+
+    /** Returns the field of an immutable ConfigMap or Secret from which the manifest drops what Steward has stated. */
+    static Optional<String> firstDropped(KubernetesObject desired, KubernetesObject live) {
+        if (ForeignFields.editOf(live, FieldPath.of("immutable")).isPresent()) {
+            return Optional.empty();
+        }
+        return desired.at().isTrue("immutable")
+                ? Stream.of("data", "binaryData")
+                        .filter(field -> !desired.at(field)
+                                .fields()
+                                .keySet()
+                                .containsAll(live.at(field).fields().keySet()))
+                        .findFirst()
+                : Optional.of("immutable");
     }
 
     /** Copies these fields of {@code spec} from the live object. */

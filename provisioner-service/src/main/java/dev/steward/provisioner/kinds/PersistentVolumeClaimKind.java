@@ -41,7 +41,13 @@ final class PersistentVolumeClaimKind extends ObjectKind {
 
     @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
-        return firstChanged(desired, live, "spec.storageClassName", "spec.accessModes", "spec.volumeMode");
+        String statedClass = StatedStorage.of(ClaimTemplate.ofClaim(live), live).storageClass();
+        return firstChanged(
+                desired,
+                live.with(statedClass, "spec", "storageClassName"),
+                "spec.storageClassName",
+                "spec.accessModes",
+                "spec.volumeMode");
     }
 
     @Override

@@ -55,6 +55,7 @@ public final class SecretKind extends ObjectKind {
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
         return live.at().isTrue("immutable")
                 ? firstChanged(withoutPlaceholders(desired), live, "type", "data")
+                        .or(() -> firstDropped(desired, live))
                 : firstChanged(desired, live, "type");
     }
 

@@ -6,7 +6,10 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -23,6 +26,39 @@ final class ServiceKind extends ObjectKind {
     @Override
     public ResourceMatcher matcher() {
         return MATCHER;
+    }
+
+    /**
+     * Ports of one number and two protocols share a node port. The server hands node ports on by the ports' names, also
+     * where the two now have one protocol, and then fails. Stating it for the first makes it allocate one for the other.
+     */
+    @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        if (!desired.at("spec").is("NodePort", "type") && !desired.at("spec").is("LoadBalancer", "type")) {
+            return desired;
+        }
+        var allocated = new HashMap<Optional<String>, Object>();
+        live.at("spec")
+                .each("ports")
+                .forEach(port ->
+                        allocated.put(port.text("name"), port.at("nodePort").value()));
+        List<Map<String, Object>> ports = new ArrayList<>();
+        var heirs = new HashMap<List<Object>, Integer>();
+        for (JsonView port : desired.at("spec").each("ports").toList()) {
+            Object nodePort = port.has("nodePort") ? null : allocated.get(port.text("name"));
+            ports.add(port.fields());
+            Integer first = nodePort == null
+                    ? null
+                    : heirs.putIfAbsent(List.of(nodePort, port.text("protocol").orElse("TCP")), ports.size() - 1);
+            if (first != null) {
+                ports.set(
+                        first,
+                        new KubernetesObject(ports.get(first))
+                                .with(nodePort, "nodePort")
+                                .json());
+            }
+        }
+        return desired.with(ports, "spec", "ports");
     }
 
     /** An update that leaves out {@code clusterIP: None} is accepted, and the Service stays headless. */

@@ -48,7 +48,7 @@ public abstract class WorkloadKind extends ObjectKind {
 
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return PodTemplate.clearingAccountAlias(desired, "spec", "template");
+        return PodTemplate.forUpdate(desired, live, "spec", "template");
     }
 
     @Override

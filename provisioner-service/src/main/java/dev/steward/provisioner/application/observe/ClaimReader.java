@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.observe;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -52,7 +55,17 @@ final class ClaimReader {
         var sizes = new HashMap<String, BigDecimal>();
         objects.forEach(
                 object -> object.desiredStorage().forEach(template -> sizes.put(template.key(), template.size())));
-        return new ObservedClaims(claims.map(claim -> observe(claim, sizes)).toList());
+        List<ObservedClaim> own = claims.map(claim -> observe(claim, sizes)).toList();
+        Set<String> ownNames = own.stream().map(ObservedClaim::name).collect(toSet());
+        List<ObservedClaim> borrowed = objects.stream()
+                .flatMap(object -> object.pods().stream())
+                .flatMap(pod -> pod.claims().stream())
+                .filter(name -> !ownNames.contains(name))
+                .distinct()
+                .flatMap(name -> reader.getCached(ResourceType.CLAIM, desired.namespace(), name).stream())
+                .map(claim -> observe(claim, Map.of()))
+                .toList();
+        return new ObservedClaims(own, borrowed);
     }
 
     /** Kubernetes joins a pod to a claim by name alone, so no name may serve two applications. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldPath;
+import dev.steward.kubernetes.FieldValue;
 import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
@@ -11,6 +12,7 @@ import dev.steward.provisioner.kinds.SecretKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Says what people and other controllers have done to an application's objects. */
 final class ForeignChanges {
@@ -21,9 +23,29 @@ final class ForeignChanges {
             FieldPath.of("metadata"),
             FieldPath.of("status"),
             REPLICAS,
+            // The server copies this from serviceAccountName.
+            FieldPath.of("spec", "template", "spec", "serviceAccount"),
+            FieldPath.of("spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR),
             FieldPath.of("spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"));
 
     private ForeignChanges() {}
+
+    /** Takes over what Steward once stated and others have brought back, or have put into a stated value. */
+    static Optional<Plan> reclaim(TemplateHistory templates, ObservedApplication observed) {
+        return Plan.writeAny(observed.objects().stream()
+                .filter(object -> object.isDesired() && object.state().isWritable())
+                .map(object -> new Action.Reclaim(object.ref(), toBeRemoved(object, templates.wasStatedIn(object))))
+                .filter(reclaim -> !reclaim.fields().isEmpty()));
+    }
+
+    /** An object that is out of sync gets its stated values back anyway. */
+    private static List<ForeignFields.Addition> toBeRemoved(ObservedObject object, Predicate<FieldValue> wasStated) {
+        return ForeignFields.additions(object.manifest(), requireNonNull(object.live()), wasStated).stream()
+                .filter(addition -> addition.isInStatedValue()
+                        ? object.state() == SyncState.IN_SYNC
+                        : wasStated.test(addition.field()))
+                .toList();
+    }
 
     /** Names what others have added and Steward leaves in place. */
     static Optional<String> describeAdditions(ObservedApplication observed) {
@@ -35,6 +57,7 @@ final class ForeignChanges {
                         && SecretKind.tokenAccount(object.manifest()).isEmpty())
                 .flatMap(object ->
                         ForeignFields.additions(object.manifest(), requireNonNull(object.live()), _ -> false).stream()
+                                .filter(addition -> !addition.isInStatedValue())
                                 .filter(addition -> UNREMARKABLE.stream()
                                         .noneMatch(addition.field().path()::startsWith))
                                 .map(addition -> object.ref() + ": " + addition.manager() + " added "
@@ -61,28 +84,38 @@ final class ForeignChanges {
                         .or(() -> Optional.of("someone changed " + REPLICAS)
                                 .filter(_ -> WorkloadKind.replicas(live) == 0));
             case Action.Reclaim(var _, List<ForeignFields.Addition> fields) ->
-                Optional.of(fields.getFirst().manager() + " brought back "
+                Optional.of(fields.getFirst().manager()
+                        + (fields.getFirst().isInStatedValue() ? " added to " : " brought back ")
                         + Messages.listed(fields.stream()
                                 .map(field -> field.field().path())
                                 .toList()));
+            case Action.Repoint _
+            when live != null && object.isDesired() -> namedEdit(changedFields(object, live), live);
             default -> Optional.empty();
         };
     }
 
     /** Without a trace of another party, the difference may come from a new setting or a new release of Steward. */
     private static Optional<String> editOf(ObservedObject object, KubernetesObject live) {
-        ResourceMatcher matcher = object.kind().matcher();
-        List<FieldPath> fields = matcher.differences(object.manifest(), live).stream()
+        List<FieldPath> fields = changedFields(object, live);
+        boolean isFromThisManifest = object.kind().matcher().wasTakenAsStated(object.manifest(), live);
+        return namedEdit(fields, live)
+                .or(() -> ResourceMatcher.whoReplacedDigest(live)
+                        .or(() -> Optional.of("someone").filter(_ -> isFromThisManifest))
+                        .flatMap(who -> fields.stream().findFirst().map(field -> who + " changed " + field)));
+    }
+
+    private static List<FieldPath> changedFields(ObservedObject object, KubernetesObject live) {
+        return object.kind().matcher().differences(object.manifest(), live).stream()
                 .limit(Messages.NAMED)
                 .toList();
+    }
+
+    private static Optional<String> namedEdit(List<FieldPath> fields, KubernetesObject live) {
         return fields.stream()
                 .flatMap(field -> ForeignFields.editOf(live, field).stream())
                 .findFirst()
-                .map(ForeignChanges::describe)
-                .or(() -> fields.stream()
-                        .findFirst()
-                        .filter(_ -> matcher.wasTakenAsStated(object.manifest(), live))
-                        .map(field -> "someone changed " + field));
+                .map(ForeignChanges::describe);
     }
 
     private static String describe(ForeignFields.Edit edit) {

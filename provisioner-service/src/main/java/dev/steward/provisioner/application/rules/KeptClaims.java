@@ -3,9 +3,12 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.StatedStorage;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,14 +21,15 @@ final class KeptClaims {
     private record Mismatch(ClaimTemplate wanted, ObservedClaim claim, String field) {
         String describe() {
             ClaimTemplate kept = ClaimTemplate.ofClaim(claim.live());
-            return claim + " was kept from an earlier deployment, and has the " + field + " " + valueIn(kept)
+            return claim + " was made for an earlier specification, and has the " + field + " " + valueIn(kept)
                     + " where storage " + wanted.storage() + " asks for " + valueIn(wanted);
         }
 
         private String valueIn(ClaimTemplate template) {
             return switch (field) {
-                case "storageClass" -> requireNonNullElse(template.storageClass(), "(none)");
+                case "storageClass" -> requireNonNullElse(template.storageClass(), "the default");
                 case "accessMode" -> String.join(" and ", template.accessModes());
+                case "size" -> template.sizeAsStated();
                 default -> template.volumeMode();
             };
         }
@@ -65,20 +69,42 @@ final class KeptClaims {
                         + " specification asks for, remove the application with storage: destroy and deploy it again");
     }
 
-    /** While the StatefulSet itself has the other value, it is the specification that has to wait. */
     private static Stream<Mismatch> mismatches(ObservedApplication observed) {
         return observed.objects().stream()
-                .filter(ObservedObject::isDesired)
-                .filter(object -> object.state() == SyncState.MISSING
-                        || (object.state().isWritable()
-                                && StorageRules.conflict(object, observed).isEmpty()))
                 .flatMap(object -> object.desiredStorage().stream()
                         .flatMap(wanted -> observed.claims().of(wanted).stream()
-                                .filter(claim -> object.isMeantToUse(wanted, claim)
-                                        && !claim.live().isTerminating())
-                                .flatMap(claim -> wanted
-                                        .contradictedBy(ClaimTemplate.ofClaim(claim.live()))
-                                        .map(field -> new Mismatch(wanted, claim, field))
-                                        .stream())));
+                                .filter(claim -> object.isMeantToUse(wanted, claim) && isKept(claim, object))
+                                .flatMap(claim ->
+                                        differingField(wanted, claim)
+                                                .map(field -> new Mismatch(wanted, claim, field))
+                                                .stream())));
+    }
+
+    /**
+     * A claim that came after its StatefulSet is what the cluster makes of that template, and would be so again. Both
+     * times are whole seconds in UTC, so their texts sort as they do.
+     */
+    private static boolean isKept(ObservedClaim claim, ObservedObject holder) {
+        return !claim.live().isTerminating()
+                && holder.ours()
+                        .filter(live -> !ResourceType.CLAIM.describes(live.ref()))
+                        .map(live -> createdAt(claim.live()).compareTo(createdAt(live)) < 0)
+                        .orElse(true);
+    }
+
+    private static String createdAt(KubernetesObject object) {
+        return object.at("metadata").text("creationTimestamp").orElse("");
+    }
+
+    /** More room than is wanted, or a class that is no longer asked for, matters only while no volume comes of it. */
+    private static Optional<String> differingField(ClaimTemplate wanted, ObservedClaim claim) {
+        ClaimTemplate kept = StatedStorage.of(ClaimTemplate.ofClaim(claim.live()), claim.live());
+        boolean isUnbound = claim.volume().isEmpty();
+        boolean hasUnknownClass =
+                wanted.storageClass() == null && claim.warning().contains("\"" + kept.storageClass() + "\" not found");
+        return wanted.contradictedBy(kept)
+                .or(() -> Optional.of("storageClass").filter(_ -> isUnbound && hasUnknownClass))
+                .or(() ->
+                        Optional.of("size").filter(_ -> isUnbound && kept.size().compareTo(wanted.size()) > 0));
     }
 }

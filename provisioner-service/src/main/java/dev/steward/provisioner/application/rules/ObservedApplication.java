@@ -75,7 +75,9 @@ public record ObservedApplication(
     boolean isRefused() {
         return obstacles.stream()
                 .map(Condition::reason)
-                .anyMatch(reason -> reason == Reason.CLUSTER_REFUSED || reason == Reason.FIELD_IMMUTABLE);
+                .anyMatch(reason -> reason == Reason.CLUSTER_REFUSED
+                        || reason == Reason.FIELD_IMMUTABLE
+                        || reason == Reason.CLUSTER_UNREACHABLE);
     }
 
     Optional<ObservedObject> shortForm(ResourceType type, String objectName) {

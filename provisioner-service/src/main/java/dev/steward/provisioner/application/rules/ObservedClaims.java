@@ -1,6 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toMap;
 
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import java.util.ArrayList;
@@ -8,13 +9,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** An application's claims, by ordinal and name. */
 public final class ObservedClaims {
     private final List<ObservedClaim> all;
+    private final Map<String, ObservedClaim> borrowed;
     private final Map<String, List<ObservedClaim>> byKey = new HashMap<>();
 
     public ObservedClaims(List<ObservedClaim> claims) {
+        this(claims, List.of());
+    }
+
+    /** @param borrowed those that its pods mount and that others have made, as when they saved a volume */
+    public ObservedClaims(List<ObservedClaim> claims, List<ObservedClaim> borrowed) {
+        this.borrowed = borrowed.stream().collect(toMap(ObservedClaim::name, Function.identity()));
         this.all = claims.stream()
                 .sorted(comparingInt(ObservedClaim::ordinal).thenComparing(ObservedClaim::name))
                 .toList();
@@ -31,6 +41,14 @@ public final class ObservedClaims {
 
     public Optional<ObservedClaim> named(String name) {
         return byKey.getOrDefault(name, List.of()).stream().findFirst();
+    }
+
+    Optional<ObservedClaim> anyones(String name) {
+        return named(name).or(() -> Optional.ofNullable(borrowed.get(name)));
+    }
+
+    List<ObservedClaim> withBorrowed() {
+        return Stream.concat(all.stream(), borrowed.values().stream()).toList();
     }
 
     List<ObservedClaim> of(ClaimTemplate template) {

@@ -96,15 +96,14 @@ public record ObservedObject(
         return pods.stream().anyMatch(pod -> !pod.isReady() && !pod.isTerminating());
     }
 
-    /** Returns how many pods a new template would replace, or zero if none is ready and so none can be lost. */
-    public long podsToReplace() {
-        if (!(kind instanceof WorkloadKind) || pods.stream().noneMatch(ObservedPod::isReady)) {
-            return 0;
-        }
-        long present = pods.stream()
-                .filter(pod -> !pod.isTerminating() && !pod.hasEnded())
-                .count();
-        return replicas().isEmpty() ? present : Math.min(present, targetReplicas());
+    /** Returns whether a new template would replace a pod that is ready. */
+    public boolean hasPodToLose() {
+        return kind instanceof WorkloadKind && pods.stream().anyMatch(ObservedPod::isReady);
+    }
+
+    /** Returns how many pods a workload will have once the specification holds. */
+    public long podsWanted() {
+        return !isDesired() ? 0 : replicas().isPresent() ? targetReplicas() : pods.size();
     }
 
     boolean hasItsReplicas() {

@@ -36,6 +36,10 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
         given = Copy.sorted(given);
     }
 
+    public static KubernetesObject restarting(KubernetesObject workload, String mark) {
+        return workload.with(mark, "spec", "template", "metadata", "annotations", RESTARTED_FOR);
+    }
+
     PasswordHistory observing(DesiredApplication desired, ObservedApplication observed) {
         String current = observed.passwordHash();
         if (current == null) {

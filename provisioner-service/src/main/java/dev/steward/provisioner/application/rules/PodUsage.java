@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** What a pod counts for under a ResourceQuota, by names such as {@code requests.cpu}. */
-public record PodUsage(Map<String, BigDecimal> amounts) {
+public record PodUsage(Map<String, BigDecimal> amounts, String priorityClass) {
+    public static final PodUsage NONE = new PodUsage(Map.of(), "");
+
     private static final Set<String> COUNTS = Set.of("pods", "count/pods");
 
     public static PodUsage of(KubernetesObject pod) {
@@ -35,7 +37,7 @@ public record PodUsage(Map<String, BigDecimal> amounts) {
             peak.merge("requests." + name, amount, BigDecimal::add);
             peak.computeIfPresent("limits." + name, (_, limit) -> limit.add(amount));
         });
-        return new PodUsage(peak);
+        return new PodUsage(peak, spec.text("priorityClassName").orElse(""));
     }
 
     /** Returns the amount of a resource as a quota names it. There, {@code cpu} means {@code requests.cpu}. */
@@ -45,7 +47,46 @@ public record PodUsage(Map<String, BigDecimal> amounts) {
                 : amounts.getOrDefault(resource, amounts.getOrDefault("requests." + resource, BigDecimal.ZERO));
     }
 
-    public static Map<String, BigDecimal> amounts(JsonView quantities) {
+    /** Returns the usage with these amounts, which are named as in a quota. */
+    PodUsage with(Map<String, BigDecimal> known) {
+        var all = new HashMap<>(amounts);
+        known.forEach((resource, amount) -> all.put(
+                resource.startsWith("requests.") || resource.startsWith("limits.") ? resource : "requests." + resource,
+                amount));
+        return new PodUsage(all, priorityClass);
+    }
+
+    boolean isInScopeOf(KubernetesObject quota) {
+        return quota.at("spec")
+                        .each("scopes")
+                        .allMatch(scope -> has(scope.text().orElse("")))
+                && quota.at("spec").each("scopeSelector", "matchExpressions").allMatch(this::matches);
+    }
+
+    private boolean matches(JsonView expression) {
+        boolean has = has(expression.text("scopeName").orElse(""));
+        boolean isListed = has && expression.each("values").anyMatch(value -> value.is(priorityClass));
+        return switch (expression.text("operator").orElse("")) {
+            case "In" -> isListed;
+            case "NotIn" -> !isListed;
+            case "DoesNotExist" -> !has;
+            default -> has;
+        };
+    }
+
+    /** A workload's pod has no deadline, and so never counts as terminating. */
+    private boolean has(String scope) {
+        boolean isBestEffort = of("cpu").signum() == 0 && of("memory").signum() == 0;
+        return switch (scope) {
+            case "NotTerminating" -> true;
+            case "BestEffort" -> isBestEffort;
+            case "NotBestEffort" -> !isBestEffort;
+            case "PriorityClass" -> !priorityClass.isEmpty();
+            default -> false;
+        };
+    }
+
+    static Map<String, BigDecimal> amounts(JsonView quantities) {
         var amounts = new TreeMap<String, BigDecimal>();
         quantities
                 .fields()

@@ -8,13 +8,22 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Says whether a quota has room for a rollout. A full quota may have it, because each old pod frees its share. */
+/** Says whether a quota has room for a change. A full quota may have it, because each old pod frees its share. */
 public final class QuotaRules {
-    private static final Pattern EXCEEDED = Pattern.compile("exceeded quota: ([^,]+), requested: (\\S+), used: ");
+    private static final Pattern EXCEEDED = Pattern.compile("exceeded quota: [^,]+, requested: (\\S+), used: ");
+
+    /**
+     * What one workload has and will have.
+     *
+     * @param each what a pod uses after the change
+     * @param isRolling the change replaces pods that are ready
+     */
+    public record Demand(List<PodUsage> present, PodUsage each, long wanted, boolean isRolling) {}
 
     private QuotaRules() {}
 
@@ -23,32 +32,29 @@ public final class QuotaRules {
         return EXCEEDED.matcher(refusal).find();
     }
 
-    /**
-     * Returns why the quota would refuse one of the pods that replace the present ones.
-     *
-     * @param refusal what Kubernetes said of one more such pod, or the empty text
-     * @param replaced how many of the present pods get a successor
-     */
-    public static Optional<String> shortage(
-            KubernetesObject quota, String refusal, PodUsage next, List<PodUsage> present, long replaced) {
-        Map<String, BigDecimal> requested = requestedOf(quota, refusal);
-        boolean isScoped = quota.at("spec").has("scopes") || quota.at("spec").has("scopeSelector");
-        if (isScoped && requested.isEmpty()) {
-            return Optional.empty();
-        }
+    /** A pod that was refused lacks the defaults of a LimitRange, but the amounts in the refusal have them. */
+    public static PodUsage usageOf(KubernetesObject pod, String refusal) {
+        Matcher exceeded = EXCEEDED.matcher(refusal);
+        return exceeded.find()
+                ? PodUsage.of(pod)
+                        .with(PodUsage.amounts(new JsonView(
+                                Stream.of(exceeded.group(1).split(",", -1))
+                                        .map(pair -> pair.split("=", 2))
+                                        .collect(toMap(pair -> pair[0], pair -> pair[pair.length - 1])))))
+                : PodUsage.of(pod);
+    }
+
+    /** Returns why the quota would refuse one of the pods that replace the present ones. */
+    public static Optional<String> shortage(KubernetesObject quota, List<Demand> demands) {
         Map<String, BigDecimal> used = PodUsage.amounts(quota.at("status", "used"));
         for (var limit : PodUsage.amounts(quota.at("status", "hard")).entrySet()) {
             String resource = limit.getKey();
-            BigDecimal each = requested.getOrDefault(resource, next.of(resource));
-            List<BigDecimal> shares =
-                    present.stream().map(pod -> pod.of(resource)).toList();
-            BigDecimal inUse = used.getOrDefault(resource, BigDecimal.ZERO);
-            BigDecimal afterTheFirst = inUse.subtract(shares.stream().reduce(BigDecimal.ZERO, BigDecimal::max))
-                    .add(each);
-            BigDecimal afterTheLast = inUse.subtract(shares.stream().reduce(BigDecimal.ZERO, BigDecimal::add))
-                    .add(each.multiply(BigDecimal.valueOf(replaced)));
-            BigDecimal needed = afterTheFirst.max(afterTheLast);
-            if (each.signum() > 0 && needed.compareTo(limit.getValue()) > 0) {
+            BigDecimal needed = needed(
+                    used.getOrDefault(resource, BigDecimal.ZERO),
+                    limit.getValue(),
+                    demands,
+                    pod -> pod.isInScopeOf(quota) ? pod.of(resource) : BigDecimal.ZERO);
+            if (needed.compareTo(limit.getValue()) > 0) {
                 return Optional.of("they would exceed the quota " + quota.name() + ", which limits " + resource + " to "
                         + quota.at("status", "hard").text(resource).orElseThrow() + " where "
                         + needed.stripTrailingZeros().toPlainString() + " would be needed");
@@ -57,14 +63,26 @@ public final class QuotaRules {
         return Optional.empty();
     }
 
-    /** A refusal's amounts include the defaults of a LimitRange, and show that a quota's scope covers the pod. */
-    private static Map<String, BigDecimal> requestedOf(KubernetesObject quota, String refusal) {
-        Matcher exceeded = EXCEEDED.matcher(refusal);
-        if (!exceeded.find() || !exceeded.group(1).equals(quota.name())) {
-            return Map.of();
+    /** Returns the most that must be in use at once, or zero if no replacement needs the resource. */
+    private static BigDecimal needed(
+            BigDecimal used, BigDecimal limit, List<Demand> demands, Function<PodUsage, BigDecimal> share) {
+        BigDecimal atTheEnd = used;
+        BigDecimal onTheWay = BigDecimal.ZERO;
+        boolean isNeeded = false;
+        for (Demand demand : demands) {
+            BigDecimal each = share.apply(demand.each());
+            List<BigDecimal> present = demand.present().stream().map(share).toList();
+            atTheEnd = atTheEnd.subtract(present.stream().reduce(BigDecimal.ZERO, BigDecimal::add))
+                    .add(each.multiply(BigDecimal.valueOf(demand.wanted())));
+            if (demand.isRolling() && each.signum() > 0 && demand.wanted() > 0) {
+                isNeeded = true;
+                // Under a quota that was lowered below what is in use, the first pod that goes may not come back.
+                if (used.compareTo(limit) > 0 && demand.wanted() >= present.size()) {
+                    onTheWay = onTheWay.max(used.subtract(present.stream().reduce(BigDecimal.ZERO, BigDecimal::max))
+                            .add(each));
+                }
+            }
         }
-        return PodUsage.amounts(new JsonView(Stream.of(exceeded.group(2).split(",", -1))
-                .map(pair -> pair.split("=", 2))
-                .collect(toMap(pair -> pair[0], pair -> pair[pair.length - 1]))));
+        return isNeeded ? atTheEnd.max(onTheWay) : BigDecimal.ZERO;
     }
 }

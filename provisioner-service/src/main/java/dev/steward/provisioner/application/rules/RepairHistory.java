@@ -49,9 +49,6 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
     RepairHistory after(Plan.Write plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
         RepairHistory known = under(events);
         Map<String, String> changes = known.undoneBy(plan, observed);
-        if (changes.isEmpty()) {
-            return this;
-        }
         var next = new LinkedHashMap<String, Repair>();
         known.repairs.forEach(repair -> next.put(repair.object(), repair));
         changes.forEach((object, change) -> next.putLast(
@@ -59,9 +56,9 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
                 next.containsKey(object)
                         ? next.get(object).followedBy(change, now)
                         : new Repair(object, change, 1, now)));
-        // One repair may take several writes, and only the first is counted.
+        // An object may take several writes, as when it is replaced, and only the first can be a repair.
         var nextSettled = new TreeSet<>(known.settled);
-        nextSettled.removeAll(changes.keySet());
+        plan.actions().forEach(action -> nextSettled.remove(action.object().toString()));
         return new RepairHistory(
                 known.versions,
                 nextSettled,

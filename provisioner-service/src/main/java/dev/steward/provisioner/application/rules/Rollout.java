@@ -118,8 +118,7 @@ record Rollout(
 
     /** Each of these steps may replace pods. */
     private Optional<Plan> changePods() {
-        return history.templates()
-                .reclaim(observed)
+        return ForeignChanges.reclaim(history.templates(), observed)
                 .or(this::change)
                 .or(() -> history.password().restartPods(observed));
     }
@@ -137,8 +136,7 @@ record Rollout(
                 .toList();
         // A single update is refused whole by itself. A replacement deletes first, and so does a rollout.
         ObservedObject first = objects.getFirst();
-        boolean dryRunFirst =
-                isRunning() && (actions.size() > 1 || first.needsReplacement() || first.podsToReplace() > 0);
+        boolean dryRunFirst = isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodToLose());
         return Optional.of(new Plan.Write(actions, dryRunFirst));
     }
 

@@ -7,6 +7,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.StatedStorage;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -31,7 +32,9 @@ final class StorageRules {
 
     static Optional<Condition> conflict(ObservedObject object, ObservedApplication observed) {
         var deployed = new TreeMap<String, ClaimTemplate>();
-        object.liveStorage().forEach(template -> deployed.put(template.storage(), template));
+        object.liveStorage()
+                .forEach(template ->
+                        deployed.put(template.storage(), StatedStorage.of(template, requireNonNull(object.live()))));
         for (ClaimTemplate wanted : object.desiredStorage()) {
             ClaimTemplate live = deployed.remove(wanted.storage());
             Optional<String> change =
@@ -48,7 +51,7 @@ final class StorageRules {
         return observed.allPods()
                 .filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
                 .flatMap(pod -> pod.claims().stream()
-                        .flatMap(name -> observed.claims().named(name).stream())
+                        .flatMap(name -> observed.claims().anyones(name).stream())
                         .filter(claim -> claim.live().isTerminating())
                         .map(claim -> Reason.CLAIM_DELETING
                                 .because("someone has deleted it, and it goes when the pod " + pod.name()

@@ -30,7 +30,7 @@ public record VolumeHistory(Map<String, Binding> bindings, Map<String, String> l
     VolumeHistory observing(ObservedClaims claims) {
         var nextBindings = new HashMap<>(bindings);
         var nextLost = new HashMap<>(lost);
-        for (ObservedClaim claim : claims.all()) {
+        for (ObservedClaim claim : claims.withBorrowed()) {
             Binding known = bindings.get(claim.name());
             String volume = claim.volume().orElse("");
             if (volume.equals(known == null ? "" : known.volume())) {

@@ -245,7 +245,11 @@ class ApplicationPlannerTest {
             }
         }
 
-        ApplicationStatus report = large.report();
+        // So many claims are refused, but an earlier release may have made them.
+        ObservedApplication observed = large.observed();
+        ApplicationStatus report = large.state()
+                .reporting(ApplicationHealth.of(large.progress, observed), large.desired(), observed, large.now)
+                .report();
 
         assertThat(Codec.encode(new Envelope("id", "/steward/provisioner", Instant.EPOCH, report)))
                 .hasSizeLessThan(1_000_000);

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -111,6 +113,28 @@ class ForeignChangesTest {
         });
         scene.live.put(Scene.STATEFUL_SET, before);
         assertThat(scene.warnings()).isEmpty();
+    }
+
+    @Test
+    void anAdditionToAValueThatKubernetesKeepsWholeIsUndone() {
+        scene.want("\"constraints\": {\"arch\": \"amd64\"}").applied().report();
+        scene.edit(Scene.STATEFUL_SET, "ssd", "spec", "template", "spec", "nodeSelector", "disk");
+        managedBy("kubectl", "{'f:spec': {'f:template': {'f:spec': {'f:nodeSelector': {}}}}}");
+
+        assertThat(scene.written()).singleElement().isInstanceOf(Action.Reclaim.class);
+        assertThat(scene.history.repairs().describe().orElseThrow())
+                .endsWith("kubectl added to spec.template.spec.nodeSelector");
+    }
+
+    @Test
+    void aBindingThatANewSettingReplacesWasNotDeletedBySomeone() {
+        scene.want("\"trust\": true").applied().report();
+        scene.policy = new OperatorPolicy(List.of("shop"), List.of(), "view", Set.of());
+
+        scene.written();
+        scene.deleted(Scene.TRUST).written();
+
+        assertThat(scene.applied().warnings()).isEmpty();
     }
 
     private Object deployWithDebugAndDropIt() {

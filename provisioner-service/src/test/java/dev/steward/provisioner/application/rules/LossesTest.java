@@ -6,6 +6,7 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.report.Warning;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.provisioner.kinds.Reason;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,14 @@ class LossesTest {
 
         bind("pv-first", 6);
         assertThat(scene.warnings()).isEmpty();
+    }
+
+    @Test
+    void aClaimOfSomeonesOwnMakingCountsByItsVolume() {
+        bind("pv-second", 5);
+        VolumeHistory volumes = scene.history.volumes().observing(new ObservedClaims(List.of(), scene.claims));
+
+        assertThat(volumes.describeLosses()).isPresent();
     }
 
     @Test

@@ -13,30 +13,57 @@ import org.junit.jupiter.params.provider.CsvSource;
 class QuotaRulesTest {
     @ParameterizedTest
     @CsvSource({
-        // Pods, their present request, what is used in all, the new request, whether the quota of one CPU refuses it.
-        "1, 1, 1, 1, false",
-        "1, 500m, 500m, 2, true",
-        "1, 500m, 1, 600m, true",
-        "2, 100m, 200m, 500m, false",
-        "2, 100m, 200m, 600m, true",
-        "2, 800m, 1600m, 400m, true"
+        // The pods and their request, what is used in all, the same afterwards, and whether one CPU is too little.
+        "1, 1, 1, 1, 1, false",
+        "1, 500m, 500m, 1, 2, true",
+        "1, 500m, 1, 1, 600m, true",
+        "2, 100m, 200m, 2, 500m, false",
+        "2, 100m, 200m, 2, 600m, true",
+        "1, 300m, 300m, 2, 600m, true",
+        "4, 250m, 1, 1, 1, false",
+        "2, 800m, 1600m, 2, 400m, true"
     })
-    void eachOldPodFreesItsShare(int pods, String present, String used, String next, boolean refused) {
-        assertThat(QuotaRules.shortage(
-                                quota("", used), "", usage(next), Collections.nCopies(pods, usage(present)), pods)
+    void eachOldPodFreesItsShare(int pods, String present, String used, int wanted, String next, boolean refused) {
+        assertThat(QuotaRules.shortage(quota("", used), List.of(rolling(pods, present, wanted, next)))
                         .isPresent())
                 .isEqualTo(refused);
     }
 
     @Test
-    void aScopedQuotaCountsOnlyIfKubernetesHasNamedIt() {
-        KubernetesObject quota = quota("'scopes': ['NotTerminating']", "1");
-        List<PodUsage> present = List.of(usage("1"));
-        String refusal = "exceeded quota: team, requested: cpu=2, used: cpu=1, limited: cpu=1";
+    void theWorkloadsOfOneChangeShareTheQuota() {
+        QuotaRules.Demand growing = rolling(1, "300m", 1, "600m");
 
-        assertThat(QuotaRules.shortage(quota, "", usage("2"), present, 1)).isEmpty();
-        assertThat(QuotaRules.shortage(quota, refusal, usage("0"), present, 1))
-                .contains("they would exceed the quota team, which limits cpu to 1 where 2 would be needed");
+        assertThat(QuotaRules.shortage(quota("", "600m"), List.of(growing, growing)))
+                .contains("they would exceed the quota team, which limits cpu to 1 where 1.2 would be needed");
+        assertThat(QuotaRules.shortage(quota("", "1"), List.of(growing, rolling(1, "700m", 1, "400m"))))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "'scopes': ['NotTerminating', 'NotBestEffort'] | true",
+                "'scopes': ['Terminating'] | false",
+                "'scopeSelector': {'matchExpressions': [{'scopeName': 'PriorityClass', 'operator': 'In', 'values': ['high']}]} | false",
+                "'scopeSelector': {'matchExpressions': [{'scopeName': 'PriorityClass', 'operator': 'NotIn', 'values': ['high']}]} | true"
+            })
+    void aQuotaCountsOnlyThePodsInItsScope(String scope, boolean counts) {
+        assertThat(QuotaRules.shortage(quota(scope, "1"), List.of(rolling(1, "1", 1, "2")))
+                        .isPresent())
+                .isEqualTo(counts);
+    }
+
+    @Test
+    void aRefusalTellsWhatALimitRangeWouldFillIn() {
+        String refusal =
+                "exceeded quota: team, requested: cpu=2,limits.cpu=3, used: cpu=1,limits.cpu=1, limited: cpu=1";
+
+        PodUsage usage = QuotaRules.usageOf(parse("{}"), refusal);
+
+        assertThat(usage.of("requests.cpu")).isEqualByComparingTo("2");
+        assertThat(usage.of("limits.cpu")).isEqualByComparingTo("3");
     }
 
     @Test
@@ -49,6 +76,10 @@ class QuotaRulesTest {
         assertThat(usage.of("requests.cpu")).isEqualByComparingTo("6");
         assertThat(usage.of("memory")).isEqualByComparingTo("10");
         assertThat(usage.of("limits.cpu")).isEqualByComparingTo("1");
+    }
+
+    private static QuotaRules.Demand rolling(int pods, String present, int wanted, String next) {
+        return new QuotaRules.Demand(Collections.nCopies(pods, usage(present)), usage(next), wanted, true);
     }
 
     private static KubernetesObject quota(String spec, String used) {
