@@ -16,6 +16,7 @@ import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationName;
@@ -23,12 +24,14 @@ import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -42,7 +45,7 @@ class ClientRequestsIT {
     final Suite suite = new Suite();
 
     @SideBySide
-    void aSenderWhoCountsIsPassedByOneStepAndAWaitEndsWhenItIsOvertaken() {
+    void aSenderWhoCountsIsPassedByOneStepAndItsNextVersionsStillCount() {
         ManagedModel model = deployed(Specifications.PLAIN);
         String db = model.name() + "/db";
         long counted = model.await("db", ACTIVE).observed().get("application");
@@ -53,19 +56,29 @@ class ClientRequestsIT {
                         .asLong())
                 .isEqualTo(counted + 1);
 
-        try (Session session = session()) {
-            Change change = scale(session, db, 3);
-            session.send(change.events());
-            suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, counted + 3, 1));
-            await().until(() ->
-                    CommandRun.of("history", db).ending(0).matches("(?s).*active, 1/1.*active, 2/2.*active, 1/1.*"));
-            session.catchUp();
-
-            assertThat(session.await(change.goals(), PATIENCE, _ -> {})).isEqualTo(Goal.State.OVERTAKEN);
-        }
+        suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, counted + 2, 0));
+        assertThat(awaitVersion(model, counted + 2).scale()).isZero();
         suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, counted, 9));
         assertThat(CommandRun.of("history", db).ending(0))
-                .containsPattern("overtaken .*scaled to 9 .*; overtaken wholly by: scaled to 1");
+                .containsPattern("overtaken .*scaled to 9 .*; overtaken wholly by: scaled to 0");
+    }
+
+    @SideBySide
+    void aWaitFailsWhenItsRequestIsOvertaken() throws Exception {
+        ManagedModel model = deployed(Specifications.PLAIN);
+        long waiting = model.await("db", ACTIVE).observed().get("application") + 1;
+        model.deploy("db", 1, """
+                {"containers": [{"name": "db", "image": "example:2", "envFromSecrets": {"A": {"secret": "absent", "key": "a"}}}]}""");
+        awaitVersion(model, waiting);
+
+        var command = new FutureTask<>(() -> CommandRun.of("scale --wait", model.name() + "/db", 2));
+        Thread.startVirtualThread(command);
+        awaitVersion(model, waiting + 1);
+        suite.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, waiting + 2, 0));
+
+        assertThat(command.get().ending(Stop.FAILED))
+                .contains("was overtaken wholly by: scaled to 0")
+                .doesNotContain("Done.");
     }
 
     @SideBySide
@@ -145,6 +158,15 @@ class ClientRequestsIT {
         model.deploy("db", 1, specification);
         model.await("db", ACTIVE);
         return model;
+    }
+
+    private ApplicationStatus awaitVersion(ManagedModel model, long version) {
+        return suite.platform()
+                .await(
+                        ApplicationStatus.class,
+                        model.uuid() + "/db",
+                        "version " + version,
+                        report -> Platform.reflects(report, version));
     }
 
     private static Session session() {
