@@ -66,7 +66,13 @@ public record Goal(Subject subject, Class<? extends Report> type, Event request,
 
     static Goal available(KnownModel model, ModelCreated request) {
         return new Goal(model, ModelStatus.class, request, report -> switch (((ModelStatus) report).status()) {
-            case AVAILABLE -> State.REACHED;
+            // Another definition of the model may have overruled this one.
+            case AVAILABLE ->
+                model.latest(ModelCreated.class)
+                                .flatMap(request::fixedFieldUnlike)
+                                .isEmpty()
+                        ? State.REACHED
+                        : State.FAILED;
             case WAITING -> State.PENDING;
             default -> State.FAILED;
         });

@@ -1,15 +1,17 @@
 package dev.steward.cli.state;
 
-import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.comparing;
 
+import dev.steward.events.EqualVersions;
 import dev.steward.events.input.Event;
+import dev.steward.events.input.ModelCreated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Finds the highest of some events that has not been parked, and of equal ones the first. A dead letter may be read after
+ * Finds the highest of some events that has not been parked, and of two that rank alike the first. A dead letter may be read after
  * its event, so the runners-up are kept too.
  */
 final class HighestEvent {
@@ -25,8 +27,7 @@ final class HighestEvent {
     void add(Moment moment) {
         candidates.add(moment);
         candidates.removeIf(parked::contains);
-        candidates.sort(
-                comparingLong((Moment it) -> ((Event) it.message()).version()).reversed());
+        candidates.sort(comparing(it -> (Event) it.message(), HighestEvent::byPrecedence));
         if (candidates.size() > KEPT) {
             candidates.removeLast();
         }
@@ -40,11 +41,21 @@ final class HighestEvent {
         return moment().map(moment -> (Event) moment.message());
     }
 
-    /** Returns whether another event, which has not been parked yet, has this one's version. */
+    /** Returns whether an event that has not been parked yet has this one's version, and only their order can decide. */
     boolean hasRivalOf(Event event) {
         return unparked()
                 .map(moment -> (Event) moment.message())
-                .anyMatch(other -> other.version() == event.version() && !other.equals(event));
+                .filter(other -> !(other instanceof ModelCreated one
+                        && event instanceof ModelCreated another
+                        && one.fixedFieldUnlike(another).isPresent()))
+                .anyMatch(other -> !other.equals(event) && byPrecedence(other, event) == 0);
+    }
+
+    /** Puts the event that stands first. */
+    private static int byPrecedence(Event one, Event other) {
+        return one.version() == other.version()
+                ? Boolean.compare(EqualVersions.outranks(other, one), EqualVersions.outranks(one, other))
+                : Long.compare(other.version(), one.version());
     }
 
     private Stream<Moment> unparked() {

@@ -89,7 +89,8 @@ public final class History {
         if (message instanceof Report report) {
             reflections(report).forEach(this::markSkipped);
         } else if (parked == null && message instanceof Event event && !(event instanceof UnitDead)) {
-            overtaken = overtaking(event);
+            Subject today = world.subjectOf(event);
+            overtaken = today.losesTie(event) ? today.overtaking(event).orElse(null) : overtaking(event);
             replay.note(moment);
             var lane = new Lane(event.key(), Versions.lane(event));
             if (overtaken == null

@@ -2,6 +2,7 @@ package dev.steward.cli.state;
 
 import static java.util.Comparator.comparingLong;
 
+import dev.steward.events.EqualVersions;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
@@ -32,14 +33,15 @@ public record Overtaking(Event by, boolean wholly) {
     }
 
     private static boolean winsTie(Event other, Event event) {
-        return switch (other) {
-            case ApplicationRemoved _ -> !(event instanceof ApplicationRemoved);
-            case ApplicationScaled scaled ->
-                event instanceof ApplicationDesired
-                        && Replicas.statedBy(event).stream().anyMatch(stated -> stated != scaled.scale());
-            case ExternalControllerRemoved _ -> event instanceof ExternalControllerAdded;
-            default -> false;
-        };
+        return EqualVersions.outranks(other, event)
+                || switch (other) {
+                    case ApplicationRemoved _ -> !(event instanceof ApplicationRemoved);
+                    case ApplicationScaled scaled ->
+                        event instanceof ApplicationDesired
+                                && Replicas.statedBy(event).stream().anyMatch(stated -> stated != scaled.scale());
+                    case ExternalControllerRemoved _ -> event instanceof ExternalControllerAdded;
+                    default -> false;
+                };
     }
 
     private static boolean leaveNothingOf(Event event, List<Event> winners) {

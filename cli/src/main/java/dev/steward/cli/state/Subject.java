@@ -65,7 +65,7 @@ public abstract sealed class Subject permits KnownModel, KnownApplication, Known
         return Overtaking.of(event, standingEvents().toList());
     }
 
-    /** Returns whether an event of another type has this one's version, and wins over it. */
+    /** Returns whether another event has this one's version, and wins over it. */
     public boolean losesTie(Event event) {
         return Overtaking.of(
                         event,

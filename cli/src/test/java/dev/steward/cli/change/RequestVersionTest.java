@@ -7,6 +7,7 @@ import static dev.steward.cli.Shop.scaled;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
 import static dev.steward.events.report.ApplicationStatus.Status.WAITING;
+import static dev.steward.events.value.ApplicationStorage.DESTROY;
 import static dev.steward.events.value.ApplicationStorage.KEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,9 +17,11 @@ import dev.steward.cli.kafka.Delivery;
 import dev.steward.events.Limits;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.UnitName;
 import java.util.List;
@@ -125,6 +128,27 @@ class RequestVersionTest {
 
         shop.sees(removed(3, KEEP)).reports(3, REMOVED, null);
         assertThat(withoutScale.overtaken()).hasMessageContaining("overtaken wholly by: removed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void ofTwoRemovalsWithOneVersionTheOneThatKeepsTheDataStandsWithNoLetterToWaitFor(boolean keepComesFirst) {
+        List<Event> events = List.of(removed(2, KEEP), removed(2, DESTROY));
+        (keepComesFirst ? events : events.reversed()).forEach(shop::sees);
+        shop.reports(2, REMOVED, null);
+
+        assertThat(events).noneMatch(shop.db()::hasRivalOf);
+        assertThat(Goal.removed(shop.db(), removed(2, KEEP)).state()).isEqualTo(Goal.State.REACHED);
+        assertThat(Goal.removed(shop.db(), removed(2, DESTROY)).state()).isEqualTo(Goal.State.OVERTAKEN);
+    }
+
+    @Test
+    void aDefinitionThatAnotherNameHasOverruledFails() {
+        var overruled = new ModelCreated(Shop.UUID, 1, new ModelName("other"), false, null, null);
+        shop.sees(overruled);
+
+        assertThat(shop.model().hasRivalOf(overruled)).isFalse();
+        assertThat(Goal.available(shop.model(), overruled).state()).isEqualTo(Goal.State.FAILED);
     }
 
     private Goal send(Event event) {

@@ -52,6 +52,13 @@ class HistoryTest {
     }
 
     @Test
+    void anEventThatLosesToALaterOneOfItsVersionIsMarked() {
+        shop.sees(desired(2, 3), scaled(2, 1)).reports(2, ACTIVE, null);
+
+        assertThat(marks(NOW)).singleElement().asString().endsWith("overtaken in part by: scaled to 1 (version 2)");
+    }
+
+    @Test
     void aParkedEventIsMarkedAndOvertakesNothing() {
         Delivery parked = shop.record(scaled(9, 9));
         shop.world.note(parked);

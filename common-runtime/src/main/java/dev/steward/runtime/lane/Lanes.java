@@ -1,5 +1,6 @@
 package dev.steward.runtime.lane;
 
+import dev.steward.events.EqualVersions;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.Event;

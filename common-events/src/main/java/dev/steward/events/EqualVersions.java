@@ -1,4 +1,4 @@
-package dev.steward.runtime.lane;
+package dev.steward.events;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,7 @@ import java.util.Comparator;
  * Ranks two different events of one type and version. They may lie on different partitions, so each reader, and each
  * replay, may meet them in another order.
  */
-final class EqualVersions {
+public final class EqualVersions {
     private static final Comparator<ModelDying> CAUTION = Comparator.<ModelDying, Boolean>comparing(
                     dying -> dying.storage() != ModelStorage.DESTROY)
             .thenComparing(dying -> dying.storage() == null)
@@ -24,7 +24,7 @@ final class EqualVersions {
     private EqualVersions() {}
 
     /** Returns false in both directions where either may stand. */
-    static boolean outranks(Event one, Event other) {
+    public static boolean outranks(Event one, Event other) {
         return switch (one) {
             case ModelDying dying when other instanceof ModelDying rival -> CAUTION.compare(dying, rival) > 0;
             case ApplicationRemoved removed
