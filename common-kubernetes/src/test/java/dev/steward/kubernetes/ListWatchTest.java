@@ -84,7 +84,10 @@ class ListWatchTest {
                     () -> {},
                     _ -> {}));
 
-            await().during(Duration.ofSeconds(1)).until(() -> heard.get() == 1 && sent.get() < burst / 4);
+            var sentBefore = new AtomicInteger();
+            await().during(Duration.ofSeconds(1))
+                    .until(() -> sentBefore.getAndSet(sent.get()) == sent.get() && heard.get() == 1);
+            assertThat(sent).hasValueLessThan(burst / 4);
             busy.complete(null);
             await().atMost(Duration.ofSeconds(50)).until(() -> heard.get() == burst);
         }

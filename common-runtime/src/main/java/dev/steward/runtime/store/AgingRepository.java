@@ -6,5 +6,6 @@ import org.springframework.data.repository.NoRepositoryBean;
 
 @NoRepositoryBean
 public interface AgingRepository<E extends AgingEntity<?, ?>> extends StateRepository<E> {
-    List<E> findTop50ByTouchedBefore(Instant time);
+    /** They are few, since each may take megabytes. */
+    List<E> findTop10ByTouchedBefore(Instant time);
 }

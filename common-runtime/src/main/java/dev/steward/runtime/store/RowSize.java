@@ -8,10 +8,17 @@ public record RowSize(long wanted, long progress) {
     }
 
     /**
-     * A run also renders the specification, and reads what Kubernetes made of it. The factor is that of the densest
-     * case, a list of short variables, of which the server returns each with a record of who owns it.
+     * A run also renders the specification, and reads what Kubernetes made of it. The costliest value is a variable,
+     * which the server returns with a record of who owns it.
+     *
+     * @param values the JSON values in what is wanted
      */
+    long toRun(long values) {
+        return 20 * wanted + 2000 * values + 40 * progress;
+    }
+
+    /** Until a row is loaded, it counts as nothing but short variables. */
     long toRun() {
-        return 200 * wanted + 40 * progress;
+        return toRun(wanted / 11);
     }
 }

@@ -19,8 +19,12 @@ public final class Rows<E extends StateEntity<?, ?>> {
     /** If the heap has no room for work on this row now, the run ends here and the queue repeats it soon. */
     public Optional<E> find(String id) {
         E small = smallRows.call(id).get(id);
-        RowSize size = small == null ? repository.measure(new String[] {id}) : small.size();
+        if (small != null) {
+            MemoryAllowance.take(small.heapToRun());
+            return Optional.of(small);
+        }
+        RowSize size = repository.measure(new String[] {id});
         MemoryAllowance.take(size.toRun());
-        return small != null || size.wanted() == 0 ? Optional.ofNullable(small) : repository.findById(id);
+        return size.wanted() == 0 ? Optional.empty() : repository.findById(id);
     }
 }

@@ -61,7 +61,8 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
         progress = Json.write(next);
     }
 
-    RowSize size() {
-        return new RowSize(wanted.length(), progress.length());
+    long heapToRun() {
+        long values = wanted.chars().filter(letter -> letter == ',').count();
+        return new RowSize(wanted.length(), progress.length()).toRun(values);
     }
 }

@@ -63,7 +63,7 @@ class MinionInbox implements Inbox {
 
     @Override
     public boolean expire(Instant before, Consumer<WorkKey> wake) {
-        List<ModelEntity> rows = models.findTop50ByTouchedBefore(before);
+        List<ModelEntity> rows = models.findTop10ByTouchedBefore(before);
         List<AnswerEntity> old = answers.findTop50ByTouchedBefore(before);
         var owners = models.findOrCreate(old.stream().map(AnswerEntity::model), ModelEntity::new);
         for (ModelEntity row : rows) {

@@ -92,7 +92,7 @@ class ProvisionerInbox implements Inbox {
 
     @Override
     public boolean expire(Instant before, Consumer<WorkKey> wake) {
-        List<ApplicationEntity> rows = applications.findTop50ByTouchedBefore(before);
+        List<ApplicationEntity> rows = applications.findTop10ByTouchedBefore(before);
         var modelRows = models.findOrCreate(rows.stream().map(row -> row.key().subject()), ModelEntity::new);
         for (ApplicationEntity row : rows) {
             DesiredModel model =

@@ -53,7 +53,7 @@ class UndertakerInbox implements Inbox {
 
     @Override
     public boolean expire(Instant before, Consumer<WorkKey> wake) {
-        List<ModelEntity> rows = models.findTop50ByTouchedBefore(before);
+        List<ModelEntity> rows = models.findTop10ByTouchedBefore(before);
         rows.forEach(row -> row.expire(Model::expiring));
         return !rows.isEmpty();
     }
