@@ -2,7 +2,6 @@ package dev.steward.kubernetes;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
-import dev.steward.events.value.ModelUuid;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
@@ -51,11 +50,6 @@ public final class ClusterClient implements AutoCloseable {
     /** The namespace of this name, whoever's it is. */
     public Optional<Namespace> namespace(ModelName name) {
         return get(Namespace.class, name.value());
-    }
-
-    /** The namespace of this name, if it is this model's. */
-    public Optional<Namespace> namespace(ModelName name, ModelUuid model) {
-        return namespace(name).filter(namespace -> Labels.areOn(namespace, Labels.of(model)));
     }
 
     /** Reads an object of any kind. The namespace is empty for a cluster-scoped one. */

@@ -4,7 +4,6 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,11 +38,6 @@ public final class Labels {
     /** Returns the labels that make one of the {@code objects} this application's. */
     public static Map<String, String> ofStated(ModelUuid model, ApplicationName application) {
         return Map.of(MANAGED_BY, STEWARD, MODEL_UUID, model.value(), STATED_BY, application.value());
-    }
-
-    /** Whether the object carries all of these labels. */
-    public static boolean areOn(HasMetadata object, Map<String, String> labels) {
-        return object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet());
     }
 
     /** Whether Juju, and not Steward, made the object for this model. */

@@ -40,10 +40,9 @@ class GuardedWriterTest extends InOwnNamespace {
     }
 
     @Test
-    void aNamespaceThatIsNotTheModelsIsNotFoundAndNothingInItIsDeleted() {
+    void nothingIsDeletedFromANamespaceThatIsNotTheModels() {
         ConfigMap theirs = others.resource(settings(Map.of())).create();
 
-        assertThat(kubernetes.namespace(namespace, model)).isEmpty();
         assertThatThrownBy(() ->
                         writer.deleteFrom(json(kubernetes.namespace(namespace).orElseThrow()), json(theirs)))
                 .hasMessageContaining("Refusing");
