@@ -18,7 +18,7 @@ public record Repair(String object, String change, int inARow, Instant last) {
     /** A repair that lasts this long ends the row. An autoscaler acts every 15 seconds. */
     private static final Duration HOLDS_AFTER = Duration.ofSeconds(30);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(64);
+    private static final int LONGEST_PAUSE_SECONDS = 64;
 
     /** Returns how long the next repair has to wait. In a fight the pause doubles each time. */
     Duration pauseLeft(Instant now) {
@@ -46,6 +46,6 @@ public record Repair(String object, String change, int inARow, Instant last) {
     private Duration pause() {
         return inARow < FIGHT
                 ? Duration.ZERO
-                : Duration.ofSeconds((long) Math.min(Math.pow(2, inARow - FIGHT), LONGEST_PAUSE.toSeconds()));
+                : Duration.ofSeconds((long) Math.min(Math.pow(2, inARow - FIGHT), LONGEST_PAUSE_SECONDS));
     }
 }

@@ -28,6 +28,8 @@ public record TemplateHistory(Map<String, Template> workloads) {
     private static final int FIELDS_OF_AN_APPLICATION = 10_000;
 
     /**
+     * What one workload has had.
+     *
      * @param revision the workload's UID and generation, when the last fields were added
      * @param fields the fingerprints of the fields, the newest last
      */

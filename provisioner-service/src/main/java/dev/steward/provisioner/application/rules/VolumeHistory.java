@@ -16,6 +16,8 @@ public record VolumeHistory(Map<String, Binding> bindings, Map<String, String> l
     static final VolumeHistory NONE = new VolumeHistory(Map.of(), Map.of());
 
     /**
+     * What a claim was last bound to.
+     *
      * @param volume empty while the claim that replaced a bound one is not bound itself
      * @param resourceVersion the claim's; an older one comes from a cache that lags, and says nothing
      */
