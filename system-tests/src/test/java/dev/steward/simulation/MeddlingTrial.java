@@ -21,7 +21,10 @@ record MeddlingTrial(Simulation world, Thing before, boolean isScaleStated) {
     private static final int ROUNDS_OF_A_FIGHT = 8;
 
     void run() {
-        if (world.chance.oneIn(8)) {
+        // Few histories end with a dropped variable that a rollback could bring back, so none of those is wasted.
+        if (!droppedVariables().isEmpty()) {
+            attempt(Act.ROLL_BACK);
+        } else if (world.chance.oneIn(8)) {
             fight();
         } else {
             attempt(world.chance.among(List.of(Act.values())));
@@ -41,7 +44,11 @@ record MeddlingTrial(Simulation world, Thing before, boolean isScaleStated) {
                         set().template.variables().contains(Meddler.ADDED_VARIABLE),
                         "What others have added themselves stays",
                         set().template);
-            case ROLL_BACK -> checkRollBack();
+            case ROLL_BACK ->
+                require(
+                        droppedVariables().stream().noneMatch(set().template.variables()::contains),
+                        "What a rollback brings back goes again",
+                        set().template);
             case SCALE -> checkScale(Meddler.PERSON);
             case DELETE_WORKLOAD, DELETE_ACCESSORY -> requireRepaired("someone deleted it");
             case FILL_QUOTA ->
@@ -89,16 +96,14 @@ record MeddlingTrial(Simulation world, Thing before, boolean isScaleStated) {
         require((set().replicas == before.replicas) == isScaleStated, "Only a stated scale is put back", report());
     }
 
-    private void checkRollBack() {
+    /** Returns the variables that the previous specification was reported active with, and that the present one lacks. */
+    private List<String> droppedVariables() {
         Template previous = before.previous;
-        if (previous != null && world.witness.wasActive(report().key(), previous.token())) {
-            require(
-                    History.variablesOf(previous.token()).stream()
-                            .filter(name -> !before.template.variables().contains(name))
-                            .noneMatch(set().template.variables()::contains),
-                    "What a rollback brings back goes again",
-                    set().template);
-        }
+        return previous == null || !world.witness.wasActive(report().key(), previous.token())
+                ? List.of()
+                : History.variablesOf(previous.token()).stream()
+                        .filter(name -> !before.template.variables().contains(name))
+                        .toList();
     }
 
     private void requireRepaired(String change) {

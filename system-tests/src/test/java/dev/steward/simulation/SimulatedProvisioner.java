@@ -205,21 +205,19 @@ final class SimulatedProvisioner extends SimulatedService {
                 List<Write> writes =
                         change.actions().stream().map(view::writeFor).toList();
                 view.heldClaims().forEach(claim -> writes.forEach(write -> world.invariants.checkSpares(write, claim)));
+                world.witness.noteBegun(writes);
+                Step commit = () -> {
+                    world.witness.noteStored(writes);
+                    Stream<Thing> written = writes.stream().flatMap(write -> Stream.ofNullable(write.next()));
+                    ApplicationState next = state.after(change, desired, view.observed, world.chance.now);
+                    return store(key, Duration.ZERO, state, next, Stream.concat(view.objects(), written), List.of())
+                            .take();
+                };
                 yield write(
                         writes,
                         () -> !row(desired.modelUuid().value(), DesiredModel.UNKNOWN)
                                 .released(),
-                        made -> made
-                                ? store(
-                                        key,
-                                        Duration.ZERO,
-                                        state,
-                                        state.after(change, desired, view.observed, world.chance.now),
-                                        Stream.concat(
-                                                view.objects(),
-                                                writes.stream().flatMap(write -> Stream.ofNullable(write.next()))),
-                                        List.of())
-                                : afterFailure);
+                        made -> made ? commit : afterFailure);
             }
             case Plan.Report(Condition condition) -> report(key, desired, state, state.progress(), view, condition);
         };

@@ -5,9 +5,11 @@ import static dev.steward.simulation.Invariants.require;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Warning;
 import dev.steward.simulation.Meddler.Act;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -43,7 +45,9 @@ final class WarningWitness {
     }
 
     private final Map<String, Shown> shown = new HashMap<>();
+    private final List<Write> unrecorded = new ArrayList<>();
     private final Meddler meddler;
+    private boolean wasRestored;
 
     WarningWitness(Meddler meddler) {
         this.meddler = meddler;
@@ -83,6 +87,10 @@ final class WarningWitness {
         report.units().stream()
                 .flatMap(unit -> unit.filesystems().stream())
                 .forEach(filesystem -> known.note(filesystem.claim(), filesystem.volume(), "VolumeReplaced"));
+        if ("NoNamespace".equals(report.reason())) {
+            // The workload's earlier revisions go with the namespace.
+            known.activeTokens.clear();
+        }
         if (report.status() == ApplicationStatus.Status.ACTIVE) {
             known.activeTokens.add(token);
             require(
@@ -108,18 +116,33 @@ final class WarningWitness {
                 pod);
     }
 
+    /** Until its run is stored, a lagging cache can make a change of Steward's own look like someone else's. */
+    void noteBegun(List<Write> writes) {
+        writes.stream().filter(write -> write.read() != null).forEach(unrecorded::add);
+    }
+
+    /** A delete leaves no version to store, so another replica's cache can still show the object afterwards. */
+    void noteStored(List<Write> writes) {
+        unrecorded.removeIf(write -> write.next() != null && writes.contains(write));
+    }
+
     /** The provisioner knows of a loss only by its database, so a restored one owes nothing for the time before. */
     void forget() {
         shown.clear();
+        wasRestored = true;
     }
 
     private boolean hasCause(String reason) {
         return switch (reason) {
-            case "VolumeReplaced" -> hasDone(Act.DELETE_CLAIM, Act.DELETE_NAMESPACE);
+            // A restored database may have forgotten that Steward erased the claim itself.
+            case "VolumeReplaced" -> wasRestored || hasDone(Act.DELETE_CLAIM, Act.DELETE_NAMESPACE);
             case "PasswordReplaced" -> hasDone(Act.DELETE_SECRET, Act.DELETE_NAMESPACE);
             case "ForeignChange" -> hasDone(Act.ADD_VARIABLE, Act.ROLL_BACK);
             case "Repaired" ->
-                !Set.of(Act.DELETE_POD, Act.FILL_QUOTA, Act.INSTALL_WEBHOOK).containsAll(meddler.acts);
+                wasRestored
+                        || !unrecorded.isEmpty()
+                        || !Set.of(Act.DELETE_POD, Act.FILL_QUOTA, Act.INSTALL_WEBHOOK)
+                                .containsAll(meddler.acts);
             default -> false;
         };
     }
