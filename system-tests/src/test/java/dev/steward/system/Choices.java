@@ -1,0 +1,66 @@
+package dev.steward.system;
+
+import java.util.SplittableRandom;
+
+/**
+ * The seeded choices from which one specification of a route is made. Each has a name, and most of them come out as in
+ * the step before, so that a route has small changes as well as large ones.
+ *
+ * @param scope the start of each name, such as the object that the choice is about
+ */
+record Choices(long seed, int step, String scope) {
+    /** The option that leaves a field out. */
+    static final String ABSENT = "";
+
+    private static final double[] RATES_OF_CHANGE = {0.15, 0.5, 1};
+    private static final double RARELY = 0.1;
+
+    Choices in(String part) {
+        return new Choices(seed, step, scope + part + ".");
+    }
+
+    String among(String name, String... options) {
+        return options[draw(name, 1).nextInt(options.length)];
+    }
+
+    /** For what Kubernetes cannot change. A change of it ends in a removal, which would hide all the other changes. */
+    String seldomChanging(String name, String... options) {
+        return options[draw(name, RARELY).nextInt(options.length)];
+    }
+
+    /** Returns whether a part is there, which holds in so many percent of the specifications. */
+    boolean has(String name, int percent) {
+        return draw(name, 0.5).nextInt(100) < percent;
+    }
+
+    /** Returns one entry of a mapping in YAML's flow style, with its comma, or nothing. */
+    String field(String name, String... options) {
+        return entry(name, among(name, options));
+    }
+
+    /** As {@link #field}, and leaves the field out as often as it takes any one option. */
+    String optional(String name, String... options) {
+        int chosen = draw(name, 1).nextInt(options.length + 1);
+        return entry(name, chosen == options.length ? ABSENT : options[chosen]);
+    }
+
+    static String entry(String name, String value) {
+        return value.isEmpty() ? "" : name + ": " + value + ", ";
+    }
+
+    private SplittableRandom draw(String name, double weight) {
+        int drawnAt = step;
+        while (drawnAt > 0 && random(drawnAt, "changes " + scope + name).nextDouble() >= rate(drawnAt) * weight) {
+            drawnAt--;
+        }
+        return random(drawnAt, scope + name);
+    }
+
+    private double rate(int at) {
+        return RATES_OF_CHANGE[random(at, "rate").nextInt(RATES_OF_CHANGE.length)];
+    }
+
+    private SplittableRandom random(int at, String name) {
+        return new SplittableRandom(new SplittableRandom(seed * 16 + at).nextLong() ^ name.hashCode());
+    }
+}

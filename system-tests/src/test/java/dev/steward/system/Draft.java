@@ -1,0 +1,101 @@
+package dev.steward.system;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.spec.Specification;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One generated specification, with a record of what it states that Kubernetes cannot change afterwards. */
+final class Draft {
+    /** These stand for node ports, of which each model needs its own. */
+    static final String UNITS_NODE_PORT = "UNITS_NODE_PORT";
+
+    static final String WEB_NODE_PORT = "WEB_NODE_PORT";
+
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+    private final int number;
+    private final Flaw flaw;
+    private final Map<String, String> immutable = new HashMap<>();
+    private final Map<String, String> storage = new HashMap<>();
+    private final Map<String, Integer> gibibytes = new HashMap<>();
+    private final String scale;
+    private final String yaml;
+
+    Draft(Choices choices, Flaw flaw) {
+        this.number = choices.step();
+        this.flaw = flaw;
+        boolean hasUnits = choices.has("containers", 60) || flaw == Flaw.OLD_CHARM || flaw == Flaw.STATUS_ONLY;
+        // A flaw of a pod shows only where there is a pod.
+        this.scale = flaw == Flaw.NONE ? choices.among("scale", "", "", "", "0", "1", "2") : "1";
+        this.yaml = "{"
+                + (hasUnits ? new ShortFormGenerator(this, choices).fields() : "")
+                + (flaw == Flaw.STATUS_ONLY ? "" : new ObjectsGenerator(this, choices, hasUnits).field())
+                + choices.optional("restartToken", "one", "two")
+                + (flaw == Flaw.NONE && choices.has("autoscaled", 15) ? "autoscaled: true" : "")
+                + "}";
+    }
+
+    /** Returns its place in the route, from 0. */
+    int number() {
+        return number;
+    }
+
+    Flaw flaw() {
+        return flaw;
+    }
+
+    /** Returns null if the event leaves the scale out. */
+    Integer scale() {
+        return scale.isEmpty() ? null : Integer.valueOf(scale);
+    }
+
+    /** The specification may use the given node port and the next. */
+    Specification specification(int nodePort) {
+        String filled = yaml.replace(UNITS_NODE_PORT, String.valueOf(nodePort))
+                .replace(WEB_NODE_PORT, String.valueOf(nodePort + 1));
+        return Json.read(Json.write(YAML.unmarshal("---\n" + filled, Map.class)), Specification.class);
+    }
+
+    /** Notes that the object's immutable fields are as in this text, and returns it. */
+    String immutable(String object, String fields) {
+        immutable.put(object, fields);
+        return fields;
+    }
+
+    /** Notes all but the size of the storage that the object has, and returns it. */
+    String storage(String object, String fields) {
+        storage.put(object, fields);
+        return fields;
+    }
+
+    /** Chooses the size of the storage that the object has. On every other route it grows with each step. */
+    String size(String object, Choices choices) {
+        int size = Integer.parseInt(choices.seldomChanging("size", "1", "2"))
+                + (choices.seed() % 2 == 0 ? choices.step() : 0);
+        gibibytes.put(object, size);
+        return size + "Gi";
+    }
+
+    boolean changesImmutableFieldOf(Draft earlier) {
+        return differ(earlier.immutable, immutable);
+    }
+
+    boolean changesStorageOf(Draft earlier) {
+        return differ(earlier.storage, storage)
+                || gibibytes.entrySet().stream()
+                        .anyMatch(size -> size.getValue() < earlier.gibibytes.getOrDefault(size.getKey(), 0));
+    }
+
+    private static boolean differ(Map<String, String> one, Map<String, String> other) {
+        return one.entrySet().stream()
+                .anyMatch(entry -> !entry.getValue().equals(other.getOrDefault(entry.getKey(), entry.getValue())));
+    }
+
+    @Override
+    public String toString() {
+        return "step " + number + ", " + (flaw == Flaw.NONE ? "" : flaw + ", ") + "scale " + scale() + ": "
+                + yaml.replaceAll("\\s+", " ");
+    }
+}

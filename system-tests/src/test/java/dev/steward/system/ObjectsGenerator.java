@@ -1,0 +1,269 @@
+package dev.steward.system;
+
+import static dev.steward.system.Choices.ABSENT;
+import static dev.steward.system.Choices.entry;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Generates {@code objects} of each default kind. Without the short form, some of them take the names of its objects. */
+final class ObjectsGenerator {
+    private final Draft draft;
+    private final Choices choices;
+    private final boolean hasUnits;
+    private final List<String> objects = new ArrayList<>();
+
+    ObjectsGenerator(Draft draft, Choices choices, boolean hasUnits) {
+        this.draft = draft;
+        this.choices = choices;
+        this.hasUnits = hasUnits;
+    }
+
+    String field() {
+        boolean isSound = draft.flaw() == Flaw.NONE;
+        String account = hasUnits ? "own" : "app";
+        boolean hasAccount = maybe(40, "v1", "ServiceAccount", account, ObjectsGenerator::account);
+        String runsAs = hasAccount ? choices.optional("serviceAccountName", account) : "";
+        maybe(hasUnits ? 30 : isSound ? 70 : 100, "apps/v1", "Deployment", "web", it -> deployment(it, runsAs));
+        maybe(30, "apps/v1", "StatefulSet", "pg", it -> statefulSet(it, "pg"));
+        maybe(40, "v1", "Service", "web", it -> service(it, "web", Draft.WEB_NODE_PORT));
+        if (!hasUnits) {
+            maybe(15, "apps/v1", "StatefulSet", "app", it -> statefulSet(it, "app"));
+            maybe(50, "v1", "Service", "app", it -> service(it, "app", Draft.UNITS_NODE_PORT));
+            maybe(30, "v1", "Service", "app-endpoints", _ -> "spec: {clusterIP: None, selector: {app: web}}");
+        }
+        maybe(25, "batch/v1", "Job", "migrate", it -> "spec: " + job(it));
+        maybe(30, "batch/v1", "CronJob", "nightly", ObjectsGenerator::cronJob);
+        maybe(30, "networking.k8s.io/v1", "Ingress", "web", ObjectsGenerator::ingress);
+        maybe(hasUnits ? 40 : 100, "v1", "ConfigMap", "settings", this::configMap);
+        maybe(40, "v1", "Secret", "keys", this::secret);
+        maybe(30, "v1", "PersistentVolumeClaim", "files", it -> "spec: " + claim(it, "PersistentVolumeClaim files"));
+        maybe(30, "policy/v1", "PodDisruptionBudget", "web", ObjectsGenerator::disruptionBudget);
+        maybe(isSound ? 25 : 0, "autoscaling/v2", "HorizontalPodAutoscaler", "web", ObjectsGenerator::autoscaler);
+        maybe(30, "networking.k8s.io/v1", "NetworkPolicy", "web", ObjectsGenerator::networkPolicy);
+        maybe(
+                draft.flaw() == Flaw.REFUSED_OBJECT ? 100 : 0,
+                "v1",
+                "Service",
+                "refused",
+                _ -> "spec: {ports: [{port: 0}]}");
+        maybe(draft.flaw() == Flaw.KIND_NOT_ALLOWED ? 100 : 0, "v1", "LimitRange", "limits", _ -> "spec: {limits: []}");
+        return objects.isEmpty() ? "" : entry("objects", "[" + String.join(", ", objects) + "]");
+    }
+
+    private boolean maybe(int percent, String apiVersion, String kind, String name, Function<Choices, String> fields) {
+        Choices own = choices.in(kind + " " + name);
+        if (!own.has("stated", percent)) {
+            return false;
+        }
+        Choices metadata = own.in("metadata");
+        String harmless = kind.equals("Secret") ? "steward/not-secret: 'true', " : "";
+        objects.add("{apiVersion: %s, kind: %s, metadata: {name: %s, %s annotations: {%s}}, %s}"
+                .formatted(
+                        apiVersion,
+                        kind,
+                        name,
+                        metadata.optional("labels", "{a: '1'}", "{b: '', app.kubernetes.io/name: theirs}"),
+                        harmless + metadata.optional("note", "one", "two"),
+                        fields.apply(own)));
+        return true;
+    }
+
+    private String deployment(Choices it, String runsAs) {
+        String labels =
+                draft.immutable("Deployment web", it.seldomChanging("selector", "app: web, ", "app: web, v: '2', "));
+        return "spec: {" + workload(it, labels, runsAs)
+                + it.optional(
+                        "strategy",
+                        "{type: Recreate}",
+                        "{type: RollingUpdate}",
+                        "{rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}",
+                        "{type: RollingUpdate, rollingUpdate: {maxSurge: 50%}}")
+                + it.optional("progressDeadlineSeconds", "300") + "}";
+    }
+
+    private String statefulSet(Choices it, String name) {
+        String object = "StatefulSet " + name;
+        String fixed = draft.immutable(
+                object,
+                entry("serviceName", it.seldomChanging("serviceName", ABSENT, "pg"))
+                        + entry("podManagementPolicy", it.seldomChanging("policy", ABSENT, "Parallel")));
+        String storage = draft.storage(object, it.seldomChanging("storage", "", "data", "data"));
+        return "spec: {" + fixed + workload(it, "app: " + name + ", ", "")
+                + it.optional("updateStrategy", "{type: RollingUpdate}", "{rollingUpdate: {partition: 0}}")
+                + it.optional("persistentVolumeClaimRetentionPolicy", "{whenDeleted: Delete, whenScaled: Delete}")
+                + (storage.isEmpty()
+                        ? ""
+                        : "volumeClaimTemplates: [{metadata: {name: data}, spec: " + claim(it, object) + "}]")
+                + "}";
+    }
+
+    private String workload(Choices it, String labels, String podFields) {
+        return (draft.flaw() == Flaw.NONE ? it.optional("replicas", "0", "1", "1", "2") : "replicas: 1, ")
+                + it.optional("revisionHistoryLimit", "0", "3")
+                + entry("selector", "{matchLabels: {" + labels + "}}")
+                + entry("template", new PodGenerator(it.in("pod"), draft.flaw()).template(labels, podFields));
+    }
+
+    private String service(Choices it, String name, String nodePort) {
+        String fixed = draft.immutable(
+                "Service " + name,
+                it.seldomChanging(
+                        "fixed",
+                        "",
+                        "",
+                        "",
+                        "",
+                        "clusterIP: None, ",
+                        "type: LoadBalancer, loadBalancerClass: a.test/b, "));
+        String type = fixed.isEmpty()
+                ? it.among(
+                        "type",
+                        "",
+                        "type: ClusterIP, internalTrafficPolicy: Local, ",
+                        "type: NodePort, ",
+                        "type: NodePort, externalTrafficPolicy: Local, ",
+                        "type: LoadBalancer, ",
+                        "type: LoadBalancer, externalTrafficPolicy: Local, loadBalancerSourceRanges: [192.0.2.0/24], ",
+                        "type: LoadBalancer, allocateLoadBalancerNodePorts: false, ",
+                        "type: ExternalName, externalName: db.example.test, ")
+                : fixed;
+        String pinned = type.matches("type: (NodePort|LoadBalancer).*") ? entry("nodePort", nodePort) : "";
+        return "spec: {" + type
+                + it.field(
+                        "ports",
+                        "[{port: 80}]",
+                        "[{port: 80, targetPort: web, appProtocol: http}]",
+                        "[{port: 80, name: a, targetPort: 8080}, {port: 81, name: b}]",
+                        "[{port: 81, name: a}, {port: 80, name: b}]",
+                        "[{port: 53, name: a}, {port: 53, name: b, protocol: UDP}]",
+                        "[{port: 80, name: a, " + pinned + "}]",
+                        "[{port: 80, name: a}, {port: 81, name: b, " + pinned + "}]")
+                + it.optional("selector", "{app: web}", "{app: web, tier: front}", "{tier: back}")
+                + it.optional("publishNotReadyAddresses", "true")
+                + it.among(
+                        "affinity",
+                        "",
+                        "sessionAffinity: ClientIP",
+                        "sessionAffinity: ClientIP, sessionAffinityConfig: {clientIP: {timeoutSeconds: 60}}")
+                + "}";
+    }
+
+    private static String job(Choices it) {
+        String policy = it.field("restartPolicy", "Never", "OnFailure");
+        return "{" + it.optional("backoffLimit", "0", "2")
+                + it.optional("ttlSecondsAfterFinished", "3600", "7200")
+                + it.optional("suspend", "false")
+                + entry("template", new PodGenerator(it.in("pod"), Flaw.NONE).template("", policy)) + "}";
+    }
+
+    /** Neither schedule ever comes, because February has no such day. */
+    private static String cronJob(Choices it) {
+        return "spec: {" + it.field("schedule", "'0 0 30 2 *'", "'5 4 31 2 *'")
+                + it.optional("timeZone", "Etc/UTC")
+                + it.optional("concurrencyPolicy", "Forbid", "Replace")
+                + it.optional("suspend", "true", "false")
+                + it.optional("successfulJobsHistoryLimit", "0", "1")
+                + "jobTemplate: {spec: " + job(it.in("job")) + "}}";
+    }
+
+    private static String ingress(Choices it) {
+        String backend = it.among(
+                "backend",
+                "{service: {name: web, port: {number: 80}}}",
+                "{service: {name: web, port: {name: a}}}",
+                "{resource: {apiGroup: example.test, kind: Bucket, name: files}}");
+        String rule = "{host: a.test, http: {paths: [{path: /, pathType: Prefix, backend: " + backend + "}]}}";
+        return "spec: {" + it.optional("ingressClassName", "one", "two")
+                + it.optional("tls", "[{hosts: [a.test], secretName: mine}]")
+                + it.among(
+                        "routes",
+                        "defaultBackend: " + backend,
+                        "rules: [" + rule + "]",
+                        "defaultBackend: " + backend + ", rules: [{host: b.test}, " + rule + "]")
+                + "}";
+    }
+
+    private String configMap(Choices it) {
+        return frozen(
+                it,
+                "ConfigMap settings",
+                "",
+                it.among(
+                        "content",
+                        "",
+                        "data: {a: '1'}",
+                        "data: {a: '2', b: ''}",
+                        "data: {b: x}, binaryData: {a: AAEC}"));
+    }
+
+    private String secret(Choices it) {
+        return frozen(
+                it,
+                "Secret keys",
+                entry("type", it.seldomChanging("type", ABSENT, "Opaque", "example.test/own")),
+                it.among(
+                        "content",
+                        "",
+                        "data: {a: MQ==}",
+                        "stringData: {a: '2', b: x}",
+                        "data: {b: ''}, stringData: {c: x}"));
+    }
+
+    private String frozen(Choices it, String object, String fixed, String content) {
+        return it.seldomChanging("immutable", "", "", "", "", "true").isEmpty()
+                ? draft.immutable(object, fixed) + content
+                : draft.immutable(object, "immutable: true, " + fixed + content);
+    }
+
+    private static String account(Choices it) {
+        return it.optional("automountServiceAccountToken", "true", "false")
+                + it.optional("imagePullSecrets", "[{name: one}]", "[{name: two}, {name: one}]")
+                + it.optional("secrets", "[{name: mine}]");
+    }
+
+    private String claim(Choices it, String object) {
+        String fixed = entry("accessModes", it.seldomChanging("accessModes", "[ReadWriteOnce]", "[ReadWriteMany]"))
+                + entry("storageClassName", it.seldomChanging("class", ABSENT, "standard"))
+                + entry("volumeMode", it.seldomChanging("volumeMode", ABSENT, "Filesystem", "Block"));
+        return "{" + draft.storage(object, fixed) + "resources: {requests: {storage: " + draft.size(object, it) + "}}}";
+    }
+
+    private static String disruptionBudget(Choices it) {
+        return "spec: {" + it.among("budget", "minAvailable: 1, ", "minAvailable: 50%, ", "maxUnavailable: 0, ")
+                + it.optional("unhealthyPodEvictionPolicy", "AlwaysAllow")
+                + it.optional(
+                        "selector",
+                        "{}",
+                        "{matchLabels: {app: web}}",
+                        "{matchExpressions: [{key: app, operator: Exists}]}")
+                + "}";
+    }
+
+    /** Its range has all the replicas that a route can have, so it never changes them. */
+    private static String autoscaler(Choices it) {
+        String cpu = "{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}";
+        String memory = "{type: Resource, resource: {name: memory, target: {type: AverageValue, averageValue: 0.5Gi}}}";
+        return "spec: {" + it.optional("minReplicas", "1") + it.field("maxReplicas", "3", "4")
+                + it.field(
+                        "scaleTargetRef",
+                        "{apiVersion: apps/v1, kind: Deployment, name: web}",
+                        "{apiVersion: apps/v1, kind: StatefulSet, name: app}")
+                + it.optional("metrics", "[" + cpu + "]", "[" + memory + ", " + cpu + "]")
+                + it.optional(
+                        "behavior",
+                        "{scaleDown: {stabilizationWindowSeconds: 60}}",
+                        "{scaleUp: {selectPolicy: Min, policies: [{type: Pods, value: 1, periodSeconds: 60}]}}")
+                + "}";
+    }
+
+    private static String networkPolicy(Choices it) {
+        return "spec: {" + it.field("podSelector", "{}", "{matchLabels: {app: web}}")
+                + it.optional("policyTypes", "[Ingress]", "[Ingress, Egress]", ABSENT)
+                + it.optional("ingress", "[]", "[{}]", "[{from: [{podSelector: {}}], ports: [{port: 80}]}]")
+                + it.optional(
+                        "egress", "[{to: [{ipBlock: {cidr: 192.0.2.0/24}}]}]", "[{ports: [{port: 53, protocol: UDP}]}]")
+                + "}";
+    }
+}

@@ -1,0 +1,106 @@
+package dev.steward.system;
+
+import static dev.steward.system.Manifests.configMap;
+import static dev.steward.system.Manifests.object;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.sandbox.demo.ManagedModel;
+import dev.steward.sandbox.demo.Platform;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** The application {@code app} in a model of its own. Many threads drive one each, and share the suite's connection. */
+final class RouteApplication {
+    private static final ApplicationName NAME = new ApplicationName("app");
+    private static final Duration POLL = Duration.ofMillis(300);
+
+    private final Suite suite;
+    private final ManagedModel model;
+    private final int nodePort;
+    private long version;
+
+    /** Creates the model, with the Secret and the ConfigMap that generated pods use. */
+    RouteApplication(Suite suite, int nodePort) {
+        this.suite = suite;
+        this.model = suite.newTrustedModel();
+        this.nodePort = nodePort;
+        synchronized (suite) {
+            model.create(null);
+        }
+        await().pollInterval(POLL).until(() -> Suite.view(model).namespace().isPresent());
+        Others.create(
+                model,
+                configMap("theirs", "1") + "---\n" + object("v1", "Secret", "mine", "stringData: {key: a, other: b}"));
+    }
+
+    ManagedModel model() {
+        return model;
+    }
+
+    void deploy(Draft draft) {
+        send(next -> new ApplicationDesired(model.uuid(), NAME, next, draft.scale(), draft.specification(nodePort)));
+    }
+
+    void scale(int scale) {
+        send(next -> new ApplicationScaled(model.uuid(), NAME, next, scale));
+    }
+
+    void remove(ApplicationStorage storage) {
+        send(next -> new ApplicationRemoved(model.uuid(), NAME, next, storage));
+    }
+
+    List<String> nodePortsIn(Draft draft) {
+        String json = Json.write(draft.specification(nodePort));
+        return Stream.of(nodePort, nodePort + 1)
+                .map(String::valueOf)
+                .filter(json::contains)
+                .toList();
+    }
+
+    /** Waits until the newest report is about the last event and passes the test. */
+    ApplicationStatus awaitReport(String what, Predicate<ApplicationStatus> test) {
+        try {
+            return await().pollInterval(POLL)
+                    .atMost(Duration.ofSeconds(90))
+                    .until(
+                            this::newest,
+                            found -> found.filter(report -> Platform.reflects(report, version) && test.test(report))
+                                    .isPresent())
+                    .orElseThrow();
+        } catch (ConditionTimeoutException _) {
+            throw new AssertionError("Waited in vain for " + what + " in " + model.name() + ". The last report: "
+                    + newest().map(RouteApplication::summary).orElse("none"));
+        }
+    }
+
+    static String summary(ApplicationStatus report) {
+        return report.status() + " " + report.reason() + " " + report.message();
+    }
+
+    private Optional<ApplicationStatus> newest() {
+        synchronized (suite) {
+            return suite.reportsAbout(model.uuid() + "/" + NAME).reversed().stream()
+                    .map(ApplicationStatus.class::cast)
+                    .findFirst();
+        }
+    }
+
+    private void send(LongFunction<Event> event) {
+        synchronized (suite) {
+            version = suite.platform().send(event);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
+import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Warning;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ApplicationStorage;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Takes a route in one model, deploys only its last specification in another, and compares the two. */
+final class RouteRun {
+    private static final String CLAIM = "PersistentVolumeClaim";
+    private static final List<String> WAITS_FOR_A_PERSON = List.of("SecretMissing", "CharmFormat", "NoWorkload");
+    private static final List<String> REFUSED =
+            List.of("FieldImmutable", "StorageFixed", "ClaimMismatch", "ClusterRefused");
+
+    private final Route route;
+    private final Specification specification;
+    private final RouteApplication routed;
+    private final RouteApplication direct;
+    private Integer scale;
+    private boolean wasErased;
+
+    /** It uses four node ports from the given one on. */
+    RouteRun(Suite suite, Route route, int nodePort) {
+        this.route = route;
+        this.specification = route.last().specification(nodePort);
+        this.routed = new RouteApplication(suite, nodePort);
+        this.direct = new RouteApplication(suite, nodePort + 2);
+    }
+
+    void check() {
+        // An event without a scale keeps the scale, so the other model is told that much of the route.
+        route.earlier().reversed().stream()
+                .map(Draft::scale)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(direct::scale);
+        direct.deploy(route.last());
+        route.earlier().forEach(this::takeEarlierStep);
+        var before = new ModelSnapshot(Stream.of("Deployment", "StatefulSet", CLAIM)
+                .filter(_ -> !route.isHurried())
+                .flatMap(kind -> ModelSnapshot.list(routed.model(), kind))
+                .toList());
+        wasErased = false;
+
+        ApplicationStatus report = reach(route.last());
+        ApplicationStatus expected = direct.awaitReport("the last specification alone", it -> it.status() == ACTIVE);
+
+        ModelSnapshot after = ModelSnapshot.of(routed.model());
+        assertThat(differences(after, ModelSnapshot.of(direct.model()), report)).isEmpty();
+        assertThat(report)
+                .usingRecursiveComparison()
+                .comparingOnlyFields("images", "objects", "trusted")
+                .isEqualTo(expected);
+        // A kept claim may contradict the specification. Nobody has meddled, so there is no other cause for a warning.
+        assertThat(report.warnings())
+                .filteredOn(
+                        warning -> !(warning.reason().equals("ClaimMismatch") && route.changesStorage(route.last())))
+                .map(Warning::message)
+                .isEqualTo(expected.warnings().stream().map(Warning::message).toList());
+        assertThat(expected.warnings()).allMatch(warning -> warning.reason().equals("ScaleIgnored"));
+        checkClaimsAreKept(before, after, report);
+        checkOpenReplicasAreKept(before, after);
+    }
+
+    /** This also frees the node ports. */
+    void remove() {
+        Stream.of(routed, direct).forEach(application -> application.remove(ApplicationStorage.DESTROY));
+        Stream.of(routed, direct)
+                .forEach(application -> application.awaitReport("the removal", it -> it.status() == REMOVED));
+        assertThat(ModelSnapshot.of(routed.model()).objects())
+                .as("what the removal left")
+                .isEmpty();
+    }
+
+    private void takeEarlierStep(Draft step) {
+        if (route.isHurried()) {
+            deploy(step);
+        } else if (step.flaw() == Flaw.NONE) {
+            reach(step);
+        } else {
+            deploy(step);
+            if (step.flaw() == Flaw.STATUS_ONLY) {
+                routed.awaitReport("a report on statusOnly", _ -> true);
+            } else {
+                routed.awaitReport(
+                        "the flaw to be named",
+                        it -> it.status() == ERROR || it.status() == BLOCKED || hasReason(it, WAITS_FOR_A_PERSON));
+            }
+        }
+    }
+
+    /** Where the step changes what Kubernetes cannot, Steward may say so. The way on is a removal and a new deployment. */
+    private ApplicationStatus reach(Draft step) {
+        deploy(step);
+        boolean mayBeBlocked = route.changesImmutableField(step) || route.changesStorage(step);
+        ApplicationStatus report = routed.awaitReport(
+                "a sound specification to be active", it -> it.status() == ACTIVE || hasReason(it, REFUSED));
+        if (report.status() == ACTIVE) {
+            return report;
+        }
+        assertThat(mayBeBlocked && !"ClusterRefused".equals(report.reason()))
+                .withFailMessage("Step %d is sound, and yet: %s", step.number(), RouteApplication.summary(report))
+                .isTrue();
+        wasErased = route.changesStorage(step);
+        routed.remove(wasErased ? ApplicationStorage.DESTROY : ApplicationStorage.KEEP);
+        if (wasErased) {
+            // An erasure that is overtaken before it begins erases nothing. Any other removal needs no waiting.
+            routed.awaitReport("the erasure", it -> it.status() == REMOVED);
+        }
+        if (scale != null) {
+            routed.scale(scale);
+        }
+        deploy(step);
+        return routed.awaitReport("the new deployment", it -> it.status() == ACTIVE);
+    }
+
+    private void deploy(Draft step) {
+        scale = step.scale() == null ? scale : step.scale();
+        routed.deploy(step);
+    }
+
+    private List<String> differences(ModelSnapshot after, ModelSnapshot alone, ApplicationStatus report) {
+        Map<String, String> found = after.values(routed.nodePortsIn(route.last()));
+        Map<String, String> expected = alone.values(direct.nodePortsIn(route.last()));
+        var paths = new TreeSet<>(found.keySet());
+        paths.addAll(expected.keySet());
+        List<String> promised = promisedDifferences(after, report);
+        return paths.stream()
+                .filter(path -> !Objects.equals(found.get(path), expected.get(path)))
+                .filter(path -> promised.stream().noneMatch(path::matches))
+                .map(path -> path + " is " + found.get(path) + " instead of " + expected.get(path))
+                .toList();
+    }
+
+    /** Returns patterns for the paths in which the manual says that the route does matter. */
+    private List<String> promisedDifferences(ModelSnapshot after, ApplicationStatus report) {
+        var paths = new ArrayList<String>();
+        // Claim templates are fixed, and the claims grow instead.
+        paths.add("StatefulSet .*/volumeClaimTemplates/\\d+/spec/resources/requests/storage");
+        // Claims are kept, and are found again as they are.
+        report.retainedVolumes().forEach(claim -> paths.add(CLAIM + " " + claim + ": .*"));
+        if (route.changesStorage(route.last()) && !wasErased) {
+            paths.add(CLAIM + " \\S+: spec/.*");
+            paths.add("StatefulSet .*/volumeClaimTemplates/\\d+/spec/storageClassName");
+        }
+        // Replicas that the specification leaves to others stay as they were, and so does the number of their claims.
+        after.objects().stream().filter(this::hasOpenReplicas).forEach(workload -> {
+            paths.add(workload + ": spec/replicas");
+            paths.add(CLAIM + " \\S+-" + workload.name() + "-\\d+: .*");
+        });
+        return paths;
+    }
+
+    private void checkClaimsAreKept(ModelSnapshot before, ModelSnapshot after, ApplicationStatus report) {
+        if (!wasErased) {
+            assertThat(claims(before))
+                    .filteredOn(claim -> after.sameAs(claim).isEmpty())
+                    .as("lost claims")
+                    .isEmpty();
+        }
+        Set<String> inUse = new HashSet<>();
+        specification.objects().stream()
+                .filter(object -> object.kind().equals(CLAIM))
+                .forEach(claim -> inUse.add(claim.name()));
+        Suite.view(routed.model()).all(Pod.class).stream()
+                .flatMap(pod -> pod.getSpec().getVolumes().stream())
+                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
+                .forEach(claim -> inUse.add(claim.getClaimName()));
+        assertThat(report.retainedVolumes())
+                .containsExactlyInAnyOrderElementsOf(claims(after)
+                        .map(KubernetesObject::name)
+                        .filter(name -> !inUse.contains(name))
+                        .toList());
+    }
+
+    private void checkOpenReplicasAreKept(ModelSnapshot before, ModelSnapshot after) {
+        before.objects().stream()
+                .filter(this::hasOpenReplicas)
+                .forEach(workload -> after.sameAs(workload)
+                        .ifPresent(kept -> assertThat(
+                                        kept.at("spec", "replicas").value())
+                                .as("the replicas of %s, which are left to others", workload)
+                                .isEqualTo(workload.at("spec", "replicas").value())));
+    }
+
+    private boolean hasOpenReplicas(KubernetesObject live) {
+        ObjectRef ref = live.ref();
+        if (!ref.group().equals("apps")) {
+            return false;
+        }
+        ObjectRef scaled = specification.hasUnits()
+                ? new ObjectRef("apps", "StatefulSet", "app")
+                : specification.scaledObject().map(KubernetesObject::ref).orElse(null);
+        boolean isStated = (ref.equals(scaled) && scale != null)
+                || specification.objects().stream()
+                        .anyMatch(object ->
+                                object.ref().equals(ref) && object.at("spec").has("replicas"));
+        boolean hasAutoscaler = specification.objects().stream()
+                .map(object -> object.at("spec", "scaleTargetRef"))
+                .anyMatch(target -> target.is(ref.kind(), "kind") && target.is(ref.name(), "name"));
+        return !isStated || hasAutoscaler || (specification.autoscaled() && (scaled == null || ref.equals(scaled)));
+    }
+
+    private static Stream<KubernetesObject> claims(ModelSnapshot snapshot) {
+        return snapshot.objects().stream().filter(object -> object.kind().equals(CLAIM));
+    }
+
+    private static boolean hasReason(ApplicationStatus report, List<String> reasons) {
+        return report.reason() != null && reasons.contains(report.reason());
+    }
+}

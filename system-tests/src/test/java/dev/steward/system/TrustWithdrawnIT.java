@@ -1,0 +1,77 @@
+package dev.steward.system;
+
+import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
+import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
+import static dev.steward.sandbox.SuiteService.PROVISIONER;
+import static dev.steward.system.Manifests.deployment;
+import static dev.steward.system.Manifests.objects;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.demo.ManagedModel;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The operator takes a model off the trusted ones, and a kind off the allowed ones, while applications use both. */
+@Tag("slow")
+class TrustWithdrawnIT {
+    private static final String TRUSTED = Specifications.with("\"trust\": true");
+    private static final List<String> APPLICATIONS = List.of("running", "observed", "leaving", "tool");
+
+    @RegisterExtension
+    final Suite suite = new Suite();
+
+    private final ManagedModel model = suite.newTrustedModel();
+
+    @Test
+    void allRightsGoInEveryStateAndARemovalStillFindsTheKindThatIsNoLongerAllowed() {
+        model.create(null);
+        model.deploy("running", 1, TRUSTED);
+        model.deploy("observed", 1, TRUSTED);
+        model.deploy("leaving", 1, Specifications.with("\"trust\": true, \"unitTeardown\": {\"timeout\": \"1h\"}"));
+        model.deploy(
+                "tool",
+                null,
+                objects(DutiesIT.ACCOUNT, DutiesIT.ROLE, DutiesIT.BINDING, deployment("tool", "a:1", "", "")));
+        APPLICATIONS.forEach(name -> model.await(name, ACTIVE));
+        model.deploy("observed", null, "{\"statusOnly\": true, \"trust\": true}");
+        model.remove("leaving", ApplicationStorage.KEEP);
+        model.await("observed", ACTIVE);
+        model.awaitApplication("leaving", "its teardown", report -> "UnitsDying".equals(report.reason()));
+        assertThat(APPLICATIONS).allMatch(this::readsSecrets);
+        List<String> pods = Suite.view(model).uids(Pod.class);
+
+        Sandbox sandbox = Suite.sandbox();
+        sandbox.stop(PROVISIONER, false);
+        try (var strict = Replica.start(
+                PROVISIONER,
+                sandbox.kafkaBootstrap(),
+                sandbox.databaseUrl(),
+                "-Dkubeconfig=" + sandbox.cluster().kubeconfig(),
+                "-Dsteward.provisioner.allowed-kinds=ServiceAccount")) {
+            strict.awaitReady();
+
+            await().untilAsserted(() -> assertThat(APPLICATIONS).noneMatch(this::readsSecrets));
+            APPLICATIONS.forEach(name -> model.awaitApplication(name, "no trust", report -> !report.trusted()));
+            new LastingStatus(suite, model).awaitReason("running", "TrustNotAllowed");
+            assertThat(Suite.view(model).uids(Pod.class)).isEqualTo(pods);
+
+            model.remove("tool", ApplicationStorage.KEEP);
+            model.await("tool", REMOVED);
+            assertThat(Suite.view(model).names(Deployment.class)).isEmpty();
+        } finally {
+            sandbox.restart(PROVISIONER, false);
+        }
+        assertThat(model.await("running", ACTIVE).trusted()).isTrue();
+    }
+
+    private boolean readsSecrets(String application) {
+        return Others.mayDo(Suite.kubernetes(), model, application, "get secrets");
+    }
+}
