@@ -119,7 +119,7 @@ abstract class ChangeCommand implements Runnable {
             throw new Stop(
                     Stop.FAILED,
                     unreached.stream()
-                            .map(goal -> goal.overtaken().getMessage())
+                            .map(goal -> String.valueOf(goal.overtaken().getMessage()))
                             .collect(joining("\n")));
         }
         List<Subject> behind = unreached.stream().map(Goal::subject).distinct().toList();
