@@ -66,16 +66,14 @@ record ClusterScoped(List<KubernetesObject> deletable, List<KubernetesObject> sh
                 .orElse(null);
         if (type == null) {
             shared.add(definition);
-        } else if (Permitted.read(() -> kubernetes.first(1, type, "", Items::summary))
-                .filter(List::isEmpty)
-                .isPresent()) {
-            deletable.add(definition);
-        } else {
-            shared.add(definition);
-            if (spec.is("Cluster", "scope")) {
-                Permitted.read(() -> kubernetes.list(type, "", Labels.of(model), Items::summary))
-                        .ifPresent(deletable::addAll);
-            }
+            return;
         }
+        // The model's own are listed first, so that one which is just going is not taken for someone else's.
+        if (spec.is("Cluster", "scope")) {
+            Permitted.read(() -> kubernetes.list(type, "", Labels.of(model), Items::summary))
+                    .ifPresent(deletable::addAll);
+        }
+        var instances = Permitted.read(() -> kubernetes.first(1, type, "", Items::summary));
+        (instances.filter(List::isEmpty).isPresent() ? deletable : shared).add(definition);
     }
 }
