@@ -49,8 +49,7 @@ class MinionInbox implements Inbox {
     @Override
     public void store(Batch batch) {
         // The answers go first. A query after a model has changed would flush it, and so lock its row before the
-        // queue's,
-        // while a run's commit locks the two the other way round.
+        // queue's, while a run's commit locks the two the other way round.
         storeAnswers(batch);
         var rows = models.findOrCreate(
                 batch.messages().filter(message -> !(message instanceof Report)).map(Message::key), ModelEntity::new);

@@ -43,11 +43,15 @@ public record DesiredApplication(
         return !model.isLocked() && !model.released() && !model.destroying() && !events.isStatusOnly();
     }
 
-    /** Returns whether a migration has to wait for the application's agent. One of only objects has none. */
+    /** Returns whether a migration has to wait for the application's agent. One of only objects has none, nor has
+     * one whose removal has taken its password. */
     public boolean hasAgent(ApplicationState state) {
         ApplicationStatus report = state.report();
-        return (report != null && report.passwordHash() != null)
-                || events.lastSpecification()
+        if (report != null && report.passwordHash() != null) {
+            return true;
+        }
+        return !state.progress().stage().isRemoval()
+                && events.lastSpecification()
                         .map(specification -> specification.objects().isEmpty())
                         .orElse(true);
     }

@@ -131,6 +131,15 @@ class RemovalTest {
     }
 
     @Test
+    void aMigrationAwaitsNoAgentWhoseRemovalHasTakenItsPassword() {
+        scene.send(removed(2, KEEP)).next();
+        scene.live.clear();
+        scene.pod(0, true, Unit.Status.TERMINATED).report();
+
+        assertThat(scene.desired().hasAgent(scene.state())).isFalse();
+    }
+
+    @Test
     void aDestroyedModelsClaimsAreLeftToTheUndertaker() {
         scene.model = ALIVE.with(new ModelLife(1, MODEL, true, ModelStorage.DESTROY, 0), true);
         assertThat(scene.emptied().report().retainedVolumes()).hasSize(1);
