@@ -19,6 +19,8 @@ public final class Limits {
     public static final int PODS = 4000;
     /** The claims of an application's pods. One that several pods mount counts for each. */
     public static final int CLAIMS = 4000;
+    /** Bytes in all the claims that Kubernetes makes from an application's templates, which it copies into each. */
+    public static final int CLAIM_BYTES = 4_000_000;
 
     public static final int CONTAINERS = 64;
     public static final int STORAGE = 64;

@@ -133,6 +133,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
             case Map<?, ?> _
             when live instanceof Map<?, ?> ->
                 differentFields(new JsonView(stated).fields(), new JsonView(live).fields(), quantities);
+            case List<?> items when items.equals(live) -> List.of();
             case List<?> items when live instanceof List<?> found -> differentItems(items, found);
             default ->
                 differsUnless(stated.equals(live)

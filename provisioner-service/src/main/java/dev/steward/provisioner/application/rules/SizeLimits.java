@@ -1,6 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.Limits;
+import dev.steward.events.codec.Json;
+import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
@@ -13,9 +15,11 @@ final class SizeLimits {
     private SizeLimits() {}
 
     static Optional<Condition> exceeded(ObservedApplication observed) {
+        long claims = sumOverPods(observed, SizeLimits::claimsIn);
         return exceeded("pods", sumOverPods(observed, _ -> 1), Limits.PODS)
+                .or(() -> exceeded("claims, counted for each pod", claims, Limits.CLAIMS))
                 .or(() -> exceeded(
-                        "claims, counted for each pod", sumOverPods(observed, SizeLimits::claimsOfPod), Limits.CLAIMS));
+                        "bytes in its claims", sumOverPods(observed, SizeLimits::claimBytesIn), Limits.CLAIM_BYTES));
     }
 
     private static Optional<Condition> exceeded(String what, long count, int limit) {
@@ -25,25 +29,49 @@ final class SizeLimits {
                         + ", and the limit is " + limit + ". Lower its scale, or split it into several applications"));
     }
 
-    private static long sumOverPods(ObservedApplication observed, ToLongFunction<ObservedObject> ofOnePod) {
+    /** While a change is held back, a higher scale makes pods from the live workload, so the larger of the two counts. */
+    private static long sumOverPods(ObservedApplication observed, ToLongFunction<JsonView> ofOnePod) {
         return observed.objects().stream()
-                .filter(object -> object.replicas().isPresent())
-                .mapToLong(workload -> workload.targetReplicas() * ofOnePod.applyAsLong(workload))
+                .filter(ObservedObject::isDesired)
+                .mapToLong(object -> podsOf(object)
+                        * Stream.concat(Stream.of(object.manifest()), object.ours().stream())
+                                .map(SizeLimits::specOf)
+                                .mapToLong(ofOnePod)
+                                .max()
+                                .orElseThrow())
                 .sum();
     }
 
-    /** While a change is held back, a higher scale makes pods from the live workload. */
-    private static long claimsOfPod(ObservedObject workload) {
-        return Stream.concat(Stream.of(workload.manifest()), workload.ours().stream())
-                .mapToLong(SizeLimits::claimsIn)
-                .max()
-                .orElseThrow();
+    private static long podsOf(ObservedObject object) {
+        if (object.replicas().isPresent()) {
+            return object.targetReplicas();
+        }
+        return object.kind().podTemplates(object.manifest()).isEmpty()
+                ? 0
+                : Math.clamp(specOf(object.manifest()).number(1, "parallelism"), 0, Integer.MAX_VALUE);
     }
 
-    private static long claimsIn(KubernetesObject workload) {
-        return workload.at("spec").each("volumeClaimTemplates").count()
-                + workload.at("spec", "template", "spec")
-                        .each("volumes", "persistentVolumeClaim")
+    private static JsonView specOf(KubernetesObject workload) {
+        return workload.at("spec").has("jobTemplate")
+                ? workload.at("spec", "jobTemplate", "spec")
+                : workload.at("spec");
+    }
+
+    private static long claimsIn(JsonView spec) {
+        return claimTemplatesIn(spec).count()
+                + spec.each("template", "spec", "volumes", "persistentVolumeClaim")
                         .count();
+    }
+
+    private static long claimBytesIn(JsonView spec) {
+        return claimTemplatesIn(spec)
+                .mapToLong(template -> Json.bytes(template.fields()))
+                .sum();
+    }
+
+    private static Stream<JsonView> claimTemplatesIn(JsonView spec) {
+        return Stream.concat(
+                spec.each("volumeClaimTemplates"),
+                spec.each("template", "spec", "volumes", "ephemeral", "volumeClaimTemplate"));
     }
 }

@@ -43,6 +43,25 @@ class SizeLimitsTest {
     }
 
     @Test
+    void aJobCountsWithThePodsThatItRunsAtOnce() {
+        String job = Stated.object(
+                "batch/v1", "Job", "load", "'spec': {'parallelism': 9000, " + Stated.template("load:1", "") + "}");
+
+        assertThat(new Scene(Stated.desired(1, job)).condition().message()).contains("9000 pods");
+    }
+
+    @Test
+    void aLargeClaimTemplateCountsOnceForEachPod() {
+        String fields = "'spec': {'replicas': 100, 'volumeClaimTemplates': [{'metadata': {'name': 'data',"
+                + " 'annotations': {'note': '" + "x".repeat(50_000) + "'}}}], " + Stated.template("db:1", "") + "}";
+
+        assertThat(new Scene(Stated.desired(1, Stated.object("apps/v1", "StatefulSet", "store", fields)))
+                        .condition()
+                        .message())
+                .contains("bytes in its claims");
+    }
+
+    @Test
     void thePodsOfAllWorkloadsCountTogether() {
         String[] workloads = IntStream.range(0, 5)
                 .mapToObj(i -> Stated.deployment("web" + i, "web:1", "'replicas': 1000,"))
