@@ -14,7 +14,6 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** An object as the bytes of its JSON, which take a fraction of the room of a parsed one. A large one is compressed. */
 final class CachedObject {
@@ -55,8 +54,8 @@ final class CachedObject {
     KubernetesObject parse() {
         KubernetesObject object = outline == null
                 ? read(content)
-                : JsonMapper.shared()
-                        .readValue(new InflaterInputStream(new ByteArrayInputStream(content)), KubernetesObject.class);
+                : ObjectParser.MAPPER.readValue(
+                        new InflaterInputStream(new ByteArrayInputStream(content)), KubernetesObject.class);
         return object.with(Long.toString(version), "metadata", "resourceVersion");
     }
 
@@ -73,11 +72,11 @@ final class CachedObject {
     }
 
     private static byte[] write(KubernetesObject object) {
-        return JsonMapper.shared().writeValueAsBytes(object.json());
+        return ObjectParser.MAPPER.writeValueAsBytes(object.json());
     }
 
     private static KubernetesObject read(byte[] json) {
-        return JsonMapper.shared().readValue(json, KubernetesObject.class);
+        return ObjectParser.MAPPER.readValue(json, KubernetesObject.class);
     }
 
     private static byte[] compress(byte[] json) {

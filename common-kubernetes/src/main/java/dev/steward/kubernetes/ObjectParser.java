@@ -20,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Parses a list or a watch one object at a time. It passes over the bulk of a pod, which nobody reads. */
 final class ObjectParser {
     /** The name of a variable, which may have any length, is a field's name in {@code managedFields}. */
-    private static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
+    static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNameLength(Integer.MAX_VALUE)
                     .build())

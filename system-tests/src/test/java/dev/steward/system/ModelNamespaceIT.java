@@ -118,6 +118,23 @@ class ModelNamespaceIT {
     }
 
     @SideBySide
+    void aStrayNamespaceThatIsBeingDeletedDoesNotHideTheModelsClaims() {
+        model.create(null);
+        model.await(Status.AVAILABLE);
+        its.claim("data", null);
+        its.create(
+                "apiVersion: v1\nkind: Namespace\nmetadata: {name: %s, labels: LABELS, finalizers: [example.com/hold]}"
+                        .formatted(namesake.name()));
+        var stray = Suite.kubernetes().namespaces().withName(namesake.name().value());
+        stray.delete();
+
+        model.destroy(null);
+
+        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo("StorageChoiceNeeded");
+        Others.patch(stray.get(), "{\"metadata\": {\"finalizers\": null}}");
+    }
+
+    @SideBySide
     void aNamespaceThatIsDeletedByHandIsMadeAgain() {
         model.create(null);
         model.deploy("db", 1, Specifications.PLAIN);

@@ -27,4 +27,9 @@ public final class Rows<E extends StateEntity<?, ?>> {
         MemoryAllowance.take(size.toRun());
         return size.wanted() == 0 ? Optional.empty() : repository.findById(id);
     }
+
+    /** Reads a row that this run has had room for already, and so never ends the run. */
+    public Optional<E> findAgain(String id) {
+        return Optional.ofNullable(smallRows.call(id).get(id)).or(() -> repository.findById(id));
+    }
 }

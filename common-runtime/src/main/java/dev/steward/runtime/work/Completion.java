@@ -21,6 +21,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Commits outcomes, each fenced by its claim's token. Those that are ready at the same time share a transaction. */
 @Component
 class Completion {
+    /** What woke the key, such as a lock, may need no call to the server that asked for a pause. */
+    private static final Duration LONGEST_WAIT_WHEN_WOKEN = Duration.ofSeconds(5);
+
     private record Ended(Claim claim, Outcome outcome, List<Outbox.Draft> drafts) {}
 
     private final TransactionTemplate transactions;
@@ -104,7 +107,9 @@ class Completion {
             case Outcome.Done _ -> woken ? Duration.ZERO : null;
             case Outcome.Again(Duration asked) -> woken ? Duration.ZERO : asked;
             case Outcome.Failed(var _, Duration asked) ->
-                woken ? asked : Collections.max(List.of(asked, backoff.after(failures)));
+                woken
+                        ? Collections.min(List.of(asked, LONGEST_WAIT_WHEN_WOKEN))
+                        : Collections.max(List.of(asked, backoff.after(failures)));
         };
         return Optional.ofNullable(delay).map(wait -> new WorkTable.Due(claim, wait, failures, error));
     }

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Shares a part of the heap among the runs in progress. A run is admitted only if it leaves as much room as it takes, so
- * large runs take turns and never keep a small one out.
+ * Shares a part of the heap among the runs in progress. A run is admitted only if it leaves as much room as it takes, up
+ * to a sixth. So large runs take turns and never keep a small one out, and no single subject keeps a large one out.
  */
 final class MemoryBudget {
     private final long total;
@@ -22,7 +22,7 @@ final class MemoryBudget {
         String subject = run.key().subject();
         long held = byRun.getOrDefault(run, 0L);
         long more = Math.min(bytes, total / 3 - held);
-        boolean leavesRoom = more == 0 || taken + held + 2 * more <= total;
+        boolean leavesRoom = more == 0 || taken + more + Math.min(held + more, total / 6) <= total;
         if (!leavesRoom || bySubject.getOrDefault(subject, 0L) + more > total / 2) {
             return false;
         }

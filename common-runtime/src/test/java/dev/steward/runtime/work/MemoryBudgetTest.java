@@ -32,6 +32,16 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void aSubjectWhoseRunsHangKeepsNoOthersLargeRunOut() {
+        for (int item = 0; item < 9; item++) {
+            assertThat(budget.tryTake(run("a", "item-" + item), 50)).isTrue();
+        }
+
+        assertThat(budget.tryTake(run("b", "large"), HUGE)).isTrue();
+        assertThat(budget.tryTake(run("c", "small"), 10)).isTrue();
+    }
+
+    @Test
     void aRunThatHasItsTurnMayLoadFurtherRows() {
         assertThat(budget.tryTake(run("a", "large"), HUGE)).isTrue();
         assertThat(budget.tryTake(run("b", "large"), HUGE)).isTrue();

@@ -85,7 +85,9 @@ public class ModelReconciler {
         NamespaceStatus stored = row.progress();
         try {
             NamespaceStatus named = stored.settlingName(
-                    model, name -> read(name).filter(owner::owns).isPresent());
+                    model,
+                    name -> read(name).filter(owner::owns).isPresent(),
+                    () -> !applications.findDeployedIn(row.getId()).isEmpty());
             if (!named.equals(stored)) {
                 return publishing(Outcome.again(Duration.ZERO), row, named);
             }

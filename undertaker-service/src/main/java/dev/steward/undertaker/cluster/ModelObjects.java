@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
 import dev.steward.kubernetes.ClusterClient;
@@ -64,11 +65,13 @@ public final class ModelObjects {
             watches.awaitCurrent();
             watches.namespaces(model).forEach(labelled -> names.add(labelled.name()));
         }
-        // A destroy finishes with a namespace that is being deleted before it begins with another.
+        // A destroy finishes with a namespace that is being deleted before it begins with another. Without a choice
+        // about storage, it has to see first whether one of the others has claims.
+        boolean terminatingFirst = survey.storage() != null;
         List<KubernetesObject> namespaces = names.stream()
                 .flatMap(name -> kubernetes.get(ResourceType.NAMESPACE, "", name).stream())
                 .filter(Owner.of(model)::owns)
-                .sorted(comparing(found -> !(survey.dying() && found.isTerminating())))
+                .sorted(comparing(found -> survey.dying() && found.isTerminating() != terminatingFirst))
                 .toList();
         var objects = new ModelObjects(kubernetes, watches, model, namespaces);
         if (survey.dying()) {
@@ -89,7 +92,10 @@ public final class ModelObjects {
             claims = kubernetes.list(
                     ResourceType.CLAIM, namespace.name(), Map.of(), claim -> Items.summary(claim, "spec.volumeName"));
         }
-        readVolumes(survey, fresh);
+        // The claims of a namespace that is being deleted go at any moment, so saving their volumes cannot wait for a
+        // watch.
+        boolean isRescue = namespace != null && namespace.isTerminating() && survey.storage() != ModelStorage.DESTROY;
+        readVolumes(survey, fresh || isRescue);
         if (namespace != null && !(claims.isEmpty() && volumes.isEmpty()) && !isStillThere(namespace)) {
             throw new Overtaken();
         }

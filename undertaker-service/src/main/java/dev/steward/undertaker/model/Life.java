@@ -94,10 +94,11 @@ public record Life(Model model, Progress progress, List<Hosted> hosted, boolean 
 
     public Survey survey() {
         if (model.dying() == null) {
-            return new Survey(false, model.namespaces(), Set.of(), Set.of(), Survey.Search.NONE, null);
+            return new Survey(false, null, model.namespaces(), Set.of(), Set.of(), Survey.Search.NONE, null);
         }
         return new Survey(
                 true,
+                model.dying().storage(),
                 model.namespaces(),
                 Set.copyOf(progress.claims()),
                 progress.volumes(),

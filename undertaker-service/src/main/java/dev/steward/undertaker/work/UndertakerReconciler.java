@@ -84,7 +84,7 @@ class UndertakerReconciler implements Reconciler {
                     uuid,
                     life,
                     lease,
-                    () -> rows.find(key.subject()).orElseThrow().wanted());
+                    () -> rows.findAgain(key.subject()).orElseThrow().wanted());
             return outcome(uuid, life, visit.make());
         } catch (Overtaken _) {
             return Outcome.again(Duration.ZERO);

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +74,12 @@ public record NamespaceStatus(
      * event takes nothing from a running model, even if the database has been lost since. Otherwise the lowest version decides.
      *
      * @param hasNamespace asks the cluster whether the namespace of that name is this model's
+     * @param hasApplications if so, a name that is settled stays, even if its namespace has lost the model's labels
      */
-    public NamespaceStatus settlingName(DesiredModel model, Predicate<ModelName> hasNamespace) {
+    public NamespaceStatus settlingName(
+            DesiredModel model, Predicate<ModelName> hasNamespace, BooleanSupplier hasApplications) {
         List<ModelName> names = model.definitions().names();
-        if (names.size() < 2 || (name != null && state != Namespace.CONFLICT)) {
+        if (names.size() < 2 || (name != null && (state != Namespace.CONFLICT || hasApplications.getAsBoolean()))) {
             return this;
         }
         ModelName settled = names.stream().filter(hasNamespace).findFirst().orElse(names.getFirst());

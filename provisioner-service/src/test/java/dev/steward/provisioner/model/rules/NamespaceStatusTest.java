@@ -25,15 +25,19 @@ class NamespaceStatusTest {
     @Test
     void withoutANamespaceTheLowestVersionNamesTheModel() {
         assertThat(NamespaceStatus.PENDING.awaitsName(twoNames)).isTrue();
-        assertThat(NamespaceStatus.PENDING.settlingName(twoNames, _ -> false).name())
+        assertThat(NamespaceStatus.PENDING
+                        .settlingName(twoNames, _ -> false, () -> false)
+                        .name())
                 .isEqualTo(OTHER);
-        assertThat(status(SyncState.FOREIGN).settlingName(twoNames, _ -> false).name())
+        assertThat(status(SyncState.FOREIGN)
+                        .settlingName(twoNames, _ -> false, () -> false)
+                        .name())
                 .isEqualTo(OTHER);
     }
 
     @Test
     void aModelKeepsItsNamespaceEvenIfTheDatabaseHasForgottenIt() {
-        NamespaceStatus settled = NamespaceStatus.PENDING.settlingName(twoNames, SHOP::equals);
+        NamespaceStatus settled = NamespaceStatus.PENDING.settlingName(twoNames, SHOP::equals, () -> false);
 
         assertThat(NamespaceStatus.wantedBy(twoNames.named(settled.name()))).contains(SHOP);
         assertThat(settled.statement(MODEL, twoNames, List.of()).name()).isEqualTo(SHOP);
@@ -41,7 +45,17 @@ class NamespaceStatusTest {
 
     @Test
     void aNamespaceThatWasDeletedByHandComesBackUnderItsName() {
-        assertThat(status(SyncState.IN_SYNC).settlingName(twoNames, _ -> false).name())
+        assertThat(status(SyncState.IN_SYNC)
+                        .settlingName(twoNames, _ -> false, () -> false)
+                        .name())
+                .isEqualTo(SHOP);
+    }
+
+    @Test
+    void applicationsDoNotMoveWhenTheirNamespaceLosesItsLabels() {
+        assertThat(status(SyncState.FOREIGN)
+                        .settlingName(twoNames, _ -> false, () -> true)
+                        .name())
                 .isEqualTo(SHOP);
     }
 
