@@ -18,6 +18,7 @@
 
   <modules>
     <module>common-events</module>
+    <module>common-client</module>
     <module>cli</module>
     <module>sandbox</module>
     <module>common-runtime</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.steward</groupId>
         <artifactId>common-events</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steward</groupId>
+        <artifactId>common-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,11 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.steward</groupId>
-      <artifactId>common-events</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
+      <artifactId>common-client</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

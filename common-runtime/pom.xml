@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.steward</groupId>
-      <artifactId>common-events</artifactId>
+      <artifactId>common-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -2,12 +2,12 @@ package dev.steward.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.cli.kafka.Delivery;
-import dev.steward.cli.kafka.EventSender;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.World;
+import dev.steward.client.EventSender;
+import dev.steward.client.ReceivedRecord;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
@@ -87,13 +87,13 @@ public final class Shop {
     }
 
     /** Returns the event's record, which has not been read yet. */
-    public Delivery record(Event event) {
+    public ReceivedRecord record(Event event) {
         return record(MessageType.of(event).topic(), EventSender.encode(event));
     }
 
-    public Delivery record(Topic topic, byte[] value) {
+    public ReceivedRecord record(Topic topic, byte[] value) {
         long offset = records++;
-        return new Delivery(
+        return new ReceivedRecord(
                 topic,
                 new ConsumerRecord<>(
                         topic.nameUnder("steward"),
@@ -109,8 +109,8 @@ public final class Shop {
                         Optional.empty()));
     }
 
-    public Delivery letter(Delivery parked, String cause) {
-        Delivery letter = record(Topic.DEAD_LETTERS, parked.record().value());
+    public ReceivedRecord letter(ReceivedRecord parked, String cause) {
+        ReceivedRecord letter = record(Topic.DEAD_LETTERS, parked.record().value());
         letter.record()
                 .headers()
                 .add("kafka_dlt-exception-message", cause.getBytes(UTF_8))

@@ -1,6 +1,6 @@
 package dev.steward.runtime;
 
-import dev.steward.runtime.intake.Inbox;
+import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.work.Reconciler;
 import java.time.Clock;
@@ -11,7 +11,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 
-/** Import this into a service that has one {@link Inbox} and one {@link Reconciler}. */
+/** Import this into a service that has one {@link EventHandler} and one {@link Reconciler}. */
 @Configuration(proxyBeanMethods = false)
 @ComponentScan
 @EnableConfigurationProperties(RuntimeProperties.class)

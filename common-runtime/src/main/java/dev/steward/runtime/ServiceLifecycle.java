@@ -1,16 +1,16 @@
 package dev.steward.runtime;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.insight.Backlogs;
+import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.intake.Expiry;
-import dev.steward.runtime.intake.Inbox;
 import dev.steward.runtime.intake.Intake;
-import dev.steward.runtime.loop.Fatal;
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.observability.Backlogs;
 import dev.steward.runtime.outbox.Relay;
 import dev.steward.runtime.outbox.Republisher;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.Runners;
 import dev.steward.runtime.work.WakeBuffer;
@@ -36,7 +36,7 @@ import org.springframework.stereotype.Component;
 class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(ServiceLifecycle.class);
 
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final Set<Topic> used = EnumSet.of(Topic.DEAD_LETTERS);
     private final Intake intake;
     private final Expiry expiry;
@@ -46,13 +46,13 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Republisher republisher;
     private final Backlogs backlogs;
     private final ApplicationEventPublisher events;
-    private final Loop startup;
+    private final WorkerLoop startup;
     private volatile boolean running;
     private volatile @Nullable String waitingFor = "Kafka";
 
     ServiceLifecycle(
-            Topics topics,
-            Inbox inbox,
+            TopicAdmin topics,
+            EventHandler inbox,
             Reconciler reconciler,
             Intake intake,
             Expiry expiry,
@@ -62,7 +62,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Republisher republisher,
             Backlogs backlogs,
             ApplicationEventPublisher events,
-            Workers workers) {
+            WorkerRegistry workers) {
         this.topics = topics;
         this.intake = intake;
         this.expiry = expiry;
@@ -79,7 +79,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
 
     @Override
     public void start() {
-        Fatal.watchAllThreads();
+        FatalErrors.watchAllThreads();
         running = true;
         wakes.start();
         backlogs.start();

@@ -4,8 +4,8 @@ import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.insight.Breakers;
-import dev.steward.runtime.loop.Fatal;
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.observability.BreakerMetrics;
 import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Import;
 public class MigrationMinionApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("agent")) {
-            Fatal.watchAllThreads();
+            FatalErrors.watchAllThreads();
             AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
         } else {
             SpringApplication.run(MigrationMinionApplication.class, args);
@@ -25,7 +25,7 @@ public class MigrationMinionApplication {
     }
 
     @Bean
-    ClusterClient kubernetes(Breakers breakers) {
+    ClusterClient kubernetes(BreakerMetrics breakers) {
         ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;

@@ -8,7 +8,7 @@ import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.insight.Breakers;
+import dev.steward.runtime.observability.BreakerMetrics;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +27,7 @@ public class ProvisionerApplication {
     }
 
     @Bean
-    ClusterClient cluster(Breakers breakers) {
+    ClusterClient cluster(BreakerMetrics breakers) {
         ClusterClient cluster = ClusterClient.fromEnvironment();
         breakers.watch("cluster", cluster.breaker());
         return cluster;

@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelDying;
@@ -126,7 +126,7 @@ final class Invariants {
         }
     }
 
-    void checkCommitted(Statement statement) {
+    void checkCommitted(StateMessage statement) {
         switch (statement) {
             case MigrationStatus status when status.locked() -> locked.add(status.modelUuid());
             case ModelLock lock when !lock.locked() -> locked.remove(lock.modelUuid());
@@ -142,7 +142,7 @@ final class Invariants {
         }
     }
 
-    void checkPublished(Statement statement) {
+    void checkPublished(StateMessage statement) {
         if (statement instanceof MigrationReported answer) {
             require(
                     answers.computeIfAbsent(answer.key(), _ -> answer.success()) == answer.success(),

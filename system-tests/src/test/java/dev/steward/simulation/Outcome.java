@@ -3,7 +3,7 @@ package dev.steward.simulation;
 import static dev.steward.simulation.Invariants.require;
 import static java.util.Comparator.comparingLong;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ApplicationRemoved;
@@ -31,7 +31,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /** Holds the settled cluster and the last reports against what the events ask for, worked out here from the contract. */
-record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>, String, Statement> last) {
+record Outcome(List<Event> events, SimulatedCluster cluster, BiFunction<Class<?>, String, StateMessage> last) {
     void check() {
         History.MODELS.forEach(
                 model -> highest(ModelCreated.class, model.value(), _ -> true).ifPresent(this::checkModel));

@@ -9,6 +9,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
@@ -25,7 +26,6 @@ import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.lane.Lanes;
 import dev.steward.simulation.Thing.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -245,8 +245,8 @@ final class SimulatedProvisioner extends SimulatedService {
                     desired.specification() == null || progress.stage().isRemoval()
                             ? null
                             : desired.specification().restartToken(),
-                    Lanes.version(desired.events().desired()),
-                    Lanes.version(desired.events().removed()));
+                    VersionRules.version(desired.events().desired()),
+                    VersionRules.version(desired.events().removed()));
             return commit.take();
         };
     }

@@ -2,7 +2,7 @@ package dev.steward.simulation;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,8 +35,8 @@ abstract class SimulatedService {
     private record Database(
             Map<String, Object> rows,
             Map<String, Instant> due,
-            Map<String, Statement> published,
-            List<Statement> outbox,
+            Map<String, StateMessage> published,
+            List<StateMessage> outbox,
             List<Message> read) {
         Database copy() {
             return new Database(
@@ -116,15 +116,15 @@ abstract class SimulatedService {
     }
 
     /** The last step of a run. {@code again} is null if only a wake is to bring another. */
-    final Step commit(String key, Duration again, Runnable store, List<? extends Statement> statements) {
+    final Step commit(String key, Duration again, Runnable store, List<? extends StateMessage> statements) {
         return () -> {
             if (!runs.remove(key).wokenAgain) {
                 database.due().compute(key, (_, _) -> again == null ? null : world.chance.now.plus(again));
             }
             store.run();
-            for (Statement statement : statements) {
+            for (StateMessage statement : statements) {
                 if (!statement.equals(database.published().put(statement.getClass() + statement.key(), statement))) {
-                    Statement numbered = statement.withSequence(world.nextSequence());
+                    StateMessage numbered = statement.withSequence(world.nextSequence());
                     world.committed(numbered);
                     database.outbox().add(numbered);
                 }

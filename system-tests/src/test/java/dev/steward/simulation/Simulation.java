@@ -2,7 +2,7 @@ package dev.steward.simulation;
 
 import static dev.steward.simulation.Invariants.require;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
@@ -38,7 +38,7 @@ final class Simulation {
     private final List<Event> sent = new ArrayList<>();
     private final SimulatedProvisioner provisioner;
     private final List<SimulatedService> services;
-    private final Map<String, Statement> topics = new HashMap<>();
+    private final Map<String, StateMessage> topics = new HashMap<>();
     private final Consumer<Supplier<String>> trace;
     private long sequence;
     private long effects;
@@ -106,13 +106,13 @@ final class Simulation {
         return true;
     }
 
-    void committed(Statement statement) {
+    void committed(StateMessage statement) {
         effects++;
         trace.accept(statement::toString);
         invariants.checkCommitted(statement);
     }
 
-    void publish(Statement statement) {
+    void publish(StateMessage statement) {
         invariants.checkPublished(statement);
         topics.put(statement.getClass() + statement.key(), statement);
         services.forEach(service -> service.offer(statement));

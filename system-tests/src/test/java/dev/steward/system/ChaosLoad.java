@@ -2,8 +2,8 @@ package dev.steward.system;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.EventSender;
+import dev.steward.client.EventSender;
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
@@ -58,7 +58,7 @@ final class ChaosLoad implements AutoCloseable {
     private int models;
 
     ChaosLoad(String kafka, long seed) {
-        sender = EventSender.open(Connection.to(kafka));
+        sender = EventSender.open(KafkaConnection.to(kafka));
         random = new Random(seed);
     }
 

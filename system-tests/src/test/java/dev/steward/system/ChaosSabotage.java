@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.EventSender;
+import dev.steward.client.EventSender;
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.ExternalControllerRemoved;
@@ -112,7 +112,7 @@ final class ChaosSabotage implements AutoCloseable {
     /** Sends an event to each service. None may be running, so that the events are as good as lost. */
     void loseEventsAbout(ManagedModel model) {
         var controller = new ControllerUuid(UUID.randomUUID().toString());
-        try (var sender = EventSender.open(Connection.to(kafka))) {
+        try (var sender = EventSender.open(KafkaConnection.to(kafka))) {
             sender.sendAll(List.of(
                     new ModelCreated(
                             new ModelUuid(UUID.randomUUID().toString()),

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.Delivery;
-import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.state.Lookup;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.World;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationRemoved;
@@ -102,7 +102,7 @@ final class ChaosVerdict {
 
     private List<ChaosFinding> awaitEffects(Duration patience) {
         Instant deadline = Instant.now().plus(patience);
-        try (Tail tail = Tail.open(Connection.to(kafka), EnumSet.allOf(Topic.Kind.class))) {
+        try (TopicReader tail = TopicReader.open(KafkaConnection.to(kafka), EnumSet.allOf(Topic.Kind.class))) {
             return await().pollInSameThread()
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofSeconds(2))
@@ -116,7 +116,7 @@ final class ChaosVerdict {
         }
     }
 
-    private void note(Delivery delivery) {
+    private void note(ReceivedRecord delivery) {
         StringBuilder text =
                 textsByPlace.computeIfAbsent("topic " + delivery.place().topic(), _ -> new StringBuilder());
         Stream.concat(

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.cli.Client;
-import dev.steward.cli.kafka.Connection;
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ModelName;
@@ -282,8 +282,8 @@ class ChartCheck {
                 .contains("database");
     }
 
-    private static Connection connection(String user) {
-        return new Connection(servers.clientSettings(user), "steward", Duration.ofSeconds(60));
+    private static KafkaConnection connection(String user) {
+        return new KafkaConnection(servers.clientSettings(user), "steward", Duration.ofSeconds(60));
     }
 
     private static List<String> pods() {

@@ -10,7 +10,7 @@ import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Goal;
 import dev.steward.cli.change.Requests;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.kafka.Connection;
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.Limits;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationScaled;
@@ -170,7 +170,7 @@ class ClientRequestsIT {
     }
 
     private static Session session() {
-        var session = new Session(Connection.to(Suite.sandbox().kafkaBootstrap()), Session.EVERYTHING);
+        var session = new Session(KafkaConnection.to(Suite.sandbox().kafkaBootstrap()), Session.EVERYTHING);
         session.catchUp();
         return session;
     }

@@ -3,7 +3,7 @@ package dev.steward.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.EventSender;
+import dev.steward.client.EventSender;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;

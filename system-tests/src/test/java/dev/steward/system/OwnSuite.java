@@ -3,9 +3,9 @@ package dev.steward.system;
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.Delivery;
-import dev.steward.cli.kafka.Tail;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
 import dev.steward.sandbox.SuiteService;
 import dev.steward.sandbox.host.PrivateFiles;
@@ -108,9 +108,9 @@ final class OwnSuite implements AutoCloseable {
         }
     }
 
-    List<Delivery> records(Topic.Kind... kinds) {
-        var records = new ArrayList<Delivery>();
-        try (Tail tail = Tail.open(Connection.to(kafka.bootstrap()), Set.of(kinds))) {
+    List<ReceivedRecord> records(Topic.Kind... kinds) {
+        var records = new ArrayList<ReceivedRecord>();
+        try (TopicReader tail = TopicReader.open(KafkaConnection.to(kafka.bootstrap()), Set.of(kinds))) {
             tail.catchUp(records::add);
         }
         return records;

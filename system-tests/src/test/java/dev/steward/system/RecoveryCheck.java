@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.kafka.Delivery;
+import dev.steward.client.ReceivedRecord;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
@@ -263,7 +263,7 @@ class RecoveryCheck {
     private <R extends Report> List<R> reports(Class<R> type) {
         return suite.records(Topic.Kind.REPORT).stream()
                 .filter(it -> it.record().value() != null)
-                .map(Delivery::message)
+                .map(ReceivedRecord::message)
                 .filter(type::isInstance)
                 .map(type::cast)
                 .toList();

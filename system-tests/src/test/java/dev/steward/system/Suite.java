@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.client.ReportFeed;
 import dev.steward.events.MessageType;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;

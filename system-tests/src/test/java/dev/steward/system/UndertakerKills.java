@@ -9,7 +9,7 @@ import static dev.steward.system.ProxiedUndertaker.force;
 import static dev.steward.system.ProxiedUndertaker.writesAbout;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.client.ReportFeed;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.Resource;

@@ -2,7 +2,7 @@ package dev.steward.undertaker;
 
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.insight.Breakers;
+import dev.steward.runtime.observability.BreakerMetrics;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -16,7 +16,7 @@ public class UndertakerApplication {
     }
 
     @Bean
-    ClusterClient kubernetes(Breakers breakers) {
+    ClusterClient kubernetes(BreakerMetrics breakers) {
         ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;

@@ -2,9 +2,9 @@ package dev.steward.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.EventSender;
-import dev.steward.cli.kafka.ReportFeed;
+import dev.steward.client.EventSender;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReportFeed;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.SuiteService;
@@ -51,7 +51,7 @@ final class Steward implements AutoCloseable {
         environment.put("STEWARD_LOGINS_BURST", "10000");
         environment.put("STEWARD_LOGINS_INTERVAL", "1ms");
         environment.putAll(settings);
-        sender = EventSender.open(Connection.to(testbed.kafka.bootstrap()));
+        sender = EventSender.open(KafkaConnection.to(testbed.kafka.bootstrap()));
         testbed.closing(this);
     }
 
@@ -137,7 +137,7 @@ final class Steward implements AutoCloseable {
     }
 
     private void read() {
-        try (var feed = ReportFeed.open(Connection.to(testbed.kafka.bootstrap()))) {
+        try (var feed = ReportFeed.open(KafkaConnection.to(testbed.kafka.bootstrap()))) {
             while (!closed) {
                 for (ReportFeed.Entry entry : feed.poll(Duration.ofMillis(200))) {
                     List<?> key =

@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.cli.Stop;
-import dev.steward.cli.kafka.Connection;
 import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.kafka.Delivery;
-import dev.steward.cli.kafka.EventSender;
-import dev.steward.cli.kafka.Place;
-import dev.steward.cli.kafka.ReportLine;
-import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.state.Lookup;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.Subject;
 import dev.steward.cli.state.World;
+import dev.steward.cli.view.ReportLine;
+import dev.steward.client.EventSender;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.RecordPosition;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
@@ -42,16 +42,16 @@ public final class Session implements AutoCloseable {
             "Someone else took the same version at the same moment. Run the command again if you still want it.";
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Connection connection;
-    private final Tail tail;
+    private final KafkaConnection connection;
+    private final TopicReader tail;
     private final World world = new World(0);
-    private final Map<Place, Event> sent = new HashMap<>();
-    private final Set<Place> unread = new HashSet<>();
+    private final Map<RecordPosition, Event> sent = new HashMap<>();
+    private final Set<RecordPosition> unread = new HashSet<>();
     private final Map<Event, DeadLetter> parked = new LinkedHashMap<>();
 
-    public Session(Connection connection, Set<Topic.Kind> kinds) {
+    public Session(KafkaConnection connection, Set<Topic.Kind> kinds) {
         this.connection = connection;
-        this.tail = Tail.open(connection, kinds);
+        this.tail = TopicReader.open(connection, kinds);
     }
 
     public World world() {
@@ -72,7 +72,7 @@ public final class Session implements AutoCloseable {
     /** Waits briefly for more, and returns the messages among it. */
     public List<Message> read() {
         var messages = new ArrayList<Message>();
-        for (Delivery delivery : tail.poll(POLL)) {
+        for (ReceivedRecord delivery : tail.poll(POLL)) {
             unread.remove(delivery.place());
             if (delivery.topic() == Topic.DEAD_LETTERS) {
                 var letter = new DeadLetter(delivery);
@@ -96,7 +96,7 @@ public final class Session implements AutoCloseable {
             return;
         }
         try (EventSender sender = EventSender.open(connection)) {
-            List<Place> places = sender.sendAll(events);
+            List<RecordPosition> places = sender.sendAll(events);
             IntStream.range(0, places.size()).forEach(i -> sent.put(places.get(i), events.get(i)));
             unread.addAll(places);
         }

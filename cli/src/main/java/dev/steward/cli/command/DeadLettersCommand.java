@@ -5,10 +5,10 @@ import dev.steward.cli.change.Session;
 import dev.steward.cli.file.Item;
 import dev.steward.cli.file.UserFile;
 import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.kafka.Place;
-import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.view.Tables;
 import dev.steward.cli.view.Terminal;
+import dev.steward.client.RecordPosition;
+import dev.steward.client.TopicReader;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.Text;
@@ -39,12 +39,12 @@ import picocli.CommandLine.Spec;
             "  steward dead-letters replay 0:12 -f mended.json"
         })
 public final class DeadLettersCommand {
-    record Summary(String id, Instant time, Place origin, String cause) {}
+    record Summary(String id, Instant time, RecordPosition origin, String cause) {}
 
     record Details(
             String id,
             Instant time,
-            Place origin,
+            RecordPosition origin,
             String cause,
             String cuts,
             String key,
@@ -161,7 +161,7 @@ public final class DeadLettersCommand {
 
     private static DeadLetter find(String id, KafkaOptions kafka) {
         var found = new ArrayList<DeadLetter>();
-        try (Tail tail = Tail.open(kafka.connection(), Set.of(Topic.Kind.DEAD_LETTER))) {
+        try (TopicReader tail = TopicReader.open(kafka.connection(), Set.of(Topic.Kind.DEAD_LETTER))) {
             tail.catchUp(delivery -> Stream.of(new DeadLetter(delivery))
                     .filter(letter -> letter.id().equals(id))
                     .forEach(found::add));

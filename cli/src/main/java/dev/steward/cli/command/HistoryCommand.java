@@ -2,12 +2,12 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.change.Session;
 import dev.steward.cli.kafka.InvalidRecord;
-import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.state.History;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.Overtaking;
 import dev.steward.cli.state.World;
 import dev.steward.cli.view.Tables;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import java.time.Instant;
@@ -60,7 +60,7 @@ public final class HistoryCommand implements Runnable {
     @Override
     public void run() {
         try (Session session = kafka.open(Session.EVERYTHING);
-                Tail again = Tail.open(kafka.connection(), READ)) {
+                TopicReader again = TopicReader.open(kafka.connection(), READ)) {
             World world = session.world();
             String wanted = session.lookup().modelOrApplication(name).key();
             var moments = new ArrayList<Moment>();

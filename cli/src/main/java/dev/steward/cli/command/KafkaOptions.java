@@ -3,7 +3,7 @@ package dev.steward.cli.command;
 import dev.steward.cli.Stop;
 import dev.steward.cli.change.Session;
 import dev.steward.cli.file.UserFile;
-import dev.steward.cli.kafka.Connection;
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.Topic;
 import java.io.IOException;
 import java.io.StringReader;
@@ -50,7 +50,7 @@ final class KafkaOptions {
             description = "The topics' prefix. Default: STEWARD_TOPICS_PREFIX, or steward.")
     String prefix = Topic.DEFAULT_PREFIX;
 
-    Connection connection() {
+    KafkaConnection connection() {
         var settings = new HashMap<String, String>();
         if (config != null && !config.isBlank()) {
             var properties = new Properties();
@@ -68,7 +68,7 @@ final class KafkaOptions {
             throw new ParameterException(
                     spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
         }
-        return new Connection(settings, prefix, PATIENCE);
+        return new KafkaConnection(settings, prefix, PATIENCE);
     }
 
     /** It has read all that those topics hold. */

@@ -2,7 +2,7 @@ package dev.steward.cli.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.cli.kafka.EventSender;
+import dev.steward.client.EventSender;
 import dev.steward.events.MessageType;
 import dev.steward.events.Versions;
 import dev.steward.events.codec.Codec;

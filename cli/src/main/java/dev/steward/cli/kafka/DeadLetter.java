@@ -2,6 +2,8 @@ package dev.steward.cli.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.RecordPosition;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import java.nio.ByteBuffer;
@@ -11,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An event that a service has parked. Anyone may have written to that topic, so no header is taken for granted. */
-public record DeadLetter(Delivery delivery) {
+public record DeadLetter(ReceivedRecord delivery) {
     private static final String PARKING = "kafka_dlt-";
     private static final String TRUNCATED = "steward-truncated";
 
@@ -24,10 +26,10 @@ public record DeadLetter(Delivery delivery) {
         return text(header(PARKING + "exception-message"));
     }
 
-    public Place origin() {
+    public RecordPosition origin() {
         byte[] partition = header(PARKING + "original-partition");
         byte[] offset = header(PARKING + "original-offset");
-        return new Place(
+        return new RecordPosition(
                 text(header(PARKING + "original-topic")),
                 partition.length == Integer.BYTES ? ByteBuffer.wrap(partition).getInt() : -1,
                 offset.length == Long.BYTES ? ByteBuffer.wrap(offset).getLong() : -1);
@@ -66,7 +68,7 @@ public record DeadLetter(Delivery delivery) {
 
     /** The event, read as if from this topic. Throws {@link InvalidEventException} if it is not valid there. */
     public Message eventOn(Topic topic) {
-        return new Delivery(topic, delivery.record()).message();
+        return new ReceivedRecord(topic, delivery.record()).message();
     }
 
     private byte[] header(String name) {

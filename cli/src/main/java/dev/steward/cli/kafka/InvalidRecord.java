@@ -2,6 +2,8 @@ package dev.steward.cli.kafka;
 
 import static dev.steward.cli.kafka.DeadLetter.text;
 
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.RecordPosition;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
 import java.time.Instant;
@@ -18,9 +20,9 @@ import tools.jackson.databind.node.MissingNode;
  * @param subject the key of the subject that it seems to be about
  * @param type empty if it names none
  */
-public record InvalidRecord(Place place, Instant time, String subject, String type, String cause) {
+public record InvalidRecord(RecordPosition place, Instant time, String subject, String type, String cause) {
     /** Returns nothing if the record is valid. */
-    public static Optional<InvalidRecord> of(Delivery delivery) {
+    public static Optional<InvalidRecord> of(ReceivedRecord delivery) {
         try {
             delivery.message();
             return Optional.empty();
@@ -35,7 +37,7 @@ public record InvalidRecord(Place place, Instant time, String subject, String ty
         }
     }
 
-    private static String subject(Delivery delivery, JsonNode data) {
+    private static String subject(ReceivedRecord delivery, JsonNode data) {
         String model = data.path("modelUuid").asString("");
         String application =
                 data.path("name").asString(data.path("unit").asString("").replaceFirst("/.*", ""));
@@ -45,7 +47,7 @@ public record InvalidRecord(Place place, Instant time, String subject, String ty
         return key.toLowerCase(Locale.ROOT);
     }
 
-    private static JsonNode parse(Delivery delivery) {
+    private static JsonNode parse(ReceivedRecord delivery) {
         try {
             return JsonMapper.shared().readTree(text(delivery.record().value()));
         } catch (JacksonException _) {

@@ -2,9 +2,9 @@ package dev.steward.cli.state;
 
 import static java.util.Comparator.comparing;
 
-import dev.steward.events.EqualVersions;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.version.VersionTieBreak;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ final class HighestEvent {
     /** Puts the event that stands first. */
     private static int byPrecedence(Event one, Event other) {
         return one.version() == other.version()
-                ? Boolean.compare(EqualVersions.outranks(other, one), EqualVersions.outranks(one, other))
+                ? Boolean.compare(VersionTieBreak.outranks(other, one), VersionTieBreak.outranks(one, other))
                 : Long.compare(other.version(), one.version());
     }
 

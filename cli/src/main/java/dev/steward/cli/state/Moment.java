@@ -1,6 +1,6 @@
 package dev.steward.cli.state;
 
-import dev.steward.cli.kafka.Place;
+import dev.steward.client.RecordPosition;
 import dev.steward.events.Message;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param place null unless it was read from Kafka
  */
 public record Moment(
-        Instant time, Message message, @Nullable Place place) {
+        Instant time, Message message, @Nullable RecordPosition place) {
     public Moment(Instant time, Message message) {
         this(time, message, null);
     }

@@ -2,7 +2,6 @@ package dev.steward.cli.state;
 
 import static java.util.Comparator.comparingLong;
 
-import dev.steward.events.EqualVersions;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
@@ -11,6 +10,7 @@ import dev.steward.events.input.Event;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.version.VersionTieBreak;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,7 +33,7 @@ public record Overtaking(Event by, boolean wholly) {
     }
 
     private static boolean winsTie(Event other, Event event) {
-        return EqualVersions.outranks(other, event)
+        return VersionTieBreak.outranks(other, event)
                 || switch (other) {
                     case ApplicationRemoved _ -> !(event instanceof ApplicationRemoved);
                     case ApplicationScaled scaled ->

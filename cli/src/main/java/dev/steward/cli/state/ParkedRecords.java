@@ -1,7 +1,7 @@
 package dev.steward.cli.state;
 
 import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.kafka.Place;
+import dev.steward.client.RecordPosition;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** Knows which input records have become dead letters. */
 public final class ParkedRecords {
     /** A topic that is made anew uses its offsets again, so the time is part of a record's identity. */
-    private record Origin(@Nullable Place place, Instant time) {}
+    private record Origin(@Nullable RecordPosition place, Instant time) {}
 
     private final Map<Origin, String> letterIds = new HashMap<>();
 
     ParkedRecords() {}
 
     /** Returns the id of the dead letter that this record has become. */
-    public Optional<String> letterId(@Nullable Place place, Instant time) {
+    public Optional<String> letterId(@Nullable RecordPosition place, Instant time) {
         return Optional.ofNullable(letterIds.get(new Origin(place, time)));
     }
 

@@ -3,7 +3,7 @@ package dev.steward.cli.state;
 import static java.util.Comparator.comparing;
 
 import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.kafka.Delivery;
+import dev.steward.client.ReceivedRecord;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
@@ -41,7 +41,7 @@ public final class World {
     }
 
     /** Returns the record's message. One that is not valid is a service's to park, and is passed over. */
-    public Optional<Message> note(Delivery delivery) {
+    public Optional<Message> note(ReceivedRecord delivery) {
         if (delivery.topic() == Topic.DEAD_LETTERS) {
             keep(new DeadLetter(delivery));
             return Optional.empty();

@@ -1,10 +1,10 @@
 package dev.steward.cli.ui;
 
 import dev.steward.cli.change.Session;
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.Delivery;
-import dev.steward.cli.kafka.Tail;
 import dev.steward.cli.state.World;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
@@ -29,22 +29,22 @@ public final class LiveWorld {
             @Nullable String trouble,
             @Nullable Instant lostAt) {}
 
-    private final Connection connection;
+    private final KafkaConnection connection;
     private final World world = new World(TIMELINE);
     private volatile Link link = new Link(false, null, null);
     private @Nullable Instant answeredAt;
 
-    public LiveWorld(Connection connection) {
+    public LiveWorld(KafkaConnection connection) {
         this.connection = connection;
     }
 
     /** Runs until it is interrupted. */
     public void follow() throws InterruptedException {
-        Tail tail = null;
+        TopicReader tail = null;
         try {
             while (true) {
                 try {
-                    tail = tail == null ? Tail.open(connection, Session.EVERYTHING) : tail;
+                    tail = tail == null ? TopicReader.open(connection, Session.EVERYTHING) : tail;
                     round(tail);
                 } catch (InterruptException e) {
                     throw new InterruptedException();
@@ -70,7 +70,7 @@ public final class LiveWorld {
     }
 
     /** Catching up asks Kafka a question, which a poll does not. */
-    private void round(Tail tail) {
+    private void round(TopicReader tail) {
         tail.catchUp(this::note);
         answeredAt = Instant.now();
         link = new Link(true, null, null);
@@ -79,7 +79,7 @@ public final class LiveWorld {
         }
     }
 
-    private synchronized void note(Delivery delivery) {
+    private synchronized void note(ReceivedRecord delivery) {
         world.note(delivery);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.kafka.ReportLine;
 import dev.steward.cli.state.History;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.Shop;
 import dev.steward.cli.file.Item;
-import dev.steward.cli.kafka.Delivery;
+import dev.steward.client.ReceivedRecord;
 import dev.steward.events.Limits;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
@@ -54,8 +54,8 @@ class RequestVersionTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aParkedEventCountsForNothing(boolean letterIsReadFirst) {
-        Delivery event = shop.record(scaled(900, 5));
-        List<Delivery> records = List.of(event, shop.letter(event, "It could not be stored"));
+        ReceivedRecord event = shop.record(scaled(900, 5));
+        List<ReceivedRecord> records = List.of(event, shop.letter(event, "It could not be stored"));
         (letterIsReadFirst ? records.reversed() : records).forEach(shop.world::note);
 
         assertThat(requests.scale(shop.db(), 5).events()).containsExactly(scaled(2, 5));
@@ -63,7 +63,7 @@ class RequestVersionTest {
 
     @Test
     void ofTwoEventsWithOneVersionTheOneThatWasNotParkedStands() {
-        Delivery first = shop.record(scaled(2, 5));
+        ReceivedRecord first = shop.record(scaled(2, 5));
         shop.world.note(first);
         shop.sees(scaled(2, 7));
         assertThat(shop.db().hasRivalOf(scaled(2, 7))).isTrue();

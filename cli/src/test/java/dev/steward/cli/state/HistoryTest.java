@@ -8,9 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.Shop;
-import dev.steward.cli.kafka.Delivery;
 import dev.steward.cli.kafka.InvalidRecord;
 import dev.steward.cli.view.Tables;
+import dev.steward.client.ReceivedRecord;
 import dev.steward.events.Limits;
 import dev.steward.events.Topic;
 import java.time.Duration;
@@ -60,7 +60,7 @@ class HistoryTest {
 
     @Test
     void aParkedEventIsMarkedAndOvertakesNothing() {
-        Delivery parked = shop.record(scaled(9, 9));
+        ReceivedRecord parked = shop.record(scaled(9, 9));
         shop.world.note(parked);
         shop.world.note(shop.letter(parked, "It could not be stored"));
         shop.sees(scaled(2, 2));
@@ -71,7 +71,7 @@ class HistoryTest {
 
     @Test
     void aRecordThatIsNotValidIsListedUnderItsSubject() {
-        Delivery record = shop.record(scaled(Limits.VERSION, 9));
+        ReceivedRecord record = shop.record(scaled(Limits.VERSION, 9));
         shop.world.note(shop.letter(record, ""));
         InvalidRecord invalid = InvalidRecord.of(record).orElseThrow();
 

@@ -1,10 +1,10 @@
 package dev.steward.events.internal;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.value.ModelUuid;
 
 /** All that one service has to tell the others about one model. */
-public sealed interface PeerState extends Statement permits ModelLife, ModelLock, ModelWorkloads {
+public sealed interface PeerState extends StateMessage permits ModelLife, ModelLock, ModelWorkloads {
     ModelUuid modelUuid();
 
     @Override

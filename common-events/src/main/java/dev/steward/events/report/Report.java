@@ -1,13 +1,13 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The whole current state of one subject, published when that changes.
  */
-public sealed interface Report extends Statement
+public sealed interface Report extends StateMessage
         permits ModelStatus, ApplicationStatus, MigrationReported, MigrationStatus, ExternalControllerStatus {
     /** From lane to version: the input that this state reflects. */
     Map<String, Long> observed();

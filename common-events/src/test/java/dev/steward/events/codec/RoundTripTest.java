@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.Story;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.spec.Specification;
@@ -87,7 +87,7 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource(names = ".*_(STATUS|REPORTED|LIFE|LOCK|WORKLOADS)", mode = EnumSource.Mode.MATCH_ALL)
     void aNewSequenceChangesNothingElse(MessageType type) {
-        var statement = (Statement) Story.envelope(type).data();
+        var statement = (StateMessage) Story.envelope(type).data();
 
         assertThat(statement.withSequence(7).sequence()).isEqualTo(7);
         assertThat(statement.withSequence(7).withSequence(statement.sequence())).isEqualTo(statement);

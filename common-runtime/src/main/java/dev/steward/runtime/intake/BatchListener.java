@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.Fatal;
+import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.MemoryAllowance;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,8 +56,8 @@ class BatchListener
 
     private final TransactionTemplate transactions;
     private final Offsets offsets;
-    private final Admission admission;
-    private final Topics topics;
+    private final RecordDispatcher admission;
+    private final TopicAdmin topics;
     private final Set<Topic> reads;
     private final RuntimeProperties.Backoff backoff;
 
@@ -69,9 +69,9 @@ class BatchListener
     BatchListener(
             TransactionTemplate transactions,
             Offsets offsets,
-            Admission admission,
-            Topics topics,
-            Inbox inbox,
+            RecordDispatcher admission,
+            TopicAdmin topics,
+            EventHandler inbox,
             RuntimeProperties properties) {
         this.transactions = transactions;
         this.offsets = offsets;
@@ -114,7 +114,7 @@ class BatchListener
             copyOffsetsToKafka(records, consumer);
             failures = 0;
         } catch (ExecutionException | InterruptedException | RuntimeException e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             Duration pause = backoff.after(++failures);
             log.warn(
                     "Intake waits {} ms: {}",
@@ -124,7 +124,7 @@ class BatchListener
             records.forEach(record -> readingFrom.remove(partitionOf(record)));
             requireNonNull(acknowledgment).nack(0, pause);
         } catch (Error e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             throw e;
         }
     }
@@ -143,7 +143,7 @@ class BatchListener
                         part.size() == 1 ? MemoryAllowance.ANY : MemoryAllowance.upTo(PART_ROW_BYTES);
                 allowance.run(() -> moved.addAll(store(part, consumer, admission::admit)));
             } catch (RuntimeException e) {
-                Fatal.endIfSo(e);
+                FatalErrors.endIfSo(e);
                 if (Faults.isOutage(e) || part.isEmpty()) {
                     throw e;
                 }

@@ -8,7 +8,7 @@ import dev.steward.events.Topic;
 import dev.steward.events.codec.SecretRedaction;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,7 +45,7 @@ class DeadLetters {
     private final String topic;
     private final String group;
 
-    DeadLetters(Outbox outbox, ApplicationEventPublisher events, Topics topics, RuntimeProperties properties) {
+    DeadLetters(Outbox outbox, ApplicationEventPublisher events, TopicAdmin topics, RuntimeProperties properties) {
         this.outbox = outbox;
         this.events = events;
         this.topic = topics.name(Topic.DEAD_LETTERS);

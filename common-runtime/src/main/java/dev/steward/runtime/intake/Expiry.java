@@ -1,7 +1,7 @@
 package dev.steward.runtime.intake;
 
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
@@ -20,19 +20,19 @@ public class Expiry {
 
     private final TransactionTemplate transactions;
     private final Offsets offsets;
-    private final Inbox inbox;
+    private final EventHandler inbox;
     private final WorkQueue queue;
     private final Clock clock;
     private final Duration retention;
-    private final Loop loop;
+    private final WorkerLoop loop;
 
     Expiry(
             TransactionTemplate transactions,
             Offsets offsets,
-            Inbox inbox,
+            EventHandler inbox,
             WorkQueue queue,
             Clock clock,
-            Workers workers,
+            WorkerRegistry workers,
             RuntimeProperties properties) {
         this.transactions = transactions;
         this.offsets = offsets;

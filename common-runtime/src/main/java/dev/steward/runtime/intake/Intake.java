@@ -1,11 +1,11 @@
 package dev.steward.runtime.intake;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.Loop;
 import dev.steward.runtime.loop.Worker;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -29,10 +29,10 @@ public class Intake {
     private final ConsumerFactory<?, ?> kafka;
     private final ObjectProvider<BatchListener> listeners;
     private final Offsets offsets;
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final Set<Topic> reads;
     private final RuntimeProperties properties;
-    private final Loop watch;
+    private final WorkerLoop watch;
     private final Worker listener;
     private volatile Map<String, TopicDescription> described = Map.of();
     private volatile @Nullable Subscription subscription;
@@ -43,9 +43,9 @@ public class Intake {
             ConsumerFactory<?, ?> kafka,
             ObjectProvider<BatchListener> listeners,
             Offsets offsets,
-            Topics topics,
-            Inbox inbox,
-            Workers workers,
+            TopicAdmin topics,
+            EventHandler inbox,
+            WorkerRegistry workers,
             RuntimeProperties properties) {
         this.kafka = kafka;
         this.listeners = listeners;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.steward.client.KafkaRecords;
 import dev.steward.events.MessageType;
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
-import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import dev.steward.runtime.trace.Traces;
 import java.time.Clock;
 import java.time.Instant;
@@ -36,10 +36,10 @@ public class Outbox {
     public static final class Draft {
         private final OutboxTable.Stream stream;
         private final String content;
-        private final Statement statement;
+        private final StateMessage statement;
         private final @Nullable String traceparent;
 
-        private Draft(OutboxTable.Stream stream, String content, Statement statement, @Nullable String traceparent) {
+        private Draft(OutboxTable.Stream stream, String content, StateMessage statement, @Nullable String traceparent) {
             this.stream = stream;
             this.content = content;
             this.statement = statement;
@@ -48,7 +48,7 @@ public class Outbox {
     }
 
     private final OutboxTable table;
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final ApplicationEventPublisher events;
     private final Traces traces;
     private final Clock clock;
@@ -56,7 +56,7 @@ public class Outbox {
 
     Outbox(
             OutboxTable table,
-            Topics topics,
+            TopicAdmin topics,
             ApplicationEventPublisher events,
             Traces traces,
             Clock clock,
@@ -70,7 +70,7 @@ public class Outbox {
     }
 
     /** Call it on the thread of the run, whose trace the statement continues. */
-    public Draft draft(Statement statement) {
+    public Draft draft(StateMessage statement) {
         return new Draft(
                 new OutboxTable.Stream(topics.name(MessageType.of(statement).topic()), statement.key()),
                 Json.write(statement.withSequence(0)),
@@ -120,13 +120,7 @@ public class Outbox {
     private ProducerRecord<byte[], byte[]> record(Draft draft, long sequence, Instant now) {
         var envelope = new Envelope(
                 UUID.randomUUID().toString(), source, now, draft.statement.withSequence(sequence), draft.traceparent);
-        var record =
-                new ProducerRecord<>(draft.stream.topic(), draft.stream.key().getBytes(UTF_8), Codec.encode(envelope));
-        record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
-        if (draft.traceparent != null) {
-            record.headers().add(Traces.HEADER, draft.traceparent.getBytes(UTF_8));
-        }
-        return record;
+        return KafkaRecords.encode(draft.stream.topic(), envelope);
     }
 
     private void queue(List<Map.Entry<String, ProducerRecord<byte[], byte[]>>> records) {

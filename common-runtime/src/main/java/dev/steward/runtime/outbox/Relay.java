@@ -1,8 +1,8 @@
 package dev.steward.runtime.outbox;
 
-import dev.steward.runtime.loop.Leadership;
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.LeaderElection;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
 import java.util.List;
@@ -29,20 +29,20 @@ public class Relay {
     private final OutboxTable table;
     private final ProducerFactory<?, ?> kafka;
     private final RuntimeProperties properties;
-    private final Leadership leadership;
-    private final Loop loop;
+    private final LeaderElection leadership;
+    private final WorkerLoop loop;
     private volatile @Nullable FencedProducer producer;
 
     Relay(
             OutboxTable table,
             JdbcClient jdbc,
             ProducerFactory<?, ?> kafka,
-            Workers workers,
+            WorkerRegistry workers,
             RuntimeProperties properties) {
         this.table = table;
         this.kafka = kafka;
         this.properties = properties;
-        this.leadership = new Leadership(jdbc, OutboxTable.RELAY_ROLE, properties.lease());
+        this.leadership = new LeaderElection(jdbc, OutboxTable.RELAY_ROLE, properties.lease());
         this.loop = workers.loop("outbox-relay", this::relay);
     }
 

@@ -3,8 +3,8 @@ package dev.steward.runtime.outbox;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.intake.Inbox;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.intake.EventHandler;
+import dev.steward.runtime.topics.TopicAdmin;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
@@ -27,17 +27,17 @@ public class Republisher {
     private static final Logger log = LoggerFactory.getLogger(Republisher.class);
 
     private final OutboxTable table;
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final WorkQueue queue;
     private final TransactionTemplate transactions;
     private final Set<Topic> own = EnumSet.noneOf(Topic.class);
 
     Republisher(
             OutboxTable table,
-            Topics topics,
+            TopicAdmin topics,
             WorkQueue queue,
             TransactionTemplate transactions,
-            Inbox inbox,
+            EventHandler inbox,
             Reconciler reconciler) {
         this.table = table;
         this.topics = topics;

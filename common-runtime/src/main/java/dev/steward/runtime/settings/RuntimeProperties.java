@@ -26,10 +26,10 @@ import org.springframework.validation.annotation.Validated;
 @Validated
 @ConfigurationProperties("steward")
 public record RuntimeProperties(
-        @NotNull Service service,
+        @NotNull ServiceName service,
 
         @DefaultValue({"provisioner", "undertaker", "migration-minion", "controller-updater"}) @NotEmpty
-        Set<Service> peers,
+        Set<ServiceName> peers,
 
         @DefaultValue("10s") @DurationMin(millis = 500) Duration lease,
         @DefaultValue("250ms") @DurationMin(millis = 10) Duration pollInterval,
@@ -70,7 +70,7 @@ public record RuntimeProperties(
         }
     }
 
-    public boolean isDeployed(Service peer) {
+    public boolean isDeployed(ServiceName peer) {
         return peers.contains(peer);
     }
 

@@ -18,17 +18,17 @@ public abstract class AgingEntity<W extends Record, P extends Record> extends St
     }
 
     @Override
-    public boolean want(UnaryOperator<W> change) {
-        boolean changed = super.want(change);
+    public boolean updateWanted(UnaryOperator<W> change) {
+        boolean changed = super.updateWanted(change);
         if (changed) {
             touched = Instant.now();
         }
         return changed;
     }
 
-    /** As {@link #want}. Whatever stays is looked at again after another retention. */
+    /** As {@link #updateWanted}. Whatever stays is looked at again after another retention. */
     public boolean expire(UnaryOperator<W> change) {
         touched = Instant.now();
-        return super.want(change);
+        return super.updateWanted(change);
     }
 }

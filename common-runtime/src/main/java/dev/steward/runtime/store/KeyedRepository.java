@@ -5,16 +5,24 @@ import static java.util.stream.Collectors.toSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.NoRepositoryBean;
+import org.springframework.data.repository.Repository;
 
 /** A repository that an inbox can use a batch at a time. */
 @NoRepositoryBean
-public interface KeyedRepository<E extends KeyedEntity> extends JpaRepository<E, String> {
+public interface KeyedRepository<E extends KeyedEntity> extends Repository<E, String> {
+    Optional<E> findById(String id);
+
+    /** Returns a row that is known to exist, to be changed in the current transaction. */
+    E getReferenceById(String id);
+
+    <S extends E> S save(S row);
+
     /** The rows by id, from one query. Those that were missing are new, and are stored once they are saved. */
     default Map<String, E> findOrCreate(Stream<String> ids, Function<String, E> create) {
         Set<String> wanted = ids.collect(toSet());

@@ -46,7 +46,7 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
     }
 
     /** Returns whether that changed anything. */
-    public boolean want(UnaryOperator<W> change) {
+    public boolean updateWanted(UnaryOperator<W> change) {
         W before = wanted();
         W after = change.apply(before);
         if (after.equals(before)) {
@@ -57,7 +57,7 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
         return true;
     }
 
-    public void advance(P next) {
+    public void setProgress(P next) {
         progress = Json.write(next);
     }
 

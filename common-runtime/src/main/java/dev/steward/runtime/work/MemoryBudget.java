@@ -9,7 +9,7 @@ import java.util.Map;
  */
 final class MemoryBudget {
     private final long total;
-    private final Map<Claim, Long> byRun = new HashMap<>();
+    private final Map<Lease, Long> byRun = new HashMap<>();
     private final Map<String, Long> bySubject = new HashMap<>();
     private long taken;
 
@@ -18,7 +18,7 @@ final class MemoryBudget {
     }
 
     /** No run counts as more than a third, so each fits at some time, and no subject gets more than half. */
-    synchronized boolean tryTake(Claim run, long bytes) {
+    synchronized boolean tryTake(Lease run, long bytes) {
         String subject = run.key().subject();
         long held = byRun.getOrDefault(run, 0L);
         long more = Math.min(bytes, total / 3 - held);
@@ -32,7 +32,7 @@ final class MemoryBudget {
         return true;
     }
 
-    synchronized void release(Claim run) {
+    synchronized void release(Lease run) {
         Long held = byRun.remove(run);
         if (held != null) {
             taken -= held;

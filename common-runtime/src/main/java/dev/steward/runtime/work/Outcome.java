@@ -1,6 +1,6 @@
 package dev.steward.runtime.work;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Set;
  * @param statements the whole current state of their keys; only those that changed are published
  * @param wakes other keys that must run because of this
  */
-public record Outcome(Runnable store, List<Statement> statements, Set<WorkKey> wakes, Next next) {
+public record Outcome(Runnable store, List<StateMessage> statements, Set<WorkKey> wakes, Next next) {
 
     /** When the key runs again, unless it is woken sooner. */
     public sealed interface Next {}
@@ -47,7 +47,7 @@ public record Outcome(Runnable store, List<Statement> statements, Set<WorkKey> w
         return new Outcome(store, statements, wakes, next);
     }
 
-    public Outcome publishing(List<? extends Statement> statements) {
+    public Outcome publishing(List<? extends StateMessage> statements) {
         return new Outcome(store, List.copyOf(statements), wakes, next);
     }
 

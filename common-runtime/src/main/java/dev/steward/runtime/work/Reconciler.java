@@ -13,5 +13,5 @@ public interface Reconciler {
      * store nothing itself, and be safe to abandon at any point and to repeat. It is interrupted when an urgent event
      * arrives, the lease is lost or the service stops. An exception counts as a failure and is retried with backoff.
      */
-    Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException;
+    Outcome reconcile(ReconcileContext context) throws InterruptedException;
 }

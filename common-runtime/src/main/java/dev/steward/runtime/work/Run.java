@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One claim being worked on by this replica. */
-final class Run implements Lease {
+final class Run implements ReconcileContext {
     /** Why a run was interrupted. */
     enum Stop {
         SUPERSEDED,
@@ -13,7 +13,8 @@ final class Run implements Lease {
         SHUTDOWN
     }
 
-    private final Claim claim;
+    private final Lease claim;
+    private final WorkQueue queue;
     private final long leaseNanos;
     private final long claimedAt;
     private volatile long renewedAt;
@@ -21,19 +22,30 @@ final class Run implements Lease {
     private @Nullable Stop stop;
 
     /** Times are {@link System#nanoTime} from before the statement, so the lease ends here before it does there. */
-    Run(Claim claim, Duration lease, long claimedAt) {
+    Run(Lease claim, Duration lease, long claimedAt, WorkQueue queue) {
+        this.queue = queue;
         this.claim = claim;
         this.leaseNanos = lease.toNanos();
         this.claimedAt = claimedAt;
         this.renewedAt = claimedAt;
     }
 
-    Claim claim() {
+    Lease claim() {
         return claim;
     }
 
     @Override
-    public void require() {
+    public WorkKey key() {
+        return claim.key();
+    }
+
+    @Override
+    public void awaitEarlierRuns() throws InterruptedException {
+        queue.awaitEarlierRuns(key());
+    }
+
+    @Override
+    public void requireLease() {
         if (hasExpired()) {
             throw new LeaseLostException(claim.key());
         }
@@ -64,7 +76,7 @@ final class Run implements Lease {
             reconciling = Thread.currentThread();
         }
         try {
-            return reconciler.reconcile(claim.key(), this);
+            return reconciler.reconcile(this);
         } finally {
             synchronized (this) {
                 reconciling = null;

@@ -2,9 +2,9 @@ package dev.steward.runtime.work;
 
 import dev.steward.events.Limits;
 import dev.steward.events.Text;
-import dev.steward.runtime.loop.Fatal;
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.MemoryAllowance;
 import dev.steward.runtime.trace.Traces;
@@ -31,13 +31,14 @@ public class Runners {
     private static final int SPARE_CARRIERS = 32;
 
     private final WorkTable table;
+    private final WorkQueue queue;
     private final Reconciler reconciler;
-    private final Completion completion;
+    private final OutcomeCommitter completion;
     private final Traces traces;
     private final RunTimes times;
     private final RuntimeProperties properties;
-    private final Loop loop;
-    private final Loop deadlines;
+    private final WorkerLoop loop;
+    private final WorkerLoop deadlines;
     private final ActiveRuns runs;
     private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
     private volatile boolean stopping;
@@ -47,13 +48,15 @@ public class Runners {
 
     Runners(
             WorkTable table,
+            WorkQueue queue,
             Reconciler reconciler,
-            Completion completion,
-            Workers workers,
+            OutcomeCommitter completion,
+            WorkerRegistry workers,
             Traces traces,
             MeterRegistry meters,
             RuntimeProperties properties) {
         this.table = table;
+        this.queue = queue;
         this.reconciler = reconciler;
         this.completion = completion;
         this.traces = traces;
@@ -106,13 +109,13 @@ public class Runners {
             long now = System.nanoTime();
             int asked = Math.min(
                     limits.runners() - running.size(), manySubjects ? limits.runners() : limits.runnersPerSubject());
-            List<Claim> claims = table.claim(asked, running);
+            List<Lease> claims = table.claim(asked, running);
             if (claims.isEmpty()) {
                 break;
             }
             manySubjects = 2 * claims.size() >= asked;
-            for (Claim claim : claims) {
-                var run = new Run(claim, properties.lease(), now);
+            for (Lease claim : claims) {
+                var run = new Run(claim, properties.lease(), now, queue);
                 var allowance = new MemoryAllowance(bytes -> memory.tryTake(claim, bytes));
                 runs.start(
                         run,
@@ -128,19 +131,19 @@ public class Runners {
         WorkKey key = run.claim().key();
         long began = System.nanoTime();
         Outcome.Next committed = null;
-        var context = new KeyContext(properties.service(), key);
+        var context = new KeyLogContext(properties.service(), key);
         try {
             committed = commit(run.claim(), outcomeOf(run));
         } catch (LeaseLostException e) {
             log.warn("{}; its run is discarded", e.getMessage());
         } catch (RuntimeException e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             log.warn(
                     "{} runs again when its lease ends: {}",
                     key,
                     NestedExceptionUtils.getMostSpecificCause(e).toString());
         } catch (Error e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             throw e;
         } finally {
             memory.release(run.claim());
@@ -151,7 +154,7 @@ public class Runners {
         }
     }
 
-    private Outcome.Next commit(Claim claim, Outcome outcome) {
+    private Outcome.Next commit(Lease claim, Outcome outcome) {
         if (outcome.next() instanceof Outcome.Failed(String cause, var _)) {
             log.warn(
                     "{} failed and will be tried again: {}", claim.key(), Text.printable(cause, Limits.MESSAGE_LENGTH));
@@ -180,7 +183,7 @@ public class Runners {
             // The key waits in the queue, where it holds no runner.
             return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
         } catch (InterruptedException | RuntimeException e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             if (run.stop() != null) {
                 return interrupted(run);
             }

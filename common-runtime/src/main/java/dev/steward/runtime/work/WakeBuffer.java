@@ -1,7 +1,7 @@
 package dev.steward.runtime.work;
 
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -19,9 +19,9 @@ public class WakeBuffer {
 
     private final Set<WorkKey> pending = ConcurrentHashMap.newKeySet();
     private final WorkQueue queue;
-    private final Loop loop;
+    private final WorkerLoop loop;
 
-    WakeBuffer(WorkQueue queue, Workers workers) {
+    WakeBuffer(WorkQueue queue, WorkerRegistry workers) {
         this.queue = queue;
         this.loop = workers.loop("wake-buffer", this::flush);
     }

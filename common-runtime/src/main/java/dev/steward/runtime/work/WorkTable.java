@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 @Component
 class WorkTable {
     /** When a claim's key runs again. The error is empty unless the run failed. */
-    record Due(Claim claim, Duration delay, int failures, String error) {}
+    record Due(Lease claim, Duration delay, int failures, String error) {}
 
     private final JdbcClient jdbc;
     private final long leaseMillis;
@@ -70,7 +70,7 @@ class WorkTable {
      * Takes the keys that have been due longest, as far as their subjects' shares allow beside the keys that run here.
      * A subject's own key needs no share: it is what tells the others to stop.
      */
-    List<Claim> claim(int limit, List<WorkKey> running) {
+    List<Lease> claim(int limit, List<WorkKey> running) {
         return jdbc.sql("""
                 WITH running AS (SELECT subject, count(*) AS runs FROM unnest(:running::text[]) AS subject GROUP BY 1),
                 due AS MATERIALIZED (
@@ -93,7 +93,7 @@ class WorkTable {
                 .param("holder", replica)
                 .param("limit", limit)
                 .param("lease", leaseMillis)
-                .query((row, _) -> new Claim(
+                .query((row, _) -> new Lease(
                         new WorkKey(row.getString("subject"), row.getString("item")),
                         row.getLong("token"),
                         row.getLong("wakes"),
@@ -125,15 +125,15 @@ class WorkTable {
      * Locks the rows of the claims whose leases have not ended, and returns their wake counters. Ordering by an expression keeps
      * PostgreSQL from walking the whole primary key.
      */
-    Map<Claim, Long> fence(List<Claim> claims) {
-        Map<Long, Claim> byToken = claims.stream().collect(toMap(Claim::token, claim -> claim));
-        var wakes = new HashMap<Claim, Long>();
+    Map<Lease, Long> fence(List<Lease> claims) {
+        Map<Long, Lease> byToken = claims.stream().collect(toMap(Lease::token, claim -> claim));
+        var wakes = new HashMap<Lease, Long>();
         jdbc.sql("""
                         SELECT token, subject, item, wakes FROM work
                         WHERE token = ANY (?::bigint[]) AND lease_until > clock_timestamp()
                         ORDER BY subject || '', item FOR UPDATE
                         """).param(tokens(claims.stream())).query(row -> {
-            Claim claim = requireNonNull(byToken.get(row.getLong("token")));
+            Lease claim = requireNonNull(byToken.get(row.getLong("token")));
             // A restored database gives out old tokens again.
             if (claim.key().equals(new WorkKey(row.getString("subject"), row.getString("item")))) {
                 wakes.put(claim, row.getLong("wakes"));
@@ -159,7 +159,7 @@ class WorkTable {
                 .update();
     }
 
-    void remove(List<Claim> claims) {
+    void remove(List<Lease> claims) {
         if (!claims.isEmpty()) {
             jdbc.sql("DELETE FROM work WHERE token = ANY (?::bigint[])")
                     .param(tokens(claims.stream()))
@@ -194,7 +194,7 @@ class WorkTable {
         return tokens;
     }
 
-    private static long[] tokens(Stream<Claim> claims) {
-        return claims.mapToLong(Claim::token).toArray();
+    private static long[] tokens(Stream<Lease> claims) {
+        return claims.mapToLong(Lease::token).toArray();
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.runtime.intake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.rig.Installation;
 import dev.steward.runtime.rig.Wire;
 import dev.steward.runtime.scaler.Messages;
@@ -40,7 +40,7 @@ class RevokedAccessTest {
         broker.brokerListProperty("steward.test.authorizing-broker");
         broker.afterPropertiesSet();
         try (var steward = new Installation(broker.getBrokersAsString())) {
-            Workers workers = steward.start("a").bean(Workers.class);
+            WorkerRegistry workers = steward.start("a").bean(WorkerRegistry.class);
             var topic = new ResourcePattern(
                     ResourceType.TOPIC, steward.wire().name(Topic.APPLICATIONS), PatternType.LITERAL);
             var denial = new AclBinding(

@@ -1,8 +1,8 @@
 package dev.steward.runtime.scaler;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.util.List;
@@ -27,13 +27,14 @@ class ScaleReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        WorkKey key = context.key();
         Optional<ScaleEntity> row = scales.findById(key.toString());
         int scale = row.map(found -> found.wanted).orElse(0);
         Outcome usual = row.map(found -> Outcome.done()
                         .storing(() -> scales.findById(key.toString()).orElseThrow().reached = scale)
                         .publishing(List.of(Messages.status(key, found.version, scale))))
                 .orElseGet(Outcome::done);
-        return script.run(key, replica, scale, lease, usual);
+        return script.run(key, replica, scale, context, usual);
     }
 }

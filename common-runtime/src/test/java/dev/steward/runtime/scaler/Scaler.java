@@ -11,7 +11,7 @@ import org.springframework.context.annotation.Import;
 
 /** The smallest service: it stores each application's scale, and reports it. */
 @EnableAutoConfiguration
-@Import({RuntimeConfiguration.class, ScaleInbox.class, ScaleReconciler.class})
+@Import({RuntimeConfiguration.class, ScaleEventHandler.class, ScaleReconciler.class})
 public class Scaler {
     // Keys that misbehave where the service runs as a process.
     public static final WorkKey HANGS = new WorkKey("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10", "hangs");

@@ -1,8 +1,8 @@
 package dev.steward.runtime.scaler;
 
 import dev.steward.events.input.ApplicationScaled;
-import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ public final class Script {
      * @param number counts the key's runs from 1
      * @param usual the outcome that stores and reports the scale
      */
-    public record Call(int number, String replica, int scale, Lease lease, Outcome usual, Instant began) {}
+    public record Call(int number, String replica, int scale, ReconcileContext lease, Outcome usual, Instant began) {}
 
     /** Stands in for a reconciler's work on an outside system. */
     public interface Behaviour {
@@ -59,7 +59,8 @@ public final class Script {
         inboxSteps.getOrDefault(key, _ -> {}).accept(event);
     }
 
-    Outcome run(WorkKey key, String replica, int scale, Lease lease, Outcome usual) throws InterruptedException {
+    Outcome run(WorkKey key, String replica, int scale, ReconcileContext lease, Outcome usual)
+            throws InterruptedException {
         Call call;
         synchronized (this) {
             List<Call> made = calls.computeIfAbsent(key, _ -> new ArrayList<>());

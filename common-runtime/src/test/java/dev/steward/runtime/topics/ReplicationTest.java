@@ -31,7 +31,7 @@ class ReplicationTest {
             RuntimeProperties defaults = new Binder(
                             new MapConfigurationPropertySource(Map.of("steward.service", "undertaker")))
                     .bindOrCreate("steward", RuntimeProperties.class);
-            new Topics(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
+            new TopicAdmin(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
 
             var topic = new ConfigResource(ConfigResource.Type.TOPIC, "steward.models");
             Patience.briefly().ignoreExceptions().untilAsserted(() -> {

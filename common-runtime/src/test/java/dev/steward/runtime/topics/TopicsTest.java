@@ -27,7 +27,7 @@ class TopicsTest {
     @BeforeAll
     static void anOperatorHasMadeOneTopicBeforeTheServiceStarts() throws Exception {
         WIRE.create(Topic.MODELS, Map.of("retention.ms", "1000000"));
-        STEWARD.start("a", "steward.topics.partitions=2").bean(Topics.class).create(Set.of(Topic.LOCK));
+        STEWARD.start("a", "steward.topics.partitions=2").bean(TopicAdmin.class).create(Set.of(Topic.LOCK));
     }
 
     @ParameterizedTest

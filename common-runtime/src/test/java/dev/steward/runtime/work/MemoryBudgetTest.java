@@ -50,7 +50,7 @@ class MemoryBudgetTest {
         assertThat(budget.tryTake(run("a", "large"), 50)).isTrue();
     }
 
-    private static Claim run(String subject, String item) {
-        return new Claim(new WorkKey(subject, item), 1, 0, 0, null);
+    private static Lease run(String subject, String item) {
+        return new Lease(new WorkKey(subject, item), 1, 0, 0, null);
     }
 }

@@ -49,13 +49,13 @@ class TakeOverTest {
         });
         wire.scale(key, 1, 3);
         Script.Call stalled = script.awaitCall(key, 1);
-        stalled.lease().require();
+        stalled.lease().requireLease();
 
         steward.replicaOf(stalled).link().freeze();
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        assertThatThrownBy(stalled.lease()::require).isInstanceOf(LeaseLostException.class);
+        assertThatThrownBy(stalled.lease()::requireLease).isInstanceOf(LeaseLostException.class);
         try (var warnings = new Warnings()) {
             steward.replicaOf(stalled).link().restore();
             gate.open();

@@ -5,7 +5,7 @@ import dev.steward.events.input.ExternalControllerEvent;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.value.ControllerUuid;
-import dev.steward.runtime.lane.Lanes;
+import dev.steward.events.version.VersionRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,19 +18,20 @@ public record Peer(
 
     public Peer with(ExternalControllerEvent event) {
         Peer both = switch (event) {
-            case ExternalControllerAdded next -> new Peer(Lanes.highest(added, next), removed);
-            case ExternalControllerRemoved next -> new Peer(added, Lanes.highest(removed, next));
+            case ExternalControllerAdded next -> new Peer(VersionRules.highest(added, next), removed);
+            case ExternalControllerRemoved next -> new Peer(added, VersionRules.highest(removed, next));
         };
         return new Peer(both.standing().orElse(null), both.removed);
     }
 
     /** The details to watch by, unless the controller is removed. */
     public Optional<ExternalControllerAdded> standing() {
-        return Optional.ofNullable(added).filter(event -> event.version() > Lanes.version(removed));
+        return Optional.ofNullable(added).filter(event -> event.version() > VersionRules.version(removed));
     }
 
     public ExternalControllerStatus report(ControllerUuid uuid, Contact stored) {
-        Map<String, Long> observed = Map.of("controller", Math.max(Lanes.version(added), Lanes.version(removed)));
+        Map<String, Long> observed =
+                Map.of("controller", Math.max(VersionRules.version(added), VersionRules.version(removed)));
         return standing()
                 .map(event -> {
                     Contact contact = stored.under(event);

@@ -23,8 +23,8 @@ public class ControllerEntity extends StateEntity<Peer, Contact> {
     }
 
     @Override
-    public boolean want(UnaryOperator<Peer> change) {
-        boolean changed = super.want(change);
+    public boolean updateWanted(UnaryOperator<Peer> change) {
+        boolean changed = super.updateWanted(change);
         watched = wanted().standing().map(ExternalControllerAdded::version).orElse(0L);
         return changed;
     }

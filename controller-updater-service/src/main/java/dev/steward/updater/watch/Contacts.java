@@ -2,7 +2,7 @@ package dev.steward.updater.watch;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.ControllerUuid;
-import dev.steward.runtime.loop.Leadership;
+import dev.steward.runtime.loop.LeaderElection;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.runtime.work.WorkQueue;
@@ -27,7 +27,7 @@ class Contacts {
     private final TransactionTemplate transactions;
     private final WorkQueue queue;
     private final JdbcClient jdbc;
-    private final Leadership leadership;
+    private final LeaderElection leadership;
 
     Contacts(
             ControllerRepository controllers,
@@ -39,7 +39,7 @@ class Contacts {
         this.transactions = transactions;
         this.queue = queue;
         this.jdbc = jdbc;
-        this.leadership = new Leadership(jdbc, "watcher", properties.lease());
+        this.leadership = new LeaderElection(jdbc, "watcher", properties.lease());
     }
 
     /** What this replica is to watch: everything if it holds the role, which this renews, and otherwise nothing. */

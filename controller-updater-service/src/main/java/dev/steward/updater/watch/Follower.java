@@ -5,9 +5,9 @@ import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
 import dev.steward.juju.ControllerWatch;
 import dev.steward.juju.JujuException;
-import dev.steward.runtime.loop.Fatal;
-import dev.steward.runtime.settings.Service;
-import dev.steward.runtime.work.KeyContext;
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.work.KeyLogContext;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.updater.model.Contact;
 import dev.steward.updater.store.ControllerEntity;
@@ -59,7 +59,7 @@ final class Follower {
     }
 
     private void run() {
-        var context = new KeyContext(Service.CONTROLLER_UPDATER, new WorkKey(watched.id(), ""));
+        var context = new KeyLogContext(ServiceName.CONTROLLER_UPDATER, new WorkKey(watched.id(), ""));
         try {
             ControllerEntity row = contacts.read(watched);
             ExternalControllerAdded event = row.wanted()
@@ -76,7 +76,7 @@ final class Follower {
         } catch (InterruptedException _) {
             broken = true;
         } catch (RuntimeException | Error e) {
-            Fatal.endIfSo(e);
+            FatalErrors.endIfSo(e);
             if (!stopped) {
                 log.warn("The watch starts again: {}", e.toString());
             }

@@ -1,9 +1,9 @@
 package dev.steward.updater.watch;
 
 import dev.steward.runtime.IntakeCaughtUp;
-import dev.steward.runtime.insight.Breakers;
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.observability.BreakerMetrics;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
 import java.util.Map;
@@ -19,11 +19,16 @@ class Watches implements SmartLifecycle {
     private final Contacts contacts;
     private final Dialling dialling;
     private final RuntimeProperties properties;
-    private final Loop loop;
+    private final WorkerLoop loop;
     private final Map<Watched, Follower> followers = new ConcurrentHashMap<>();
     private volatile boolean running;
 
-    Watches(Contacts contacts, Dialling dialling, Workers workers, Breakers breakers, RuntimeProperties properties) {
+    Watches(
+            Contacts contacts,
+            Dialling dialling,
+            WorkerRegistry workers,
+            BreakerMetrics breakers,
+            RuntimeProperties properties) {
         this.contacts = contacts;
         this.dialling = dialling;
         this.properties = properties;

@@ -2,8 +2,8 @@ package dev.steward.updater.work;
 
 import dev.steward.events.Topic;
 import dev.steward.events.value.ControllerUuid;
-import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.updater.store.ControllerEntity;
@@ -27,7 +27,8 @@ class UpdaterReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(WorkKey key, Lease lease) {
+    public Outcome reconcile(ReconcileContext context) {
+        WorkKey key = context.key();
         ControllerEntity row = controllers.findById(key.subject()).orElseThrow();
         return Outcome.done().publishing(List.of(row.wanted().report(new ControllerUuid(row.getId()), row.progress())));
     }

@@ -1,6 +1,6 @@
 package dev.steward.minion.model;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
@@ -20,7 +20,7 @@ public sealed interface Decision {
     record LogIn(Controller target, List<AgentTag> agents) implements Decision {}
 
     /** Ends the round. */
-    record Tell(Progress progress, List<Statement> statements, Next next) implements Decision {}
+    record Tell(Progress progress, List<StateMessage> statements, Next next) implements Decision {}
 
     /** When the next round is due, unless a message comes first. */
     enum Next {

@@ -15,7 +15,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
-import dev.steward.runtime.lane.Lanes;
+import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,14 +51,14 @@ public record Model(
             return this;
         }
         ModelDefinitions all =
-                message instanceof ModelCreated next ? Lanes.definitions(definitions, next) : definitions;
-        ModelWorkloads word = message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads;
+                message instanceof ModelCreated next ? VersionRules.definitions(definitions, next) : definitions;
+        ModelWorkloads word = message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads;
         return new Model(
                 all.standing(word == null ? null : word.name()),
                 released || message instanceof ModelReleased,
-                message instanceof MigrationPhaseChanged next ? Lanes.highest(latest, next) : latest,
+                message instanceof MigrationPhaseChanged next ? VersionRules.highest(latest, next) : latest,
                 message instanceof MigrationPhaseChanged next ? migrationsWith(next) : migrations,
-                message instanceof ModelLife next ? Lanes.latest(life, next) : life,
+                message instanceof ModelLife next ? VersionRules.latest(life, next) : life,
                 word,
                 expired,
                 all);

@@ -1,6 +1,6 @@
 package dev.steward.minion.model;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
@@ -9,9 +9,9 @@ import dev.steward.events.report.MigrationStatus.Outcome;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
+import dev.steward.events.version.VersionRules;
 import dev.steward.minion.model.Decision.Next;
 import dev.steward.minion.model.Decision.Tell;
-import dev.steward.runtime.lane.Lanes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ record Reporting(
         Phase asked = migration.asked().orElseThrow();
         Set<AgentTag> known =
                 progress.rolls().getOrDefault(asked, Roll.EMPTY).answers().keySet();
-        var reports = new ArrayList<Statement>();
+        var reports = new ArrayList<StateMessage>();
         new TreeMap<>(roll.answers()).forEach((agent, answer) -> {
             if (!known.contains(agent) && !heard.containsKey(agent)) {
                 reports.add(new MigrationReported(
@@ -124,13 +124,13 @@ record Reporting(
                 failures.stream().limit(LISTED_FAILED).toList());
     }
 
-    private Tell tell(Progress next, List<Statement> reports, Next when) {
+    private Tell tell(Progress next, List<StateMessage> reports, Next when) {
         var lock = new ModelLock(0, uuid(), next.epoch(), next.epoch() != 0, model.move(next));
         return new Tell(next, Stream.concat(Stream.of(lock), reports.stream()).toList(), when);
     }
 
     private Map<String, Long> observed() {
-        return Map.of("migration", Lanes.version(model.latest()));
+        return Map.of("migration", VersionRules.version(model.latest()));
     }
 
     private ModelUuid uuid() {

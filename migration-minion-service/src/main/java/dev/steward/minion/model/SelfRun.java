@@ -8,9 +8,9 @@ import dev.steward.events.report.MigrationReported;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.Phase;
+import dev.steward.events.version.ModelController;
+import dev.steward.events.version.VersionRules;
 import dev.steward.minion.model.AgentMemory.Stay;
-import dev.steward.runtime.lane.Lanes;
-import dev.steward.runtime.lane.ModelController;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -116,7 +116,7 @@ public record SelfRun(AgentTag agent, Model model, Instant time) {
         MigrationPhaseChanged event = model.migration().orElseThrow().latest();
         var report = new MigrationReported(
                 ChronoUnit.MICROS.between(Instant.EPOCH, time),
-                Map.of("migration", Lanes.version(model.latest())),
+                Map.of("migration", VersionRules.version(model.latest())),
                 event.modelUuid(),
                 event.migrationId(),
                 phase,

@@ -3,9 +3,9 @@ package dev.steward.minion.selfrun;
 import dev.steward.events.Text;
 import dev.steward.events.Topic;
 import dev.steward.juju.JujuClient;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Clock;
 import java.util.HashMap;
 import org.slf4j.Logger;
@@ -22,7 +22,7 @@ import org.springframework.kafka.core.ProducerFactory;
 
 @EnableAutoConfiguration
 @EnableConfigurationProperties(RuntimeProperties.class)
-@Import({Workers.class, Topics.class})
+@Import({WorkerRegistry.class, TopicAdmin.class})
 final class AgentApplication {
     private static final Logger log = LoggerFactory.getLogger(AgentApplication.class);
 
@@ -52,12 +52,12 @@ final class AgentApplication {
     }
 
     @Bean
-    ModelFeed feed(Home home, Topics topics, ConsumerFactory<?, ?> kafka) {
+    ModelFeed feed(Home home, TopicAdmin topics, ConsumerFactory<?, ?> kafka) {
         return new ModelFeed(home.conf().model(), topics, kafka.getConfigurationProperties());
     }
 
     @Bean
-    Reporter reporter(Topics topics, ProducerFactory<?, ?> kafka) {
+    Reporter reporter(TopicAdmin topics, ProducerFactory<?, ?> kafka) {
         return new Reporter(topics.name(Topic.MIGRATION_REPORTS), kafka.getConfigurationProperties());
     }
 
@@ -68,14 +68,14 @@ final class AgentApplication {
             JujuClient juju,
             ModelFeed feed,
             Reporter reporter,
-            Workers workers,
+            WorkerRegistry workers,
             Clock clock) {
         return new AgentLifecycle(
                 feed, new Rounds(home, commands, new OwnLogin(juju, home.files()), reporter, clock), workers);
     }
 
     @Bean
-    AgentEndpoint endpoint(Workers workers, Home home) {
+    AgentEndpoint endpoint(WorkerRegistry workers, Home home) {
         return new AgentEndpoint(workers, home);
     }
 }

@@ -2,7 +2,7 @@ package dev.steward.minion.selfrun;
 
 import dev.steward.minion.model.AgentMemory;
 import dev.steward.runtime.loop.Worker;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerRegistry;
 import java.io.IOException;
 import java.util.List;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -13,10 +13,10 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 public final class AgentEndpoint {
     record View(List<Worker.Snapshot> workers, boolean lockedDown, MachineLock.View machineLock) {}
 
-    private final Workers workers;
+    private final WorkerRegistry workers;
     private final Home home;
 
-    AgentEndpoint(Workers workers, Home home) {
+    AgentEndpoint(WorkerRegistry workers, Home home) {
         this.workers = workers;
         this.home = home;
     }

@@ -1,7 +1,7 @@
 package dev.steward.minion.selfrun;
 
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,11 +14,11 @@ final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(AgentLifecycle.class);
 
     private final Rounds rounds;
-    private final Loop migration;
-    private final Loop intake;
+    private final WorkerLoop migration;
+    private final WorkerLoop intake;
     private volatile boolean running;
 
-    AgentLifecycle(ModelFeed feed, Rounds rounds, Workers workers) {
+    AgentLifecycle(ModelFeed feed, Rounds rounds, WorkerRegistry workers) {
         this.rounds = rounds;
         this.migration = workers.loop("migration", () -> {
             rounds.run();

@@ -2,13 +2,13 @@ package dev.steward.minion.selfrun;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.client.KafkaRecords;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.minion.model.Model;
-import dev.steward.runtime.intake.Records;
-import dev.steward.runtime.topics.Topics;
+import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,13 +33,13 @@ final class ModelFeed implements AutoCloseable {
     private static final Duration IDLE = Duration.ofSeconds(10);
 
     private final ModelUuid uuid;
-    private final Topics topics;
+    private final TopicAdmin topics;
     private final Map<String, Topic> names;
     private final Map<String, Object> settings;
     private @Nullable Consumer<byte[], byte[]> consumer;
     private Model model = Model.UNKNOWN;
 
-    ModelFeed(ModelUuid uuid, Topics topics, Map<String, Object> settings) {
+    ModelFeed(ModelUuid uuid, TopicAdmin topics, Map<String, Object> settings) {
         this.uuid = uuid;
         this.topics = topics;
         this.names = topics.byName(READ);
@@ -91,7 +91,7 @@ final class ModelFeed implements AutoCloseable {
 
     private void take(ConsumerRecord<byte[], byte[]> record) {
         try {
-            Message message = Records.decode(requireNonNull(names.get(record.topic())), record)
+            Message message = KafkaRecords.decode(requireNonNull(names.get(record.topic())), record)
                     .data();
             if (message.key().equals(uuid.value())) {
                 model = model.with(message);

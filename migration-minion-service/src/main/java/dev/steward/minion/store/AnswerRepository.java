@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 public interface AnswerRepository extends KeyedRepository<AnswerEntity> {
+    void delete(AnswerEntity row);
+
     List<AnswerEntity> findByRoll(String roll);
 
     List<AnswerEntity> findTop50ByTouchedBefore(Instant time);

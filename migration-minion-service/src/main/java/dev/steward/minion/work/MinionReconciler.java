@@ -20,10 +20,10 @@ import dev.steward.minion.store.AnswerRepository;
 import dev.steward.minion.store.ModelEntity;
 import dev.steward.minion.store.ModelRepository;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.settings.Service;
-import dev.steward.runtime.store.Rows;
-import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Clock;
@@ -38,7 +38,7 @@ class MinionReconciler implements Reconciler {
     private static final Duration SOON = Duration.ofMillis(250);
 
     private final ModelRepository models;
-    private final Rows<ModelEntity> rows;
+    private final BatchingRowReader<ModelEntity> rows;
     private final AnswerRepository answers;
     private final ClusterClient kubernetes;
     private final Logins logins;
@@ -53,12 +53,13 @@ class MinionReconciler implements Reconciler {
             Clock clock,
             RuntimeProperties properties) {
         this.models = models;
-        this.rows = new Rows<>(models);
+        this.rows = new BatchingRowReader<>(models);
         this.answers = answers;
         this.kubernetes = kubernetes;
         this.logins = logins;
         this.clock = clock;
-        this.peers = new Peers(properties.isDeployed(Service.PROVISIONER), properties.isDeployed(Service.UNDERTAKER));
+        this.peers = new Peers(
+                properties.isDeployed(ServiceName.PROVISIONER), properties.isDeployed(ServiceName.UNDERTAKER));
     }
 
     @Override
@@ -67,7 +68,8 @@ class MinionReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        WorkKey key = context.key();
         long began = System.nanoTime();
         ModelEntity row = rows.find(key.subject()).orElseThrow();
         var uuid = new ModelUuid(row.getId());
@@ -75,7 +77,7 @@ class MinionReconciler implements Reconciler {
         Migration migration = model.migration().orElse(null);
         if (migration == null) {
             return Outcome.done()
-                    .storing(() -> models.getReferenceById(row.getId()).advance(Progress.NONE));
+                    .storing(() -> models.getReferenceById(row.getId()).setProgress(Progress.NONE));
         }
         var phases = new Phases(model, migration, row.progress(), answers.heardIn(migration), peers);
         AgentSecrets secrets = AgentSecrets.NONE;
@@ -97,7 +99,7 @@ class MinionReconciler implements Reconciler {
                     findings = logins.attempt(target, uuid, agents, secrets);
                 case Decision.Tell tell -> {
                     return next(tell.next(), Duration.ofNanos(System.nanoTime() - began), retryAfter)
-                            .storing(() -> models.getReferenceById(row.getId()).advance(tell.progress()))
+                            .storing(() -> models.getReferenceById(row.getId()).setProgress(tell.progress()))
                             .publishing(tell.statements());
                 }
             }

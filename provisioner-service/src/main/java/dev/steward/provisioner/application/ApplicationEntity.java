@@ -38,7 +38,7 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
 
     public void remember(ApplicationState state, boolean withAgent, boolean released) {
         hasAgent = withAgent;
-        advance(state);
+        setProgress(state);
         ApplicationStatus report = state.report();
         deployed = state.progress().stage() != Stage.ABSENT;
         finished = released || (!deployed && report != null && report.status() == ApplicationStatus.Status.REMOVED);

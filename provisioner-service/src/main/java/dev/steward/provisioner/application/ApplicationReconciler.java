@@ -12,9 +12,9 @@ import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.store.Rows;
-import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.WorkKey;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -29,8 +29,8 @@ import org.springframework.stereotype.Component;
 public class ApplicationReconciler {
     private static final Duration AWAIT_NAMESPACE = Duration.ofSeconds(5);
 
-    private final Rows<ModelEntity> modelRows;
-    private final Rows<ApplicationEntity> applicationRows;
+    private final BatchingRowReader<ModelEntity> modelRows;
+    private final BatchingRowReader<ApplicationEntity> applicationRows;
     private final ApplicationRepository applications;
     private final ClusterClient cluster;
     private final ResourceCache cache;
@@ -48,8 +48,8 @@ public class ApplicationReconciler {
             OperatorPolicy policy,
             Clock clock,
             MeterRegistry meters) {
-        this.modelRows = new Rows<>(models);
-        this.applicationRows = new Rows<>(applications);
+        this.modelRows = new BatchingRowReader<>(models);
+        this.applicationRows = new BatchingRowReader<>(applications);
         this.applications = applications;
         this.cluster = cluster;
         this.cache = cache;
@@ -59,7 +59,8 @@ public class ApplicationReconciler {
         this.meters = meters;
     }
 
-    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        WorkKey key = context.key();
         ApplicationEntity row = applicationRows.find(key.toString()).orElse(null);
         if (row == null) {
             return Outcome.done();
@@ -79,7 +80,7 @@ public class ApplicationReconciler {
         }
         var reader = new ObjectReader(cluster, cache, state.versions());
         var reconciliation = new Reconciliation(
-                desired, state, observer, reader, cache.writer(desired.owner(), lease::require), clock);
+                desired, state, observer, reader, cache.writer(desired.owner(), context::requireLease), clock);
         Reconciliation.Result result = reconciliation.run();
         meters.counter("steward.provisioner.rounds", "source", reconciliation.hasReadAfresh() ? "server" : "cache")
                 .increment();

@@ -7,7 +7,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.loop.Worker;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerRegistry;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ class ClusterWatches implements AutoCloseable {
             Kinds kinds,
             OperatorPolicy policy,
             ChangeRouter router,
-            Workers workers) {
+            WorkerRegistry workers) {
         this.cache = cache;
         this.cluster = cluster;
         this.kinds = kinds;

@@ -18,10 +18,9 @@ import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceManifest;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.work.Lease;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.runtime.work.WorkQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +40,6 @@ public class ModelReconciler {
     private final ApplicationRepository applications;
     private final ClusterClient cluster;
     private final ResourceCache cache;
-    private final WorkQueue queue;
     private final OperatorPolicy policy;
     private final Clock clock;
 
@@ -50,28 +48,27 @@ public class ModelReconciler {
             ApplicationRepository applications,
             ClusterClient cluster,
             ResourceCache cache,
-            WorkQueue queue,
             OperatorPolicy policy,
             Clock clock) {
         this.models = models;
         this.applications = applications;
         this.cluster = cluster;
         this.cache = cache;
-        this.queue = queue;
         this.policy = policy;
         this.clock = clock;
     }
 
-    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        WorkKey key = context.key();
         ModelEntity row = models.findById(key.subject()).orElse(null);
         if (row == null) {
             return Outcome.done();
         }
         DesiredModel model = row.wanted();
         if (model.isLocked() || model.destroying()) {
-            queue.awaitEarlierRuns(key);
+            context.awaitEarlierRuns();
         }
-        Outcome outcome = step(row, lease);
+        Outcome outcome = step(row, context);
         // A call that was interrupted looks like an outage, and must not be reported as one.
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -79,7 +76,7 @@ public class ModelReconciler {
         return outcome;
     }
 
-    private Outcome step(ModelEntity row, Lease lease) {
+    private Outcome step(ModelEntity row, ReconcileContext context) {
         var owner = Owner.of(new ModelUuid(row.getId()));
         DesiredModel model = row.desired();
         NamespaceStatus stored = row.progress();
@@ -92,7 +89,7 @@ public class ModelReconciler {
                 return publishing(Outcome.again(Duration.ZERO), row, named);
             }
             return NamespaceStatus.wantedBy(model)
-                    .map(name -> keepNamespace(row, name, lease))
+                    .map(name -> keepNamespace(row, name, context))
                     .orElseGet(() -> publishing(Outcome.done(), row, stored));
         } catch (ClusterException e) {
             return publishing(
@@ -103,7 +100,7 @@ public class ModelReconciler {
     }
 
     /** The cache is believed only about a namespace that needs nothing. Any change to that one wakes the model. */
-    private Outcome keepNamespace(ModelEntity row, ModelName name, Lease lease) {
+    private Outcome keepNamespace(ModelEntity row, ModelName name, ReconcileContext context) {
         var owner = Owner.of(new ModelUuid(row.getId()));
         boolean privileged = policy.allowsPrivilege(row.desired());
         Function<@Nullable KubernetesObject, KubernetesObject> manifest =
@@ -120,7 +117,7 @@ public class ModelReconciler {
             return publishing(state == SyncState.IN_SYNC ? Outcome.done() : Outcome.again(RECHECK), row, status);
         }
         try {
-            write(cache.writer(owner, lease::require), manifest.apply(live), live);
+            write(cache.writer(owner, context::requireLease), manifest.apply(live), live);
         } catch (ClusterException e) {
             return publishing(
                     Outcome.failed(e.getMessage(), e.retryAfter()),
@@ -148,7 +145,7 @@ public class ModelReconciler {
         List<DeployedApplication> deployed = applications.findDeployedIn(row.getId());
         Outcome stored = status.equals(row.progress())
                 ? next
-                : next.storing(() -> models.getReferenceById(row.getId()).advance(status))
+                : next.storing(() -> models.getReferenceById(row.getId()).setProgress(status))
                         .waking(status.isNewsSince(row.progress()) ? applicationKeys(row) : List.of());
         return stored.publishing(List.of(status.statement(new ModelUuid(row.getId()), row.wanted(), deployed)));
     }

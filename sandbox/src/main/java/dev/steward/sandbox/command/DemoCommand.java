@@ -1,6 +1,6 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.cli.kafka.ReportLine;
+import dev.steward.cli.view.ReportLine;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.Platform;
 import dev.steward.sandbox.demo.Story;

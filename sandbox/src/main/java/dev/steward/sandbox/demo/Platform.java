@@ -1,9 +1,9 @@
 package dev.steward.sandbox.demo;
 
-import dev.steward.cli.kafka.Connection;
-import dev.steward.cli.kafka.EventSender;
-import dev.steward.cli.kafka.ReportFeed;
-import dev.steward.cli.kafka.ReportLine;
+import dev.steward.cli.view.ReportLine;
+import dev.steward.client.EventSender;
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReportFeed;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.host.SandboxException;
@@ -28,10 +28,10 @@ public final class Platform implements AutoCloseable {
 
     /** The listener gets every report, in the order read. */
     public Platform(String bootstrap, Consumer<ReportFeed.Entry> listener) {
-        this(Connection.to(bootstrap), listener);
+        this(KafkaConnection.to(bootstrap), listener);
     }
 
-    public Platform(Connection kafka, Consumer<ReportFeed.Entry> listener) {
+    public Platform(KafkaConnection kafka, Consumer<ReportFeed.Entry> listener) {
         this.sender = EventSender.open(kafka);
         this.feed = ReportFeed.open(kafka);
         this.listener = listener;

@@ -1,7 +1,7 @@
 package dev.steward.undertaker.cluster;
 
-import dev.steward.runtime.loop.Loop;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.store.ModelRepository;
@@ -23,9 +23,9 @@ class VolumeChanges implements AutoCloseable {
     private final Set<String> changed = ConcurrentHashMap.newKeySet();
     private final ModelRepository models;
     private final WakeBuffer wakes;
-    private final Loop loop;
+    private final WorkerLoop loop;
 
-    VolumeChanges(ModelRepository models, WakeBuffer wakes, Workers workers) {
+    VolumeChanges(ModelRepository models, WakeBuffer wakes, WorkerRegistry workers) {
         this.models = models;
         this.wakes = wakes;
         this.loop = workers.loop("volume-changes", this::wakeModels);

@@ -10,7 +10,7 @@ import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.WatchScope;
 import dev.steward.runtime.loop.Worker;
-import dev.steward.runtime.loop.Workers;
+import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public class Watches implements AutoCloseable {
     private final VolumeChanges volumeChanges;
     private final Worker worker;
 
-    Watches(ClusterClient kubernetes, WakeBuffer wakes, VolumeChanges volumeChanges, Workers workers) {
+    Watches(ClusterClient kubernetes, WakeBuffer wakes, VolumeChanges volumeChanges, WorkerRegistry workers) {
         this.cache = kubernetes.cache(RELIST_PERIOD, Watches::keysOf);
         this.wakes = wakes;
         this.volumeChanges = volumeChanges;

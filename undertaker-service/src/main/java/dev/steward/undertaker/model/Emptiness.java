@@ -3,7 +3,7 @@ package dev.steward.undertaker.model;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.runtime.lane.Lanes;
+import dev.steward.events.version.VersionRules;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +35,7 @@ record Emptiness(Life life) {
             obstacles.add(new Obstacle("Service", "provisioner", "has not yet drained the model"));
         }
         Long awaited = life.dying().resourcesVersion();
-        if (awaited != null && Lanes.version(life.model().resources()) < awaited) {
+        if (awaited != null && VersionRules.version(life.model().resources()) < awaited) {
             obstacles.add(new Obstacle(
                     "Event", "steward.model.resources-changed", "version " + awaited + " has not arrived"));
         }

@@ -13,8 +13,8 @@ import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
-import dev.steward.runtime.lane.Lanes;
-import dev.steward.runtime.lane.ModelController;
+import dev.steward.events.version.ModelController;
+import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,15 +47,17 @@ public record Model(
     public Model with(Message message) {
         return new Model(
                         created,
-                        message instanceof ModelDying next ? Lanes.highest(dying, next) : dying,
+                        message instanceof ModelDying next ? VersionRules.highest(dying, next) : dying,
                         message instanceof ModelResourcesChanged next && next.version() > expired
-                                ? Lanes.highest(resources, next)
+                                ? VersionRules.highest(resources, next)
                                 : resources,
-                        message instanceof ModelReleased next ? Lanes.highest(released, next) : released,
-                        message instanceof ModelLock next ? Lanes.latest(lock, next) : lock,
-                        message instanceof ModelWorkloads next ? Lanes.latest(workloads, next) : workloads,
+                        message instanceof ModelReleased next ? VersionRules.highest(released, next) : released,
+                        message instanceof ModelLock next ? VersionRules.latest(lock, next) : lock,
+                        message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads,
                         expired,
-                        message instanceof ModelCreated next ? Lanes.definitions(definitions, next) : definitions)
+                        message instanceof ModelCreated next
+                                ? VersionRules.definitions(definitions, next)
+                                : definitions)
                 .seenIn(null);
     }
 
@@ -137,10 +139,10 @@ public record Model(
 
     Map<String, Long> observed() {
         var lanes = new HashMap<>(Map.of(
-                "created", Lanes.version(created),
-                "dying", Lanes.version(dying),
-                "resources", Math.max(expired, Lanes.version(resources)),
-                "released", Lanes.version(released)));
+                "created", VersionRules.version(created),
+                "dying", VersionRules.version(dying),
+                "resources", Math.max(expired, VersionRules.version(resources)),
+                "released", VersionRules.version(released)));
         lanes.values().removeIf(version -> version == 0);
         return lanes;
     }

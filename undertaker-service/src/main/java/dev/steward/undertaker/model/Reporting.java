@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.steward.events.Statement;
+import dev.steward.events.StateMessage;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
@@ -38,9 +38,9 @@ public final class Reporting {
     }
 
     /** The report, unless the last one stands, and the word to the other services, once they need it. */
-    public static List<Statement> statements(
+    public static List<StateMessage> statements(
             ModelUuid uuid, Optional<ModelStatus> status, Model model, Progress progress) {
-        return Stream.<Statement>concat(
+        return Stream.<StateMessage>concat(
                         status.stream(), model.isAwaited() ? Stream.of(life(uuid, model, progress)) : Stream.empty())
                 .toList();
     }

@@ -43,19 +43,19 @@ public class ModelEntity extends AgingEntity<Model, Progress> {
 
     /** Returns whether the message changed anything. */
     public boolean receive(Message message) {
-        boolean changed = want(model -> model.with(message));
+        boolean changed = updateWanted(model -> model.with(message));
         controller = wanted().controller().map(ControllerUuid::value).orElse(null);
         return changed;
     }
 
     @Override
-    public void advance(Progress next) {
+    public void setProgress(Progress next) {
         Set<String> seen = next.volumes();
         if (!seen.equals(progress().volumes())) {
             volumes.retainAll(seen);
             volumes.addAll(seen);
         }
-        super.advance(next);
+        super.setProgress(next);
     }
 
     @Override

@@ -5,10 +5,10 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.settings.Service;
-import dev.steward.runtime.store.Rows;
-import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.cluster.Overtaken;
@@ -36,7 +36,7 @@ import org.springframework.stereotype.Component;
 @Component
 class UndertakerReconciler implements Reconciler {
     private final ModelRepository models;
-    private final Rows<ModelEntity> rows;
+    private final BatchingRowReader<ModelEntity> rows;
     private final Watches watches;
     private final ClusterClient kubernetes;
     private final Clock clock;
@@ -49,11 +49,11 @@ class UndertakerReconciler implements Reconciler {
             Clock clock,
             RuntimeProperties properties) {
         this.models = models;
-        this.rows = new Rows<>(models);
+        this.rows = new BatchingRowReader<>(models);
         this.watches = watches;
         this.kubernetes = kubernetes;
         this.clock = clock;
-        this.provisionerDeployed = properties.isDeployed(Service.PROVISIONER);
+        this.provisionerDeployed = properties.isDeployed(ServiceName.PROVISIONER);
     }
 
     @Override
@@ -62,7 +62,8 @@ class UndertakerReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(WorkKey key, Lease lease) throws InterruptedException {
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        WorkKey key = context.key();
         ModelEntity row = rows.find(key.subject()).orElse(null);
         if (row == null) {
             return Outcome.done();
@@ -83,7 +84,7 @@ class UndertakerReconciler implements Reconciler {
                     clock,
                     uuid,
                     life,
-                    lease,
+                    context,
                     () -> rows.findAgain(key.subject()).orElseThrow().wanted());
             return outcome(uuid, life, visit.make());
         } catch (Overtaken _) {
@@ -118,6 +119,6 @@ class UndertakerReconciler implements Reconciler {
                                 : List.of(WorkKey.of(uuid)));
         return progress.equals(life.progress())
                 ? next
-                : next.storing(() -> models.getReferenceById(uuid.value()).advance(progress));
+                : next.storing(() -> models.getReferenceById(uuid.value()).setProgress(progress));
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.undertaker.work;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.runtime.work.Lease;
+import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.undertaker.cluster.ModelObjects;
 import dev.steward.undertaker.cluster.Overtaken;
 import dev.steward.undertaker.cluster.Watches;
@@ -31,7 +31,7 @@ record Visit(
         Clock clock,
         ModelUuid uuid,
         Life life,
-        Lease lease,
+        ReconcileContext lease,
         Supplier<Model> latest) {
     private static final Failure TOO_SLOW =
             new Failure(ClusterException.Kind.UNREACHABLE.reason(), "Kubernetes does not answer");
@@ -73,7 +73,7 @@ record Visit(
             throws InterruptedException {
         Runnable guard = () -> {
             requireCurrent();
-            lease.require();
+            lease.requireLease();
         };
         try {
             return Errand.run(() -> objects.carryOut(decision.actions(), guard), limit, () -> endIf(Model::cutsShort))

@@ -4,12 +4,12 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.version.VersionRules;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.Messages;
 import dev.steward.provisioner.kinds.HorizontalPodAutoscalerKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
-import dev.steward.runtime.lane.Lanes;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +39,8 @@ public final class ReplicaRules {
         boolean inManifest = workload.at("spec").has("replicas");
         boolean byEvent = event != null
                 && (!inManifest
-                        || event.version() >= Lanes.version(application.events().desired()));
+                        || event.version()
+                                >= VersionRules.version(application.events().desired()));
         int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
         // A removal voids the scale. If a deployment overtakes it, the replicas must still go back to the default.
         boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
@@ -52,7 +53,7 @@ public final class ReplicaRules {
     /** Returns why the scale that an event gave has no effect, if it has none. */
     public Optional<String> whyScaleIsIgnored() {
         ApplicationScaled event = application.events().statedScale();
-        long specified = Lanes.version(application.events().desired());
+        long specified = VersionRules.version(application.events().desired());
         if (event == null || event.version() < specified) {
             return Optional.empty();
         }

@@ -9,8 +9,8 @@ import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.UnitName;
+import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.model.rules.DesiredModel;
-import dev.steward.runtime.lane.Lanes;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -39,11 +39,14 @@ public record ApplicationEvents(
         return switch (event) {
             case ApplicationDesired next when expired != null && next.version() <= expired.version() -> this;
             case ApplicationDesired next ->
-                new ApplicationEvents(Lanes.highest(desired, next), scaleOf(next), scaled, removed, deaths, null);
+                new ApplicationEvents(
+                        VersionRules.highest(desired, next), scaleOf(next), scaled, removed, deaths, null);
             case ApplicationScaled next ->
-                new ApplicationEvents(desired, desiredScale, Lanes.highest(scaled, next), removed, deaths, expired);
+                new ApplicationEvents(
+                        desired, desiredScale, VersionRules.highest(scaled, next), removed, deaths, expired);
             case ApplicationRemoved next ->
-                new ApplicationEvents(desired, desiredScale, scaled, Lanes.highest(removed, next), deaths, expired);
+                new ApplicationEvents(
+                        desired, desiredScale, scaled, VersionRules.highest(removed, next), deaths, expired);
             case UnitDead next ->
                 new ApplicationEvents(desired, desiredScale, scaled, removed, deathsWith(next), expired);
         };
@@ -64,7 +67,7 @@ public record ApplicationEvents(
 
     /** Whether it was wanted when its specification expired. That is no reason to remove anything. */
     boolean hasLapsed() {
-        return expired != null && expired.version() > Lanes.version(removed);
+        return expired != null && expired.version() > VersionRules.version(removed);
     }
 
     boolean isWanted() {
@@ -80,7 +83,7 @@ public record ApplicationEvents(
 
     /** Returns null while a removal stands, and before the first {@code desired}. */
     public @Nullable Specification specification() {
-        return desired != null && desired.version() > Lanes.version(removed) ? desired.specification() : null;
+        return desired != null && desired.version() > VersionRules.version(removed) ? desired.specification() : null;
     }
 
     /** Returns the latest specification, even if the application has since been removed. */
@@ -94,8 +97,9 @@ public record ApplicationEvents(
 
     /** Returns the highest event that gave a scale since the last removal, or null if none did. */
     public @Nullable ApplicationScaled statedScale() {
-        ApplicationScaled highest = Lanes.version(scaled) >= Lanes.version(desiredScale) ? scaled : desiredScale;
-        return highest != null && highest.version() > Lanes.version(removed) ? highest : null;
+        ApplicationScaled highest =
+                VersionRules.version(scaled) >= VersionRules.version(desiredScale) ? scaled : desiredScale;
+        return highest != null && highest.version() > VersionRules.version(removed) ? highest : null;
     }
 
     /** Returns whether any event has stated a scale, even one that a removal has since voided. */
@@ -111,8 +115,8 @@ public record ApplicationEvents(
 
     long version() {
         return Math.max(
-                expired == null ? Lanes.version(desired) : expired.version(),
-                Math.max(Lanes.version(scaled), Lanes.version(removed)));
+                expired == null ? VersionRules.version(desired) : expired.version(),
+                Math.max(VersionRules.version(scaled), VersionRules.version(removed)));
     }
 
     private List<UnitDead> deathsWith(UnitDead event) {
@@ -120,13 +124,13 @@ public record ApplicationEvents(
         deaths.forEach(dead -> all.put(dead.unit(), dead));
         // No such unit can have been asked, and keeping its answer would let the row grow without limit.
         if (event.unit().ordinal() < Limits.SCALE) {
-            all.merge(event.unit(), event, Lanes::highest);
+            all.merge(event.unit(), event, VersionRules::highest);
         }
         return List.copyOf(all.values());
     }
 
     private @Nullable ApplicationScaled scaleOf(ApplicationDesired event) {
-        return event.scale() == null || event.version() <= Lanes.version(desiredScale)
+        return event.scale() == null || event.version() <= VersionRules.version(desiredScale)
                 ? desiredScale
                 : new ApplicationScaled(event.modelUuid(), event.name(), event.version(), event.scale());
     }

@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.input.ApplicationRemoved;
-import dev.steward.runtime.lane.Lanes;
+import dev.steward.events.version.VersionRules;
 
 /**
  * What an application had when it was last reported. By this, Steward tells what others have since deleted, changed or
@@ -27,10 +27,10 @@ public record ApplicationHistory(
         ApplicationHistory known = this;
         if (desired.model().destroying()) {
             known = NONE;
-        } else if (Lanes.version(removal) != removed || events.standingRemoval() != null) {
+        } else if (VersionRules.version(removal) != removed || events.standingRemoval() != null) {
             known = afterRemoval(Removal.erases(removal));
         }
-        long version = Lanes.version(events.desired());
+        long version = VersionRules.version(events.desired());
         boolean isNewSpecification = version != specified;
         VolumeHistory knownVolumes = isNewSpecification ? known.volumes.withoutLosses() : known.volumes;
         PasswordHistory knownPassword = isNewSpecification ? known.password.withoutLoss() : known.password;
@@ -39,13 +39,18 @@ public record ApplicationHistory(
         return isManaged
                 ? new ApplicationHistory(
                         version,
-                        Lanes.version(removal),
+                        VersionRules.version(removal),
                         knownVolumes.observing(observed.claims()),
                         knownPassword.observing(desired, observed),
                         knownRepairs.observing(events, observed),
                         known.templates.observing(observed))
                 : new ApplicationHistory(
-                        version, Lanes.version(removal), knownVolumes, knownPassword, knownRepairs, known.templates);
+                        version,
+                        VersionRules.version(removal),
+                        knownVolumes,
+                        knownPassword,
+                        knownRepairs,
+                        known.templates);
     }
 
     /** What Steward itself takes down is no loss. Only claims outlive a removal. */

@@ -3,9 +3,9 @@ package dev.steward.provisioner.application.rules;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
-import dev.steward.runtime.lane.Lanes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -101,7 +101,9 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
     /** After a newer event, a write may be what that asks for. */
     private RepairHistory under(ApplicationEvents events) {
         List<Long> current = List.of(
-                Lanes.version(events.desired()), Lanes.version(events.statedScale()), Lanes.version(events.removed()));
+                VersionRules.version(events.desired()),
+                VersionRules.version(events.statedScale()),
+                VersionRules.version(events.removed()));
         return current.equals(versions)
                 ? this
                 : new RepairHistory(

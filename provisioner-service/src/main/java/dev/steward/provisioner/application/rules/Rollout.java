@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.version.VersionRules;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.application.render.Replicas;
@@ -12,7 +13,6 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
-import dev.steward.runtime.lane.Lanes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,7 @@ record Rollout(
     /** A removal that was overtaken is skipped, unless the next deployment cannot be had without it. */
     private Optional<Plan> begin() {
         ApplicationEvents events = desired.events();
-        if (progress.stage() == Stage.DEPLOYED && Lanes.version(events.removed()) < progress.since()) {
+        if (progress.stage() == Stage.DEPLOYED && VersionRules.version(events.removed()) < progress.since()) {
             return Optional.empty();
         }
         boolean needsRemoval = progress.stage() == Stage.DEPLOYED
@@ -74,7 +74,7 @@ record Rollout(
         return Optional.of(new Plan.Store(
                 needsRemoval
                         ? progress.beginning(Stage.REMOVING, observed)
-                        : progress.deployed(Lanes.version(events.desired()))));
+                        : progress.deployed(VersionRules.version(events.desired()))));
     }
 
     /** Running units keep their account, rights, password and Services, whatever becomes of the change. */

@@ -6,6 +6,7 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.ReportTruncation;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;

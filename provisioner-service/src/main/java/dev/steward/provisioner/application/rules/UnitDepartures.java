@@ -3,10 +3,10 @@ package dev.steward.provisioner.application.rules;
 import dev.steward.events.Limits;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.UnitTeardown;
+import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.WorkloadKind;
-import dev.steward.runtime.lane.Lanes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -60,7 +60,7 @@ record UnitDepartures(
         }
         long used = Math.max(
                 known == null ? 0 : known.dyingVersion(),
-                Lanes.version(events.deathOf(pod.ordinal()).orElse(null)));
+                VersionRules.version(events.deathOf(pod.ordinal()).orElse(null)));
         long version = Math.min(Math.max(events.version(), used + 1), Limits.VERSION);
         return new Departure(pod.ordinal(), version, pod.uid(), known == null ? now : known.since());
     }

@@ -9,8 +9,8 @@ import dev.steward.events.internal.ModelLife;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
-import dev.steward.runtime.lane.Lanes;
-import dev.steward.runtime.lane.ModelController;
+import dev.steward.events.version.ModelController;
+import dev.steward.events.version.VersionRules;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public record DesiredModel(
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
             case ModelCreated event -> {
-                ModelDefinitions all = Lanes.definitions(definitions, event);
+                ModelDefinitions all = VersionRules.definitions(definitions, event);
                 yield new DesiredModel(all.standing(null), destroying, released, lock, all);
             }
             case ModelDying _ ->
@@ -45,7 +45,7 @@ public record DesiredModel(
                 new DesiredModel(created, destroying || life.destroying(), released, lock, definitions);
             case ModelReleased _ -> new DesiredModel(created, destroying, true, lock, definitions);
             case ModelLock state ->
-                new DesiredModel(created, destroying, released, Lanes.latest(lock, state), definitions);
+                new DesiredModel(created, destroying, released, VersionRules.latest(lock, state), definitions);
             default -> this;
         };
     }

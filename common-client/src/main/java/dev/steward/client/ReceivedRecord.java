@@ -1,0 +1,27 @@
+package dev.steward.client;
+
+import dev.steward.events.Message;
+import dev.steward.events.Topic;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** A record as it was read. */
+public record ReceivedRecord(Topic topic, ConsumerRecord<byte[], byte[]> record) {
+    public RecordPosition place() {
+        return new RecordPosition(record.topic(), record.partition(), record.offset());
+    }
+
+    public Instant time() {
+        return Instant.ofEpochMilli(record.timestamp());
+    }
+
+    /** Throws {@link InvalidEventException} if it holds no valid message. */
+    public Message message() {
+        return KafkaRecords.decode(topic, record).data();
+    }
+
+    public Map<String, byte[]> headers() {
+        return KafkaRecords.headers(record);
+    }
+}

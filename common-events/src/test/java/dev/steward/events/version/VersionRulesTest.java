@@ -1,0 +1,116 @@
+package dev.steward.events.version;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.ApplicationScaled;
+import dev.steward.events.input.Event;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDefinitions;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import org.junit.jupiter.api.Test;
+
+class VersionRulesTest {
+    private static final ModelUuid MODEL = new ModelUuid("0a1b2c3d-0000-4000-8000-000000000001");
+
+    @Test
+    void theHigherVersionStandsInEitherOrder() {
+        assertThat(VersionRules.highest(scaled(1, 3), scaled(2, 5))).isEqualTo(scaled(2, 5));
+        assertThat(VersionRules.highest(scaled(2, 5), scaled(1, 3))).isEqualTo(scaled(2, 5));
+        assertThat(VersionRules.highest(null, scaled(1, 3))).isEqualTo(scaled(1, 3));
+    }
+
+    @Test
+    void aRepeatChangesNothing() {
+        ApplicationScaled stored = scaled(1, 3);
+
+        assertThat(VersionRules.highest(stored, scaled(1, 3))).isSameAs(stored);
+    }
+
+    @Test
+    void theSameVersionWithOtherDataIsRefused() {
+        assertThatThrownBy(() -> VersionRules.highest(scaled(7, 3), scaled(7, 4)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.version: version 7 of steward.application.scaled");
+    }
+
+    @Test
+    void theMoreCautiousOfTwoDestroysWithOneVersionStandsInEitherOrder() {
+        assertOutranks(dying(false, ModelStorage.RELEASE), dying(false, ModelStorage.DESTROY));
+        assertOutranks(dying(true, null), dying(false, ModelStorage.RELEASE));
+        assertOutranks(dying(false, ModelStorage.DESTROY), dying(true, ModelStorage.DESTROY));
+    }
+
+    @Test
+    void aRemovalThatKeepsOutranksOneOfItsVersionThatErases() {
+        var db = new ApplicationName("db");
+
+        assertOutranks(
+                new ApplicationRemoved(MODEL, db, 7, ApplicationStorage.KEEP),
+                new ApplicationRemoved(MODEL, db, 7, ApplicationStorage.DESTROY));
+    }
+
+    @Test
+    void aModelIsRedefinedOnlyByAHigherVersion() {
+        ModelDefinitions stored = VersionRules.definitions(ModelDefinitions.NONE, created(1, "prod", false));
+        var other = new ModelCreated(MODEL, 1, new ModelName("prod"), false, null, new MigrationId("m"));
+
+        assertThat(VersionRules.definitions(stored, created(2, "prod", false)).standing(null))
+                .isEqualTo(created(2, "prod", false));
+        assertThatThrownBy(() -> VersionRules.definitions(stored, other)).hasMessageStartingWith("data.version:");
+    }
+
+    @Test
+    void aModelsNameAndKindAreFixed() {
+        ModelCreated stored = created(1, "prod", false);
+
+        assertThatThrownBy(() -> VersionRules.requireFixedFields(stored, created(2, "test", false)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.name:");
+        assertThatThrownBy(() -> VersionRules.requireFixedFields(stored, created(2, "prod", true)))
+                .isInstanceOf(InvalidEventException.class)
+                .hasMessageStartingWith("data.isSystem:");
+    }
+
+    @Test
+    void aPeersStatementWithTheHigherSequenceStandsInEitherOrder() {
+        var locked = new ModelLock(1, MODEL, 1, true, null);
+        var lifted = new ModelLock(2, MODEL, 1, false, null);
+
+        assertThat(VersionRules.latest(null, locked)).isEqualTo(locked);
+        assertThat(VersionRules.latest(locked, lifted)).isEqualTo(lifted);
+        assertThat(VersionRules.latest(lifted, locked)).isEqualTo(lifted);
+    }
+
+    @Test
+    void anEmptyLaneHasVersionZero() {
+        assertThat(VersionRules.version(null)).isZero();
+        assertThat(VersionRules.version(scaled(4, 1))).isEqualTo(4);
+    }
+
+    private static ApplicationScaled scaled(long version, int scale) {
+        return new ApplicationScaled(MODEL, new ApplicationName("db"), version, scale);
+    }
+
+    private static ModelCreated created(long version, String name, boolean isSystem) {
+        return new ModelCreated(MODEL, version, new ModelName(name), isSystem, null, null);
+    }
+
+    private static <E extends Event> void assertOutranks(E winner, E loser) {
+        assertThat(VersionRules.highest(loser, winner)).isEqualTo(winner);
+        assertThatThrownBy(() -> VersionRules.highest(winner, loser)).isInstanceOf(InvalidEventException.class);
+    }
+
+    private static ModelDying dying(boolean force, ModelStorage storage) {
+        return new ModelDying(MODEL, 7, force, null, storage, null);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.steward.runtime.loop;
+
+import static java.util.Comparator.comparing;
+
+import dev.steward.runtime.settings.RuntimeProperties;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.stereotype.Component;
+
+/** The service's long-running parts. One that fails makes the health {@code DEGRADED}, and leaves the probes as they are. */
+@Component("workers")
+public class WorkerRegistry implements HealthIndicator {
+    private final List<Worker> workers = new CopyOnWriteArrayList<>();
+    private final MeterRegistry meters;
+    private final Clock clock;
+    private final RuntimeProperties.Backoff backoff;
+
+    WorkerRegistry(MeterRegistry meters, Clock clock, RuntimeProperties properties) {
+        this.meters = meters;
+        this.clock = clock;
+        this.backoff = properties.backoff();
+    }
+
+    /** For a part that restarts by other means than a loop. */
+    public Worker add(String name) {
+        var worker = new Worker(name, clock);
+        workers.add(worker);
+        Gauge.builder("steward.worker.failing", worker, it -> it.snapshot().state() == Worker.State.FAILING ? 1 : 0)
+                .tag("worker", name)
+                .register(meters);
+        FunctionCounter.builder("steward.worker.restarts", worker, it ->
+                        (double) it.snapshot().restarts())
+                .tag("worker", name)
+                .register(meters);
+        return worker;
+    }
+
+    /** The caller starts and stops it. */
+    public WorkerLoop loop(String name, WorkerLoop.Step step) {
+        return new WorkerLoop(add(name), backoff, step);
+    }
+
+    public List<Worker.Snapshot> snapshots() {
+        return workers.stream()
+                .map(Worker::snapshot)
+                .sorted(comparing(Worker.Snapshot::name))
+                .toList();
+    }
+
+    @Override
+    public Health health() {
+        List<String> failing = snapshots().stream()
+                .filter(worker -> worker.state() == Worker.State.FAILING)
+                .map(Worker.Snapshot::name)
+                .toList();
+        return failing.isEmpty()
+                ? Health.up().build()
+                : Health.status("DEGRADED").withDetail("failing", failing).build();
+    }
+}

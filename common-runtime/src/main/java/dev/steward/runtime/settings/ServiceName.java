@@ -1,0 +1,27 @@
+package dev.steward.runtime.settings;
+
+import dev.steward.events.Topic;
+import java.util.Locale;
+
+/** The services of the suite, and the input topic whose dead letters each one parks. */
+public enum ServiceName {
+    PROVISIONER(Topic.APPLICATIONS),
+    UNDERTAKER(Topic.MODELS),
+    MIGRATION_MINION(Topic.MIGRATIONS),
+    CONTROLLER_UPDATER(Topic.EXTERNAL_CONTROLLERS);
+
+    private final Topic ownTopic;
+
+    ServiceName(Topic ownTopic) {
+        this.ownTopic = ownTopic;
+    }
+
+    public boolean owns(Topic topic) {
+        return topic == ownTopic;
+    }
+
+    /** The name in settings, consumer groups and reports, such as {@code migration-minion}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

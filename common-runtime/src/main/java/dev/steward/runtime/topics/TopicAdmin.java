@@ -1,0 +1,117 @@
+package dev.steward.runtime.topics;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.steward.events.Topic;
+import dev.steward.runtime.settings.RuntimeProperties;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.stereotype.Component;
+
+/** This installation's topics. Each call that reaches Kafka uses a connection of its own. */
+@Component
+public class TopicAdmin {
+    private static final Duration UNCOMPACTED_HISTORY = Duration.ofDays(7);
+    private static final int SAFE_REPLICAS = 3;
+
+    private final KafkaAdmin kafka;
+    private final RuntimeProperties.TopicSettings settings;
+
+    TopicAdmin(KafkaAdmin kafka, RuntimeProperties properties) {
+        this.kafka = kafka;
+        this.settings = properties.topics();
+    }
+
+    public String name(Topic topic) {
+        return topic.nameUnder(settings.prefix());
+    }
+
+    public Map<String, Topic> byName(Set<Topic> topics) {
+        return topics.stream().collect(toMap(this::name, topic -> topic));
+    }
+
+    /** Creates those that are missing. One that exists is left as it is, so operators can make their own. */
+    public void create(Set<Topic> topics) throws ExecutionException, InterruptedException {
+        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
+            Set<String> existing = admin.listTopics().names().get();
+            short replicas = replicationFactor(admin);
+            List<NewTopic> missing = topics.stream()
+                    .filter(topic -> !existing.contains(name(topic)))
+                    .map(topic -> new NewTopic(name(topic), settings.partitions(), replicas)
+                            .configs(configuration(topic, replicas)))
+                    .toList();
+            for (var creation : admin.createTopics(missing).values().values()) {
+                try {
+                    creation.get();
+                } catch (ExecutionException e) {
+                    if (!(e.getCause() instanceof TopicExistsException)) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
+    /** The topics as the brokers know them now, by name. */
+    public Map<String, TopicDescription> describe(Set<Topic> topics) throws ExecutionException, InterruptedException {
+        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
+            return admin.describeTopics(byName(topics).keySet()).allTopicNames().get();
+        }
+    }
+
+    /** The highest timestamp on these topics, which is before 1970 if they are empty. */
+    public Instant newestRecord(Set<Topic> topics) throws ExecutionException, InterruptedException {
+        Map<TopicPartition, OffsetSpec> partitions = describe(topics).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                .collect(toMap(partition -> partition, _ -> OffsetSpec.maxTimestamp()));
+        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
+            return Instant.ofEpochMilli(admin.listOffsets(partitions).all().get().values().stream()
+                    .mapToLong(found -> found.timestamp())
+                    .max()
+                    .orElse(-1));
+        }
+    }
+
+    private short replicationFactor(Admin admin) throws ExecutionException, InterruptedException {
+        Short given = settings.replicationFactor();
+        return given != null
+                ? given
+                : (short) Math.min(
+                        SAFE_REPLICAS, admin.describeCluster().nodes().get().size());
+    }
+
+    private static Map<String, String> configuration(Topic topic, short replicas) {
+        var configuration = new HashMap<>(
+                switch (topic.kind()) {
+                    case INPUT, DEAD_LETTER ->
+                        Map.of(
+                                TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+                                TopicConfig.RETENTION_MS_CONFIG, "-1",
+                                TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+                    case REPORT, INTERNAL ->
+                        Map.of(
+                                TopicConfig.CLEANUP_POLICY_CONFIG,
+                                TopicConfig.CLEANUP_POLICY_COMPACT,
+                                TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+                                Long.toString(UNCOMPACTED_HISTORY.toMillis()));
+                });
+        configuration.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= SAFE_REPLICAS ? "2" : "1");
+        // Only then does the limit on a record's size hold for it unpacked, and so for the memory of its readers.
+        configuration.put(TopicConfig.COMPRESSION_TYPE_CONFIG, "uncompressed");
+        return configuration;
+    }
+}

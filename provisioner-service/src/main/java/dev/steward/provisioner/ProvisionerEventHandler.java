@@ -1,0 +1,110 @@
+package dev.steward.provisioner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.Message;
+import dev.steward.events.Topic;
+import dev.steward.events.input.ApplicationEvent;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.provisioner.application.ApplicationEntity;
+import dev.steward.provisioner.application.ApplicationRepository;
+import dev.steward.provisioner.model.ModelEntity;
+import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.runtime.intake.EventBatch;
+import dev.steward.runtime.intake.EventHandler;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.work.WorkKey;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+@Component
+class ProvisionerEventHandler implements EventHandler {
+    private final ModelRepository models;
+    private final ApplicationRepository applications;
+    private final boolean undertakerDeployed;
+
+    ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, RuntimeProperties properties) {
+        this.models = models;
+        this.applications = applications;
+        this.undertakerDeployed = properties.isDeployed(ServiceName.UNDERTAKER);
+    }
+
+    @Override
+    public Set<Topic> reads() {
+        return Set.of(Topic.APPLICATIONS, Topic.MODELS, Topic.LIFE, Topic.LOCK);
+    }
+
+    @Override
+    public void store(EventBatch batch) {
+        Map<Boolean, List<Message>> aboutApplication =
+                batch.messages().collect(Collectors.partitioningBy(ApplicationEvent.class::isInstance));
+        var applicationRows = applications.findOrCreate(keys(aboutApplication.get(true)), ApplicationEntity::new);
+        var modelRows = models.findOrCreate(keys(aboutApplication.get(false)), ModelEntity::new);
+        var changedModels = new HashSet<String>();
+        var concernedModels = new HashSet<String>();
+        var releasedModels = new HashSet<String>();
+        batch.forEach(message -> {
+            if (message instanceof ApplicationEvent event) {
+                ApplicationEntity row = requireNonNull(applicationRows.get(event.key()));
+                if (row.updateWanted(application -> application.with(event))) {
+                    applications.save(row);
+                    batch.wake(row.key());
+                }
+            } else {
+                ModelEntity row = requireNonNull(modelRows.get(message.key()));
+                DesiredModel before = row.wanted();
+                if (row.updateWanted(model -> model.with(message, undertakerDeployed))) {
+                    models.save(row);
+                    changedModels.add(row.getId());
+                    if (row.wanted().concernsApplicationsSince(before)) {
+                        concernedModels.add(row.getId());
+                    }
+                    if (message instanceof ModelReleased) {
+                        releasedModels.add(row.getId());
+                    }
+                }
+            }
+        });
+        if (!changedModels.isEmpty()) {
+            // Nobody waits for a release to be obeyed, so runs that are writing must stop at once.
+            Stream.concat(
+                            changedModels.stream().map(model -> new WorkKey(model, "")),
+                            applications.findKeysIn(concernedModels).stream())
+                    .forEach(key -> {
+                        if (releasedModels.contains(key.subject())) {
+                            batch.wakeUrgently(key);
+                        } else {
+                            batch.wake(key);
+                        }
+                    });
+        }
+    }
+
+    @Override
+    public boolean expire(Instant before, Consumer<WorkKey> wake) {
+        List<ApplicationEntity> rows = applications.findTop10ByTouchedBefore(before);
+        var modelRows = models.findOrCreate(rows.stream().map(row -> row.key().subject()), ModelEntity::new);
+        for (ApplicationEntity row : rows) {
+            DesiredModel model =
+                    requireNonNull(modelRows.get(row.key().subject())).wanted();
+            if (row.expire(application -> application.expiring(model, row.progress()))) {
+                wake.accept(row.key());
+            }
+        }
+        return !rows.isEmpty();
+    }
+
+    private static Stream<String> keys(@Nullable List<Message> messages) {
+        return requireNonNull(messages).stream().map(Message::key);
+    }
+}
