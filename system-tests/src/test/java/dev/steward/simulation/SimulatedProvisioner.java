@@ -6,6 +6,7 @@ import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -21,7 +22,6 @@ import dev.steward.provisioner.application.rules.Stage;
 import dev.steward.provisioner.application.rules.StatusReports;
 import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
@@ -177,7 +177,7 @@ final class SimulatedProvisioner extends SimulatedService {
 
     private Step lookAfresh(String key, DesiredApplication desired, ApplicationState state) {
         if (world.chance.fault(30)) {
-            Condition away = Reason.CLUSTER_UNREACHABLE.because("Kubernetes does not answer");
+            Condition away = Condition.error(Reason.CLUSTER_UNREACHABLE, "Kubernetes does not answer");
             return tell(key, BACKOFF, state, StatusReports.unobserved(desired, state.report(), away));
         }
         var view = new ApplicationView(

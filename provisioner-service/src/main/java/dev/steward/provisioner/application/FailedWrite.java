@@ -1,10 +1,10 @@
 package dev.steward.provisioner.application;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -33,10 +33,11 @@ sealed interface FailedWrite {
         Condition asRefusal() {
             String message = cause.getMessage();
             if (cause.kind() == ClusterException.Kind.UNREACHABLE) {
-                return Reason.CLUSTER_UNREACHABLE.because(message).about(object);
+                return Condition.error(Reason.CLUSTER_UNREACHABLE, message).about(object);
             }
-            return (IMMUTABLE.matcher(message).find() ? Reason.FIELD_IMMUTABLE : Reason.CLUSTER_REFUSED)
-                    .because(message)
+            return (IMMUTABLE.matcher(message).find()
+                            ? Condition.blocked(Reason.FIELD_IMMUTABLE, message)
+                            : Condition.error(Reason.CLUSTER_REFUSED, message))
                     .about(object);
         }
     }

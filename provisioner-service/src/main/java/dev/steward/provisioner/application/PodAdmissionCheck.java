@@ -1,5 +1,6 @@
 package dev.steward.provisioner.application;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
@@ -14,7 +15,6 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodUsage;
 import dev.steward.provisioner.application.rules.QuotaRules;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -66,8 +66,8 @@ record PodAdmissionCheck(GuardedWriter writer, ClusterClient cluster, ObservedAp
     }
 
     private static Condition refused(String cause) {
-        return Reason.PODS_REFUSED
-                .because("The running pods stay, because the new ones would be refused: " + cause)
+        return Condition.error(
+                        Reason.PODS_REFUSED, "The running pods stay, because the new ones would be refused: " + cause)
                 .polled();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
@@ -21,7 +22,6 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.application.rules.StatusReports;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.runtime.work.Outcome;
 import java.time.Clock;
 import java.time.Duration;
@@ -94,7 +94,8 @@ final class Reconciliation {
                     return result.get();
                 }
             }
-            Condition fight = Reason.CONTESTED.because("Someone keeps changing its objects while Steward writes them");
+            Condition fight =
+                    Condition.blocked(Reason.CONTESTED, "Someone keeps changing its objects while Steward writes them");
             return failed(Outcome.failed(fight.message()), fight, stored.failingSince() != null && hasFailureLasted());
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
@@ -109,7 +110,7 @@ final class Reconciliation {
             };
             return failed(
                     Outcome.failed(e.getMessage(), e.retryAfter()),
-                    reason.because(e.getMessage()),
+                    Condition.error(reason, e.getMessage()),
                     !mayPass || hasFailureLasted());
         }
     }

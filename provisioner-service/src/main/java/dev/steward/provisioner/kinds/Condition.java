@@ -1,6 +1,7 @@
 package dev.steward.provisioner.kinds;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.ObjectRef;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,18 @@ public record Condition(
 
     public static Condition settled(Status status, String message) {
         return new Condition(status, null, message, null, null);
+    }
+
+    public static Condition waiting(Reason reason, String message) {
+        return new Condition(Status.WAITING, reason, message, null, null);
+    }
+
+    public static Condition blocked(Reason reason, String message) {
+        return new Condition(Status.BLOCKED, reason, message, null, null);
+    }
+
+    public static Condition error(Reason reason, String message) {
+        return new Condition(Status.ERROR, reason, message, null, null);
     }
 
     /** Returns the message with its subject before it, as in {@code Deployment web: 1 of 2 pods are ready}. */

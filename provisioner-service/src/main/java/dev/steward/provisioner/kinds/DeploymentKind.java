@@ -1,5 +1,6 @@
 package dev.steward.provisioner.kinds;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceMatcher;
@@ -25,8 +26,8 @@ final class DeploymentKind extends WorkloadKind {
                         status.number(0, "replicas"))
                 .map(wait -> live.condition("ReplicaFailure")
                         .filter(failure -> failure.isTrue("status"))
-                        .map(failure -> Reason.PODS_REFUSED.because(
-                                failure.text("message").orElse("")))
+                        .map(failure -> Condition.error(
+                                Reason.PODS_REFUSED, failure.text("message").orElse("")))
                         .orElse(
                                 live.at("spec").isTrue("paused")
                                         ? wait.withMessage(wait.message() + ", and the rollout is paused")

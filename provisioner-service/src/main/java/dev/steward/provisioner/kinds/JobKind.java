@@ -1,6 +1,7 @@
 package dev.steward.provisioner.kinds;
 
 import dev.steward.events.codec.Json;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Digest;
@@ -32,7 +33,8 @@ public final class JobKind extends ObjectKind {
             return Optional.empty();
         }
         return holding(live, "Failed")
-                .map(failed -> Reason.JOB_FAILED.because(
+                .map(failed -> Condition.error(
+                        Reason.JOB_FAILED,
                         failed.text("message").or(() -> failed.text("reason")).orElse("it has failed")))
                 .or(() -> waiting(holding(live, "Suspended").isPresent() ? "it is suspended" : "it has not finished"));
     }

@@ -2,6 +2,7 @@ package dev.steward.provisioner.kinds;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.ForeignFields;
@@ -124,7 +125,7 @@ public class ObjectKind {
     }
 
     static Optional<Condition> waiting(String message) {
-        return Optional.of(Reason.OBJECTS_NOT_READY.because(message));
+        return Optional.of(Condition.waiting(Reason.OBJECTS_NOT_READY, message));
     }
 
     static Optional<Condition> notYetObserved() {

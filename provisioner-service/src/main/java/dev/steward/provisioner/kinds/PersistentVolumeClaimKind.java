@@ -1,5 +1,6 @@
 package dev.steward.provisioner.kinds;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
@@ -19,7 +20,7 @@ final class PersistentVolumeClaimKind extends ObjectKind {
     @Override
     public Optional<Condition> unready(KubernetesObject live) {
         return live.at("status").is("Lost", "phase")
-                ? Optional.of(Reason.CLAIM_UNBOUND.because("its volume is lost"))
+                ? Optional.of(Condition.waiting(Reason.CLAIM_UNBOUND, "its volume is lost"))
                 : Optional.empty();
     }
 

@@ -2,6 +2,7 @@ package dev.steward.provisioner.application.observe;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Names;
@@ -19,7 +20,6 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.kinds.ObjectMarks;
 import dev.steward.provisioner.kinds.Ordinals;
-import dev.steward.provisioner.kinds.Reason;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -78,9 +78,10 @@ final class ClaimReader {
                         .filter(rival -> object.isStated()
                                 || Owner.of(rival).map(Owner::application).isPresent())
                         .filter(rival -> !desired.owner().owns(rival))
-                        .map(rival -> Reason.NAME_TAKEN
-                                .because("its storage would be shared with " + rival + ", and "
-                                        + Messages.whose(rival, object.manifest()))
+                        .map(rival -> Condition.blocked(
+                                        Reason.NAME_TAKEN,
+                                        "its storage would be shared with " + rival + ", and "
+                                                + Messages.whose(rival, object.manifest()))
                                 .about(object.ref())
                                 .polled()))
                 .limit(1)

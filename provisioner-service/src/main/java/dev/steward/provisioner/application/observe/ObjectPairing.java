@@ -3,6 +3,7 @@ package dev.steward.provisioner.application.observe;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceType;
@@ -15,7 +16,6 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.ObjectMarks;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -126,13 +126,12 @@ final class ObjectPairing {
         }
         Optional<Boolean> namespaced = isNamespaced(manifest);
         if (namespaced.isEmpty()) {
-            obstacles.add(Reason.KIND_NOT_SERVED
-                    .because("the cluster does not serve this kind in " + manifest.apiVersion())
+            obstacles.add(Condition.waiting(
+                            Reason.KIND_NOT_SERVED, "the cluster does not serve this kind in " + manifest.apiVersion())
                     .about(ref)
                     .polled());
         } else if (!namespaced.get()) {
-            obstacles.add(Reason.KIND_NOT_ALLOWED
-                    .because("its kind is cluster-scoped")
+            obstacles.add(Condition.blocked(Reason.KIND_NOT_ALLOWED, "its kind is cluster-scoped")
                     .about(ref));
         }
         return namespaced.orElse(false);

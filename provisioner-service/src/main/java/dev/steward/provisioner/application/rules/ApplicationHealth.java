@@ -4,9 +4,9 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -42,8 +42,8 @@ final class ApplicationHealth {
     /** Returns how one object stands that is ours or is desired. */
     static Condition of(ObservedObject object, ApplicationProgress progress, ObservedApplication observed) {
         if (!object.isDesired()) {
-            return Reason.OBJECTS_REMAIN
-                    .because(
+            return Condition.waiting(
+                            Reason.OBJECTS_REMAIN,
                             object.state() == SyncState.TERMINATING
                                     ? "it is being deleted"
                                     : "it has yet to be deleted")
@@ -51,7 +51,8 @@ final class ApplicationHealth {
         }
         return JobRuns.outcome(object, progress).orElseGet(() -> {
             if (object.state() != SyncState.IN_SYNC) {
-                return Reason.OBJECTS_NOT_READY.because(
+                return Condition.waiting(
+                        Reason.OBJECTS_NOT_READY,
                         object.ours().isPresent() ? "it has yet to be changed" : "it has yet to be created");
             }
             KubernetesObject live = requireNonNull(object.live());

@@ -2,13 +2,13 @@ package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import java.time.Instant;
 import java.util.Optional;
@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Plans an application's next step. */
 public final class ApplicationPlanner {
     private static final Condition RELEASED =
-            Reason.MODEL_RELEASED.because("The model was released, so Steward no longer looks after this");
-    private static final Condition EXPIRED = Reason.EXPIRED.because(
+            Condition.waiting(Reason.MODEL_RELEASED, "The model was released, so Steward no longer looks after this");
+    private static final Condition EXPIRED = Condition.waiting(
+            Reason.EXPIRED,
             "The specification expired while it waited for its model. Send it again with a higher version");
     private static final Condition LOCKED =
-            Reason.MIGRATION_LOCK.because("The model is being migrated; this change follows afterwards");
+            Condition.waiting(Reason.MIGRATION_LOCK, "The model is being migrated; this change follows afterwards");
 
     private ApplicationPlanner() {}
 
@@ -88,15 +89,15 @@ public final class ApplicationPlanner {
             DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
         Specification specification = desired.specification();
         if (specification == null) {
-            return Plan.report(Reason.NO_SPECIFICATION.because("Waiting for steward.application.desired"));
+            return Plan.report(Condition.waiting(Reason.NO_SPECIFICATION, "Waiting for steward.application.desired"));
         }
         if (desired.model().created() == null) {
-            return Plan.report(Reason.MODEL_UNKNOWN.because("Waiting for steward.model.created"));
+            return Plan.report(Condition.waiting(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created"));
         }
         if (!observed.namespace().isWritable()) {
             // The model's run wakes the application, unless it is killed just after it has made the namespace.
-            return Plan.report(Reason.NO_NAMESPACE
-                    .because("Waiting for the model to have its namespace " + desired.namespace())
+            return Plan.report(Condition.waiting(
+                            Reason.NO_NAMESPACE, "Waiting for the model to have its namespace " + desired.namespace())
                     .polled());
         }
         return specification.statusOnly()
@@ -111,6 +112,7 @@ public final class ApplicationPlanner {
         }
         return Plan.report(StorageRules.claimBeingDeleted(observed)
                 .or(() -> observed.unitWorkload().map(workload -> UnitReadiness.of(workload, observed)))
-                .orElse(Reason.NO_WORKLOAD.because("Waiting for someone to make the StatefulSet " + observed.name())));
+                .orElse(Condition.waiting(
+                        Reason.NO_WORKLOAD, "Waiting for someone to make the StatefulSet " + observed.name())));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
@@ -15,7 +16,6 @@ import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.PodTemplate;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.SecretKind;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.util.List;
@@ -74,7 +74,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
                                 .filter("persistentVolumeClaim"::equals)
                                 .map(field -> "a volume's " + field + ": declare storage instead"),
                         forbiddenInAnyPod(json))
-                .map(field -> Reason.POD_TEMPLATE_FORBIDDEN.because("podTemplate cannot set " + field))
+                .map(field -> Condition.blocked(Reason.POD_TEMPLATE_FORBIDDEN, "podTemplate cannot set " + field))
                 .or(() -> privileges(overlay, "podTemplate"));
     }
 
@@ -83,10 +83,13 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
         if (!desired.mayState(kind)) {
             return Optional.of(
                     kind.needsTrust()
-                            ? Reason.TRUST_NOT_ALLOWED.because(
+                            ? Condition.blocked(
+                                    Reason.TRUST_NOT_ALLOWED,
                                     "the model is not in the setting " + OperatorPolicy.TRUST_SETTING)
-                            : Reason.KIND_NOT_ALLOWED.because("the kind " + object.kind() + " of " + object.apiVersion()
-                                    + " is not in the setting " + OperatorPolicy.KINDS_SETTING));
+                            : Condition.blocked(
+                                    Reason.KIND_NOT_ALLOWED,
+                                    "the kind " + object.kind() + " of " + object.apiVersion()
+                                            + " is not in the setting " + OperatorPolicy.KINDS_SETTING));
         }
         List<PodTemplate> pods = kind.podTemplates(object);
         return first(
@@ -116,7 +119,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
                                         ClaimTemplate.keysOfClaim(name).stream().noneMatch(claims::contains))
                                 .map(name -> "it mounts the PersistentVolumeClaim " + name
                                         + ", which this application does not state"))
-                .map(Reason.OBJECT_FORBIDDEN::because)
+                .map(cause -> Condition.blocked(Reason.OBJECT_FORBIDDEN, cause))
                 .or(() -> pods.stream()
                         .flatMap(pod -> privileges(pod, "its pod").stream())
                         .findFirst());
@@ -149,8 +152,10 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
                                 .filter(container -> container.isTrue("securityContext", "privileged"))
                                 .map(_ -> "a container's securityContext.privileged"))
                 .filter(_ -> !desired.policy().allowsPrivilege(desired.model()))
-                .map(field -> Reason.PRIVILEGE_NOT_ALLOWED.because(subject + " sets " + field
-                        + ", and the model is not in the setting " + OperatorPolicy.PRIVILEGE_SETTING));
+                .map(field -> Condition.blocked(
+                        Reason.PRIVILEGE_NOT_ALLOWED,
+                        subject + " sets " + field + ", and the model is not in the setting "
+                                + OperatorPolicy.PRIVILEGE_SETTING));
     }
 
     private Set<String> ownAccounts() {

@@ -3,13 +3,13 @@ package dev.steward.provisioner.application.rules;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Text;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.JobKind;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -53,9 +53,9 @@ final class JobRuns {
                 .filter(_ -> job.hasRun())
                 .flatMap(run -> switch (run.outcome()) {
                     case SUCCEEDED -> Optional.of(Condition.ACTIVE);
-                    case FAILED -> Optional.of(Reason.JOB_FAILED.because(run.message()));
+                    case FAILED -> Optional.of(Condition.error(Reason.JOB_FAILED, run.message()));
                     case RUNNING ->
-                        Optional.of(Reason.JOB_FAILED.because("it was deleted before it had finished"))
+                        Optional.of(Condition.error(Reason.JOB_FAILED, "it was deleted before it had finished"))
                                 .filter(_ -> job.state() == SyncState.RAN);
                 });
     }

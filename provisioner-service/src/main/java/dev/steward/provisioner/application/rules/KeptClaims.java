@@ -3,11 +3,11 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatedStorage;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,11 +53,13 @@ final class KeptClaims {
         Stream<String> pods = observed.allPods()
                 .filter(pod -> pod.claims().stream().anyMatch(claims::contains))
                 .map(pod -> "pod/" + pod.name());
-        return Optional.of(Reason.CLAIM_MISMATCH.because(unbound.getFirst().describe()
-                + ". It has no volume and so no data. To have it made again, run: kubectl delete -n "
-                + unbound.getFirst().claim().live().namespace() + " --wait=false "
-                + Stream.concat(claims.stream().map(name -> "pvc/" + name), pods)
-                        .collect(joining(" "))));
+        return Optional.of(Condition.blocked(
+                Reason.CLAIM_MISMATCH,
+                unbound.getFirst().describe()
+                        + ". It has no volume and so no data. To have it made again, run: kubectl delete -n "
+                        + unbound.getFirst().claim().live().namespace() + " --wait=false "
+                        + Stream.concat(claims.stream().map(name -> "pvc/" + name), pods)
+                                .collect(joining(" "))));
     }
 
     /** A claim with a volume serves as it is. */

@@ -1,9 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import java.time.Duration;
 import java.util.List;
@@ -29,8 +30,9 @@ final class LegacyCleanup {
         return legacy.stream()
                 .filter(object -> !StatefulSetKind.keepsClaims(object))
                 .findFirst()
-                .map(object -> Plan.report(Reason.LEGACY_REMAINS
-                        .because("Juju's " + object + " must go, and its retention policy would delete its claims")
+                .map(object -> Plan.report(Condition.waiting(
+                                Reason.LEGACY_REMAINS,
+                                "Juju's " + object + " must go, and its retention policy would delete its claims")
                         .withStatus(Status.BLOCKED)
                         .polled()))
                 .or(() -> Plan.writeAny(due.stream()
@@ -38,9 +40,9 @@ final class LegacyCleanup {
                         .map(object -> new Action.DeleteLegacy(object.ref()))))
                 .or(() -> due.stream()
                         .findFirst()
-                        .map(object -> Plan.report(Reason.LEGACY_REMAINS
-                                .because("Waiting for Juju's " + object + " to go")
-                                .recheckWithin(RECHECK))));
+                        .map(object -> Plan.report(
+                                Condition.waiting(Reason.LEGACY_REMAINS, "Waiting for Juju's " + object + " to go")
+                                        .recheckWithin(RECHECK))));
     }
 
     /** The workload goes first. The operator goes last, since it is the sign that there is something to clear. */

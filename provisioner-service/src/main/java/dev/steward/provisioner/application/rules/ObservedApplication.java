@@ -2,6 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationName;
@@ -9,7 +10,6 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

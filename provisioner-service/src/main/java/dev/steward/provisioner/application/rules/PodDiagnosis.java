@@ -1,10 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,14 +13,16 @@ import java.util.stream.Stream;
 public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, ObservedApplication observed) {
     /** Returns the condition of an object that refers to a Secret which is not the sender's to read. */
     public static Condition forbidden(ConfigReference use, ObservedObject user) {
-        Condition condition = Reason.SECRET_FORBIDDEN.because(
+        Condition condition = Condition.blocked(
+                Reason.SECRET_FORBIDDEN,
                 "The Secret " + use.name() + " is another application's, or a service account's token");
         return user.isStated() ? condition.about(user.ref()) : condition;
     }
 
     static Condition missing(ConfigReference reference, String lead) {
-        return (reference.isSecret() ? Reason.SECRET_MISSING : Reason.CONFIG_MAP_MISSING)
-                .because(lead + reference.describe())
+        return Condition.waiting(
+                        reference.isSecret() ? Reason.SECRET_MISSING : Reason.CONFIG_MAP_MISSING,
+                        lead + reference.describe())
                 .polled();
     }
 
@@ -30,7 +32,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                 .or(() -> first(Unit.Status.ERROR).map(this::failing))
                 .or(this::refused)
                 .or(this::unboundClaim)
-                .or(() -> first(Unit.Status.BLOCKED).map(pod -> Reason.UNSCHEDULABLE.because(explain(pod))));
+                .or(() -> first(Unit.Status.BLOCKED).map(pod -> Condition.waiting(Reason.UNSCHEDULABLE, explain(pod))));
     }
 
     private Optional<Condition> missingReference() {
@@ -39,15 +41,17 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
     }
 
     private Condition failing(ObservedPod pod) {
-        return Reason.UNIT_FAILING.because(observed.firstMissing(workload, ConfigReference.Need.FOR_PULLING)
-                .map(secret -> explain(pod) + ". The image pull Secret " + secret.name() + " is missing")
-                .orElse(explain(pod)));
+        return Condition.error(
+                Reason.UNIT_FAILING,
+                observed.firstMissing(workload, ConfigReference.Need.FOR_PULLING)
+                        .map(secret -> explain(pod) + ". The image pull Secret " + secret.name() + " is missing")
+                        .orElse(explain(pod)));
     }
 
     private Optional<Condition> refused() {
         return Optional.ofNullable(workload.podRefusal())
                 .filter(_ -> pods.size() < workload.targetReplicas())
-                .map(Reason.PODS_REFUSED::because);
+                .map(cause -> Condition.error(Reason.PODS_REFUSED, cause));
     }
 
     /** A claim that waits for its first consumer stays unbound while the pod finds no node, so the pod may know why. */
@@ -56,8 +60,11 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                 .flatMap(pod -> pod.claims().stream()
                         .flatMap(name -> observed.claims().named(name).stream())
                         .filter(claim -> !claim.isBound())
-                        .map(claim -> Reason.CLAIM_UNBOUND.because(Messages.explained(
-                                claim + " is not bound", claim.warning().isEmpty() ? pod.message() : claim.warning()))))
+                        .map(claim -> Condition.waiting(
+                                Reason.CLAIM_UNBOUND,
+                                Messages.explained(
+                                        claim + " is not bound",
+                                        claim.warning().isEmpty() ? pod.message() : claim.warning()))))
                 .findFirst();
     }
 

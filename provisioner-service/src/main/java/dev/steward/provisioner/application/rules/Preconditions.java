@@ -3,6 +3,7 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
@@ -12,7 +13,6 @@ import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.application.render.ShortForm;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.util.HashSet;
 import java.util.List;
@@ -49,8 +49,7 @@ final class Preconditions {
                 .flatMap(object -> object
                         .kind()
                         .immutableChange(object.manifest(), requireNonNull(object.live()))
-                        .map(field -> Reason.FIELD_IMMUTABLE
-                                .because(field + " cannot change")
+                        .map(field -> Condition.blocked(Reason.FIELD_IMMUTABLE, field + " cannot change")
                                 .about(object.ref()))
                         .or(() -> StorageRules.conflict(object, observed))
                         .stream())
@@ -63,21 +62,22 @@ final class Preconditions {
         return observed.objects().stream()
                 .filter(object -> object.isDesired() && !own.contains(object.ref()))
                 .flatMap(object -> object.kind().reservedBecause(object.ref().name()).stream()
-                        .map(harm -> Reason.NAME_RESERVED
-                                .because("no application may have it, because " + harm)
+                        .map(harm -> Condition.blocked(
+                                        Reason.NAME_RESERVED, "no application may have it, because " + harm)
                                 .about(object.ref())))
                 .findFirst();
     }
 
     private static Optional<Condition> oldCharm(Specification specification) {
         return specification.charmFormat() == 1
-                ? Optional.of(Reason.CHARM_FORMAT.because("Waiting for an upgrade to charmFormat 2"))
+                ? Optional.of(Condition.waiting(Reason.CHARM_FORMAT, "Waiting for an upgrade to charmFormat 2"))
                 : Optional.empty();
     }
 
     private static Optional<Condition> distrust(DesiredApplication desired, Specification specification) {
         return specification.trust() && !desired.isTrusted()
-                ? Optional.of(Reason.TRUST_NOT_ALLOWED.because(
+                ? Optional.of(Condition.blocked(
+                        Reason.TRUST_NOT_ALLOWED,
                         "trust: the model is not in the setting " + OperatorPolicy.TRUST_SETTING))
                 : Optional.empty();
     }
@@ -95,8 +95,8 @@ final class Preconditions {
                 .map(KubernetesObject::ref)
                 .filter(stewards::contains)
                 .findFirst()
-                .map(ref -> Reason.NAME_RESERVED
-                        .because(
+                .map(ref -> Condition.blocked(
+                                Reason.NAME_RESERVED,
                                 "Steward keeps this name for an object that it makes for the application; rename yours")
                         .about(ref));
     }
@@ -107,8 +107,8 @@ final class Preconditions {
         return desiredIn(SyncState.FOREIGN, observed)
                 .filter(object -> !inherited.contains(object.ref()))
                 .findFirst()
-                .map(object -> Reason.NAME_TAKEN
-                        .because(Messages.whose(requireNonNull(object.live()), object.manifest()))
+                .map(object -> Condition.blocked(
+                                Reason.NAME_TAKEN, Messages.whose(requireNonNull(object.live()), object.manifest()))
                         .about(object.ref())
                         .polled());
     }
@@ -116,8 +116,7 @@ final class Preconditions {
     private static Optional<Condition> stillTerminating(ObservedApplication observed) {
         return desiredIn(SyncState.TERMINATING, observed)
                 .findFirst()
-                .map(object -> Reason.OBJECTS_REMAIN
-                        .because("it is being deleted, and will be made again")
+                .map(object -> Condition.waiting(Reason.OBJECTS_REMAIN, "it is being deleted, and will be made again")
                         .about(object.ref()));
     }
 

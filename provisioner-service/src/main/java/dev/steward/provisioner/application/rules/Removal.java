@@ -2,11 +2,11 @@ package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.time.Instant;
@@ -71,8 +71,8 @@ final class Removal {
                 .or(() -> holders.stream()
                         .filter(live -> !WorkloadKind.isObserved(live))
                         .findFirst()
-                        .map(live -> Plan.report(
-                                Reason.OBJECTS_REMAIN.because("Waiting for Kubernetes to take up the " + live))))
+                        .map(live -> Plan.report(Condition.waiting(
+                                Reason.OBJECTS_REMAIN, "Waiting for Kubernetes to take up the " + live))))
                 .or(() -> Plan.writeAny(observed.claims().all().stream()
                         .filter(claim -> claim.goesWith(own) && !claim.live().isTerminating())
                         .map(claim -> new Action.DisownClaim(claim.live().ref()))));
@@ -129,7 +129,7 @@ final class Removal {
     private static Optional<Plan> await(List<?> objects) {
         return objects.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Plan.report(
-                        Reason.OBJECTS_REMAIN.because("Waiting for these to go: " + Messages.listed(objects))));
+                : Optional.of(Plan.report(Condition.waiting(
+                        Reason.OBJECTS_REMAIN, "Waiting for these to go: " + Messages.listed(objects))));
     }
 }

@@ -3,9 +3,9 @@ package dev.steward.provisioner.application.rules;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -82,9 +82,10 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
                 default -> Duration.ZERO;
             };
             if (left.isPositive()) {
-                return Plan.report(Reason.CONTESTED
-                        .because(repair.describe() + ", and does so again after each repair. Stop that, or change the"
-                                + " specification to agree with it; with autoscaled, others set the replicas")
+                return Plan.report(Condition.blocked(
+                                Reason.CONTESTED,
+                                repair.describe() + ", and does so again after each repair. Stop that, or change the"
+                                        + " specification to agree with it; with autoscaled, others set the replicas")
                         .recheckWithin(left));
             }
         }

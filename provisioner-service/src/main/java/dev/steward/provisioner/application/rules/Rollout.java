@@ -2,6 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
@@ -10,7 +11,6 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.application.render.Replicas;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.time.Instant;

@@ -2,10 +2,10 @@ package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.Limits;
 import dev.steward.events.codec.Json;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -25,8 +25,10 @@ final class SizeLimits {
     private static Optional<Condition> exceeded(String what, long count, int limit) {
         return count <= limit
                 ? Optional.empty()
-                : Optional.of(Reason.TOO_LARGE.because("The application would have " + count + " " + what
-                        + ", and the limit is " + limit + ". Lower its scale, or split it into several applications"));
+                : Optional.of(Condition.blocked(
+                        Reason.TOO_LARGE,
+                        "The application would have " + count + " " + what + ", and the limit is " + limit
+                                + ". Lower its scale, or split it into several applications"));
     }
 
     /** While a change is held back, a higher scale makes pods from the live workload, so the larger of the two counts. */

@@ -3,10 +3,10 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.report.Reason;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatedStorage;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -53,10 +53,11 @@ final class StorageRules {
                 .flatMap(pod -> pod.claims().stream()
                         .flatMap(name -> observed.claims().anyones(name).stream())
                         .filter(claim -> claim.live().isTerminating())
-                        .map(claim -> Reason.CLAIM_DELETING
-                                .because("someone has deleted it, and it goes when the pod " + pod.name()
-                                        + " does. To save the data, set the reclaim policy of the PersistentVolume "
-                                        + claim.volume().orElse("") + " to Retain. Then delete the pod")
+                        .map(claim -> Condition.blocked(
+                                        Reason.CLAIM_DELETING,
+                                        "someone has deleted it, and it goes when the pod " + pod.name()
+                                                + " does. To save the data, set the reclaim policy of the PersistentVolume "
+                                                + claim.volume().orElse("") + " to Retain. Then delete the pod")
                                 .about(claim.live().ref())))
                 .findFirst();
     }
@@ -75,15 +76,18 @@ final class StorageRules {
         return shortfalls(object, observed)
                 .max(comparing(Shortfall::isUnasked))
                 .map(lack -> lack.isUnasked()
-                        ? Reason.STORAGE_FIXED
-                                .because("storage " + lack.wanted().storage()
-                                        + ": size cannot grow, because the class of " + lack.claim()
-                                        + " does not allow expansion")
+                        ? Condition.blocked(
+                                        Reason.STORAGE_FIXED,
+                                        "storage " + lack.wanted().storage()
+                                                + ": size cannot grow, because the class of " + lack.claim()
+                                                + " does not allow expansion")
                                 .polled()
-                        : Reason.STORAGE_GROWING.because(Messages.explained(
-                                "Waiting for " + lack.claim() + " to grow to "
-                                        + lack.wanted().sizeAsStated(),
-                                lack.claim().warning())));
+                        : Condition.waiting(
+                                Reason.STORAGE_GROWING,
+                                Messages.explained(
+                                        "Waiting for " + lack.claim() + " to grow to "
+                                                + lack.wanted().sizeAsStated(),
+                                        lack.claim().warning())));
     }
 
     private static Optional<String> change(
@@ -114,7 +118,8 @@ final class StorageRules {
     }
 
     private static Condition fixed(ObservedObject object, String storage, String change) {
-        Condition condition = Reason.STORAGE_FIXED.because(
+        Condition condition = Condition.blocked(
+                Reason.STORAGE_FIXED,
                 ResourceType.CLAIM.describes(object.ref())
                         ? change
                         : "storage " + storage + ": " + change + " while the application is deployed");

@@ -1,11 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.Limits;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.UnitTeardown;
 import dev.steward.events.version.VersionRules;
+import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,10 +75,12 @@ record UnitDepartures(
         return busy.stream()
                 .map(this::timeLeft)
                 .min(Comparator.naturalOrder())
-                .map(left -> Plan.report(Reason.UNITS_DYING
-                        .because("Waiting for steward.unit.dead of unit "
-                                + Messages.listed(
-                                        busy.stream().map(Departure::ordinal).toList()))
+                .map(left -> Plan.report(Condition.waiting(
+                                Reason.UNITS_DYING,
+                                "Waiting for steward.unit.dead of unit "
+                                        + Messages.listed(busy.stream()
+                                                .map(Departure::ordinal)
+                                                .toList()))
                         .recheckWithin(left)));
     }
 

@@ -2,11 +2,11 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatefulSetKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Says whether the units run as they should, and otherwise what is most in the way. */
 final class UnitReadiness {
     private static final Condition NOT_YET_OBSERVED =
-            Reason.UNITS_NOT_READY.because("Waiting for Kubernetes to take up the StatefulSet");
+            Condition.waiting(Reason.UNITS_NOT_READY, "Waiting for Kubernetes to take up the StatefulSet");
 
     private UnitReadiness() {}
 
@@ -44,10 +44,11 @@ final class UnitReadiness {
         if (!awaited.isEmpty()) {
             return new PodDiagnosis(workload, staying, observed)
                     .cause()
-                    .orElse(Reason.UNITS_NOT_READY.because("Waiting for unit " + Messages.listed(awaited)));
+                    .orElse(Condition.waiting(Reason.UNITS_NOT_READY, "Waiting for unit " + Messages.listed(awaited)));
         }
         if (!departing.isEmpty()) {
-            return Reason.UNITS_DEPARTING.because("Waiting for unit " + Messages.listed(departing) + " to go");
+            return Condition.waiting(
+                    Reason.UNITS_DEPARTING, "Waiting for unit " + Messages.listed(departing) + " to go");
         }
         // The cached pods may be older than Steward's last write. The StatefulSet's status cannot be.
         JsonView status = live.at("status");

@@ -1,6 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
 import dev.steward.kubernetes.Names;
 import dev.steward.provisioner.application.render.ReplicaRules;
@@ -26,30 +27,30 @@ final class Warnings {
         ApplicationStatus last = state.report();
         ApplicationHistory history = state.history();
         var warnings = new Warnings(last == null ? List.of() : last.warnings(), now);
-        history.volumes().describeLosses().ifPresent(message -> warnings.add("VolumeReplaced", message));
+        history.volumes().describeLosses().ifPresent(message -> warnings.add(Reason.VOLUME_REPLACED, message));
         if (history.password().replaced()) {
             warnings.add(
-                    "PasswordReplaced",
+                    Reason.PASSWORD_REPLACED,
                     "The password in the Secret " + Names.configSecret(desired.name())
                             + " was deleted or changed. The pods are restarted with the new one, and passwordHash is"
                             + " its hash");
         }
-        KeptClaims.describeMismatches(observed).ifPresent(message -> warnings.add("ClaimMismatch", message));
-        history.repairs().describe().ifPresent(message -> warnings.add("Repaired", message));
-        ForeignChanges.describeAdditions(observed).ifPresent(message -> warnings.add("ForeignChange", message));
+        KeptClaims.describeMismatches(observed).ifPresent(message -> warnings.add(Reason.CLAIM_MISMATCH, message));
+        history.repairs().describe().ifPresent(message -> warnings.add(Reason.REPAIRED, message));
+        ForeignChanges.describeAdditions(observed).ifPresent(message -> warnings.add(Reason.FOREIGN_CHANGE, message));
         Optional.ofNullable(desired.specification())
                 .filter(specification -> !specification.statusOnly())
                 .flatMap(specification -> new ReplicaRules(desired, specification).whyScaleIsIgnored())
-                .ifPresent(message -> warnings.add("ScaleIgnored", message));
+                .ifPresent(message -> warnings.add(Reason.SCALE_IGNORED, message));
         return warnings.found;
     }
 
     /** A warning that has been reported before keeps its time. */
-    private void add(String reason, String message) {
-        var warning = new Warning(reason, message, now);
+    private void add(Reason reason, String message) {
+        var warning = new Warning(reason.code(), message, now);
         found.add(earlier.stream()
                 .filter(known ->
-                        known.reason().equals(reason) && known.message().equals(warning.message()))
+                        reason.matches(known.reason()) && known.message().equals(warning.message()))
                 .findFirst()
                 .orElse(warning));
     }

@@ -24,6 +24,7 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
@@ -31,7 +32,6 @@ import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
@@ -87,7 +87,7 @@ class ApplicationPlannerTest {
         scene.refusal = "exceeded quota";
         assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
         scene.pods.clear();
-        assertThat(scene.condition()).isEqualTo(Reason.PODS_REFUSED.because("exceeded quota"));
+        assertThat(scene.condition()).isEqualTo(Condition.error(Reason.PODS_REFUSED, "exceeded quota"));
     }
 
     @Test
@@ -137,7 +137,7 @@ class ApplicationPlannerTest {
                 .isEqualTo(new Plan.Write(
                         List.of(new Action.Put(Scene.SERVICE), new Action.Put(Scene.STATEFUL_SET)), true));
 
-        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("no"));
+        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no"));
 
         assertThat(scene.actions()).containsExactly(new Action.Scale(Scene.STATEFUL_SET, 3));
         assertThat(scene.replicas(3).report().reason()).isEqualTo("ClusterRefused");

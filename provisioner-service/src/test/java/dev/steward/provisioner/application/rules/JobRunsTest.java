@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistory;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.JobKind;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -102,7 +102,7 @@ class JobRunsTest {
     void aRefusedChangeDoesNotMakeStewardForgetARun() {
         ended("Complete").next();
         scene.applied().deleted(MIGRATE);
-        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("no"));
+        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no"));
         change(scene, JOB.replace("migrate:1", "bad")).condition();
 
         scene.obstacles.clear();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.provisioner.kinds.Reason;
 import dev.steward.provisioner.kinds.StatedStorage;
 import org.junit.jupiter.api.Test;
 

@@ -2,10 +2,11 @@ package dev.steward.provisioner.application.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.report.Warning;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.Condition;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,7 +105,7 @@ class LossesTest {
     @Test
     void aRestartThatWasHeldBackFollowsLater() {
         scene.deployment = "second";
-        scene.obstacles.add(Reason.NAME_TAKEN.because("by another"));
+        scene.obstacles.add(Condition.blocked(Reason.NAME_TAKEN, "by another"));
         assertThat(scene.warnings()).containsExactly("PasswordReplaced");
 
         scene.obstacles.clear();

@@ -11,10 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.internal.ModelLife;
 import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
-import dev.steward.provisioner.kinds.Reason;
+import dev.steward.provisioner.kinds.Condition;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -90,8 +91,7 @@ class RemovalTest {
     void claimsGoOnlyAfterThePodsAndOnlyWhenTheEventSaysSo() {
         scene.send(removed(2, DESTROY)).emptied().pod(0, true, Unit.Status.TERMINATED);
         assertThat(scene.condition())
-                .isEqualTo(Reason.OBJECTS_REMAIN
-                        .because("Waiting for these to go: Pod db-0")
+                .isEqualTo(Condition.waiting(Reason.OBJECTS_REMAIN, "Waiting for these to go: Pod db-0")
                         .withStatus(Status.TERMINATING));
         assertThat(new Scene(1)
                         .claim(0, false)

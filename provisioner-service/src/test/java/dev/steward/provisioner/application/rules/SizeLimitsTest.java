@@ -3,8 +3,8 @@ package dev.steward.provisioner.application.rules;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,7 +106,7 @@ class StatedIsolationTest {
     @Test
     void aRoleThatIsDroppedGoesAlthoughTheChangeIsHeldBack() {
         Scene scene = Stated.change(Stated.running(ROLE), Stated.SETTINGS);
-        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("It is invalid"));
+        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "It is invalid"));
 
         assertThat(scene.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
     }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.report.Warning;
 import dev.steward.events.spec.KubernetesObject;
@@ -22,7 +23,6 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -76,7 +76,7 @@ class StatedObjectsTest {
         change(scene, WEB_1.replace("web:1", "web:2").replace("2,", "5,"), INGRESS);
         assertThat(((Plan.Write) scene.next()).dryRunFirst()).isTrue();
 
-        scene.obstacles.add(Reason.CLUSTER_REFUSED.because("no").about(WEB));
+        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no").about(WEB));
         assertThat(scene.report().message()).isEqualTo("Deployment web: no");
         assertThat(scene.send(Given.scaled(9, 3)).actions()).containsExactly(new Action.Scale(WEB, 3));
     }
