@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Storage that an object asks for: one claim, or one for each pod of a StatefulSet.
  *
- * @param storage its name for people
+ * @param storage the name that messages show
  * @param claimName the claim's name or, with {@code perPod}, the claims' names without their ordinals
  * @param size in bytes
  */
@@ -53,7 +53,7 @@ public record ClaimTemplate(
         return perPod ? claimName + "-*" : claimName;
     }
 
-    /** Returns the field, other than the size, in which the other is not what this one asks for. */
+    /** Returns the first field, other than the size, in which the other template differs from what this one asks for. */
     public Optional<String> contradictedBy(ClaimTemplate other) {
         // An admission policy may fill in a class that the specification leaves open.
         if (storageClass != null && !storageClass.equals(other.storageClass)) {
@@ -106,7 +106,7 @@ public record ClaimTemplate(
                 spec.text("volumeMode").orElse("Filesystem"));
     }
 
-    /** Returns a quantity in whole bytes, or zero if it is none. */
+    /** Returns a quantity in whole bytes, or zero if the text is no quantity. */
     public static BigDecimal bytes(@Nullable Object quantity) {
         return ResourceMatcher.quantity(quantity).orElse(BigDecimal.ZERO).setScale(0, RoundingMode.CEILING);
     }

@@ -7,10 +7,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an application, or one of its objects, stands.
+ * The status of an application or of one of its objects, with its reason and message.
  *
  * @param subject the object that it is about, if it is about one
- * @param recheck when to look again, where no event or watch will tell of the change
+ * @param recheck when to reconcile again, if no event or watch would signal the change
  */
 public record Condition(
         Status status,

@@ -5,7 +5,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import java.util.Optional;
 
-/** It is not among the kinds that are allowed by default. */
+/** A DaemonSet is ready when its pods run on all of its nodes. The kind is not allowed by default. */
 final class DaemonSetKind extends WorkloadKind {
     DaemonSetKind() {
         super(new ResourceType("apps/v1", "DaemonSet"));

@@ -15,7 +15,7 @@ public final class JobKind extends ObjectKind {
     public static final String TIME_TO_LIVE = "ttlSecondsAfterFinished";
     private static final String CONTENT = "steward/job-content";
 
-    /** A change to these does not run the Job again. */
+    /** A change to these fields does not run the Job again. */
     private static final List<String> ADJUSTABLE = List.of(TIME_TO_LIVE, "suspend");
 
     JobKind() {
@@ -45,7 +45,7 @@ public final class JobKind extends ObjectKind {
         return stated.with(Digest.of(Json.write(content.fields())), "metadata", "annotations", CONTENT);
     }
 
-    /** The rest of the specification is in the annotation, and nobody can change its template. */
+    /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */
     @Override
     public ResourceMatcher matcher() {
         return new ResourceMatcher(job -> withLive(job.without("spec"), job, ADJUSTABLE), List.of());

@@ -50,7 +50,7 @@ public class ObjectKind {
         });
     }
 
-    /** Returns the pods whose state says something about the present specification. */
+    /** Returns the pods that run the present specification, leaving out those of older revisions. */
     public List<ObservedPod> currentPods(KubernetesObject live, List<ObservedPod> pods) {
         return pods;
     }
@@ -79,7 +79,10 @@ public class ObjectKind {
         return false;
     }
 
-    /** Returns whether an object of this kind that is to be pruned holds something that a desired one needs first. */
+    /**
+     * Returns whether an obsolete object must be deleted first, because it holds something that a desired one needs,
+     * such as a node port.
+     */
     public boolean isInTheWay(KubernetesObject obsolete, KubernetesObject desired) {
         return false;
     }
@@ -89,7 +92,7 @@ public class ObjectKind {
         return Stream.empty();
     }
 
-    /** Returns the harm that an object of this name would do to the model's other applications. */
+    /** Returns why this name is reserved, if such an object would harm the model's other applications. */
     public Optional<String> reservedBecause(String name) {
         return Optional.empty();
     }

@@ -11,7 +11,7 @@ import dev.steward.kubernetes.ResourceType;
 import java.util.LinkedHashMap;
 
 /**
- * Tells the objects that Steward made from their copies. People and controllers copy labels and annotations to objects
+ * Distinguishes the objects that Steward made from copies of them. People and controllers copy labels and annotations to objects
  * of other names, as cert-manager does from an Ingress, and such a copy must be neither pruned nor erased.
  */
 public final class ObjectMarks {

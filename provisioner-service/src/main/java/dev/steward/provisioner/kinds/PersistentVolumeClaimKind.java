@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A claim counts as ready, since it may stay unbound until a pod uses it. That pod's workload then names it. */
 final class PersistentVolumeClaimKind extends ObjectKind {
-    /** Only the size can change, and the storage rules see to that. */
+    /** Only the size can change, and {@code StorageRules} changes it. */
     private static final List<String> SIZE = List.of("resources");
 
     PersistentVolumeClaimKind() {

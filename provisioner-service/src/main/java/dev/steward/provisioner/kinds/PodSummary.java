@@ -33,7 +33,7 @@ public final class PodSummary {
 
     private PodSummary() {}
 
-    /** A summary stays as it is. */
+    /** Returns the summary of a pod. Given a summary, it returns that unchanged. */
     public static KubernetesObject of(KubernetesObject pod) {
         if (pod.at().has(DETAILS)) {
             return pod;

@@ -29,8 +29,8 @@ final class ServiceKind extends ObjectKind {
     }
 
     /**
-     * Ports of one number and two protocols share a node port. The server hands node ports on by the ports' names, also
-     * where the two now have one protocol, and then fails. Stating it for the first makes it allocate one for the other.
+     * Two ports with one number and different protocols share a node port. On an update the server keeps node ports by name, and
+     * fails if both ports now have the same protocol. Stating the node port for the first makes it allocate a new one for the second.
      */
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
@@ -79,7 +79,7 @@ final class ServiceKind extends ObjectKind {
         return desired.at("spec").each("ports", "nodePort").anyMatch(held::contains);
     }
 
-    /** With these a Service takes the traffic that the whole cluster sends to any address. */
+    /** With these fields a Service could capture the traffic that the whole cluster sends to any address. */
     @Override
     public Stream<String> forbiddenFields(KubernetesObject stated) {
         return stated.at("spec").has("externalIPs") ? Stream.of("spec.externalIPs") : Stream.empty();

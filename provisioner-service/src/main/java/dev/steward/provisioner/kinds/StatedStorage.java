@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Remembers on an object what storage it asked for, where an admission policy has put in another class or size. */
+/** Records in an annotation what storage a manifest asked for, if an admission policy has changed the class or size. */
 public final class StatedStorage {
     /** Holds a line for each such storage, with its claims' name, its size and its class. */
     private static final String ANNOTATION = "steward/stated-storage";

@@ -14,10 +14,10 @@ public final class StatefulSetKind extends WorkloadKind {
     private static final String RETENTION = "persistentVolumeClaimRetentionPolicy";
     private static final String TEMPLATES = "volumeClaimTemplates";
 
-    /** Anything else would let Kubernetes delete claims on a scale-down or a removal. */
+    /** Any other retention policy would let Kubernetes delete claims on a scale-down or a removal. */
     private static final Map<String, String> KEEP_CLAIMS = Map.of("whenDeleted", "Retain", "whenScaled", "Retain");
 
-    /** Changing or leaving out any of these fails the whole update, so it sends them as they are. */
+    /** Changing or leaving out any of these fields fails the whole update, so an update repeats their live values. */
     private static final List<String> FIXED = List.of(TEMPLATES, "selector", "serviceName", "podManagementPolicy");
 
     private static final ResourceMatcher MATCHER =

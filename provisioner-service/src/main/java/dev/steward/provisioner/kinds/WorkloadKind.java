@@ -62,7 +62,7 @@ public abstract class WorkloadKind extends ObjectKind {
         return List.of(new PodTemplate(object.at("spec", "template")));
     }
 
-    /** Returns what the rollout waits for, by a status that is about the present specification. */
+    /** Returns what the rollout waits for. It is called only once the status reflects the present generation. */
     abstract Optional<Condition> unfinishedRollout(KubernetesObject live);
 
     static Optional<Condition> awaitPods(long wanted, long updated, long available, long present) {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Lays {@code podTemplate} over a unit's pod. Objects merge, and so do the lists whose items have a key. */
+/** Merges {@code podTemplate} into a unit's pod. Objects merge, and so do the lists whose items have a key. */
 final class PodTemplateOverlay {
-    /** From a list's field to the field that identifies an item. Items of {@code envFrom} have none, and all stay. */
+    /** Maps the name of a list to the field that identifies its items. Items of {@code envFrom} have none, and all stay. */
     private static final Map<String, String> MERGE_KEYS = Map.of(
             "containers", "name",
             "env", "name",
@@ -21,7 +21,7 @@ final class PodTemplateOverlay {
 
     private PodTemplateOverlay() {}
 
-    /** The result is JSON that nobody has checked. */
+    /** Returns the merged JSON, which has not been validated. */
     static Map<String, Object> merge(Map<String, Object> base, Map<String, Object> overlay) {
         var merged = new LinkedHashMap<>(base);
         overlay.forEach((field, value) -> merged.merge(field, value, (own, added) -> merge(field, own, added)));

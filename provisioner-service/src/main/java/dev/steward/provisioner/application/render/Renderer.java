@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Renders the short form and the {@code objects} into one list, which everything after this treats alike. */
+/** Renders the short form and the {@code objects} into one list, so that the planner needs only one set of rules for both. */
 public final class Renderer {
     /** The server sets these, so they are in a manifest only because it was exported from a cluster. */
     private static final List<String> SERVER_METADATA = List.of(
@@ -40,7 +40,7 @@ public final class Renderer {
     }
 
     /**
-     * Returns nothing while the application should have no objects of Steward's making.
+     * Returns an empty list while Steward should make no objects for the application.
      *
      * @param password the one that the config Secret has, or a new one
      */

@@ -20,7 +20,7 @@ public final class ReplicaRules {
     private final Specification specification;
     private final Set<ObjectRef> autoscalerTargets;
 
-    /** The workload that {@code scale} means. */
+    /** The workload to which an event's {@code scale} applies. */
     private final Optional<ObjectRef> scaled;
 
     public ReplicaRules(DesiredApplication application, Specification specification) {
@@ -42,7 +42,7 @@ public final class ReplicaRules {
                         || event.version()
                                 >= VersionRules.version(application.events().desired()));
         int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
-        // A removal voids the scale. If a deployment overtakes it, the replicas must still go back to the default.
+        // A removal resets the scale, also if a newer deployment supersedes the removal before it runs.
         boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
         if (isAutoscaled(workload.ref()) || !wasStated) {
             return new Replicas(Replicas.Source.OTHERS, value);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who sets a workload's replicas.
  *
- * @param value what Steward keeps or, where others set them, only begins with
+ * @param value the number that Steward enforces or, if others set the replicas, the initial number
  */
 public record Replicas(Source source, int value) {
     public enum Source {

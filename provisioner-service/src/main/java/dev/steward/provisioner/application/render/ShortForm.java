@@ -19,7 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The objects of an application with {@code containers}. They state only what the specification or safety does. */
+/**
+ * Renders the objects of an application with {@code containers}. They state only the fields that the specification or
+ * safety needs.
+ */
 public record ShortForm(DesiredApplication application, Specification specification) {
     /** Returns the type and name of each object that the short form can have, whatever its specification. */
     public static List<KubernetesObject> identities(DesiredApplication application) {
@@ -63,7 +66,7 @@ public record ShortForm(DesiredApplication application, Specification specificat
         return objects;
     }
 
-    /** It is enough to find its peers. With exec, patch or logs it could reach into their pods. */
+    /** The role lets a unit find its peers. It has no exec, patch or logs, with which it could reach into other pods. */
     private KubernetesObject role() {
         List<String> core = List.of("");
         List<String> read = List.of("get", "list");

@@ -14,13 +14,13 @@ public sealed interface Action {
 
     record Delete(ObjectRef object) implements Action {}
 
-    /** Sets a workload's replicas and, for a StatefulSet, that claims are kept. */
+    /** Sets a workload's replicas. A StatefulSet is also told to keep its claims. */
     record Scale(ObjectRef object, int replicas) implements Action {}
 
     /** Changes the controller in the config Secret, and nothing else. */
     record Repoint(ObjectRef object, Controller controller) implements Action {}
 
-    /** Takes over fields that others have brought back, so that the next {@link Put} removes them. */
+    /** Takes ownership of old fields that a rollback has restored, so that the next {@link Put} removes them. */
     record Reclaim(ObjectRef object, List<ForeignFields.Addition> fields) implements Action {}
 
     /** Marks a workload's pod template, so that its pods are started again and read the new password. */
@@ -29,7 +29,7 @@ public sealed interface Action {
     /** Deletes a unit's pod, or one of a stated StatefulSet. */
     record DeletePod(ObjectRef object) implements Action {}
 
-    /** Changes what a claim requests, on behalf of the object that made it. */
+    /** Changes the size that a claim requests. The holder is the StatefulSet or stated claim that asks for it. */
     record ResizeClaim(ObjectRef object, String size, ObjectRef holder) implements Action {}
 
     /** Keeps Kubernetes from deleting the claim together with one of the application's objects or pods. */

@@ -17,11 +17,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The highest event of each type about an application. The same events give the same value in any order.
+ * The event with the highest version of each type about an application. The order of their arrival does not matter.
  *
- * @param desiredScale the scale of the highest {@code desired} that gave one, which a later one may have left out
- * @param deaths the highest for each unit, in the order of the units
- * @param expired stands in the place of {@code desired}
+ * @param desiredScale the scale from the latest {@code desired} that had one; a later {@code desired} may leave it out
+ * @param deaths the latest {@code unit.dead} of each unit, sorted by unit
+ * @param expired replaces {@code desired} once the specification has expired
  */
 public record ApplicationEvents(
         @Nullable ApplicationDesired desired,
@@ -32,7 +32,7 @@ public record ApplicationEvents(
         @Nullable Expired expired) {
     public static final ApplicationEvents UNKNOWN = new ApplicationEvents(null, null, null, null, List.of(), null);
 
-    /** What stays of a {@code desired} whose specification has been dropped. */
+    /** What is kept of a {@code desired} event after its specification has expired. */
     public record Expired(long version, boolean statusOnly) {}
 
     public ApplicationEvents with(ApplicationEvent event) {
@@ -52,7 +52,7 @@ public record ApplicationEvents(
         };
     }
 
-    /** Without the specification, if that is of no more use or its model has not come. */
+    /** Drops the specification if the application is gone, or if its model was never created. */
     public ApplicationEvents expiring(DesiredModel model, ApplicationState state) {
         ApplicationStatus report = state.report();
         boolean gone = (standingRemoval() != null || model.destroying())
@@ -65,7 +65,7 @@ public record ApplicationEvents(
                 : this;
     }
 
-    /** Whether it was wanted when its specification expired. That is no reason to remove anything. */
+    /** Returns whether the specification expired while the application was wanted. Expiry never removes anything. */
     boolean hasLapsed() {
         return expired != null && expired.version() > VersionRules.version(removed);
     }
@@ -81,7 +81,7 @@ public record ApplicationEvents(
                 : desired.specification().statusOnly();
     }
 
-    /** Returns null while a removal stands, and before the first {@code desired}. */
+    /** Returns null if the latest event is a removal, and before the first {@code desired}. */
     public @Nullable Specification specification() {
         return desired != null && desired.version() > VersionRules.version(removed) ? desired.specification() : null;
     }
@@ -102,12 +102,12 @@ public record ApplicationEvents(
         return highest != null && highest.version() > VersionRules.version(removed) ? highest : null;
     }
 
-    /** Returns whether any event has stated a scale, even one that a removal has since voided. */
+    /** Returns whether any event has stated a scale, even if the application has been removed since. */
     public boolean wasEverScaled() {
         return scaled != null || desiredScale != null;
     }
 
-    /** The removal, unless a higher {@code desired} has superseded it. */
+    /** Returns the latest removal, or null if a {@code desired} with a higher version has followed it. */
     @Nullable
     ApplicationRemoved standingRemoval() {
         return isWanted() ? null : removed;
@@ -122,7 +122,7 @@ public record ApplicationEvents(
     private List<UnitDead> deathsWith(UnitDead event) {
         var all = new TreeMap<UnitName, UnitDead>();
         deaths.forEach(dead -> all.put(dead.unit(), dead));
-        // No such unit can have been asked, and keeping its answer would let the row grow without limit.
+        // No unit can have so high an ordinal, and storing such events would let the row grow without limit.
         if (event.unit().ordinal() < Limits.SCALE) {
             all.merge(event.unit(), event, VersionRules::highest);
         }

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Says how an application stands once there is nothing left to write. */
+/** Decides an application's status once there is nothing left to write. */
 final class ApplicationHealth {
-    /** These say only that something is on its way, so any other reason is worth more. */
+    /** These reasons say only that a rollout is in progress, so any other reason is reported first. */
     private static final Set<Reason> PROGRESS = Set.of(Reason.UNITS_NOT_READY, Reason.OBJECTS_NOT_READY);
 
     private ApplicationHealth() {}
@@ -39,7 +39,7 @@ final class ApplicationHealth {
         return worst.status() == Status.TERMINATING ? worst.withStatus(Status.WAITING) : worst;
     }
 
-    /** Returns how one object stands that is ours or is desired. */
+    /** Returns the condition of one object, which must be desired or owned by the application. */
     static Condition of(ObservedObject object, ApplicationProgress progress, ObservedApplication observed) {
         if (!object.isDesired()) {
             return Condition.waiting(

@@ -4,8 +4,8 @@ import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.version.VersionRules;
 
 /**
- * What an application had when it was last reported. By this, Steward tells what others have since deleted, changed or
- * brought back. The names of these components are the stored format.
+ * What an application had when it was last reported. Steward compares with it to detect what others have deleted, changed or
+ * rolled back since. The names of these components are the stored format.
  *
  * @param specified the version of the {@code desired} at that time
  * @param removed the version of the highest removal at that time, or 0
@@ -20,7 +20,7 @@ public record ApplicationHistory(
     public static final ApplicationHistory NONE = new ApplicationHistory(
             0, 0, VolumeHistory.NONE, PasswordHistory.NONE, RepairHistory.NONE, TemplateHistory.NONE);
 
-    /** Adds what is about to be reported. */
+    /** Returns the history with the observation that is about to be reported. */
     ApplicationHistory observing(DesiredApplication desired, Stage stage, ObservedApplication observed) {
         ApplicationEvents events = desired.events();
         ApplicationRemoved removal = events.removed();
@@ -53,7 +53,7 @@ public record ApplicationHistory(
                         known.templates);
     }
 
-    /** What Steward itself takes down is no loss. Only claims outlive a removal. */
+    /** Forgets all but the claims after a removal, so that what Steward deleted itself is not reported as lost. */
     ApplicationHistory afterRemoval(boolean erasing) {
         return new ApplicationHistory(
                 specified,

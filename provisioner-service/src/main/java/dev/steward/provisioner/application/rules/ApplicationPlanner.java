@@ -43,14 +43,14 @@ public final class ApplicationPlanner {
         });
     }
 
-    /** Returns the write that is due in any state of the application: revoking its trust, or repointing its agent. */
+    /** Returns a write that is made in every state: revoking the application's trust, or giving its agent a new controller. */
     public static Optional<Plan> duty(DesiredApplication desired, ObservedApplication observed) {
         return TrustRules.revoke(desired, observed)
                 .filter(_ -> !desired.model().isLocked() && !desired.events().hasLapsed())
                 .or(() -> repoint(desired.model(), observed).filter(_ -> !observed.isRefused()));
     }
 
-    /** Returns what there is to say once a step has left nothing deployed. It is stored together with that step. */
+    /** Returns the condition to report if a step has left nothing deployed. It is stored together with that step. */
     public static Optional<Condition> conditionAfter(
             ApplicationState step, DesiredApplication desired, ObservedApplication observed, Instant now) {
         // During a removal nothing is rendered, so the next deployment needs an observation of its own.
@@ -64,7 +64,7 @@ public final class ApplicationPlanner {
                 : Optional.empty();
     }
 
-    /** Returns the last report on an application of a released model. One that was removed stays so. */
+    /** Returns the final report on an application of a released model. A removed application stays {@code removed}. */
     public static Optional<ApplicationStatus> released(DesiredApplication desired, @Nullable ApplicationStatus last) {
         return last != null
                         && last.status() == Status.REMOVED
@@ -105,7 +105,7 @@ public final class ApplicationPlanner {
                 : new Rollout(desired, specification, state.progress(), state.history(), observed, now).plan();
     }
 
-    /** What Steward made before {@code statusOnly} was set stays its own, and a removal takes it down. */
+    /** Steward still owns the objects that it made before {@code statusOnly} was set, and a removal deletes them. */
     private static Plan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
         if (progress.stage() != Stage.ABSENT && observed.ownObjects().isEmpty()) {
             return new Plan.Store(ApplicationProgress.NONE);

@@ -13,10 +13,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far an application has come. The names of these components are the stored format.
+ * The stored stage of an application, and what that stage needs to remember. The names of these components are the stored format.
  *
- * @param since the version of the {@code desired} that began this deployment, or that last overtook a removal
- * @param doomed what the removal under way found when it began
+ * @param since the version of the {@code desired} that began this deployment, or the latest one that superseded a removal
+ * @param doomed the objects that existed when the current removal began
  * @param jobs by the Job's name
  */
 public record ApplicationProgress(
@@ -28,9 +28,10 @@ public record ApplicationProgress(
     public static final ApplicationProgress NONE = new ApplicationProgress(Stage.ABSENT, 0, List.of(), null, Map.of());
 
     /**
-     * A restored database may remember a removal that ended long ago. This tells its objects from a later deployment's.
+     * Identifies what a removal may delete. A restored database may resume a removal that ended long ago, and that
+     * must not delete the objects of a later deployment.
      *
-     * @param passwordHash which is new with each deployment of the short form
+     * @param passwordHash identifies the deployment, because the password is new with each deployment of the short form
      * @param claims the UIDs of the claims to erase
      * @param objects the UIDs of the stated objects
      */
@@ -66,7 +67,7 @@ public record ApplicationProgress(
         return new ApplicationProgress(stage, since, departures, doomed, next);
     }
 
-    /** Returns whether the removal under way is about an earlier deployment than the one that was observed. */
+    /** Returns whether the observed objects belong to a later deployment than the one that is being removed. */
     boolean isOutlivedBy(ObservedApplication observed) {
         RemovalScope scope = doomed == null ? new RemovalScope(null, Set.of(), Set.of()) : doomed;
         return (observed.passwordHash() != null && !observed.passwordHash().equals(scope.passwordHash()))
@@ -83,7 +84,7 @@ public record ApplicationProgress(
                 .findFirst();
     }
 
-    /** Stated claims are left out: they outlive a removal, and so say nothing of which deployment this is. */
+    /** Leaves out claims, because they outlive a removal and so do not identify a deployment. */
     private static Set<String> statedUids(ObservedApplication observed) {
         return observed.objects().stream()
                 .filter(object -> object.isStated() && !ResourceType.CLAIM.describes(object.ref()))

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the provisioner stores about an application. The names of these components are the stored format.
  *
- * @param report the last one. It says what was seen, and decides nothing.
- * @param versions the objects as they were last written or seen. A cache that is behind these is not believed.
- * @param failingSince when the runs began to fail, while they do
+ * @param report the last report. It is kept to be repeated, and no write depends on it.
+ * @param versions the objects as they were last written or seen. If the cache is older, the API server is asked.
+ * @param failingSince the time of the first of the runs that have failed in a row
  */
 public record ApplicationState(
         ApplicationProgress progress,
@@ -68,7 +68,7 @@ public record ApplicationState(
         return new ApplicationState(progress, report, versions, history.with(repairs), failingSince);
     }
 
-    /** Returns the state with its next report. What that report has seen is stored together with it, and never before. */
+    /** Returns the state with its next report. The history changes only together with a report, so no loss goes unreported. */
     public ApplicationState reporting(
             Condition condition, DesiredApplication desired, ObservedApplication observed, Instant now) {
         ApplicationHistory seen = history.observing(desired, progress.stage(), observed);

@@ -12,7 +12,7 @@ import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import org.jspecify.annotations.Nullable;
 
-/** All that is wanted of one application, and allowed to it. */
+/** The events about one application and its model, and what the operator allows it. */
 public record DesiredApplication(
         ModelUuid modelUuid,
         ApplicationName name,
@@ -23,17 +23,17 @@ public record DesiredApplication(
         return new Owner(modelUuid, name);
     }
 
-    /** Returns the name of the model's namespace, which needs the model to be known. */
+    /** Returns the name of the model's namespace. The model's {@code created} event must have arrived. */
     public String namespace() {
         return requireNonNull(model.created()).name().value();
     }
 
-    /** Returns null before the first {@code desired}, and when the application or its model is to go. */
+    /** Returns null before the first {@code desired}, and when the application or its model is being removed. */
     public @Nullable Specification specification() {
         return model.destroying() ? null : events.specification();
     }
 
-    /** Returns whether someone else manages it. A removal that has begun finishes first. */
+    /** Returns whether the application is {@code statusOnly}. A removal that has begun finishes first. */
     public boolean isOnlyObserved(Stage stage) {
         return !stage.isRemoval() && specification() != null && events.isStatusOnly();
     }
@@ -43,8 +43,8 @@ public record DesiredApplication(
         return !model.isLocked() && !model.released() && !model.destroying() && !events.isStatusOnly();
     }
 
-    /** Returns whether a migration has to wait for the application's agent. One of only objects has none, nor has
-     * one whose removal has taken its password. */
+    /** Returns whether a migration has to wait for the application's agent. An application has no agent if it has only {@code objects}, or if
+     * its removal has deleted its password. */
     public boolean hasAgent(ApplicationState state) {
         ApplicationStatus report = state.report();
         if (report != null && report.passwordHash() != null) {

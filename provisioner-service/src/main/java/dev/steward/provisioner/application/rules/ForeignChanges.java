@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Says what people and other controllers have done to an application's objects. */
+/** Detects what people and other controllers have changed in an application's objects. */
 final class ForeignChanges {
     private static final FieldPath REPLICAS = FieldPath.of("spec", "replicas");
 
-    /** Controllers annotate objects as a matter of course, and {@code kubectl rollout restart} adds nothing to a pod. */
+    /** These fields get no warning. Controllers routinely add annotations, and so does {@code kubectl rollout restart}. */
     private static final List<FieldPath> UNREMARKABLE = List.of(
             FieldPath.of("metadata"),
             FieldPath.of("status"),
@@ -30,7 +30,10 @@ final class ForeignChanges {
 
     private ForeignChanges() {}
 
-    /** Takes over what Steward once stated and others have brought back, or have put into a stated value. */
+    /**
+     * Plans to take ownership of fields that must go: old ones that a rollback has restored, and additions inside a
+     * stated value.
+     */
     static Optional<Plan> reclaim(TemplateHistory templates, ObservedApplication observed) {
         return Plan.writeAny(observed.objects().stream()
                 .filter(object -> object.isDesired() && object.state().isWritable())
@@ -38,7 +41,7 @@ final class ForeignChanges {
                 .filter(reclaim -> !reclaim.fields().isEmpty()));
     }
 
-    /** An object that is out of sync gets its stated values back anyway. */
+    /** Additions inside a stated value count only while the object is in sync. Otherwise the next update resets that value. */
     private static List<ForeignFields.Addition> toBeRemoved(ObservedObject object, Predicate<FieldValue> wasStated) {
         return ForeignFields.additions(object.manifest(), requireNonNull(object.live()), wasStated).stream()
                 .filter(addition -> addition.isInStatedValue()
@@ -70,7 +73,7 @@ final class ForeignChanges {
                         "The specification does not state these fields, so they stay. " + Messages.listed(additions));
     }
 
-    /** Returns who did what, if the action undoes that. The object has been as specified before. */
+    /** Describes the change that the action undoes, and who made it. The object must have matched its manifest before. */
     static Optional<String> undoneBy(Action action, ObservedObject object) {
         KubernetesObject live = object.live();
         return switch (action) {
@@ -95,7 +98,10 @@ final class ForeignChanges {
         };
     }
 
-    /** Without a trace of another party, the difference may come from a new setting or a new release of Steward. */
+    /**
+     * Returns nothing if no other field manager is involved, because the difference may then come from a new setting or
+     * a new release of Steward.
+     */
     private static Optional<String> editOf(ObservedObject object, KubernetesObject live) {
         List<FieldPath> fields = changedFields(object, live);
         boolean isFromThisManifest = object.kind().matcher().wasTakenAsStated(object.manifest(), live);

@@ -25,9 +25,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a specification must not do. Pod Security admission refuses more, when the pods are made. */
+/** Refuses specifications that would reach other applications or the node. Pod Security admission checks the pods as well. */
 record IsolationRules(DesiredApplication desired, Specification specification, ObservedApplication observed) {
-    /** A unit's pod is found by these, so {@code podTemplate} cannot change them. */
+    /** Steward finds a unit's pod by these labels, so {@code podTemplate} cannot change them. */
     private static final Set<String> UNIT_LABELS =
             Set.of(Labels.APPLICATION, Labels.MANAGED_BY, "controller-revision-hash");
 
@@ -184,7 +184,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
                 .flatMap(name -> name.text().stream());
     }
 
-    /** With Steward's labels, a pod or its claim would pass for another application's. */
+    /** A pod or claim that set Steward's labels could pose as another application's. */
     private static Stream<String> forbiddenInAnyPod(JsonView pod) {
         return Stream.concat(
                 labels(pod).filter(label -> label.startsWith("steward/")).map(label -> "the label " + label),

@@ -16,13 +16,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the record of an application's Jobs. */
+/** Records which of an application's Jobs have run, so that each runs once. */
 final class JobRuns {
     private static final int MESSAGE_LENGTH = 500;
 
     private JobRuns() {}
 
-    /** Stores what the Jobs have done since. This comes before any write, because a write may remove a Job. */
+    /** Stores the Jobs' new outcomes. This comes before any write, because a write may remove a Job. */
     static Optional<Plan> record(ApplicationProgress progress, ObservedApplication observed) {
         var runs = new TreeMap<>(progress.jobs());
         Optional<KubernetesObject> history =
@@ -36,7 +36,7 @@ final class JobRuns {
         return storeIfChanged(progress, runs);
     }
 
-    /** Forgets the runs of Jobs that are no longer stated, or not with that content. Call it once the change is made. */
+    /** Forgets the runs of Jobs that were dropped from the specification or changed. Call it after the change is written. */
     static Optional<Plan> forgetObsolete(ApplicationProgress progress, ObservedApplication observed) {
         var runs = new TreeMap<>(progress.jobs());
         runs.keySet()
@@ -47,7 +47,7 @@ final class JobRuns {
         return storeIfChanged(progress, runs);
     }
 
-    /** Returns how a Job stands by its record, or nothing while it runs. */
+    /** Returns a Job's recorded outcome, or nothing while it runs. */
     static Optional<Condition> outcome(ObservedObject job, ApplicationProgress progress) {
         return Optional.ofNullable(progress.jobs().get(job.ref().name()))
                 .filter(_ -> job.hasRun())
@@ -60,7 +60,7 @@ final class JobRuns {
                 });
     }
 
-    /** The history in the cluster knows more than a database that was lost or restored. */
+    /** Also consults the history ConfigMap, which survives a database that was lost or restored. */
     private static @Nullable JobRun remembered(
             @Nullable JobRun known, ObservedObject job, Optional<KubernetesObject> history) {
         return history.flatMap(found -> JobHistory.read(found, job.ref().name()))
@@ -75,7 +75,7 @@ final class JobRuns {
         if (live.isTerminating() && !seen.isOf(job.manifest())) {
             return null;
         }
-        // A failed Job's pods, and with them the cause, go before the Job does.
+        // Kubernetes deletes a failed Job's pods first, and only the pods show the cause.
         boolean knowsMore = known != null
                 && known.isOf(live)
                 && known.isFinished()

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the claims of an earlier deployment that are not what the specification asks for. A pod takes them as they are. */
+/** Finds claims that were kept from an earlier deployment and differ from the specification. A new pod mounts them unchanged. */
 final class KeptClaims {
     private record Mismatch(ClaimTemplate wanted, ObservedClaim claim, String field) {
         String describe() {
@@ -37,7 +37,10 @@ final class KeptClaims {
 
     private KeptClaims() {}
 
-    /** A claim without a volume has no data, and may never get one. Steward deletes no claim unasked, so a person has to. */
+    /**
+     * Blocks on a mismatched claim that is unbound, because it may never bind. A person has to delete it, since Steward
+     * deletes no claim unasked.
+     */
     static Optional<Condition> unusable(ObservedApplication observed) {
         List<Mismatch> unbound = mismatches(observed)
                 .filter(mismatch -> mismatch.claim().volume().isEmpty())
@@ -62,7 +65,7 @@ final class KeptClaims {
                                 .collect(joining(" "))));
     }
 
-    /** A claim with a volume serves as it is. */
+    /** Describes the mismatched claims that are bound. They work, so they get only a warning. */
     static Optional<String> describeMismatches(ObservedApplication observed) {
         return mismatches(observed)
                 .filter(mismatch -> mismatch.claim().volume().isPresent())
@@ -83,7 +86,7 @@ final class KeptClaims {
     }
 
     /**
-     * A claim that came after its StatefulSet is what the cluster makes of that template, and would be so again. Both
+     * Returns whether the claim is older than its StatefulSet. A newer one was made from the present template. Both
      * times are whole seconds in UTC, so their texts sort as they do.
      */
     private static boolean isKept(ObservedClaim claim, ObservedObject holder) {
@@ -98,7 +101,10 @@ final class KeptClaims {
         return object.at("metadata").text("creationTimestamp").orElse("");
     }
 
-    /** More room than is wanted, or a class that is no longer asked for, matters only while no volume comes of it. */
+    /**
+     * A larger size, or a class that the specification no longer names, counts as a difference only while the claim is
+     * unbound.
+     */
     private static Optional<String> differingField(ClaimTemplate wanted, ObservedClaim claim) {
         ClaimTemplate kept = StatedStorage.of(ClaimTemplate.ofClaim(claim.live()), claim.live());
         boolean isUnbound = claim.volume().isEmpty();

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Clears away what Juju made for an application whose charm ran in an operator pod beside the workload. */
+/** Deletes the objects that Juju made for an old charm, which ran in an operator pod beside the workload. */
 final class LegacyCleanup {
     private static final Set<String> WORKLOADS = Set.of("StatefulSet", "Deployment", "DaemonSet");
     private static final Duration RECHECK = Duration.ofSeconds(1);
@@ -45,7 +45,7 @@ final class LegacyCleanup {
                                         .recheckWithin(RECHECK))));
     }
 
-    /** The workload goes first. The operator goes last, since it is the sign that there is something to clear. */
+    /** The workload is deleted first. The operator is deleted last, because Steward detects an old charm by it. */
     private static int turn(KubernetesObject object, ApplicationName application) {
         if (!WORKLOADS.contains(object.kind())) {
             return 1;

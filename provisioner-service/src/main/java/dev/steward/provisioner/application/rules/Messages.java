@@ -6,7 +6,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.Owner;
 import java.util.List;
 
-/** Phrases for messages. */
+/** Builds phrases that several messages share. */
 public final class Messages {
     static final int NAMED = 20;
 
@@ -17,7 +17,7 @@ public final class Messages {
         return items.size() > NAMED ? named + " and " + (items.size() - NAMED) + " more" : named;
     }
 
-    /** Says whose an object is that has a name which the application needs. Another model's application goes unnamed. */
+    /** Describes the owner of an object whose name the application needs. It never names another model's application. */
     public static String whose(KubernetesObject namesake, KubernetesObject own) {
         return Owner.of(namesake)
                 .filter(other -> Owner.of(other.model()).owns(own))

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * An application as it was found in Kubernetes.
  *
- * @param objects in the order in which they are written; only the cluster-scoped one, unless the model has its namespace
+ * @param objects sorted in the order of writing. Without a namespace, there is only the cluster-scoped binding.
  * @param units the short form's pods, which may outlive their StatefulSet
  * @param passwordHash of the password in the config Secret
  * @param missing for each object, the Secrets and ConfigMaps that it refers to and that are not there
- * @param obstacles what other parties' objects, or Kubernetes itself, have against the specification
- * @param legacy what remains of it from the time when Juju ran it with an operator
+ * @param obstacles conflicts with other parties' objects, and writes that Kubernetes has refused
+ * @param legacy the objects that Juju made when it ran the application with an operator pod
  */
 public record ObservedApplication(
         ApplicationName name,

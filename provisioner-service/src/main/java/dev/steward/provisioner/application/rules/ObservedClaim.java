@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * A PersistentVolumeClaim of the application.
  *
- * @param expandable its class lets it grow; this is looked up only when it has to
- * @param warning Kubernetes' last complaint about it, or the empty text
+ * @param expandable its storage class allows expansion; this is looked up only for a claim that must grow
+ * @param warning the message of the last warning Event about it, or the empty text
  */
 public record ObservedClaim(KubernetesObject live, boolean expandable, String warning) {
     /** Holds the UID of the object that asked the claim to grow, and the size. A later deployment may ask for less. */
@@ -42,7 +42,10 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
                 live.at("spec", "resources", "requests", "storage").value());
     }
 
-    /** Returns its owners other than these objects and what runs pods, with which Kubernetes would delete it. */
+    /**
+     * Returns the owner references to keep. Kubernetes deletes a claim with its owner, so these objects, pods and
+     * workloads are left out.
+     */
     public List<Map<String, Object>> harmlessOwners(Set<String> ownUids) {
         return owners().filter(
                         owner -> !WORKLOAD_KINDS.contains(owner.text("kind").orElse(""))

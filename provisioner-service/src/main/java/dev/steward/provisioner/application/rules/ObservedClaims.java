@@ -22,7 +22,7 @@ public final class ObservedClaims {
         this(claims, List.of());
     }
 
-    /** @param borrowed those that its pods mount and that others have made, as when they saved a volume */
+    /** @param borrowed claims that its pods mount but someone else has made, for example to restore a volume */
     public ObservedClaims(List<ObservedClaim> claims, List<ObservedClaim> borrowed) {
         this.borrowed = borrowed.stream().collect(toMap(ObservedClaim::name, Function.identity()));
         this.all = claims.stream()

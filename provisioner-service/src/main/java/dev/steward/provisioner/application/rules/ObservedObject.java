@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One of an application's objects: what should be there, and what is. At least one of the two is present.
  *
  * @param desired null if the object should go, or is only observed
- * @param live null if the name is free
+ * @param live null if no object has this name
  * @param pods those of a workload or a Job
  * @param podRefusal why its controller last failed to make a pod, if it has made none since
  */
@@ -130,7 +130,7 @@ public record ObservedObject(
         return Optional.ofNullable(desired).map(DesiredObject::replicas);
     }
 
-    /** Returns the replicas that it should have or, where Steward has no wish, those that it has. */
+    /** Returns the replicas that it should have or, if others set them, those that it has. */
     int targetReplicas() {
         return replicas()
                 .map(replicas -> replicas.target(ours().orElse(null)))

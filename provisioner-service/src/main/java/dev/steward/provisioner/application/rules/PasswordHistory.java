@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * when it starts. The names of these components are the stored format.
  *
  * @param hash of the last password that was seen
- * @param given by the workload's UID, the {@linkplain #mark mark} of the password
+ * @param given the {@linkplain #mark digest} of the password that each workload's pods have, by the workload's UID
  * @param replaced someone has deleted or changed the password
  */
 public record PasswordHistory(@Nullable String hash, Map<String, String> given, boolean replaced) {
@@ -43,7 +43,7 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
     PasswordHistory observing(DesiredApplication desired, ObservedApplication observed) {
         String current = observed.passwordHash();
         if (current == null) {
-            // The Secret goes with the short form, and that is no loss.
+            // The Secret is deleted when the specification drops the short form, and that is no loss.
             return requireNonNull(desired.specification()).hasUnits() ? this : NONE;
         }
         String mark = mark(current);
@@ -87,7 +87,10 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
                         .stream());
     }
 
-    /** Other applications can read a pod's annotations, so these get less than the hash that a controller accepts. */
+    /**
+     * Returns a short digest of the hash. Other applications can read a pod's annotations, so the hash itself must not
+     * be there.
+     */
     private static String mark(String hash) {
         return Digest.of(hash).substring(0, MARK_LENGTH);
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** An application's next step. After either of the first two, it is observed again. */
+/** An application's next step. After a {@link Store} or a {@link Write}, the application is observed again. */
 public sealed interface Plan {
     /** Stores the progress, before any write that relies on it. */
     record Store(ApplicationProgress progress) implements Plan {}
@@ -29,7 +29,7 @@ public sealed interface Plan {
         }
     }
 
-    /** There is nothing to do but to say how things stand. */
+    /** Publishes the application's status. Nothing needs to be written. */
     record Report(Condition condition) implements Plan {}
 
     static Plan write(Action action) {

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Says why a workload's or a Job's pods do not run. Units and stated objects get the same diagnosis. */
+/** Explains why a workload's or a Job's pods do not run. Units and stated objects get the same diagnosis. */
 public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, ObservedApplication observed) {
-    /** Returns the condition of an object that refers to a Secret which is not the sender's to read. */
+    /** Returns the condition of an object that refers to a Secret which the application may not read. */
     public static Condition forbidden(ConfigReference use, ObservedObject user) {
         Condition condition = Condition.blocked(
                 Reason.SECRET_FORBIDDEN,
@@ -26,7 +26,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                 .polled();
     }
 
-    /** Returns nothing while the pods are simply on their way. */
+    /** Returns nothing while the pods are starting normally. */
     Optional<Condition> cause() {
         return missingReference()
                 .or(() -> first(Unit.Status.ERROR).map(this::failing))
@@ -54,7 +54,10 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                 .map(cause -> Condition.error(Reason.PODS_REFUSED, cause));
     }
 
-    /** A claim that waits for its first consumer stays unbound while the pod finds no node, so the pod may know why. */
+    /**
+     * A claim that waits for its first consumer stays unbound while the pod finds no node, so the pod's message may
+     * give the cause.
+     */
     private Optional<Condition> unboundClaim() {
         return unready()
                 .flatMap(pod -> pod.claims().stream()

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What a pod counts for under a ResourceQuota, by names such as {@code requests.cpu}. */
+/** The resources that a ResourceQuota charges for one pod, by names such as {@code requests.cpu}. */
 public record PodUsage(Map<String, BigDecimal> amounts, String priorityClass) {
     public static final PodUsage NONE = new PodUsage(Map.of(), "");
 
@@ -19,7 +19,7 @@ public record PodUsage(Map<String, BigDecimal> amounts, String priorityClass) {
         JsonView spec = pod.at("spec");
         var running = new HashMap<String, BigDecimal>();
         var peak = new HashMap<String, BigDecimal>();
-        // An init container runs beside the sidecars that come before it, and a sidecar runs on.
+        // An init container runs beside the sidecars that come before it, and a sidecar keeps running.
         spec.each("initContainers").forEach(container -> {
             Map<String, BigDecimal> meanwhile =
                     container.is("Always", "restartPolicy") ? running : new HashMap<>(running);
@@ -30,7 +30,7 @@ public record PodUsage(Map<String, BigDecimal> amounts, String priorityClass) {
                 .forEach(container ->
                         stated(container).forEach((name, amount) -> running.merge(name, amount, BigDecimal::add)));
         running.forEach((name, amount) -> peak.merge(name, amount, BigDecimal::max));
-        // What the pod states for itself stands in the place of its containers' sum.
+        // Pod-level resources replace the sum over the containers.
         amounts(spec.at("resources", "limits")).forEach((name, amount) -> peak.put("limits." + name, amount));
         amounts(spec.at("resources", "requests")).forEach((name, amount) -> peak.put("requests." + name, amount));
         amounts(spec.at("overhead")).forEach((name, amount) -> {
@@ -95,7 +95,7 @@ public record PodUsage(Map<String, BigDecimal> amounts, String priorityClass) {
         return amounts;
     }
 
-    /** A container that has only a limit requests as much. */
+    /** If a container has only a limit, Kubernetes uses that as its request. */
     private static Map<String, BigDecimal> stated(JsonView container) {
         var stated = new HashMap<String, BigDecimal>();
         amounts(container.at("resources", "limits")).forEach((name, amount) -> {

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The reasons not to write a specification. */
+/** Checks what must hold before a specification is written. */
 final class Preconditions {
     private Preconditions() {}
 
@@ -42,7 +42,7 @@ final class Preconditions {
                         .filter(_ -> specification.objects().isEmpty()));
     }
 
-    /** Returns a change that Kubernetes allows only to an object that is made anew. */
+    /** Finds a change to an immutable field. */
     static Optional<Condition> unchangeable(ObservedApplication observed) {
         return observed.objects().stream()
                 .filter(object -> object.isDesired() && object.state().isWritable())
@@ -120,7 +120,10 @@ final class Preconditions {
                         .about(object.ref()));
     }
 
-    /** An application with objects is not held back like this, as one of them may be what makes the Secret. */
+    /**
+     * Waits for the Secrets that units refer to. An application with {@code objects} does not wait, because one of
+     * those may make the Secret.
+     */
     private static Optional<Condition> missingForUnits(ObservedApplication observed) {
         return observed.unitWorkload()
                 .flatMap(workload -> observed.firstMissing(workload, ConfigReference.Need.REQUIRED))

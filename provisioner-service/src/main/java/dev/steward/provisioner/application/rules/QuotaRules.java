@@ -13,12 +13,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Says whether a quota has room for a change. A full quota may have it, because each old pod frees its share. */
+/**
+ * Checks whether a ResourceQuota has room for a rollout. Even a full quota may have room, because each old pod frees
+ * its share.
+ */
 public final class QuotaRules {
     private static final Pattern EXCEEDED = Pattern.compile("exceeded quota: [^,]+, requested: (\\S+), used: ");
 
     /**
-     * What one workload has and will have.
+     * One workload's pods before and after the change.
      *
      * @param each what a pod uses after the change
      * @param isRolling the change replaces pods that are ready

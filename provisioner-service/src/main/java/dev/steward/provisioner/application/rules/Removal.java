@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an application down. A removal that has begun finishes, whatever is wanted by then. */
+/** Plans the removal of an application. A removal that has begun finishes, even if a new specification arrives. */
 final class Removal {
     private Removal() {}
 
@@ -28,7 +28,7 @@ final class Removal {
         if (stage.isRemoval() && progress.isOutlivedBy(observed)) {
             return Optional.of(new Plan.Store(ApplicationProgress.NONE));
         }
-        // The newest removal has the last word on the data, also if a deployment has followed it.
+        // The newest removal decides whether the data is kept, even if a deployment has followed it.
         if (stage == Stage.ERASING && !erases(desired.events().removed())) {
             return Optional.of(new Plan.Store(progress.beginning(Stage.REMOVING, observed)));
         }
@@ -36,7 +36,7 @@ final class Removal {
         if (erases(removal) && (unmarked || stage == Stage.DEPLOYED || stage == Stage.REMOVING)) {
             return Optional.of(new Plan.Store(progress.beginning(Stage.ERASING, observed)));
         }
-        // A model's destroy has chosen what becomes of the volumes, and the undertaker sees to that.
+        // When the model is destroyed, the undertaker keeps or deletes the volumes.
         Optional<Condition> atRisk = StorageRules.claimBeingDeleted(observed)
                 .filter(_ -> stage == Stage.REMOVING && !desired.model().destroying());
         if (atRisk.isPresent()) {
@@ -58,7 +58,7 @@ final class Removal {
         return Optional.of(Plan.report(Condition.settled(Status.REMOVED, message)));
     }
 
-    /** A claim goes with its owner, which others may have set by hand or by a StatefulSet's retention policy. */
+    /** Kubernetes deletes a claim with its owner, which others may have set by hand or by a StatefulSet's retention policy. */
     static Optional<Plan> protectClaims(List<ObservedObject> leaving, ObservedApplication observed) {
         Set<String> own = observed.ownUids();
         List<KubernetesObject> holders = leaving.stream()

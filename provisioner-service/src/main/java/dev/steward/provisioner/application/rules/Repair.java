@@ -12,10 +12,10 @@ import java.time.Instant;
  * @param last when that was last done
  */
 public record Repair(String object, String change, int inARow, Instant last) {
-    /** So many repairs in a row are a fight. A person who tries a few times stays below it. */
+    /** This many repairs in a row count as a fight with another controller. A person who tries a few times stays below it. */
     private static final int FIGHT = 5;
 
-    /** A repair that lasts this long ends the row. An autoscaler acts every 15 seconds. */
+    /** If a repair holds this long, the count starts again. An autoscaler acts every 15 seconds. */
     private static final Duration HOLDS_AFTER = Duration.ofSeconds(30);
 
     private static final int LONGEST_PAUSE_SECONDS = 64;

@@ -16,12 +16,12 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Tells a repair from a change of the specification, and remembers the repairs. An object that has been as specified is
- * written again only because of someone else. The names of these components are the stored format.
+ * Distinguishes a repair from a change of the specification, and remembers the repairs. Once an object matches its manifest, it is
+ * written again only if someone else changes it. The names of these components are the stored format.
  *
- * @param versions those of the events under which the objects have settled
- * @param settled the objects that have been as specified, by kind and name
- * @param scaled the workloads that have had their replicas
+ * @param versions the versions of the events for which the other components hold
+ * @param settled the objects that have matched their manifests, by kind and name
+ * @param scaled the workloads that have reached the wanted number of replicas
  * @param repairs the latest of each object, the newest last
  */
 public record RepairHistory(List<Long> versions, Set<String> settled, Set<String> scaled, List<Repair> repairs) {
@@ -99,7 +99,7 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
                         + repairs.stream().map(Repair::describe).sorted().collect(joining("; ")));
     }
 
-    /** After a newer event, a write may be what that asks for. */
+    /** Forgets which objects had settled if a newer event has arrived, because a write is then no repair. */
     private RepairHistory under(ApplicationEvents events) {
         List<Long> current = List.of(
                 VersionRules.version(events.desired()),

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Brings an application up, and keeps it as specified. A failed precondition holds back the change, all of it, while
+ * Plans the writes that deploy or update an application. A failed precondition holds back the whole change, while
  * scale, trust and removal keep working.
  */
 record Rollout(
@@ -63,7 +63,7 @@ record Rollout(
                 .orElseGet(() -> Plan.report(ApplicationHealth.of(progress, observed)));
     }
 
-    /** A removal that was overtaken is skipped, unless the next deployment cannot be had without it. */
+    /** Skips a removal that a newer specification has superseded, unless that specification needs the objects to be recreated. */
     private Optional<Plan> begin() {
         ApplicationEvents events = desired.events();
         if (progress.stage() == Stage.DEPLOYED && VersionRules.version(events.removed()) < progress.since()) {
@@ -77,7 +77,7 @@ record Rollout(
                         : progress.deployed(VersionRules.version(events.desired()))));
     }
 
-    /** Running units keep their account, rights, password and Services, whatever becomes of the change. */
+    /** Repairs the account, rights, password and Services of running units, even while the change is blocked. */
     private Optional<Plan> supportUnits() {
         if (observed.unitWorkload().flatMap(ObservedObject::writable).isEmpty() || observed.isRefused()) {
             return Optional.empty();
@@ -85,12 +85,12 @@ record Rollout(
         ObjectRef service = ResourceType.SERVICE.ref(desired.name().value());
         return Plan.writeAny(pendingWrites()
                 .filter(object -> !object.isStated() && !ResourceType.STATEFUL_SET.describes(object.ref()))
-                // The Service's ports go with the pod template.
+                // The Service's ports must change together with the pod template.
                 .filter(object -> !object.ref().equals(service) || object.state() == SyncState.MISSING)
                 .map(object -> new Action.Put(object.ref())));
     }
 
-    /** This comes before the change, whose rollout would begin with the very pods that are tearing down. */
+    /** Scales down before the change, because a rollout would first replace the pods that are tearing down. */
     private Optional<Plan> scaleUnitsDown(Optional<Condition> obstacle) {
         Optional<ObservedObject> workload = observed.unitWorkload().filter(ObservedObject::isDesired);
         int target = workload.map(ObservedObject::targetReplicas).orElse(0);
@@ -134,7 +134,7 @@ record Rollout(
                 .map(old -> new Action.Delete(old.ref()));
         List<Action> actions = Stream.concat(makingRoom, objects.stream().map(object -> new Action.Put(object.ref())))
                 .toList();
-        // A single update is refused whole by itself. A replacement deletes first, and so does a rollout.
+        // A single update needs no dry run, because it is atomic. A replacement or a rollout needs one, because it deletes first.
         ObservedObject first = objects.getFirst();
         boolean dryRunFirst = isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodToLose());
         return Optional.of(new Plan.Write(actions, dryRunFirst));
@@ -151,7 +151,7 @@ record Rollout(
                 .filter(object -> object.isStated() || TrustRules.mayCreate(object, desired, observed));
     }
 
-    /** Replicas that a manifest states are part of the change, and wait with it. An event's scale does not. */
+    /** Replicas that a manifest states are part of the change, and are blocked with it. An event's scale is applied anyway. */
     private Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
         boolean mayGrow = SizeLimits.exceeded(observed).isEmpty();
         var actions = new ArrayList<Action>();

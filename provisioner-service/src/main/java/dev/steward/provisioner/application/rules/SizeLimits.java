@@ -10,7 +10,10 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Limits the pods and claims of one application. No single event shows these totals, as the scale may come apart. */
+/**
+ * Limits the pods and claims of one application. No single event shows these totals, because the scale may come in an
+ * event of its own.
+ */
 final class SizeLimits {
     private SizeLimits() {}
 

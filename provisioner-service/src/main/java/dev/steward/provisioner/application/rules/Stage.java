@@ -1,12 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
-/** How far an application has come. Each stage is stored before the first write that belongs to it. */
+/** The stage of an application's life. Each stage is stored before the first write that belongs to it. */
 public enum Stage {
     /** Steward has made nothing but claims. */
     ABSENT,
     DEPLOYED,
     REMOVING,
-    /** Removing, and then deleting the claims. */
+    /** The application is being removed, and its claims are deleted afterwards. */
     ERASING;
 
     public boolean isRemoval() {

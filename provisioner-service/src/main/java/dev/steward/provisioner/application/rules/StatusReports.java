@@ -73,7 +73,7 @@ public final class StatusReports {
                 Warnings.of(desired, state, observed, now)));
     }
 
-    /** For when Kubernetes cannot or may not be read: all that was seen stands as in the last report. */
+    /** Returns a report for a run that could not read Kubernetes. It repeats the details of the last report. */
     public static ApplicationStatus unobserved(
             DesiredApplication desired, @Nullable ApplicationStatus last, Condition condition) {
         int scale =
@@ -117,7 +117,7 @@ public final class StatusReports {
                 : scaled == null ? 1 : scaled.scale();
     }
 
-    /** Returns the claims that no pod mounts, and that no pod is meant to. */
+    /** Returns the claims that no present or wanted pod mounts. */
     private static List<String> retainedVolumes(ObservedApplication observed, boolean leaving) {
         Set<String> inUse = observed.allPods()
                 .filter(pod -> !pod.hasEnded())

@@ -96,7 +96,7 @@ final class StorageRules {
         if (field.isPresent()) {
             return Optional.of(field.get() + " cannot change");
         }
-        // A size that was asked for and never came binds nobody.
+        // A larger size that was requested but never provided does not count as the lower bound.
         boolean shrinks = (wanted.perPod() && isBelow(wanted.size(), live.size()))
                 || observed.claims().of(wanted).stream()
                         .map(claim -> claim.grownTo(requireNonNull(object.live()))

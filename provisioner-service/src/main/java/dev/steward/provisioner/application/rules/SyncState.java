@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** How the live object compares with the desired one. */
 public enum SyncState {
     MISSING,
-    /** The name is someone else's. */
+    /** An object of this name exists, and belongs to someone else. */
     FOREIGN,
     TERMINATING,
     /** It is ours, and either differs from its manifest or is no longer wanted. */

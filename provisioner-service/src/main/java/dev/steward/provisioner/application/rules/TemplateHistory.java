@@ -16,8 +16,9 @@ import java.util.function.Predicate;
 
 /**
  * What Steward has put into each workload's pod template. {@code kubectl rollout undo} brings back what a later
- * specification has dropped, and Kubernetes then counts that as kubectl's, which no apply removes. By this history it is
- * told from what others have added themselves. The names of these components are the stored format.
+ * specification has dropped, and Kubernetes then counts that as kubectl's, which no apply removes. This history
+ * distinguishes such fields
+ * from those that others have added on purpose. The names of these components are the stored format.
  *
  * @param workloads by kind and name
  */
@@ -28,7 +29,7 @@ public record TemplateHistory(Map<String, Template> workloads) {
     private static final int FIELDS_OF_AN_APPLICATION = 10_000;
 
     /**
-     * What one workload has had.
+     * The fields that one workload's pod template has had.
      *
      * @param revision the workload's UID and generation, when the last fields were added
      * @param fields the fingerprints of the fields, the newest last
@@ -53,7 +54,7 @@ public record TemplateHistory(Map<String, Template> workloads) {
         return new TemplateHistory(next);
     }
 
-    /** Returns the test for whether Steward has ever put this value into the object. */
+    /** Returns a predicate that tells whether Steward has ever put this value into the object. */
     Predicate<FieldValue> wasStatedIn(ObservedObject object) {
         Set<String> known = Set.copyOf(of(object).fields());
         return field -> !known.isEmpty() && known.contains(field.fingerprint());

@@ -30,7 +30,7 @@ final class TrustRules {
                 .map(object -> new Action.Delete(object.ref())));
     }
 
-    /** A binding names an account and a role, and would serve whoever else has objects of those names. */
+    /** A binding refers to an account and a role by name, so it is not created while someone else owns objects of those names. */
     static boolean mayCreate(ObservedObject object, DesiredApplication desired, ObservedApplication observed) {
         if (ResourceType.CLUSTER_ROLE_BINDING.describes(object.ref())) {
             return deservesTrust(desired, observed);

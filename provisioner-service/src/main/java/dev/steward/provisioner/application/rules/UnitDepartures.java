@@ -25,7 +25,7 @@ record UnitDepartures(
         return Plan.writeAny(recalled()).or(this::mark).or(this::await);
     }
 
-    /** A dead unit that is wanted again starts afresh. One that had not finished simply lives on. */
+    /** Deletes the pod of a dead unit that is wanted again. A unit that had not finished its teardown keeps its pod. */
     private Stream<Action> recalled() {
         return progress.departures().stream()
                 .filter(departure -> departure.ordinal() < target && departure.isDead(events))
@@ -54,7 +54,10 @@ record UnitDepartures(
                 : Optional.of(new Plan.Store(progress.withDepartures(departures)));
     }
 
-    /** The version is above any that the unit has answered, so no earlier answer counts. A new pod is asked anew. */
+    /**
+     * Chooses a version above any that the unit has answered, so that no earlier answer counts. A replaced pod gets a
+     * new request.
+     */
     private Departure departure(ObservedPod pod, @Nullable Departure known) {
         if (known != null && (known.podUid().equals(pod.uid()) || known.isDead(events))) {
             return known;

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Says whether the units run as they should, and otherwise what is most in the way. */
+/** Decides whether the units are ready, and otherwise finds the most important cause. */
 final class UnitReadiness {
     private static final Condition NOT_YET_OBSERVED =
             Condition.waiting(Reason.UNITS_NOT_READY, "Waiting for Kubernetes to take up the StatefulSet");

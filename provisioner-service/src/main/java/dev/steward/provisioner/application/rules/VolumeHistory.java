@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * The volume that each of an application's claims was bound to. The names of these components are the stored format.
  *
- * @param bindings by the claim's name; a claim that has gone stays, since a later one of its name starts empty
+ * @param bindings by the claim's name; a deleted claim's entry stays, so that an empty claim of the same name is noticed
  * @param lost for each claim that has been replaced, the volume that had its data
  */
 public record VolumeHistory(Map<String, Binding> bindings, Map<String, String> lost) {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the sender and the other services have said about a model.
  *
- * @param created the one of the {@code definitions} that is in effect
- * @param destroying its applications are to go, for good
+ * @param created the event among the {@code definitions} that is in effect
+ * @param destroying whether its applications must be removed; this never becomes false again
  */
 public record DesiredModel(
         @Nullable ModelCreated created,
@@ -32,7 +32,7 @@ public record DesiredModel(
         definitions = ModelDefinitions.ofStored(definitions, created);
     }
 
-    /** With an undertaker, only its acceptance of {@code dying} takes the applications down. */
+    /** Adds a message. If an undertaker is deployed, the applications are removed only once it has accepted {@code dying}. */
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
             case ModelCreated event -> {
@@ -50,12 +50,12 @@ public record DesiredModel(
         };
     }
 
-    /** Returns the model as it is under the name that has been settled for it, if any has. */
+    /** Returns the model with the definition that has the given name, if a name has been chosen. */
     public DesiredModel named(@Nullable ModelName name) {
         return new DesiredModel(definitions.standing(name), destroying, released, lock, definitions);
     }
 
-    /** A lock that rises gives an application nothing to do: it only holds back what something else wakes it for. */
+    /** Returns whether the model's applications must be reconciled. A new lock alone gives them nothing to do. */
     public boolean concernsApplicationsSince(DesiredModel before) {
         boolean onlyLocked = isLocked()
                 && new DesiredModel(created, destroying, released, before.lock, definitions).equals(before)
@@ -71,7 +71,7 @@ public record DesiredModel(
         return lockEpoch() != 0;
     }
 
-    /** 0 unless locked. */
+    /** Returns the epoch of the migration lock, or 0 if the model is not locked. */
     public long lockEpoch() {
         return lock != null && lock.locked() ? lock.epoch() : 0;
     }

@@ -15,7 +15,7 @@ public final class NamespaceManifest {
 
     public static KubernetesObject of(
             ModelUuid model, ModelName name, boolean privileged, @Nullable KubernetesObject live) {
-        // Whoever has tightened it has not made a mistake that needs repair.
+        // A stricter Pod Security level that someone else has set is kept.
         boolean restricted = live != null && live.at("metadata", "labels").is("restricted", POD_SECURITY);
         return ResourceType.NAMESPACE
                 .named(name.value())

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a model's namespace stands, and the rules for it.
+ * The stored state of a model's namespace, and the rules that change it.
  *
  * @param name the name that the model goes by, once that is settled
  * @param failingSince the time of the first of the calls that have failed in a row
@@ -37,17 +37,17 @@ public record NamespaceStatus(
     /** A failure that passes within this time is not reported. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
-    /** So many of the longest names fit into a record. A model with more still drains and locks. */
+    /** This many application names fit into one Kafka record. A model with more still drains and locks. */
     private static final int NAMED = 15_000;
 
-    /** The namespace to make and keep up, if Steward may write for this model now. */
+    /** Returns the namespace to create and maintain, if Steward may write for this model now. */
     public static Optional<ModelName> wantedBy(DesiredModel model) {
         return model.released() || model.destroying() || model.isLocked()
                 ? Optional.empty()
                 : Optional.ofNullable(model.created()).map(ModelCreated::name);
     }
 
-    /** Nothing while the namespace has yet to be written. */
+    /** Returns nothing if the namespace must be written first. */
     public static Optional<NamespaceStatus> of(ModelName name, SyncState namespace) {
         return switch (namespace) {
             case MISSING, OUT_OF_SYNC, RAN -> Optional.empty();
@@ -98,7 +98,7 @@ public record NamespaceStatus(
         return !new NamespaceStatus(state, message, name, before.failingSince).equals(before);
     }
 
-    /** A read that fails does not take back a namespace that was there. */
+    /** After a failed read, a namespace that was ready still counts as ready. */
     public NamespaceStatus afterFailedRead(String cause, Instant now) {
         return state == Namespace.READY ? this : failing(Namespace.PENDING, cause, now);
     }
@@ -117,7 +117,10 @@ public record NamespaceStatus(
                 : new NamespaceStatus(next, cause, name, since);
     }
 
-    /** True to its word only if every run that began before the model was read has ended. */
+    /**
+     * Returns the message for the other services. Publish it only after all runs that began before the model was read
+     * have ended.
+     */
     public ModelWorkloads statement(ModelUuid uuid, DesiredModel model, List<DeployedApplication> deployed) {
         Map<Boolean, List<ApplicationName>> byAgent = deployed.stream()
                 .sorted(comparing(DeployedApplication::name))
