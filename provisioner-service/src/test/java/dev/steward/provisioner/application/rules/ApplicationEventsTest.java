@@ -53,7 +53,7 @@ class ApplicationEventsTest {
     }
 
     @Test
-    void aRemovalVoidsTheScalesBelowIt() {
+    void aRemovalResetsEarlierScales() {
         assertThat(after(desired(1, 3), scaled(2, 5), removed(3, KEEP), desired(4, null))
                         .statedScale())
                 .isNull();
@@ -74,7 +74,7 @@ class ApplicationEventsTest {
     }
 
     @Test
-    void oneVersionWithTwoMeaningsIsRefused() {
+    void aRepeatedVersionWithDifferentDataIsRefused() {
         assertThatThrownBy(() -> after(scaled(1, 2), scaled(1, 3))).isInstanceOf(InvalidEventException.class);
     }
 }

@@ -123,7 +123,7 @@ class ApplicationPlannerTest {
     }
 
     @Test
-    void aNamesakeTakesTheBeginningBack() {
+    void aDeploymentThatFindsItsNameTakenGoesBackToAbsent() {
         assertThat(scene.emptied().foreign(Scene.STATEFUL_SET).report().reason())
                 .isEqualTo("NameTaken");
         assertThat(scene.progress.stage()).isEqualTo(Stage.ABSENT);
@@ -226,7 +226,7 @@ class ApplicationPlannerTest {
 
     @ParameterizedTest
     @CsvSource({"x, 0", "é, 1", "€, 64", "😀, 64", "\", 8"})
-    void aReportOnAThousandTalkativeUnitsFitsIntoARecord(String letter, int volumes) {
+    void aReportOnAThousandUnitsWithLongMessagesFitsIntoARecord(String letter, int volumes) {
         List<String> storage =
                 IntStream.range(0, volumes).mapToObj(volume -> "data" + volume).toList();
         var large = new Scene(
@@ -245,7 +245,7 @@ class ApplicationPlannerTest {
             }
         }
 
-        // So many claims are refused, but an earlier release may have made them.
+        // This many claims are refused now, but an earlier release may have made them.
         ObservedApplication observed = large.observed();
         ApplicationStatus report = large.state()
                 .reporting(ApplicationHealth.of(large.progress, observed), large.desired(), observed, large.now)
@@ -260,7 +260,7 @@ class ApplicationPlannerTest {
     }
 
     @Test
-    void theWordOnAModelOfVeryManyApplicationsFitsIntoARecord() {
+    void theWorkloadsMessageOfAVeryLargeModelFitsIntoARecord() {
         List<DeployedApplication> names = IntStream.range(10_000, 50_000)
                 .mapToObj(number -> new DeployedApplication("a".repeat(47) + number, number % 2 == 0))
                 .toList();

@@ -34,7 +34,7 @@ class ExpiryTest {
     }
 
     @Test
-    void oneWhoseModelCameTooLateSaysSoAndAnOlderRemovalErasesNothing() {
+    void anApplicationWhoseModelCameTooLateReportsExpiredAndAnOlderRemovalErasesNothing() {
         scene.model = DesiredModel.UNKNOWN;
         scene.send(Given.removed(2, ApplicationStorage.DESTROY), Given.desired(3, 1))
                 .at(Stage.ABSENT);
@@ -47,7 +47,7 @@ class ExpiryTest {
     }
 
     @Test
-    void oneThatWasOnlyObservedIsStillNeverWrittenTo() {
+    void anExpiredStatusOnlyApplicationIsStillNeverWrittenTo() {
         scene.want("\"statusOnly\": true")
                 .send(Given.removed(9, ApplicationStorage.DESTROY))
                 .emptied()

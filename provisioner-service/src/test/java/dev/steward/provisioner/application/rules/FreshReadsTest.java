@@ -12,7 +12,7 @@ class FreshReadsTest {
     private final Scene scene = new Scene(1);
 
     @Test
-    void aDeploymentARepairAndActiveRestOnTheCache() {
+    void deployingRepairingAndReportingActiveUseTheCache() {
         scene.emptied().at(Stage.ABSENT);
         assertThat(needed()).isFalse();
 

@@ -28,7 +28,7 @@ class IsolationTest {
     }
 
     @Test
-    void trustIsRevokedOnceAnythingThatItRestsOnIsGone() {
+    void trustIsRevokedOnceAnyOfItsConditionsFails() {
         assertThat(trusted().report().trusted()).isTrue();
         Scene disallowed = trusted();
         disallowed.policy = Scene.policy(List.of(), List.of());
@@ -118,7 +118,7 @@ class IsolationTest {
                 "'volumes': [{'csi': {}}]",
                 "'initContainers': [{'securityContext': {'privileged': 'True'}}]"
             })
-    void privilegesNeedTheOperatorsLeave(String spec) {
+    void privilegesNeedTheOperatorsPermission(String spec) {
         assertThat(overlay("{'spec': {" + spec + "}}").message()).endsWith("steward.provisioner.privileged-models");
         scene.policy = Scene.policy(List.of(), List.of("shop"));
         assertThat(scene.report().reason()).isNull();

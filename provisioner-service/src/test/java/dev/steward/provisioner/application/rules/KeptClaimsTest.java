@@ -24,7 +24,7 @@ class KeptClaimsTest {
     }
 
     @Test
-    void aClaimWithDataServesAndIsNamed() {
+    void aMismatchedClaimWithDataIsUsedAndGetsAWarning() {
         keep("1Gi");
 
         assertThat(scene.report().status()).isEqualTo(Status.ACTIVE);
@@ -32,7 +32,7 @@ class KeptClaimsTest {
     }
 
     @Test
-    void aSizeThatNeverCameIsNamedToo() {
+    void aSizeThatWasNeverProvidedGetsAWarningToo() {
         scene.deleted(Scene.STATEFUL_SET)
                 .claim(
                         Scene.claimRef(0).name(),

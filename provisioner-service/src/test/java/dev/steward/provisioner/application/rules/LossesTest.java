@@ -57,7 +57,7 @@ class LossesTest {
     }
 
     @Test
-    void aClaimOfSomeonesOwnMakingCountsByItsVolume() {
+    void aClaimThatSomeoneElseMadeIsJudgedByItsVolume() {
         bind("pv-second", 5);
         VolumeHistory volumes = scene.history.volumes().observing(new ObservedClaims(List.of(), scene.claims));
 
@@ -65,7 +65,7 @@ class LossesTest {
     }
 
     @Test
-    void aCacheThatStillHasTheOldClaimTakesNoWarningBack() {
+    void aStaleCacheDoesNotClearTheWarning() {
         bind("pv-second", 5);
         scene.report();
 

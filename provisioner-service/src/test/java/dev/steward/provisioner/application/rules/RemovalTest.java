@@ -32,7 +32,7 @@ class RemovalTest {
     }
 
     @Test
-    void aSupersededRemovalStillVoidsTheScale() {
+    void aSupersededRemovalStillResetsTheScale() {
         assertThat(new Scene(3).send(removed(2, KEEP)).want("\"trust\": false").actions())
                 .containsExactly(new Action.Scale(Scene.STATEFUL_SET, 1));
     }
@@ -154,7 +154,7 @@ class RemovalTest {
     }
 
     @Test
-    void aRemovalThatObjectsHaveOvertakenEnds() {
+    void aRemovalEndsOnceALaterDeploymentsObjectsExist() {
         Scene overtaken =
                 new Scene(1).send(Given.removed(2, ApplicationStorage.KEEP)).at(Stage.REMOVING);
         Stated.change(overtaken.emptied(), Stated.SETTINGS);

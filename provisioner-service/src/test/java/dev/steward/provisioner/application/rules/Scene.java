@@ -40,7 +40,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** An application that is deployed and settled until a test changes something. Its objects are rendered for real. */
+/** An application that starts out deployed and active, for a test to change. The real renderer makes its objects. */
 final class Scene {
     static final Kinds KINDS = KindScanner.scan();
     static final ObjectRef STATEFUL_SET = ResourceType.STATEFUL_SET.ref("db");

@@ -49,7 +49,7 @@ class StorageRulesTest {
     }
 
     @Test
-    void anotherSpellingIsNoChange() {
+    void anotherSpellingOfTheSizeIsNoChange() {
         scene.claim(0, false)
                 .want("\"storage\": [{\"name\": \"data\", \"size\": \"1024Mi\", \"accessMode\": \"ReadWriteOnce\"}]");
 

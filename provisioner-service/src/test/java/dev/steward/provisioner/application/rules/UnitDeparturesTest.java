@@ -60,7 +60,7 @@ class UnitDeparturesTest {
     }
 
     @Test
-    void anAnswerToAnotherQuestionOrFromAnotherPodDoesNotCount() {
+    void anAnswerToAnEarlierRequestOrFromAnotherPodDoesNotCount() {
         scene.send(dead(9, 70, null)).next();
         scene.send(dead(10, 2, null), dead(11, 3, "another"));
         assertThat(scene.condition().message()).endsWith("unit 9, 10, 11");
