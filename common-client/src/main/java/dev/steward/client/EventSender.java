@@ -1,7 +1,5 @@
 package dev.steward.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.steward.events.MessageType;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
@@ -19,23 +17,22 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 
-/** Sends events in structured mode, each to its topic under its key. Threads may share one. */
+/** Sends events in CloudEvents' structured mode, each to its topic under its key. It is thread-safe. */
 public final class EventSender implements AutoCloseable {
     private static final String SOURCE = "/steward/client";
 
     private final KafkaConnection connection;
-    private final Producer<String, byte[]> producer;
+    private final Producer<byte[], byte[]> producer;
 
-    private EventSender(KafkaConnection connection, Producer<String, byte[]> producer) {
+    private EventSender(KafkaConnection connection, Producer<byte[], byte[]> producer) {
         this.connection = connection;
         this.producer = producer;
     }
 
     public static EventSender open(KafkaConnection connection) {
         int patience = (int) connection.patience().toMillis();
-        Map<String, Object> settings = connection.with(Map.of(
+        Map<String, Object> settings = connection.clientSettings(Map.of(
                 ProducerConfig.ACKS_CONFIG, "all",
                 ProducerConfig.LINGER_MS_CONFIG, 0,
                 ProducerConfig.MAX_BLOCK_MS_CONFIG, patience,
@@ -44,12 +41,12 @@ public final class EventSender implements AutoCloseable {
         return new EventSender(
                 connection,
                 connection.attempt(
-                        () -> new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer())));
+                        () -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())));
     }
 
     /** Returns the value of the event's record. */
     public static byte[] encode(Event event) {
-        return Codec.encode(new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event));
+        return Codec.encode(envelope(event));
     }
 
     /** Returns once Kafka has stored the event. After a {@code KafkaException} it is safe to send it again. */
@@ -57,11 +54,11 @@ public final class EventSender implements AutoCloseable {
         sendAll(List.of(event));
     }
 
-    /** The same for many, with the place of each. */
+    /** Sends the events as {@link #send} does, and returns where each was stored. */
     public List<RecordPosition> sendAll(List<Event> events) {
         List<Future<RecordMetadata>> sent =
                 events.stream().map(event -> producer.send(record(event))).toList();
-        return sent.stream().map(this::place).toList();
+        return sent.stream().map(this::awaitPosition).toList();
     }
 
     @Override
@@ -69,13 +66,15 @@ public final class EventSender implements AutoCloseable {
         producer.close(connection.patience());
     }
 
-    private ProducerRecord<String, byte[]> record(Event event) {
-        var record = new ProducerRecord<>(connection.name(MessageType.of(event).topic()), event.key(), encode(event));
-        record.headers().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
-        return record;
+    private static Envelope envelope(Event event) {
+        return new Envelope(UUID.randomUUID().toString(), SOURCE, Instant.now(), event);
     }
 
-    private RecordPosition place(Future<RecordMetadata> sent) {
+    private ProducerRecord<byte[], byte[]> record(Event event) {
+        return KafkaRecords.encode(connection.name(MessageType.of(event).topic()), envelope(event));
+    }
+
+    private RecordPosition awaitPosition(Future<RecordMetadata> sent) {
         try {
             RecordMetadata stored = sent.get();
             return new RecordPosition(stored.topic(), stored.partition(), stored.offset());

@@ -1,4 +1,5 @@
 package dev.steward.client;
+import org.apache.kafka.common.errors.InterruptException;
 
 import dev.steward.events.Topic;
 import java.time.Duration;
@@ -9,12 +10,13 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * How to reach one installation's topics.
+ * The settings with which to reach one installation's topics.
  *
- * @param settings of Kafka's clients, with {@code bootstrap.servers}
- * @param patience how long a call bears with a Kafka that does not answer
+ * @param settings the settings of Kafka's clients, including {@code bootstrap.servers}
+ * @param prefix what the names of the topics begin with
+ * @param patience how long a call waits for Kafka to answer
  */
-public record KafkaConnection(Map<String, String> settings, String prefix, Duration patience) {
+public record KafkaConnection(Map<String, ?> settings, String prefix, Duration patience) {
     public static KafkaConnection to(String bootstrap) {
         return new KafkaConnection(
                 Map.of("bootstrap.servers", bootstrap), Topic.DEFAULT_PREFIX, Duration.ofSeconds(30));
@@ -24,21 +26,27 @@ public record KafkaConnection(Map<String, String> settings, String prefix, Durat
         return topic.nameUnder(prefix);
     }
 
-    /** The settings may hold a password. */
+    /** Returns a copy in which these settings are added or replaced. */
+    public KafkaConnection withSettings(Map<String, ?> overrides) {
+        return new KafkaConnection(clientSettings(overrides), prefix, patience);
+    }
+
+    /** Returns only the address, because the settings may hold a password. */
     @Override
     public String toString() {
         return "Kafka at " + settings.get("bootstrap.servers");
     }
 
-    /** The user's settings, under those that the caller relies on. */
-    Map<String, Object> with(Map<String, Object> fixed) {
+    /** Returns the settings with these overrides, for a client that has no consumer group and no transactions. */
+    Map<String, Object> clientSettings(Map<String, ?> overrides) {
         var all = new HashMap<String, Object>(settings);
         all.remove("group.id");
         all.remove("transactional.id");
-        all.putAll(fixed);
+        all.putAll(overrides);
         return all;
     }
 
+    /** Runs the call, and {@linkplain #explain explains} its failure. */
     <T> T attempt(Supplier<T> call) {
         try {
             return call.get();
@@ -49,6 +57,9 @@ public record KafkaConnection(Map<String, String> settings, String prefix, Durat
 
     /** Adds the address and the root cause, since Kafka's own messages often give neither. */
     KafkaException explain(Throwable failure) {
+        if (failure instanceof InterruptException interrupted) {
+            return interrupted;
+        }
         Throwable root = failure;
         while (root.getCause() != null && !(root instanceof TimeoutException)) {
             root = root.getCause();
