@@ -3,6 +3,7 @@ package dev.steward.system;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -16,7 +17,8 @@ record Route(long seed, List<Draft> earlier, Draft last, boolean isHurried) {
     /** Every other route has a flaw, and the flaws take turns. */
     static Route of(long seed) {
         var random = new SplittableRandom(seed);
-        Flaw flaw = seed % 2 == 0 ? Flaw.NONE : Flaw.values()[1 + Math.floorMod(seed / 2, Flaw.values().length - 1)];
+        List<Flaw> flaws = List.copyOf(EnumSet.complementOf(EnumSet.of(Flaw.NONE)));
+        Flaw flaw = seed % 2 == 0 ? Flaw.NONE : flaws.get(Math.floorMod(seed / 2, flaws.size()));
         // A default that the server fills in has an owner after a create and none after an update, hence two steps.
         int sound = random.nextInt(2) + (flaw == Flaw.NONE ? 1 : 0);
         var earlier = new ArrayList<Draft>();
