@@ -14,8 +14,8 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Notes in a file which cluster a sandbox was made for. Its stored events create and delete namespaces, so they must
- * never be played against another.
+ * Records in a file which cluster a sandbox was made for. The sandbox's stored events create and delete namespaces,
+ * so they must never run against another cluster.
  */
 record ClusterRecord(Path file) {
     ClusterSource source(Optional<Path> kubeconfig, ClusterChoice choice) {
@@ -30,10 +30,10 @@ record ClusterRecord(Path file) {
         return ClusterSource.given(kubeconfig.get());
     }
 
-    /** Notes the cluster on the first run, and on later ones refuses any other. */
+    /** Records the cluster on the first run, and refuses any other cluster on later runs. */
     void confirm(Cluster cluster) {
         Kind kind = cluster.source().kind();
-        // Each k3s is a new one that belongs to the sandbox, as its description says.
+        // Each start makes a new k3s cluster that only the sandbox uses, so its UID does not count.
         String identity = kind == Kind.K3S ? kind.name() : kind.name() + " " + uid(cluster.client());
         if (!PrivateFiles.remember(file, () -> identity).equals(identity)) {
             throw new SandboxException("This sandbox was made for another cluster than the one at %s."
@@ -49,7 +49,7 @@ record ClusterRecord(Path file) {
                 .orElseThrow(() -> new SandboxException(file + " is damaged. Choose another --dir."));
     }
 
-    /** The namespace kube-system lasts as long as its cluster, whatever address that has. */
+    /** Returns the UID of kube-system. That namespace lasts as long as its cluster, even if the address changes. */
     private static String uid(KubernetesClient client) {
         try {
             Namespace system = client.namespaces().withName("kube-system").require();

@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Kafka, PostgreSQL, Kubernetes and the services, running from one folder. All of it stops when this is closed or the
- * JVM exits. Failures are {@link dev.steward.sandbox.host.SandboxException}s, worded for the user.
+ * Runs Kafka, PostgreSQL, Kubernetes and the services from one folder. All of them stop when this is closed or the
+ * JVM exits. A failure is a {@link dev.steward.sandbox.host.SandboxException}, with a message for the user.
  */
 public final class Sandbox implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
@@ -51,7 +51,7 @@ public final class Sandbox implements AutoCloseable {
             environment = Map.copyOf(environment);
         }
 
-        /** All four services on a cluster of the sandbox's own, in silence. */
+        /** Returns options that run all four services on the sandbox's own cluster, and print no progress. */
         public static Options of(Path home, Path dir) {
             return new Options(
                     home, dir, Optional.empty(), Set.of(SuiteService.values()), Map.of(), _ -> {}, ServerSource.LOCAL);
@@ -65,7 +65,7 @@ public final class Sandbox implements AutoCloseable {
             return new Options(home, dir, kubeconfig, only, environment, progress, servers);
         }
 
-        /** Adds to those that it has. */
+        /** Returns a copy that has these variables in addition to the present ones. */
         public Options withEnvironment(Map<String, String> variables) {
             var all = new HashMap<>(environment);
             all.putAll(variables);
@@ -104,7 +104,8 @@ public final class Sandbox implements AutoCloseable {
             teardown.add(SandboxLog.appendTo(dir.logs().resolve("sandbox.log")));
             var running = new Teardown();
             var workers = new Workers();
-            // The workers end first, so that whatever they were starting is known by the time it must stop.
+            // These close in reverse order. The tasks end first, so whatever they were starting is registered before
+            // the servers and services stop.
             teardown.add(() -> progress.accept("Stopped."));
             teardown.add(running);
             teardown.add(workers);
@@ -134,17 +135,17 @@ public final class Sandbox implements AutoCloseable {
         return servers.cluster();
     }
 
-    /** The broker, which a test may stop and start to cause an outage. */
+    /** Returns the broker, which a test may stop and start to cause an outage. */
     public KafkaBroker kafka() {
         return servers.kafka();
     }
 
-    /** The database server, which a test may stop and start to cause an outage. */
+    /** Returns the database server, which a test may stop and start to cause an outage. */
     public PostgresServer postgres() {
         return servers.postgres();
     }
 
-    /** The base of the service's HTTP endpoints. */
+    /** Returns the base URI of the service's HTTP endpoints. */
     public URI address(SuiteService service) {
         return services.get(service).address();
     }

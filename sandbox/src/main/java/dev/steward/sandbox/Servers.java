@@ -11,9 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
 
-/** What the services stand on. */
+/** The Kafka broker, the PostgreSQL server and the Kubernetes cluster of one sandbox. */
 record Servers(KafkaBroker kafka, PostgresServer postgres, Cluster cluster) {
-    /** Starts the three side by side, handing each to {@code teardown} as soon as it runs. */
+    /** Starts the three servers in parallel, and adds each to {@code resources} as soon as it runs. */
     static Servers start(Sandbox.Options options, Workers workers, Teardown teardown, Consumer<String> progress) {
         var dir = new SandboxDir(options.dir());
         ServerSource source = options.servers();
@@ -45,7 +45,7 @@ record Servers(KafkaBroker kafka, PostgresServer postgres, Cluster cluster) {
         return new Servers(kafka.join(), postgres.join(), cluster.join());
     }
 
-    /** The environment variables that lead a service or a client here. */
+    /** Returns the environment variables that point a service or a client at these servers. */
     SequencedMap<String, String> addresses() {
         var addresses = new LinkedHashMap<String, String>();
         addresses.put("STEWARD_KAFKA_BOOTSTRAP", kafka.bootstrap());

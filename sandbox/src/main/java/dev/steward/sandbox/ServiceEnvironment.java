@@ -14,7 +14,10 @@ final class ServiceEnvironment {
 
     private ServiceEnvironment() {}
 
-    /** The rest is kept because a kubeconfig's credential plugin may need it. */
+    /**
+     * Drops the variables that could point a service at a real system. The others stay, because a kubeconfig's
+     * credential plugin may need them.
+     */
     static Map<String, String> inheritedFrom(Map<String, String> caller) {
         var inherited = new HashMap<>(caller);
         inherited.keySet().removeIf(COULD_POINT_ELSEWHERE.asMatchPredicate());

@@ -28,7 +28,7 @@ final class ServiceProcess {
     private final int port;
     private final Map<String, String> environment;
 
-    /** The process from the moment it is ready until it is stopped or found dead. */
+    /** Holds the process from the moment it is ready until it is stopped or found dead. */
     private final AtomicReference<@Nullable ChildProcess> serving = new AtomicReference<>();
 
     ServiceProcess(SuiteService service, Path home, SandboxDir dir, int port, Map<String, String> environment) {
@@ -86,13 +86,13 @@ final class ServiceProcess {
         PrivateFiles.delete(runFile("jar"));
     }
 
-    /** True once for each time that the service has ended unasked. */
+    /** Returns true once after each exit that nobody asked for. */
     boolean hasJustDied() {
         ChildProcess process = serving.get();
         return process != null && !process.isAlive() && serving.compareAndSet(process, null);
     }
 
-    /** A JVM reads its jar for as long as it runs, and a rebuild would change the original under it. */
+    /** Copies the jar, because a JVM reads its jar for as long as it runs, and a rebuild overwrites the original. */
     private Path copyOfJar() {
         try {
             return Files.copy(service.jar(home), runFile("jar"), StandardCopyOption.REPLACE_EXISTING);

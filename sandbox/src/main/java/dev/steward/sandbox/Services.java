@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** The services of one sandbox. One that dies is reported and stays down, so that a crash is never hidden. */
+/** The services of one sandbox. A service that dies is reported and stays down, so that a crash is never hidden. */
 record Services(Map<SuiteService, ServiceProcess> processes, SandboxDir dir, Consumer<String> progress)
         implements AutoCloseable {
     /** Gives each service its port and environment, but starts none. */

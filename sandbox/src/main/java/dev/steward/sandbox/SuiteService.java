@@ -32,14 +32,14 @@ public enum SuiteService {
         return services.stream().sorted().map(SuiteService::toString).collect(Collectors.joining(separator));
     }
 
-    /** Where the service is in {@code home}, which is an unpacked release or a checkout that has been built. */
+    /** Returns the service's jar in {@code home}, which is an unpacked release or a checkout that has been built. */
     public Path jar(Path home) {
         return isRelease(home)
                 ? home.resolve(RELEASED, this + ".jar")
                 : home.resolve(this + "-service", "target", this + "-service-exec.jar");
     }
 
-    /** With the AOT cache, if the home is a {@link TrainedBuild}. */
+    /** Returns the JVM's options. They include the AOT cache if {@code home} is a {@link TrainedBuild}. */
     public List<String> jvmOptions(Path home) {
         return Stream.concat(
                         Stream.of(NATIVE_ACCESS, "-XX:+ExitOnOutOfMemoryError"),

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
-/** A checkout's services, unpacked and with the JDK's AOT cache. For tests, which start them often. */
+/** Unpacks a checkout's services and gives each the JDK's AOT cache, so that tests can start them quickly. */
 public final class TrainedBuild {
     private static final List<String> WITHOUT_SERVERS = List.of(
             "--spring.datasource.type=org.springframework.jdbc.datasource.SimpleDriverDataSource",
@@ -25,7 +25,7 @@ public final class TrainedBuild {
 
     private TrainedBuild() {}
 
-    /** A home for the services, which is made once for each build. */
+    /** Returns the folder of the unpacked services. It is made once for each build. */
     public static synchronized Path of(Path checkout) {
         var builds = new Cache(checkout.resolve("target", "trained"));
         String name = Runtime.version() + "-" + checksum(checkout);

@@ -1,4 +1,4 @@
-/** The whole suite on one machine: the servers, and each service as a process of its own. */
+/** Runs all of Steward on one machine: the servers, and each service as a process of its own. */
 @NullMarked
 package dev.steward.sandbox;
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real servers under stand-in services. */
+/** Tests the sandbox with real servers and stand-in services. */
 class SandboxTest {
     @TempDir
     Path home;

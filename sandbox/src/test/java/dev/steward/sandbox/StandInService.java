@@ -14,14 +14,14 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
-/** A stand-in for a service's jar: it logs its environment and its SIGTERM, and answers the readiness probe. */
+/** Stands in for a service's jar. It logs its environment and its SIGTERM, and answers the readiness probe. */
 public final class StandInService {
-    /** Set to {@code crash} or {@code hang} to keep it from getting ready. */
+    /** If this variable is {@code crash} or {@code hang}, the service never becomes ready. */
     public static final String FAULT = "STAND_IN_FAULT";
 
     private StandInService() {}
 
-    /** Lays out {@code home} as a built checkout. */
+    /** Puts a stand-in jar for each service into {@code home}, where a built checkout has the real ones. */
     public static Path installIn(Path home) throws IOException {
         var manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");

@@ -31,14 +31,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Whatever comes from outside is taken, or is refused in one printable line. This JVM's heap has 256 MB. */
+/** Checks that any input is either accepted or refused with one printable line. The JVM's heap has 256 MB. */
 class FuzzTest {
     private static final String SECRET = "hunter2-secret";
     private static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     private static final AgentTag AGENT = new AgentTag("application-db");
 
     private interface Attempt {
-        /** Returns the refusal, if there is one. */
+        /** Tries one damaged input, and returns the message if it is refused. */
         Optional<String> make(Random random) throws Exception;
     }
 
@@ -92,7 +92,7 @@ class FuzzTest {
             } catch (InvalidConfException e) {
                 return Optional.of(e.getMessage());
             }
-            // A file that the agent starts with must also take a migration's result.
+            // If the agent accepts a file, it must also be able to write a migration's result into it.
             AgentConf after = before.pointingAt(target);
             assertThat(after.controller()).isEqualTo(target.uuid());
             assertThat(after.passwords()).isEqualTo(before.passwords());

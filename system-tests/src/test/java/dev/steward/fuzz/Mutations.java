@@ -7,9 +7,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Damages a sample in a few places, from a seed. */
+/** Damages a valid input in a few random places. */
 final class Mutations {
-    /** {@code steward.fuzz} multiplies each test's tries. */
+    /** The property {@code steward.fuzz} multiplies the number of inputs that each test tries. */
     static final int SCALE = Integer.getInteger("steward.fuzz", 1);
 
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[\\w./<>=-]+");
@@ -46,7 +46,7 @@ final class Mutations {
 
     private Mutations() {}
 
-    /** The sample is ASCII. The result may be no UTF-8. */
+    /** Returns a damaged copy of an ASCII sample. The result need not be valid UTF-8. */
     static byte[] of(String sample, Random random) {
         var text = new StringBuilder(sample);
         for (int left = 1 + random.nextInt(3); left > 0 && !text.isEmpty(); left--) {

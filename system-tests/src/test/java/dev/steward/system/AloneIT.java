@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 
-/** Each service as the only one deployed, on a Kafka and a PostgreSQL of their own. */
+/** Runs each service as the only one that is deployed, on its own Kafka and PostgreSQL. */
 @Tag("slow")
 class AloneIT {
     private static Sandbox start(SuiteService service) {

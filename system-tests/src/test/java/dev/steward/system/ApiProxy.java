@@ -30,13 +30,13 @@ import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
 /**
- * Stands on loopback in front of a real API server, and holds up or refuses chosen requests. A request is known by its
- * first line, such as {@code GET /api/v1/namespaces/shop HTTP/1.1}. It adds no credential.
+ * A loopback proxy in front of a real API server, which holds or refuses chosen requests. A request is matched by
+ * its first line, such as {@code GET /api/v1/namespaces/shop HTTP/1.1}. The proxy adds no credential.
  */
 final class ApiProxy implements AutoCloseable {
     private static final int HOLD = 0;
 
-    /** In force until it is lifted or dropped. */
+    /** Holds or refuses the matching requests until it is lifted or dropped. */
     final class Fault {
         private final Predicate<String> requests;
         private final int status;
@@ -57,13 +57,13 @@ final class ApiProxy implements AutoCloseable {
             await().until(() -> hits.get() >= count);
         }
 
-        /** The requests that were held go on to the server. */
+        /** Ends the fault, and forwards the held requests to the server. */
         void lift() {
             faults.remove(this);
             passes.complete(true);
         }
 
-        /** The requests that were held are lost. */
+        /** Ends the fault, and discards the held requests. */
         void drop() {
             faults.remove(this);
             passes.complete(false);
@@ -92,7 +92,7 @@ final class ApiProxy implements AutoCloseable {
         return "http://" + listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
     }
 
-    /** Writes a kubeconfig that leads through this proxy. */
+    /** Writes a kubeconfig that points at this proxy. */
     Path kubeconfig(Path dir, String token) {
         return PrivateFiles.write(dir.resolve("kubeconfig"), """
                 apiVersion: v1
@@ -112,7 +112,7 @@ final class ApiProxy implements AutoCloseable {
         return new Fault(requests, status);
     }
 
-    /** The requests that have reached the server. */
+    /** Returns the matching requests that have reached the server. */
     List<String> forwarded(Predicate<String> requests) {
         return forwarded.stream().filter(requests).toList();
     }

@@ -132,7 +132,7 @@ class ApplicationStatusIT {
         return model.awaitApplication("db", reason, report -> reason.equals(report.reason()));
     }
 
-    /** The simulated node leaves a running pod's status to the test. */
+    /** Overwrites the pod's status. The simulated node does not change the status of a running pod. */
     private static void setStatus(Pod pod, String status) {
         Suite.kubernetes()
                 .resource(pod)

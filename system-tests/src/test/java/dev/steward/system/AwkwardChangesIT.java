@@ -22,7 +22,10 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Changes after which a plain apply leaves something else than a new object would have. Few generated routes have one. */
+/**
+ * Tests changes after which a plain apply would leave an object different from a newly created one, mostly because
+ * of the server's defaults. Few generated routes contain such a change.
+ */
 class AwkwardChangesIT {
     @RegisterExtension
     final Suite suite = new Suite();

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 import org.flywaydb.core.Flyway;
 import org.postgresql.PGConnection;
 
-/** All rows of the four schemas, each table as a line that names it and then in the text format of {@code COPY}. */
+/**
+ * All rows of the four services' schemas. Each table has a line with its name, followed by its rows in the text
+ * format of {@code COPY}.
+ */
 record Backup(String text) {
     private static final String HEADING = "== ";
 
@@ -31,7 +34,7 @@ record Backup(String text) {
         suite.query("DROP SCHEMA IF EXISTS " + String.join(", ", OwnSuite.SCHEMAS) + " CASCADE");
     }
 
-    /** Makes the tables with exactly the migrations that the backup's histories name. */
+    /** Recreates the tables with exactly the migrations in the backup's Flyway histories, and loads the rows. */
     void restore(OwnSuite suite) throws SQLException, IOException {
         dropAll(suite);
         var tables = new LinkedHashMap<String, String>();

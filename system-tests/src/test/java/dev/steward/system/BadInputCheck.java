@@ -43,7 +43,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Services with heaps of 256 MB refuse what is bad or too much, and go on. */
+/** Checks that services with heaps of 256 MB refuse invalid or oversized input, and keep working. */
 @Tag("slow")
 class BadInputCheck {
 
@@ -201,7 +201,7 @@ class BadInputCheck {
         }
     }
 
-    /** The beginning of a long TLS record, and then ten bytes a second. */
+    /** Sends the beginning of a long TLS record, and then ten bytes a second. */
     private static Void trickle(ServerSocket listener) throws IOException, InterruptedException {
         try (Socket client = listener.accept()) {
             client.getOutputStream().write(new byte[] {22, 3, 3, 0x3f, 0});

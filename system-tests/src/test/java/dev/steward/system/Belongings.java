@@ -23,16 +23,16 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 
-/** Makes objects for a model in Kubernetes, as the provisioner or another tool would. */
+/** Creates Kubernetes objects for a model, as the provisioner or another tool would. */
 record Belongings(ManagedModel model) {
     static final String FINALIZER = "example.com/hold";
 
-    /** Labelled as the model's, for a test with no provisioner. */
+    /** Creates the namespace with the model's labels, for a test that runs no provisioner. */
     void namespace() {
         create(new NamespaceBuilder().withMetadata(labelled(name())).build());
     }
 
-    /** A claim of the default class, if none is named. */
+    /** Creates a claim. If {@code storageClass} is null, it gets the default class. */
     void claim(String claim, String storageClass) {
         create(new PersistentVolumeClaimBuilder()
                 .withMetadata(inside(claim).build())
@@ -46,7 +46,7 @@ record Belongings(ManagedModel model) {
                 .build());
     }
 
-    /** Waits until so many claims are bound, and returns the names of their volumes. */
+    /** Waits until this many claims are bound, and returns the names of their volumes. */
     List<String> volumes(int count) {
         return await().until(
                         () -> Suite.view(model).all(PersistentVolumeClaim.class).stream()
@@ -57,7 +57,7 @@ record Belongings(ManagedModel model) {
                         volumes -> volumes.size() == count);
     }
 
-    /** A ConfigMap named {@code held}, with another party's finalizer. */
+    /** Creates a ConfigMap named {@code held}, with another party's finalizer. */
     ConfigMap held() {
         return create(new ConfigMapBuilder()
                 .withMetadata(inside("held").withFinalizers(FINALIZER).build())
@@ -78,7 +78,7 @@ record Belongings(ManagedModel model) {
                 .getItems();
     }
 
-    /** Any object, in which {@code NAME} stands for the model's name and {@code LABELS} for its labels. */
+    /** Creates any object. In the YAML, {@code NAME} stands for the model's name and {@code LABELS} for its labels. */
     HasMetadata create(String yaml) {
         String filled = yaml.replace("NAME", name()).replace("LABELS", Json.write(Labels.of(model.uuid())));
         return Suite.kubernetes().resource(filled).create();

@@ -40,7 +40,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Two replicas of each service, with the default settings, under load and real faults. {@code ./steward chaos} runs it. */
+/**
+ * Runs two replicas of each service, with the default settings, under load and real faults. {@code ./steward chaos}
+ * starts it.
+ */
 @Tag("slow")
 class ChaosCheck {
     private static final Path DIR = Path.of("target", "sandboxes", "chaos").toAbsolutePath();
@@ -102,7 +105,7 @@ class ChaosCheck {
         var caused = new TreeMap<Fault, Integer>();
         try (var witness = new ChaosWitness(cluster.client());
                 var load = new ChaosLoad(kafka.bootstrap(), random.nextLong())) {
-            // Each of a round's six faults comes once, and the first three twice.
+            // A round has each of the six faults once, and the first three a second time.
             var round = new ArrayList<Fault>();
             for (int left = Integer.getInteger("steward.faults", 12); left > 0; left--) {
                 if (round.isEmpty()) {
@@ -135,7 +138,7 @@ class ChaosCheck {
         List<Replica> pair = replicas.get(service);
         switch (fault) {
             case SIGKILL -> {
-                // The older one is the likelier to hold the service's roles.
+                // Kill the older replica, which is more likely to be the leader.
                 pair.removeFirst().process().kill();
                 pair.add(launch(service));
             }
@@ -167,12 +170,15 @@ class ChaosCheck {
             }
             case API_SERVER_RESTART -> cluster.restartApiServer();
         }
-        // A service that is cut off from its database while it starts ends, and whatever runs it starts it again.
+        // A service exits if it loses its database while it starts. Restart it, as Kubernetes would.
         replicas.forEach(
                 (name, both) -> both.replaceAll(replica -> replica.process().isAlive() ? replica : launch(name)));
     }
 
-    /** Returns a new model, which it leaves locked. */
+    /**
+     * Kills one replica of each service, and checks that a new model is served. Returns that model, which is still
+     * locked.
+     */
     private ManagedModel checkThatWorkResumesAfterADeathInEachService() {
         try (var platform = new Platform(kafka.bootstrap(), _ -> {});
                 var peer = StandInController.start()) {
@@ -203,7 +209,7 @@ class ChaosCheck {
     }
 
     private void checkThatTheVerdictNoticesSabotage(ManagedModel locked, ChaosWitness witness) throws Exception {
-        // A service that still ran would repair some of it.
+        // Stop the services, because they would repair some of the violations.
         stop();
         try (var sabotage = new ChaosSabotage(kafka.bootstrap(), cluster.client())) {
             sabotage.writeUnderTheLockOf(locked);
@@ -212,7 +218,7 @@ class ChaosCheck {
             sabotage.loseEventsAbout(locked);
             sabotage.leak(witness.passwords.iterator().next(), logs.getFirst());
 
-            // A killed relay's open transaction hides what follows it on a topic, until Kafka gives that up.
+            // A killed relay's open transaction hides the later records of a topic, until Kafka aborts it.
             await().pollInSameThread()
                     .atMost(Duration.ofMinutes(2))
                     .untilAsserted(

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks that the last reports and the cluster are what the events ask for. */
+/** Checks that the last reports and the cluster match what the events asked for. */
 final class ChaosEffects {
     private final KubernetesClient kubernetes;
     private final List<ChaosFinding> findings = new ArrayList<>();

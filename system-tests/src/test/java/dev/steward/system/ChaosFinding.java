@@ -1,6 +1,9 @@
 package dev.steward.system;
 
-/** One promise that the services broke in a chaos run. The subject says where, such as {@code application chaos-1/db}. */
+/**
+ * One guarantee that the services broke in a chaos run. The subject says where, such as
+ * {@code application chaos-1/db}.
+ */
 record ChaosFinding(Check check, String subject, String detail) {
     enum Check {
         EFFECT,

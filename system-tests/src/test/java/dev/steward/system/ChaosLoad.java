@@ -37,12 +37,12 @@ import java.util.stream.Collectors;
 
 /** Takes a few models at a time through their lives, at a steady rate and without waiting for any report. */
 final class ChaosLoad implements AutoCloseable {
-    /** The first model, which is never destroyed. */
+    /** The name of the first model, which is never destroyed. */
     static final String SURVIVOR = "chaos-1";
 
     private static final Duration PACE = Duration.ofMillis(500);
     private static final int MODELS_AT_ONCE = 4;
-    /** A model's turns that pass with no event, so that a lock has the time to be confirmed. */
+    /** After QUIESCE, a model sends no event for this many turns, so that the lock has time to be confirmed. */
     private static final int LOCKED_TURNS = 4;
 
     private static final ApplicationName DB = new ApplicationName("db");
@@ -79,7 +79,7 @@ final class ChaosLoad implements AutoCloseable {
         }
     }
 
-    /** All that Kafka has acknowledged. */
+    /** Returns all events that Kafka has acknowledged. */
     List<Event> sent() {
         return List.copyOf(sent);
     }

@@ -60,12 +60,15 @@ final class ChaosSabotage implements AutoCloseable {
                 .build();
     }
 
-    /** Returns the check and the subject of each finding that the sabotage so far must lead to. */
+    /** Returns the check and the subject of each finding that the violations so far must cause. */
     List<Tuple> expected() {
         return List.copyOf(expected);
     }
 
-    /** The model has the application db. A Secret may be repointed only once the migration has succeeded. */
+    /**
+     * Writes to the application {@code db} of a locked model. Even its Secret may be changed only once the migration
+     * has succeeded.
+     */
     void writeUnderTheLockOf(ManagedModel model) {
         String name = model.name().value();
         kubernetes.apps().statefulSets().inNamespace(name).withName("db").patch(MERGE, LABEL);
@@ -88,7 +91,7 @@ final class ChaosSabotage implements AutoCloseable {
         expect(Check.OWNERSHIP, "namespace " + ChaosWitness.COLLEAGUES);
     }
 
-    /** Deletes a running application, whose report stays as it was, and the volume that it held. */
+    /** Deletes a running application's StatefulSet and volume, so that its report is no longer true. */
     void eraseTheDatabaseOf(String model, ChaosWitness witness) {
         Map.Entry<String, String> volume = witness.claimsByVolume.entrySet().stream()
                 .filter(entry -> entry.getValue().getNamespace().equals(model)
@@ -109,7 +112,7 @@ final class ChaosSabotage implements AutoCloseable {
         expect(Check.VOLUME, volume.getKey());
     }
 
-    /** Sends an event to each service. None may be running, so that the events are as good as lost. */
+    /** Sends an event for each service. The services must be stopped, so that the events look lost. */
     void loseEventsAbout(ManagedModel model) {
         var controller = new ControllerUuid(UUID.randomUUID().toString());
         try (var sender = EventSender.open(KafkaConnection.to(kafka))) {
@@ -132,7 +135,7 @@ final class ChaosSabotage implements AutoCloseable {
         expect(Check.EFFECT, "controller " + controller);
     }
 
-    /** Puts the password into a log, into a dead letter's header, and as Kubernetes encodes it into an internal record. */
+    /** Writes the password to a log, to a dead letter's header, and in Base64 to an internal topic. */
     void leak(String password, Path log) throws IOException, ExecutionException, InterruptedException {
         Files.writeString(log, "Logging in with " + password, StandardOpenOption.APPEND);
         String letters = Topic.DEAD_LETTERS.nameUnder(Topic.DEFAULT_PREFIX);

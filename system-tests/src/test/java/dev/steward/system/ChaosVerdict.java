@@ -43,8 +43,8 @@ import org.apache.kafka.common.header.Header;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Compares the input topics, the reports, the API server's audit log and the cluster. It asks the services nothing. Each
- * instance judges once.
+ * Checks the guarantees by comparing the input topics, the reports, the API server's audit log and the cluster. It
+ * does not call the services. Use each instance only once.
  */
 final class ChaosVerdict {
     static final String USER_AGENT = "steward";
@@ -70,7 +70,7 @@ final class ChaosVerdict {
         this.sent = sent;
     }
 
-    /** Gives the events up to {@code patience} to have their effect, and then returns every promise that is broken. */
+    /** Waits up to {@code patience} for the events to take effect, and then returns every broken guarantee. */
     List<ChaosFinding> judge(Duration patience, Path auditLog, List<Path> logs) throws IOException {
         findings.addAll(awaitEffects(patience));
         assertThat(messages).as("what Kafka has").containsAll(sent);
@@ -84,7 +84,7 @@ final class ChaosVerdict {
         return List.copyOf(findings);
     }
 
-    /** A run that passes proves nothing about a check that had nothing to look at. */
+    /** Fails if any check had nothing to examine, because such a check passes without proving anything. */
     void requireEvidence() {
         assertThat(List.of(calls.size(), erased, locks, witness.passwords.size()))
                 .as("each check had something to look at")
@@ -129,7 +129,10 @@ final class ChaosVerdict {
         }
     }
 
-    /** A create of a namespace names none in its address, and a volume is in none. */
+    /**
+     * Checks that all writes were in the models' namespaces. The audit log names no namespace for a volume or for
+     * the creation of a namespace, so those are skipped.
+     */
     private void checkOwnership() {
         calls.stream()
                 .filter(call -> !call.namespace().startsWith("chaos-")
@@ -168,7 +171,10 @@ final class ChaosVerdict {
                         .anyMatch(removed -> removed.storage() == ApplicationStorage.DESTROY);
     }
 
-    /** A lock lasts from the first report that says so until the event that lifts it was sent. */
+    /**
+     * Checks that nothing was written under the lock. It lasts from the first report that says {@code locked} until
+     * the event that lifts it is sent.
+     */
     private void checkLock(KnownModel model) {
         Instant from = first(model, message -> message instanceof MigrationStatus report && report.locked());
         Instant until = first(
@@ -212,7 +218,7 @@ final class ChaosVerdict {
         findings.add(new ChaosFinding(check, subject, detail));
     }
 
-    /** Returns the end of time if no message passes the test. */
+    /** Returns the time of the first message that passes the test, or {@link Instant#MAX} if none does. */
     private static Instant first(KnownModel model, Predicate<Message> test) {
         return model.timeline().stream()
                 .filter(moment -> test.test(moment.message()))
@@ -221,7 +227,10 @@ final class ChaosVerdict {
                 .orElse(Instant.MAX);
     }
 
-    /** A server that is killed may leave its last line unfinished, and the next one's first follows it. */
+    /**
+     * Reads Steward's calls. A killed API server may leave its last line unfinished, and the next server appends to
+     * that line, so only the last entry of each line is parsed.
+     */
     private static List<Call> calls(Path auditLog) throws IOException {
         try (Stream<String> lines = Files.lines(auditLog)) {
             return lines.map(line ->

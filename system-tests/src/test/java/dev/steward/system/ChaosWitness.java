@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Notes what passes through the cluster and may be gone by the end: passwords, and the claims of volumes. */
+/** Watches the cluster, and records what may be gone by the end of a run: passwords, and the claim of each volume. */
 final class ChaosWitness implements AutoCloseable {
     static final String COLLEAGUES = "colleagues";
 

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Installs only the chart's rights and admission policy, and tries them as the services' accounts. It needs helm,
- * kubectl and a throwaway cluster in {@code KUBECONFIG}, for which a sandbox will do.
+ * Installs only the chart's RBAC rules and admission policy, and tries them with the services' accounts. It needs
+ * helm, kubectl and a throwaway cluster in {@code KUBECONFIG}, such as a sandbox.
  */
 @Tag("slow")
 class ChartRightsCheck {
@@ -37,7 +37,7 @@ class ChartRightsCheck {
     private static final String GROW = "{\"spec\":{\"resources\":{\"requests\":{\"storage\":\"2Gi\"}}}}";
     private static final String DISOWN = "{\"metadata\":{\"ownerReferences\":null}}";
 
-    /** A StatefulSet as a Helm chart states it, whose selector overwrites the managed-by label of its claims. */
+    /** A StatefulSet as a Helm chart would define it. Its selector overwrites the managed-by label of its claims. */
     private static final String STATED = """
             apiVersion: apps/v1
             kind: StatefulSet

@@ -3,10 +3,10 @@ package dev.steward.system;
 import java.util.SplittableRandom;
 
 /**
- * The seeded choices from which one specification of a route is made. Each has a name, and most of them come out as in
- * the step before, so that a route has small changes as well as large ones.
+ * The seeded random choices from which one specification of a route is generated. Each choice has a name. Most
+ * choices come out as in the previous step, so that a route has small changes as well as large ones.
  *
- * @param scope the start of each name, such as the object that the choice is about
+ * @param scope the prefix of each name, such as the object that the choice is about
  */
 record Choices(long seed, int step, String scope) {
     /** The option that leaves a field out. */
@@ -23,22 +23,28 @@ record Choices(long seed, int step, String scope) {
         return options[draw(name, 1).nextInt(options.length)];
     }
 
-    /** For what Kubernetes cannot change. A change of it ends in a removal, which would hide all the other changes. */
+    /**
+     * Chooses an option that rarely differs from the previous step's. Use it for immutable fields: changing one
+     * forces a removal, which would hide all other changes of the step.
+     */
     String seldomChanging(String name, String... options) {
         return options[draw(name, RARELY).nextInt(options.length)];
     }
 
-    /** Returns whether a part is there, which holds in so many percent of the specifications. */
+    /** Returns true in the given percentage of specifications. */
     boolean has(String name, int percent) {
         return draw(name, 0.5).nextInt(100) < percent;
     }
 
-    /** Returns one entry of a mapping in YAML's flow style, with its comma, or nothing. */
+    /**
+     * Returns one entry of a YAML flow mapping, with its trailing comma. Returns an empty string if {@link #ABSENT}
+     * is chosen.
+     */
     String field(String name, String... options) {
         return entry(name, among(name, options));
     }
 
-    /** As {@link #field}, and leaves the field out as often as it takes any one option. */
+    /** Returns an entry as {@link #field} does, but leaving the field out is one more option. */
     String optional(String name, String... options) {
         int chosen = draw(name, 1).nextInt(options.length + 1);
         return entry(name, chosen == options.length ? ABSENT : options[chosen]);

@@ -25,9 +25,12 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What becomes of claims when senders change their minds and people interfere, for each way in which an application has one. */
+/**
+ * Tests that claims survive when senders change their minds and people interfere. It covers each way to have a
+ * claim: the short form's storage, a StatefulSet's template and a claim among the objects.
+ */
 class ClaimSafetyIT {
-    /** Each has one pod of the image {@code example:1} with one claim of 1Gi. */
+    /** Each application has one pod of the image {@code example:1}, with one claim of 1Gi. */
     private static final Map<String, String> APPLICATIONS = Map.of(
             "units", Specifications.WITH_STORAGE,
             "set", objects(statefulSet("pg", "example:1", 1, "1Gi")),

@@ -177,7 +177,10 @@ class ClientIT {
         }
     }
 
-    /** Only one test may use this, as there is one standard input. */
+    /**
+     * Runs the command with this answer on standard input. Only one test may do so, because the JVM has only one
+     * standard input.
+     */
     private CommandRun answering(String answer, String command) {
         InputStream before = System.in;
         System.setIn(new ByteArrayInputStream(answer.getBytes(UTF_8)));

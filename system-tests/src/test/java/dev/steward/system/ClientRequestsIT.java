@@ -36,7 +36,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The client beside a platform that sends for the same subjects, and beside itself. */
+/** Tests the client while a platform or a second client sends events about the same subjects. */
 class ClientRequestsIT {
     private static final ApplicationName DB = new ApplicationName("db");
     private static final Duration PATIENCE = Duration.ofMinutes(1);

@@ -12,7 +12,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** One run of the command-line client in this JVM, by default against the shared sandbox. */
 record CommandRun(int status, String out, String err) {
-    /** The words of {@code line}, and then {@code more} as they are. */
+    /** Runs the client. {@code line} is split at spaces, and each of {@code more} is one further argument. */
     static CommandRun of(String line, Object... more) {
         return against(Suite.sandbox(), line, more);
     }
@@ -32,7 +32,7 @@ record CommandRun(int status, String out, String err) {
         return new CommandRun(status, out.toString(), err.toString());
     }
 
-    /** All that it printed, provided that it ended with this status. */
+    /** Asserts the exit status, and returns all output. */
     String ending(int expected) {
         assertThat(status).as("%s%s", out, err).isEqualTo(expected);
         return out + err;

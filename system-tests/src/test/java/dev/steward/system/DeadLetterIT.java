@@ -39,7 +39,7 @@ class DeadLetterIT {
                 "data":{"modelUuid":"%s","version":1,"forse":true}}""".formatted(model.uuid());
         send("steward.models", model, misspelt);
 
-        // Each of the three has passed the bad record once it has acted on the next one of that partition.
+        // Once all three services have acted on later events of that partition, they have passed the bad record.
         model.create(null);
         model.deploy("db", 1, Specifications.PLAIN);
         model.await(ModelStatus.Status.AVAILABLE);

@@ -6,9 +6,9 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One generated specification, with a record of what it states that Kubernetes cannot change afterwards. */
+/** One generated specification. It remembers which of its fields Kubernetes cannot change later. */
 final class Draft {
-    /** These stand for node ports, of which each model needs its own. */
+    /** These are placeholders for node ports, because each model needs its own. */
     static final String UNITS_NODE_PORT = "UNITS_NODE_PORT";
 
     static final String WEB_NODE_PORT = "WEB_NODE_PORT";
@@ -27,7 +27,7 @@ final class Draft {
         this.number = choices.step();
         this.flaw = flaw;
         boolean hasUnits = choices.has("containers", 60) || flaw == Flaw.OLD_CHARM || flaw == Flaw.STATUS_ONLY;
-        // A flaw of a pod shows only where there is a pod.
+        // A flaw in a pod shows only if there is a pod, so a flawed specification has the scale 1.
         this.scale = flaw == Flaw.NONE ? choices.among("scale", "", "", "", "0", "1", "2") : "1";
         this.yaml = "{"
                 + (hasUnits ? new ShortFormGenerator(this, choices).fields() : "")
@@ -37,7 +37,7 @@ final class Draft {
                 + "}";
     }
 
-    /** Returns its place in the route, from 0. */
+    /** Returns its position in the route, counted from 0. */
     int number() {
         return number;
     }
@@ -51,26 +51,26 @@ final class Draft {
         return scale.isEmpty() ? null : Integer.valueOf(scale);
     }
 
-    /** The specification may use the given node port and the next. */
+    /** Returns the specification, which may use the given node port and the next one. */
     Specification specification(int nodePort) {
         String filled = yaml.replace(UNITS_NODE_PORT, String.valueOf(nodePort))
                 .replace(WEB_NODE_PORT, String.valueOf(nodePort + 1));
         return Json.read(Json.write(YAML.unmarshal("---\n" + filled, Map.class)), Specification.class);
     }
 
-    /** Notes that the object's immutable fields are as in this text, and returns it. */
+    /** Records the text of the object's immutable fields, and returns it. */
     String immutable(String object, String fields) {
         immutable.put(object, fields);
         return fields;
     }
 
-    /** Notes all but the size of the storage that the object has, and returns it. */
+    /** Records the text of the object's storage fields other than the size, and returns it. */
     String storage(String object, String fields) {
         storage.put(object, fields);
         return fields;
     }
 
-    /** Chooses the size of the storage that the object has. On every other route it grows with each step. */
+    /** Chooses the size of the object's storage. On routes with an even seed, it grows with each step. */
     String size(String object, Choices choices) {
         int size = Integer.parseInt(choices.seldomChanging("size", "1", "2"))
                 + (choices.seed() % 2 == 0 ? choices.step() : 0);

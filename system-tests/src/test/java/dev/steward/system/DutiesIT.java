@@ -26,7 +26,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Trust is revoked, the config Secret follows the controller and claims are kept, whatever state an application is in. */
+/**
+ * Tests that trust is revoked, the config Secret follows the controller and claims are kept, whatever state an
+ * application is in.
+ */
 class DutiesIT {
     static final String ACCOUNT = object("v1", "ServiceAccount", "tool", "");
     static final String ROLE = object(
@@ -40,7 +43,10 @@ class DutiesIT {
 
     private static final String SOUND = Specifications.WITH_STORAGE;
 
-    /** @param reason what the application of this name reports once it has the specification */
+    /**
+     * An application that reports {@code reason} once it has the specification. A null reason means that it is
+     * active.
+     */
     private record State(String application, String reason, String specification) {}
 
     private static final List<State> STATES = List.of(

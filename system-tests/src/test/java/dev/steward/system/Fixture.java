@@ -41,7 +41,7 @@ record Fixture(Path dir) {
             Service.class,
             StatefulSet.class);
 
-    /** Stands for the address of the one controller that a service dials, so that a test can put its own there. */
+    /** Replaces the address of the external controller in the files, so that a test can substitute its own. */
     private static final String PEER = "peer.invalid:17070";
 
     private static final List<String> AGENT_FILES = List.of("agent.conf", "steward-agent.json");
@@ -87,7 +87,7 @@ record Fixture(Path dir) {
         }
     }
 
-    /** All but the input topics, which stay empty so that the services have only their tables to go by. */
+    /** Loads everything except the input topics. Those stay empty, so that the services must rely on their tables. */
     void load(OwnSuite suite, Address peer, Path agentData) throws Exception {
         new Backup(read("tables.txt", peer)).restore(suite);
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", suite.kafka.bootstrap()))) {

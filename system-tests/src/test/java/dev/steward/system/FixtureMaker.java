@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Leaves models in all sorts of states, and writes the fixture that {@code steward.fixture} names. Run it by name. */
+/**
+ * Brings models into many different states, and writes them as the fixture that {@code steward.fixture} names. It
+ * runs only when it is selected by name.
+ */
 @Tag("slow")
 class FixtureMaker {
     @AutoClose

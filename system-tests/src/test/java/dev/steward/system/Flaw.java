@@ -1,6 +1,6 @@
 package dev.steward.system;
 
-/** What keeps a generated specification from becoming active. */
+/** A mistake that keeps a generated specification from becoming active. */
 enum Flaw {
     NONE,
     REQUEST_ABOVE_LIMIT,
@@ -11,10 +11,10 @@ enum Flaw {
     MISSING_SECRET,
     KIND_NOT_ALLOWED,
     OLD_CHARM,
-    /** This one is no mistake, but Steward stops writing just the same. */
+    /** This is no mistake, but it also makes Steward stop writing. */
     STATUS_ONLY;
 
-    /** Returns the text if this is the given flaw, and otherwise the sound text. */
+    /** Returns {@code flawed} if this is the given flaw, and otherwise {@code sound}. */
     String when(Flaw flaw, String flawed, String sound) {
         return this == flaw ? flawed : sound;
     }

@@ -11,7 +11,7 @@ import dev.steward.sandbox.juju.StandInController;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A stand-in controller, as a platform has the updater follow it. */
+/** Runs a stand-in controller, sends the events that make the updater watch it, and waits for its reports. */
 record Followed(Platform platform, StandInController peer, Controller given) implements AutoCloseable {
 
     static Followed start(Platform platform) {
@@ -33,7 +33,7 @@ record Followed(Platform platform, StandInController peer, Controller given) imp
         await(Status.REMOVED);
     }
 
-    /** Has it advertise a new port alone, and waits for that to be reported. */
+    /** Makes the controller advertise only a new port, and waits until that is reported. */
     void move() {
         peer.advertise(List.of(peer.listen()));
         awaitAdvertised();

@@ -35,7 +35,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Hand edits, quotas, admission policies and refusals, for the short form and for objects alike. */
+/** Tests hand edits, quotas, admission policies and refusals, both for the short form and for objects. */
 class InterferenceIT {
     private static final String WEB = Specifications.container("\"image\": \"example:1\", \"ports\": [80]");
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What an application can reach under the default settings. */
+/** Tests what an application can reach under the default settings. */
 class IsolationIT {
     @RegisterExtension
     final Suite suite = new Suite();

@@ -8,7 +8,10 @@ import dev.steward.sandbox.demo.ManagedModel;
 import java.time.Duration;
 import java.util.function.Predicate;
 
-/** Waits for an application's status, and then checks that it holds. A status that only flashes by tells nobody anything. */
+/**
+ * Waits for an application's status, and then checks that it lasts. A user would miss a status that lasts only a
+ * moment.
+ */
 record LastingStatus(Suite suite, ManagedModel model) {
     private static final Duration HOLDS = Duration.ofSeconds(3);
 

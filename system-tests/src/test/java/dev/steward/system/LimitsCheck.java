@@ -38,9 +38,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Services with heaps of 256 MB carry inputs at the limits, and serve a small tenant meanwhile. What takes Kubernetes
- * minutes runs at a smaller size, unless {@code steward.limits.full} is set. Then each input also runs at a tenth of its
- * size, and the printed costs show how they grow.
+ * Checks that services with heaps of 256 MB handle inputs at the limits, and still serve a small model meanwhile.
+ * Inputs that would take Kubernetes minutes run at a smaller size. With {@code steward.limits.full}, each input runs
+ * at a tenth of its full size and then at full size, so that the printed costs show how they grow.
  */
 @Tag("slow")
 class LimitsCheck {
@@ -233,7 +233,7 @@ class LimitsCheck {
         }
     }
 
-    /** Takes one application through these specifications, and erases it. */
+    /** Deploys these specifications to one application in turn, and then removes it with its storage. */
     private void live(Integer scale, String... specifications) {
         ManagedModel model = newModel();
         for (String specification : specifications) {
@@ -244,7 +244,10 @@ class LimitsCheck {
         awaitStatus(model, "app", Status.REMOVED);
     }
 
-    /** The removals are short events, so intake meets all the large rows at once. */
+    /**
+     * Deploys and removes many applications at once. The removals are short events, so one poll touches all the
+     * large rows.
+     */
     private void deployTogether(int count, String specification) {
         List<ManagedModel> models =
                 IntStream.range(0, count).mapToObj(_ -> newModel()).toList();
@@ -270,7 +273,7 @@ class LimitsCheck {
         return model;
     }
 
-    /** At the full size, Kubernetes takes longer than a platform waits. */
+    /** Waits longer than {@link ManagedModel} does, because Kubernetes needs minutes at the full size. */
     private static void awaitStatus(ManagedModel model, String application, Status status) {
         await().atMost(Duration.ofMinutes(FULL ? 15 : 3))
                 .pollInSameThread()
@@ -307,7 +310,7 @@ class LimitsCheck {
                         items(storage, "{\"name\": \"s%d\", \"size\": \"1Gi\"}"::formatted));
     }
 
-    /** It does not get smaller by compression. */
+    /** Returns text that does not compress. */
     private static String randomText(int length) {
         var bytes = new byte[length / 4 * 3];
         new Random(length).nextBytes(bytes);

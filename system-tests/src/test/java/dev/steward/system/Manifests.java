@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Ordinary manifests for tests, in YAML. */
+/** Builds ordinary Kubernetes manifests for tests, in YAML. */
 final class Manifests {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
@@ -36,7 +36,7 @@ final class Manifests {
         return object("v1", "PersistentVolumeClaim", name, "spec: " + claimSpec(size));
     }
 
-    /** The further fields of {@code spec} and of the pod each end in a comma. */
+    /** Returns a Deployment. Each field in {@code specFields} and {@code podFields} must end in a comma. */
     static String deployment(String name, String image, String specFields, String podFields) {
         return workload("Deployment", name, image, specFields, podFields);
     }
@@ -47,14 +47,14 @@ final class Manifests {
                   volumeClaimTemplates: [{metadata: {name: data}, spec: %s}],""".formatted(replicas, claimSpec(size)), "");
     }
 
-    /** The simulated node ends the Job's pod with this exit code. */
+    /** Returns a Job whose pod the simulated node ends with this exit code. */
     static String job(String name, String image, String specFields, String exitCode) {
         return object("batch/v1", "Job", name, """
                 spec: {%s backoffLimit: 0, template: {metadata: {annotations: {simulated.steward.dev/exit-code: '%s'}},
                   spec: {restartPolicy: Never, containers: [{name: main, image: '%s'}]}}}""".formatted(specFields, exitCode, image));
     }
 
-    /** Its selector names another manager, as those of some Helm charts do. */
+    /** Returns a workload whose selector has {@code managed-by: Helm}, as those of some Helm charts do. */
     private static String workload(String kind, String name, String image, String specFields, String podFields) {
         String labels = "{app.kubernetes.io/name: %s, app.kubernetes.io/managed-by: Helm}".formatted(name);
         return object("apps/v1", kind, name, """

@@ -32,7 +32,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** People and other controllers edit, scale, roll back and delete what Steward has made. */
+/** Tests what happens when people and other controllers edit, scale, roll back and delete Steward's objects. */
 class MeddlingIT {
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
@@ -219,7 +219,10 @@ class MeddlingIT {
                 .isEmpty();
     }
 
-    /** {@code kubectl rollout undo} puts an earlier template in the place of the present one. */
+    /**
+     * Deploys the second specification, and then restores the first pod template as {@code kubectl rollout undo}
+     * does.
+     */
     private void rollBackAcross(
             Class<? extends HasMetadata> kind, String name, Supplier<PodTemplateSpec> template, String second) {
         PodTemplateSpec first = template.get();
@@ -266,7 +269,7 @@ class MeddlingIT {
                 .patch(as("an-autoscaler", PatchType.JSON_MERGE), "{\"spec\": {\"replicas\": " + replicas + "}}");
     }
 
-    /** The patch is JSON with single quotes. */
+    /** Patches the object as {@code kubectl edit} does. The patch is JSON with single quotes. */
     private static void edit(HasMetadata object, String patch) {
         Suite.kubernetes()
                 .resource(object)

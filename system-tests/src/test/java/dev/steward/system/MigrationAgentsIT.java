@@ -158,7 +158,7 @@ class MigrationAgentsIT {
                         && status.waitingFor().size() == 3);
     }
 
-    /** Stands in for an agent that runs by itself. One partition keeps the answers in order. */
+    /** Sends a self-run agent's answer. All answers go to one partition, which keeps them in order. */
     private void answer(String attempt, AgentTag agent, boolean success) {
         var report = new MigrationReported(
                 ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
@@ -186,7 +186,10 @@ class MigrationAgentsIT {
         return new MigrationId(model.name() + ":" + attempt);
     }
 
-    /** The minion knows an agent by its Secret alone, so the provisioner need not deploy that many applications. */
+    /**
+     * Creates only the agents' Secrets. The minion needs nothing else, so the provisioner need not deploy that many
+     * applications.
+     */
     private List<AgentTag> addAgents(int count) {
         return IntStream.range(0, count)
                 .mapToObj(number -> {

@@ -117,7 +117,7 @@ class MigrationIT {
 
         model.enter("1", Phase.ABORT, target.details());
 
-        // Left alone, the login would wait for twice this long.
+        // Without the cancellation, the login would wait twice this long.
         await().atMost(JujuClient.Limits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
         assertThat(model.await(SUCCEEDED).locked()).isFalse();
         assertThat(suite.reportsAbout(model.name())).isEmpty();
@@ -129,7 +129,7 @@ class MigrationIT {
         model.await(SUCCEEDED);
         assertThat(view.pointsAt("db", target.details())).isTrue();
 
-        // A repeat of the definition does not call the agents back.
+        // Repeating model.created does not move the agents back.
         model.create(home.details());
         model.deploy("web", 1, Specifications.PLAIN);
         model.await("web", ACTIVE);
@@ -147,7 +147,7 @@ class MigrationIT {
                         pod -> !pod.getMetadata()
                                 .getUid()
                                 .equals(old.getMetadata().getUid()));
-        // It takes the controller from that Secret and from nowhere else.
+        // The new pod takes the controller only from that Secret.
         assertThat(fresh.getSpec().toString()).contains("db-application-config").doesNotContain("JUJU_K8S_CONTROLLER");
     }
 }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Holds one model at each point of SUCCESS, and kills the services that take part in it. */
+/** Pauses one model at each point of the phase SUCCESS, and kills the services that take part in it. */
 @Tag("slow")
 class MigrationKillIT {
     private static final List<String> APPLICATIONS = List.of("db", "web");
@@ -161,7 +161,7 @@ class MigrationKillIT {
         return APPLICATIONS.stream().allMatch(application -> Suite.view(model).pointsAt(application, target.details()));
     }
 
-    /** Without the repeats that a resend makes. */
+    /** Returns the agents' answers to SUCCESS, without the duplicates that a resend causes. */
     private List<MigrationReported> successes(ManagedModel model) {
         return suite.reportsAbout(model.name() + ":1/SUCCESS").stream()
                 .distinct()
@@ -173,7 +173,7 @@ class MigrationKillIT {
         await().until(() -> sql("SELECT FROM migration_minion.outbox WHERE stream = '" + key + "'"));
     }
 
-    /** Whether the statement gave a row. */
+    /** Returns whether the statement returned a row. */
     private boolean sql(String statement) throws SQLException {
         try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
                 var query = connection.createStatement();

@@ -136,7 +136,10 @@ class MigrationLockIT {
         model.awaitModel("the lock", report -> "MigrationLock".equals(report.reason()));
     }
 
-    /** Each object with what any write by Steward would change; Kubernetes itself keeps writing a StatefulSet's status. */
+    /**
+     * Returns each object's UID and version, which any write by Steward would change. For a StatefulSet it takes the
+     * generation, because Kubernetes keeps writing its status.
+     */
     private List<String> objects() {
         Stream<HasMetadata> contents = Stream.<Class<? extends HasMetadata>>of(
                         StatefulSet.class,

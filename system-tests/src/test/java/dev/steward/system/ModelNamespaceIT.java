@@ -31,7 +31,10 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A model keeps its namespace whatever is said about its name, and a destroy leaves none that has its labels. */
+/**
+ * Tests that a model keeps its namespace even if events disagree about its name, and that a destroy deletes every
+ * namespace with the model's labels.
+ */
 class ModelNamespaceIT {
     @RegisterExtension
     final Suite suite = new Suite();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * placeholders, so that two models can be compared.
  */
 record ModelSnapshot(List<KubernetesObject> objects) {
-    /** From each kind to its list. */
+    /** Maps each kind to the API path that lists it. */
     static final Map<String, String> KINDS = Map.ofEntries(
             entry("Deployment", "/apis/apps/v1/namespaces/%s/deployments"),
             entry("StatefulSet", "/apis/apps/v1/namespaces/%s/statefulsets"),
@@ -38,11 +38,11 @@ record ModelSnapshot(List<KubernetesObject> objects) {
             entry("RoleBinding", "/apis/rbac.authorization.k8s.io/v1/namespaces/%s/rolebindings"),
             entry("ClusterRoleBinding", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings"));
 
-    /** The paths whose values tell when or where an object was made, and not what it is. */
+    /** Matches the paths whose values depend on when or where an object was created, and not on its specification. */
     private static final Pattern INCIDENTAL = Pattern.compile(String.join(
             "|",
             "\\w+ \\S+: (status|metadata/(uid|resourceVersion|generation|creationTimestamp|managedFields|finalizers))(/.*)?",
-            // Steward's records of what it wrote, which cover the namespace's name.
+            // Steward's records of what it wrote depend on the namespace's name.
             "\\w+ \\S+: metadata/annotations/steward/(?!object|not-secret).*",
             "Deployment .*/deployment.kubernetes.io/revision",
             "Job .*controller-uid",
@@ -79,7 +79,8 @@ record ModelSnapshot(List<KubernetesObject> objects) {
     /**
      * Returns each value by its path, as in {@code Service web: spec/ports/0/port}.
      *
-     * @param statedPorts the node ports that the specification states. Of any other, only its presence counts.
+     * @param statedPorts the node ports that the specification sets. For any other node port, only its presence is
+     *     compared.
      */
     Map<String, String> values(List<String> statedPorts) {
         var values = new TreeMap<String, String>();

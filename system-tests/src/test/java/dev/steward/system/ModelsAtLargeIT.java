@@ -53,7 +53,10 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The four services, with heaps of 256 MB, in a cluster that has thousands of other people's volumes and logs each call. */
+/**
+ * Runs the four services with heaps of 256 MB, in a cluster that has thousands of unrelated volumes and an audit
+ * log. It also tests what they do after a restart or the loss of their database.
+ */
 @Tag("slow")
 class ModelsAtLargeIT {
     private static final int UNRELATED = Integer.getInteger("steward.volumes", 6000);
@@ -165,7 +168,8 @@ class ModelsAtLargeIT {
         try (var followed = Followed.start(platform)) {
             followed.add();
             followed.await(ExternalControllerStatus.Status.CONNECTED);
-            // What the database holds from here on is as old as a backup would be.
+            // The event is sent while the updater is down, so its database is out of date, as a restored backup
+            // would be.
             sandbox.stop(SuiteService.CONTROLLER_UPDATER, false);
             platform.send(
                     version -> new ExternalControllerRemoved(followed.given().uuid(), version));
@@ -235,7 +239,10 @@ class ModelsAtLargeIT {
         model.awaitMigration("no lock", it -> !it.locked());
     }
 
-    /** Holds the queue's row as a run's commit does. The service must then wait for it without holding the subject's row. */
+    /**
+     * Locks the work queue's row as a run's commit does, and asserts that the service waits for it without locking
+     * the subject's row.
+     */
     private static void assertLocksTheQueueFirst(String schema, String table, Object subject, Runnable change)
             throws SQLException {
         try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
@@ -286,7 +293,7 @@ class ModelsAtLargeIT {
                 """.formatted(number)).create();
     }
 
-    /** Returns all that the services have read, in order. */
+    /** Returns the services' get and list calls, in order. */
     private static List<JsonNode> reads() throws IOException {
         try (Stream<String> lines = Files.lines(auditLog)) {
             return lines.filter(line -> line.contains("\"userAgent\":\"steward\"") && line.endsWith("}"))

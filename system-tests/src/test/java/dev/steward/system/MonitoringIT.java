@@ -74,7 +74,7 @@ class MonitoringIT {
                         .filter(line -> line.matches("\\s*\"?expr\"?:.*"))
                         .toList();
 
-        // Each query gives its metrics a selector, by which they are told from its functions and labels.
+        // Each metric in a query has a selector in braces, which tells it from functions and labels.
         assertThat(queries)
                 .isNotEmpty()
                 .allSatisfy(query -> assertThat(METRIC.matcher(query).results().map(metric -> metric.group(1)))

@@ -6,10 +6,13 @@ import dev.steward.sandbox.demo.ManagedModel;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
-/** An admission policy that changes what is written in one model, as a mutating webhook would. */
+/** An admission policy that mutates the objects of one model, as a mutating webhook would. */
 record Mutation(List<HasMetadata> objects) implements AutoCloseable {
 
-    /** Sets the text at this JSON pointer in every StatefulSet. Returns once the API server does so. */
+    /**
+     * Installs a policy that sets the value at this JSON pointer in every StatefulSet. Returns once the API server
+     * applies it.
+     */
     static Mutation ofStatefulSets(ManagedModel model, String path, String value) {
         var mutation = new Mutation(Suite.kubernetes()
                 .resourceList("""

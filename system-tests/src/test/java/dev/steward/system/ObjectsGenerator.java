@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Generates {@code objects} of each default kind. Without the short form, some of them take the names of its objects. */
+/**
+ * Generates the {@code objects} of a specification, of every default kind. If the specification has no short form,
+ * some of them take the names that the short form's objects would have.
+ */
 final class ObjectsGenerator {
     private final Draft draft;
     private final Choices choices;
@@ -158,7 +161,7 @@ final class ObjectsGenerator {
                 + entry("template", new PodGenerator(it.in("pod"), Flaw.NONE).template("", policy)) + "}";
     }
 
-    /** Neither schedule ever comes, because February has no such day. */
+    /** Generates a CronJob that never runs, because February has no 30th or 31st. */
     private static String cronJob(Choices it) {
         return "spec: {" + it.field("schedule", "'0 0 30 2 *'", "'5 4 31 2 *'")
                 + it.optional("timeZone", "Etc/UTC")
@@ -241,7 +244,10 @@ final class ObjectsGenerator {
                 + "}";
     }
 
-    /** Its range has all the replicas that a route can have, so it never changes them. */
+    /**
+     * Generates an autoscaler that never scales, because its range includes every number of replicas that a route
+     * runs.
+     */
     private static String autoscaler(Choices it) {
         String cpu = "{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}";
         String memory = "{type: Resource, resource: {name: memory, target: {type: AverageValue, averageValue: 0.5Gi}}}";

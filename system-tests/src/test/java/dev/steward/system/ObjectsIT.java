@@ -36,7 +36,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Applications from ordinary manifests: changing, pruning, repairing and removing them. */
+/** Tests changing, pruning, repairing and removing applications that consist of ordinary manifests. */
 class ObjectsIT {
     private static final String WEB = deployment("web", "web:1", "replicas: 2,", "");
     private static final String INGRESS = object(
@@ -83,7 +83,7 @@ class ObjectsIT {
         assertThat(view.names(Ingress.class)).isEmpty();
         assertThat(view.names(ConfigMap.class)).contains("copy").doesNotContain("settings");
 
-        // The server's default rollingUpdate is in the way of this, and by now no manager owns it.
+        // The server's default rollingUpdate conflicts with Recreate, and by now no field manager owns it.
         deploy(deployment("web", "web:2", "replicas: 1, strategy: {type: Recreate},", ""));
         assertThat(view.one(Deployment.class, "web").getSpec().getStrategy().getType())
                 .isEqualTo("Recreate");
@@ -149,7 +149,7 @@ class ObjectsIT {
         model.deploy("shop", null, objects(WEB.replace("Helm", "other"), frozen));
         assertThat(model.await("shop", BLOCKED).message()).isEqualTo("Deployment web: spec.selector cannot change");
 
-        // Only the server knows this one.
+        // Only the API server knows that this field is immutable.
         model.deploy("shop", null, objects(WEB.replace("web:1", "web:2"), frozen.replace("true", "false")));
         ApplicationStatus report = model.await("shop", BLOCKED);
         assertThat(report.reason()).isEqualTo("FieldImmutable");

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 
-/** What parties other than Steward do in a cluster. */
+/** Does what users and tools other than Steward do in a cluster. */
 final class Others {
     private Others() {}
 
@@ -36,7 +36,7 @@ final class Others {
         kubernetes.resourceList(yaml).inNamespace(model.name().value()).create();
     }
 
-    /** One replica with a volume. The metadata is in YAML's flow style. */
+    /** Returns a StatefulSet with one replica and a volume. {@code metadata} is in YAML's flow style. */
     static String statefulSet(String name, String metadata) {
         return """
                 apiVersion: apps/v1
@@ -58,7 +58,7 @@ final class Others {
         legacyApplication(Suite.kubernetes(), model, name, modelUuid);
     }
 
-    /** A stand-in for what Juju made for a charm of format 1. Returns once the pods exist. */
+    /** Creates objects like those that Juju made for a charm of format 1. Returns once the pods exist. */
     static void legacyApplication(KubernetesClient kubernetes, ManagedModel model, String name, String modelUuid) {
         String mark = "annotations: {model.juju.is/id: \"" + modelUuid + "\"}";
         create(

@@ -30,7 +30,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Servers for one test alone, on which it starts and stops the four services, each with a heap of 256 MB. */
+/**
+ * Servers that only one test class uses. The test starts and stops the four services on them, each with a heap of
+ * 256 MB.
+ */
 final class OwnSuite implements AutoCloseable {
     static final List<String> SCHEMAS = Stream.of(SuiteService.values())
             .map(service -> service.toString().replace('-', '_'))
@@ -56,7 +59,7 @@ final class OwnSuite implements AutoCloseable {
         replicas.forEach(Replica::awaitReady);
     }
 
-    /** Starts a replica that is the caller's to stop. */
+    /** Starts a replica, which the caller must stop. */
     Replica launch(SuiteService service, String... settings) {
         return Replica.start(
                 service,
@@ -71,7 +74,7 @@ final class OwnSuite implements AutoCloseable {
         replicas.clear();
     }
 
-    /** Until all input is stored, and for two seconds no key has been due and no record unsent. */
+    /** Waits until all input is stored, and the work queues and outboxes have had nothing to do for two seconds. */
     void awaitIdle() throws Exception {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrap()))) {
             for (SuiteService service : SuiteService.values()) {
@@ -94,7 +97,7 @@ final class OwnSuite implements AutoCloseable {
                 .until(() -> query(busy).isEmpty());
     }
 
-    /** The first column. */
+    /** Runs the statement, and returns the first column of its rows. */
     List<String> query(String sql) throws SQLException {
         try (var connection = DriverManager.getConnection(postgres.url());
                 var statement = connection.createStatement()) {

@@ -17,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A rollout whose pods Kubernetes would refuse stops before it has deleted one. */
+/** Tests that a rollout whose pods Kubernetes would refuse stops before it has deleted any pod. */
 class PodAdmissionIT {
     @RegisterExtension
     final Suite suite = new Suite();

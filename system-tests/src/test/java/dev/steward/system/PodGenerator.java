@@ -3,8 +3,8 @@ package dev.steward.system;
 import static dev.steward.system.Choices.entry;
 
 /**
- * Generates the parts of a pod that the short form and the manifests spell alike. A pod may use the Secret {@code mine}
- * and the ConfigMap {@code theirs}, which the test makes.
+ * Generates the parts of a pod that are written the same in the short form and in manifests. A pod may use the
+ * Secret {@code mine} and the ConfigMap {@code theirs}, which the test creates.
  */
 record PodGenerator(Choices choices, Flaw flaw) {
     private static final String[] PROBES = {

@@ -45,9 +45,9 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A provisioner with only the chart's rights and two more allowed kinds, before an API server that logs each of its calls.
- * Other people's applications are not part of Steward, so their test needs {@code STEWARD_REAL_APPLICATIONS} to name a
- * folder of them.
+ * Counts the calls of a provisioner in the API server's audit log. The provisioner has only the chart's rights and
+ * two more allowed kinds. Other people's applications are not part of Steward, so their test needs
+ * {@code STEWARD_REAL_APPLICATIONS} to name a folder of them.
  */
 @Tag("slow")
 class ProvisionerCallsIT {

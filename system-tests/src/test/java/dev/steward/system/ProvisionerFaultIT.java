@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A provisioner with the chart's rights, behind a proxy that refuses some of its calls. */
+/** Tests a provisioner that has the chart's rights, behind a proxy that refuses some of its calls. */
 @Tag("slow")
 class ProvisionerFaultIT {
     private static ApiProxy proxy;

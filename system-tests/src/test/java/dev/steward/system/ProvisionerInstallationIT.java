@@ -42,7 +42,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A provisioner with settings of its own and only the rights that the manual lists, in a cluster that nobody else uses. */
+/**
+ * Tests a provisioner that has its own settings and only the documented rights, in a cluster that no other test
+ * uses.
+ */
 @Tag("slow")
 class ProvisionerInstallationIT {
     private static final int APPLICATIONS = 200;
@@ -190,7 +193,10 @@ class ProvisionerInstallationIT {
         return Long.parseLong(object.getMetadata().getResourceVersion());
     }
 
-    /** By anyone and with any result, so the control plane, too, must have finished. */
+    /**
+     * Waits until the writes have stopped, and returns their number. It counts every client's writes, even failed
+     * ones, so the control plane must have finished too.
+     */
     private static long writesOnceQuiet() {
         var last = new AtomicLong(-1);
         await().atMost(Duration.ofSeconds(60))

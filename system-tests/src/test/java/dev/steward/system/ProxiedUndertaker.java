@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * An undertaker and a minion with no provisioner, which reach the suite's cluster through a proxy. They have the rights
- * that the chart gives the undertaker, and beyond those only over the group {@code example.com}.
+ * An undertaker and a minion, without a provisioner, that reach the shared cluster through a proxy. They have the
+ * rights that the chart gives the undertaker, and may also list and delete objects of the group {@code example.com}.
  */
 record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseable {
     static ProxiedUndertaker start(Path dir) throws Exception {
@@ -36,7 +36,7 @@ record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseab
                 proxy);
     }
 
-    /** A model that is available. */
+    /** Creates a model with its namespace, and waits until it is available. */
     static ManagedModel model(Platform platform) {
         var model = new ManagedModel(platform, Suite.freshName());
         new Belongings(model).namespace();
@@ -45,7 +45,10 @@ record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseab
         return model;
     }
 
-    /** Every round begins with one of these, so a fault in them is the whole cluster's as far as the model can tell. */
+    /**
+     * Matches the requests that name the model. Every reconciliation begins with one, so to this model a fault in
+     * them looks like a fault of the whole cluster.
+     */
     static Predicate<String> about(ManagedModel model) {
         return request -> request.contains(model.name().value())
                 || request.contains(model.uuid().value());

@@ -53,10 +53,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Opens what a release has stored, and takes that through a replay, an older backup, an empty database and the retention. */
+/**
+ * Opens what a release has stored. Then it replays the events, restores an older backup, empties the database and
+ * lets the retention expire.
+ */
 @Tag("slow")
 class RecoveryCheck {
-    /** Above the versions in any fixture. */
+    /** This is higher than the versions in any fixture. */
     private long version = 1000;
 
     @AutoClose
@@ -92,7 +95,7 @@ class RecoveryCheck {
 
         suite.stop();
         older.restore(suite);
-        // A backup is older than one lease.
+        // A real backup would be older than the lease, so let the leases expire.
         for (String schema : OwnSuite.SCHEMAS) {
             suite.query("UPDATE " + schema + ".leader SET lease_until = lease_until - interval '1 hour'");
         }
@@ -179,8 +182,8 @@ class RecoveryCheck {
             send(new MigrationPhaseChanged(shop, ++version, new MigrationId("shop:2"), Phase.ABORT, null, List.of()));
         }
         assertThat(files.read().text()).isEqualTo(conf);
-        // A database that reads this removal again must not take the later deployment's claim for the one that it
-        // meant.
+        // A service that loses its database reads this removal again. It must not then delete the claim of the
+        // deployment that follows.
         send(new ApplicationRemoved(shop, db, ++version, ApplicationStorage.DESTROY));
         awaitReport(
                 ApplicationStatus.class, shop + "/db", report -> report.status() == ApplicationStatus.Status.REMOVED);
@@ -225,7 +228,7 @@ class RecoveryCheck {
         assertThat(cluster()).isEqualTo(cluster);
     }
 
-    /** Each object with what any write by Steward would change. */
+    /** Returns each object's UID and version, which any write by Steward would change. */
     private List<String> cluster() {
         return Fixture.objects(
                         suite,
@@ -243,7 +246,7 @@ class RecoveryCheck {
                 .toList();
     }
 
-    /** What the last report on each model, application and migration comes to. */
+    /** Returns a summary of the last report on each model, application and migration. */
     private Map<String, String> standings() {
         var last = new TreeMap<String, String>();
         for (Report report : reports(Report.class)) {

@@ -21,12 +21,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A service's jar in a process of the test's own, beside any that a sandbox runs. Its log stays under {@code target}. */
+/**
+ * A service that a test runs as a process, in addition to any that a sandbox runs. Its log stays under
+ * {@code target}.
+ */
 record Replica(ChildProcess process, Path log) implements AutoCloseable {
     static final Path BUILD =
             Boolean.getBoolean("steward.untrained") ? SandboxCommand.home() : TrainedBuild.of(SandboxCommand.home());
 
-    /** The options go to the JVM. */
+    /** Starts the service with these JVM options. */
     static Replica start(SuiteService service, String kafka, String database, String... options) {
         return start(
                 service,
@@ -74,7 +77,7 @@ record Replica(ChildProcess process, Path log) implements AutoCloseable {
                 "http://127.0.0.1:" + port.results().findFirst().orElseThrow().group(1));
     }
 
-    /** The body of one of a service's endpoints. */
+    /** Returns the response body of one of a service's actuator endpoints. */
     static String actuator(URI service, String endpoint) {
         try (var body = service.resolve("/actuator/" + endpoint)
                 .toURL()

@@ -6,11 +6,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
 
-/** The rights in Kubernetes that the chart gives the services. */
+/** Grants the Kubernetes rights that the Helm chart gives the services. */
 final class Rights {
     private Rights() {}
 
-    /** A ClusterRole, in YAML, with the rules of these files of the chart. The provisioner's include the default kinds. */
+    /**
+     * Returns a ClusterRole in YAML, with the rules in these files of the chart. The provisioner's rules include the
+     * default kinds.
+     */
     static String role(String name, String... files) throws IOException {
         var role = new StringBuilder("apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: "
                 + name + "}\nrules:\n");
@@ -35,7 +38,10 @@ final class Rights {
                 """.formatted(user)).create();
     }
 
-    /** Creates a service account with the ClusterRole of its name in the suite's cluster, and returns its token. */
+    /**
+     * Creates the ClusterRole and a service account of the same name in the shared cluster, binds them, and returns
+     * the account's token.
+     */
     static String token(String name, String role) {
         KubernetesClient kubernetes = Suite.kubernetes();
         kubernetes.resource(role).create();

@@ -8,18 +8,20 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * The specifications that one application gets in turn. The last is sound, and the one before it may have a flaw.
+ * The specifications that one application gets in turn. The last one is valid, and the one before it may have a
+ * flaw.
  *
- * @param isHurried each is sent without waiting for the report on the one before
+ * @param isHurried whether each specification is sent without waiting for the report on the previous one
  */
 record Route(long seed, List<Draft> earlier, Draft last, boolean isHurried) {
 
-    /** Every other route has a flaw, and the flaws take turns. */
+    /** Generates the route of a seed. Odd seeds have a flaw, and go through all flaws in turn. */
     static Route of(long seed) {
         var random = new SplittableRandom(seed);
         List<Flaw> flaws = List.copyOf(EnumSet.complementOf(EnumSet.of(Flaw.NONE)));
         Flaw flaw = seed % 2 == 0 ? Flaw.NONE : flaws.get(Math.floorMod(seed / 2, flaws.size()));
-        // A default that the server fills in has an owner after a create and none after an update, hence two steps.
+        // A default that the server fills in has a field manager after a create, and none after an update. Some
+        // routes therefore have two earlier steps.
         int sound = random.nextInt(2) + (flaw == Flaw.NONE ? 1 : 0);
         var earlier = new ArrayList<Draft>();
         while (earlier.size() < sound) {

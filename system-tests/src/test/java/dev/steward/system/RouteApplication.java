@@ -22,7 +22,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** The application {@code app} in a model of its own. Many threads drive one each, and share the suite's connection. */
+/**
+ * Drives the application {@code app} in a model of its own. Each thread has its own driver, and all share one Kafka
+ * connection.
+ */
 final class RouteApplication {
     private static final ApplicationName NAME = new ApplicationName("app");
     private static final Duration POLL = Duration.ofMillis(300);

@@ -12,15 +12,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * The route must not matter: after any earlier specifications, sound or not, an application has the objects that its last
- * specification makes in an empty model. {@code -Dsteward.routes=200} takes more routes, and {@code -Dsteward.route=7,12}
- * takes those of the given seeds.
+ * Tests that the route does not matter. After any earlier specifications, valid or not, an application has the same
+ * objects that its last specification creates in an empty model. {@code -Dsteward.routes=200} takes more routes, and
+ * {@code -Dsteward.route=7,12} takes those of the given seeds.
  */
 class RouteIT {
     private static final int ROUTES = Integer.getInteger("steward.routes", 14);
     private static final int AT_ONCE = 14;
 
-    /** Kubernetes allocates the lowest 86 node ports last, so that they are free for those who state one. */
+    /**
+     * Kubernetes allocates the lowest 86 node ports last, so they stay free for Services that ask for a specific
+     * one.
+     */
     private static final int FIRST_NODE_PORT = 30000;
 
     @RegisterExtension

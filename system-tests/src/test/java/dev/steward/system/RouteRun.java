@@ -36,7 +36,7 @@ final class RouteRun {
     private Integer scale;
     private boolean wasErased;
 
-    /** It uses four node ports from the given one on. */
+    /** Creates the two models, which use four node ports starting at {@code nodePort}. */
     RouteRun(Suite suite, Route route, int nodePort) {
         this.route = route;
         this.specification = route.last().specification(nodePort);
@@ -45,7 +45,7 @@ final class RouteRun {
     }
 
     void check() {
-        // An event without a scale keeps the scale, so the other model is told that much of the route.
+        // An event without a scale keeps the previous scale, so the direct model also gets the route's last scale.
         route.earlier().reversed().stream()
                 .map(Draft::scale)
                 .filter(Objects::nonNull)
@@ -68,7 +68,8 @@ final class RouteRun {
                 .usingRecursiveComparison()
                 .comparingOnlyFields("images", "objects", "trusted")
                 .isEqualTo(expected);
-        // A kept claim may contradict the specification. Nobody has meddled, so there is no other cause for a warning.
+        // A kept claim may contradict the specification. Nobody else has changed anything, so no other warning is
+        // allowed.
         assertThat(report.warnings())
                 .filteredOn(
                         warning -> !(warning.reason().equals("ClaimMismatch") && route.changesStorage(route.last())))
@@ -79,7 +80,7 @@ final class RouteRun {
         checkOpenReplicasAreKept(before, after);
     }
 
-    /** This also frees the node ports. */
+    /** Removes both applications, which also frees the node ports. */
     void remove() {
         Stream.of(routed, direct).forEach(application -> application.remove(ApplicationStorage.DESTROY));
         Stream.of(routed, direct)
@@ -106,7 +107,10 @@ final class RouteRun {
         }
     }
 
-    /** Where the step changes what Kubernetes cannot, Steward may say so. The way on is a removal and a new deployment. */
+    /**
+     * Deploys the step and waits until it is active. If it changes an immutable field, Steward may refuse it. The
+     * application is then removed and deployed again.
+     */
     private ApplicationStatus reach(Draft step) {
         deploy(step);
         boolean mayBeBlocked = route.changesImmutableField(step) || route.changesStorage(step);
@@ -121,7 +125,8 @@ final class RouteRun {
         wasErased = route.changesStorage(step);
         routed.remove(wasErased ? ApplicationStorage.DESTROY : ApplicationStorage.KEEP);
         if (wasErased) {
-            // An erasure that is overtaken before it begins erases nothing. Any other removal needs no waiting.
+            // If a deployment overtakes a removal before it begins, the removal deletes no storage. Other removals
+            // need no wait.
             routed.awaitReport("the erasure", it -> it.status() == REMOVED);
         }
         if (scale != null) {
@@ -149,12 +154,12 @@ final class RouteRun {
                 .toList();
     }
 
-    /** Returns patterns for the paths in which the manual says that the route does matter. */
+    /** Returns patterns for the paths that docs/guarantees.md allows to depend on the route. */
     private List<String> promisedDifferences(ModelSnapshot after, ApplicationStatus report) {
         var paths = new ArrayList<String>();
         // Claim templates are fixed, and the claims grow instead.
         paths.add("StatefulSet .*/volumeClaimTemplates/\\d+/spec/resources/requests/storage");
-        // Claims are kept, and are found again as they are.
+        // Claims are kept, and later deployments reuse them unchanged.
         report.retainedVolumes().forEach(claim -> paths.add(CLAIM + " " + claim + ": .*"));
         if (route.changesStorage(route.last()) && !wasErased) {
             paths.add(CLAIM + " \\S+: spec/.*");

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.context.properties.bind.Binder;
 
-/** The routes that {@code RouteIT} takes must keep up with the specification. */
+/** Checks that the generators of {@link RouteIT} cover every field of the specification and every default kind. */
 class RouteTest {
     private static final List<Specification> GENERATED = LongStream.range(0, 100)
             .mapToObj(Route::of)

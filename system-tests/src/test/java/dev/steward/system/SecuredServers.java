@@ -38,8 +38,8 @@ import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 
 /**
- * Kafka and PostgreSQL behind TLS and passwords at one address, set up with exactly the topics, ACLs and SQL of the manual.
- * Their loopback ports, which pods cannot reach, serve for that set-up.
+ * Runs Kafka and PostgreSQL with TLS and passwords on one address, using exactly the topics, ACLs and SQL in
+ * docs/security.md. The set-up uses their loopback ports, which pods cannot reach.
  */
 final class SecuredServers implements AutoCloseable {
     private static final int KAFKA_PORT = 9093;
@@ -197,7 +197,10 @@ final class SecuredServers implements AutoCloseable {
         forward(Integer.parseInt(postgres.address().split(":", -1)[1]));
     }
 
-    /** The sandbox's PostgreSQL listens on loopback alone. TLS passes through. */
+    /**
+     * Forwards connections to the sandbox's PostgreSQL, which listens only on loopback. TLS passes through
+     * unchanged.
+     */
     private void forward(int port) throws IOException {
         var listener = new ServerSocket(POSTGRES_PORT, 200, InetAddress.ofLiteral(host));
         opened.push(listener);

@@ -126,7 +126,7 @@ class SelfRunAgentsIT {
                 .contains("copy the template", "lockdown", "write agent.conf", "unlock");
     }
 
-    /** The lockdown commands hang until the file {@code go} is there. */
+    /** Kills the agent that holds the machine lock. The lockdown commands hang until the file {@code go} exists. */
     private void aKilledHolderOfTheMachineLockGivesWayToItsWaiter() throws IOException {
         JsonNode lock = await().until(
                         () -> lockAsSeenBy(UNIT),

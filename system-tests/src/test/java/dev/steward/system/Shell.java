@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 final class Shell {
     private Shell() {}
 
-    /** Its output, provided that it succeeds. */
+    /** Runs the command, asserts that it succeeds, and returns its output. */
     static String run(Object... words) {
         return run(true, words);
     }
 
-    /** Its output, provided that it fails. */
+    /** Runs the command, asserts that it fails, and returns its output. */
     static String refusal(Object... words) {
         return run(false, words);
     }

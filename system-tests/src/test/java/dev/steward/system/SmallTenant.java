@@ -14,7 +14,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 
-/** A model with one small application, which is changed once a second while something else loads the services. */
+/**
+ * A model with one small application, which is changed once a second to measure Steward's latency under another
+ * load.
+ */
 final class SmallTenant implements AutoCloseable {
     private final Platform platform;
     private final ManagedModel model;
@@ -30,12 +33,12 @@ final class SmallTenant implements AutoCloseable {
         change();
     }
 
-    /** Its time is Steward's and the API server's alone. */
+    /** Returns a model with only a ConfigMap, so its latency is only Steward's and the API server's. */
     static SmallTenant withoutPods(String kafka) {
         return new SmallTenant(kafka, change -> Manifests.objects(Manifests.configMap("settings", "v" + change)));
     }
 
-    /** Each change replaces its pod, so it also waits for Kubernetes' controllers and for the node. */
+    /** Returns a model whose pod each change replaces, so its latency includes Kubernetes' controllers and the node. */
     static SmallTenant withAPod(String kafka) {
         return new SmallTenant(kafka, change -> Specifications.with("\"restartToken\": \"" + change + "\""));
     }

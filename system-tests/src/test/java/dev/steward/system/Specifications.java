@@ -1,6 +1,6 @@
 package dev.steward.system;
 
-/** Applications for tests. */
+/** Specifications of applications for tests, as JSON. */
 final class Specifications {
     static final String PLAIN = with("");
     static final String WITH_STORAGE = """
@@ -10,13 +10,13 @@ final class Specifications {
 
     private Specifications() {}
 
-    /** One container, and these further fields of the specification. */
+    /** Returns a specification with one container and these further fields. */
     static String with(String fields) {
         return "{\"containers\": [{\"name\": \"main\", \"image\": \"example:1\"}]"
                 + (fields.isEmpty() ? "" : ", " + fields) + "}";
     }
 
-    /** One container with these fields besides its name. */
+    /** Returns a specification whose only container has these fields besides its name. */
     static String container(String fields) {
         return "{\"containers\": [{\"name\": \"main\", " + fields + "}]}";
     }

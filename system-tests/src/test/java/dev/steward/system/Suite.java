@@ -31,8 +31,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The four services in one sandbox that all tests share. Tests keep apart by using their own models. Every report that a
- * test reads is held against its published schema, and must be newer than the last of its key.
+ * A JUnit extension that gives a test the four services, in one sandbox that all tests share. Tests stay independent
+ * by using their own models. Every report that a test reads is validated against its published schema, and must be
+ * newer than the last report of its key.
  */
 final class Suite implements AfterEachCallback {
     private static final String TRUSTED = "trusted-";
@@ -57,7 +58,10 @@ final class Suite implements AfterEachCallback {
         return sandbox;
     }
 
-    /** A new sandbox, whose logs stay under {@code target} for whoever has to read them. A killed service's leases end about when it is back. */
+    /**
+     * Returns the options of a new sandbox, whose logs stay under {@code target}. The lease is short, so that it
+     * expires at about the time a killed service is back.
+     */
     static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
@@ -66,7 +70,10 @@ final class Suite implements AfterEachCallback {
                 .withEnvironment(Map.of("STEWARD_LEASE", "6s", "STEWARD_PROVISIONER_TRUSTED_MODELS", TRUSTED + "*"));
     }
 
-    /** The shared sandbox's folder, with Kafka's and PostgreSQL's files in it even if they run in containers. */
+    /**
+     * Returns the shared sandbox's folder. If Kafka and PostgreSQL run in containers, their files are copied into it
+     * first.
+     */
     static Path storedFiles() {
         sandbox().kafka().files();
         sandbox().postgres().files();
@@ -85,12 +92,12 @@ final class Suite implements AfterEachCallback {
         return platform;
     }
 
-    /** A model about which nothing has been sent yet. */
+    /** Returns a model about which no event has been sent yet. */
     ManagedModel newModel() {
         return new ManagedModel(platform, freshName());
     }
 
-    /** A model whose applications may have {@code trust}. */
+    /** Returns a model whose applications may have {@code trust}. */
     ManagedModel newTrustedModel() {
         return new ManagedModel(platform, TRUSTED + freshName());
     }
@@ -99,7 +106,7 @@ final class Suite implements AfterEachCallback {
         return new ModelView(kubernetes(), model.name());
     }
 
-    /** All reports so far whose key begins with the subject. */
+    /** Returns all reports so far whose key begins with the subject. */
     List<Report> reportsAbout(Object subject) {
         platform.catchUp();
         return reports.stream()
@@ -118,14 +125,14 @@ final class Suite implements AfterEachCallback {
         Report report = entry.report();
         validate(entry);
         Long before = sequences.put(List.of(report.getClass(), report.key()), report.sequence());
-        // A resend after a crash may repeat reports, so only a new one must rise.
+        // A resend after a crash may repeat reports, so only a new report must have a higher sequence.
         if (before != null && !reports.contains(report)) {
             assertThat(report.sequence()).isGreaterThan(before);
         }
         reports.add(report);
     }
 
-    /** Every test reads all reports from the beginning, so a record that has passed is not validated again. */
+    /** Validates each record only once, because every test reads all reports from the beginning. */
     private static void validate(ReportFeed.Entry entry) {
         var record = ByteBuffer.wrap(entry.raw());
         if (validated.contains(record)) {

@@ -18,7 +18,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The operator takes a model off the trusted ones, and a kind off the allowed ones, while applications use both. */
+/**
+ * Tests what happens when an operator stops trusting a model and stops allowing a kind, while applications use both.
+ */
 @Tag("slow")
 class TrustWithdrawnIT {
     private static final String TRUSTED = Specifications.with("\"trust\": true");

@@ -43,10 +43,10 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The undertaker on a cluster that hangs or refuses. */
+/** Tests the undertaker on a cluster that hangs or refuses. */
 @Tag("slow")
 class UndertakerFaultIT {
-    /** Just short of the limit that would end a hanging call if nothing else did. */
+    /** This is just below the timeout that would otherwise end a hanging call. */
     private static final Duration CALL_LIMIT = Duration.ofSeconds(9);
 
     private static ProxiedUndertaker undertaker;
@@ -315,7 +315,7 @@ class UndertakerFaultIT {
                     """.formatted(kind.toLowerCase(Locale.ROOT) + "s", kind, scope));
         }
 
-        /** A definition is served a moment after it is made. */
+        /** Creates a custom object. It retries, because a definition is served only a moment after it is created. */
         private HasMetadata instance(String kind, String metadata) {
             return await().ignoreExceptions()
                     .until(

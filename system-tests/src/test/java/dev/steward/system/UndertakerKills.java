@@ -37,7 +37,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Holds one model at each point of a destroy, kills the undertaker once, and sees how each of them ends. */
+/** Pauses one model at each step of a destroy, kills the undertaker once, and checks how each destroy ends. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class UndertakerKills {
     private static final int MANY = 2000;
@@ -120,7 +120,7 @@ abstract class UndertakerKills {
     void forceKeepsItsDeadlineAndAnOldGracefulRequestDoesNotUndoIt() {
         assertThat(forced.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
 
-        // A report's sequence is at least the time of its making, in microseconds.
+        // A report's sequence is at least its creation time in microseconds.
         assertThat(reportsOf(forced).filter(report -> report.status() == REMOVED))
                 .allMatch(report -> report.sequence() >= ChronoUnit.MICROS.between(Instant.EPOCH, deadline));
         assertThat(reportsOf(forced).map(ModelStatus::deadline).filter(Objects::nonNull))

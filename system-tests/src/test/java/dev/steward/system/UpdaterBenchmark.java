@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** One updater with a small heap and the default settings, and thousands of stand-in controllers. Run it by name. */
+/**
+ * Measures one updater, with a small heap and the default settings, against thousands of stand-in controllers. It
+ * runs only when it is selected by name.
+ */
 @Tag("slow")
 class UpdaterBenchmark {
     private static final int CONTROLLERS = 2000;

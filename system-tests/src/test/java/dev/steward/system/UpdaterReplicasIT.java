@@ -15,7 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Two updaters on servers of their own, with times of about a tenth of the defaults. */
+/** Tests two updaters that have their own servers. Their timeouts and intervals are about a tenth of the defaults. */
 @Tag("slow")
 class UpdaterReplicasIT {
     private final String kafka = SharedServers.kafka().bootstrap();

@@ -70,7 +70,7 @@ class WholeLifeIT {
         Stream.of(SuiteService.values())
                 .parallel()
                 .forEach(service -> Suite.sandbox().restart(service, true));
-        // Its event is taken after every key that the start has woken.
+        // This model's events are handled after all keys that the restart has woken.
         ManagedModel later = suite.newModel();
         later.create(null);
         later.deploy("db", 1, Specifications.PLAIN);

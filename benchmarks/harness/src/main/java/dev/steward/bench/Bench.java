@@ -9,9 +9,12 @@ import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Runs the benchmarks that are named, or all, each on fresh servers. Their figures replace earlier ones in {@code target/bench.json}. */
+/**
+ * Runs the named benchmarks, or all of them, each on fresh servers. Their results replace earlier ones in
+ * {@code target/bench.json}.
+ */
 public final class Bench {
-    // While tuning, fewer of each save time.
+    // Fewer rounds or contenders save time while tuning.
     static final int ROUNDS = Integer.getInteger("steward.rounds", 3);
     static final List<String> CONTENDERS = List.of(
             System.getProperty("steward.contenders", "floor,steward,peer").split(",", -1));

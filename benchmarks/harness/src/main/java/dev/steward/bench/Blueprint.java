@@ -20,7 +20,10 @@ import java.util.concurrent.ExecutionException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The objects that Steward has made for one application, as lines of JSON from which the floor and the peer make the same. */
+/**
+ * The objects that Steward has made for one application, as one line of JSON each. The floor and the peer create
+ * their objects from these, so all contenders create the same.
+ */
 record Blueprint(List<String> lines) {
     static final String OWNER = "app.kubernetes.io/managed-by";
 
@@ -71,7 +74,7 @@ record Blueprint(List<String> lines) {
                         .create());
     }
 
-    /** Each model with each application. */
+    /** Returns the model's name and the application's name for each application of each model. */
     static List<Map.Entry<String, String>> pairs(List<String> models, int applicationsEach) {
         return models.stream()
                 .flatMap(model ->
@@ -79,7 +82,7 @@ record Blueprint(List<String> lines) {
                 .toList();
     }
 
-    /** The floor: nothing but the creates. */
+    /** Creates the objects directly and does nothing else. This is the benchmark's floor. */
     void create(KubernetesClient kubernetes, List<String> models, int applicationsEach)
             throws InterruptedException, ExecutionException {
         createNamespaces(kubernetes, models);

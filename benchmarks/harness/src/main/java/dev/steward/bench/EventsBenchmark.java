@@ -33,7 +33,10 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** From {@code model.created} to its report. Each contender's name is also its topics' prefix and its database. */
+/**
+ * Measures the way from a {@code model.created} event to its report. Each contender's name is also the prefix of its
+ * topics and the name of its database.
+ */
 final class EventsBenchmark {
     private static final int EVENTS = 100_000;
 
@@ -41,7 +44,7 @@ final class EventsBenchmark {
     private static final Duration PACE = Duration.ofMillis(10);
     private static final int PEER_PARTITIONS = 6;
 
-    /** Times are {@link System#nanoTime}. */
+    /** When an event was sent and when its report arrived, by {@link System#nanoTime}. */
     private record Trip(long sent, long reported) {}
 
     private final Testbed testbed;
@@ -80,7 +83,7 @@ final class EventsBenchmark {
     List<Figure> throughput() throws Exception {
         var figure = new Figure("events", "events/s");
         for (String contender : Bench.CONTENDERS) {
-            // About a minute each, as the compilers have only what the work leaves of two cores.
+            // Each warm-up takes about a minute, because the JIT compilers share two cores with the work.
             play(contender, contender.equals(Figure.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
         }
         for (int round = 0; round < Bench.ROUNDS; round++) {
@@ -97,7 +100,8 @@ final class EventsBenchmark {
         var slow = new Figure("latency", "ms");
         var usual = new Figure("latency-median", "ms");
         for (String contender : Bench.CONTENDERS) {
-            // Two minutes each. What runs once for each batch is compiled only after some 15,000 batches.
+            // Each warm-up takes two minutes. Code that runs once for each batch is compiled only after some 15,000
+            // batches.
             play(contender, 24 * PACED_EVENTS, PACE.dividedBy(2));
         }
         for (int round = 0; round < Bench.ROUNDS; round++) {
@@ -112,7 +116,7 @@ final class EventsBenchmark {
         return List.of(slow, usual);
     }
 
-    /** Checks that each event was stored and got its report. */
+    /** Sends the events, checks that each was stored and got its report, and returns their times. */
     private List<Trip> play(String contender, int count, Duration pace) throws Exception {
         List<ProducerRecord<String, byte[]>> events = IntStream.range(0, count)
                 .mapToObj(number -> created(contender, number))

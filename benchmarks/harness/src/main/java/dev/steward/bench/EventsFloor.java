@@ -18,7 +18,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Kafka in, two rows with fsync, Kafka out: one thread of plain clients, a poll at a time. */
+/**
+ * The floor of the events benchmark. One thread reads a poll from Kafka, commits two rows for each event, and sends
+ * the reports, using only the plain Kafka and JDBC clients.
+ */
 final class EventsFloor implements AutoCloseable {
 
     private final Thread thread;

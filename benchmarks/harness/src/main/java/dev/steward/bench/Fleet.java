@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Models with their applications, as a platform drives them through Steward. */
+/** A set of models with their applications, which a benchmark deploys, migrates and destroys through Steward. */
 final class Fleet {
 
     final List<ModelCreated> models = new ArrayList<>();
@@ -98,7 +98,7 @@ final class Fleet {
         }
     }
 
-    /** Each model goes on to its next phase as soon as the last has succeeded. */
+    /** Migrates all models at once. Each goes on to its next phase as soon as the previous one has succeeded. */
     void migrate(String migration, Controller target, Phase... phases) throws InterruptedException, ExecutionException {
         Work.forAll(models, models.size(), model -> {
             for (Phase phase : phases) {

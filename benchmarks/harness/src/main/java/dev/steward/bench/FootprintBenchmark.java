@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a start takes, and what a thousand applications of one unit cost. */
+/**
+ * Measures each service's start time and memory, and the calls and statements for a thousand applications of one
+ * unit.
+ */
 final class FootprintBenchmark {
     static final String AUDIT_POLICY = """
             apiVersion: audit.k8s.io/v1

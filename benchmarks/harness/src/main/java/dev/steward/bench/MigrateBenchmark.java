@@ -25,7 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntSupplier;
 
-/** Forty models of sixty agents move back and forth between two stand-in controllers. */
+/** Measures migrations of forty models with sixty agents each, back and forth between two stand-in controllers. */
 final class MigrateBenchmark {
     static final int AGENTS_EACH = 60;
     private static final int MODELS = 40;
@@ -35,7 +35,7 @@ final class MigrateBenchmark {
 
     private MigrateBenchmark() {}
 
-    /** The rounds up to 0 are the warm-up. */
+    /** Runs the benchmark. Rounds -1 and 0 are the warm-up. */
     static List<Figure> run(Testbed testbed) throws Exception {
         List<StandInController> controllers =
                 List.of(testbed.closing(StandInController.start()), testbed.closing(StandInController.start()));
@@ -79,7 +79,10 @@ final class MigrateBenchmark {
         return List.of(figure);
     }
 
-    /** The seconds from QUIESCE to the end of SUCCESS. Checks that each agent has logged in once and has the target in its Secret. */
+    /**
+     * Returns the seconds from QUIESCE to the end of SUCCESS. Checks that each agent has logged in once and has the
+     * target in its Secret.
+     */
     static double time(Testbed testbed, Fleet fleet, StandInController target, int round) throws Exception {
         IntSupplier logins = () -> fleet.models.stream()
                 .mapToInt(model -> target.logins(model.modelUuid()).size())

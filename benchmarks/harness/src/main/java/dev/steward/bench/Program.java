@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** A contender's JVM. */
+/** The JVM of one service or peer, whose CPU time and memory can be read. */
 record Program(ChildProcess process, Path log) implements AutoCloseable {
     Program ready() {
         process.awaitReady(() -> PrivateFiles.read(log).orElse("").contains("Caught up and working"));
@@ -28,7 +28,7 @@ record Program(ChildProcess process, Path log) implements AutoCloseable {
         return Long.parseLong(outputOf("ps", "-o", "rss=", "-p", Long.toString(process.pid()))) / 1024.0;
     }
 
-    /** What a full collection leaves. The histogram's last word is its total in bytes. */
+    /** Returns the heap in use after a full collection. The histogram's last word is its total in bytes. */
     double liveMebibytes() throws IOException {
         String histogram = outputOf(
                 Programs.java().resolveSibling("jcmd").toString(), Long.toString(process.pid()), "GC.class_histogram");

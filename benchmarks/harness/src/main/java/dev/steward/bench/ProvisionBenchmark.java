@@ -21,7 +21,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 
-/** A hundred models of ten applications at scale 0 come, and go. */
+/** Measures how fast a hundred models, each with ten applications at scale 0, are created and destroyed. */
 final class ProvisionBenchmark {
     private static final int MODELS = 100;
     private static final int APPLICATIONS_EACH = 10;
@@ -55,7 +55,7 @@ final class ProvisionBenchmark {
         floor = blueprint(Figure.FLOOR);
     }
 
-    /** Round 0 is the warm-up. */
+    /** Measures the creation. Round 0 is the warm-up. */
     List<Figure> provision() throws Exception {
         kubernetes.resource(DEFINITION).create();
         testbed.awaitQuiet();
@@ -90,7 +90,7 @@ final class ProvisionBenchmark {
                     figure.add(contender, MODELS * APPLICATIONS_EACH / seconds);
                 }
             }
-            // The cluster fills up, so each is first once.
+            // The cluster gets fuller with each run, so the contenders take turns to go first.
             Collections.rotate(order, 1);
         }
         return List.of(figure);
@@ -149,7 +149,7 @@ final class ProvisionBenchmark {
         });
     }
 
-    /** Each contender makes an application's StatefulSet last. */
+    /** Returns the seconds until all StatefulSets exist. Every contender creates an application's StatefulSet last. */
     private double timeUntilAllExist(String owner, String fleet, Work.Step start) throws Exception {
         var missing = new CountDownLatch(MODELS * APPLICATIONS_EACH);
         var counter = new ResourceEventHandler<StatefulSet>() {

@@ -6,9 +6,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ten times the work. It takes so long that it has one round. */
+/** Measures Steward at ten times the usual size. That takes so long that there is only one round. */
 final class ScaleBenchmark {
-    /** One whole period of the checks of the services' watches. */
+    /** This covers one whole period of the services' checks of their watches. */
     private static final Duration IDLE = Duration.ofMinutes(5);
 
     private static final int CHANGES = 30;
@@ -16,7 +16,7 @@ final class ScaleBenchmark {
 
     private ScaleBenchmark() {}
 
-    /** A thousand applications until they are active, and then ten thousand more. */
+    /** Measures the time until a thousand applications are active, and then ten thousand more. */
     static List<Figure> applications(Testbed testbed) throws Exception {
         Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
         Fleet single = new Fleet(steward, "single", 1, 1, 0, null).deploy();
@@ -32,7 +32,7 @@ final class ScaleBenchmark {
         return figures;
     }
 
-    /** Ten thousand applications, and then nothing to do. */
+    /** Measures CPU and heap while ten thousand applications run and nothing changes. */
     static List<Figure> idle(Testbed testbed) throws Exception {
         Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
         Program provisioner = steward.firstLaunched();
@@ -48,13 +48,13 @@ final class ScaleBenchmark {
                 Figure.single("heap-when-full", "MiB", provisioner.liveMebibytes()));
     }
 
-    /** Ten models of sixty agents move, and then a hundred. */
+    /** Measures the migration of ten models with sixty agents each, and then of a hundred. */
     static List<Figure> migrations(Testbed testbed) throws Exception {
         StandInController home = testbed.closing(StandInController.start());
         Steward steward = Steward.start(testbed, HEAP, SuiteService.values());
         Fleet few = new Fleet(steward, "few", 10, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
         Fleet many = new Fleet(steward, "many", 100, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
-        // The warm-up.
+        // This run is the warm-up.
         migrate(testbed, many, 0);
         return List.of(
                 Figure.single("migrate-600", "s", migrate(testbed, few, 1)),

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 
-/** How models share a provisioner, and how provisioners share the work. */
+/** Measures how fairly models share a provisioner, and how well two provisioners share the work. */
 final class SharingBenchmark {
     private SharingBenchmark() {}
 
-    /** The slowest change in one model while another gets a thousand applications. */
+    /** Measures the slowest change in one model while another model gets a thousand applications. */
     static List<Figure> fairness(Testbed testbed) throws Exception {
         Steward steward = Steward.start(testbed, 256, SuiteService.PROVISIONER);
         Fleet other = new Fleet(steward, "other", 1, 1, 0, null).deploy();
@@ -34,7 +34,10 @@ final class SharingBenchmark {
         return List.of(figure);
     }
 
-    /** With a slow API server, and so few runners that they are the limit. */
+    /**
+     * Compares one replica with two. The API server is slow and the runners are few, so that the runners are the
+     * limit.
+     */
     static List<Figure> replicas(Testbed testbed) throws Exception {
         URI server = URI.create(testbed.kubernetes().getConfiguration().getMasterUrl());
         SlowLink link = testbed.closing(new SlowLink(server.getPort(), Duration.ofMillis(100)));

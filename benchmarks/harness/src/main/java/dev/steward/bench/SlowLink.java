@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
-/** A relay on loopback that delays whatever goes to the server. */
+/** A TCP proxy on loopback that delays all bytes on their way to the server. */
 final class SlowLink implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
@@ -37,7 +37,9 @@ final class SlowLink implements AutoCloseable {
         threads.shutdownNow();
     }
 
-    /** Reads on while earlier bytes wait, so that the delays do not add up. */
+    /**
+     * Copies the bytes after the delay. It keeps reading while earlier bytes wait, so that the delays do not add up.
+     */
     private static long copy(Socket from, Socket to, Duration delay) throws IOException {
         try (to;
                 var line = Executors.newSingleThreadScheduledExecutor(

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Some of the services as they ship, and a platform that sends them events and follows their reports. For any thread. */
+/** Runs some of the services as they ship, sends them events and waits for their reports. Thread-safe. */
 final class Steward implements AutoCloseable {
     static final Path CHECKOUT = Path.of("").toAbsolutePath();
 
@@ -47,7 +47,7 @@ final class Steward implements AutoCloseable {
         environment.put("STEWARD_KAFKA_BOOTSTRAP", testbed.kafka.bootstrap());
         environment.put("STEWARD_DATABASE_URL", testbed.postgres.url());
         environment.put("SERVER_PORT", "0");
-        // The stand-in's limit on logins is off for all.
+        // The stand-in controller limits no contender's logins, so Steward must not pace its own.
         environment.put("STEWARD_LOGINS_BURST", "10000");
         environment.put("STEWARD_LOGINS_INTERVAL", "1ms");
         environment.putAll(settings);
@@ -55,7 +55,7 @@ final class Steward implements AutoCloseable {
         testbed.closing(this);
     }
 
-    /** These and no others. */
+    /** Starts only these services, and waits until they are ready. */
     static Steward start(Testbed testbed, int heapMebibytes, SuiteService... services) {
         var steward = new Steward(
                 testbed,

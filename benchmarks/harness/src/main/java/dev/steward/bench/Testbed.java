@@ -19,7 +19,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 
-/** Fresh servers, which all contenders of one benchmark share, and the programs that run against them. */
+/** Fresh servers that all contenders of one benchmark share, and the processes that run against them. */
 final class Testbed implements AutoCloseable {
     final Path dir;
     final KafkaBroker kafka;
@@ -52,7 +52,10 @@ final class Testbed implements AutoCloseable {
         return cluster.client();
     }
 
-    /** With the images' options, and the collector that the JVM picks in a small container. {@code STEWARD_BENCH_OPTIONS} adds to the JVM's options. */
+    /**
+     * Starts a JVM with the options of Steward's images, and the collector that a JVM picks in a small container.
+     * {@code STEWARD_BENCH_OPTIONS} adds further options.
+     */
     Program launch(String name, int heapMebibytes, Map<String, String> environment, Object... arguments) {
         Path log = dir.resolve(name + "-" + ++programs + ".log");
         String options =
@@ -72,7 +75,7 @@ final class Testbed implements AutoCloseable {
                 log));
     }
 
-    /** A peer has twice the heap of a service. */
+    /** Starts a peer, which gets twice the heap of a service. */
     Program launchPeer(String module, String main, Map<String, String> environment) {
         Path target = Path.of("benchmarks", module, "target").toAbsolutePath();
         return launch(
@@ -93,14 +96,14 @@ final class Testbed implements AutoCloseable {
         } while (!revision().equals(before));
     }
 
-    /** Waits until the provisioner has no key left to run, as after a lock that has lifted. */
+    /** Waits until the provisioner's work queue is empty. For example, lifting a lock wakes every application. */
     void awaitIdleQueues() throws SQLException {
         while (count("steward", "provisioner.work") > 0) {
             Poll.pause();
         }
     }
 
-    /** Does now what PostgreSQL would otherwise do in the next contender's round. */
+    /** Vacuums and checkpoints now, so that PostgreSQL does not do so in the next contender's round. */
     void settleDatabase(String database) throws SQLException {
         execute(database, "VACUUM ANALYZE");
         execute(database, "CHECKPOINT");

@@ -7,11 +7,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-/** Does things side by side, waits for them and times them. */
+/** Runs a benchmark's tasks in parallel, times them and checks their results. */
 final class Work {
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("steward.patience", 1200));
 
-    /** As many calls as Steward's bulkhead lets through. */
+    /** This is as many calls as Steward's bulkhead lets through. */
     private static final int AT_ONCE = 64;
 
     interface Step {

@@ -85,7 +85,7 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    /** The model has a new name each time, so that one left by an interrupted demo is not in the way. */
+    /** Plays the demo under a new model name, so that a model left by an interrupted demo is not in the way. */
     private void play(String kafka, Cluster cluster) {
         var begun = new AtomicBoolean();
         try (var platform = new Platform(kafka, entry -> {

@@ -11,16 +11,22 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a command in a second JVM that outlives this one and its terminal, relaying its output while it starts. */
+/**
+ * Runs a command in a second JVM that outlives this one and its terminal. The command's output is relayed until it
+ * has started.
+ */
 final class Detached {
-    /** Tells the second JVM that it is one. */
+    /** Tells a JVM that it is the second one. */
     static final String OPTION = "--as-detached";
 
     private static final String STARTED = "\u0004";
 
     private Detached() {}
 
-    /** Returns 0 once the command has called {@link #releaseCaller()}. Until then, Ctrl-C stops it too. */
+    /**
+     * Starts the command, and returns 0 once it has called {@link #releaseCaller()}. Until then, Ctrl-C stops the
+     * command too.
+     */
     static int start(List<String> arguments) throws InterruptedException {
         var command = new ArrayList<>(List.of(Programs.java().toString()));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -44,7 +50,7 @@ final class Detached {
         }
     }
 
-    /** Lets the first JVM return. What is printed from here on reaches nobody. */
+    /** Lets the first JVM exit. Later output is no longer relayed. */
     static void releaseCaller() {
         System.out.println(STARTED);
     }

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Chooses the sandbox that a command is about. */
+/** The {@code --dir} option, which chooses the sandbox that a command acts on. */
 final class DirOption {
     @Option(
             names = "--dir",
@@ -19,7 +19,7 @@ final class DirOption {
         return new SandboxDir(chosen != null ? chosen : SandboxCommand.home().resolve(".steward"));
     }
 
-    /** What another command needs on its line to mean the same sandbox. */
+    /** Returns the arguments that make another command act on the same sandbox. */
     String asArgument() {
         return chosen == null ? "" : " --dir " + EnvFile.word(get().root());
     }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Only the sandbox's own process needs a signal: all that it started ends with it. */
+/** Stops a sandbox. Only its own process needs a signal, because everything that it started ends with it. */
 @Command(name = "down", description = "Stop all that up started. The data stays.")
 final class DownCommand implements Runnable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -31,7 +31,8 @@ final class DownCommand implements Runnable {
     }
 
     private boolean endsAfter(Consumer<ProcessHandle> signal, Optional<Long> holder) {
-        // The handle comes first: if the lock is still held afterwards, it is the handle of the right process.
+        // Take the handle before checking the lock. If the lock is still held then, the process id has not been
+        // reused.
         holder.flatMap(ProcessHandle::of).filter(_ -> stillRuns(holder)).ifPresent(signal);
         return Poll.until(PATIENCE, () -> !stillRuns(holder));
     }

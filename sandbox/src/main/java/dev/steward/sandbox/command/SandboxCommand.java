@@ -37,7 +37,9 @@ public final class SandboxCommand {
                 .execute(args));
     }
 
-    /** The checkout, which the launcher names in the property {@code steward.home}; else the current folder. */
+    /**
+     * Returns the checkout that the launcher names in the property {@code steward.home}, or else the current folder.
+     */
     public static Path home() {
         return Path.of(System.getProperty("steward.home", "")).toAbsolutePath();
     }

@@ -55,7 +55,7 @@ final class UpCommand implements Callable<Integer> {
             if (detached) {
                 Detached.releaseCaller();
             }
-            // Until a signal ends the JVM, which closes the sandbox.
+            // Wait until a signal ends the JVM, which closes the sandbox.
             Thread.currentThread().join();
         }
         return 0;

@@ -30,7 +30,10 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One model as a platform drives it. Each wait is for a report that reflects the last event sent about its subject. */
+/**
+ * Sends the events of one model and waits for their reports. Each wait is for a report that reflects the last event
+ * that was sent about its subject: the model, an application or the migration.
+ */
 public final class ManagedModel {
     private final Platform platform;
     private final ModelUuid uuid = new ModelUuid(UUID.randomUUID().toString());
@@ -64,7 +67,7 @@ public final class ManagedModel {
         send(version -> new ModelDying(uuid, version, false, null, storage, null));
     }
 
-    /** The specification is in JSON. */
+    /** Sends {@code application.desired}. The specification is JSON text. */
     public void deploy(String application, @Nullable Integer scale, String specification) {
         sendAbout(
                 application,
@@ -126,7 +129,7 @@ public final class ManagedModel {
                 test.and(report -> reflects(report, migrationVersion)));
     }
 
-    /** Version 0 stands for a subject about which nothing has been sent from here. */
+    /** Accepts any report if the version is 0, which means that this driver has sent nothing about the subject. */
     private static boolean reflects(Report report, long version) {
         return version == 0 || Platform.reflects(report, version);
     }

@@ -17,7 +17,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** What Kubernetes itself holds for a model, to check reports against. */
+/** Reads a model's objects from Kubernetes, so that reports can be checked against them. */
 public record ModelView(KubernetesClient kubernetes, ModelName name) {
 
     public Optional<Namespace> namespace() {
@@ -41,19 +41,19 @@ public record ModelView(KubernetesClient kubernetes, ModelName name) {
         return all(kind).stream().map(object -> object.getMetadata().getName()).toList();
     }
 
-    /** They tell an object from a later one of the same name. */
+    /** Returns the objects' UIDs, which tell an object from a later one of the same name. */
     public List<String> uids(Class<? extends HasMetadata> kind) {
         return all(kind).stream().map(object -> object.getMetadata().getUid()).toList();
     }
 
-    /** The pods that are ready, and not on their way out. */
+    /** Returns the pods that are ready and are not being deleted. */
     List<Pod> readyPods() {
         return all(Pod.class).stream()
                 .filter(pod -> Readiness.isPodReady(pod) && !pod.isMarkedForDeletion())
                 .toList();
     }
 
-    /** The volumes that are or were bound to the namespace's claims. */
+    /** Returns the names of the volumes that are or were bound to the namespace's claims. */
     public List<String> volumes() {
         return kubernetes.persistentVolumes().list().getItems().stream()
                 .filter(volume -> volume.getSpec().getClaimRef() != null
@@ -62,7 +62,7 @@ public record ModelView(KubernetesClient kubernetes, ModelName name) {
                 .toList();
     }
 
-    /** One value of an application's config Secret, or the empty text. */
+    /** Returns one value of an application's config Secret, or an empty string if the key is missing. */
     public String config(String application, String key) {
         String value =
                 one(Secret.class, application + "-application-config").getData().getOrDefault(key, "");

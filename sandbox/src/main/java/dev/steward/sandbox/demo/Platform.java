@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 
-/** Sends events and waits for reports, over Kafka alone. For one thread. */
+/**
+ * Sends events and waits for reports, using only Kafka, as a platform that integrates Steward does. It is not
+ * thread-safe.
+ */
 public final class Platform implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -26,7 +29,7 @@ public final class Platform implements AutoCloseable {
     private final Map<List<?>, Report> latest = new HashMap<>();
     private long version;
 
-    /** The listener gets every report, in the order read. */
+    /** Connects to Kafka. The listener gets every report in the order in which it is read. */
     public Platform(String bootstrap, Consumer<ReportFeed.Entry> listener) {
         this(KafkaConnection.to(bootstrap), listener);
     }
@@ -37,16 +40,16 @@ public final class Platform implements AutoCloseable {
         this.listener = listener;
     }
 
-    /** Sends the event that is made for the next version, and returns that version. */
+    /** Builds an event with the next version, sends it, and returns that version. */
     public long send(LongFunction<Event> event) {
         sender.send(event.apply(++version));
         return version;
     }
 
     /**
-     * Reads on until the newest report of this key passes the test.
+     * Reads reports until the newest one of this key passes the test.
      *
-     * @throws SandboxException naming {@code what} and the newest report, if that takes too long
+     * @throws SandboxException if that takes too long. The message names {@code what} and the newest report.
      */
     public <R extends Report> R await(Class<R> type, Object key, String what, Predicate<R> test) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -63,14 +66,17 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    /** Reads all that has been published so far. */
+    /** Reads all reports that have been published so far. */
     public void catchUp() {
         while (!feed.caughtUp()) {
             read();
         }
     }
 
-    /** Whether the report reflects the event of this version, and no newer one of its lane. No two lanes share a version here. */
+    /**
+     * Returns whether the report reflects the event of this version, and no newer event of the same lane. This
+     * client numbers all events in one sequence, so a version identifies its lane.
+     */
     public static boolean reflects(Report report, long version) {
         return report.observed().containsValue(version);
     }

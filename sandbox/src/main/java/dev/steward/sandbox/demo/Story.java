@@ -31,7 +31,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** A model's whole life. Steward gets only events, and each report is checked against Kubernetes or a controller. */
+/**
+ * Takes a model through its whole life. Steward gets only events, and each report is checked against Kubernetes or a
+ * controller.
+ */
 public final class Story {
     private static final String DB = "db";
     private static final String SITE = "site";
@@ -47,7 +50,7 @@ public final class Story {
     private final ModelView view;
     private final Tenant tenant;
 
-    /** {@code home} is the checkout or the release, whose examples the story deploys. */
+    /** Prepares the scenario. {@code home} is the checkout or the release whose examples it deploys. */
     public Story(Path home, Platform platform, KubernetesClient kubernetes, String modelName, Consumer<String> out) {
         this.tenant = Tenant.read(home, kubernetes);
         this.platform = platform;
@@ -56,12 +59,15 @@ public final class Story {
         this.view = new ModelView(kubernetes, model.name());
     }
 
-    /** Throws {@link SandboxException} at the first step that does not happen. */
+    /** Plays all steps, and throws {@link SandboxException} at the first one that fails. */
     public void play() {
         play(InetAddress.getLoopbackAddress());
     }
 
-    /** The stand-in controllers listen on {@code host}, which the services must be able to reach. */
+    /**
+     * Plays all steps with the stand-in controllers listening on {@code host}, which the services must be able to
+     * reach.
+     */
     public void play(InetAddress host) {
         try (var home = StandInController.startOn(host);
                 var target = StandInController.startOn(host)) {

@@ -25,7 +25,10 @@ final class Tenant {
         this.specification = specification;
     }
 
-    /** Reads it from the checkout or the release in {@code home}. The client only parses, and calls no cluster. */
+    /**
+     * Reads the manifests from the checkout or the release in {@code home}. The client only parses them, and calls
+     * no cluster.
+     */
     static Tenant read(Path home, KubernetesClient kubernetes) {
         Path folder = home.resolve("examples/tenant");
         List<HasMetadata> objects = new ArrayList<>();
@@ -43,7 +46,7 @@ final class Tenant {
         return new Tenant(kubernetes.getKubernetesSerialization().asJson(Map.of("objects", objects)));
     }
 
-    /** Returns its specification in JSON, with this image in every container. */
+    /** Returns the application's specification as JSON, with this image in every container. */
     String specification(String image) {
         return specification.replace(IMAGE, image);
     }

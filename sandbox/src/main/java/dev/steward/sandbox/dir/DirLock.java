@@ -16,22 +16,27 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Marks the one process that runs a sandbox. The system drops the lock when that process dies, so a process id is
- * believed only while its writer lives, and one that was recycled is never mistaken for the sandbox.
+ * A file lock that marks the one process that runs a sandbox. The operating system drops the lock when that process
+ * dies. The process id in the folder is trusted only while the lock is held, so a reused id is never mistaken for
+ * the sandbox.
  */
 public final class DirLock {
-    /** Locked first, to exclude other sandboxes. */
+    /** This byte of the file is locked first, and keeps other sandboxes out. */
     private static final long CLAIMED = 0;
 
-    /** Locked once the process id is written. Onlookers test only this one, so they never fail a claim. */
+    /**
+     * This byte is locked once the process id is written. Other commands test only this byte, so they never make a
+     * starting sandbox fail.
+     */
     private static final long IDENTIFIED = 1;
 
-    // A process loses its locks on a file when it closes any channel to it, so it must not look at its own.
+    // A process loses its locks on a file when it closes any channel to that file, so it must not test its own
+    // locks.
     private static final Set<Path> HELD_HERE = new HashSet<>();
 
     private DirLock() {}
 
-    /** Claims a prepared folder until the result is closed. */
+    /** Locks a prepared folder until the result is closed. */
     public static synchronized AutoCloseable acquire(SandboxDir dir) {
         return Teardown.unlessBuilt(teardown -> {
             try {
@@ -54,7 +59,7 @@ public final class DirLock {
         });
     }
 
-    /** The id of the process that runs the sandbox now, if any does. */
+    /** Returns the id of the process that is running the sandbox, if there is one. */
     public static synchronized Optional<Long> holder(SandboxDir dir) {
         if (Files.notExists(pidFile(dir))) {
             return Optional.empty();

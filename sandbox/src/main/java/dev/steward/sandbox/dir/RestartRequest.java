@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Asks the process that runs a sandbox to restart a service. Request and answer are files in the sandbox's private
- * folder, so only its owner can ask. A request names that process, so a later one ignores it.
+ * Asks the process that runs a sandbox to restart a service. The request and the answer are files in the sandbox's
+ * private folder, so only its owner can ask. A request names the process, so a sandbox that starts later ignores it.
  */
 public record RestartRequest(String service, boolean kill, Path answerFile) {
     private static final String REQUEST = ".request";
     private static final String KILL = "kill ";
 
-    /** Returns once the service is ready again, and throws if it will not be. */
+    /** Sends the request, and returns once the service is ready again. Throws if the restart fails. */
     public static void send(SandboxDir dir, String service, boolean kill) {
         Optional<Long> holder = DirLock.holder(dir);
         if (holder.isEmpty()) {
@@ -44,7 +44,7 @@ public record RestartRequest(String service, boolean kill, Path answerFile) {
         }
     }
 
-    /** Takes the requests that wait for this process. */
+    /** Returns the requests that wait for this process, and deletes their files. */
     public static List<RestartRequest> take(SandboxDir dir) {
         var requests = new ArrayList<RestartRequest>();
         try (DirectoryStream<Path> files =
@@ -61,7 +61,7 @@ public record RestartRequest(String service, boolean kill, Path answerFile) {
         return requests;
     }
 
-    /** Does the restart, and tells the sender how it went. */
+    /** Runs the restart, and tells the sender whether it succeeded. */
     public void answer(Runnable restart) {
         try {
             restart.run();

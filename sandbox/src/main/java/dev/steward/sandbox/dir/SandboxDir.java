@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where a sandbox keeps what. */
+/** The paths inside a sandbox's folder. */
 public record SandboxDir(Path root) {
     public SandboxDir {
         root = root.toAbsolutePath().normalize();
     }
 
-    /** Makes the folder a sandbox's, unless that would overwrite something that is already in it. */
+    /** Marks the folder as a sandbox's, unless a sandbox would overwrite files that are already in it. */
     public void prepare() {
         Path marker = root.resolve(".steward-sandbox");
         Optional<Path> inTheWay = Stream.of(env(), clusterRecord(), kafka(), postgres(), kubernetes(), ports(), run())
@@ -57,7 +57,7 @@ public record SandboxDir(Path root) {
         return root.resolve("ports");
     }
 
-    /** Holds what has meaning only while the sandbox runs. */
+    /** Returns the folder of the files that matter only while the sandbox runs, such as process ids. */
     public Path run() {
         return root.resolve("run");
     }

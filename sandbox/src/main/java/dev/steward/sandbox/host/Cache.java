@@ -13,11 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Programs that are installed once and shared by all of a user's sandboxes. */
+/** A folder of programs that are installed once and shared by all of a user's sandboxes. */
 public record Cache(Path root) {
     private static final String COMPLETE = ".complete";
 
-    // A file lock excludes other processes only.
+    // A file lock keeps out only other processes, so threads need a lock of their own.
     private static final Map<Path, Lock> THREADS = new ConcurrentHashMap<>();
 
     /** Fills a folder that does not exist yet. */
@@ -26,7 +26,7 @@ public record Cache(Path root) {
         void install(Path dir) throws IOException;
     }
 
-    /** The folder {@code steward} in XDG_CACHE_HOME, by default {@code ~/.cache}. */
+    /** Returns the cache in the folder {@code steward} of XDG_CACHE_HOME, which is {@code ~/.cache} by default. */
     public static Cache ofUser() {
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
         return new Cache(Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
@@ -40,7 +40,10 @@ public record Cache(Path root) {
         return Files.exists(root.resolve(name).resolve(COMPLETE));
     }
 
-    /** The entry's folder. Of several first callers one installs and the others wait; a half-done install is redone. */
+    /**
+     * Returns the entry's folder, and installs it first if needed. If several callers need it at once, one installs
+     * it and the others wait. An interrupted install is started again.
+     */
     public Path obtain(String name, Installer installer) {
         Path dir = PrivateFiles.directory(root).resolve(name);
         if (has(name)) {

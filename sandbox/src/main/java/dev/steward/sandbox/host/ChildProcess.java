@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** A running program. Each way of ending it returns once it has ended, even on an interrupted thread. */
+/** A running program. Every method that ends it returns only once it has ended, even on an interrupted thread. */
 public final class ChildProcess {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
@@ -63,12 +63,14 @@ public final class ChildProcess {
 
     /** Sends SIGTERM, and SIGKILL if that is not enough. */
     public void terminate() {
-        // Process.destroy would also cut the lifeline.
+        // Process.destroy would also close the pipe whose watcher kills the program at once.
         process.toHandle().destroy();
         killAfterGrace();
     }
 
-    /** Ends the program as the death of this JVM would, with SIGKILL to follow if that is not enough. */
+    /**
+     * Closes the pipe to the program's watcher, as the death of this JVM would. Sends SIGKILL if that is not enough.
+     */
     public void abandon() {
         try {
             process.getOutputStream().close();

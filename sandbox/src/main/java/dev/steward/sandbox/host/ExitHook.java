@@ -19,7 +19,7 @@ public final class ExitHook implements AutoCloseable {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException exiting) {
-            // Too late to withdraw: the action runs.
+            // The JVM is already exiting, so the action runs anyway.
         }
     }
 }

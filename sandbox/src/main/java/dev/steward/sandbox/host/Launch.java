@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Describes a {@link ChildProcess}. It gets no environment but what is given here, never hears the terminal's Ctrl-C,
- * and does not outlive this JVM, however that ends.
+ * Builds a {@link ChildProcess}. The program gets only the environment that is given here. It does not receive the
+ * terminal's Ctrl-C, and it ends when this JVM ends, even by SIGKILL.
  */
 public final class Launch {
     /**
-     * Leaves a watcher in the program's process group, reading a pipe from this JVM. The pipe closes when the JVM or
-     * the program ends, and the watcher then signals the group. Being a member, it keeps the group's id from reuse.
+     * Starts a watcher in the program's process group, which reads a pipe from this JVM. The pipe closes when the
+     * JVM or the program ends, and the watcher then signals the group. While the watcher is a member, the group's id
+     * cannot be reused.
      */
     private static final String LIFELINE = """
             exec 3<&0 </dev/null
@@ -31,7 +32,10 @@ public final class Launch {
     private final Map<String, String> environment = new HashMap<>();
     private String lifelineSignal = "KILL";
 
-    /** The program runs in {@code dir}, appends its output to {@code log}, and is called {@code name} in messages. */
+    /**
+     * Describes a program that runs in {@code dir}, appends its output to {@code log}, and is called {@code name} in
+     * messages.
+     */
     public Launch(String name, Path dir, Path log) {
         this.name = name;
         this.dir = dir;
@@ -51,7 +55,7 @@ public final class Launch {
         return this;
     }
 
-    /** Replaces KILL as the signal that the program gets when it is abandoned. */
+    /** Sets the signal that the program gets when this JVM ends or abandons it. The default is KILL. */
     public Launch whenAbandoned(String signal) {
         lifelineSignal = signal;
         return this;

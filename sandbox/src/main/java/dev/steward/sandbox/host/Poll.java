@@ -3,7 +3,7 @@ package dev.steward.sandbox.host;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Waits for conditions that announce themselves in no other way. */
+/** Waits for a condition by checking it at intervals. */
 public final class Poll {
     private static final Duration INTERVAL = Duration.ofMillis(100);
 

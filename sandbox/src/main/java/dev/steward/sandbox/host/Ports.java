@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 public final class Ports {
     public static final String LOOPBACK = "127.0.0.1";
 
-    // Below the range of outgoing connections, one of which could otherwise take a stopped server's port.
+    // The range lies below the ephemeral ports, because an outgoing connection could otherwise take a stopped
+    // server's port.
     private static final int FIRST = 15_000;
     private static final int END = 32_000;
 
@@ -21,7 +22,7 @@ public final class Ports {
 
     private Ports() {}
 
-    /** The port noted in the file if it is free, else another free one, which replaces it there. */
+    /** Returns the port in the file if it is free. Otherwise picks a free port and writes that to the file. */
     public static synchronized int keep(Path file) {
         Stream<Integer> noted =
                 PrivateFiles.read(file).filter(text -> text.matches("[1-5]\\d{4}")).map(Integer::valueOf).stream();

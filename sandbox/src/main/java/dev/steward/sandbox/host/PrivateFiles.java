@@ -18,7 +18,7 @@ public final class PrivateFiles {
 
     private PrivateFiles() {}
 
-    /** Creates the folder if it is missing, and returns its absolute path. An existing one keeps its mode. */
+    /** Creates the folder if it is missing, and returns its absolute path. An existing folder keeps its permissions. */
     public static Path directory(Path dir) {
         try {
             return Files.createDirectories(
@@ -29,7 +29,7 @@ public final class PrivateFiles {
         }
     }
 
-    /** Replaces the file in one step, so that neither a reader nor a crash sees half of it. */
+    /** Replaces the file atomically, so that it is never half written, even after a crash. */
     public static Path write(Path file, String text) {
         try {
             Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".", ".draft");
@@ -40,7 +40,7 @@ public final class PrivateFiles {
         }
     }
 
-    /** The file's text without surrounding space, or empty if there is no such file. */
+    /** Returns the file's text without surrounding whitespace, or nothing if there is no such file. */
     public static Optional<String> read(Path file) {
         try {
             return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
@@ -49,7 +49,7 @@ public final class PrivateFiles {
         }
     }
 
-    /** The file's text, which {@code first} supplies if the file is missing. */
+    /** Returns the file's text. If the file is missing, it is first written with the supplier's text. */
     public static String remember(Path file, Supplier<String> first) {
         return read(file).orElseGet(() -> {
             String text = first.get();
@@ -58,7 +58,7 @@ public final class PrivateFiles {
         });
     }
 
-    /** A random secret, safe in a URL, that stays the same for as long as the file exists. */
+    /** Returns a random secret that is safe in a URL. It stays the same for as long as the file exists. */
     public static String secret(Path file) {
         return remember(file, () -> {
             byte[] bytes = new byte[16];

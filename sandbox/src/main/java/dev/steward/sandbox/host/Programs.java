@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The programs on PATH. */
+/** Finds the programs of this machine. */
 public final class Programs {
     private Programs() {}
 
@@ -21,12 +21,15 @@ public final class Programs {
                 .findFirst();
     }
 
-    /** The launcher of the running JVM. */
+    /** Returns the {@code java} program of the running JVM. */
     public static Path java() {
         return Path.of(System.getProperty("java.home"), "bin", "java");
     }
 
-    /** The same command with the same process id, but leading a session of its own, out of the terminal's reach. */
+    /**
+     * Wraps the command so that it runs in a session of its own, where the terminal's signals do not reach it. It
+     * keeps its process id.
+     */
     public static List<String> inOwnSession(List<String> command) {
         // macOS has Perl but no setsid.
         var whole = new ArrayList<>(find("setsid")

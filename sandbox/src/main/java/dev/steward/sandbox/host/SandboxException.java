@@ -16,7 +16,7 @@ public final class SandboxException extends RuntimeException {
         super(message, cause);
     }
 
-    /** For a file operation that failed; {@code action} completes "Could not". */
+    /** Returns the exception for a failed file operation. Its message begins with "Could not" and the action. */
     public static SandboxException couldNot(String action, IOException cause) {
         if (cause instanceof ClosedByInterruptException || cause instanceof FileLockInterruptionException) {
             return interrupted(cause);
@@ -26,7 +26,7 @@ public final class SandboxException extends RuntimeException {
                 cause);
     }
 
-    /** For a wait that was interrupted. The thread stays interrupted. */
+    /** Returns the exception for an interrupted wait, and sets the thread's interrupt flag again. */
     public static SandboxException interrupted(Exception cause) {
         Thread.currentThread().interrupt();
         return new SandboxException("Interrupted.", cause);

@@ -6,13 +6,16 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Closes what was added, last first and each once. One that fails is logged and does not keep the rest open. */
+/**
+ * Closes resources in reverse order of addition, each once. A failure is logged, and the other resources are still
+ * closed.
+ */
 public final class Teardown implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Teardown.class);
 
     private final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
 
-    /** Builds something in several steps, undoing those already taken if one fails. */
+    /** Runs {@code build} with a new stack. If it throws, the resources that it has added are closed. */
     public static <T> T unlessBuilt(Function<Teardown, T> build) {
         var teardown = new Teardown();
         try {

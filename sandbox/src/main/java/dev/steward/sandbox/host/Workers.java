@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs tasks side by side. Closing interrupts them and waits, so that nothing is started after it returns. */
+/** Runs tasks in parallel. Closing interrupts them and waits for them, so no task starts anything after that. */
 public final class Workers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
 
@@ -38,7 +38,7 @@ public final class Workers implements AutoCloseable {
         });
     }
 
-    /** Returns when all are done, or throws the first failure as soon as it happens. */
+    /** Returns when all tasks are done, or throws the first failure as soon as it happens. */
     public static void awaitAll(CompletableFuture<?>... tasks) {
         CompletableFuture<Void> all = CompletableFuture.allOf(tasks);
         for (CompletableFuture<?> task : tasks) {

@@ -10,13 +10,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The Admin facade of one connection: the only one that answers before a login. */
+/** The Admin facade of one connection. It is the only facade that answers before a login. */
 final class Admin {
     private final ControllerState controller;
     private final String model;
     private @Nullable Caller caller;
 
-    /** The model is the UUID in the connection's path, or empty on a controller-only connection. */
+    /**
+     * Creates the facade. {@code model} is the UUID in the connection's path, or empty on a connection to the
+     * controller alone.
+     */
     Admin(ControllerState controller, String model) {
         this.controller = controller;
         this.model = model;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The addresses that a controller gives out, and the watchers to tell when they are set. Thread-safe. */
+/** The addresses that a controller advertises, and the watchers that are notified when they are set. Thread-safe. */
 final class Advertisement {
     private final Set<Watcher> watchers = ConcurrentHashMap.newKeySet();
     private volatile List<Address> addresses = List.of();

@@ -3,7 +3,7 @@ package dev.steward.sandbox.juju;
 import java.util.List;
 import java.util.Map;
 
-/** Who has logged in on a connection. */
+/** The agent or anonymous user that has logged in on a connection, and the facades that it may call. */
 record Caller(String tag) {
     private static final Map<String, List<Integer>> AGENT_FACADES = Map.of(
             "CAASOperator", List.of(1),
@@ -21,12 +21,12 @@ record Caller(String tag) {
         return tag.equals("user-jujuanonymous");
     }
 
-    /** The facades, with their versions, that the login reply lists. */
+    /** Returns the facades and versions that the login reply lists. */
     Map<String, List<Integer>> facades() {
         return isAnonymous() ? ANONYMOUS_FACADES : AGENT_FACADES;
     }
 
-    /** Refuses a call to a facade or version that does not exist or is not for this caller. Anyone may ping. */
+    /** Refuses a call if its facade or version does not exist, or if this caller may not use it. Anyone may ping. */
     void checkAccess(Request request) {
         String facade = request.facade();
         List<Integer> versions = AGENT_FACADES.getOrDefault(facade, ANONYMOUS_FACADES.getOrDefault(facade, List.of()));

@@ -9,8 +9,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns WebSocket messages into a session's calls, and its answers into messages. Hangs up on anything else. */
-@SuppressWarnings("FutureReturnValueIgnored") // A reply that cannot be written has nobody left to read it.
+/**
+ * Turns WebSocket messages into facade requests, and their responses into messages. Any other message closes the
+ * connection.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // If a reply cannot be written, the client has gone.
 final class FrameHandler extends SimpleChannelInboundHandler<TextWebSocketFrame> {
     private static final JsonMapper JSON = JsonMapper.shared();
 

@@ -25,7 +25,7 @@ import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** A CA's certificate in PEM, and the server side of TLS with a certificate that this CA signed. */
+/** A CA's certificate in PEM, and a TLS server context whose certificate that CA has signed. */
 record Identity(String caCert, SslContext tls) {
     /** Every CA has this name, as in Juju, so only its key tells one from another. */
     private static final X500Name CA_NAME = new X500Name("O=Steward stand-in,CN=juju-ca");

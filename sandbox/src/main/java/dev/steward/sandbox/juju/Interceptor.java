@@ -10,6 +10,6 @@ public interface Interceptor {
     /** Sends every reply as it is. */
     Interceptor NONE = (_, reply) -> Optional.of(reply.toString());
 
-    /** Returns the text to send in place of the reply, or nothing to leave the request unanswered. */
+    /** Returns the text to send in place of the reply. An empty result leaves the request unanswered. */
     Optional<String> intercept(JsonNode request, ObjectNode reply);
 }

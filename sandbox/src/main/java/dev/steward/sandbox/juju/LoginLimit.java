@@ -3,7 +3,7 @@ package dev.steward.sandbox.juju;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** A token bucket for agent logins. It admits all until {@link #set} is called. Thread-safe. */
+/** A token bucket for agent logins. It admits every login until {@link #set} is called. Thread-safe. */
 final class LoginLimit {
     private final LongSupplier nanoTime;
     private boolean limited;

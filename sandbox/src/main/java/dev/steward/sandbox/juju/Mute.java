@@ -7,9 +7,12 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 
-/** Holds a connection's bytes, both ways, while the controller is silent. It still notices a hang-up. */
+/**
+ * Holds back a connection's bytes in both directions while the controller is silent. A closed connection is still
+ * noticed.
+ */
 final class Mute extends ChannelDuplexHandler {
-    /** The pipeline event that lets the held bytes go. */
+    /** The pipeline event that releases the held bytes. */
     static final Object RESUME = new Object();
 
     private final BooleanSupplier silent;

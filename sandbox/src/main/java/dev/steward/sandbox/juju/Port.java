@@ -21,12 +21,12 @@ import java.util.function.Consumer;
 
 /** A listening port and the connections that it accepted. */
 record Port(Channel listener, ChannelGroup connections) {
-    /** Serves every stand-in of the JVM, and never keeps the JVM alive. */
+    /** All stand-ins of the JVM share these threads, which do not keep the JVM alive. */
     private static final EventLoopGroup LOOPS = new MultiThreadIoEventLoopGroup(
             2, new DefaultThreadFactory("stand-in-controller", true), NioIoHandler.newFactory());
 
     static Port open(InetAddress host, Consumer<ChannelPipeline> setUp) {
-        // Stays closed, so that a connection accepted while the port closes is closed too.
+        // The group stays closed, so a connection that is accepted while the port closes is closed too.
         var connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
         Channel listener = new ServerBootstrap()
                 .group(LOOPS)
@@ -50,7 +50,8 @@ record Port(Channel listener, ChannelGroup connections) {
 
     void close() {
         listener.close().syncUninterruptibly();
-        // From the socket's end of the pipeline, so that no goodbye waits for a silence to end.
+        // Close from the socket's end of the pipeline. Otherwise the TLS close message would wait until the silence
+        // ends.
         connections.stream()
                 .map(connection -> connection.pipeline().firstContext())
                 .filter(Objects::nonNull)

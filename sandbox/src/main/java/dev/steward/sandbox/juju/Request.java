@@ -2,7 +2,7 @@ package dev.steward.sandbox.juju;
 
 import tools.jackson.databind.JsonNode;
 
-/** One call. Fields that the frame leaves out are empty or zero. */
+/** One call of a facade's method. Fields that the frame leaves out are empty or zero. */
 record Request(long number, String facade, int version, String objectId, String method, JsonNode params) {
     static Request of(JsonNode frame) {
         return new Request(

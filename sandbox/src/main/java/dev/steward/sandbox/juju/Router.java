@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Upgrades a request for one of Juju's two API paths to a WebSocket with a session of its own. */
+/** Upgrades an HTTP request for one of Juju's two API paths to a WebSocket, and gives it its own {@link Session}. */
 final class Router extends SimpleChannelInboundHandler<FullHttpRequest> {
     static final int MAX_MESSAGE_BYTES = 64 * 1024;
     private static final Pattern PATH = Pattern.compile("(?:/model/([0-9a-f-]{36}))?/api");

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the calls of one connection. Confined to that connection's thread. */
+/** Passes each request of one connection to its facade's method. Only that connection's thread may use it. */
 final class Session {
     private static final Map<String, String> DENIED =
             Map.of("message", "an agent may ask only about itself", "code", "unauthorized access");
@@ -30,7 +30,7 @@ final class Session {
         this.admin = new Admin(controller, model);
     }
 
-    /** Completes with the call's response, or fails with a {@link Refusal}. */
+    /** Returns a future that completes with the call's response, or fails with a {@link Refusal}. */
     CompletableFuture<Object> answer(Request request) {
         try {
             if (request.facade().equals("Admin")) {
@@ -65,7 +65,7 @@ final class Session {
         };
     }
 
-    /** One result per entity asked about, made from whether that entity is the caller. */
+    /** Returns one result for each entity in the request. The function is told whether that entity is the caller. */
     private static List<Object> perEntity(Caller caller, Request request, Function<Boolean, Object> result) {
         return request.params()
                 .path("entities")

@@ -19,8 +19,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Stands in for a Juju controller: Juju's wire protocol over TLS WebSockets, with a CA of its own. It
- * checks passwords but no machine nonces, and never drops an agent for not pinging. Thread-safe.
+ * Stands in for a Juju controller. It speaks Juju's wire protocol over TLS WebSockets, and has a CA of its own. It
+ * checks passwords but not machine nonces, and never drops an agent for not pinging. Thread-safe.
  */
 public final class StandInController implements AutoCloseable {
     private final ControllerState state;
@@ -54,7 +54,10 @@ public final class StandInController implements AutoCloseable {
         return start("juju-apiserver", host);
     }
 
-    /** Starts a controller whose certificate is for the given name. Clients should accept only Juju's own. */
+    /**
+     * Starts a controller whose certificate is for the given name. Clients should accept only
+     * {@code juju-apiserver}.
+     */
     public static StandInController startNamed(String certificateName) {
         return start(certificateName, InetAddress.getLoopbackAddress());
     }
@@ -65,12 +68,12 @@ public final class StandInController implements AutoCloseable {
         return controller;
     }
 
-    /** Juju's hash of an agent's password: the first 18 bytes of its SHA-512, in Base64. */
+    /** Returns Juju's hash of an agent's password: the first 18 bytes of its SHA-512, in Base64. */
     public static String passwordHash(String password) {
         return Models.hash(password);
     }
 
-    /** The UUID, the CA and the addresses advertised now, whether or not anything listens on them. */
+    /** Returns the UUID, the CA and the advertised addresses, whether or not anything listens on those. */
     public Controller details() {
         return new Controller(state.uuid(), state.advertisement().addresses(), state.caCert());
     }
@@ -79,12 +82,15 @@ public final class StandInController implements AutoCloseable {
         state.models().add(model, name);
     }
 
-    /** Lets the agent log in with the password of this {@linkplain #passwordHash hash}, replacing an earlier one. */
+    /**
+     * Lets the agent log in with the password that has this {@linkplain #passwordHash hash}. It replaces any earlier
+     * password.
+     */
     public void addAgent(ModelUuid model, AgentTag agent, String passwordHash) {
         state.models().addAgent(model, agent, passwordHash);
     }
 
-    /** One entry per successful agent login, oldest first. */
+    /** Returns the agent of each successful login, oldest first. */
     public List<AgentTag> logins(ModelUuid model) {
         return state.models().logins(model);
     }
@@ -107,7 +113,7 @@ public final class StandInController implements AutoCloseable {
         state.advertisement().set(addresses);
     }
 
-    /** Closes the port and its connections. What is advertised stays. */
+    /** Closes the port and its connections. The advertised addresses do not change. */
     public void stopListening(Address address) {
         Port port = ports.remove(address);
         if (port == null) {
@@ -126,7 +132,7 @@ public final class StandInController implements AutoCloseable {
         state.models().redirect(model, to);
     }
 
-    /** Keeps accepting connections but answers nothing, on old or new ones, not even a TLS handshake. */
+    /** Stops answering on all connections, even to a TLS handshake. New connections are still accepted. */
     public void goSilent() {
         silent = true;
     }
@@ -144,7 +150,7 @@ public final class StandInController implements AutoCloseable {
         this.interceptor = interceptor;
     }
 
-    /** The TCP connections open now, logged in or not. */
+    /** Returns the number of open TCP connections, whether or not they have logged in. */
     public int connections() {
         return ports.values().stream()
                 .mapToInt(port -> port.connections().size())
@@ -165,7 +171,7 @@ public final class StandInController implements AutoCloseable {
 
     private void setUp(ChannelPipeline pipeline) {
         SslHandler handshake = tls.newHandler(pipeline.channel().alloc());
-        // A silence may last any time.
+        // The handshake must not time out, because a silence may last for any time.
         handshake.setHandshakeTimeoutMillis(0);
         pipeline.addLast(
                 new Mute(() -> silent),

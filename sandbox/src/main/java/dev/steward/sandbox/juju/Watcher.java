@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 
-/** Juju's NotifyWatcher: changes that nobody waits for add up to one notification. Thread-safe. */
+/** Juju's NotifyWatcher. Changes that happen while no client waits are merged into one notification. Thread-safe. */
 final class Watcher {
     private final Queue<CompletableFuture<Object>> waiting = new ArrayDeque<>();
     private boolean changed;

@@ -4,11 +4,11 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Optional;
 
 /**
- * How the containers of a simulated pod end. By default they exit with 0 at once, unless the pod's restart policy is
- * Always, where they keep running.
+ * Decides how the containers of a simulated pod end. By default they exit with 0 at once. If the pod's restart
+ * policy is Always, they keep running.
  */
 public final class ExitCode {
-    /** The annotation of a pod that overrides the default with an exit code, or with {@link #NEVER}. */
+    /** A pod with this annotation overrides the default. The value is an exit code or {@link #NEVER}. */
     public static final String ANNOTATION = "simulated.steward.dev/exit-code";
 
     public static final String NEVER = "never";

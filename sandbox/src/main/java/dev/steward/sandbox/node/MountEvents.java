@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** Records why a volume cannot be mounted, once for each pod and cause. A kubelet, too, says so only in an Event. */
+/**
+ * Creates an Event that says why a volume cannot be mounted, once for each pod and cause. A real kubelet also
+ * reports this only in an Event.
+ */
 final class MountEvents {
     private record Failure(String podUid, String cause) {}
 

@@ -16,7 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what a pod still lacks. Image pull secrets do not count: a kubelet, too, carries on without them. */
+/**
+ * Checks that a pod's claims, Secrets, ConfigMaps and images exist. Image pull secrets are not checked, because a
+ * real kubelet also carries on without them.
+ */
 record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets, Store<ConfigMap> configMaps) {
     Optional<String> unboundClaim(Pod pod) {
         return pod.getSpec().getVolumes().stream()
@@ -28,14 +31,14 @@ record PodNeeds(Store<PersistentVolumeClaim> claims, Store<Secret> secrets, Stor
                 .findFirst();
     }
 
-    /** Says why one of the pod's volumes cannot be mounted. */
+    /** Returns why one of the pod's volumes cannot be mounted, if one cannot. */
     Optional<String> failedMount(Pod pod) {
         return firstProblem(pod, ConfigReference.inVolumes(pod));
     }
 
     /**
-     * Says why a container cannot start. Every image exists, except on a registry under {@code .invalid}, the domain
-     * that is kept for names that do not.
+     * Returns why the container cannot start, if it cannot. Every image exists, unless its registry is in the
+     * reserved domain {@code .invalid}.
      */
     Optional<ContainerStateWaiting> failedStart(Pod pod, Container container) {
         if (container.getImage().contains(".invalid/")) {

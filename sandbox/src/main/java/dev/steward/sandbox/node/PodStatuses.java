@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The statuses that a scheduler and a kubelet would give a pod. They do not vary with time. */
+/**
+ * Builds the statuses that a scheduler and a kubelet would give a pod. The same arguments always give the same
+ * status.
+ */
 final class PodStatuses {
     private PodStatuses() {}
 
@@ -31,8 +34,8 @@ final class PodStatuses {
     }
 
     /**
-     * The status of a pod that has not started. Each container that cannot start says why, and a container waits for
-     * the init containers before it. A volume that cannot be mounted holds all of them, and none says why.
+     * Returns the status of a pod that has not started. A container that cannot start says why, and each container
+     * waits for the init containers before it. If a volume cannot be mounted, all containers wait and none says why.
      */
     static PodStatus pending(Pod pod, boolean mounted, Function<Container, Optional<ContainerStateWaiting>> problems) {
         List<Container> inits = pod.getSpec().getInitContainers();
@@ -61,7 +64,10 @@ final class PodStatuses {
                 .build();
     }
 
-    /** The status of a pod whose containers have exited: it has ended, or crashes again and again. */
+    /**
+     * Returns the status of a pod whose containers have exited. Depending on its restart policy, it has ended or is
+     * in a crash loop.
+     */
     static PodStatus exited(Pod pod, String address, String since, int code) {
         String policy = pod.getSpec().getRestartPolicy();
         ContainerState terminated = terminated(code, since);
@@ -109,7 +115,7 @@ final class PodStatuses {
                 .build();
     }
 
-    /** An init container has completed, unless it is a sidecar, which keeps running. */
+    /** Returns the status of an init container that has completed, or of a sidecar, which keeps running. */
     private static ContainerStatus initialized(Container init, String since) {
         return status(
                 init, "Always".equals(init.getRestartPolicy()) ? runningSince(since) : terminated(0, since), true);
@@ -147,7 +153,10 @@ final class PodStatuses {
                 .build();
     }
 
-    /** The API server returns an empty last state for none, and a status must equal what it returns. */
+    /**
+     * Sets an empty last state. The API server returns one where none was set, and the status is compared with what
+     * it returns.
+     */
     private static ContainerStatus status(Container container, ContainerState state, boolean ready) {
         return new ContainerStatusBuilder()
                 .withName(container.getName())

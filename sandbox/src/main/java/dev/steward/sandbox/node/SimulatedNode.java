@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Plays the one node of a control plane that has none. After any change it looks over all pods and volumes and takes
- * the next step for each. Its view may lag, so every write is conditional on the version that it saw.
+ * Simulates the only node of a control plane. After any change, it looks at all pods and volumes and takes the next
+ * step for each. Its caches may lag, so every write is conditional on the resource version that it saw.
  */
 public final class SimulatedNode implements AutoCloseable {
     static final String NAME = "simulated";
@@ -37,7 +37,7 @@ public final class SimulatedNode implements AutoCloseable {
         this.teardown = teardown;
     }
 
-    /** Registers the node and the default storage class, and works until closed. The client stays the caller's. */
+    /** Registers the node and the default storage class, and runs until it is closed. The caller closes the client. */
     public static SimulatedNode start(KubernetesClient client) {
         return Teardown.unlessBuilt(teardown -> {
             var node = new SimulatedNode(teardown);
@@ -83,7 +83,7 @@ public final class SimulatedNode implements AutoCloseable {
     private void work(ExecutorService writers, Supplier<Stream<Runnable>> nextSteps) {
         try {
             while (true) {
-                // The time limit retries steps that failed.
+                // The timeout makes the loop retry failed steps even if nothing changes.
                 boolean _ = changes.tryAcquire(1, TimeUnit.SECONDS);
                 changes.drainPermits();
                 try {
@@ -134,7 +134,7 @@ public final class SimulatedNode implements AutoCloseable {
         return informer.getStore();
     }
 
-    /** Without a Node object, the control plane would collect the pods as orphans. */
+    /** Creates the Node object. Without it, the control plane would garbage-collect the pods as orphans. */
     private static void register(KubernetesClient client) {
         var node = client.resource(new NodeBuilder()
                 .withNewMetadata()

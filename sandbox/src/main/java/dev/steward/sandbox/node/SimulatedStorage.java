@@ -24,7 +24,7 @@ record SimulatedStorage(
     private static final String PROVISIONED_BY = "pv.kubernetes.io/provisioned-by";
     private static final String STORAGE = "storage";
 
-    /** A claim that asks to grow beyond this waits for ever, as it does where a provider has no room. */
+    /** A claim that asks to grow beyond this size waits for ever, as it does when a storage provider has no room. */
     private static final Quantity MOST_GROWTH = new Quantity("1Ti");
 
     void offerDefaultClass() {
@@ -68,7 +68,7 @@ record SimulatedStorage(
                 .map(volume -> () -> expand(claim, volume));
     }
 
-    /** The control plane sees the reference to the claim, and binds the two. */
+    /** Creates a volume that refers to the claim. The control plane then binds the two. */
     private void provision(PersistentVolumeClaim claim, StorageClass kind) {
         client.resource(new PersistentVolumeBuilder()
                         .withNewMetadata()

@@ -5,7 +5,7 @@ import dev.steward.sandbox.host.Teardown;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 
-/** A Kubernetes cluster that answers. Closing it stops whatever its {@link ClusterSource} started. */
+/** A running Kubernetes cluster. Closing it stops whatever its {@link ClusterSource} started. */
 public final class Cluster implements AutoCloseable {
     private final ClusterSource source;
     private final Path kubeconfig;
@@ -36,12 +36,12 @@ public final class Cluster implements AutoCloseable {
         return source;
     }
 
-    /** A file that only its owner can read, which names this cluster and no other. */
+    /** Returns a kubeconfig that names only this cluster, and that only its owner can read. */
     public Path kubeconfig() {
         return kubeconfig;
     }
 
-    /** A client configured by {@link #kubeconfig()} alone. It is shared, and closes with the cluster. */
+    /** Returns a client that is configured only by {@link #kubeconfig()}. It is shared, and closes with the cluster. */
     public KubernetesClient client() {
         return client;
     }

@@ -9,7 +9,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Chooses where the sandbox's own cluster comes from: conda-forge, else k3s. Never the user's kubeconfig. */
+/**
+ * Chooses where the sandbox's own cluster comes from: conda-forge if possible, and otherwise k3s. It never uses the
+ * user's kubeconfig.
+ */
 public final class ClusterChoice {
     private static final String CONDA = "put micromamba, mamba or conda on PATH, for a control plane from conda-forge";
     private static final String DOCKER = "start Docker, for k3s in a container";
@@ -23,7 +26,10 @@ public final class ClusterChoice {
     private final BooleanSupplier dockerAnswers;
     private final Consumer<String> progress;
 
-    /** {@code condaPrograms} is empty if there is no way to install them, and throws if installing fails. */
+    /**
+     * Creates a selector. {@code condaPrograms} returns nothing if there is no installer, and throws if the
+     * installation fails.
+     */
     ClusterChoice(Supplier<Optional<Path>> condaPrograms, BooleanSupplier dockerAnswers, Consumer<String> progress) {
         this.condaPrograms = condaPrograms;
         this.dockerAnswers = dockerAnswers;
@@ -34,7 +40,7 @@ public final class ClusterChoice {
         return new ClusterChoice(() -> CondaPrograms.obtain(Cache.ofUser(), progress), K3s::dockerAnswers, progress);
     }
 
-    /** Leaves out conda-forge. */
+    /** Returns a selector that offers only k3s. */
     static ClusterChoice inDocker(Consumer<String> progress) {
         if (!K3s.dockerAnswers()) {
             throw new SandboxException("Testcontainers needs Docker, which does not answer.");
@@ -42,7 +48,9 @@ public final class ClusterChoice {
         return new ClusterChoice(Optional::empty, () -> true, progress);
     }
 
-    /** A sandbox that has run before keeps to the kind that it had {@code before}. */
+    /**
+     * Returns a source of the kind that the sandbox had {@code before}, or on its first run the first available one.
+     */
     public ClusterSource choose(Optional<Kind> before) {
         if (before.isEmpty()) {
             return firstAvailable();

@@ -11,17 +11,17 @@ public sealed interface ClusterSource permits CondaControlPlane, K3s, GivenClust
         GIVEN
     }
 
-    /** The cluster of the file's current context, which is used but never started or stopped. */
+    /** Returns the cluster of the file's current context. The sandbox uses it, but never starts or stops it. */
     static ClusterSource given(Path kubeconfig) {
         return new GivenCluster(kubeconfig.toAbsolutePath());
     }
 
     Kind kind();
 
-    /** A line for the user on what is real about this cluster. */
+    /** Returns one line that tells the user which parts of this cluster are real. */
     String description();
 
-    /** The kubectl that comes with it, if any. */
+    /** Returns the kubectl that comes with the cluster, if there is one. */
     default Optional<Path> kubectl() {
         return Optional.empty();
     }

@@ -14,18 +14,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Real etcd, kube-apiserver and kube-controller-manager from the folder {@code bin}, with a simulated node. */
+/** Runs a real etcd, kube-apiserver and kube-controller-manager from the folder {@code bin}, with a simulated node. */
 record CondaControlPlane(Path bin) implements ClusterSource {
-    // Socket files in the private working folder, out of other users' reach. etcd insists on the form host:port, and
-    // a relative name stays within the length limit on socket paths.
+    // These are Unix sockets in the private working folder, which other users cannot reach. etcd requires the form
+    // host:port, and a relative name stays within the length limit of socket paths.
     private static final String ETCD_CLIENTS = "etcd-clients:1";
     private static final String ETCD_PEERS = "etcd-peers:1";
 
-    /** These would evict pods from a node that sends no heartbeat, or wait for a real storage driver. */
+    /**
+     * The disabled controllers would evict pods from a node that sends no heartbeat, or wait for a real storage
+     * driver.
+     */
     private static final String CONTROLLERS = "*,-node-lifecycle-controller,-taint-eviction-controller,"
             + "-persistentvolume-attach-detach-controller,-persistentvolume-expander-controller";
 
-    /** What any control plane needs for the simulated node, and to keep up with it. */
+    /** A controller manager needs these settings to work with the simulated node and to keep up with it. */
     static final List<String> CONTROLLER_SETTINGS = List.of(
             "controllers=" + CONTROLLERS,
             "kube-api-qps=1000",
@@ -34,7 +37,10 @@ record CondaControlPlane(Path bin) implements ClusterSource {
             "concurrent-namespace-syncs=20",
             "concurrent-statefulset-syncs=10");
 
-    /** The simulated node gets no taints, and a policy can change what is written, as webhooks do in real clusters. */
+    /**
+     * These keep taints off the simulated node, and let an admission policy mutate objects as webhooks do in real
+     * clusters.
+     */
     static final List<String> API_SERVER_SETTINGS = List.of(
             "disable-admission-plugins=TaintNodesByCondition",
             "feature-gates=MutatingAdmissionPolicy=true",
@@ -66,7 +72,8 @@ record CondaControlPlane(Path bin) implements ClusterSource {
             teardown.add(etcd::terminate);
             etcd.awaitReady(() -> Files.exists(state.resolve(ETCD_CLIENTS)));
 
-            // The other two hold no state, and a graceful stop would wait for every open watch.
+            // The API server and the controller manager are killed. They hold no state, and a graceful stop would
+            // wait for every open watch.
             ChildProcess apiServer = apiServer(home, state, keys, port);
             var serving = new AtomicReference<>(apiServer);
             teardown.add(() -> serving.get().kill());
@@ -103,7 +110,7 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 .with("--listen-client-urls", clients, "--advertise-client-urls", clients)
                 .with("--listen-peer-urls", peers, "--initial-advertise-peer-urls", peers)
                 .with("--initial-cluster", "sandbox=" + peers)
-                // A lone member need not wait long to elect itself.
+                // A single member need not wait long to elect itself.
                 .with("--heartbeat-interval=50", "--election-timeout=250")
                 // etcd 3.4 starts on Arm only when told to.
                 .environment(Map.of("ETCD_UNSUPPORTED_ARCH", "arm64"))
@@ -132,7 +139,8 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 .with(API_SERVER_SETTINGS.stream()
                         .map(setting -> "--" + setting)
                         .toArray())
-                // Ordinary clusters allow privileged pods, so a test of who may ask for one must see that here too.
+                // Ordinary clusters allow privileged pods. This one must too, so that tests see Steward's refusal
+                // and not the server's.
                 .with("--allow-privileged=true")
                 .start();
     }

@@ -15,7 +15,7 @@ final class CondaPrograms {
 
     private CondaPrograms() {}
 
-    /** The folder of the programs, or empty if they are not cached and no installer is on PATH. */
+    /** Returns the folder of the programs, or nothing if they are not cached and no installer is on PATH. */
     static Optional<Path> obtain(Cache cache, Consumer<String> progress) {
         if (cache.has(ENTRY)) {
             return Optional.of(cache.root().resolve(ENTRY).resolve("bin"));

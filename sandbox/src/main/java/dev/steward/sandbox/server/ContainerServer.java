@@ -16,8 +16,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.testcontainers.containers.GenericContainer;
 
 /**
- * A server in a container. Testcontainers' own stop removes the container, so outages go through Docker, and the port
- * is a fixed one because Docker would pick another at each start.
+ * A server in a container. It is stopped and started through Docker, because Testcontainers' stop removes the
+ * container. Its port is fixed, because Docker would otherwise pick another at each start.
  */
 final class ContainerServer implements Server {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
@@ -27,7 +27,7 @@ final class ContainerServer implements Server {
     private final Path copy;
     private final BooleanSupplier answers;
 
-    /** {@code dataInside} is the container's data folder, whose own name must be {@code data}. */
+    /** Wraps the container. {@code dataInside} is its data folder, whose last path element must be {@code data}. */
     ContainerServer(GenericContainer<?> container, int port, String dataInside, Path home, BooleanSupplier answers) {
         container.setPortBindings(
                 List.of(port + ":" + container.getExposedPorts().getFirst()));
@@ -63,7 +63,7 @@ final class ContainerServer implements Server {
         }
     }
 
-    /** Kafka runs under a shell that passes on no signal, so it is killed when the time is up. */
+    /** Stops the container. Kafka runs under a shell that passes on no signal, so it is killed after the timeout. */
     @Override
     public synchronized void stop() {
         if (container.isRunning()) {
@@ -75,7 +75,7 @@ final class ContainerServer implements Server {
         }
     }
 
-    /** Copies them out, as they belong to the container's user. */
+    /** Copies the files out of the container, because they belong to the container's user. */
     @Override
     public synchronized Path files() {
         PrivateFiles.delete(copy);

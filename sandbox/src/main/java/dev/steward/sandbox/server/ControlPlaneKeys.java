@@ -44,7 +44,7 @@ record ControlPlaneKeys(Path dir) {
         return certificates().resolve("apiserver.crt");
     }
 
-    /** The API server writes the key after the certificate. */
+    /** Returns whether the certificate is complete. The API server writes the key after the certificate. */
     boolean hasCertificate() {
         return Files.exists(certificate())
                 && certificates().resolve("apiserver.key").toFile().length() > 0;

@@ -18,8 +18,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Someone else's cluster. The sandbox works from a copy of the file's current context, so that switching contexts
- * later cannot send a restarted service elsewhere.
+ * An existing cluster that a kubeconfig names. The sandbox works from a copy of the file's current context, so that
+ * switching contexts later cannot send a restarted service to another cluster.
  */
 record GivenCluster(Path file) implements ClusterSource {
     @Override
@@ -95,7 +95,7 @@ record GivenCluster(Path file) implements ClusterSource {
         }
     }
 
-    /** Paths in a kubeconfig are relative to its folder, which the copy is not in. */
+    /** Makes a path absolute. Paths in a kubeconfig are relative to its folder, and the copy is in another folder. */
     private void anchor(@Nullable String path, Consumer<String> replace) {
         if (path != null && !path.isEmpty()) {
             replace.accept(file.resolveSibling(path).toString());

@@ -13,8 +13,8 @@ import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 
 /**
- * k3s's control plane in a Docker container, which is removed when it stops. It has the simulated node in place of its
- * own, so that a test meets the same cluster from either source. {@link LoopbackPorts} keeps it local.
+ * Runs k3s's control plane in a Docker container, which is removed when it stops. The simulated node replaces k3s's
+ * own, so that tests see the same cluster from either source. {@link LoopbackPorts} binds its port to loopback.
  */
 record K3s() implements ClusterSource {
     private static final String IMAGE = "rancher/k3s:v1.34.3-k3s1";
@@ -70,7 +70,8 @@ record K3s() implements ClusterSource {
         // Only the agent needs privileges and the host's cgroups.
         container.setPrivilegedMode(false);
         container.setBinds(new ArrayList<>());
-        // The usual wait is for a line that the agent logs. This account exists once the controllers work.
+        // Testcontainers would wait for a line that the agent logs. The default account exists once the controllers
+        // work.
         return container
                 .withCommand(command.toArray(String[]::new))
                 .waitingFor(Wait.forSuccessfulCommand("kubectl get serviceaccount default"));

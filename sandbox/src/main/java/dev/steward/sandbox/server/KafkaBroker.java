@@ -12,7 +12,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.testcontainers.kafka.KafkaContainer;
 
-/** A real single-node Kafka broker. It supports transactions and creates no topic unasked. */
+/** A real single-node Kafka broker. It supports transactions, and does not create topics automatically. */
 public final class KafkaBroker implements AutoCloseable {
     static final Map<String, String> SETTINGS = Map.ofEntries(
             Map.entry("auto.create.topics.enable", "false"),
@@ -39,12 +39,12 @@ public final class KafkaBroker implements AutoCloseable {
         this.server = server;
     }
 
-    /** Starts one inside this JVM. It carries on with the data in {@code dir}, and on its port if that is free. */
+    /** Starts a broker inside this JVM. It reuses the data in {@code dir}, and its earlier port if that is free. */
     public static KafkaBroker start(Path dir) {
         return start(dir, Map.of());
     }
 
-    /** With further settings. Their {@code listeners} come on top of the broker's own. */
+    /** Starts a broker with further settings. Any {@code listeners} among them are added to the broker's own. */
     public static KafkaBroker start(Path dir, Map<String, String> more) {
         if (dir.toAbsolutePath().toString().contains(",")) {
             throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
@@ -72,7 +72,7 @@ public final class KafkaBroker implements AutoCloseable {
         return bootstrap;
     }
 
-    /** The folder of its log segments, as they are now. */
+    /** Returns the folder that holds the log segments as they are now. */
     public Path files() {
         return server.files();
     }

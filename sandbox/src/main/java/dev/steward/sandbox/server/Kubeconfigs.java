@@ -9,7 +9,7 @@ import java.nio.file.Path;
 
 /** Makes clients from one file alone, ignoring ~/.kube, KUBECONFIG, proxy variables and a pod's service account. */
 final class Kubeconfigs {
-    /** Exists once the cluster's controllers work. */
+    /** This service account exists once the cluster's controllers work. */
     static final String DEFAULT_ACCOUNT = "/api/v1/namespaces/default/serviceaccounts/default";
 
     private Kubeconfigs() {}
@@ -18,7 +18,7 @@ final class Kubeconfigs {
         return build(Config.fromKubeconfig(kubeconfig.toFile()));
     }
 
-    /** A client that fails at once where another would retry. */
+    /** Returns a client that does not retry. */
     static KubernetesClient probe(Path kubeconfig) {
         Config config = Config.fromKubeconfig(kubeconfig.toFile());
         config.setRequestRetryBackoffLimit(0);

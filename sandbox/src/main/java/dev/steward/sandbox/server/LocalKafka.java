@@ -74,7 +74,10 @@ final class LocalKafka implements Server {
         stop();
     }
 
-    /** An interrupt closes the file that Kafka is using, which it takes for a failed disk and halts the JVM. */
+    /**
+     * Runs the step on another thread. An interrupt would close the file that Kafka is using, and Kafka would take
+     * that for a failed disk and halt the JVM.
+     */
     private static void shieldedFromInterrupts(Runnable step) {
         CompletableFuture.runAsync(step, task -> Thread.ofPlatform().daemon().start(task))
                 .join();

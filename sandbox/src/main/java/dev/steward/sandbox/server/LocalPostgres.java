@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL as a child process, with its data in {@code dir}, where the file {@code password} must be. */
+/** Runs PostgreSQL as a child process. {@code dir} holds its data, and must already hold the file {@code password}. */
 final class LocalPostgres implements Server {
     private final PostgresPrograms programs;
     private final Path dir;
@@ -36,7 +36,7 @@ final class LocalPostgres implements Server {
         ChildProcess starting = programs.launch("postgres", dir)
                 .with("-D", files(), "-h", Ports.LOOPBACK, "-p", port, "--unix_socket_directories=")
                 .with(PostgresServer.SETTINGS.toArray())
-                // The fast shutdown, which does not wait for clients to leave.
+                // SIGINT asks for PostgreSQL's fast shutdown, which does not wait for clients to disconnect.
                 .whenAbandoned("INT")
                 .start();
         process = starting;
@@ -66,7 +66,10 @@ final class LocalPostgres implements Server {
         stop();
     }
 
-    /** Works under another name, so that an interrupted run is never taken for a database. */
+    /**
+     * Runs initdb in a temporary folder and then renames it, so that an interrupted run is never taken for a
+     * database.
+     */
     private void initialise() {
         Path draft = dir.resolve("data.draft");
         PrivateFiles.delete(draft);

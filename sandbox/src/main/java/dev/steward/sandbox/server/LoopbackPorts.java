@@ -8,8 +8,8 @@ import com.github.dockerjava.api.model.Ports;
 import org.testcontainers.core.CreateContainerCmdModifier;
 
 /**
- * Publishes containers' ports on loopback instead of on every interface. Testcontainers loads it as a service, which is
- * the only way to reach its clean-up container as well as the servers.
+ * Publishes containers' ports on loopback instead of on every interface. Testcontainers loads this class with
+ * ServiceLoader, which is the only way to change its own clean-up container too.
  */
 public final class LoopbackPorts implements CreateContainerCmdModifier {
     @Override

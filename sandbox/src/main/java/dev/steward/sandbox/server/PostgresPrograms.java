@@ -26,7 +26,7 @@ import org.tukaani.xz.XZInputStream;
  * @param prefix what to put before a command so that it does not run as root, which PostgreSQL refuses
  */
 record PostgresPrograms(Path bin, List<String> prefix) {
-    /** Both look like nobody to PostgreSQL, yet still reach folders that only root may enter. */
+    /** Both commands make PostgreSQL see the user nobody, and still let it enter folders that only root may enter. */
     private static final List<List<String>> WAYS_OUT_OF_ROOT = List.of(
             List.of("unshare", "--user"),
             // Containers usually forbid user namespaces.

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
-/** A real PostgreSQL server with durable commits, behind a random password. */
+/** A real PostgreSQL server with durable commits and a random password. */
 public final class PostgresServer implements AutoCloseable {
     static final String USER = "steward";
     static final List<String> SETTINGS = List.of("--max_connections=300", "--fsync=on", "--synchronous_commit=on");
@@ -58,7 +58,7 @@ public final class PostgresServer implements AutoCloseable {
         this.server = server;
     }
 
-    /** Starts one on this machine. It carries on with the data in {@code dir}, and on its port if that is free. */
+    /** Starts a server on this machine. It reuses the data in {@code dir}, and its earlier port if that is free. */
     public static PostgresServer start(Path dir) {
         Path home = PrivateFiles.directory(dir);
         Login login = Login.keptIn(home);
@@ -83,12 +83,15 @@ public final class PostgresServer implements AutoCloseable {
         server.start();
     }
 
-    /** The host and port, which unlike {@link #url()} are no secret. */
+    /** Returns the host and port. Unlike {@link #url()}, they hold no secret. */
     public String address() {
         return login.address();
     }
 
-    /** The JDBC URL of the database {@code steward}, with its credentials. Without {@code jdbc:}, psql takes it. */
+    /**
+     * Returns the JDBC URL of the database {@code steward}, with its credentials. psql accepts it without the prefix
+     * {@code jdbc:}.
+     */
     public String url() {
         return login.url(DATABASE);
     }
@@ -109,7 +112,7 @@ public final class PostgresServer implements AutoCloseable {
         return login.url(name);
     }
 
-    /** The folder of its tables and its write-ahead log, as they are now. */
+    /** Returns the folder that holds the tables and the write-ahead log as they are now. */
     public Path files() {
         return server.files();
     }

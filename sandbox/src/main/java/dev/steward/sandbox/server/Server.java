@@ -2,14 +2,14 @@ package dev.steward.sandbox.server;
 
 import java.nio.file.Path;
 
-/** A server that keeps its port and its data from one start to the next, for as long as it is not closed. */
+/** A server that keeps its port and its data across restarts, until it is closed. */
 interface Server extends AutoCloseable {
-    /** Returns once it serves. Does nothing if it runs. */
+    /** Starts the server unless it is running, and returns once it answers. */
     void start();
 
     void stop();
 
-    /** The folder {@code data} in the server's home, holding all that it has written so far. */
+    /** Returns the folder {@code data} in the server's home, which holds all that the server has written so far. */
     Path files();
 
     @Override

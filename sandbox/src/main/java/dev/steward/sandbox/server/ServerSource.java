@@ -5,12 +5,12 @@ import java.util.function.Consumer;
 
 /** Where Kafka, PostgreSQL and Kubernetes come from. */
 public enum ServerSource {
-    /** Programs on this machine, whose data outlasts them. */
+    /** The servers are programs on this machine, and their data stays when they stop. */
     LOCAL,
-    /** Testcontainers, whose data goes when they are closed. */
+    /** The servers run in Testcontainers, and their data is deleted when they are closed. */
     CONTAINERS;
 
-    /** The one switch of all tests: {@code -Dsteward.testcontainers}. */
+    /** Returns the source for tests, which {@code -Dsteward.testcontainers} switches to containers. */
     public static ServerSource ofTests() {
         return Boolean.getBoolean("steward.testcontainers") ? CONTAINERS : LOCAL;
     }

@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Servers for tests, each started on first use and shared by the whole JVM, which stops and deletes them when it exits.
- * Tests keep apart by using their own topics, databases and namespaces.
+ * Servers that all tests of a JVM share. Each starts on first use, and is stopped and deleted when the JVM exits.
+ * Tests stay independent by using their own topics, databases and namespaces.
  */
 public final class SharedServers {
     private static final ServerSource SOURCE = ServerSource.ofTests();

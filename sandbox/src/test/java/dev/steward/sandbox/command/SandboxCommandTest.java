@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands as processes, with real servers and stand-in services. */
+/** Runs the commands as processes, with real servers and stand-in services. */
 @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @Tag("slow")
 class SandboxCommandTest {
@@ -63,7 +63,7 @@ class SandboxCommandTest {
         assertThat(run("down").status()).isZero();
         awaitEnded(started);
 
-        // It would refuse a control plane that had lost its data.
+        // This start would fail if the control plane had lost its data.
         Result again = run("up", "--detach");
         assertThat(again.status()).as(again.output()).isZero();
         assertThat(dir.resolve("env")).hasContent(env);
@@ -126,7 +126,7 @@ class SandboxCommandTest {
                 .untilAsserted(() -> assertThat(processes).isNotEmpty().noneMatch(SandboxCommandTest::runs));
     }
 
-    /** An ended orphan that nobody has collected yet counts as alive, but has no command. */
+    /** Returns whether the process runs. A zombie still counts as alive, but has no command. */
     private static boolean runs(ProcessHandle process) {
         return process.isAlive() && process.info().command().isPresent();
     }

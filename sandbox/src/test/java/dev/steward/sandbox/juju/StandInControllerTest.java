@@ -10,7 +10,7 @@ import java.net.Socket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Ports and hashes. The protocol is tested beside the client, in common-juju. */
+/** Tests ports and password hashes. The protocol is tested with the client, in common-juju. */
 class StandInControllerTest {
     @Test
     void aPasswordHashIsTheFirst18BytesOfItsSha512() {

@@ -43,7 +43,7 @@ class GivenClusterTest {
         });
     }
 
-    /** The client would otherwise fall back on a default address. */
+    /** Without this refusal, the Kubernetes client would fall back on a default address. */
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

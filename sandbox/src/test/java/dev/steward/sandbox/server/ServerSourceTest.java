@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What tests rely on, from whichever source the switch has chosen. */
+/** Tests what other tests rely on, with the servers that {@code -Dsteward.testcontainers} chooses. */
 @Tag("slow")
 class ServerSourceTest {
     private final ServerSource source = ServerSource.ofTests();

@@ -15,7 +15,7 @@ import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernete
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
 import java.util.List;
 
-/** The dependent resources. Each is one line of the JSON in {@code BLUEPRINT}. */
+/** The operator's dependent resources. Each is one line of the JSON in the variable {@code BLUEPRINT}. */
 public final class Parts {
     private static final String OURS = "app.kubernetes.io/managed-by=peer";
     private static final List<String> BLUEPRINT =
