@@ -58,7 +58,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
-      <artifactId>resilience4j-circuitbreaker</artifactId>
+      <artifactId>resilience4j-spring-boot4</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

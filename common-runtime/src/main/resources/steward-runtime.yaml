@@ -2,6 +2,11 @@
 spring:
   application.name: ${steward.service}
   main.banner-mode: "off"
+  # No annotation of Resilience4j is used, and matching its aspects against every bean would slow the start.
+  aop.auto: false
+  autoconfigure.exclude:
+    - io.github.resilience4j.springboot.micrometer.autoconfigure.TimerAutoConfiguration
+    - io.github.resilience4j.springboot.timelimiter.autoconfigure.TimeLimiterAutoConfiguration
   threads.virtual.enabled: true
   lifecycle.timeout-per-shutdown-phase: 8s
   datasource:

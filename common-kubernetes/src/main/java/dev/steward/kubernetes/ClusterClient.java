@@ -22,29 +22,27 @@ import java.util.function.UnaryOperator;
  */
 public final class ClusterClient implements AutoCloseable {
     private final RotatingClient clients;
-    private final CallLimiter calls = new CallLimiter();
+    private final CallLimiter calls;
     private final GenericResources resources;
 
-    private ClusterClient(RotatingClient clients) {
-        this.clients = clients;
+    /** @param reread returns the configuration again, after a file that it was read from has changed */
+    ClusterClient(Config first, Supplier<Config> reread, CallLimiter calls) {
+        this.clients = RotatingClient.start(first, reread);
+        this.calls = calls;
         this.resources = new GenericResources(clients, new ApiDiscovery(clients, calls));
     }
 
-    /** The cluster that {@code KUBECONFIG} names or, in a pod, the one that it runs in. Makes no call yet. */
     public static ClusterClient fromEnvironment() {
+        return fromEnvironment(FixedCallLimits.limiter());
+    }
+
+    /** Returns a client for the cluster that {@code KUBECONFIG} names or, in a pod, for the pod's. It makes no call yet. */
+    static ClusterClient fromEnvironment(CallLimiter calls) {
         Config first = Config.autoConfigure(null);
         String context = first.getCurrentContext() == null
                 ? null
                 : first.getCurrentContext().getName();
-        return of(first, () -> Config.autoConfigure(context));
-    }
-
-    static ClusterClient of(Config config) {
-        return of(config, () -> config);
-    }
-
-    static ClusterClient of(Config first, Supplier<Config> reread) {
-        return new ClusterClient(RotatingClient.start(first, reread));
+        return new ClusterClient(first, () -> Config.autoConfigure(context), calls);
     }
 
     /** The namespace of this name, whoever's it is. */

@@ -20,7 +20,7 @@ class BreakerTest {
         }
         Config nowhere = Config.empty();
         nowhere.setMasterUrl("http://127.0.0.1:" + port);
-        try (ClusterClient away = ClusterClient.of(nowhere)) {
+        try (ClusterClient away = TestClients.of(nowhere)) {
             for (int call = 0; call < 20; call++) {
                 assertThatThrownBy(() -> away.namespace(namespace)).hasMessage("Kubernetes does not answer");
             }

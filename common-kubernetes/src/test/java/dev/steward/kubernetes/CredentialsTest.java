@@ -33,8 +33,8 @@ class CredentialsTest {
     void aRefusedCredentialIsNamedAndCallsAndWatchesResumeWhenItsFileIsMended() throws IOException {
         Path file = Files.writeString(folder.resolve("kubeconfig"), kubeconfig(good.getMasterUrl(), "{token: wrong}"));
         var listings = new AtomicInteger();
-        try (ClusterClient kubernetes = ClusterClient.of(
-                        Config.fromKubeconfig(file.toFile()), () -> Config.fromKubeconfig(file.toFile()));
+        try (ClusterClient kubernetes = new ClusterClient(
+                        Config.fromKubeconfig(file.toFile()), () -> Config.fromKubeconfig(file.toFile()), TestClients.limiter());
                 ResourceCache cache = kubernetes.cache(Duration.ofHours(1), _ -> List.of())) {
             cache.watch(WatchScope.managed(ResourceType.CONFIG_MAP));
             cache.start(
@@ -80,7 +80,7 @@ class CredentialsTest {
                 Config.KUBERNETES_CA_CERTIFICATE_DATA_SYSTEM_PROPERTY, good.getCaCertData(),
                 Config.KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN_FILE_SYSTEM_PROPERTY, token.toString());
         asInAPod.forEach(System::setProperty);
-        try (ClusterClient kubernetes = ClusterClient.fromEnvironment()) {
+        try (ClusterClient kubernetes = ClusterClient.fromEnvironment(TestClients.limiter())) {
             assertRefused(kubernetes);
             Files.writeString(token, token());
 

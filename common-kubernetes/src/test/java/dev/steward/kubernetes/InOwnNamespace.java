@@ -51,7 +51,7 @@ abstract class InOwnNamespace {
 
     @BeforeAll
     static void connect() {
-        kubernetes = ClusterClient.of(
+        kubernetes = TestClients.of(
                 Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile()));
     }
 

@@ -38,7 +38,7 @@ class ListWatchTest {
                         call.send(pod("b", 1) + "]}");
                     }
                 });
-                var client = ClusterClient.of(server.config)) {
+                var client = TestClients.of(server.config)) {
             client.forEach(ResourceType.POD, "shop", Map.of(), pod -> {
                 seen.add(pod);
                 firstSeen.countDown();
@@ -53,7 +53,7 @@ class ListWatchTest {
     void aListThatBreaksOffIsNotTakenForComplete() {
         for (String part : List.of("", "{\"metadata\":{},\"items\":[" + pod("a", 1))) {
             try (var server = new ScriptedApiServer(call -> call.send(part));
-                    var client = ClusterClient.of(server.config)) {
+                    var client = TestClients.of(server.config)) {
                 assertThatThrownBy(() -> client.forEach(ResourceType.POD, "", Map.of(), _ -> {}))
                         .hasMessage("Kubernetes does not answer");
             }
@@ -73,7 +73,7 @@ class ListWatchTest {
                     }
                     call.hang();
                 });
-                var client = ClusterClient.of(server.config);
+                var client = TestClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
             cache.watch(WatchScope.all(ResourceType.POD, Map.of()));
             cache.start(new ResourceCache.Listener(
@@ -104,7 +104,7 @@ class ListWatchTest {
                         call.send("{\"type\":\"BOOKMARK\",\"object\":{\"metadata\":{\"resourceVersion\":\"7\"}}}");
                     }
                 });
-                var client = ClusterClient.of(server.config);
+                var client = TestClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
             var failures = new CopyOnWriteArrayList<String>();
             cache.watch(WatchScope.all(ResourceType.POD, Map.of()));
@@ -124,7 +124,7 @@ class ListWatchTest {
                     }
                     call.send(ScriptedApiServer.EMPTY_LIST);
                 });
-                var client = ClusterClient.of(server.config);
+                var client = TestClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
             cache.watch(WatchScope.managed(ResourceType.JOB));
             cache.watch(WatchScope.managed(ResourceType.SECRET));
@@ -148,7 +148,7 @@ class ListWatchTest {
                 });
                 var clients = RotatingClient.start(server.config, () -> server.config);
                 var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            var calls = new CallLimiter();
+            var calls = TestClients.limiter();
             var watchdog = new InformerWatchdog(
                     new GenericResources(clients, new ApiDiscovery(clients, calls)),
                     calls,

@@ -53,7 +53,7 @@ class ResourceCacheTest extends InOwnNamespace {
     void ownWritesAreReadAtOnceAlthoughTheWatchIsSilent() throws Exception {
         create(service(80));
         try (var silence = new SilentWatches(config);
-                ClusterClient deaf = ClusterClient.of(silence.config());
+                ClusterClient deaf = TestClients.of(silence.config());
                 ResourceCache cache = started(deaf, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
 
@@ -73,7 +73,7 @@ class ResourceCacheTest extends InOwnNamespace {
     @Tag("slow")
     void aWatchThatDoesNotShowOwnWritesIsReplacedLongBeforeItsPeriodEnds() throws Exception {
         try (var silence = new SilentWatches(config);
-                ClusterClient deaf = ClusterClient.of(silence.config());
+                ClusterClient deaf = TestClients.of(silence.config());
                 ResourceCache cache = started(deaf, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
             await().until(() -> listings.get() == 1);
@@ -122,7 +122,7 @@ class ResourceCacheTest extends InOwnNamespace {
     void aSilentWatchIsReplacedAndTheNextListingTellsOfWhatWentMeanwhile() throws Exception {
         create(settings(Map.of()));
         try (var silence = new SilentWatches(config);
-                ClusterClient deaf = ClusterClient.of(silence.config());
+                ClusterClient deaf = TestClients.of(silence.config());
                 ResourceCache cache = started(deaf, Duration.ofMillis(400))) {
             await().until(() -> changes.poll() != null);
 
@@ -165,7 +165,7 @@ class ResourceCacheTest extends InOwnNamespace {
                 .withTrustCerts(true)
                 .withOauthToken("wrong")
                 .build();
-        try (ClusterClient refused = ClusterClient.of(stranger);
+        try (ClusterClient refused = TestClients.of(stranger);
                 ResourceCache cache = started(refused, NEVER)) {
             await().untilAsserted(() -> assertThat(failures.peek()).contains("ConfigMap", "Unauthorized"));
 

@@ -26,7 +26,7 @@ class ThrottlingTest {
     @Test
     void aThrottledCallIsRepeatedAfterTheTimeThatTheServerAsksFor() {
         try (var server = refusingOnce(call -> call.throttle(1), SETTINGS);
-                var client = ClusterClient.of(server.config)) {
+                var client = TestClients.of(server.config)) {
             assertThat(client.get(ResourceType.CONFIG_MAP, "shop", "db")).isPresent();
 
             assertThat(calls).hasSize(2);
@@ -37,7 +37,7 @@ class ThrottlingTest {
     @Test
     void aListRidesOutABriefRefusal() {
         try (var server = refusingOnce(call -> call.refuse(503), ScriptedApiServer.EMPTY_LIST);
-                var client = ClusterClient.of(server.config)) {
+                var client = TestClients.of(server.config)) {
             assertThat(client.list(ResourceType.POD, "shop", Map.of(), UnaryOperator.identity()))
                     .isEmpty();
             assertThat(calls).hasSize(2);
@@ -49,7 +49,7 @@ class ThrottlingTest {
         var model = new ModelUuid(UUID.randomUUID().toString());
         var guarded = new AtomicInteger();
         try (var server = refusingOnce(call -> call.refuse(500), SETTINGS);
-                var client = ClusterClient.of(server.config)) {
+                var client = TestClients.of(server.config)) {
             KubernetesObject created = client.writer(Owner.of(model), guarded::incrementAndGet)
                     .create(ResourceType.CONFIG_MAP
                             .named("db")
@@ -63,7 +63,7 @@ class ThrottlingTest {
     @Test
     void aLongWaitIsLeftToTheCaller() {
         try (var server = refusingOnce(call -> call.throttle(60), SETTINGS);
-                var client = ClusterClient.of(server.config)) {
+                var client = TestClients.of(server.config)) {
             assertThatThrownBy(() -> client.get(ResourceType.CONFIG_MAP, "shop", "db"))
                     .isInstanceOfSatisfying(ClusterException.class, refusal -> {
                         assertThat(refusal.isThrottled()).isTrue();
@@ -84,7 +84,7 @@ class ThrottlingTest {
                         call.send(SETTINGS);
                     }
                 });
-                var client = ClusterClient.of(server.config);
+                var client = TestClients.of(server.config);
                 var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int i = 0; i < moreThanThePermits; i++) {
                 var _ = threads.submit(() -> client.get(ResourceType.CONFIG_MAP, "busy", "db"));

@@ -1,4 +1,5 @@
 package dev.steward.runtime.observability;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.micrometer.core.instrument.Gauge;
@@ -9,16 +10,23 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Counts circuit breakers by state. There may be thousands, so none gets a series of its own. */
+/**
+ * Counts circuit breakers by state, as {@code steward.breakers}. Resilience4j gives each breaker in its registry series of
+ * its own, so breakers of which there may be thousands must stay out of the registry and be counted only here.
+ */
 @Component
 public class BreakerMetrics {
     private final MeterRegistry meters;
 
-    BreakerMetrics(MeterRegistry meters) {
+    BreakerMetrics(MeterRegistry meters, CircuitBreakerRegistry registry) {
         this.meters = meters;
+        if (registry.getConfiguration("kubernetes").isPresent()) {
+            watchAll("cluster", () -> registry.find("kubernetes").stream());
+        }
     }
 
     public void watch(String party, CircuitBreaker breaker) {
+        meters.find("steward.breakers").tag("party", party).gauges().forEach(meters::remove);
         watchAll(party, () -> Stream.of(breaker));
     }
 

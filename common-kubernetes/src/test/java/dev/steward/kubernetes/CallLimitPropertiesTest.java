@@ -1,0 +1,114 @@
+package dev.steward.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.resilience4j.bulkhead.BulkheadFullException;
+import io.github.resilience4j.bulkhead.BulkheadRegistry;
+import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import io.github.resilience4j.retry.RetryRegistry;
+import io.github.resilience4j.springboot.bulkhead.autoconfigure.BulkheadMetricsAutoConfiguration;
+import io.github.resilience4j.springboot.circuitbreaker.autoconfigure.CircuitBreakerMetricsAutoConfiguration;
+import io.github.resilience4j.springboot.retry.autoconfigure.RetryMetricsAutoConfiguration;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+
+class CallLimitPropertiesTest {
+    @Test
+    void theDefaultsAreTheDocumentedOnes() {
+        TestClients.CONTEXT.run(context -> {
+            CallLimiter calls = context.getBean(CallLimiter.class);
+            var bulkhead = context.getBean(BulkheadRegistry.class).bulkhead("kubernetes").getBulkheadConfig();
+            var breaker = context.getBean(CircuitBreakerRegistry.class).circuitBreaker("kubernetes").getCircuitBreakerConfig();
+            var pauses = new ArrayList<Long>();
+            context.getBean(RetryRegistry.class).retry("kubernetes").getEventPublisher()
+                    .onRetry(retry -> pauses.add(retry.getWaitInterval().toMillis()));
+
+            try (var server = new ScriptedApiServer(call -> call.refuse(500));
+                    var client = TestClients.of(server.config, calls)) {
+                assertThatThrownBy(() -> client.get(ResourceType.CONFIG_MAP, "shop", "db"))
+                        .isInstanceOf(ClusterException.class);
+            }
+
+            assertThat(pauses).containsExactly(200L, 600L, 1800L);
+            assertThat(bulkhead.getMaxConcurrentCalls()).isEqualTo(64);
+            assertThat(bulkhead.getMaxWaitDuration()).isEqualTo(Duration.ofSeconds(30));
+            assertThat(breaker.getSlidingWindowSize()).isEqualTo(20);
+            assertThat(breaker.getMinimumNumberOfCalls()).isEqualTo(20);
+            assertThat(breaker.getFailureRateThreshold()).isEqualTo(90);
+            assertThat(breaker.getWaitIntervalFunctionInOpenState().apply(1)).isEqualTo(2000);
+            assertThat(breaker.getMaxWaitDurationInHalfOpenState()).isEqualTo(Duration.ofSeconds(30));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configs", "instances"})
+    void propertiesLimitTheConcurrentCalls(String level) {
+        CallLimiter calls = TestClients.limiter(
+                "resilience4j.bulkhead." + level + ".kubernetes.max-concurrent-calls=1",
+                "resilience4j.bulkhead." + level + ".kubernetes.max-wait-duration=0");
+
+        assertThatThrownBy(() -> calls.write(() -> calls.write(() -> "second")))
+                .hasCauseInstanceOf(BulkheadFullException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configs", "instances"})
+    void propertiesLimitTheAttemptsAndOpenTheBreakerSooner(String level) {
+        var attempts = new AtomicInteger();
+        CallLimiter calls = TestClients.limiter(
+                "resilience4j.retry." + level + ".kubernetes.max-attempts=2",
+                "resilience4j.circuitbreaker." + level + ".kubernetes.minimum-number-of-calls=1",
+                "resilience4j.circuitbreaker." + level + ".kubernetes.wait-duration-in-open-state=1h");
+        try (var server = new ScriptedApiServer(call -> {
+                    attempts.incrementAndGet();
+                    call.refuse(500);
+                });
+                var client = TestClients.of(server.config, calls)) {
+            assertThatThrownBy(() -> client.get(ResourceType.CONFIG_MAP, "shop", "db"))
+                    .isInstanceOf(ClusterException.class);
+            assertThatThrownBy(() -> client.get(ResourceType.CONFIG_MAP, "shop", "db"))
+                    .hasCauseInstanceOf(CallNotPermittedException.class);
+
+            assertThat(attempts).hasValue(2);
+        }
+    }
+
+    @Test
+    void aCallShowsInTheMetrics() {
+        var meters = new SimpleMeterRegistry();
+        TestClients.CONTEXT
+                .withBean(MeterRegistry.class, () -> meters)
+                .withConfiguration(AutoConfigurations.of(
+                        BulkheadMetricsAutoConfiguration.class,
+                        CircuitBreakerMetricsAutoConfiguration.class,
+                        RetryMetricsAutoConfiguration.class))
+                .run(context -> {
+                    double freeDuringTheCall = context.getBean(CallLimiter.class)
+                            .read(() -> meters.get("resilience4j.bulkhead.available.concurrent.calls")
+                                    .tag("name", "kubernetes")
+                                    .gauge()
+                                    .value());
+
+                    assertThat(freeDuringTheCall).isEqualTo(63);
+                    assertThat(meters.get("resilience4j.circuitbreaker.calls")
+                                    .tags("name", "kubernetes", "kind", "successful")
+                                    .timer()
+                                    .count())
+                            .isOne();
+                    assertThat(meters.get("resilience4j.retry.calls")
+                                    .tags("name", "kubernetes", "kind", "successful_without_retry")
+                                    .functionCounter()
+                                    .count())
+                            .isOne();
+                });
+    }
+}
