@@ -1,6 +1,9 @@
 package dev.steward.juju;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.Text;
+import dev.steward.events.report.Reason;
 import dev.steward.events.value.Address;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -50,22 +53,27 @@ public final class JujuException extends Exception {
         return new JujuException(kind, address.value() + ": " + cause);
     }
 
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+
     public Kind kind() {
         return kind;
     }
 
-    /** The kind as a report's reason code. */
-    public String reason() {
+    /** Returns the kind as the reason of a report. */
+    public Reason reason() {
         return switch (kind) {
-            case UNREACHABLE -> "ControllerUnreachable";
-            case CERTIFICATE -> "WrongCertificate";
-            case TRY_AGAIN -> "ControllerBusy";
-            case UNAUTHORIZED -> "Unauthorized";
-            case NOT_SUPPORTED -> "NotSupported";
-            case WRONG_PEER -> "WrongController";
-            case FORBIDDEN_ADDRESS -> "ForbiddenAddress";
-            case PROTOCOL -> "ProtocolError";
-            case REFUSED -> "ControllerRefused";
+            case UNREACHABLE -> Reason.CONTROLLER_UNREACHABLE;
+            case CERTIFICATE -> Reason.WRONG_CERTIFICATE;
+            case TRY_AGAIN -> Reason.CONTROLLER_BUSY;
+            case UNAUTHORIZED -> Reason.UNAUTHORIZED;
+            case NOT_SUPPORTED -> Reason.NOT_SUPPORTED;
+            case WRONG_PEER -> Reason.WRONG_CONTROLLER;
+            case FORBIDDEN_ADDRESS -> Reason.FORBIDDEN_ADDRESS;
+            case PROTOCOL -> Reason.PROTOCOL_ERROR;
+            case REFUSED -> Reason.CONTROLLER_REFUSED;
         };
     }
 

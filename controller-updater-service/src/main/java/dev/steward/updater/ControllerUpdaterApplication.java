@@ -2,7 +2,11 @@ package dev.steward.updater;
 
 import dev.steward.juju.JujuClient;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.updater.watch.WatchSettings;
+import dev.steward.runtime.store.BatchingRowReader;
+import dev.steward.runtime.store.RowReader;
+import dev.steward.updater.controller.ControllerEntity;
+import dev.steward.updater.controller.ControllerRepository;
+import dev.steward.updater.watch.WatchProperties;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -11,14 +15,19 @@ import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
 @Import(RuntimeConfiguration.class)
-@EnableConfigurationProperties(WatchSettings.class)
+@EnableConfigurationProperties(WatchProperties.class)
 public class ControllerUpdaterApplication {
     public static void main(String[] args) {
         SpringApplication.run(ControllerUpdaterApplication.class, args);
     }
 
     @Bean
-    JujuClient juju(WatchSettings settings) {
-        return JujuClient.create(settings.limits());
+    RowReader<ControllerEntity> controllerRows(ControllerRepository controllers) {
+        return new BatchingRowReader<>(controllers);
+    }
+
+    @Bean
+    JujuClient juju(WatchProperties properties) {
+        return JujuClient.create(properties.limits());
     }
 }

@@ -8,16 +8,17 @@ import dev.steward.events.input.ExternalControllerEvent;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.updater.store.ControllerEntity;
-import dev.steward.updater.store.ControllerRepository;
+import dev.steward.updater.controller.ControllerEntity;
+import dev.steward.updater.controller.ControllerRepository;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
+/** Stores the events that add and remove external controllers. */
 @Component
-class UpdaterEventHandler implements EventHandler {
+public class UpdaterEventHandler implements EventHandler {
     private final ControllerRepository controllers;
 
-    UpdaterEventHandler(ControllerRepository controllers) {
+    public UpdaterEventHandler(ControllerRepository controllers) {
         this.controllers = controllers;
     }
 
@@ -32,7 +33,7 @@ class UpdaterEventHandler implements EventHandler {
         batch.forEach(message -> {
             var event = (ExternalControllerEvent) message;
             ControllerEntity row = requireNonNull(rows.get(event.key()));
-            if (row.updateWanted(peer -> peer.with(event))) {
+            if (row.updateWanted(desired -> desired.with(event))) {
                 controllers.save(row);
                 batch.wake(WorkKey.of(event.controllerUuid()));
             }

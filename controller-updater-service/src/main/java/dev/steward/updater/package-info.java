@@ -1,4 +1,4 @@
-/** The controller updater: follows the addresses of external controllers. */
+/** The controller updater watches the addresses of external controllers, and reports them. */
 @NullMarked
 package dev.steward.updater;
 

@@ -2,10 +2,18 @@ package dev.steward.minion;
 
 import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.ClusterClient;
+import dev.steward.minion.migration.MigrationEntity;
+import dev.steward.minion.migration.MigrationRepository;
+import dev.steward.minion.migration.rules.DeployedServices;
 import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.outbox.Outbox;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.store.BatchingRowReader;
+import dev.steward.runtime.store.RowReader;
 import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -29,6 +37,22 @@ public class MigrationMinionApplication {
         ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;
+    }
+
+    @Bean
+    RowReader<MigrationEntity> migrationRows(MigrationRepository migrations) {
+        return new BatchingRowReader<>(migrations);
+    }
+
+    @Bean
+    ReportRetractor reportRetractor(Outbox outbox) {
+        return outbox::retract;
+    }
+
+    @Bean
+    DeployedServices deployedServices(RuntimeProperties properties) {
+        return new DeployedServices(
+                properties.isDeployed(ServiceName.PROVISIONER), properties.isDeployed(ServiceName.UNDERTAKER));
     }
 
     @Bean

@@ -12,16 +12,16 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.minion.model.Migration;
-import dev.steward.minion.model.Model;
-import dev.steward.minion.store.AnswerEntity;
-import dev.steward.minion.store.AnswerRepository;
-import dev.steward.minion.store.ModelEntity;
-import dev.steward.minion.store.ModelRepository;
+import dev.steward.minion.migration.AgentAnswerEntity;
+import dev.steward.minion.migration.AgentAnswerRepository;
+import dev.steward.minion.migration.MigrationEntity;
+import dev.steward.minion.migration.MigrationRepository;
+import dev.steward.minion.migration.rules.DesiredMigration;
+import dev.steward.minion.migration.rules.MigrationAttempt;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +29,20 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
+/** Stores what is said about each model and its migrations, and the answers that agents have published. */
 @Component
-class MinionEventHandler implements EventHandler {
-    private final ModelRepository models;
-    private final AnswerRepository answers;
-    private final Outbox outbox;
+public class MinionEventHandler implements EventHandler {
+    private final MigrationRepository migrations;
+    private final AgentAnswerRepository answers;
+    private final ReportRetractor retractor;
+    private final Clock clock;
 
-    MinionEventHandler(ModelRepository models, AnswerRepository answers, Outbox outbox) {
-        this.outbox = outbox;
-        this.models = models;
+    public MinionEventHandler(
+            MigrationRepository migrations, AgentAnswerRepository answers, ReportRetractor retractor, Clock clock) {
+        this.migrations = migrations;
         this.answers = answers;
+        this.retractor = retractor;
+        this.clock = clock;
     }
 
     @Override
@@ -48,11 +52,13 @@ class MinionEventHandler implements EventHandler {
 
     @Override
     public void store(EventBatch batch) {
-        // The answers go first. A query after a model has changed would flush it, and so lock its row before the
-        // queue's, while a run's commit locks the two the other way round.
+        // The answers go first, to avoid a deadlock. Their queries would flush a changed model, and so lock its row
+        // before
+        // the queue's row, while the commit of a run locks the two in the opposite order.
         storeAnswers(batch);
-        var rows = models.findOrCreate(
-                batch.messages().filter(message -> !(message instanceof Report)).map(Message::key), ModelEntity::new);
+        var rows = migrations.findOrCreate(
+                batch.messages().filter(message -> !(message instanceof Report)).map(Message::key),
+                MigrationEntity::new);
         batch.forEach(message -> {
             if (!(message instanceof Report)) {
                 store(message, requireNonNull(rows.get(message.key())), batch);
@@ -62,54 +68,60 @@ class MinionEventHandler implements EventHandler {
 
     @Override
     public boolean expire(Instant before, Consumer<WorkKey> wake) {
-        List<ModelEntity> rows = models.findTop10ByTouchedBefore(before);
-        List<AnswerEntity> old = answers.findTop50ByTouchedBefore(before);
-        var owners = models.findOrCreate(old.stream().map(AnswerEntity::model), ModelEntity::new);
-        for (ModelEntity row : rows) {
-            if (row.expire(Model::expiring)) {
+        List<MigrationEntity> oldRows = migrations.findTop10ByTouchedBefore(before);
+        List<AgentAnswerEntity> oldAnswers = answers.findTop50ByTouchedBefore(before);
+        var owners =
+                migrations.findOrCreate(oldAnswers.stream().map(AgentAnswerEntity::modelUuid), MigrationEntity::new);
+        for (MigrationEntity row : oldRows) {
+            if (row.expire(DesiredMigration::afterExpiry)) {
                 wake.accept(new WorkKey(row.getId(), ""));
             }
         }
-        for (AnswerEntity answer : old) {
-            if (!answer.renewFor(requireNonNull(owners.get(answer.model())).wanted())) {
+        for (AgentAnswerEntity answer : oldAnswers) {
+            if (answer.isNeededBy(requireNonNull(owners.get(answer.modelUuid())).wanted())) {
+                answer.renew(clock.instant());
+            } else {
                 answers.delete(answer);
-                outbox.retract(Topic.MIGRATION_REPORTS, answer.reportKey());
+                retractor.retract(Topic.MIGRATION_REPORTS, answer.reportKey());
             }
         }
-        return !(rows.isEmpty() && old.isEmpty());
+        return !(oldRows.isEmpty() && oldAnswers.isEmpty());
     }
 
-    private void store(Message message, ModelEntity row, EventBatch batch) {
-        if (!row.updateWanted(model -> model.with(message))) {
+    private void store(Message message, MigrationEntity row, EventBatch batch) {
+        if (!row.updateWanted(desired -> desired.with(message))) {
             return;
         }
-        models.save(row);
+        migrations.save(row);
         WorkKey key = WorkKey.of(ModelMessages.of(message));
         if (message instanceof MigrationPhaseChanged || message instanceof ModelReleased) {
-            // Logins for a phase that is over may hang for a long time.
+            // The run in progress is cancelled, because its logins for the previous phase may hang for a long time.
             batch.wakeUrgently(key);
-        } else if (row.wanted().migration().isPresent()) {
+        } else if (row.wanted().currentAttempt().isPresent()) {
             batch.wake(key);
         }
     }
 
-    /** An agent's first answer to a phase stands. */
+    /** Stores each agent's first answer to a phase, and ignores later ones. */
     private void storeAnswers(EventBatch batch) {
-        Map<String, MigrationReported> first = batch.messages()
+        Map<String, MigrationReported> newAnswers = batch.messages()
                 .filter(MigrationReported.class::isInstance)
                 .map(MigrationReported.class::cast)
-                .collect(toMap(AnswerEntity::idOf, report -> report, (earlier, _) -> earlier));
-        if (first.isEmpty()) {
+                .collect(toMap(AgentAnswerEntity::idOf, report -> report, (earlier, _) -> earlier));
+        if (newAnswers.isEmpty()) {
             return;
         }
-        first.keySet().removeAll(answers.findByIds(first.keySet()).keySet());
-        first.values().stream().map(AnswerEntity::new).toList().forEach(answers::save);
-        // The minion's own answers come back this way too, and must not cut its backoff short.
-        for (ModelEntity row : models.findByIds(first.values().stream()
-                        .map(report -> report.modelUuid().value())
-                        .collect(toSet()))
-                .values()) {
-            if (row.wanted().migration().filter(Migration::listsAgents).isPresent()) {
+        newAnswers.keySet().removeAll(answers.findByIds(newAnswers.keySet()).keySet());
+        newAnswers.values().forEach(report -> answers.save(new AgentAnswerEntity(report, clock.instant())));
+        Set<String> models = newAnswers.values().stream()
+                .map(report -> report.modelUuid().value())
+                .collect(toSet());
+        for (MigrationEntity row : migrations.findByIds(models).values()) {
+            // The minion also reads its own answers here. Waking for those would cut its backoff short.
+            if (row.wanted()
+                    .currentAttempt()
+                    .filter(MigrationAttempt::hasSelfRunAgents)
+                    .isPresent()) {
                 batch.wake(WorkKey.of(new ModelUuid(row.getId())));
             }
         }

@@ -1,4 +1,4 @@
-/** The migration minion: holds a migrating model's lock, and answers each phase for its agents. */
+/** The migration minion holds the lock of a migrating model, and answers each phase for the model's agents. */
 @NullMarked
 package dev.steward.minion;
 

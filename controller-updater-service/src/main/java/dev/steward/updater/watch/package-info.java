@@ -1,4 +1,4 @@
-/** The open connections to the controllers. */
+/** Keeps a connection to each external controller, and stores what it observes there. */
 @NullMarked
 package dev.steward.updater.watch;
 

@@ -20,21 +20,22 @@ import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 
+/** The Spring application of a self-run agent. It needs Kafka, but neither a database nor Kubernetes. */
 @EnableAutoConfiguration
 @EnableConfigurationProperties(RuntimeProperties.class)
 @Import({WorkerRegistry.class, TopicAdmin.class})
 final class AgentApplication {
     private static final Logger log = LoggerFactory.getLogger(AgentApplication.class);
 
-    static void run(Home home, Commands commands, String bootstrap) {
-        LogLevels levels = LogLevels.of(home.conf().logging());
+    static void run(AgentDataDir dataDir, LockdownCommands commands, String bootstrap) {
+        JujuLogLevels levels = JujuLogLevels.of(dataDir.conf().logging());
         var defaults = new HashMap<String, Object>(levels.settings());
         defaults.put("spring.config.name", "steward-agent");
         var application = new SpringApplication(AgentApplication.class);
         application.setDefaultProperties(defaults);
         application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {
-            context.registerBean(Home.class, () -> home);
-            context.registerBean(Commands.class, () -> commands);
+            context.registerBean(AgentDataDir.class, () -> dataDir);
+            context.registerBean(LockdownCommands.class, () -> commands);
         });
         application.run("--steward.kafka.bootstrap=" + bootstrap);
         levels.ignored()
@@ -52,30 +53,32 @@ final class AgentApplication {
     }
 
     @Bean
-    ModelFeed feed(Home home, TopicAdmin topics, ConsumerFactory<?, ?> kafka) {
-        return new ModelFeed(home.conf().model(), topics, kafka.getConfigurationProperties());
+    MigrationEventReader eventReader(AgentDataDir dataDir, TopicAdmin topics, ConsumerFactory<?, ?> kafka) {
+        return new MigrationEventReader(dataDir.conf().model(), topics, kafka.getConfigurationProperties());
     }
 
     @Bean
-    Reporter reporter(TopicAdmin topics, ProducerFactory<?, ?> kafka) {
-        return new Reporter(topics.name(Topic.MIGRATION_REPORTS), kafka.getConfigurationProperties());
+    AgentAnswerPublisher publisher(TopicAdmin topics, ProducerFactory<?, ?> kafka) {
+        return new AgentAnswerPublisher(topics.name(Topic.MIGRATION_REPORTS), kafka.getConfigurationProperties());
     }
 
     @Bean("runtime")
     AgentLifecycle lifecycle(
-            Home home,
-            Commands commands,
+            AgentDataDir dataDir,
+            LockdownCommands commands,
             JujuClient juju,
-            ModelFeed feed,
-            Reporter reporter,
+            MigrationEventReader eventReader,
+            AgentAnswerPublisher publisher,
             WorkerRegistry workers,
             Clock clock) {
         return new AgentLifecycle(
-                feed, new Rounds(home, commands, new OwnLogin(juju, home.files()), reporter, clock), workers);
+                eventReader,
+                new AgentReconciler(dataDir, commands, new AgentConfLogin(juju, dataDir.confFiles()), publisher, clock),
+                workers);
     }
 
     @Bean
-    AgentEndpoint endpoint(WorkerRegistry workers, Home home) {
-        return new AgentEndpoint(workers, home);
+    AgentWorkersEndpoint endpoint(WorkerRegistry workers, AgentDataDir dataDir) {
+        return new AgentWorkersEndpoint(workers, dataDir);
     }
 }

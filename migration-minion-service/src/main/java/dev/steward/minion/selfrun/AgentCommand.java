@@ -25,7 +25,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-/** Exits with 2 if the flags are wrong and with 1 if the files are. Otherwise the agent runs until it is stopped. */
+/** The command {@code steward agent}. It exits with 2 for wrong flags and with 1 for unusable files, and otherwise runs until it is stopped. */
 @Command(
         name = "steward agent",
         sortOptions = false,
@@ -105,13 +105,14 @@ public final class AgentCommand implements Callable<Integer> {
         var files = new ConfFiles(
                 dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
         try {
-            // Before anything is created, so that a mistake leaves nothing behind.
+            // The file is read before anything is created, so that a mistake leaves nothing behind.
             AgentConf conf = files.readOrTemplate();
             if (bootstrap == null || bootstrap.isBlank()) {
                 throw new ParameterException(
                         spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
             }
-            AgentApplication.run(Home.open(files, conf), new Commands(lockdown, unlock, timeout), bootstrap);
+            AgentApplication.run(
+                    AgentDataDir.open(files, conf), new LockdownCommands(lockdown, unlock, timeout), bootstrap);
             return 0;
         } catch (IOException e) {
             String cause = e instanceof InvalidConfException ? e.getMessage() : e.toString();

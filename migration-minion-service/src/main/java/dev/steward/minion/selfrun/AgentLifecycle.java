@@ -9,24 +9,24 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.SmartLifecycle;
 
-/** Runs the agent's two loops. It takes no step before it has read all that Kafka had. */
+/** Runs the agent's two loops: one reads events, and one reconciles. No step is taken until all earlier events are read. */
 final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(AgentLifecycle.class);
 
-    private final Rounds rounds;
+    private final AgentReconciler reconciler;
     private final WorkerLoop migration;
     private final WorkerLoop intake;
     private volatile boolean running;
 
-    AgentLifecycle(ModelFeed feed, Rounds rounds, WorkerRegistry workers) {
-        this.rounds = rounds;
+    AgentLifecycle(MigrationEventReader eventReader, AgentReconciler reconciler, WorkerRegistry workers) {
+        this.reconciler = reconciler;
         this.migration = workers.loop("migration", () -> {
-            rounds.run();
+            reconciler.reconcile();
             return Duration.ofDays(1);
         });
         this.intake = workers.loop("intake", () -> {
-            boolean first = !rounds.hasCaughtUp();
-            if (rounds.hear(feed.catchUp())) {
+            boolean first = !reconciler.hasCaughtUp();
+            if (reconciler.update(eventReader.catchUp())) {
                 migration.signal();
             }
             if (first) {
@@ -55,7 +55,7 @@ final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
         return running;
     }
 
-    /** The loops cannot be started twice. */
+    /** Returns false, because the loops cannot be started twice. */
     @Override
     public boolean isPauseable() {
         return false;
@@ -63,7 +63,7 @@ final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
 
     @Override
     public Health health() {
-        return rounds.hasCaughtUp()
+        return reconciler.hasCaughtUp()
                 ? Health.up().build()
                 : Health.outOfService().withDetail("waitingFor", "Kafka").build();
     }

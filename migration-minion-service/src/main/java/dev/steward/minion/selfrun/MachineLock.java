@@ -25,17 +25,19 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
- * Lets one of the agents that share a data directory make changes at a time. It rests on the system's file locks, so a
- * process that dies holds nothing. For one thread at a time, besides those that {@link #view} it.
+ * Lets only one of the agents that share a data directory make changes at a time. It uses the system's file locks, which
+ * are released when a process dies. One thread at a time may acquire it, and any thread may call {@link #view}.
  */
 final class MachineLock implements Closeable {
-    private static final int HISTORY = 1000;
-    /** The bytes of an agent's presence file. Others test the second, which therefore cannot stop it from starting. */
-    private static final int ONLY_PROCESS = 0;
+    private static final int MAX_HISTORY = 1000;
+    // An agent locks two bytes of its presence file. The first keeps out a second process for the same agent. Other
+    // agents
+    // probe only the second, so that a probe never makes a starting agent think that it is already running.
+    private static final int SINGLE_PROCESS_BYTE = 0;
 
-    private static final int ALIVE = 1;
+    private static final int LIVENESS_BYTE = 1;
 
-    record Turn(
+    record LockRequest(
             AgentTag agent,
             long pid,
             String purpose,
@@ -43,8 +45,8 @@ final class MachineLock implements Closeable {
             @Nullable Instant acquired,
             @Nullable Instant released) {}
 
-    /** The history has the newest turn first. */
-    record View(@Nullable Turn holder, List<Turn> waiters, List<Turn> history) {}
+    /** @param history the finished requests, newest first */
+    record View(@Nullable LockRequest holder, List<LockRequest> waiters, List<LockRequest> history) {}
 
     private final Path directory;
     private final AgentTag agent;
@@ -58,65 +60,65 @@ final class MachineLock implements Closeable {
         this.clock = clock;
     }
 
-    /** Refuses a second process for the same agent. */
+    /** Registers the agent in the data directory, and fails if another process already runs that agent. */
     static MachineLock join(Path dataDir, AgentTag agent, Clock clock) throws IOException {
         Path directory = Files.createDirectories(dataDir.resolve("steward-machine-lock"));
         var presence = FileChannel.open(directory.resolve(agent + ".presence"), CREATE, WRITE);
-        if (presence.tryLock(ONLY_PROCESS, 1, false) == null) {
+        if (presence.tryLock(SINGLE_PROCESS_BYTE, 1, false) == null) {
             presence.close();
             throw new InvalidConfException("another process already runs " + agent + " in " + dataDir);
         }
         Files.deleteIfExists(directory.resolve(agent + ".turn"));
-        presence.lock(ALIVE, 1, false);
+        presence.lock(LIVENESS_BYTE, 1, false);
         return new MachineLock(directory, agent, presence, clock);
     }
 
     /** Waits for the lock, unless interrupted. Close the result to release it. */
     Closeable acquire(String purpose) throws IOException {
-        Path request = directory.resolve(agent + ".turn");
+        Path requestFile = directory.resolve(agent + ".turn");
         long pid = ProcessHandle.current().pid();
         Instant requested = clock.instant();
         var lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
-        Closeable leave = () -> {
+        Closeable release = () -> {
             try (lock) {
-                Files.deleteIfExists(request);
+                Files.deleteIfExists(requestFile);
             }
         };
         try {
-            WholeFile.write(request, Json.write(new Turn(agent, pid, purpose, requested, null, null)));
+            WholeFile.write(requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, null, null)));
             lock.lock();
             Instant acquired = clock.instant();
-            WholeFile.write(request, Json.write(new Turn(agent, pid, purpose, requested, acquired, null)));
+            WholeFile.write(requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, acquired, null)));
             return () -> {
-                try (leave) {
-                    remember(new Turn(agent, pid, purpose, requested, acquired, clock.instant()));
+                try (release) {
+                    addToHistory(new LockRequest(agent, pid, purpose, requested, acquired, clock.instant()));
                 }
             };
         } catch (IOException e) {
-            leave.close();
+            release.close();
             throw e;
         }
     }
 
     synchronized View view() throws IOException {
-        var turns = new ArrayList<Turn>();
-        try (var requests = Files.newDirectoryStream(directory, "*.turn")) {
-            for (Path request : requests) {
-                for (Turn turn : turnsIn(request)) {
-                    if (isAlive(turn.agent())) {
-                        turns.add(turn);
+        var requests = new ArrayList<LockRequest>();
+        try (var requestFiles = Files.newDirectoryStream(directory, "*.turn")) {
+            for (Path requestFile : requestFiles) {
+                for (LockRequest request : requestsIn(requestFile)) {
+                    if (isAlive(request.agent())) {
+                        requests.add(request);
                     }
                 }
             }
         }
-        turns.sort(comparing(Turn::requested));
+        requests.sort(comparing(LockRequest::requested));
         return new View(
-                turns.stream()
-                        .filter(turn -> turn.acquired() != null)
+                requests.stream()
+                        .filter(request -> request.acquired() != null)
                         .findFirst()
                         .orElse(null),
-                turns.stream().filter(turn -> turn.acquired() == null).toList(),
-                turnsIn(directory.resolve("history")));
+                requests.stream().filter(request -> request.acquired() == null).toList(),
+                requestsIn(directory.resolve("history")));
     }
 
     @Override
@@ -124,12 +126,12 @@ final class MachineLock implements Closeable {
         presence.close();
     }
 
-    private void remember(Turn turn) throws IOException {
+    private void addToHistory(LockRequest request) throws IOException {
         Path history = directory.resolve("history");
         WholeFile.write(
                 history,
-                Stream.concat(Stream.of(turn), turnsIn(history).stream())
-                        .limit(HISTORY)
+                Stream.concat(Stream.of(request), requestsIn(history).stream())
+                        .limit(MAX_HISTORY)
                         .map(Json::write)
                         .collect(joining("\n", "", "\n")));
     }
@@ -140,15 +142,15 @@ final class MachineLock implements Closeable {
             return true;
         }
         try (var channel = FileChannel.open(directory.resolve(other + ".presence"))) {
-            return channel.tryLock(ALIVE, 1, true) == null;
+            return channel.tryLock(LIVENESS_BYTE, 1, true) == null;
         }
     }
 
-    /** These files are only for people to look at, so one that is gone or damaged must not stop a migration. */
-    private static List<Turn> turnsIn(Path file) throws IOException {
+    /** Returns nothing for a missing or damaged file. These files only inform people, and must not stop a migration. */
+    private static List<LockRequest> requestsIn(Path file) throws IOException {
         try {
             return Files.readAllLines(file).stream()
-                    .map(line -> Json.read(line, Turn.class))
+                    .map(line -> Json.read(line, LockRequest.class))
                     .toList();
         } catch (NoSuchFileException | CharacterCodingException | JacksonException _) {
             return List.of();

@@ -1,0 +1,34 @@
+package dev.steward.updater.controller;
+
+import dev.steward.events.Topic;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.updater.controller.rules.ControllerPlanner;
+import java.util.List;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+/** Reports a controller whenever an event or its watcher has changed its row. */
+@Component
+public class ControllerReconciler implements Reconciler {
+    private final RowReader<ControllerEntity> rows;
+
+    public ControllerReconciler(RowReader<ControllerEntity> rows) {
+        this.rows = rows;
+    }
+
+    @Override
+    public Set<Topic> publishes() {
+        return Set.of(Topic.EXTERNAL_CONTROLLER_REPORTS);
+    }
+
+    @Override
+    public Outcome reconcile(ReconcileContext context) {
+        var uuid = new ControllerUuid(context.key().subject());
+        ControllerEntity row = rows.find(uuid.value()).orElseThrow();
+        return Outcome.done().publishing(List.of(ControllerPlanner.plan(uuid, row.wanted(), row.progress())));
+    }
+}

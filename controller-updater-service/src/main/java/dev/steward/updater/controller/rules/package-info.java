@@ -1,0 +1,5 @@
+/** The rules of the updater, as pure functions. {@code ControllerPlanner} is the reconciler's entry point. */
+@NullMarked
+package dev.steward.updater.controller.rules;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.steward.updater.watch;
+
+import dev.steward.runtime.IntakeCaughtUp;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.settings.RuntimeProperties;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Runs one {@link ControllerWatcher} for each external controller, while this replica is the leader. */
+@Component
+class ControllerWatcherManager implements SmartLifecycle {
+    private final ControllerStateStore store;
+    private final ControllerConnector connector;
+    private final RuntimeProperties properties;
+    private final WorkerLoop loop;
+    private final Map<WatchAssignment, ControllerWatcher> watchers = new ConcurrentHashMap<>();
+    private volatile boolean running;
+
+    ControllerWatcherManager(
+            ControllerStateStore store,
+            ControllerConnector connector,
+            WorkerRegistry workers,
+            BreakerMetrics breakers,
+            RuntimeProperties properties) {
+        this.store = store;
+        this.connector = connector;
+        this.properties = properties;
+        this.loop = workers.loop("controller-watches", this::syncWatchers);
+        breakers.watchAll("controller", () -> watchers.values().stream().map(ControllerWatcher::breaker));
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    /** Starts only after all events are read, because a restored database may list controllers that were removed since. */
+    @EventListener(IntakeCaughtUp.class)
+    void startWatching() {
+        loop.start();
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        loop.stop();
+        keepOnly(Set.of());
+        store.resign();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    private Duration syncWatchers() {
+        Set<WatchAssignment> assigned;
+        try {
+            assigned = store.assignments();
+        } catch (RuntimeException e) {
+            // The watchers stop, because another replica may still reach the database and become the leader.
+            keepOnly(Set.of());
+            throw e;
+        }
+        keepOnly(assigned);
+        assigned.forEach(assignment ->
+                watchers.computeIfAbsent(assignment, _ -> new ControllerWatcher(assignment, store, connector).start()));
+        return properties.pollInterval();
+    }
+
+    private void keepOnly(Set<WatchAssignment> assigned) {
+        watchers.forEach((assignment, watcher) -> {
+            if (!assigned.contains(assignment) || watcher.hasFailed()) {
+                watcher.stop();
+                watchers.remove(assignment);
+            }
+        });
+    }
+}

@@ -1,0 +1,62 @@
+package dev.steward.minion.login;
+
+import dev.steward.events.report.Reason;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.JujuClient;
+import dev.steward.juju.Password;
+import dev.steward.minion.migration.rules.LoginResult;
+import dev.steward.minion.migration.rules.LoginResult.FailureKind;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
+
+/** Makes the logins in parallel. All models that migrate to one target share one rate limiter. */
+@Component
+@EnableConfigurationProperties(LoginProperties.class)
+class JujuAgentLoginClient implements AgentLoginClient {
+    private static final int MAX_TARGETS_KEPT = 1000;
+
+    private final JujuClient juju;
+    private final ConcurrentLruCache<ControllerUuid, RateLimiter> limiters;
+
+    JujuAgentLoginClient(JujuClient juju, LoginProperties properties) {
+        this.juju = juju;
+        this.limiters = new ConcurrentLruCache<>(
+                MAX_TARGETS_KEPT, target -> RateLimiter.of(target.value(), properties.limiter()));
+    }
+
+    @Override
+    public Map<AgentTag, LoginResult> logIn(Controller target, ModelUuid model, Map<AgentTag, Password> passwords)
+            throws InterruptedException {
+        List<Callable<Map.Entry<AgentTag, LoginResult>>> logins = new ArrayList<>();
+        passwords.forEach((agent, password) ->
+                logins.add(() -> Map.entry(agent, logIn(target, new AgentLogin(model, agent, password, "")))));
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            var results = new HashMap<AgentTag, LoginResult>();
+            for (var login : threads.invokeAll(logins)) {
+                results.put(login.get().getKey(), login.get().getValue());
+            }
+            return results;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
+        }
+    }
+
+    private LoginResult logIn(Controller target, AgentLogin login) throws InterruptedException {
+        return limiters.get(target.uuid()).acquirePermission()
+                ? login.attempt(juju, target)
+                : new LoginResult.Failed(
+                        FailureKind.BUSY, Reason.CONTROLLER_BUSY, "Waiting for other models' logins to the target");
+    }
+}

@@ -1,0 +1,23 @@
+package dev.steward.minion.migration.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which of the services that write to Kubernetes are deployed. The minion waits only for those. */
+public record DeployedServices(boolean provisioner, boolean undertaker) {
+    /** Returns the names of the deployed services that have not yet said that they obey the lock of this epoch. */
+    List<String> notObeying(long epoch, DesiredMigration desired) {
+        var names = new ArrayList<String>();
+        if (epoch != 0
+                && provisioner
+                && (desired.workloads() == null || desired.workloads().obeyedEpoch() != epoch)) {
+            names.add("provisioner");
+        }
+        if (epoch != 0
+                && undertaker
+                && (desired.life() == null || desired.life().obeyedEpoch() != epoch)) {
+            names.add("undertaker");
+        }
+        return names;
+    }
+}

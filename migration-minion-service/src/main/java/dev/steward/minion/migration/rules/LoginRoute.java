@@ -1,0 +1,22 @@
+package dev.steward.minion.migration.rules;
+
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where logins to a migration's target end up.
+ *
+ * @param redirectedTo null if the target takes the logins itself, or if no login has passed
+ */
+public record LoginRoute(ControllerUuid target, @Nullable Controller redirectedTo) {
+    static LoginRoute of(Controller target, Collection<LoginResult> logins) {
+        for (LoginResult login : logins) {
+            if (login instanceof LoginResult.Passed(Controller reached)) {
+                return new LoginRoute(target.uuid(), reached.equals(target) ? null : reached);
+            }
+        }
+        return new LoginRoute(target.uuid(), null);
+    }
+}

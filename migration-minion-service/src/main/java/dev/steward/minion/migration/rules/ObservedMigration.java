@@ -1,0 +1,22 @@
+package dev.steward.minion.migration.rules;
+
+import dev.steward.events.value.AgentTag;
+import java.util.Map;
+
+/**
+ * What a run knows about a migration's surroundings.
+ *
+ * @param publishedAnswers the answers to the {@linkplain MigrationAttempt#phaseToAnswer current phase} that are already on
+ *     the reports topic
+ */
+public record ObservedMigration(
+        DeployedServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers, AgentObservation agents) {
+    /** Returns what a run knows before it has looked at the agents. */
+    public static ObservedMigration of(DeployedServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers) {
+        return new ObservedMigration(deployed, publishedAnswers, new AgentObservation.None());
+    }
+
+    public ObservedMigration with(AgentObservation next) {
+        return new ObservedMigration(deployed, publishedAnswers, next);
+    }
+}

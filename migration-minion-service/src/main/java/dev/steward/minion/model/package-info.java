@@ -1,5 +1,0 @@
-/** The minion's rules, as pure functions. */
-@NullMarked
-package dev.steward.minion.model;
-
-import org.jspecify.annotations.NullMarked;

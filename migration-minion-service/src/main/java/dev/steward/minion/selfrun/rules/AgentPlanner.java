@@ -1,0 +1,175 @@
+package dev.steward.minion.selfrun.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.MigrationReported;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.Phase;
+import dev.steward.events.version.ModelController;
+import dev.steward.minion.migration.rules.AgentAnswer;
+import dev.steward.minion.migration.rules.DesiredMigration;
+import dev.steward.minion.migration.rules.LoginResult;
+import dev.steward.minion.migration.rules.LoginResult.FailureKind;
+import dev.steward.minion.migration.rules.MigrationAttempt;
+import dev.steward.minion.migration.rules.MigrationState;
+import dev.steward.minion.migration.rules.PhaseResults;
+import dev.steward.minion.migration.rules.ValidationRules;
+import dev.steward.minion.selfrun.rules.AgentState.ControllerMove;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a self-run agent's next step. Its program is locked down while a migration runs or {@code agent.conf} changes. */
+public final class AgentPlanner {
+    private final AgentTag agent;
+    private final DesiredMigration desired;
+    private final AgentState state;
+    private final AgentStepResults observed;
+    private final Instant now;
+
+    private AgentPlanner(
+            AgentTag agent, DesiredMigration desired, AgentState state, AgentStepResults observed, Instant now) {
+        this.agent = agent;
+        this.desired = desired;
+        this.state = state;
+        this.observed = observed;
+        this.now = now;
+    }
+
+    public static AgentPlan plan(
+            AgentTag agent, DesiredMigration desired, AgentState state, AgentStepResults observed, Instant now) {
+        var planner = new AgentPlanner(agent, desired, state, observed, now);
+        return desired.currentAttempt().map(planner::nextStep).orElseGet(planner::unlockIfLockedDown);
+    }
+
+    /**
+     * Returns the state of an agent that has no state file. If the agent joined the model after its last migration, its
+     * {@code agent.conf} is newer than that migration, which therefore counts as applied.
+     */
+    public static AgentState initialState(AgentTag agent, DesiredMigration desired, ControllerUuid configured) {
+        ControllerMove move = lastMove(desired, MigrationState.NONE);
+        boolean joinedLater = move != null
+                && !desired.isRunning()
+                && !successEvent(desired, move).agents().contains(agent)
+                && (move.controller().uuid().equals(configured) || desired.released());
+        return joinedLater ? AgentState.NONE.withAppliedMove(move) : AgentState.NONE;
+    }
+
+    private AgentPlan nextStep(MigrationAttempt attempt) {
+        MigrationState migration = state.migration().forCurrentAttempt(desired, false);
+        if (!migration.equals(state.migration())) {
+            return new AgentPlan.Store(state.with(migration));
+        }
+        ControllerMove move = lastMove(desired, migration);
+        boolean confIsOutdated = move != null && !move.equals(state.appliedMove());
+        AgentAnswer lockdown = observed.lockdown();
+        if (lockdown == null && (confIsOutdated || desired.isRunning())) {
+            return state.lockedDown() ? new AgentPlan.LockDown() : new AgentPlan.Store(state.withLockedDown(true));
+        }
+        if (confIsOutdated) {
+            // The agent moves even if the lockdown failed, because the old controller no longer has the model.
+            return applyMove(requireNonNull(move));
+        }
+        Phase phase = attempt.phaseToAnswer().orElse(attempt.effectiveEvent().phase());
+        if (lockdown != null && !lockdown.succeeded()) {
+            if (!hasAnswered(phase)) {
+                return answer(state, phase, lockdown);
+            }
+            if (desired.isRunning()) {
+                return new AgentPlan.Retry(state, lockdown.message());
+            }
+        }
+        if (attempt.phaseToAnswer().isPresent()
+                && !hasAnswered(phase)
+                && (desired.isRunning() || phase == Phase.SUCCESS)) {
+            return phase == Phase.VALIDATION
+                    ? validate(attempt.effectiveEvent())
+                    : answer(state, phase, AgentAnswer.SUCCESS);
+        }
+        return desired.isRunning() ? new AgentPlan.Done() : unlockIfLockedDown();
+    }
+
+    private AgentPlan applyMove(ControllerMove move) {
+        MigrationPhaseChanged success = successEvent(desired, move);
+        if (state.migration().routeTo(success).isPresent()) {
+            return new AgentPlan.WriteConf(move.controller(), state.withAppliedMove(move));
+        }
+        // No login has passed VALIDATION. One login shows whether the target redirects agents.
+        LoginResult login = observed.login();
+        return switch (login) {
+            case null -> new AgentPlan.LogIn(requireNonNull(success.target()));
+            case LoginResult.Failed failed
+            when failed.kind() == FailureKind.BUSY -> new AgentPlan.Retry(state, failed.message());
+            default -> new AgentPlan.Store(stateWithRoute(success, login));
+        };
+    }
+
+    private AgentPlan validate(MigrationPhaseChanged event) {
+        LoginResult login = observed.login();
+        if (login == null) {
+            return new AgentPlan.LogIn(requireNonNull(event.target()));
+        }
+        PhaseResults before =
+                state.migration().phaseResults().getOrDefault(Phase.VALIDATION, PhaseResults.awaiting(List.of(agent)));
+        PhaseResults results = ValidationRules.afterLogins(before, Map.of(agent, login), now);
+        AgentAnswer answer = results.answers().get(agent);
+        if (answer == null) {
+            return new AgentPlan.Retry(
+                    state.with(state.migration().withResults(Phase.VALIDATION, results)),
+                    ((LoginResult.Failed) login).message());
+        }
+        return answer(
+                login instanceof LoginResult.Passed ? stateWithRoute(event, login) : state, Phase.VALIDATION, answer);
+    }
+
+    private AgentPlan unlockIfLockedDown() {
+        AgentAnswer unlock = observed.unlock();
+        if (!state.lockedDown()) {
+            return new AgentPlan.Done();
+        }
+        if (unlock == null) {
+            return new AgentPlan.Unlock();
+        }
+        if (unlock.succeeded()) {
+            return new AgentPlan.Store(state.withLockedDown(false));
+        }
+        return desired.currentAttempt()
+                .map(attempt -> attempt.latest().phase())
+                .filter(phase -> !hasAnswered(phase))
+                .map(phase -> answer(state, phase, unlock))
+                .orElse(new AgentPlan.Retry(state, unlock.message()));
+    }
+
+    /** An agent has no outbox to number its reports, so the time serves as the sequence. */
+    private AgentPlan answer(AgentState before, Phase phase, AgentAnswer answer) {
+        MigrationReported report =
+                answer.toReport(ChronoUnit.MICROS.between(Instant.EPOCH, now), desired, phase, agent);
+        PhaseResults results = PhaseResults.awaiting(List.of(agent)).withAnswers(_ -> answer);
+        return new AgentPlan.Store(
+                before.with(before.migration().withResults(phase, results)).withUnsent(report));
+    }
+
+    private boolean hasAnswered(Phase phase) {
+        return state.migration().hasAnswer(phase, agent);
+    }
+
+    private AgentState stateWithRoute(MigrationPhaseChanged event, LoginResult login) {
+        return state.with(state.migration().withRoute(event, List.of(login)));
+    }
+
+    private static @Nullable ControllerMove lastMove(DesiredMigration desired, MigrationState migration) {
+        ModelLock.Move move = desired.lastMove(migration);
+        return move == null
+                ? null
+                : new ControllerMove(move.migrationId(), requireNonNull(ModelController.of(desired.created(), move)));
+    }
+
+    private static MigrationPhaseChanged successEvent(DesiredMigration desired, ControllerMove move) {
+        return requireNonNull(desired.attempts().get(move.migration())).effectiveEvent();
+    }
+}

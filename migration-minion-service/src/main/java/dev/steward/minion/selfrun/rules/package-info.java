@@ -1,0 +1,5 @@
+/** The rules of a self-run agent, as pure functions. {@code AgentPlanner} is the entry point. */
+@NullMarked
+package dev.steward.minion.selfrun.rules;
+
+import org.jspecify.annotations.NullMarked;
