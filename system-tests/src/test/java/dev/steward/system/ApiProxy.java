@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.sandbox.demo.ManagedModel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.awaitility.Awaitility.await;
@@ -86,6 +87,18 @@ final class ApiProxy implements AutoCloseable {
                 var _ = threads.submit(() -> serve(client));
             }
         });
+    }
+
+    /**
+     * Matches the requests that name the model. Every reconciliation begins with one, so to this model a fault in them
+     * looks like a fault of the whole cluster.
+     */
+    static Predicate<String> about(ManagedModel model) {
+        return request -> request.contains(model.name().value()) || request.contains(model.uuid().value());
+    }
+
+    static Predicate<String> writesAbout(ManagedModel model) {
+        return about(model).and(request -> !request.startsWith("GET "));
     }
 
     String url() {

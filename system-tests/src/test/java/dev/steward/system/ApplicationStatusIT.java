@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
@@ -28,16 +29,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class ApplicationStatusIT {
-    @RegisterExtension
-    final Suite suite = new Suite();
-
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
+class ApplicationStatusIT extends ApplicationITBase {
+    
 
     @BeforeEach
-    void createModel() {
-        model.create(null);
+    void awaitModel() {
         model.await(ModelStatus.Status.AVAILABLE);
     }
 
@@ -61,7 +57,7 @@ class ApplicationStatusIT {
         setStatus(pod, """
                 {"conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no cpu"}]}
                 """);
-        assertThat(awaitReason("Unschedulable").message()).isEqualTo("db-0: no cpu");
+        assertThat(model.awaitReason("db", Reason.UNSCHEDULABLE).message()).isEqualTo("db-0: no cpu");
 
         assertThat(view.all(Event.class))
                 .filteredOn(
@@ -80,7 +76,7 @@ class ApplicationStatusIT {
         var report = model.awaitApplication(
                 "db", "the class", status -> status.message().contains("\"absent\" not found"));
 
-        assertThat(report.reason()).isEqualTo("ClaimUnbound");
+        assertThat(report.reason()).isEqualTo(Reason.CLAIM_UNBOUND.code());
         assertThat(report.message())
                 .contains(view.names(PersistentVolumeClaim.class).getFirst());
     }
@@ -93,7 +89,7 @@ class ApplicationStatusIT {
                 !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
 
         model.deploy("db", 2, Specifications.PLAIN);
-        assertThat(awaitReason("PodsRefused").message()).contains("exceeded quota: few");
+        assertThat(model.awaitReason("db", Reason.PODS_REFUSED).message()).contains("exceeded quota: few");
 
         model.scale("db", 1);
         model.await("db", ACTIVE);
@@ -102,7 +98,7 @@ class ApplicationStatusIT {
     @Test
     void someoneElsesStatefulSetIsFollowedAndNeverWritten() {
         model.deploy("db", 5, "{\"statusOnly\": true, \"trust\": true}");
-        awaitReason("NoWorkload");
+        model.awaitReason("db", Reason.NO_WORKLOAD);
 
         Others.create(model, Others.statefulSet("db", "labels: {}"));
         Unit unit = model.await("db", ACTIVE).units().getFirst();
@@ -128,15 +124,8 @@ class ApplicationStatusIT {
                 .noneMatch(entry -> entry.getManager().startsWith("steward"));
     }
 
-    private ApplicationStatus awaitReason(String reason) {
-        return model.awaitApplication("db", reason, report -> reason.equals(report.reason()));
-    }
-
     /** Overwrites the pod's status. The simulated node does not change the status of a running pod. */
     private static void setStatus(Pod pod, String status) {
-        Suite.kubernetes()
-                .resource(pod)
-                .subresource("status")
-                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": " + status + "}");
+        Others.patch(pod, "status", "{\"status\": " + status + "}");
     }
 }

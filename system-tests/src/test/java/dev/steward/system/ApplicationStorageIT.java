@@ -22,17 +22,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class ApplicationStorageIT {
-    @RegisterExtension
-    final Suite suite = new Suite();
+class ApplicationStorageIT extends ApplicationITBase {
+    
 
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
-
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @Test
     void claimsOutliveAScaleToZeroAndARemovalUntilTheyAreToBeDestroyed() {

@@ -26,17 +26,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * Tests changes after which a plain apply would leave an object different from a newly created one, mostly because
  * of the server's defaults. Few generated routes contain such a change.
  */
-class AwkwardChangesIT {
-    @RegisterExtension
-    final Suite suite = new Suite();
+class AwkwardChangesIT extends ApplicationITBase {
+    
 
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
-
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @SideBySide
     void theDefaultPullPolicyFollowsTheImagesTag() {

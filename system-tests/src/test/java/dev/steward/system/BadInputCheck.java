@@ -78,7 +78,7 @@ class BadInputCheck {
         bad.put("umber", withOverlay("{\"a\":" + "9".repeat(500_000) + "}"));
         bad.put("the limit is " + Limits.EVENT_BYTES, withOverlay(" ".repeat(1_040_000) + "{}"));
         int bulky = 30;
-        try (var producer = suite.producer(Map.of())) {
+        try (var producer = suite.topics().producer(Map.of())) {
             for (Topic topic :
                     List.of(Topic.MODELS, Topic.APPLICATIONS, Topic.MIGRATIONS, Topic.EXTERNAL_CONTROLLERS)) {
                 for (var each : bad.entrySet()) {
@@ -99,7 +99,7 @@ class BadInputCheck {
         }
         suite.awaitIdle();
 
-        assertThat(suite.records(Topic.Kind.DEAD_LETTER))
+        assertThat(suite.topics().read(Topic.Kind.DEAD_LETTER))
                 .hasSize(4 * bad.size() + bulky)
                 .allSatisfy(letter -> assertThat(new String(
                                 letter.record()
@@ -126,7 +126,7 @@ class BadInputCheck {
 
     @Test
     void kafkaRefusesARecordThatIsSmallOnlyWhileItIsCompressed() {
-        try (var producer = suite.producer(
+        try (var producer = suite.topics().producer(
                 Map.of("compression.type", "gzip", "max.request.size", 64 << 20, "buffer.memory", 128L << 20))) {
             assertThatThrownBy(() -> producer.send(new ProducerRecord<>("steward.models", new byte[50 << 20]))
                             .get())
@@ -143,7 +143,7 @@ class BadInputCheck {
                 .toList();
         model.create(null);
         model.send(version -> new ModelResourcesChanged(model.uuid(), version, resources));
-        model.send(version -> new ModelDying(model.uuid(), version, true, Duration.ZERO, ModelStorage.DESTROY, null));
+        model.forceDestroy(0, ModelStorage.DESTROY);
 
         ModelStatus report = model.await(ModelStatus.Status.REMOVED);
 

@@ -93,7 +93,7 @@ record Belongings(ManagedModel model) {
     }
 
     static void patch(HasMetadata object, Map<String, ?> fields) {
-        Suite.kubernetes().resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(fields));
+        Others.patch(object, Json.write(fields));
     }
 
     static PersistentVolume volume(String name) {

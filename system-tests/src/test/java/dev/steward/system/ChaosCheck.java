@@ -153,13 +153,7 @@ class ChaosCheck {
                         },
                         CompletableFuture.delayedExecutor(PAST_THE_LEASE.toSeconds(), TimeUnit.SECONDS)));
             }
-            case CUT_CONNECTIONS -> {
-                try (var connection = DriverManager.getConnection(postgres.url());
-                        var statement = connection.createStatement()) {
-                    statement.execute(
-                            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
-                }
-            }
+            case CUT_CONNECTIONS -> SqlStatements.run(postgres.url(), "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
             case KAFKA_RESTART -> {
                 kafka.stop();
                 kafka.start();

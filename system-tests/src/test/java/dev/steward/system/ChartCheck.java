@@ -1,4 +1,6 @@
 package dev.steward.system;
+import static dev.steward.system.Shell.kubectlExpectingFailure;
+import static dev.steward.system.Shell.kubectl;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -161,7 +163,7 @@ class ChartCheck {
         assertThat(kubectl(mayDeleteNodes)).contains("yes");
         assertThat(client("destroy trusted-one --yes --storage release --wait-timeout 2m --config " + config))
                 .isZero();
-        assertThat(refused(mayDeleteNodes)).contains("no");
+        assertThat(kubectlExpectingFailure(mayDeleteNodes)).contains("no");
         assertThat(kubectl("get persistentvolumes")).containsPattern("Retain +Released +trusted-one/");
     }
 
@@ -201,12 +203,12 @@ class ChartCheck {
                         "-n colleague delete secret theirs" + provisioner,
                         "-n ours delete secret theirs" + provisioner,
                         "-n kube-system create serviceaccount intruder" + provisioner))
-                .allSatisfy(command -> assertThat(refused(command)).contains(NOT_ITS_OWN));
-        assertThat(refused(
+                .allSatisfy(command -> assertThat(kubectlExpectingFailure(command)).contains(NOT_ITS_OWN));
+        assertThat(kubectlExpectingFailure(
                         "label --overwrite namespace ours pod-security.kubernetes.io/enforce=privileged" + provisioner))
                 .contains("Pod Security baseline");
-        assertThat(refused("delete namespace ours" + provisioner)).contains("cannot delete resource");
-        assertThat(refused("-n ours get secret theirs --as system:serviceaccount:steward:steward-undertaker"))
+        assertThat(kubectlExpectingFailure("delete namespace ours" + provisioner)).contains("cannot delete resource");
+        assertThat(kubectlExpectingFailure("-n ours get secret theirs --as system:serviceaccount:steward:steward-undertaker"))
                 .contains("cannot get resource");
         kubectl("delete namespace ours" + undertaker);
     }
@@ -292,13 +294,5 @@ class ChartCheck {
 
     private static int client(String line) {
         return Client.commandLine().execute(line.split(" "));
-    }
-
-    private static String kubectl(String line) {
-        return Shell.run((Object[]) ("kubectl " + line).split(" "));
-    }
-
-    private static String refused(String line) {
-        return Shell.refusal((Object[]) ("kubectl " + line).split(" "));
     }
 }

@@ -1,4 +1,6 @@
 package dev.steward.system;
+import static dev.steward.system.Shell.kubectlExpectingFailure;
+import static dev.steward.system.Shell.kubectl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -151,14 +153,14 @@ class ChartRightsCheck {
 
     @Test
     void aKindCannotBeAWildcard() throws IOException {
-        assertThat(refused(template("allowedKinds: {Pod: '*'}"))).contains("allowedKinds");
+        assertThat(Shell.refusal((Object[]) template("allowedKinds: {Pod: '*'}").split(" "))).contains("allowedKinds");
     }
 
     @Test
     void theUndertakerMayListTheAllowedKindsButNeverSecrets() {
         kubectl("-n model get deployments,jobs,cronjobs,ingresses,configmaps,pdb,hpa,networkpolicies" + UNDERTAKER);
 
-        assertThat(refused("kubectl -n model get secrets" + UNDERTAKER)).contains("cannot list resource");
+        assertThat(kubectlExpectingFailure("-n model get secrets" + UNDERTAKER)).contains("cannot list resource");
     }
 
     @Test
@@ -233,13 +235,12 @@ class ChartRightsCheck {
 
         kubectl("-n model create -f " + file(binding.formatted(OURS, "Role", "leader")) + DRY_RUN);
         kubectl("-n model create -f " + file(binding.formatted(OURS, "ClusterRole", "view")) + DRY_RUN);
-        assertThat(refused(
-                        "kubectl -n model create -f " + file(binding.formatted(OURS, "ClusterRole", "edit")) + DRY_RUN))
+        assertThat(kubectlExpectingFailure("-n model create -f " + file(binding.formatted(OURS, "ClusterRole", "edit")) + DRY_RUN))
                 .contains("not currently held");
     }
 
     private static void assertNotItsOwn(String command) {
-        assertThat(refused("kubectl " + command + DRY_RUN)).contains(NOT_ITS_OWN);
+        assertThat(kubectlExpectingFailure(command + DRY_RUN)).contains(NOT_ITS_OWN);
     }
 
     private static ClusterRole role(String values, String service) throws IOException {
@@ -272,13 +273,5 @@ class ChartRightsCheck {
 
     private static Path file(String text) throws IOException {
         return Files.writeString(Files.createTempFile(dir, "", ".yaml"), text);
-    }
-
-    private static String kubectl(String line) {
-        return Shell.run((Object[]) ("kubectl " + line).split(" "));
-    }
-
-    private static String refused(String line) {
-        return Shell.refusal((Object[]) line.split(" "));
     }
 }

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * Tests that claims survive when senders change their minds and people interfere. It covers each way to have a
  * claim: the short form's storage, a StatefulSet's template and a claim among the objects.
  */
-class ClaimSafetyIT {
+class ClaimSafetyIT extends ApplicationITBase {
     /** Each application has one pod of the image {@code example:1}, with one claim of 1Gi. */
     private static final Map<String, String> APPLICATIONS = Map.of(
             "units", Specifications.WITH_STORAGE,
@@ -45,17 +46,10 @@ class ClaimSafetyIT {
 
     private static final Set<String> NAMES = APPLICATIONS.keySet();
 
-    @RegisterExtension
-    final Suite suite = new Suite();
-
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
+    
     private final LastingStatus lasting = new LastingStatus(suite, model);
 
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @SideBySide
     void aRemovalThatKeepsSavesTheClaimOfAUnitThatIsStillTearingDown() {
@@ -63,10 +57,10 @@ class ClaimSafetyIT {
         model.await("db", ACTIVE);
         List<String> claims = view.uids(PersistentVolumeClaim.class);
         model.remove("db", ApplicationStorage.DESTROY);
-        awaitReason("db", "UnitsDying");
+        model.awaitReason("db", Reason.UNITS_DYING);
 
         model.remove("db", ApplicationStorage.KEEP);
-        Unit unit = awaitReason("db", "UnitsDying").units().getFirst();
+        Unit unit = model.awaitReason("db", Reason.UNITS_DYING).units().getFirst();
         suite.platform().send(_ -> new UnitDead(model.uuid(), unit.name(), unit.dyingVersion(), null));
 
         assertThat(lasting.awaitStatus("db", REMOVED).retainedVolumes()).hasSize(1);
@@ -80,10 +74,10 @@ class ClaimSafetyIT {
         List<Pod> pods = view.all(Pod.class);
         pods.forEach(pod -> Belongings.setFinalizers(pod, Belongings.FINALIZER));
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.DESTROY));
-        NAMES.forEach(name -> awaitReason(name, "ObjectsRemain"));
+        NAMES.forEach(name -> model.awaitReason(name, Reason.OBJECTS_REMAIN));
 
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
-        NAMES.forEach(name -> awaitReason(name, "ObjectsRemain"));
+        NAMES.forEach(name -> model.awaitReason(name, Reason.OBJECTS_REMAIN));
         pods.forEach(pod -> Belongings.setFinalizers(pod));
 
         NAMES.forEach(
@@ -99,7 +93,7 @@ class ClaimSafetyIT {
                 (name, specification) -> model.deploy(name, null, specification.replace("example:1", "example:2")));
 
         NAMES.forEach(
-                name -> assertThat(lasting.awaitReason(name, "ClaimDeleting").message())
+                name -> assertThat(lasting.awaitReason(name, Reason.CLAIM_DELETING).message())
                         .containsPattern("PersistentVolume pvc-\\S+ to Retain"));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         assertThat(view.volumes()).hasSize(3);
@@ -111,7 +105,7 @@ class ClaimSafetyIT {
 
         NAMES.forEach(name -> model.scale(name, 0));
 
-        NAMES.forEach(name -> lasting.awaitReason(name, "ClaimDeleting"));
+        NAMES.forEach(name -> lasting.awaitReason(name, Reason.CLAIM_DELETING));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
     }
 
@@ -121,7 +115,7 @@ class ClaimSafetyIT {
 
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
 
-        NAMES.forEach(name -> lasting.awaitReason(name, "ClaimDeleting"));
+        NAMES.forEach(name -> lasting.awaitReason(name, Reason.CLAIM_DELETING));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.DESTROY));
         NAMES.forEach(name -> model.await(name, REMOVED));
@@ -148,7 +142,7 @@ class ClaimSafetyIT {
     void aSizeThatNeverCameGivesWayToASmallerOneAndHoldsNoImageBack() {
         deployAll();
         APPLICATIONS.forEach((name, specification) -> model.deploy(name, null, specification.replace("1Gi", "20Ti")));
-        NAMES.forEach(name -> awaitReason(name, "StorageGrowing"));
+        NAMES.forEach(name -> model.awaitReason(name, Reason.STORAGE_GROWING));
 
         APPLICATIONS.forEach((name, specification) ->
                 model.deploy(name, null, specification.replace("1Gi", "2Gi").replace("example:1", "example:2")));
@@ -184,11 +178,7 @@ class ClaimSafetyIT {
         deployAll();
         view.all(PersistentVolumeClaim.class)
                 .forEach(claim -> Suite.kubernetes().resource(claim).delete());
-        NAMES.forEach(name -> awaitReason(name, "ClaimDeleting"));
+        NAMES.forEach(name -> model.awaitReason(name, Reason.CLAIM_DELETING));
         return view.uids(Pod.class);
-    }
-
-    private ApplicationStatus awaitReason(String application, String reason) {
-        return model.awaitApplication(application, reason, report -> reason.equals(report.reason()));
     }
 }

@@ -126,12 +126,7 @@ class ClientIT {
         String event = """
                 {"specversion":"1.0","id":"1","source":"/test","type":"steward.model.created",\
                 "data":{"modelUuid":"%s","version":1,"name":"%s","%2$s":1}}""".formatted(UUID.randomUUID(), name);
-        try (var producer = new KafkaProducer<>(
-                Map.<String, Object>of("bootstrap.servers", Suite.sandbox().kafkaBootstrap()),
-                new StringSerializer(),
-                new StringSerializer())) {
-            producer.send(new ProducerRecord<>("steward.models", event)).get();
-        }
+        Suite.topics().sendText("steward.models", null, event);
         String id = await().until(
                         () -> CommandRun.of("dead-letters list -o json")
                                 .json()

@@ -1,4 +1,7 @@
 package dev.steward.system;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.events.Topic;
+import java.util.Arrays;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,8 +31,7 @@ class DeadLetterIT {
     @RegisterExtension
     final Suite suite = new Suite();
 
-    private final Map<String, Object> kafka =
-            Map.of("bootstrap.servers", Suite.sandbox().kafkaBootstrap(), "isolation.level", "read_committed");
+    
 
     @Test
     void aMisspeltEventThatThreeServicesReadIsParkedOnceAndHoldsUpNothing() throws Exception {
@@ -37,7 +39,7 @@ class DeadLetterIT {
         String misspelt = """
                 {"specversion":"1.0","id":"1","source":"/test","type":"steward.model.dying",\
                 "data":{"modelUuid":"%s","version":1,"forse":true}}""".formatted(model.uuid());
-        send("steward.models", model, misspelt);
+        Suite.topics().sendText("steward.models", model.uuid().value(), misspelt);
 
         // Once all three services have acted on later events of that partition, they have passed the bad record.
         model.create(null);
@@ -50,7 +52,7 @@ class DeadLetterIT {
         model.await(MigrationStatus.Outcome.SUCCEEDED);
 
         assertThat(letters(model)).singleElement().satisfies(letter -> {
-            assertThat(letter.value()).isEqualTo(misspelt);
+            assertThat(new String(letter.value(), UTF_8)).isEqualTo(misspelt);
             assertThat(cause(letter)).contains("data.forse");
         });
     }
@@ -59,7 +61,7 @@ class DeadLetterIT {
     void aSecretWithValuesIsParkedWithoutThem() throws Exception {
         ManagedModel model = suite.newModel();
 
-        send("steward.applications", model, """
+        Suite.topics().sendText("steward.applications", model.uuid().value(), """
                 {"specversion":"1.0","id":"1","source":"/test","type":"steward.application.desired",\
                 "data":{"modelUuid":"%s","name":"db","version":1,"objects":[\
                 {"apiVersion":"v1","kind":"Secret","metadata":{"name":"db"},"stringData":{"password":"hunter2"}}]}}""".formatted(model.uuid()));
@@ -67,7 +69,7 @@ class DeadLetterIT {
         assertThat(await().until(() -> letters(model), found -> !found.isEmpty()))
                 .singleElement()
                 .satisfies(letter -> {
-                    assertThat(letter.value())
+                    assertThat(new String(letter.value(), UTF_8))
                             .contains("\"password\":\"(dropped)\"")
                             .doesNotContain("hunter2");
                     assertThat(cause(letter))
@@ -76,31 +78,12 @@ class DeadLetterIT {
                 });
     }
 
-    private void send(String topic, ManagedModel model, String event) throws Exception {
-        try (var producer = new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer())) {
-            producer.send(new ProducerRecord<>(topic, model.uuid().value(), event))
-                    .get();
-        }
+    private static List<ConsumerRecord<byte[], byte[]>> letters(ManagedModel model) {
+return Suite.topics().read(Topic.Kind.DEAD_LETTER).stream().map(ReceivedRecord::record)
+.filter(letter -> Arrays.equals(letter.key(), model.uuid().value().getBytes(UTF_8))).toList();
     }
 
-    private List<ConsumerRecord<String, String>> letters(ManagedModel model) {
-        var letters = new ArrayList<ConsumerRecord<String, String>>();
-        try (var consumer = new KafkaConsumer<>(kafka, new StringDeserializer(), new StringDeserializer())) {
-            var partitions = consumer.partitionsFor("steward.dead-letters").stream()
-                    .map(found -> new TopicPartition(found.topic(), found.partition()))
-                    .toList();
-            consumer.assign(partitions);
-            consumer.seekToBeginning(partitions);
-            var ends = consumer.endOffsets(partitions);
-            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-                consumer.poll(Duration.ofMillis(100)).forEach(letters::add);
-            }
-        }
-        letters.removeIf(letter -> !model.uuid().value().equals(letter.key()));
-        return letters;
-    }
-
-    private static String cause(ConsumerRecord<String, String> letter) {
+    private static String cause(ConsumerRecord<byte[], byte[]> letter) {
         return new String(
                 letter.headers().lastHeader("kafka_dlt-exception-message").value(), UTF_8);
     }

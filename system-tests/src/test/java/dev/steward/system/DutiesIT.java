@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
@@ -47,27 +48,27 @@ class DutiesIT {
      * An application that reports {@code reason} once it has the specification. A null reason means that it is
      * active.
      */
-    private record State(String application, String reason, String specification) {}
+    private record State(String application, Reason reason, String specification) {}
 
     private static final List<State> STATES = List.of(
             new State("observed", null, adding("\"statusOnly\": true", SOUND)),
-            new State("old", "CharmFormat", adding("\"charmFormat\": 1", SOUND)),
-            new State("fixed", "StorageFixed", SOUND.replace("\"data\"", "\"files\"")),
-            new State("failing", "UnitFailing", SOUND.replace("example:1", "registry.invalid/a:1")),
+            new State("old", Reason.CHARM_FORMAT, adding("\"charmFormat\": 1", SOUND)),
+            new State("fixed", Reason.STORAGE_FIXED, SOUND.replace("\"data\"", "\"files\"")),
+            new State("failing", Reason.UNIT_FAILING, SOUND.replace("example:1", "registry.invalid/a:1")),
             new State(
                     "privileged",
-                    "PrivilegeNotAllowed",
+                    Reason.PRIVILEGE_NOT_ALLOWED,
                     adding("\"podTemplate\": {\"spec\": {\"hostPID\": true}}", SOUND)),
-            new State("kind", "KindNotAllowed", withObject(object("v1", "LimitRange", "limits", ""))),
-            new State("taken", "NameTaken", withObject(configMap("theirs", "2"))),
+            new State("kind", Reason.KIND_NOT_ALLOWED, withObject(object("v1", "LimitRange", "limits", ""))),
+            new State("taken", Reason.NAME_TAKEN, withObject(configMap("theirs", "2"))),
             new State(
                     "refused",
-                    "ClusterRefused",
+                    Reason.CLUSTER_REFUSED,
                     withObject(object("v1", "Service", "bad", "spec: {ports: [{port: 0}]}"))
                             .replace("example:1", "example:2")),
             new State(
                     "waiting",
-                    "SecretMissing",
+                    Reason.SECRET_MISSING,
                     SOUND.replace(
                             "\"image\"",
                             "\"envFromSecrets\": {\"A\": {\"secret\": \"absent\", \"key\": \"a\"}}, \"image\"")));
@@ -144,14 +145,14 @@ class DutiesIT {
         model.deploy("db", 1, trusted(slow));
         model.await("db", ACTIVE);
         model.remove("db", ApplicationStorage.KEEP);
-        model.awaitApplication("db", "its teardown", report -> "UnitsDying".equals(report.reason()));
+        model.awaitReason("db", Reason.UNITS_DYING);
 
         model.create(next.details());
         await().until(() -> view.pointsAt("db", next.details()));
         assertThat(isAdministrator("db")).isTrue();
 
         model.deploy("db", 1, slow);
-        assertThat(lasting.awaitReason("db", "UnitsDying").trusted()).isFalse();
+        assertThat(lasting.awaitReason("db", Reason.UNITS_DYING).trusted()).isFalse();
         assertThat(isAdministrator("db")).isFalse();
     }
 
@@ -161,7 +162,7 @@ class DutiesIT {
         model.await("db", ACTIVE);
         Others.patch(view.one(Secret.class, "db-application-config"), "{\"immutable\": true}");
         model.create(next.details());
-        model.awaitApplication("db", "the refusal", report -> "FieldImmutable".equals(report.reason()));
+        model.awaitReason("db", Reason.FIELD_IMMUTABLE);
 
         model.deploy("db", null, Specifications.PLAIN);
         await().until(() -> !isAdministrator("db"));
@@ -178,7 +179,7 @@ class DutiesIT {
 
         model.deploy("tool", null, objects(ACCOUNT, object("v1", "LimitRange", "limits", "")));
 
-        lasting.awaitReason("tool", "KindNotAllowed");
+        lasting.awaitReason("tool", Reason.KIND_NOT_ALLOWED);
         assertThat(Others.mayDo(Suite.kubernetes(), model, "tool", "get secrets"))
                 .isFalse();
     }
@@ -202,7 +203,7 @@ class DutiesIT {
                 "its state",
                 report -> state.reason() == null
                         ? report.status() == ACTIVE
-                        : state.reason().equals(report.reason()));
+                        : state.reason().matches(report.reason()));
     }
 
     private boolean isAdministrator(String application) {

@@ -67,7 +67,7 @@ record Fixture(Path dir) {
         Files.writeString(dir.resolve("tables.txt"), Backup.take(suite).text().replace(peer.value(), PEER));
         Files.write(
                 dir.resolve("topics.jsonl"),
-                suite.records(Topic.Kind.values()).stream()
+                suite.topics().read(Topic.Kind.values()).stream()
                         .map(it -> new Line(
                                 it.topic(),
                                 new String(it.record().key(), UTF_8),
@@ -114,7 +114,7 @@ record Fixture(Path dir) {
     }
 
     void send(OwnSuite suite, Address peer, Predicate<Topic> which) throws IOException {
-        try (var producer = suite.producer(Map.of())) {
+        try (var producer = suite.topics().producer(Map.of())) {
             lines(peer).stream().filter(line -> which.test(line.topic())).forEach(line -> {
                 var _ = producer.send(new ProducerRecord<>(
                         line.topic().nameUnder("steward"),

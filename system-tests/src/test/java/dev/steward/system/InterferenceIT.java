@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
@@ -36,19 +37,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Tests hand edits, quotas, admission policies and refusals, both for the short form and for objects. */
-class InterferenceIT {
+class InterferenceIT extends ApplicationITBase {
     private static final String WEB = Specifications.container("\"image\": \"example:1\", \"ports\": [80]");
 
-    @RegisterExtension
-    final Suite suite = new Suite();
-
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
+    
     private final LastingStatus lasting = new LastingStatus(suite, model);
 
     @BeforeEach
-    void createModel() {
-        model.create(null);
+    void awaitModel() {
         model.await(ModelStatus.Status.AVAILABLE);
     }
 
@@ -98,13 +94,13 @@ class InterferenceIT {
                 WEB.replace(
                         "[80]",
                         "[8080], \"resources\": {\"requests\": {\"memory\": \"2Gi\"}, \"limits\": {\"memory\": \"1Gi\"}}"));
-        model.awaitApplication("db", "the refusal", report -> "ClusterRefused".equals(report.reason()));
+        model.awaitReason("db", Reason.CLUSTER_REFUSED);
         model.scale("db", 3);
 
         lasting.awaitReport(
                 "db",
                 "3 units, refused",
-                report -> report.readyUnits() == 3 && "ClusterRefused".equals(report.reason()));
+                report -> report.readyUnits() == 3 && Reason.CLUSTER_REFUSED.matches(report.reason()));
         assertThat(ports("db")).containsExactly("80/TCP");
     }
 
@@ -125,7 +121,7 @@ class InterferenceIT {
         applications
                 .keySet()
                 .forEach(name -> assertThat(
-                                lasting.awaitReason(name, "PodsRefused").message())
+                                lasting.awaitReason(name, Reason.PODS_REFUSED).message())
                         .contains("exceeded quota: few"));
         applications.keySet().forEach(name -> model.scale(name, 1));
         applications.keySet().forEach(name -> model.await(name, ACTIVE));

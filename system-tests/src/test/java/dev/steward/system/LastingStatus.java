@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -15,8 +16,8 @@ import java.util.function.Predicate;
 record LastingStatus(Suite suite, ManagedModel model) {
     private static final Duration HOLDS = Duration.ofSeconds(3);
 
-    ApplicationStatus awaitReason(String application, String reason) {
-        return awaitReport(application, reason, report -> reason.equals(report.reason()));
+    ApplicationStatus awaitReason(String application, Reason reason) {
+return awaitReport(application, reason.code(), report -> reason.matches(report.reason()));
     }
 
     ApplicationStatus awaitStatus(String application, ApplicationStatus.Status status) {

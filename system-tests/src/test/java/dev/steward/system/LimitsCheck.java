@@ -187,8 +187,7 @@ class LimitsCheck {
                     .mapToObj(i -> new Resource("offer", "r".repeat(60) + i))
                     .toList();
             model.send(version -> new ModelResourcesChanged(model.uuid(), version, resources));
-            model.send(
-                    version -> new ModelDying(model.uuid(), version, true, Duration.ZERO, ModelStorage.DESTROY, null));
+            model.forceDestroy(0, ModelStorage.DESTROY);
             assertThat(model.await(ModelStatus.Status.REMOVED).leftovers()).isNotEmpty();
         });
     }

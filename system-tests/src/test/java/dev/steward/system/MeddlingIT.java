@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.system.Manifests.claim;
@@ -33,19 +34,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Tests what happens when people and other controllers edit, scale, roll back and delete Steward's objects. */
-class MeddlingIT {
+class MeddlingIT extends ApplicationITBase {
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
-    @RegisterExtension
-    final Suite suite = new Suite();
+    
 
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
-
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @SideBySide
     void aDeletedNamespaceIsNeverActiveWithoutItsLosses() {
@@ -57,7 +51,7 @@ class MeddlingIT {
                 "a",
                 "a new deployment",
                 report -> report.status() == ACTIVE && !first.passwordHash().equals(report.passwordHash()));
-        assertThat(again.warnings()).map(Warning::reason).contains("VolumeReplaced", "PasswordReplaced");
+        assertThat(again.warnings()).map(Warning::reason).contains(Reason.VOLUME_REPLACED.code(), Reason.PASSWORD_REPLACED.code());
         assertThat(view.one(StatefulSet.class, "a").getMetadata().getGeneration())
                 .isOne();
         assertThat(deploy(1, Specifications.WITH_STORAGE).warnings()).isEmpty();
@@ -77,7 +71,7 @@ class MeddlingIT {
 
             before = model.awaitApplication(
                     "a", "a new password", report -> report.status() == ACTIVE && !hash.equals(report.passwordHash()));
-            assertThat(before.warnings()).map(Warning::reason).contains("PasswordReplaced");
+            assertThat(before.warnings()).map(Warning::reason).contains(Reason.PASSWORD_REPLACED.code());
             assertThat(view.uids(Pod.class)).hasSize(1).doesNotContainAnyElementsOf(pods);
         }
     }
@@ -97,10 +91,10 @@ class MeddlingIT {
         Suite.kubernetes()
                 .resource(view.one(PersistentVolumeClaim.class, "files"))
                 .delete();
-        model.awaitApplication("a", "ClaimDeleting", report -> "ClaimDeleting".equals(report.reason()));
+        model.awaitReason("a", Reason.CLAIM_DELETING);
         Suite.kubernetes().resourceList(view.all(Pod.class).toArray(Pod[]::new)).delete();
 
-        assertThat(model.await("a", ACTIVE).warnings()).map(Warning::reason).contains("VolumeReplaced");
+        assertThat(model.await("a", ACTIVE).warnings()).map(Warning::reason).contains(Reason.VOLUME_REPLACED.code());
     }
 
     @SideBySide
@@ -140,12 +134,12 @@ class MeddlingIT {
 
         replace(first, "kubectl", "/metadata/annotations", first.getMetadata().getAnnotations());
 
-        awaitWarning("Repaired", "kubectl brought back metadata.annotations.old");
+        awaitWarning(Reason.REPAIRED, "kubectl brought back metadata.annotations.old");
         assertThat(view.one(Deployment.class, "web").getMetadata().getAnnotations())
                 .doesNotContainKey("old");
 
         edit(first, "{'spec': {'template': {'spec': {'nodeSelector': {'disk': 'ssd'}}}}}");
-        awaitWarning("Repaired", "kubectl-edit added to spec.template.spec.nodeSelector");
+        awaitWarning(Reason.REPAIRED, "kubectl-edit added to spec.template.spec.nodeSelector");
     }
 
     @SideBySide
@@ -175,7 +169,7 @@ class MeddlingIT {
         edit(
                 view.one(StatefulSet.class, "a"),
                 "{'spec': {'template': {'spec': {'containers': [{'name': 'side', 'env': [{'name': 'MINE', 'value': '1'}]}]}}}}");
-        awaitWarning("ForeignChange", "containers[side].env[MINE]");
+        awaitWarning(Reason.FOREIGN_CHANGE, "containers[side].env[MINE]");
 
         assertThat(deploy(1, Specifications.PLAIN).warnings()).isEmpty();
         assertThat(view.one(Pod.class, "a-0").getSpec().getContainers()).hasSize(1);
@@ -190,13 +184,13 @@ class MeddlingIT {
                                 "}$", ", " + objects(configMap("settings", "1")).substring(1)));
 
         edit(view.one(ConfigMap.class, "settings"), "{'data': {'key': 'edited'}}");
-        awaitWarning("Repaired", "ConfigMap settings: kubectl-edit changed data.key");
+        awaitWarning(Reason.REPAIRED, "ConfigMap settings: kubectl-edit changed data.key");
 
         replace(view.one(Service.class, "a"), "kubectl-patch", "/spec/ports/0/port", 8080);
-        awaitWarning("Repaired", "Service a: kubectl-patch changed spec.ports");
+        awaitWarning(Reason.REPAIRED, "Service a: kubectl-patch changed spec.ports");
 
         scale(0);
-        awaitWarning("Repaired", "changed spec.replicas");
+        awaitWarning(Reason.REPAIRED, "changed spec.replicas");
     }
 
     @SideBySide
@@ -208,7 +202,7 @@ class MeddlingIT {
             await().until(() -> view.one(StatefulSet.class, "a").getSpec().getReplicas() == 1);
             model.awaitApplication("a", "the repair", report -> report.units().size() == 1);
         }
-        assertThat(model.awaitApplication("a", "Contested", report -> "Contested".equals(report.reason()))
+        assertThat(model.awaitReason("a", Reason.CONTESTED)
                         .message())
                 .contains("StatefulSet a: an-autoscaler changed spec.replicas");
 
@@ -229,7 +223,7 @@ class MeddlingIT {
         deploy(null, second);
 
         replace(view.one(kind, name), "kubectl", "/spec/template", first);
-        awaitWarning("Repaired", "kubectl brought back");
+        awaitWarning(Reason.REPAIRED, "kubectl brought back");
         edit(view.one(kind, name), """
                 {'spec': {'template': {'metadata': {'annotations': {'%s': 'now'}},
                   'spec': {'containers': [{'name': 'main', 'env': [{'name': 'MINE', 'value': '1'}]}]}}}}""".formatted(RESTARTED_AT));
@@ -252,13 +246,13 @@ class MeddlingIT {
         return model.await("a", ACTIVE);
     }
 
-    private void awaitWarning(String reason, String words) {
+    private void awaitWarning(Reason reason, String words) {
         model.awaitApplication(
                 "a",
-                reason + " with " + words,
+                reason.code() + " with " + words,
                 report -> report.status() == ACTIVE
                         && report.warnings().stream()
-                                .anyMatch(warning -> warning.reason().equals(reason)
+                                .anyMatch(warning -> reason.matches(warning.reason())
                                         && warning.message().contains(words)));
     }
 

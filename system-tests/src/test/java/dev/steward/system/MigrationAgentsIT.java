@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.MigrationStatus.Outcome.FAILED;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
@@ -105,7 +106,7 @@ class MigrationAgentsIT {
         model.enter("1", Phase.VALIDATION, target.details());
 
         assertThat(model.await(FAILED).message()).contains("00000000-0000-4000-8000-000000000000");
-        assertThat(answers()).map(MigrationReported::reason).containsExactly("WrongController");
+        assertThat(answers()).map(MigrationReported::reason).containsExactly(Reason.WRONG_CONTROLLER.code());
     }
 
     @SideBySide
@@ -170,16 +171,7 @@ class MigrationAgentsIT {
                 success,
                 null,
                 "its own words");
-        try (var producer = new KafkaProducer<>(
-                Map.<String, Object>of("bootstrap.servers", Suite.sandbox().kafkaBootstrap()),
-                new StringSerializer(),
-                new ByteArraySerializer())) {
-            var _ = producer.send(new ProducerRecord<>(
-                    "steward.migration-reports",
-                    0,
-                    report.key(),
-                    Codec.encode(new Envelope("1", "/agent", null, report))));
-        }
+        Suite.topics().send(KafkaTopics.record(report, 0));
     }
 
     private MigrationId id(String attempt) {

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.FAILED;
@@ -57,7 +58,7 @@ class MigrationIT {
         assertThat(model.await(SUCCEEDED).locked()).isTrue();
 
         model.scale("db", 2);
-        model.awaitApplication("db", "the lock", report -> "MigrationLock".equals(report.reason()));
+        model.awaitReason("db", Reason.MIGRATION_LOCK);
         assertThat(view.one(StatefulSet.class, "db").getSpec().getReplicas()).isOne();
         model.enter("1", Phase.ABORT, target.details());
 
@@ -80,7 +81,7 @@ class MigrationIT {
         }
 
         assertThat(model.await(SUCCEEDED).locked()).isTrue();
-        assertThat(model.await(ModelStatus.Status.BLOCKED).reason()).isEqualTo("MigrationLock");
+        assertThat(model.await(ModelStatus.Status.BLOCKED).reason()).isEqualTo(Reason.MIGRATION_LOCK.code());
         assertThat(view.names(Pod.class)).containsExactly("db-0");
         model.enter("1", Phase.ABORTDONE, target.details());
         model.await("db", ApplicationStatus.Status.REMOVED);

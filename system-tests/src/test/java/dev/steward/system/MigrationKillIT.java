@@ -83,8 +83,7 @@ class MigrationKillIT {
                     "web alone", status -> status.waitingFor().equals(List.of("provisioner", "application-web")));
             assertThat(successes(noSecretWritten)).isEmpty();
 
-            sql(
-                    "UPDATE migration_minion.leader SET holder = gen_random_uuid(), lease_until = now() + interval '1 hour' RETURNING 1");
+            SqlStatements.run(sandbox.databaseUrl(), "UPDATE migration_minion.leader SET holder = gen_random_uuid(), lease_until = now() + interval '1 hour'");
             release(answersUnsent);
             awaitInOutbox(answersUnsent.name() + ":1/SUCCESS/application-web");
             moveUnsent.enter("1", Phase.SUCCESS, target.details());
@@ -99,7 +98,7 @@ class MigrationKillIT {
             assertThat(models).filteredOn(this::isOnTarget).containsExactly(secretsUnchecked, answersUnsent);
         } finally {
             policy.delete();
-            sql("UPDATE migration_minion.leader SET holder = NULL RETURNING 1");
+            SqlStatements.run(sandbox.databaseUrl(), "UPDATE migration_minion.leader SET holder = NULL");
             Stream.of(PROVISIONER, MIGRATION_MINION).parallel().forEach(service -> sandbox.restart(service, true));
         }
 
@@ -146,10 +145,7 @@ class MigrationKillIT {
     }
 
     private static void annotate(ManagedModel model, String application, String json) {
-        Suite.kubernetes()
-                .resource(secret(model, application))
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
+        Others.patch(secret(model, application),
                         "{\"metadata\": {\"annotations\": {\"" + HOLD + "\": " + json + "}}}");
     }
 
@@ -170,15 +166,6 @@ class MigrationKillIT {
     }
 
     private void awaitInOutbox(String key) {
-        await().until(() -> sql("SELECT FROM migration_minion.outbox WHERE stream = '" + key + "'"));
-    }
-
-    /** Returns whether the statement returned a row. */
-    private boolean sql(String statement) throws SQLException {
-        try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
-                var query = connection.createStatement();
-                var rows = query.executeQuery(statement)) {
-            return rows.next();
-        }
+        await().until(() -> !SqlStatements.run(sandbox.databaseUrl(), "SELECT 1 FROM migration_minion.outbox WHERE stream = '" + key + "'").isEmpty());
     }
 }

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.MigrationStatus.Outcome.SUCCEEDED;
@@ -64,15 +65,13 @@ class MigrationLockIT {
             model.scale("db", 3);
             model.remove("web", ApplicationStorage.DESTROY);
             model.deploy("new", 1, Specifications.PLAIN);
-            model.send(
-                    version -> new ModelDying(model.uuid(), version, true, Duration.ZERO, ModelStorage.DESTROY, null));
+            model.forceDestroy(0, ModelStorage.DESTROY);
             awaitHeldBack();
             Stream.of(SuiteService.PROVISIONER, SuiteService.UNDERTAKER, SuiteService.MIGRATION_MINION)
                     .parallel()
                     .forEach(service -> Suite.sandbox().restart(service, true));
             model.scale("db", 2);
-            model.send(
-                    version -> new ModelDying(model.uuid(), version, true, Duration.ZERO, ModelStorage.DESTROY, null));
+            model.forceDestroy(0, ModelStorage.DESTROY);
             awaitHeldBack();
             ManagedModel other = suite.newModel();
             other.create(null);
@@ -131,9 +130,9 @@ class MigrationLockIT {
 
     private void awaitHeldBack() {
         for (String application : List.of("db", "web", "new")) {
-            model.awaitApplication(application, "the lock", report -> "MigrationLock".equals(report.reason()));
+            model.awaitReason(application, Reason.MIGRATION_LOCK);
         }
-        model.awaitModel("the lock", report -> "MigrationLock".equals(report.reason()));
+        model.awaitModel("the lock", report -> Reason.MIGRATION_LOCK.matches(report.reason()));
     }
 
     /**

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -47,15 +48,14 @@ class ModelNamespaceIT {
     @SideBySide
     void twoNamesAtOnceOnDifferentPartitionsGiveOneNamespaceWhichADestroyTakes() {
         List<ManagedModel> models = Stream.generate(suite::newModel).limit(4).toList();
-        Map<String, Object> kafka = Map.of("bootstrap.servers", Suite.sandbox().kafkaBootstrap());
-        try (var producer = new KafkaProducer<>(kafka, new StringSerializer(), new ByteArraySerializer())) {
+        try (var producer = Suite.topics().producer(Map.of())) {
             for (int i = 0; i < models.size(); i++) {
                 ManagedModel each = models.get(i);
                 for (var event : List.of(
                         created(each, 1 + i % 2, new ModelName(Suite.freshName())), created(each, 1, each.name()))) {
                     int partition = (i + (event.name().equals(each.name()) ? 1 : 0)) % 3;
                     var _ = producer.send(
-                            new ProducerRecord<>("steward.models", partition, event.key(), EventSender.encode(event)));
+                            KafkaTopics.record(event, partition));
                 }
                 each.deploy("db", 0, Specifications.PLAIN);
             }
@@ -112,7 +112,7 @@ class ModelNamespaceIT {
         String volume = second.volumes(1).getFirst();
 
         model.destroy(null);
-        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo("StorageChoiceNeeded");
+        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo(Reason.STORAGE_CHOICE_NEEDED.code());
         model.destroy(ModelStorage.RELEASE);
 
         assertThat(model.await(Status.REMOVED).leftovers()).map(Resource::name).containsExactly(volume);
@@ -133,7 +133,7 @@ class ModelNamespaceIT {
 
         model.destroy(null);
 
-        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo("StorageChoiceNeeded");
+        assertThat(model.await(Status.BLOCKED).reason()).isEqualTo(Reason.STORAGE_CHOICE_NEEDED.code());
         Others.patch(stray.get(), "{\"metadata\": {\"finalizers\": null}}");
     }
 

@@ -63,7 +63,7 @@ class ModelsAtLargeIT {
 
     private static Sandbox sandbox;
     private static KubernetesClient kubernetes;
-    private static Path auditLog;
+    private static AuditLog auditLog;
 
     @AutoClose
     private final Platform platform = new Platform(sandbox.kafkaBootstrap(), _ -> {});
@@ -71,15 +71,7 @@ class ModelsAtLargeIT {
     @BeforeAll
     static void install() {
         Sandbox.Options options = Suite.options("at-large");
-        var dir = new SandboxDir(options.dir());
-        dir.prepare();
-        auditLog = PrivateFiles.directory(dir.kubernetes()).resolve("audit.log");
-        PrivateFiles.write(auditLog.resolveSibling("audit-policy.yaml"), """
-                apiVersion: audit.k8s.io/v1
-                kind: Policy
-                omitStages: [ResponseStarted, ResponseComplete]
-                rules: [{level: Metadata, verbs: [get, list]}]
-                """);
+        auditLog = AuditLog.enable(options, "{level: Metadata, verbs: [get, list]}");
         sandbox = Sandbox.start(options);
         kubernetes = sandbox.cluster().client();
     }
@@ -91,7 +83,7 @@ class ModelsAtLargeIT {
 
     @Test
     void aDestroyListsNothingOfTheClusterAndReadsNoVolumeOfAnothers() throws IOException {
-        assumeTrue(Files.exists(auditLog), "Only the sandbox's own control plane keeps an audit log");
+        auditLog.assumePresent();
         List<ManagedModel> models = Stream.generate(this::newModel).limit(6).toList();
         models.forEach(model -> model.deploy("db", 1, Specifications.WITH_STORAGE));
         models.forEach(model -> model.await("db", ApplicationStatus.Status.ACTIVE));
@@ -99,9 +91,9 @@ class ModelsAtLargeIT {
         sandbox.restart(SuiteService.UNDERTAKER, true);
         // The first destroy waits for the cache's first listings.
         ManagedModel first = newModel();
-        ProxiedUndertaker.force(first, 0, ModelStorage.DESTROY);
-        ProxiedUndertaker.awaitSwept(first);
-        int before = reads().size();
+        first.forceDestroy(0, ModelStorage.DESTROY);
+        first.awaitSwept();
+        int before = auditLog.stewardsCalls().size();
 
         try (var target = StandInController.start()) {
             models.getFirst().enter("1", Phase.DONE, target.details());
@@ -114,7 +106,7 @@ class ModelsAtLargeIT {
                 .map(model ->
                         model.await(ModelStatus.Status.REMOVED).leftovers().size())
                 .containsExactly(0, 0, 0, 1, 1, 1);
-        List<JsonNode> reads = reads();
+        List<JsonNode> reads = auditLog.stewardsCalls();
         assertThat(uris(reads.stream().filter(ModelsAtLargeIT::isList)))
                 .isNotEmpty()
                 .allMatch(uri -> uri.contains("limit="));
@@ -150,7 +142,7 @@ class ModelsAtLargeIT {
         sandbox.stop(SuiteService.PROVISIONER, false);
         volume.delete();
         await().until(() -> volume.get() == null);
-        execute("DROP SCHEMA provisioner CASCADE");
+        SqlStatements.run(sandbox.databaseUrl(), "DROP SCHEMA provisioner CASCADE");
         renamed.scale("db", 2);
         Stream.of(SuiteService.UNDERTAKER, SuiteService.PROVISIONER)
                 .parallel()
@@ -206,11 +198,7 @@ class ModelsAtLargeIT {
     @Test
     void theMinionLocksTheQueuesRowBeforeTheModels() throws SQLException {
         ManagedModel model = newModel();
-        try (var target = StandInController.start();
-                var producer = new KafkaProducer<>(
-                        Map.<String, Object>of("bootstrap.servers", sandbox.kafkaBootstrap()),
-                        new StringSerializer(),
-                        new ByteArraySerializer())) {
+        try (var target = StandInController.start()) {
             model.enter("1", Phase.QUIESCE, target.details());
             MigrationId id = model.await(MigrationStatus.Outcome.SUCCEEDED).migrationId();
             // After a start, a phase and an agent's answer come in one batch.
@@ -218,11 +206,7 @@ class ModelsAtLargeIT {
             model.enter("1", Phase.ABORT, target.details());
             var answer = new MigrationReported(
                     1, Map.of(), model.uuid(), id, Phase.QUIESCE, new AgentTag("machine-0"), true, null, "");
-            var _ = producer.send(new ProducerRecord<>(
-                    "steward.migration-reports",
-                    answer.key(),
-                    Codec.encode(new Envelope("1", "/test", Instant.now(), answer))));
-            producer.flush();
+            new KafkaTopics(sandbox.kafkaBootstrap()).send(KafkaTopics.record(answer, null));
         }
         var started = new CompletableFuture<Void>();
 
@@ -266,13 +250,6 @@ class ModelsAtLargeIT {
         }
     }
 
-    private static void execute(String sql) throws SQLException {
-        try (var connection = DriverManager.getConnection(sandbox.databaseUrl());
-                var statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
     private ManagedModel newModel() {
         var model = new ManagedModel(platform, Suite.freshName());
         model.create(null);
@@ -291,15 +268,6 @@ class ModelsAtLargeIT {
                   csi: {driver: example.com, volumeHandle: unrelated-%<d}
                   claimRef: {namespace: elsewhere, name: data-%<d, uid: uid-%<d}
                 """.formatted(number)).create();
-    }
-
-    /** Returns the services' get and list calls, in order. */
-    private static List<JsonNode> reads() throws IOException {
-        try (Stream<String> lines = Files.lines(auditLog)) {
-            return lines.filter(line -> line.contains("\"userAgent\":\"steward\"") && line.endsWith("}"))
-                    .map(JsonMapper.shared()::readTree)
-                    .toList();
-        }
     }
 
     private static boolean isList(JsonNode call) {

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
@@ -37,7 +38,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Tests changing, pruning, repairing and removing applications that consist of ordinary manifests. */
-class ObjectsIT {
+class ObjectsIT extends ApplicationITBase {
     private static final String WEB = deployment("web", "web:1", "replicas: 2,", "");
     private static final String INGRESS = object(
             "networking.k8s.io/v1",
@@ -45,16 +46,9 @@ class ObjectsIT {
             "web",
             "spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}");
 
-    @RegisterExtension
-    final Suite suite = new Suite();
+    
 
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
-
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @SideBySide
     void objectsAreChangedRepairedPrunedAndRemovedAndTheirCopiesAreLeftAlone() {
@@ -134,7 +128,7 @@ class ObjectsIT {
 
         assertThat(model.awaitApplication("shop", "3 pods", report -> report.readyUnits() == 3)
                         .reason())
-                .isEqualTo("ClusterRefused");
+                .isEqualTo(Reason.CLUSTER_REFUSED.code());
         assertThat(view.one(ConfigMap.class, "settings").getData()).containsValue("1");
         assertThat(view.names(ConfigMap.class)).doesNotContain("more");
         assertThat(view.names(Ingress.class)).containsExactly("web");
@@ -152,7 +146,7 @@ class ObjectsIT {
         // Only the API server knows that this field is immutable.
         model.deploy("shop", null, objects(WEB.replace("web:1", "web:2"), frozen.replace("true", "false")));
         ApplicationStatus report = model.await("shop", BLOCKED);
-        assertThat(report.reason()).isEqualTo("FieldImmutable");
+        assertThat(report.reason()).isEqualTo(Reason.FIELD_IMMUTABLE.code());
         assertThat(report.message()).startsWith("ConfigMap frozen: ");
 
         deploy(WEB, frozen);
@@ -229,7 +223,7 @@ class ObjectsIT {
         assertThat(model.awaitApplication(
                                 "shop",
                                 "the failure",
-                                report -> "JobFailed".equals(report.reason())
+                                report -> Reason.JOB_FAILED.matches(report.reason())
                                         && report.message().contains("exit code 3"))
                         .message())
                 .startsWith("Job migrate: pod migrate-");
@@ -261,9 +255,9 @@ class ObjectsIT {
 
         assertThat(model.await("crash", ERROR).message())
                 .matches("Deployment crash: pod crash-\\S+: CrashLoopBackOff.*");
-        assertThat(awaitReason("config", "ConfigMapMissing"))
+        assertThat(model.awaitReason("config", Reason.CONFIG_MAP_MISSING).message())
                 .matches("Deployment config: pod config-\\S+ waits for the ConfigMap theirs");
-        assertThat(awaitReason("secret", "SecretMissing"))
+        assertThat(model.awaitReason("secret", Reason.SECRET_MISSING).message())
                 .matches("Deployment secret: pod secret-\\S+ waits for the Secret mine");
         Others.create(model, configMap("theirs", "1"));
         model.await("config", ACTIVE);
@@ -273,7 +267,7 @@ class ObjectsIT {
                 !view.one(ResourceQuota.class, "none").getStatus().getUsed().isEmpty());
         for (String workload : List.of(WEB, statefulSet("pg", "pg:1", 1, "1Gi"), job("migrate", "a:1", "", "0"))) {
             model.deploy("shop", null, objects(workload));
-            assertThat(awaitReason("shop", "PodsRefused")).contains("exceeded quota: none");
+            assertThat(model.awaitReason("shop", Reason.PODS_REFUSED).message()).contains("exceeded quota: none");
         }
     }
 
@@ -285,7 +279,7 @@ class ObjectsIT {
             model.awaitMigration("the lock", MigrationStatus::locked);
 
             model.deploy("shop", null, objects(configMap("settings", "2")));
-            awaitReason("shop", "MigrationLock");
+            model.awaitReason("shop", Reason.MIGRATION_LOCK);
             model.enter("1", Phase.VALIDATION, target.details());
             model.await(MigrationStatus.Outcome.SUCCEEDED);
             assertThat(view.one(ConfigMap.class, "settings").getData()).containsValue("1");
@@ -327,10 +321,5 @@ class ObjectsIT {
 
     private PodSpec podOf(String deployment) {
         return view.one(Deployment.class, deployment).getSpec().getTemplate().getSpec();
-    }
-
-    private String awaitReason(String application, String reason) {
-        return model.awaitApplication(application, reason, report -> reason.equals(report.reason()))
-                .message();
     }
 }

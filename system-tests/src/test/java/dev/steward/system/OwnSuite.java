@@ -99,30 +99,11 @@ final class OwnSuite implements AutoCloseable {
 
     /** Runs the statement, and returns the first column of its rows. */
     List<String> query(String sql) throws SQLException {
-        try (var connection = DriverManager.getConnection(postgres.url());
-                var statement = connection.createStatement()) {
-            var values = new ArrayList<String>();
-            if (statement.execute(sql)) {
-                for (var rows = statement.getResultSet(); rows.next(); ) {
-                    values.add(rows.getString(1));
-                }
-            }
-            return values;
-        }
+        return SqlStatements.run(postgres.url(), sql);
     }
 
-    List<ReceivedRecord> records(Topic.Kind... kinds) {
-        var records = new ArrayList<ReceivedRecord>();
-        try (TopicReader tail = TopicReader.open(KafkaConnection.to(kafka.bootstrap()), Set.of(kinds))) {
-            tail.catchUp(records::add);
-        }
-        return records;
-    }
-
-    KafkaProducer<byte[], byte[]> producer(Map<String, Object> settings) {
-        var all = new HashMap<>(settings);
-        all.put("bootstrap.servers", kafka.bootstrap());
-        return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
+    KafkaTopics topics() {
+        return new KafkaTopics(kafka.bootstrap());
     }
 
     @Override

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.system.Manifests.deployment;
@@ -18,17 +19,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Tests that a rollout whose pods Kubernetes would refuse stops before it has deleted any pod. */
-class PodAdmissionIT {
-    @RegisterExtension
-    final Suite suite = new Suite();
+class PodAdmissionIT extends ApplicationITBase {
+    
 
-    private final ManagedModel model = suite.newModel();
-    private final ModelView view = Suite.view(model);
-
-    @BeforeEach
-    void createModel() {
-        model.create(null);
-    }
+    
 
     @SideBySide
     void aQuotaStopsOnlyARolloutThatCannotFitAndRaisingItIsEnough() {
@@ -50,7 +44,7 @@ class PodAdmissionIT {
         assertRefused(2, requesting("a:1", "600m"), "exceed the quota team");
         model.scale("a", 3);
         model.awaitApplication(
-                "a", "3 units", report -> report.readyUnits() == 3 && "PodsRefused".equals(report.reason()));
+                "a", "3 units", report -> report.readyUnits() == 3 && Reason.PODS_REFUSED.matches(report.reason()));
     }
 
     @SideBySide
@@ -88,7 +82,7 @@ class PodAdmissionIT {
         model.deploy("a", scale, specification);
 
         assertThat(model.await("a", ApplicationStatus.Status.ERROR)).satisfies(report -> {
-            assertThat(report.reason()).isEqualTo("PodsRefused");
+            assertThat(report.reason()).isEqualTo(Reason.PODS_REFUSED.code());
             assertThat(report.message()).contains(cause);
         });
         int reports = suite.reportsAbout(model.uuid() + "/a").size();

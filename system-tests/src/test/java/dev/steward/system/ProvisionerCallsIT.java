@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
@@ -66,7 +67,7 @@ class ProvisionerCallsIT {
 
     private static Sandbox sandbox;
     private static KubernetesClient kubernetes;
-    private static Path auditLog;
+    private static AuditLog auditLog;
 
     @AutoClose
     private final Platform platform = new Platform(sandbox.kafkaBootstrap(), _ -> {});
@@ -83,15 +84,7 @@ class ProvisionerCallsIT {
                         "STEWARD_PROVISIONER_ALLOWED_KINDS",
                         "Deployment,StatefulSet,Job,CronJob,Service,Ingress,ConfigMap,Secret,ServiceAccount,PersistentVolumeClaim,"
                                 + "PodDisruptionBudget,HorizontalPodAutoscaler,NetworkPolicy,Widget,ClusterRole"));
-        var dir = new SandboxDir(Path.of("target", "sandboxes", "calls"));
-        dir.prepare();
-        auditLog = PrivateFiles.directory(dir.kubernetes()).resolve("audit.log");
-        PrivateFiles.write(auditLog.resolveSibling("audit-policy.yaml"), """
-                apiVersion: audit.k8s.io/v1
-                kind: Policy
-                omitStages: [ResponseStarted, ResponseComplete]
-                rules: [{level: Metadata}]
-                """);
+        auditLog = AuditLog.enable(options, "{level: Metadata}");
         sandbox = Sandbox.start(options);
         kubernetes = sandbox.cluster().client();
         Rights.grant(
@@ -168,7 +161,7 @@ class ProvisionerCallsIT {
         assertThat(model.await("wide", BLOCKED).message()).isEqualTo("ClusterRole wide: its kind is cluster-scoped");
 
         model.deploy("app", null, objects(object("example.com/v1", "Widget", "w", "spec: {size: 1}")));
-        model.awaitApplication("app", "its kind", report -> "KindNotServed".equals(report.reason()));
+        model.awaitReason("app", Reason.KIND_NOT_SERVED);
         kubernetes.resource(WIDGETS).create();
         model.await("app", ACTIVE);
 
@@ -213,7 +206,7 @@ class ProvisionerCallsIT {
 
         trusted.await("app", ACTIVE);
         await().until(() -> Others.mayDo(kubernetes, trusted, "app", "get endpoints"));
-        assertThat(other.await("app", BLOCKED).reason()).isEqualTo("TrustNotAllowed");
+        assertThat(other.await("app", BLOCKED).reason()).isEqualTo(Reason.TRUST_NOT_ALLOWED.code());
     }
 
     private ManagedModel newModel(String name) {
@@ -224,10 +217,8 @@ class ProvisionerCallsIT {
 
     /** Returns the provisioner's calls in the model's namespace. */
     private static List<String> calls(ManagedModel model) throws IOException {
-        assumeTrue(Files.exists(auditLog), "Only the sandbox's own control plane keeps an audit log");
-        return Files.readAllLines(auditLog).stream()
-                .filter(line -> line.contains("\"userAgent\":\"steward\"") && line.endsWith("}"))
-                .map(JsonMapper.shared()::readTree)
+        auditLog.assumePresent();
+        return auditLog.stewardsCalls().stream()
                 .filter(call -> call.at("/objectRef/namespace")
                         .asString("")
                         .equals(model.name().value()))

@@ -104,6 +104,6 @@ class ProvisionerFaultIT {
     }
 
     private Predicate<String> write(String resource) {
-        return ProxiedUndertaker.writesAbout(model).and(request -> request.contains(resource));
+        return ApiProxy.writesAbout(model).and(request -> request.contains(resource));
     }
 }

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
@@ -35,9 +36,9 @@ class ProvisionerIT {
     @Test
     void eventsThatComeBeforeTheirModelTakeEffectWhenItArrives() {
         model.scale("db", 2);
-        model.awaitApplication("db", "no specification", report -> "NoSpecification".equals(report.reason()));
+        model.awaitReason("db", Reason.NO_SPECIFICATION);
         model.deploy("db", null, Specifications.PLAIN);
-        model.awaitApplication("db", "no model", report -> "ModelUnknown".equals(report.reason()));
+        model.awaitReason("db", Reason.MODEL_UNKNOWN);
 
         model.create(null);
 
@@ -99,10 +100,7 @@ class ProvisionerIT {
         model.await("db", ACTIVE);
 
         Suite.kubernetes().resource(view.one(Service.class, "db")).delete();
-        Suite.kubernetes()
-                .resource(view.one(StatefulSet.class, "db"))
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
+        Others.patch(view.one(StatefulSet.class, "db"),
                         "{\"spec\": {\"persistentVolumeClaimRetentionPolicy\": {\"whenScaled\": \"Delete\"}}}");
         model.scale("db", 1);
 
@@ -138,7 +136,7 @@ class ProvisionerIT {
                 1,
                 Specifications.container(
                         "\"image\": \"example:1\", \"envFromSecrets\": {\"KEY\": {\"secret\": \"mine\", \"key\": \"key\"}}"));
-        assertThat(model.awaitApplication("db", "its Secret", report -> "SecretMissing".equals(report.reason()))
+        assertThat(model.awaitReason("db", Reason.SECRET_MISSING)
                         .message())
                 .contains("mine");
 
@@ -196,12 +194,12 @@ class ProvisionerIT {
 
         model.deploy("db", 1, Specifications.with("\"charmFormat\": 1"));
         model.deploy("web", 1, Specifications.PLAIN);
-        model.awaitApplication("db", "an upgrade", report -> "CharmFormat".equals(report.reason()));
+        model.awaitReason("db", Reason.CHARM_FORMAT);
         assertThat(view.names(Pod.class)).contains("db-operator-0");
         model.deploy("db", 1, Specifications.PLAIN);
 
         model.await("db", ACTIVE);
-        assertThat(model.await("web", BLOCKED).reason()).isEqualTo("NameTaken");
+        assertThat(model.await("web", BLOCKED).reason()).isEqualTo(Reason.NAME_TAKEN.code());
         assertThat(view.names(StatefulSet.class)).containsExactly("db", "web", "web-operator");
         assertThat(view.names(Pod.class)).containsExactly("db-0", "web-0", "web-operator-0");
     }

@@ -213,11 +213,7 @@ class ProvisionerInstallationIT {
     }
 
     private static boolean isIdle() throws SQLException {
-        try (var database = DriverManager.getConnection(sandbox.databaseUrl());
-                var query = database.createStatement();
-                var due = query.executeQuery("SELECT FROM provisioner.work UNION ALL SELECT FROM provisioner.outbox")) {
-            return !due.next();
-        }
+        return SqlStatements.run(sandbox.databaseUrl(), "SELECT 1 FROM provisioner.work UNION ALL SELECT 1 FROM provisioner.outbox").isEmpty();
     }
 
     private static int roundsFromTheCache() throws IOException {

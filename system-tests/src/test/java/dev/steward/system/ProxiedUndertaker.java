@@ -45,27 +45,6 @@ record ProxiedUndertaker(Sandbox sandbox, ApiProxy proxy) implements AutoCloseab
         return model;
     }
 
-    /**
-     * Matches the requests that name the model. Every reconciliation begins with one, so to this model a fault in
-     * them looks like a fault of the whole cluster.
-     */
-    static Predicate<String> about(ManagedModel model) {
-        return request -> request.contains(model.name().value())
-                || request.contains(model.uuid().value());
-    }
-
-    static Predicate<String> writesAbout(ManagedModel model) {
-        return about(model).and(request -> !request.startsWith("GET "));
-    }
-
-    static void force(ManagedModel model, int seconds, ModelStorage storage) {
-        model.send(version -> new ModelDying(model.uuid(), version, true, Duration.ofSeconds(seconds), storage, null));
-    }
-
-    static ModelStatus awaitSwept(ManagedModel model) {
-        return model.awaitModel("the sweep", it -> it.status() == ModelStatus.Status.REMOVED && it.reason() == null);
-    }
-
     @Override
     public void close() throws IOException {
         try (proxy) {

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,18 +147,18 @@ class RecoveryCheck {
                 .isEmpty();
         await().untilAsserted(() -> assertThat(
                         reports(ExternalControllerStatus.class).getLast().reason())
-                .isEqualTo("WrongCertificate"));
+                .isEqualTo(Reason.WRONG_CERTIFICATE.code()));
     }
 
     private void aReplayChangesNothing(Fixture fixture) throws Exception {
         List<String> cluster = cluster();
-        int said = suite.records(Topic.Kind.REPORT, Topic.Kind.INTERNAL).size();
+        int said = suite.topics().read(Topic.Kind.REPORT, Topic.Kind.INTERNAL).size();
 
         fixture.send(suite, peerAddress, topic -> topic.kind() == Topic.Kind.INPUT);
         suite.awaitIdle();
 
-        assertThat(suite.records(Topic.Kind.REPORT, Topic.Kind.INTERNAL)).hasSize(said);
-        assertThat(suite.records(Topic.Kind.DEAD_LETTER)).isEmpty();
+        assertThat(suite.topics().read(Topic.Kind.REPORT, Topic.Kind.INTERNAL)).hasSize(said);
+        assertThat(suite.topics().read(Topic.Kind.DEAD_LETTER)).isEmpty();
         assertThat(cluster()).isEqualTo(cluster);
     }
 
@@ -207,11 +208,11 @@ class RecoveryCheck {
             assertThat(suite.query("SELECT id FROM migration_minion.answer")).isEmpty();
             assertThat(reports(ApplicationStatus.class))
                     .map(ApplicationStatus::reason)
-                    .containsOnlyOnce("Expired");
+                    .containsOnlyOnce(Reason.EXPIRED.code());
         });
         suite.awaitIdle();
         var last = new HashMap<String, byte[]>();
-        suite.records(Topic.Kind.REPORT)
+        suite.topics().read(Topic.Kind.REPORT)
                 .forEach(it -> last.put(
                         new String(it.record().key(), UTF_8), it.record().value()));
         assertThat(last.entrySet())
@@ -264,7 +265,7 @@ class RecoveryCheck {
     }
 
     private <R extends Report> List<R> reports(Class<R> type) {
-        return suite.records(Topic.Kind.REPORT).stream()
+        return suite.topics().read(Topic.Kind.REPORT).stream()
                 .filter(it -> it.record().value() != null)
                 .map(ReceivedRecord::message)
                 .filter(type::isInstance)

@@ -8,6 +8,17 @@ import java.nio.file.Files;
 
 /** Grants the Kubernetes rights that the Helm chart gives the services. */
 final class Rights {
+    private static void createAndBind(KubernetesClient kubernetes, String name, String role, String subject) {
+        kubernetes.resource(role).create();
+        kubernetes.resource("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: %1$s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %1$s}
+                subjects: [%2$s]
+                """.formatted(name, subject)).create();
+    }
+
     private Rights() {}
 
     /**
@@ -28,14 +39,7 @@ final class Rights {
 
     /** Creates the ClusterRole, which has the user's name, and binds it to that user. */
     static void grant(KubernetesClient kubernetes, String user, String role) {
-        kubernetes.resource(role).create();
-        kubernetes.resource("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: ClusterRoleBinding
-                metadata: {name: %1$s}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %1$s}
-                subjects: [{kind: User, name: %1$s}]
-                """.formatted(user)).create();
+        createAndBind(kubernetes, user, role, "{kind: User, name: " + user + "}");
     }
 
     /**
@@ -44,14 +48,7 @@ final class Rights {
      */
     static String token(String name, String role) {
         KubernetesClient kubernetes = Suite.kubernetes();
-        kubernetes.resource(role).create();
-        kubernetes.resource("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: ClusterRoleBinding
-                metadata: {name: %s}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %<s}
-                subjects: [{kind: ServiceAccount, namespace: default, name: %<s}]
-                """.formatted(name)).create();
+        createAndBind(kubernetes, name, role, "{kind: ServiceAccount, namespace: default, name: " + name + "}");
         var accounts = kubernetes.serviceAccounts().inNamespace("default");
         accounts.resource(new ServiceAccountBuilder()
                         .withNewMetadata()

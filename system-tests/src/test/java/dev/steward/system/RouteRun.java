@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.BLOCKED;
@@ -25,9 +26,9 @@ import java.util.stream.Stream;
 /** Takes a route in one model, deploys only its last specification in another, and compares the two. */
 final class RouteRun {
     private static final String CLAIM = "PersistentVolumeClaim";
-    private static final List<String> WAITS_FOR_A_PERSON = List.of("SecretMissing", "CharmFormat", "NoWorkload");
-    private static final List<String> REFUSED =
-            List.of("FieldImmutable", "StorageFixed", "ClaimMismatch", "ClusterRefused");
+    private static final List<Reason> WAITS_FOR_A_PERSON = List.of(Reason.SECRET_MISSING, Reason.CHARM_FORMAT, Reason.NO_WORKLOAD);
+    private static final List<Reason> REFUSED =
+            List.of(Reason.FIELD_IMMUTABLE, Reason.STORAGE_FIXED, Reason.CLAIM_MISMATCH, Reason.CLUSTER_REFUSED);
 
     private final Route route;
     private final Specification specification;
@@ -72,10 +73,10 @@ final class RouteRun {
         // allowed.
         assertThat(report.warnings())
                 .filteredOn(
-                        warning -> !(warning.reason().equals("ClaimMismatch") && route.changesStorage(route.last())))
+                        warning -> !(Reason.CLAIM_MISMATCH.matches(warning.reason()) && route.changesStorage(route.last())))
                 .map(Warning::message)
                 .isEqualTo(expected.warnings().stream().map(Warning::message).toList());
-        assertThat(expected.warnings()).allMatch(warning -> warning.reason().equals("ScaleIgnored"));
+        assertThat(expected.warnings()).allMatch(warning -> Reason.SCALE_IGNORED.matches(warning.reason()));
         checkClaimsAreKept(before, after, report);
         checkOpenReplicasAreKept(before, after);
     }
@@ -119,7 +120,7 @@ final class RouteRun {
         if (report.status() == ACTIVE) {
             return report;
         }
-        assertThat(mayBeBlocked && !"ClusterRefused".equals(report.reason()))
+        assertThat(mayBeBlocked && !Reason.CLUSTER_REFUSED.matches(report.reason()))
                 .withFailMessage("Step %d is sound, and yet: %s", step.number(), RouteApplication.summary(report))
                 .isTrue();
         wasErased = route.changesStorage(step);
@@ -227,7 +228,7 @@ final class RouteRun {
         return snapshot.objects().stream().filter(object -> object.kind().equals(CLAIM));
     }
 
-    private static boolean hasReason(ApplicationStatus report, List<String> reasons) {
-        return report.reason() != null && reasons.contains(report.reason());
+    private static boolean hasReason(ApplicationStatus report, List<Reason> reasons) {
+        return reasons.stream().anyMatch(reason -> reason.matches(report.reason()));
     }
 }

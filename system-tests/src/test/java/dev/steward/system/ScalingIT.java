@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
@@ -60,7 +61,7 @@ class ScalingIT {
         assertThat(view.names(Pod.class)).isEmpty();
         assertThat(suite.reportsAbout(model.uuid() + "/db"))
                 .map(ApplicationStatus.class::cast)
-                .anyMatch(report -> report.status() == TERMINATING && "UnitsDying".equals(report.reason()));
+                .anyMatch(report -> report.status() == TERMINATING && Reason.UNITS_DYING.matches(report.reason()));
     }
 
     private List<Unit> awaitDying(String ordinals) {

@@ -10,6 +10,15 @@ import java.util.stream.Stream;
 
 /** Runs programs such as helm and kubectl. */
 final class Shell {
+    /** Runs kubectl as {@link #run} does. The arguments are split at spaces. */
+    static String kubectl(String arguments) {
+        return run((Object[]) ("kubectl " + arguments).split(" "));
+    }
+
+    static String kubectlExpectingFailure(String arguments) {
+        return refusal((Object[]) ("kubectl " + arguments).split(" "));
+    }
+
     private Shell() {}
 
     /** Runs the command, asserts that it succeeds, and returns its output. */

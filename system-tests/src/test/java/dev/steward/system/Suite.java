@@ -84,6 +84,10 @@ final class Suite implements AfterEachCallback {
         return sandbox().cluster().client();
     }
 
+    static KafkaTopics topics() {
+        return new KafkaTopics(sandbox().kafkaBootstrap());
+    }
+
     static String freshName() {
         return "m-" + UUID.randomUUID().toString().substring(0, 8);
     }

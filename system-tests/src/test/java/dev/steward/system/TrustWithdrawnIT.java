@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
@@ -45,7 +46,7 @@ class TrustWithdrawnIT {
         model.deploy("observed", null, "{\"statusOnly\": true, \"trust\": true}");
         model.remove("leaving", ApplicationStorage.KEEP);
         model.await("observed", ACTIVE);
-        model.awaitApplication("leaving", "its teardown", report -> "UnitsDying".equals(report.reason()));
+        model.awaitReason("leaving", Reason.UNITS_DYING);
         assertThat(APPLICATIONS).allMatch(this::readsSecrets);
         List<String> pods = Suite.view(model).uids(Pod.class);
 
@@ -61,7 +62,7 @@ class TrustWithdrawnIT {
 
             await().untilAsserted(() -> assertThat(APPLICATIONS).noneMatch(this::readsSecrets));
             APPLICATIONS.forEach(name -> model.awaitApplication(name, "no trust", report -> !report.trusted()));
-            new LastingStatus(suite, model).awaitReason("running", "TrustNotAllowed");
+            new LastingStatus(suite, model).awaitReason("running", Reason.TRUST_NOT_ALLOWED);
             assertThat(Suite.view(model).uids(Pod.class)).isEqualTo(pods);
 
             model.remove("tool", ApplicationStorage.KEEP);

@@ -1,14 +1,13 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
 import static dev.steward.events.report.ModelStatus.Status.DESTROYING;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
-import static dev.steward.system.ProxiedUndertaker.about;
-import static dev.steward.system.ProxiedUndertaker.awaitSwept;
-import static dev.steward.system.ProxiedUndertaker.force;
-import static dev.steward.system.ProxiedUndertaker.writesAbout;
+import static dev.steward.system.ApiProxy.about;
+import static dev.steward.system.ApiProxy.writesAbout;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -93,18 +92,18 @@ class UndertakerFaultIT {
             hang.awaitHits(1);
             Instant began = Instant.now();
 
-            force(model, 2, RELEASE);
+            model.forceDestroy(2, RELEASE);
 
             Instant deadline = model.awaitModel("a deadline", it -> it.deadline() != null || it.status() == REMOVED)
                     .deadline();
             ModelStatus removed = model.await(REMOVED);
             assertThat(Instant.now()).isBefore(began.plus(CALL_LIMIT)).isAfter(requireNonNullElse(deadline, began));
-            assertThat(removed.reason()).isEqualTo("ClusterUnreachable");
+            assertThat(removed.reason()).isEqualTo(Reason.CLUSTER_UNREACHABLE.code());
             assertThat(removed.leftovers())
                     .containsExactly(new Resource("Namespace", model.name().value()));
             ProxiedUndertaker.model(platform);
             hang.lift();
-            assertThat(awaitSwept(model).leftovers()).containsExactly(new Resource("PersistentVolume", volume));
+            assertThat(model.awaitSwept().leftovers()).containsExactly(new Resource("PersistentVolume", volume));
             assertThat(Belongings.policy(volume)).isEqualTo("Retain");
             assertThat(view.namespace()).isEmpty();
             assertThat(its.roles()).isEmpty();
@@ -117,12 +116,12 @@ class UndertakerFaultIT {
             hang.awaitHits(1);
             Instant began = Instant.now();
 
-            force(model, 0, DESTROY);
+            model.forceDestroy(0, DESTROY);
 
             assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
             assertThat(Instant.now()).isBefore(began.plus(CALL_LIMIT));
             hang.lift();
-            assertThat(awaitSwept(model).leftovers()).isEmpty();
+            assertThat(model.awaitSwept().leftovers()).isEmpty();
         }
 
         @SideBySide
@@ -152,17 +151,17 @@ class UndertakerFaultIT {
         void aRefusedCredentialBlocksForceUntilThereIsAStorageChoiceAndIsNeverTakenForSuccess() {
             var refusal = proxy.refuse(about(model), 401);
 
-            force(model, 0, null);
+            model.forceDestroy(0, null);
             assertThat(model.await(BLOCKED).message()).contains("cannot be listed", "refused with 401");
             model.destroy(DESTROY);
-            assertThat(model.awaitModel("the refusal", it -> "CredentialInvalid".equals(it.reason()))
+            assertThat(model.awaitModel("the refusal", it -> Reason.CREDENTIAL_INVALID.matches(it.reason()))
                             .status())
                     .isEqualTo(DESTROYING);
-            force(model, 1, DESTROY);
+            model.forceDestroy(1, DESTROY);
 
             assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
             refusal.lift();
-            assertThat(awaitSwept(model).leftovers()).isEmpty();
+            assertThat(model.awaitSwept().leftovers()).isEmpty();
             assertThat(view.namespace()).isEmpty();
         }
 
@@ -192,7 +191,7 @@ class UndertakerFaultIT {
             List.of(model, unfound).forEach(each -> each.destroy(DESTROY));
 
             for (ManagedModel each : List.of(model, unfound)) {
-                assertThat(each.awaitModel("the refusal", it -> "ClusterRefused".equals(it.reason()))
+                assertThat(each.awaitModel("the refusal", it -> Reason.CLUSTER_REFUSED.matches(it.reason()))
                                 .message())
                         .contains("The request to delete the namespace");
             }
@@ -205,7 +204,7 @@ class UndertakerFaultIT {
         @SideBySide
         void aLockDoesNotWaitForAHangingReadAndPausesTheDeadline() {
             var hang = proxy.hold(about(model).and(request -> request.contains("/persistentvolumeclaims")));
-            force(model, 600, DESTROY);
+            model.forceDestroy(600, DESTROY);
             hang.awaitHits(1);
             Instant began = Instant.now();
             Instant deadline = model.await(DESTROYING).deadline();
@@ -238,7 +237,7 @@ class UndertakerFaultIT {
             });
             hang.lift();
             model.awaitMigration("the lock", MigrationStatus::locked);
-            assertThat(model.await(BLOCKED).reason()).isEqualTo("MigrationLock");
+            assertThat(model.await(BLOCKED).reason()).isEqualTo(Reason.MIGRATION_LOCK.code());
             assertThat(proxy.forwarded(writesAbout(model))).hasSize(1);
             assertThat(its.roles()).hasSize(1);
         }
@@ -246,18 +245,18 @@ class UndertakerFaultIT {
         @SideBySide
         void theSweepWritesNothingUnderALockOrAfterARelease() {
             var refusal = proxy.refuse(about(model), 401);
-            force(model, 0, DESTROY);
+            model.forceDestroy(0, DESTROY);
             model.await(REMOVED);
 
             lock();
             refusal.lift();
-            force(model, 0, RELEASE);
-            model.awaitModel("the lock", it -> it.status() == REMOVED && "MigrationLock".equals(it.reason()));
+            model.forceDestroy(0, RELEASE);
+            model.awaitModel("the lock", it -> it.status() == REMOVED && Reason.MIGRATION_LOCK.matches(it.reason()));
             model.send(version -> new ModelReleased(model.uuid(), version));
-            model.awaitModel("the release", it -> "ModelReleased".equals(it.reason()));
+            model.awaitModel("the release", it -> Reason.MODEL_RELEASED.matches(it.reason()));
             unlock();
             model.awaitMigration("no lock", it -> !it.locked());
-            force(model, 0, DESTROY);
+            model.forceDestroy(0, DESTROY);
 
             assertThat(model.await(REMOVED).leftovers()).map(Resource::kind).containsExactly("Namespace");
             assertThat(proxy.forwarded(writesAbout(model))).isEmpty();

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ModelStatus.Status.AVAILABLE;
 import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
@@ -7,8 +8,6 @@ import static dev.steward.events.report.ModelStatus.Status.RELEASED;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
-import static dev.steward.system.ProxiedUndertaker.awaitSwept;
-import static dev.steward.system.ProxiedUndertaker.force;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -57,10 +56,10 @@ class UndertakerIT {
             Namespace theirs = Suite.view(namesake).namespace().orElseThrow();
             namesake.create(null);
             namesake.deploy("db", 1, Specifications.PLAIN);
-            assertThat(namesake.await(BLOCKED).reason()).isEqualTo("NameTaken");
-            force(namesake, 0, RELEASE);
+            assertThat(namesake.await(BLOCKED).reason()).isEqualTo(Reason.NAME_TAKEN.code());
+            namesake.forceDestroy(0, RELEASE);
 
-            assertThat(awaitSwept(namesake).leftovers()).isEmpty();
+            assertThat(namesake.awaitSwept().leftovers()).isEmpty();
             assertThat(Suite.view(namesake).namespace()).contains(theirs);
             assertThat(Suite.view(namesake).names(Secret.class)).doesNotContain("db-application-config");
         }
@@ -75,7 +74,7 @@ class UndertakerIT {
         List<String> volumes = its.volumes(2);
         List<String> pods = view.uids(Pod.class);
 
-        force(model, 0, null);
+        model.forceDestroy(0, null);
 
         assertThat(model.await(BLOCKED).blockers()).map(Blocker::name).contains("detached");
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
@@ -126,7 +125,7 @@ class UndertakerIT {
         var offer = new Resource("offer", "shop.db");
         model.send(version -> new ModelResourcesChanged(model.uuid(), version, List.of(offer)));
 
-        force(model, 1, DESTROY);
+        model.forceDestroy(1, DESTROY);
 
         assertThat(model.await(REMOVED).leftovers())
                 .contains(offer, new Resource("Namespace", model.name().value()));
@@ -136,7 +135,7 @@ class UndertakerIT {
         Belongings.setFinalizers(held);
         model.awaitModel("the offer alone", it -> it.leftovers().equals(List.of(offer)));
         model.send(version -> new ModelResourcesChanged(model.uuid(), version, List.of()));
-        assertThat(awaitSwept(model).leftovers()).isEmpty();
+        assertThat(model.awaitSwept().leftovers()).isEmpty();
         assertThat(statuses(model).dropWhile(status -> status != REMOVED)).containsOnly(REMOVED);
     }
 
@@ -156,7 +155,7 @@ class UndertakerIT {
 
         model.create(null);
         model.remove("db", ApplicationStorage.DESTROY);
-        force(model, 0, RELEASE);
+        model.forceDestroy(0, RELEASE);
 
         model.await("db", ApplicationStatus.Status.REMOVED);
         assertThat(model.await(REMOVED).leftovers()).map(Resource::name).containsExactly(left);
@@ -179,11 +178,11 @@ class UndertakerIT {
         Namespace before = view.namespace().orElseThrow();
 
         model.send(version -> new ModelReleased(model.uuid(), version));
-        model.awaitApplication("db", "released", report -> "ModelReleased".equals(report.reason()));
+        model.awaitReason("db", Reason.MODEL_RELEASED);
         model.remove("db", ApplicationStorage.DESTROY);
-        force(model, 0, DESTROY);
+        model.forceDestroy(0, DESTROY);
 
-        model.awaitApplication("db", "released", report -> "ModelReleased".equals(report.reason()));
+        model.awaitReason("db", Reason.MODEL_RELEASED);
         model.await(RELEASED);
         assertThat(view.names(Pod.class)).containsExactly("db-0");
         assertThat(view.namespace()).contains(before);
@@ -211,7 +210,7 @@ class UndertakerIT {
 
         model.destroy(DESTROY);
 
-        assertThat(names(model.awaitModel("its models", it -> "HostedModelsRemain".equals(it.reason()))))
+        assertThat(names(model.awaitModel("its models", it -> Reason.HOSTED_MODELS_REMAIN.matches(it.reason()))))
                 .containsExactlyInAnyOrder(
                         hosted.get(0).name().value(), hosted.get(1).name().value(), "controller");
         hosted.forEach(each -> each.destroy(DESTROY));
@@ -235,7 +234,7 @@ class UndertakerIT {
             if (i % 2 == 0) {
                 each.destroy(DESTROY);
             } else {
-                force(each, 0, DESTROY);
+                each.forceDestroy(0, DESTROY);
             }
             each.deploy("after", 1, Specifications.WITH_STORAGE);
         }
@@ -243,7 +242,7 @@ class UndertakerIT {
         for (ManagedModel each : models) {
             each.await("before", ApplicationStatus.Status.REMOVED);
             each.await("after", ApplicationStatus.Status.REMOVED);
-            awaitSwept(each);
+            each.awaitSwept();
             await().untilAsserted(() -> leftNothing(each));
         }
         var late = new Belongings(models.getFirst());

@@ -1,12 +1,11 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
-import static dev.steward.system.ProxiedUndertaker.about;
-import static dev.steward.system.ProxiedUndertaker.awaitSwept;
-import static dev.steward.system.ProxiedUndertaker.force;
-import static dev.steward.system.ProxiedUndertaker.writesAbout;
+import static dev.steward.system.ApiProxy.about;
+import static dev.steward.system.ApiProxy.writesAbout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.client.ReportFeed;
@@ -88,7 +87,7 @@ abstract class UndertakerKills {
         Stream.of(Step.values()).forEach(this::stopAfter);
         swept = ProxiedUndertaker.model(platform);
         holds.add(proxy.hold(writesAbout(swept)));
-        force(swept, 0, DESTROY);
+        swept.forceDestroy(0, DESTROY);
         holds.forEach(hold -> hold.awaitHits(1));
         forceAStuckDestroy();
 
@@ -112,7 +111,7 @@ abstract class UndertakerKills {
 
     @Test
     void theSweepCarriesOn() {
-        assertThat(awaitSwept(swept).leftovers()).isEmpty();
+        assertThat(swept.awaitSwept().leftovers()).isEmpty();
         assertThat(Suite.view(swept).namespace()).isEmpty();
     }
 
@@ -172,8 +171,8 @@ abstract class UndertakerKills {
         forced = ProxiedUndertaker.model(platform);
         held = new Belongings(forced).held();
         forced.destroy(DESTROY);
-        forced.awaitModel("the namespace", it -> "NamespaceRemains".equals(it.reason()));
-        force(forced, 15, DESTROY);
+        forced.awaitModel("the namespace", it -> Reason.NAMESPACE_REMAINS.matches(it.reason()));
+        forced.forceDestroy(15, DESTROY);
         deadline = forced.await(ModelStatus.Status.DESTROYING).deadline();
     }
 

@@ -1,4 +1,5 @@
 package dev.steward.system;
+import dev.steward.events.report.Reason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -87,12 +88,12 @@ class UpdaterIT {
     void aWrongCertificateOrUuidIsNamedAndANewEventPutsItRight() {
         try (var other = StandInController.start()) {
             followed.add(other.details().caCert());
-            assertThat(followed.await(Status.UNREACHABLE).reason()).isEqualTo("WrongCertificate");
+            assertThat(followed.await(Status.UNREACHABLE).reason()).isEqualTo(Reason.WRONG_CERTIFICATE.code());
             Controller impostor = other.details();
             suite.platform()
                     .send(version -> new ExternalControllerAdded(
                             given.uuid(), version, null, impostor.addresses(), impostor.caCert()));
-            followed.await("another's UUID", report -> "WrongController".equals(report.reason()));
+            followed.await("another's UUID", report -> Reason.WRONG_CONTROLLER.matches(report.reason()));
         }
 
         followed.add();

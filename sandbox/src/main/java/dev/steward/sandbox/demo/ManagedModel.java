@@ -1,4 +1,6 @@
 package dev.steward.sandbox.demo;
+import java.time.Duration;
+import dev.steward.events.report.Reason;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
@@ -67,6 +69,10 @@ public final class ManagedModel {
         send(version -> new ModelDying(uuid, version, false, null, storage, null));
     }
 
+    public void forceDestroy(int timeoutSeconds, @Nullable ModelStorage storage) {
+        send(version -> new ModelDying(uuid, version, true, Duration.ofSeconds(timeoutSeconds), storage, null));
+    }
+
     /** Sends {@code application.desired}. The specification is JSON text. */
     public void deploy(String application, @Nullable Integer scale, String specification) {
         sendAbout(
@@ -99,6 +105,11 @@ public final class ManagedModel {
         return awaitModel(status.word(), report -> report.status() == status);
     }
 
+    /** Waits until the model is removed and the undertaker has finished sweeping up after it. */
+    public ModelStatus awaitSwept() {
+        return awaitModel("the sweep", report -> report.status() == ModelStatus.Status.REMOVED && report.reason() == null);
+    }
+
     public ModelStatus awaitModel(String what, Predicate<ModelStatus> test) {
         return platform.await(
                 ModelStatus.class, uuid, "the model: " + what, test.and(report -> reflects(report, modelVersion)));
@@ -106,6 +117,10 @@ public final class ManagedModel {
 
     public ApplicationStatus await(String application, ApplicationStatus.Status status) {
         return awaitApplication(application, status.word(), report -> report.status() == status);
+    }
+
+    public ApplicationStatus awaitReason(String application, Reason reason) {
+        return awaitApplication(application, reason.code(), report -> reason.matches(report.reason()));
     }
 
     public ApplicationStatus awaitApplication(String application, String what, Predicate<ApplicationStatus> test) {
