@@ -3,13 +3,13 @@ package dev.steward.sandbox;
 import dev.steward.sandbox.dir.DirLock;
 import dev.steward.sandbox.dir.EnvFile;
 import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.ExitHook;
+import dev.steward.sandbox.host.ParallelTasks;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.Teardown;
-import dev.steward.sandbox.host.Workers;
-import dev.steward.sandbox.server.Cluster;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
+import dev.steward.sandbox.server.RunningCluster;
 import dev.steward.sandbox.server.ServerSource;
 import java.net.URI;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class Sandbox implements AutoCloseable {
             Path home,
             Path dir,
             Optional<Path> kubeconfig,
-            Set<SuiteService> services,
+            Set<StewardService> services,
             Map<String, String> environment,
             Consumer<String> progress,
             ServerSource servers) {
@@ -54,14 +54,20 @@ public final class Sandbox implements AutoCloseable {
         /** Returns options that run all four services on the sandbox's own cluster, and print no progress. */
         public static Options of(Path home, Path dir) {
             return new Options(
-                    home, dir, Optional.empty(), Set.of(SuiteService.values()), Map.of(), _ -> {}, ServerSource.LOCAL);
+                    home,
+                    dir,
+                    Optional.empty(),
+                    Set.of(StewardService.values()),
+                    Map.of(),
+                    _ -> {},
+                    ServerSource.LOCAL);
         }
 
         public Options withKubeconfig(Path file) {
             return new Options(home, dir, Optional.of(file), services, environment, progress, servers);
         }
 
-        public Options withServices(Set<SuiteService> only) {
+        public Options withServices(Set<StewardService> only) {
             return new Options(home, dir, kubeconfig, only, environment, progress, servers);
         }
 
@@ -81,16 +87,16 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    private final Servers servers;
-    private final Services services;
-    private final Workers workers;
-    private final Teardown teardown;
+    private final SandboxServers servers;
+    private final SandboxServices services;
+    private final ParallelTasks tasks;
+    private final CloseableStack resources;
 
-    private Sandbox(Servers servers, Services services, Workers workers, Teardown teardown) {
+    private Sandbox(SandboxServers servers, SandboxServices services, ParallelTasks tasks, CloseableStack resources) {
         this.servers = servers;
         this.services = services;
-        this.workers = workers;
-        this.teardown = teardown;
+        this.tasks = tasks;
+        this.resources = resources;
     }
 
     /** Returns once every service is ready and the {@code env} file is written. A failure leaves nothing running. */
@@ -99,27 +105,27 @@ public final class Sandbox implements AutoCloseable {
         var dir = new SandboxDir(options.dir());
         dir.prepare();
         Consumer<String> progress = options.progress().andThen(LOG::info);
-        return Teardown.unlessBuilt(teardown -> {
-            teardown.add(DirLock.acquire(dir));
-            teardown.add(SandboxLog.appendTo(dir.logs().resolve("sandbox.log")));
-            var running = new Teardown();
-            var workers = new Workers();
+        return CloseableStack.closeOnFailure(resources -> {
+            resources.add(DirLock.acquire(dir));
+            resources.add(SandboxLogFile.appendTo(dir.logs().resolve("sandbox.log")));
+            var running = new CloseableStack();
+            var tasks = new ParallelTasks();
             // These close in reverse order. The tasks end first, so whatever they were starting is registered before
             // the servers and services stop.
-            teardown.add(() -> progress.accept("Stopped."));
-            teardown.add(running);
-            teardown.add(workers);
-            teardown.add(() -> progress.accept("Stopping the sandbox"));
-            running.add(ExitHook.run(teardown::close));
+            resources.add(() -> progress.accept("Stopped."));
+            resources.add(running);
+            resources.add(tasks);
+            resources.add(() -> progress.accept("Stopping the sandbox"));
+            running.add(ExitHook.run(resources::close));
             PrivateFiles.delete(dir.env());
 
             progress.accept("Starting Kafka, PostgreSQL and Kubernetes in " + dir.root());
-            Servers servers = Servers.start(options, workers, running, progress);
-            Services services = Services.plan(options, servers.addresses(), progress);
+            SandboxServers servers = SandboxServers.start(options, tasks, running, progress);
+            SandboxServices services = SandboxServices.configure(options, servers.addresses(), progress);
             running.add(services);
-            services.start(workers);
+            services.start(tasks);
             PrivateFiles.write(dir.env(), EnvFile.of(servers.addresses()));
-            return new Sandbox(servers, services, workers, teardown);
+            return new Sandbox(servers, services, tasks, resources);
         });
     }
 
@@ -131,7 +137,7 @@ public final class Sandbox implements AutoCloseable {
         return servers.postgres().url();
     }
 
-    public Cluster cluster() {
+    public RunningCluster cluster() {
         return servers.cluster();
     }
 
@@ -146,23 +152,23 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** Returns the base URI of the service's HTTP endpoints. */
-    public URI address(SuiteService service) {
+    public URI address(StewardService service) {
         return services.get(service).address();
     }
 
     /** Ends the service with SIGKILL or SIGTERM. It stays down until {@link #restart}. */
-    public void stop(SuiteService service, boolean kill) {
+    public void stop(StewardService service, boolean kill) {
         services.get(service).stop(kill);
     }
 
     /** Ends the service with SIGKILL or SIGTERM if it runs, and returns once it is ready again. */
-    public void restart(SuiteService service, boolean kill) {
-        workers.runAll(List.of(() -> services.restart(service, kill)));
+    public void restart(StewardService service, boolean kill) {
+        tasks.runAll(List.of(() -> services.restart(service, kill)));
     }
 
     /** Stops the services and then the servers. Any thread may call it, and more than once. */
     @Override
     public void close() {
-        teardown.close();
+        resources.close();
     }
 }

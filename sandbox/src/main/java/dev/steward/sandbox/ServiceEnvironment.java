@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Decides which of the caller's environment variables a sandbox's services see. */
 final class ServiceEnvironment {
     /** Spring and the Kubernetes client read these in any letter case, and with dots or dashes too. */
-    private static final Pattern COULD_POINT_ELSEWHERE = Pattern.compile(
+    private static final Pattern CONNECTION_SETTINGS = Pattern.compile(
             "(STEWARD|SPRING|SERVER|MANAGEMENT|LOGGING|KUBERNETES|KAFKA|FLYWAY|OTEL)[_.-].*"
                     + "|KUBECONFIG|PG[A-Z]+|(HTTPS?|ALL|NO)[_.]PROXY|(JAVA_TOOL|JDK_JAVA|_JAVA)_OPTIONS",
             Pattern.CASE_INSENSITIVE);
@@ -20,7 +20,7 @@ final class ServiceEnvironment {
      */
     static Map<String, String> inheritedFrom(Map<String, String> caller) {
         var inherited = new HashMap<>(caller);
-        inherited.keySet().removeIf(COULD_POINT_ELSEWHERE.asMatchPredicate());
+        inherited.keySet().removeIf(CONNECTION_SETTINGS.asMatchPredicate());
         return inherited;
     }
 }

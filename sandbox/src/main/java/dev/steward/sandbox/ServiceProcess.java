@@ -2,8 +2,8 @@ package dev.steward.sandbox;
 
 import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.Launch;
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.ChildProcessBuilder;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.host.SandboxException;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ServiceProcess {
     private static final int PROBE_MILLIS = 5_000;
 
-    private final SuiteService service;
+    private final StewardService service;
     private final Path home;
     private final SandboxDir dir;
     private final int port;
@@ -31,7 +31,7 @@ final class ServiceProcess {
     /** Holds the process from the moment it is ready until it is stopped or found dead. */
     private final AtomicReference<@Nullable ChildProcess> serving = new AtomicReference<>();
 
-    ServiceProcess(SuiteService service, Path home, SandboxDir dir, int port, Map<String, String> environment) {
+    ServiceProcess(StewardService service, Path home, SandboxDir dir, int port, Map<String, String> environment) {
         this.service = service;
         this.home = home;
         this.dir = dir;
@@ -39,14 +39,14 @@ final class ServiceProcess {
         this.environment = environment;
     }
 
-    static void requireBuilt(SuiteService service, Path home) {
+    static void requireBuilt(StewardService service, Path home) {
         if (!Files.isRegularFile(service.jar(home))) {
             throw new SandboxException(service.jar(home) + " is missing. Build it with mvn package.");
         }
     }
 
     URI address() {
-        return URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        return URI.create("http://" + PortAllocator.LOOPBACK + ":" + port);
     }
 
     Path log() {
@@ -57,10 +57,10 @@ final class ServiceProcess {
     synchronized void restart(boolean kill) {
         requireBuilt(service, home);
         stop(kill);
-        ChildProcess process = new Launch(service.toString(), dir.run(), log())
+        ChildProcess process = new ChildProcessBuilder(service.toString(), dir.run(), log())
                 .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
                 .with(service.jvmOptions(home).toArray())
-                .with("-jar", SuiteService.isRelease(home) ? service.jar(home) : copyOfJar())
+                .with("-jar", StewardService.isRelease(home) ? service.jar(home) : copyOfJar())
                 .environment(environment)
                 .environment(Map.of("SERVER_PORT", String.valueOf(port)))
                 .start();
@@ -87,7 +87,7 @@ final class ServiceProcess {
     }
 
     /** Returns true once after each exit that nobody asked for. */
-    boolean hasJustDied() {
+    boolean pollUnexpectedExit() {
         ChildProcess process = serving.get();
         return process != null && !process.isAlive() && serving.compareAndSet(process, null);
     }

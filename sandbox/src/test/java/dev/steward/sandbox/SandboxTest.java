@@ -1,7 +1,7 @@
 package dev.steward.sandbox;
 
-import static dev.steward.sandbox.SuiteService.PROVISIONER;
-import static dev.steward.sandbox.SuiteService.UNDERTAKER;
+import static dev.steward.sandbox.StewardService.PROVISIONER;
+import static dev.steward.sandbox.StewardService.UNDERTAKER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -54,7 +54,7 @@ class SandboxTest {
                             "STEWARD_DATABASE_URL=" + sandbox.databaseUrl(),
                             "KUBECONFIG=" + sandbox.cluster().kubeconfig());
             assertThatThrownBy(() -> Sandbox.start(chosen)).hasMessageContaining("already running");
-            assertThatThrownBy(() -> sandbox.restart(SuiteService.MIGRATION_MINION, false))
+            assertThatThrownBy(() -> sandbox.restart(StewardService.MIGRATION_MINION, false))
                     .hasMessageContaining("started without migration-minion");
 
             sandbox.restart(UNDERTAKER, true);

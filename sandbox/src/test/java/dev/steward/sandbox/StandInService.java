@@ -27,7 +27,7 @@ public final class StandInService {
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, StandInService.class.getName());
         String entry = StandInService.class.getName().replace('.', '/') + ".class";
-        for (SuiteService service : SuiteService.values()) {
+        for (StewardService service : StewardService.values()) {
             Files.createDirectories(service.jar(home).getParent());
             try (var jar = new JarOutputStream(Files.newOutputStream(service.jar(home)), manifest);
                     InputStream code = StandInService.class.getResourceAsStream("/" + entry)) {

@@ -43,7 +43,7 @@ class FuzzTest {
     }
 
     @Test
-    void events() throws IOException {
+    void aDamagedEventIsRefusedOrSurvivesARoundTrip() throws IOException {
         var samples = new ArrayList<String>();
         try (Stream<Path> files = Files.list(Path.of("../common-events/examples"))) {
             for (Path file : files.sorted().toList()) {
@@ -52,7 +52,7 @@ class FuzzTest {
         }
         fuzz(3000, random -> {
             try {
-                Message data = Codec.decode(Mutations.of(samples.get(random.nextInt(samples.size())), random))
+                Message data = Codec.decode(InputMutator.of(samples.get(random.nextInt(samples.size())), random))
                         .data();
                 assertThat(Json.read(Json.write(data), data.getClass())).isEqualTo(data);
                 return Optional.empty();
@@ -63,7 +63,7 @@ class FuzzTest {
     }
 
     @Test
-    void agentConf(@TempDir Path dataDir) throws IOException {
+    void aDamagedAgentConfIsRefusedOrCanStillBeRepointed(@TempDir Path dataDir) throws IOException {
         var files = new ConfFiles(dataDir, AGENT);
         Files.createDirectories(files.directory());
         String sample = """
@@ -85,7 +85,7 @@ class FuzzTest {
             target = controller.details();
         }
         fuzz(1000, random -> {
-            Files.write(files.current(), Mutations.of(sample, random));
+            Files.write(files.current(), InputMutator.of(sample, random));
             AgentConf before;
             try {
                 before = files.read();
@@ -101,7 +101,7 @@ class FuzzTest {
     }
 
     @Test
-    void aControllersReplies() {
+    void aDamagedControllerReplyIsAcceptedOrRefusedAtOnce() {
         try (var controller = StandInController.start();
                 var juju = JujuClient.create(JujuClient.Limits.DEFAULT)) {
             controller.addModel(MODEL, new ModelName("shop"));
@@ -110,7 +110,7 @@ class FuzzTest {
                 int damaged = 1 + random.nextInt(3);
                 controller.intercept((request, reply) -> Optional.of(
                         request.path("request-id").asInt() == damaged
-                                ? new String(Mutations.of(reply.toString(), random), UTF_8)
+                                ? new String(InputMutator.of(reply.toString(), random), UTF_8)
                                 : reply.toString()));
                 try {
                     if (random.nextBoolean()) {
@@ -134,10 +134,10 @@ class FuzzTest {
 
     private static void fuzz(int tries, Attempt attempt) {
         int refused = 0;
-        for (int seed = 0; seed < tries * Mutations.SCALE; seed++) {
+        for (int seed = 0; seed < tries * InputMutator.SCALE; seed++) {
             try {
                 Optional<String> refusal = attempt.make(new Random(new SplittableRandom(seed).nextLong()));
-                refusal.ifPresent(words -> assertThat(words)
+                refusal.ifPresent(message -> assertThat(message)
                         .isNotBlank()
                         .hasSizeLessThan(2000)
                         .doesNotContain(SECRET)
@@ -149,6 +149,6 @@ class FuzzTest {
         }
         assertThat(refused)
                 .as("refusals, beside inputs that were taken")
-                .isStrictlyBetween(tries * Mutations.SCALE / 2, tries * Mutations.SCALE);
+                .isStrictlyBetween(tries * InputMutator.SCALE / 2, tries * InputMutator.SCALE);
     }
 }

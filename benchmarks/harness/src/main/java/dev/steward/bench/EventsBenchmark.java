@@ -8,8 +8,8 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.sandbox.SuiteService;
-import dev.steward.sandbox.demo.Platform;
+import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.PlatformKafkaClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,13 +45,13 @@ final class EventsBenchmark {
     private static final int PEER_PARTITIONS = 6;
 
     /** When an event was sent and when its report arrived, by {@link System#nanoTime}. */
-    private record Trip(long sent, long reported) {}
+    private record EventTiming(long sent, long reported) {}
 
-    private final Testbed testbed;
+    private final BenchmarkTestbed testbed;
     private final KafkaProducer<String, byte[]> producer;
     private final Map<String, Long> totals = new HashMap<>();
 
-    EventsBenchmark(Testbed testbed) throws Exception {
+    EventsBenchmark(BenchmarkTestbed testbed) throws Exception {
         this.testbed = testbed;
         String kafka = testbed.kafka.bootstrap();
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
@@ -62,12 +62,12 @@ final class EventsBenchmark {
                     .all()
                     .get();
         }
-        producer = testbed.closing(new KafkaProducer<>(
+        producer = testbed.register(new KafkaProducer<>(
                 Map.<String, Object>of("bootstrap.servers", kafka, "linger.ms", 0, "batch.size", 131072),
                 new StringSerializer(),
                 new ByteArraySerializer()));
-        testbed.closing(new EventsFloor(kafka, testbed.postgres.createDatabase(Figure.FLOOR)));
-        if (Bench.CONTENDERS.contains(Figure.PEER)) {
+        testbed.register(new FloorEventPipeline(kafka, testbed.postgres.createDatabase(Measurement.FLOOR)));
+        if (BenchmarkRunner.CONTENDERS.contains(Measurement.PEER)) {
             testbed.launchPeer(
                     "modulith-peer",
                     "dev.steward.bench.modulith.ModulithPeer",
@@ -75,49 +75,51 @@ final class EventsBenchmark {
                             "SPRING_KAFKA_BOOTSTRAP_SERVERS",
                             kafka,
                             "SPRING_DATASOURCE_URL",
-                            testbed.postgres.createDatabase(Figure.PEER)));
+                            testbed.postgres.createDatabase(Measurement.PEER)));
         }
-        Steward.start(testbed, 256, SuiteService.UNDERTAKER);
+        StewardUnderTest.start(testbed, 256, StewardService.UNDERTAKER);
     }
 
-    List<Figure> throughput() throws Exception {
-        var figure = new Figure("events", "events/s");
-        for (String contender : Bench.CONTENDERS) {
+    List<Measurement> throughput() throws Exception {
+        var measurement = new Measurement("events", "events/s");
+        for (String contender : BenchmarkRunner.CONTENDERS) {
             // Each warm-up takes about a minute, because the JIT compilers share two cores with the work.
-            play(contender, contender.equals(Figure.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
+            sendAndAwaitReports(contender, contender.equals(Measurement.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
         }
-        for (int round = 0; round < Bench.ROUNDS; round++) {
-            for (String contender : Bench.CONTENDERS) {
-                List<Trip> trips = play(contender, EVENTS, Duration.ZERO);
-                long end = trips.stream().mapToLong(Trip::reported).max().orElseThrow();
-                figure.add(contender, EVENTS * 1e9 / (end - trips.getFirst().sent()));
+        for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
+            for (String contender : BenchmarkRunner.CONTENDERS) {
+                List<EventTiming> timings = sendAndAwaitReports(contender, EVENTS, Duration.ZERO);
+                long end =
+                        timings.stream().mapToLong(EventTiming::reported).max().orElseThrow();
+                measurement.add(
+                        contender, EVENTS * 1e9 / (end - timings.getFirst().sent()));
             }
         }
-        return List.of(figure);
+        return List.of(measurement);
     }
 
-    List<Figure> latency() throws Exception {
-        var slow = new Figure("latency", "ms");
-        var usual = new Figure("latency-median", "ms");
-        for (String contender : Bench.CONTENDERS) {
+    List<Measurement> latency() throws Exception {
+        var p99 = new Measurement("latency", "ms");
+        var median = new Measurement("latency-median", "ms");
+        for (String contender : BenchmarkRunner.CONTENDERS) {
             // Each warm-up takes two minutes. Code that runs once for each batch is compiled only after some 15,000
             // batches.
-            play(contender, 24 * PACED_EVENTS, PACE.dividedBy(2));
+            sendAndAwaitReports(contender, 24 * PACED_EVENTS, PACE.dividedBy(2));
         }
-        for (int round = 0; round < Bench.ROUNDS; round++) {
-            for (String contender : Bench.CONTENDERS) {
-                List<Double> times = play(contender, PACED_EVENTS, PACE).stream()
-                        .map(trip -> (trip.reported() - trip.sent()) / 1e6)
+        for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
+            for (String contender : BenchmarkRunner.CONTENDERS) {
+                List<Double> times = sendAndAwaitReports(contender, PACED_EVENTS, PACE).stream()
+                        .map(timing -> (timing.reported() - timing.sent()) / 1e6)
                         .toList();
-                slow.add(contender, Figure.percentile(times, 99));
-                usual.add(contender, Figure.percentile(times, 50));
+                p99.add(contender, Measurement.percentile(times, 99));
+                median.add(contender, Measurement.percentile(times, 50));
             }
         }
-        return List.of(slow, usual);
+        return List.of(p99, median);
     }
 
     /** Sends the events, checks that each was stored and got its report, and returns their times. */
-    private List<Trip> play(String contender, int count, Duration pace) throws Exception {
+    private List<EventTiming> sendAndAwaitReports(String contender, int count, Duration pace) throws Exception {
         List<ProducerRecord<String, byte[]>> events = IntStream.range(0, count)
                 .mapToObj(number -> created(contender, number))
                 .toList();
@@ -127,9 +129,9 @@ final class EventsBenchmark {
         try (var consumer = readerOf(contender + ".model-reports");
                 var sender = Executors.newSingleThreadExecutor()) {
             Future<long[]> sending = sender.submit(() -> send(events, pace));
-            long deadline = System.nanoTime() + Work.PATIENCE.toNanos();
+            long deadline = System.nanoTime() + BenchmarkTasks.TIMEOUT.toNanos();
             while (reported.size() < count) {
-                Work.check(System.nanoTime() < deadline, contender + " has reported only " + reported.size());
+                BenchmarkTasks.check(System.nanoTime() < deadline, contender + " has reported only " + reported.size());
                 for (var record : consumer.poll(Duration.ofSeconds(1))) {
                     reported.putIfAbsent(record.key(), System.nanoTime());
                     reports.add(record.value());
@@ -137,15 +139,16 @@ final class EventsBenchmark {
             }
             sent = sending.get();
         }
-        reports.forEach(report -> Work.check(
-                Platform.reflects((Report) Codec.decode(report).data(), 1), contender + " made a wrong report"));
-        Work.check(
-                testbed.count(contender, contender.equals(Figure.STEWARD) ? "undertaker.model" : "model")
+        reports.forEach(report -> BenchmarkTasks.check(
+                PlatformKafkaClient.reflects((Report) Codec.decode(report).data(), 1),
+                contender + " made a wrong report"));
+        BenchmarkTasks.check(
+                testbed.count(contender, contender.equals(Measurement.STEWARD) ? "undertaker.model" : "model")
                         == totals.merge(contender, (long) count, Long::sum),
                 contender + " has not stored every model");
-        testbed.settleDatabase(contender);
+        testbed.vacuumAndCheckpoint(contender);
         return IntStream.range(0, count)
-                .mapToObj(i -> new Trip(
+                .mapToObj(i -> new EventTiming(
                         sent[i], requireNonNull(reported.get(events.get(i).key()))))
                 .toList();
     }

@@ -1,7 +1,7 @@
 package dev.steward.bench;
 
-import dev.steward.sandbox.SuiteService;
-import dev.steward.sandbox.TrainedBuild;
+import dev.steward.sandbox.AotCachedBuild;
+import dev.steward.sandbox.StewardService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,54 +26,56 @@ final class FootprintBenchmark {
 
     private FootprintBenchmark() {}
 
-    static List<Figure> run(Testbed testbed) throws Exception {
+    static List<Measurement> run(BenchmarkTestbed testbed) throws Exception {
         // From here on PostgreSQL logs each statement, without its parameters.
         testbed.execute(
                 "steward",
                 "ALTER DATABASE steward SET log_statement = 'all'; ALTER DATABASE steward SET log_parameter_max_length = 0");
-        var steward = new Steward(testbed, 256, Map.of());
-        Path trained = TrainedBuild.of(Steward.CHECKOUT);
-        var figures = new ArrayList<Figure>();
-        var running = new EnumMap<SuiteService, Program>(SuiteService.class);
-        for (SuiteService service : SuiteService.values()) {
-            var start = new Figure("start-" + service, "s");
-            var cached = new Figure("aot-start-" + service, "s");
+        var steward = new StewardUnderTest(testbed, 256, Map.of());
+        Path trained = AotCachedBuild.of(StewardUnderTest.CHECKOUT);
+        var measurements = new ArrayList<Measurement>();
+        var running = new EnumMap<StewardService, ContenderProcess>(StewardService.class);
+        for (StewardService service : StewardService.values()) {
+            var start = new Measurement("start-" + service, "s");
+            var cached = new Measurement("aot-start-" + service, "s");
             // The first start also makes the topics and the tables.
-            steward.launch(service).ready();
-            for (int round = 0; round < Bench.ROUNDS; round++) {
+            steward.launch(service).awaitReady();
+            for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
                 steward.stopLast();
                 cached.add(
-                        Figure.STEWARD,
-                        Work.seconds(() -> steward.launch(service, trained).ready()));
+                        Measurement.STEWARD,
+                        BenchmarkTasks.seconds(
+                                () -> steward.launch(service, trained).awaitReady()));
                 steward.stopLast();
                 start.add(
-                        Figure.STEWARD,
-                        Work.seconds(() ->
-                                running.put(service, steward.launch(service).ready())));
+                        Measurement.STEWARD,
+                        BenchmarkTasks.seconds(() ->
+                                running.put(service, steward.launch(service).awaitReady())));
             }
-            figures.addAll(List.of(start, cached));
+            measurements.addAll(List.of(start, cached));
         }
-        var fleet = new Fleet(steward, "shop", 100, 10, 1, null);
+        var fleet = new ModelFleet(steward, "shop", 100, 10, 1, null);
         long calls = calls(testbed);
         long statements = statements(testbed);
         fleet.deploy();
         testbed.awaitIdleQueues();
         double applications = fleet.applications.size();
-        figures.add(Figure.single("kubernetes-calls", "per application", (calls(testbed) - calls) / applications));
-        figures.add(
-                Figure.single("sql-statements", "per application", (statements(testbed) - statements) / applications));
+        measurements.add(
+                Measurement.single("kubernetes-calls", "per application", (calls(testbed) - calls) / applications));
+        measurements.add(Measurement.single(
+                "sql-statements", "per application", (statements(testbed) - statements) / applications));
         for (var each : running.entrySet()) {
-            figures.add(Figure.single(
+            measurements.add(Measurement.single(
                     "resident-" + each.getKey(), "MiB", each.getValue().residentMebibytes()));
         }
-        return figures;
+        return measurements;
     }
 
-    private static long calls(Testbed testbed) throws IOException {
+    private static long calls(BenchmarkTestbed testbed) throws IOException {
         return lines(testbed.dir.resolve("kubernetes/audit.log"), "\"userAgent\":\"steward\"");
     }
 
-    private static long statements(Testbed testbed) throws IOException {
+    private static long statements(BenchmarkTestbed testbed) throws IOException {
         return lines(testbed.dir.resolve("postgres/postgres.log"), "LOG: +(execute|statement)");
     }
 

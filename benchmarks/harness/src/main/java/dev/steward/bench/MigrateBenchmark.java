@@ -11,7 +11,7 @@ import dev.steward.juju.JujuClient;
 import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.Names;
-import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -36,62 +36,64 @@ final class MigrateBenchmark {
     private MigrateBenchmark() {}
 
     /** Runs the benchmark. Rounds -1 and 0 are the warm-up. */
-    static List<Figure> run(Testbed testbed) throws Exception {
+    static List<Measurement> run(BenchmarkTestbed testbed) throws Exception {
         List<StandInController> controllers =
-                List.of(testbed.closing(StandInController.start()), testbed.closing(StandInController.start()));
-        JujuClient juju = testbed.closing(JujuClient.create(JujuClient.Limits.DEFAULT));
-        Steward steward = Steward.start(
-                testbed, 256, SuiteService.PROVISIONER, SuiteService.UNDERTAKER, SuiteService.MIGRATION_MINION);
-        Fleet fleet = new Fleet(
+                List.of(testbed.register(StandInController.start()), testbed.register(StandInController.start()));
+        JujuClient juju = testbed.register(JujuClient.create(JujuClient.Limits.DEFAULT));
+        StewardUnderTest steward = StewardUnderTest.start(
+                testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER, StewardService.MIGRATION_MINION);
+        ModelFleet fleet = new ModelFleet(
                         steward,
-                        Figure.STEWARD,
+                        Measurement.STEWARD,
                         MODELS,
                         AGENTS_EACH,
                         0,
                         controllers.getLast().details())
                 .deploy();
         for (StandInController controller : controllers) {
-            fleet.introduceTo(controller);
+            fleet.registerAgentsWith(controller);
         }
-        List<Agent> agents = bareAgents(testbed.kubernetes(), controllers);
-        var figure = new Figure("migrate", "agents/s");
-        for (int round = -1; round <= Bench.ROUNDS; round++) {
+        List<Agent> agents = floorAgents(testbed.kubernetes(), controllers);
+        var measurement = new Measurement("migrate", "agents/s");
+        for (int round = -1; round <= BenchmarkRunner.ROUNDS; round++) {
             StandInController target = controllers.get((round + 1) % 2);
             Controller details = target.details();
             String patch = Json.write(Map.of("data", AgentSecret.controllerData(details)));
-            testbed.awaitQuiet();
-            double bare = Work.seconds(() -> {
-                Work.forAll(
+            testbed.awaitNoClusterWrites();
+            double floorSeconds = BenchmarkTasks.seconds(() -> {
+                BenchmarkTasks.runInParallel(
                         agents, agent -> juju.validate(details, agent.model(), AgentTag.of(agent.name()), PASSWORD));
-                Work.forAll(
+                BenchmarkTasks.runInParallel(
                         agents,
                         agent -> testbed.kubernetes()
                                 .resource(agent.secret())
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), patch));
             });
-            double own = time(testbed, fleet, target, round + 1);
-            checkSecrets(testbed, Figure.FLOOR, details, agents.size());
+            double stewardSeconds = time(testbed, fleet, target, round + 1);
+            checkSecrets(testbed, Measurement.FLOOR, details, agents.size());
             if (round > 0) {
-                figure.add(Figure.FLOOR, agents.size() / bare);
-                figure.add(Figure.STEWARD, agents.size() / own);
+                measurement.add(Measurement.FLOOR, agents.size() / floorSeconds);
+                measurement.add(Measurement.STEWARD, agents.size() / stewardSeconds);
             }
         }
-        return List.of(figure);
+        return List.of(measurement);
     }
 
     /**
      * Returns the seconds from QUIESCE to the end of SUCCESS. Checks that each agent has logged in once and has the
      * target in its Secret.
      */
-    static double time(Testbed testbed, Fleet fleet, StandInController target, int round) throws Exception {
+    static double time(BenchmarkTestbed testbed, ModelFleet fleet, StandInController target, int round)
+            throws Exception {
         IntSupplier logins = () -> fleet.models.stream()
                 .mapToInt(model -> target.logins(model.modelUuid()).size())
                 .sum();
         int before = logins.getAsInt();
-        testbed.awaitQuiet();
-        double seconds = Work.seconds(
+        testbed.awaitNoClusterWrites();
+        double seconds = BenchmarkTasks.seconds(
                 () -> fleet.migrate("" + round, target.details(), Phase.QUIESCE, Phase.VALIDATION, Phase.SUCCESS));
-        Work.check(logins.getAsInt() - before == fleet.applications.size(), "Not every agent has logged in once");
+        BenchmarkTasks.check(
+                logins.getAsInt() - before == fleet.applications.size(), "Not every agent has logged in once");
         checkSecrets(
                 testbed,
                 fleet.models.getFirst().name().value().replaceFirst("-0$", ""),
@@ -102,8 +104,8 @@ final class MigrateBenchmark {
         return seconds;
     }
 
-    private static void checkSecrets(Testbed testbed, String fleet, Controller target, int count) {
-        Work.check(
+    private static void checkSecrets(BenchmarkTestbed testbed, String fleet, Controller target, int count) {
+        BenchmarkTasks.check(
                 testbed.kubernetes().secrets().inAnyNamespace().list().getItems().stream()
                                 .filter(secret ->
                                         secret.getMetadata().getNamespace().startsWith(fleet + "-")
@@ -113,15 +115,15 @@ final class MigrateBenchmark {
                 "Not every Secret of " + fleet + " names the target");
     }
 
-    private static List<Agent> bareAgents(KubernetesClient kubernetes, List<StandInController> controllers)
+    private static List<Agent> floorAgents(KubernetesClient kubernetes, List<StandInController> controllers)
             throws InterruptedException, ExecutionException {
-        List<String> models = Fleet.modelNames(Figure.FLOOR, MODELS);
-        Blueprint.createNamespaces(kubernetes, models);
+        List<String> models = ModelFleet.modelNames(Measurement.FLOOR, MODELS);
+        ObjectTemplates.createNamespaces(kubernetes, models);
         var agents = new ArrayList<Agent>();
         for (String model : models) {
             var uuid = new ModelUuid(UUID.randomUUID().toString());
             controllers.forEach(controller -> controller.addModel(uuid, new ModelName(model)));
-            for (String application : Fleet.applicationNames(AGENTS_EACH)) {
+            for (String application : ModelFleet.applicationNames(AGENTS_EACH)) {
                 var name = new ApplicationName(application);
                 controllers.forEach(controller ->
                         controller.addAgent(uuid, AgentTag.of(name), StandInController.passwordHash(PASSWORD.value())));
@@ -141,7 +143,8 @@ final class MigrateBenchmark {
                                 .build()));
             }
         }
-        Work.forAll(agents, agent -> kubernetes.resource(agent.secret()).create());
+        BenchmarkTasks.runInParallel(
+                agents, agent -> kubernetes.resource(agent.secret()).create());
         return agents;
     }
 }

@@ -1,6 +1,6 @@
 package dev.steward.bench;
 
-import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.StewardService;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -41,105 +41,106 @@ final class ProvisionBenchmark {
                 schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
             """;
 
-    private final Testbed testbed;
+    private final BenchmarkTestbed testbed;
     private final KubernetesClient kubernetes;
-    private final Steward steward;
-    private final Fleet sample;
-    private final Blueprint floor;
+    private final StewardUnderTest steward;
+    private final ModelFleet sample;
+    private final ObjectTemplates floor;
 
-    ProvisionBenchmark(Testbed testbed) throws Exception {
+    ProvisionBenchmark(BenchmarkTestbed testbed) throws Exception {
         this.testbed = testbed;
         kubernetes = testbed.kubernetes();
-        steward = Steward.start(testbed, 256, SuiteService.PROVISIONER, SuiteService.UNDERTAKER);
-        sample = new Fleet(steward, "sample", 1, 1, 0, null).deploy();
-        floor = blueprint(Figure.FLOOR);
+        steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER);
+        sample = new ModelFleet(steward, "sample", 1, 1, 0, null).deploy();
+        floor = templatesFor(Measurement.FLOOR);
     }
 
     /** Measures the creation. Round 0 is the warm-up. */
-    List<Figure> provision() throws Exception {
+    List<Measurement> provision() throws Exception {
         kubernetes.resource(DEFINITION).create();
-        testbed.awaitQuiet();
+        testbed.awaitNoClusterWrites();
         testbed.launchPeer(
                         "operator-peer",
                         "dev.steward.bench.operator.OperatorPeer",
                         Map.of(
                                 "BLUEPRINT",
-                                String.join("\n", blueprint(Figure.PEER).lines())))
-                .ready();
-        var figure = new Figure("provision", "applications/s");
-        var order = new ArrayList<>(Bench.CONTENDERS);
-        for (int round = 0; round <= Bench.ROUNDS; round++) {
+                                String.join("\n", templatesFor(Measurement.PEER).lines())))
+                .awaitReady();
+        var measurement = new Measurement("provision", "applications/s");
+        var order = new ArrayList<>(BenchmarkRunner.CONTENDERS);
+        for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             for (String contender : order) {
                 String name = contender + round;
-                List<String> models = Fleet.modelNames(name, MODELS);
-                var fleet = new Fleet(steward, name, MODELS, APPLICATIONS_EACH, 0, null);
+                List<String> models = ModelFleet.modelNames(name, MODELS);
+                var fleet = new ModelFleet(steward, name, MODELS, APPLICATIONS_EACH, 0, null);
                 double seconds = timeUntilAllExist(
                         contender,
                         name,
                         switch (contender) {
-                            case Figure.FLOOR -> () -> floor.create(kubernetes, models, APPLICATIONS_EACH);
-                            case Figure.PEER -> () -> askTheOperator(models);
+                            case Measurement.FLOOR -> () -> floor.create(kubernetes, models, APPLICATIONS_EACH);
+                            case Measurement.PEER -> () -> createCustomResources(models);
                             default -> fleet::send;
                         });
-                if (contender.equals(Figure.STEWARD)) {
+                if (contender.equals(Measurement.STEWARD)) {
                     fleet.awaitActive();
                 }
-                testbed.awaitQuiet();
+                testbed.awaitNoClusterWrites();
                 checkObjects(contender, name);
                 if (round > 0) {
-                    figure.add(contender, MODELS * APPLICATIONS_EACH / seconds);
+                    measurement.add(contender, MODELS * APPLICATIONS_EACH / seconds);
                 }
             }
             // The cluster gets fuller with each run, so the contenders take turns to go first.
             Collections.rotate(order, 1);
         }
-        return List.of(figure);
+        return List.of(measurement);
     }
 
-    List<Figure> destroy() throws Exception {
-        var figure = new Figure("destroy", "models/s");
-        for (int round = 0; round <= Bench.ROUNDS; round++) {
+    List<Measurement> destroy() throws Exception {
+        var measurement = new Measurement("destroy", "models/s");
+        for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             int count = round == 0 ? MODELS / 2 : MODELS;
-            List<String> models = Fleet.modelNames(Figure.FLOOR + round, count);
+            List<String> models = ModelFleet.modelNames(Measurement.FLOOR + round, count);
             floor.create(kubernetes, models, APPLICATIONS_EACH);
-            testbed.awaitQuiet();
-            double bare = Work.seconds(() -> {
-                Work.forAll(
+            testbed.awaitNoClusterWrites();
+            double floorSeconds = BenchmarkTasks.seconds(() -> {
+                BenchmarkTasks.runInParallel(
                         models, model -> kubernetes.namespaces().withName(model).delete());
                 for (String model : models) {
                     kubernetes
                             .namespaces()
                             .withName(model)
-                            .waitUntilCondition(Objects::isNull, Work.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                            .waitUntilCondition(Objects::isNull, BenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
                 }
             });
-            Fleet fleet = new Fleet(steward, Figure.STEWARD + round, count, APPLICATIONS_EACH, 0, null).deploy();
-            testbed.awaitQuiet();
-            double own = Work.seconds(fleet::destroy);
-            Work.check(
+            ModelFleet fleet =
+                    new ModelFleet(steward, Measurement.STEWARD + round, count, APPLICATIONS_EACH, 0, null).deploy();
+            testbed.awaitNoClusterWrites();
+            double stewardSeconds = BenchmarkTasks.seconds(fleet::destroy);
+            BenchmarkTasks.check(
                     kubernetes.namespaces().list().getItems().stream()
                             .noneMatch(left -> left.getMetadata().getName().matches("(floor|steward).*")),
                     "A namespace is left");
             if (round > 0) {
-                figure.add(Figure.FLOOR, count / bare);
-                figure.add(Figure.STEWARD, count / own);
+                measurement.add(Measurement.FLOOR, count / floorSeconds);
+                measurement.add(Measurement.STEWARD, count / stewardSeconds);
             }
         }
-        return List.of(figure);
+        return List.of(measurement);
     }
 
-    private Blueprint blueprint(String owner) {
-        return Blueprint.copy(
+    private ObjectTemplates templatesFor(String owner) {
+        return ObjectTemplates.copy(
                 kubernetes,
                 sample.models.getFirst().name(),
                 sample.applications.getFirst().name(),
                 owner);
     }
 
-    private void askTheOperator(List<String> models) throws InterruptedException, ExecutionException {
-        Blueprint.createNamespaces(kubernetes, models);
+    private void createCustomResources(List<String> models) throws InterruptedException, ExecutionException {
+        ObjectTemplates.createNamespaces(kubernetes, models);
         var applications = kubernetes.genericKubernetesResources("bench.steward.dev/v1", "Application");
-        Work.forAll(Blueprint.pairs(models, APPLICATIONS_EACH), pair -> {
+        BenchmarkTasks.runInParallel(ObjectTemplates.modelApplicationPairs(models, APPLICATIONS_EACH), pair -> {
             var application = new GenericKubernetesResource();
             application.setApiVersion("bench.steward.dev/v1");
             application.setKind("Application");
@@ -150,7 +151,7 @@ final class ProvisionBenchmark {
     }
 
     /** Returns the seconds until all StatefulSets exist. Every contender creates an application's StatefulSet last. */
-    private double timeUntilAllExist(String owner, String fleet, Work.Step start) throws Exception {
+    private double timeUntilAllExist(String owner, String fleet, BenchmarkTasks.Step start) throws Exception {
         var missing = new CountDownLatch(MODELS * APPLICATIONS_EACH);
         var counter = new ResourceEventHandler<StatefulSet>() {
             @Override
@@ -169,12 +170,12 @@ final class ProvisionBenchmark {
         try (var _ = kubernetes
                 .resources(StatefulSet.class)
                 .inAnyNamespace()
-                .withLabel(Blueprint.OWNER, owner)
+                .withLabel(ObjectTemplates.OWNER, owner)
                 .inform(counter)) {
-            return Work.seconds(() -> {
+            return BenchmarkTasks.seconds(() -> {
                 start.run();
-                Work.check(
-                        missing.await(Work.PATIENCE.toSeconds(), TimeUnit.SECONDS),
+                BenchmarkTasks.check(
+                        missing.await(BenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS),
                         owner + " has not made every StatefulSet");
             });
         }
@@ -183,11 +184,11 @@ final class ProvisionBenchmark {
     private void checkObjects(String owner, String fleet) {
         Map.<Class<? extends HasMetadata>, Integer>of(
                         ServiceAccount.class, 1, Role.class, 1, RoleBinding.class, 1, Secret.class, 1, Service.class, 2)
-                .forEach((kind, each) -> Work.check(
+                .forEach((kind, each) -> BenchmarkTasks.check(
                         kubernetes
                                         .resources(kind)
                                         .inAnyNamespace()
-                                        .withLabel(Blueprint.OWNER, owner)
+                                        .withLabel(ObjectTemplates.OWNER, owner)
                                         .list()
                                         .getItems()
                                         .stream()

@@ -2,13 +2,13 @@ package dev.steward.sandbox.command;
 
 import dev.steward.cli.view.ReportLine;
 import dev.steward.sandbox.Sandbox;
-import dev.steward.sandbox.demo.Platform;
-import dev.steward.sandbox.demo.Story;
+import dev.steward.sandbox.demo.DemoScenario;
+import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.server.Cluster;
 import dev.steward.sandbox.server.ClusterSource;
+import dev.steward.sandbox.server.RunningCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void playAgainst(String kafka, Path file, Path dir) {
-        try (Cluster cluster = ClusterSource.given(file).open(dir)) {
+        try (RunningCluster cluster = ClusterSource.given(file).open(dir)) {
             play(kafka, cluster);
         } finally {
             PrivateFiles.delete(dir);
@@ -86,9 +86,9 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     /** Plays the demo under a new model name, so that a model left by an interrupted demo is not in the way. */
-    private void play(String kafka, Cluster cluster) {
+    private void play(String kafka, RunningCluster cluster) {
         var begun = new AtomicBoolean();
-        try (var platform = new Platform(kafka, entry -> {
+        try (var platform = new PlatformKafkaClient(kafka, entry -> {
             if (begun.get()) {
                 System.out.println("  report  " + ReportLine.of(entry.report()));
             }
@@ -96,7 +96,7 @@ final class DemoCommand implements Callable<Integer> {
             platform.catchUp();
             begun.set(true);
             String name = "steward-demo-" + UUID.randomUUID().toString().substring(0, 4);
-            new Story(SandboxCommand.home(), platform, cluster.client(), name, System.out::println).play(listen);
+            new DemoScenario(SandboxCommand.home(), platform, cluster.client(), name, System.out::println).play(listen);
             System.out.println();
         } catch (KafkaException e) {
             throw new SandboxException(String.valueOf(e.getMessage()), e);

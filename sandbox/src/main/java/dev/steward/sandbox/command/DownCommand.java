@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 /** Stops a sandbox. Only its own process needs a signal, because everything that it started ends with it. */
 @Command(name = "down", description = "Stop all that up started. The data stays.")
 final class DownCommand implements Runnable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     @Mixin
     DirOption dir = new DirOption();
@@ -34,7 +34,7 @@ final class DownCommand implements Runnable {
         // Take the handle before checking the lock. If the lock is still held then, the process id has not been
         // reused.
         holder.flatMap(ProcessHandle::of).filter(_ -> stillRuns(holder)).ifPresent(signal);
-        return Poll.until(PATIENCE, () -> !stillRuns(holder));
+        return Poll.until(TIMEOUT, () -> !stillRuns(holder));
     }
 
     private boolean stillRuns(Optional<Long> holder) {

@@ -1,6 +1,6 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.dir.RestartRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class RestartCommand implements Runnable {
 
     @Parameters(paramLabel = "SERVICE", description = "One of ${COMPLETION-CANDIDATES}.")
     @Nullable
-    SuiteService service;
+    StewardService service;
 
     @Override
     public void run() {

@@ -1,6 +1,6 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.host.SandboxException;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -26,7 +26,7 @@ public final class SandboxCommand {
         System.setProperty("logback.configurationFile", "dev/steward/sandbox/command-logback.xml");
         System.exit(new CommandLine(new SandboxCommand())
                 .setExpandAtFiles(false)
-                .registerConverter(SuiteService.class, SandboxCommand::service)
+                .registerConverter(StewardService.class, SandboxCommand::service)
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     if (!(failure instanceof SandboxException)) {
                         throw failure;
@@ -44,9 +44,9 @@ public final class SandboxCommand {
         return Path.of(System.getProperty("steward.home", "")).toAbsolutePath();
     }
 
-    private static SuiteService service(String name) {
+    private static StewardService service(String name) {
         try {
-            return SuiteService.named(name);
+            return StewardService.named(name);
         } catch (SandboxException e) {
             throw new TypeConversionException(e.getMessage());
         }

@@ -1,7 +1,7 @@
 package dev.steward.sandbox.command;
 
 import dev.steward.sandbox.Sandbox;
-import dev.steward.sandbox.SuiteService;
+import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.dir.EnvFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,15 +36,15 @@ final class UpCommand implements Callable<Integer> {
             names = "--only",
             paramLabel = "SERVICE",
             description = "Run only this service; may be repeated. One of ${COMPLETION-CANDIDATES}.")
-    List<SuiteService> only = new ArrayList<>();
+    List<StewardService> only = new ArrayList<>();
 
-    @Option(names = Detached.OPTION, hidden = true)
+    @Option(names = BackgroundLauncher.OPTION, hidden = true)
     boolean detached;
 
     @Override
     public Integer call() throws InterruptedException {
         if (detach) {
-            return Detached.start(arguments());
+            return BackgroundLauncher.start(arguments());
         }
         var options =
                 Sandbox.Options.of(SandboxCommand.home(), dir.get().root()).withProgress(System.out::println);
@@ -53,7 +53,7 @@ final class UpCommand implements Callable<Integer> {
         try (Sandbox sandbox = Sandbox.start(options)) {
             System.out.print(nextSteps(sandbox.cluster().source().kubectl()));
             if (detached) {
-                Detached.releaseCaller();
+                BackgroundLauncher.releaseCaller();
             }
             // Wait until a signal ends the JVM, which closes the sandbox.
             Thread.currentThread().join();

@@ -4,9 +4,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.host.Teardown;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -32,27 +32,27 @@ public final class DirLock {
 
     // A process loses its locks on a file when it closes any channel to that file, so it must not test its own
     // locks.
-    private static final Set<Path> HELD_HERE = new HashSet<>();
+    private static final Set<Path> HELD_BY_THIS_JVM = new HashSet<>();
 
     private DirLock() {}
 
     /** Locks a prepared folder until the result is closed. */
     public static synchronized AutoCloseable acquire(SandboxDir dir) {
-        return Teardown.unlessBuilt(teardown -> {
+        return CloseableStack.closeOnFailure(resources -> {
             try {
                 Path file = lockFile(dir);
-                if (!HELD_HERE.add(file)) {
+                if (!HELD_BY_THIS_JVM.add(file)) {
                     throw alreadyRunning(dir);
                 }
-                teardown.add(() -> forget(file));
+                resources.add(() -> forget(file));
                 FileChannel channel = FileChannel.open(file, CREATE, WRITE);
-                teardown.add(channel);
+                resources.add(channel);
                 if (channel.tryLock(CLAIMED, 1, false) == null) {
                     throw alreadyRunning(dir);
                 }
                 PrivateFiles.write(pidFile(dir), ProcessHandle.current().pid() + "\n");
                 channel.lock(IDENTIFIED, 1, false);
-                return teardown;
+                return resources;
             } catch (IOException e) {
                 throw SandboxException.couldNot("lock " + dir.root(), e);
             }
@@ -66,7 +66,7 @@ public final class DirLock {
         }
         try {
             Path file = lockFile(dir);
-            boolean held = HELD_HERE.contains(file) || isLocked(file);
+            boolean held = HELD_BY_THIS_JVM.contains(file) || isLocked(file);
             return held ? PrivateFiles.read(pidFile(dir)).map(Long::valueOf) : Optional.empty();
         } catch (IOException e) {
             throw SandboxException.couldNot("look into " + dir.root(), e);
@@ -80,7 +80,7 @@ public final class DirLock {
     }
 
     private static synchronized void forget(Path file) {
-        HELD_HERE.remove(file);
+        HELD_BY_THIS_JVM.remove(file);
     }
 
     private static Path lockFile(SandboxDir dir) throws IOException {

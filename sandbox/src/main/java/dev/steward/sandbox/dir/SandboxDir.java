@@ -17,15 +17,16 @@ public record SandboxDir(Path root) {
     /** Marks the folder as a sandbox's, unless a sandbox would overwrite files that are already in it. */
     public void prepare() {
         Path marker = root.resolve(".steward-sandbox");
-        Optional<Path> inTheWay = Stream.of(env(), clusterRecord(), kafka(), postgres(), kubernetes(), ports(), run())
+        Optional<Path> conflicting = Stream.of(
+                        env(), clusterRecord(), kafka(), postgres(), kubernetes(), ports(), run())
                 .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
                 .findFirst();
-        if (inTheWay.isPresent() && !Files.exists(marker)) {
+        if (conflicting.isPresent() && !Files.exists(marker)) {
             throw new SandboxException("%s is not a sandbox, and one would overwrite its '%s'. Choose another --dir."
-                    .formatted(root, inTheWay.get().getFileName()));
+                    .formatted(root, conflicting.get().getFileName()));
         }
         PrivateFiles.directory(root);
-        PrivateFiles.remember(marker, () -> "This folder holds a Steward sandbox.");
+        PrivateFiles.readOrCreate(marker, () -> "This folder holds a Steward sandbox.");
         Stream.of(logs(), ports(), run()).forEach(PrivateFiles::directory);
     }
 

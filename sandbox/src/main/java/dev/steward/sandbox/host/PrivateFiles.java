@@ -32,9 +32,9 @@ public final class PrivateFiles {
     /** Replaces the file atomically, so that it is never half written, even after a crash. */
     public static Path write(Path file, String text) {
         try {
-            Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".", ".draft");
-            Files.writeString(draft, text);
-            return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Path temporary = Files.createTempFile(file.toAbsolutePath().getParent(), ".", ".draft");
+            Files.writeString(temporary, text);
+            return Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw SandboxException.couldNot("write " + file, e);
         }
@@ -50,7 +50,7 @@ public final class PrivateFiles {
     }
 
     /** Returns the file's text. If the file is missing, it is first written with the supplier's text. */
-    public static String remember(Path file, Supplier<String> first) {
+    public static String readOrCreate(Path file, Supplier<String> first) {
         return read(file).orElseGet(() -> {
             String text = first.get();
             write(file, text + "\n");
@@ -60,7 +60,7 @@ public final class PrivateFiles {
 
     /** Returns a random secret that is safe in a URL. It stays the same for as long as the file exists. */
     public static String secret(Path file) {
-        return remember(file, () -> {
+        return readOrCreate(file, () -> {
             byte[] bytes = new byte[16];
             RANDOM.nextBytes(bytes);
             return HexFormat.of().formatHex(bytes);

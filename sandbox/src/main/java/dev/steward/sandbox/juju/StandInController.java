@@ -23,22 +23,22 @@ import java.util.concurrent.ConcurrentHashMap;
  * checks passwords but not machine nonces, and never drops an agent for not pinging. Thread-safe.
  */
 public final class StandInController implements AutoCloseable {
-    private final ControllerState state;
+    private final StandInControllerState state;
     private final SslContext tls;
     private final InetAddress host;
-    private final Map<Address, Port> ports = new ConcurrentHashMap<>();
+    private final Map<Address, ListeningPort> ports = new ConcurrentHashMap<>();
     private volatile boolean silent;
     private volatile Interceptor interceptor = Interceptor.NONE;
 
-    private StandInController(Identity identity, InetAddress host) {
+    private StandInController(ControllerCertificates identity, InetAddress host) {
         this.host = host;
         tls = identity.tls();
-        state = new ControllerState(
+        state = new StandInControllerState(
                 new ControllerUuid(UUID.randomUUID().toString()),
                 identity.caCert(),
-                new Models(),
-                new LoginLimit(System::nanoTime),
-                new Advertisement());
+                new HostedModels(),
+                new LoginRateLimiter(System::nanoTime),
+                new AdvertisedAddresses());
     }
 
     /** Starts a controller that listens on one free loopback port and advertises it. */
@@ -63,14 +63,14 @@ public final class StandInController implements AutoCloseable {
     }
 
     private static StandInController start(String certificateName, InetAddress host) {
-        var controller = new StandInController(Identity.generate(certificateName), host);
+        var controller = new StandInController(ControllerCertificates.generate(certificateName), host);
         controller.advertise(List.of(controller.listen()));
         return controller;
     }
 
     /** Returns Juju's hash of an agent's password: the first 18 bytes of its SHA-512, in Base64. */
     public static String passwordHash(String password) {
-        return Models.hash(password);
+        return HostedModels.hash(password);
     }
 
     /** Returns the UUID, the CA and the advertised addresses, whether or not anything listens on those. */
@@ -115,7 +115,7 @@ public final class StandInController implements AutoCloseable {
 
     /** Closes the port and its connections. The advertised addresses do not change. */
     public void stopListening(Address address) {
-        Port port = ports.remove(address);
+        ListeningPort port = ports.remove(address);
         if (port == null) {
             throw new IllegalArgumentException("the stand-in does not listen on " + address.value());
         }
@@ -142,7 +142,7 @@ public final class StandInController implements AutoCloseable {
         silent = false;
         ports.values().stream()
                 .flatMap(port -> port.connections().stream())
-                .forEach(connection -> connection.pipeline().fireUserEventTriggered(Mute.RESUME));
+                .forEach(connection -> connection.pipeline().fireUserEventTriggered(SilencingHandler.RESUME));
     }
 
     /** Passes every later reply, on old and new connections, through the interceptor. */
@@ -159,12 +159,12 @@ public final class StandInController implements AutoCloseable {
 
     @Override
     public void close() {
-        ports.values().forEach(Port::close);
+        ports.values().forEach(ListeningPort::close);
         ports.clear();
     }
 
     private Address open(InetAddress address) {
-        Port port = Port.open(address, this::setUp);
+        ListeningPort port = ListeningPort.open(address, this::setUp);
         ports.put(port.address(), port);
         return port.address();
     }
@@ -174,10 +174,10 @@ public final class StandInController implements AutoCloseable {
         // The handshake must not time out, because a silence may last for any time.
         handshake.setHandshakeTimeoutMillis(0);
         pipeline.addLast(
-                new Mute(() -> silent),
+                new SilencingHandler(() -> silent),
                 handshake,
                 new HttpServerCodec(),
-                new HttpObjectAggregator(Router.MAX_MESSAGE_BYTES),
-                new Router(state, (request, reply) -> interceptor.intercept(request, reply)));
+                new HttpObjectAggregator(WebSocketUpgradeHandler.MAX_MESSAGE_BYTES),
+                new WebSocketUpgradeHandler(state, (request, reply) -> interceptor.intercept(request, reply)));
     }
 }

@@ -1,6 +1,6 @@
 package dev.steward.sandbox.node;
 
-import dev.steward.sandbox.host.Teardown;
+import dev.steward.sandbox.host.CloseableStack;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -31,16 +31,16 @@ public final class SimulatedNode implements AutoCloseable {
     private static final int WRITERS = 4;
 
     private final Semaphore changes = new Semaphore(1);
-    private final Teardown teardown;
+    private final CloseableStack resources;
 
-    private SimulatedNode(Teardown teardown) {
-        this.teardown = teardown;
+    private SimulatedNode(CloseableStack resources) {
+        this.resources = resources;
     }
 
     /** Registers the node and the default storage class, and runs until it is closed. The caller closes the client. */
     public static SimulatedNode start(KubernetesClient client) {
-        return Teardown.unlessBuilt(teardown -> {
-            var node = new SimulatedNode(teardown);
+        return CloseableStack.closeOnFailure(resources -> {
+            var node = new SimulatedNode(resources);
             node.join(client);
             return node;
         });
@@ -48,7 +48,7 @@ public final class SimulatedNode implements AutoCloseable {
 
     @Override
     public void close() {
-        teardown.close();
+        resources.close();
     }
 
     private void join(KubernetesClient client) {
@@ -56,7 +56,7 @@ public final class SimulatedNode implements AutoCloseable {
         var pods = new SimulatedPods(
                 client,
                 watch(client.pods().inAnyNamespace()),
-                new PodNeeds(
+                new PodPrerequisites(
                         claims,
                         watch(client.secrets().inAnyNamespace()),
                         watch(client.configMaps().inAnyNamespace())));
@@ -66,14 +66,14 @@ public final class SimulatedNode implements AutoCloseable {
                 watch(client.persistentVolumes()),
                 watch(client.storage().v1().storageClasses()));
         register(client);
-        storage.offerDefaultClass();
+        storage.createDefaultClass();
 
         ExecutorService writers =
                 Executors.newFixedThreadPool(WRITERS, Thread.ofVirtual().factory());
         Thread loop = Thread.ofVirtual()
                 .name("simulated-node")
                 .start(() -> work(writers, () -> Stream.concat(storage.nextSteps(), pods.nextSteps())));
-        teardown.add(() -> {
+        resources.add(() -> {
             loop.interrupt();
             loop.join();
             writers.close();
@@ -104,17 +104,17 @@ public final class SimulatedNode implements AutoCloseable {
         try {
             step.run();
         } catch (RuntimeException e) {
-            boolean overtaken = e instanceof KubernetesClientException refused
+            boolean staleView = e instanceof KubernetesClientException refused
                     && List.of(HttpURLConnection.HTTP_CONFLICT, HttpURLConnection.HTTP_NOT_FOUND)
                             .contains(refused.getCode());
-            if (!overtaken && !Thread.currentThread().isInterrupted()) {
+            if (!staleView && !Thread.currentThread().isInterrupted()) {
                 LOG.warn("The simulated node will try a step again: {}", e.toString());
             }
         }
     }
 
-    private <T> Store<T> watch(Informable<T> resources) {
-        SharedIndexInformer<T> informer = resources.inform(new ResourceEventHandler<T>() {
+    private <T> Store<T> watch(Informable<T> informable) {
+        SharedIndexInformer<T> informer = informable.inform(new ResourceEventHandler<T>() {
             @Override
             public void onAdd(T added) {
                 changes.release();
@@ -130,7 +130,7 @@ public final class SimulatedNode implements AutoCloseable {
                 changes.release();
             }
         });
-        teardown.add(informer);
+        resources.add(informer);
         return informer.getStore();
     }
 

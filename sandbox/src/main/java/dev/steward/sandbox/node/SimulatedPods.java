@@ -23,28 +23,28 @@ import java.util.stream.Stream;
 final class SimulatedPods {
     private final KubernetesClient client;
     private final Store<Pod> pods;
-    private final PodNeeds needs;
-    private final MountEvents mountEvents;
+    private final PodPrerequisites prerequisites;
+    private final FailedMountRecorder mountEvents;
     private int addressesIssued;
 
-    SimulatedPods(KubernetesClient client, Store<Pod> pods, PodNeeds needs) {
+    SimulatedPods(KubernetesClient client, Store<Pod> pods, PodPrerequisites prerequisites) {
         this.client = client;
         this.pods = pods;
-        this.needs = needs;
-        this.mountEvents = new MountEvents(client);
+        this.prerequisites = prerequisites;
+        this.mountEvents = new FailedMountRecorder(client);
     }
 
     Stream<Runnable> nextSteps() {
         List<Pod> all = pods.list();
-        mountEvents.forgetAllBut(all);
-        Set<String> taken = all.stream()
+        mountEvents.retainOnly(all);
+        Set<String> addressesInUse = all.stream()
                 .map(pod -> pod.getStatus().getPodIP())
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        return all.stream().flatMap(pod -> nextStep(pod, taken).stream());
+        return all.stream().flatMap(pod -> nextStep(pod, addressesInUse).stream());
     }
 
-    private Optional<Runnable> nextStep(Pod pod, Set<String> taken) {
+    private Optional<Runnable> nextStep(Pod pod, Set<String> addressesInUse) {
         String node = pod.getSpec().getNodeName();
         if (node != null && !node.equals(SimulatedNode.NAME)) {
             return Optional.empty();
@@ -55,11 +55,11 @@ final class SimulatedPods {
         }
         PodStatus status = pod.getStatus();
         return switch (status.getPhase()) {
-            case "Pending" -> node == null ? schedule(pod) : start(pod, taken);
+            case "Pending" -> node == null ? schedule(pod) : start(pod, addressesInUse);
             case "Running" ->
-                ExitCode.of(pod)
-                        .flatMap(code ->
-                                report(pod, PodStatuses.exited(pod, status.getPodIP(), status.getStartTime(), code)));
+                SimulatedExitCode.of(pod)
+                        .flatMap(code -> updateStatus(
+                                pod, SimulatedPodStatuses.exited(pod, status.getPodIP(), status.getStartTime(), code)));
             default -> Optional.empty();
         };
     }
@@ -68,33 +68,34 @@ final class SimulatedPods {
         if (!pod.getSpec().getSchedulingGates().isEmpty()) {
             return Optional.empty();
         }
-        Optional<String> unbound = needs.unboundClaim(pod);
+        Optional<String> unbound = prerequisites.unboundClaim(pod);
         return unbound.isPresent()
-                ? report(pod, PodStatuses.unschedulable(pod, unbound.get()))
+                ? updateStatus(pod, SimulatedPodStatuses.unschedulable(pod, unbound.get()))
                 : Optional.of(() -> bind(pod));
     }
 
-    private Optional<Runnable> start(Pod pod, Set<String> taken) {
-        Optional<String> failedMount = needs.failedMount(pod);
-        Function<Container, Optional<ContainerStateWaiting>> problems = container -> needs.failedStart(pod, container);
-        boolean held = failedMount.isPresent()
+    private Optional<Runnable> start(Pod pod, Set<String> addressesInUse) {
+        Optional<String> failedMount = prerequisites.failedMount(pod);
+        Function<Container, Optional<ContainerStateWaiting>> problems =
+                container -> prerequisites.failedStart(pod, container);
+        boolean blocked = failedMount.isPresent()
                 || Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
                         .map(problems)
                         .anyMatch(Optional::isPresent);
-        if (held) {
-            return report(pod, PodStatuses.pending(pod, failedMount.isEmpty(), problems))
+        if (blocked) {
+            return updateStatus(pod, SimulatedPodStatuses.pending(pod, failedMount.isEmpty(), problems))
                     .or(() -> failedMount.flatMap(cause -> mountEvents.nextStep(pod, cause)));
         }
-        String address = freeAddress(taken);
+        String address = freeAddress(addressesInUse);
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        return report(
+        return updateStatus(
                 pod,
-                ExitCode.of(pod)
-                        .map(code -> PodStatuses.exited(pod, address, now, code))
-                        .orElseGet(() -> PodStatuses.running(pod, address, now)));
+                SimulatedExitCode.of(pod)
+                        .map(code -> SimulatedPodStatuses.exited(pod, address, now, code))
+                        .orElseGet(() -> SimulatedPodStatuses.running(pod, address, now)));
     }
 
-    private Optional<Runnable> report(Pod pod, PodStatus status) {
+    private Optional<Runnable> updateStatus(Pod pod, PodStatus status) {
         if (status.equals(pod.getStatus())) {
             return Optional.empty();
         }
@@ -130,12 +131,12 @@ final class SimulatedPods {
                         .build());
     }
 
-    private String freeAddress(Set<String> taken) {
+    private String freeAddress(Set<String> addressesInUse) {
         String address;
         do {
             int number = addressesIssued++;
             address = "10.244." + (number / 250 % 256) + "." + (number % 250 + 2);
-        } while (taken.contains(address));
+        } while (addressesInUse.contains(address));
         return address;
     }
 

@@ -25,9 +25,9 @@ record SimulatedStorage(
     private static final String STORAGE = "storage";
 
     /** A claim that asks to grow beyond this size waits for ever, as it does when a storage provider has no room. */
-    private static final Quantity MOST_GROWTH = new Quantity("1Ti");
+    private static final Quantity MAX_CAPACITY = new Quantity("1Ti");
 
-    void offerDefaultClass() {
+    void createDefaultClass() {
         var standard = client.resource(new StorageClassBuilder()
                 .withNewMetadata()
                 .withName("standard")
@@ -57,27 +57,27 @@ record SimulatedStorage(
         if (bound == null) {
             return Optional.ofNullable(claim.getSpec().getStorageClassName())
                     .map(classes::getByKey)
-                    .filter(kind -> PROVISIONER.equals(kind.getProvisioner()))
+                    .filter(storageClass -> PROVISIONER.equals(storageClass.getProvisioner()))
                     .filter(_ -> volumes.getByKey(volumeName(claim)) == null)
-                    .map(kind -> () -> provision(claim, kind));
+                    .map(storageClass -> () -> provision(claim, storageClass));
         }
         Quantity capacity = claim.getStatus().getCapacity().get(STORAGE);
         return Optional.ofNullable(volumes.getByKey(bound))
                 .filter(volume -> isOurs(volume) && capacity != null && isLarger(requested(claim), capacity))
-                .filter(_ -> !isLarger(requested(claim), MOST_GROWTH))
+                .filter(_ -> !isLarger(requested(claim), MAX_CAPACITY))
                 .map(volume -> () -> expand(claim, volume));
     }
 
     /** Creates a volume that refers to the claim. The control plane then binds the two. */
-    private void provision(PersistentVolumeClaim claim, StorageClass kind) {
+    private void provision(PersistentVolumeClaim claim, StorageClass storageClass) {
         client.resource(new PersistentVolumeBuilder()
                         .withNewMetadata()
                         .withName(volumeName(claim))
                         .addToAnnotations(PROVISIONED_BY, PROVISIONER)
                         .endMetadata()
                         .withNewSpec()
-                        .withStorageClassName(kind.getMetadata().getName())
-                        .withPersistentVolumeReclaimPolicy(kind.getReclaimPolicy())
+                        .withStorageClassName(storageClass.getMetadata().getName())
+                        .withPersistentVolumeReclaimPolicy(storageClass.getReclaimPolicy())
                         .withAccessModes(claim.getSpec().getAccessModes())
                         .withVolumeMode(claim.getSpec().getVolumeMode())
                         .withCapacity(Map.of(STORAGE, requested(claim)))

@@ -3,8 +3,8 @@ package dev.steward.sandbox.server;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where a {@link Cluster} comes from. */
-public sealed interface ClusterSource permits CondaControlPlane, K3s, GivenCluster {
+/** Where a {@link RunningCluster} comes from. */
+public sealed interface ClusterSource permits CondaControlPlane, K3sControlPlane, KubeconfigCluster {
     enum Kind {
         CONDA,
         K3S,
@@ -13,7 +13,7 @@ public sealed interface ClusterSource permits CondaControlPlane, K3s, GivenClust
 
     /** Returns the cluster of the file's current context. The sandbox uses it, but never starts or stops it. */
     static ClusterSource given(Path kubeconfig) {
-        return new GivenCluster(kubeconfig.toAbsolutePath());
+        return new KubeconfigCluster(kubeconfig.toAbsolutePath());
     }
 
     Kind kind();
@@ -27,5 +27,5 @@ public sealed interface ClusterSource permits CondaControlPlane, K3s, GivenClust
     }
 
     /** Returns once the cluster answers. Its files go in {@code dir}. A failure leaves nothing running. */
-    Cluster open(Path dir);
+    RunningCluster open(Path dir);
 }

@@ -1,10 +1,10 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.Launch;
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.ChildProcessBuilder;
+import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.Teardown;
 import dev.steward.sandbox.node.SimulatedNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
@@ -62,40 +62,40 @@ record CondaControlPlane(Path bin) implements ClusterSource {
     }
 
     @Override
-    public Cluster open(Path dir) {
+    public RunningCluster open(Path dir) {
         Path home = PrivateFiles.directory(dir);
         Path state = PrivateFiles.directory(home.resolve("state"));
         var keys = ControlPlaneKeys.prepare(state);
-        int port = Ports.keep(home.resolve("port"));
-        return Teardown.unlessBuilt(teardown -> {
+        int port = PortAllocator.allocate(home.resolve("port"));
+        return CloseableStack.closeOnFailure(resources -> {
             ChildProcess etcd = etcd(home, state);
-            teardown.add(etcd::terminate);
+            resources.add(etcd::terminate);
             etcd.awaitReady(() -> Files.exists(state.resolve(ETCD_CLIENTS)));
 
             // The API server and the controller manager are killed. They hold no state, and a graceful stop would
             // wait for every open watch.
             ChildProcess apiServer = apiServer(home, state, keys, port);
             var serving = new AtomicReference<>(apiServer);
-            teardown.add(() -> serving.get().kill());
+            resources.add(() -> serving.get().kill());
             apiServer.awaitReady(keys::hasCertificate);
             Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), keys.kubeconfig(port));
-            KubernetesClient client = Kubeconfigs.client(kubeconfig);
-            teardown.add(client);
-            try (KubernetesClient probe = Kubeconfigs.probe(kubeconfig)) {
-                apiServer.awaitReady(() -> Kubeconfigs.serves(probe, "/readyz"));
+            KubernetesClient client = KubeconfigClients.client(kubeconfig);
+            resources.add(client);
+            try (KubernetesClient probe = KubeconfigClients.probe(kubeconfig)) {
+                apiServer.awaitReady(() -> KubeconfigClients.serves(probe, "/readyz"));
                 ChildProcess controllers = controllers(home, state, keys, kubeconfig);
-                teardown.add(controllers::kill);
+                resources.add(controllers::kill);
 
-                KubernetesClient nodeClient = Kubeconfigs.client(kubeconfig);
-                teardown.add(nodeClient);
-                teardown.add(SimulatedNode.start(nodeClient));
-                controllers.awaitReady(() -> Kubeconfigs.serves(probe, Kubeconfigs.DEFAULT_ACCOUNT));
+                KubernetesClient nodeClient = KubeconfigClients.client(kubeconfig);
+                resources.add(nodeClient);
+                resources.add(SimulatedNode.start(nodeClient));
+                controllers.awaitReady(() -> KubeconfigClients.serves(probe, KubeconfigClients.DEFAULT_ACCOUNT));
             }
-            return new Cluster(this, kubeconfig, client, teardown, () -> {
+            return new RunningCluster(this, kubeconfig, client, resources, () -> {
                 serving.get().kill();
                 serving.set(apiServer(home, state, keys, port));
-                try (KubernetesClient probe = Kubeconfigs.probe(kubeconfig)) {
-                    serving.get().awaitReady(() -> Kubeconfigs.serves(probe, "/readyz"));
+                try (KubernetesClient probe = KubeconfigClients.probe(kubeconfig)) {
+                    serving.get().awaitReady(() -> KubeconfigClients.serves(probe, "/readyz"));
                 }
             });
         });
@@ -128,8 +128,8 @@ record CondaControlPlane(Path bin) implements ClusterSource {
         return launch("kube-apiserver", home, state)
                 .with(audit.toArray())
                 .with("--etcd-servers", "unix://" + ETCD_CLIENTS)
-                .with("--bind-address", Ports.LOOPBACK, "--secure-port", port)
-                .with("--advertise-address", Ports.LOOPBACK, "--endpoint-reconciler-type=none")
+                .with("--bind-address", PortAllocator.LOOPBACK, "--secure-port", port)
+                .with("--advertise-address", PortAllocator.LOOPBACK, "--endpoint-reconciler-type=none")
                 .with("--cert-dir", keys.certificates(), "--token-auth-file", keys.tokens())
                 .with("--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false")
                 .with("--service-account-key-file", keys.accountKey())
@@ -156,7 +156,7 @@ record CondaControlPlane(Path bin) implements ClusterSource {
                 .start();
     }
 
-    private Launch launch(String program, Path home, Path state) {
-        return new Launch(program, state, home.resolve(program + ".log")).with(bin.resolve(program));
+    private ChildProcessBuilder launch(String program, Path home, Path state) {
+        return new ChildProcessBuilder(program, state, home.resolve(program + ".log")).with(bin.resolve(program));
     }
 }

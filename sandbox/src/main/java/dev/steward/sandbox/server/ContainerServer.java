@@ -19,22 +19,22 @@ import org.testcontainers.containers.GenericContainer;
  * A server in a container. It is stopped and started through Docker, because Testcontainers' stop removes the
  * container. Its port is fixed, because Docker would otherwise pick another at each start.
  */
-final class ContainerServer implements Server {
+final class ContainerServer implements RestartableServer {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
     private final GenericContainer<?> container;
     private final String dataInside;
     private final Path copy;
-    private final BooleanSupplier answers;
+    private final BooleanSupplier isReady;
 
     /** Wraps the container. {@code dataInside} is its data folder, whose last path element must be {@code data}. */
-    ContainerServer(GenericContainer<?> container, int port, String dataInside, Path home, BooleanSupplier answers) {
+    ContainerServer(GenericContainer<?> container, int port, String dataInside, Path home, BooleanSupplier isReady) {
         container.setPortBindings(
                 List.of(port + ":" + container.getExposedPorts().getFirst()));
         this.container = container;
         this.dataInside = dataInside;
         this.copy = home.resolve("data");
-        this.answers = answers;
+        this.isReady = isReady;
     }
 
     static void launch(GenericContainer<?> container) {
@@ -58,7 +58,7 @@ final class ContainerServer implements Server {
                     .startContainerCmd(container.getContainerId())
                     .exec();
         }
-        if (!Poll.until(START_LIMIT, answers)) {
+        if (!Poll.until(START_LIMIT, isReady)) {
             throw new SandboxException(container.getDockerImageName() + " started, but does not answer.");
         }
     }

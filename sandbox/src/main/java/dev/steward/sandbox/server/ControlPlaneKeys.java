@@ -2,7 +2,7 @@ package dev.steward.sandbox.server;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ record ControlPlaneKeys(Path dir) {
     static ControlPlaneKeys prepare(Path dir) {
         var keys = new ControlPlaneKeys(dir);
         PrivateFiles.write(keys.tokens(), keys.token() + ",admin,admin,system:masters\n");
-        PrivateFiles.remember(keys.accountKey(), ControlPlaneKeys::newPrivateKey);
+        PrivateFiles.readOrCreate(keys.accountKey(), ControlPlaneKeys::newPrivateKey);
         Instant signed = Instant.ofEpochMilli(keys.certificate().toFile().lastModified());
         if (!keys.hasCertificate() || signed.plus(RENEW_AFTER).isBefore(Instant.now())) {
             PrivateFiles.delete(keys.certificates());
@@ -70,7 +70,7 @@ record ControlPlaneKeys(Path dir) {
                 - name: steward-sandbox
                   user:
                     token: "%s"
-                """.formatted(Ports.LOOPBACK, port, Base64.getEncoder().encodeToString(authority), token());
+                """.formatted(PortAllocator.LOOPBACK, port, Base64.getEncoder().encodeToString(authority), token());
     }
 
     private String token() {

@@ -1,9 +1,9 @@
 package dev.steward.sandbox.server;
 
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.host.Teardown;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -32,10 +32,10 @@ public final class KafkaBroker implements AutoCloseable {
     private static final String IMAGE_DATA = "/var/lib/kafka/data";
 
     private final String bootstrap;
-    private final Server server;
+    private final RestartableServer server;
 
-    private KafkaBroker(int port, Server server) {
-        this.bootstrap = Ports.LOOPBACK + ":" + port;
+    private KafkaBroker(int port, RestartableServer server) {
+        this.bootstrap = PortAllocator.LOOPBACK + ":" + port;
         this.server = server;
     }
 
@@ -50,17 +50,17 @@ public final class KafkaBroker implements AutoCloseable {
             throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
         }
         Path home = PrivateFiles.directory(dir);
-        int port = Ports.keep(home.resolve("port"));
+        int port = PortAllocator.allocate(home.resolve("port"));
         return started(port, new LocalKafka(home, port, more));
     }
 
     static KafkaBroker startContainer(Path dir) {
         Path home = PrivateFiles.directory(dir);
-        int port = Ports.keep(home.resolve("port"));
+        int port = PortAllocator.allocate(home.resolve("port"));
         var container = new KafkaContainer(IMAGE).withEnv("KAFKA_LOG_DIRS", IMAGE_DATA);
         SETTINGS.forEach((name, value) ->
                 container.addEnv("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
-        return started(port, new ContainerServer(container, port, IMAGE_DATA, home, () -> answers(port)));
+        return started(port, new ContainerServer(container, port, IMAGE_DATA, home, () -> isReady(port)));
     }
 
     /** Starts a stopped broker again, with the same port and data. */
@@ -86,16 +86,16 @@ public final class KafkaBroker implements AutoCloseable {
         server.close();
     }
 
-    private static KafkaBroker started(int port, Server server) {
-        return Teardown.unlessBuilt(teardown -> {
-            teardown.add(server);
+    private static KafkaBroker started(int port, RestartableServer server) {
+        return CloseableStack.closeOnFailure(resources -> {
+            resources.add(server);
             server.start();
             return new KafkaBroker(port, server);
         });
     }
 
-    private static boolean answers(int port) {
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", Ports.LOOPBACK + ":" + port))) {
+    private static boolean isReady(int port) {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", PortAllocator.LOOPBACK + ":" + port))) {
             return !admin.describeCluster(new DescribeClusterOptions().timeoutMs(5_000))
                     .nodes()
                     .get()

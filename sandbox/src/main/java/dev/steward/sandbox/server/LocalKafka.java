@@ -2,7 +2,7 @@ package dev.steward.sandbox.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -22,7 +22,7 @@ import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka inside this JVM. */
-final class LocalKafka implements Server {
+final class LocalKafka implements RestartableServer {
     private static final int NODE = 1;
 
     private final Path data;
@@ -34,8 +34,8 @@ final class LocalKafka implements Server {
     LocalKafka(Path home, int port, Map<String, String> more) {
         this.more = more;
         this.data = home.resolve("data");
-        this.bootstrap = Ports.LOOPBACK + ":" + port;
-        this.controller = Ports.LOOPBACK + ":" + Ports.keep(home.resolve("controller-port"));
+        this.bootstrap = PortAllocator.LOOPBACK + ":" + port;
+        this.controller = PortAllocator.LOOPBACK + ":" + PortAllocator.allocate(home.resolve("controller-port"));
     }
 
     @Override

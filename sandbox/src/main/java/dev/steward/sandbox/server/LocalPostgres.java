@@ -1,7 +1,7 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
@@ -11,18 +11,18 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs PostgreSQL as a child process. {@code dir} holds its data, and must already hold the file {@code password}. */
-final class LocalPostgres implements Server {
-    private final PostgresPrograms programs;
+final class LocalPostgres implements RestartableServer {
+    private final PostgresBinaries programs;
     private final Path dir;
     private final int port;
-    private final BooleanSupplier answers;
+    private final BooleanSupplier isReady;
     private @Nullable ChildProcess process;
 
-    LocalPostgres(PostgresPrograms programs, Path dir, int port, BooleanSupplier answers) {
+    LocalPostgres(PostgresBinaries programs, Path dir, int port, BooleanSupplier isReady) {
         this.programs = programs;
         this.dir = dir;
         this.port = port;
-        this.answers = answers;
+        this.isReady = isReady;
     }
 
     @Override
@@ -34,14 +34,14 @@ final class LocalPostgres implements Server {
             initialise();
         }
         ChildProcess starting = programs.launch("postgres", dir)
-                .with("-D", files(), "-h", Ports.LOOPBACK, "-p", port, "--unix_socket_directories=")
+                .with("-D", files(), "-h", PortAllocator.LOOPBACK, "-p", port, "--unix_socket_directories=")
                 .with(PostgresServer.SETTINGS.toArray())
                 // SIGINT asks for PostgreSQL's fast shutdown, which does not wait for clients to disconnect.
                 .whenAbandoned("INT")
                 .start();
         process = starting;
         try {
-            starting.awaitReady(answers);
+            starting.awaitReady(isReady);
         } catch (RuntimeException e) {
             stop();
             throw e;
@@ -71,15 +71,15 @@ final class LocalPostgres implements Server {
      * database.
      */
     private void initialise() {
-        Path draft = dir.resolve("data.draft");
-        PrivateFiles.delete(draft);
+        Path temporary = dir.resolve("data.draft");
+        PrivateFiles.delete(temporary);
         programs.launch("initdb", dir)
-                .with("--pgdata", draft.getFileName(), "--username", PostgresServer.USER, "--pwfile", "password")
+                .with("--pgdata", temporary.getFileName(), "--username", PostgresServer.USER, "--pwfile", "password")
                 .with("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync", "--no-instructions")
                 .start()
                 .awaitSuccess();
         try {
-            Files.move(draft, files());
+            Files.move(temporary, files());
         } catch (IOException e) {
             throw SandboxException.couldNot("create " + files(), e);
         }

@@ -2,11 +2,11 @@ package dev.steward.sandbox.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.sandbox.host.Cache;
-import dev.steward.sandbox.host.Ports;
+import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.InstallCache;
+import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.host.Teardown;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -29,11 +29,12 @@ public final class PostgresServer implements AutoCloseable {
 
     private record Login(int port, String password) {
         static Login keptIn(Path home) {
-            return new Login(Ports.keep(home.resolve("port")), PrivateFiles.secret(home.resolve("password")));
+            return new Login(
+                    PortAllocator.allocate(home.resolve("port")), PrivateFiles.secret(home.resolve("password")));
         }
 
         String address() {
-            return Ports.LOOPBACK + ":" + port;
+            return PortAllocator.LOOPBACK + ":" + port;
         }
 
         String url(String database) {
@@ -51,9 +52,9 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private final Login login;
-    private final Server server;
+    private final RestartableServer server;
 
-    private PostgresServer(Login login, Server server) {
+    private PostgresServer(Login login, RestartableServer server) {
         this.login = login;
         this.server = server;
     }
@@ -63,7 +64,8 @@ public final class PostgresServer implements AutoCloseable {
         Path home = PrivateFiles.directory(dir);
         Login login = Login.keptIn(home);
         return started(
-                login, new LocalPostgres(PostgresPrograms.from(Cache.ofUser()), home, login.port(), login::works));
+                login,
+                new LocalPostgres(PostgresBinaries.from(InstallCache.ofUser()), home, login.port(), login::works));
     }
 
     static PostgresServer startContainer(Path dir) {
@@ -127,9 +129,9 @@ public final class PostgresServer implements AutoCloseable {
         server.close();
     }
 
-    private static PostgresServer started(Login login, Server server) {
-        return Teardown.unlessBuilt(teardown -> {
-            teardown.add(server);
+    private static PostgresServer started(Login login, RestartableServer server) {
+        return CloseableStack.closeOnFailure(resources -> {
+            resources.add(server);
             server.start();
             var postgres = new PostgresServer(login, server);
             postgres.createDatabase(DATABASE);

@@ -23,7 +23,7 @@ public enum ServerSource {
         return this == LOCAL ? PostgresServer.start(dir) : PostgresServer.startContainer(dir);
     }
 
-    public ClusterChoice clusters(Consumer<String> progress) {
-        return this == LOCAL ? ClusterChoice.onThisMachine(progress) : ClusterChoice.inDocker(progress);
+    public ClusterSourceSelector clusters(Consumer<String> progress) {
+        return this == LOCAL ? ClusterSourceSelector.onThisMachine(progress) : ClusterSourceSelector.inDocker(progress);
     }
 }

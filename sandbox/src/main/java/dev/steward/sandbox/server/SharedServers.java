@@ -1,8 +1,8 @@
 package dev.steward.sandbox.server;
 
+import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.host.Teardown;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ public final class SharedServers {
     private static final ServerSource SOURCE = ServerSource.ofTests();
     private static final Shared<KafkaBroker> KAFKA = new Shared<>(SOURCE::kafka);
     private static final Shared<PostgresServer> POSTGRES = new Shared<>(SOURCE::postgres);
-    private static final Shared<Cluster> CLUSTER = new Shared<>(
+    private static final Shared<RunningCluster> CLUSTER = new Shared<>(
             dir -> SOURCE.clusters(_ -> {}).choose(Optional.empty()).open(dir));
 
     private SharedServers() {}
@@ -31,7 +31,7 @@ public final class SharedServers {
         return POSTGRES.get();
     }
 
-    public static Cluster cluster() {
+    public static RunningCluster cluster() {
         return CLUSTER.get();
     }
 
@@ -45,12 +45,12 @@ public final class SharedServers {
 
         synchronized T get() {
             if (server == null) {
-                server = Teardown.unlessBuilt(teardown -> {
+                server = CloseableStack.closeOnFailure(resources -> {
                     Path dir = temporaryFolder();
-                    teardown.add(() -> PrivateFiles.delete(dir));
+                    resources.add(() -> PrivateFiles.delete(dir));
                     T started = start.apply(dir);
-                    teardown.add(started);
-                    Runtime.getRuntime().addShutdownHook(new Thread(teardown::close));
+                    resources.add(started);
+                    Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
                     return started;
                 });
             }

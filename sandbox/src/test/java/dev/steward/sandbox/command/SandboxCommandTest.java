@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @Tag("slow")
 class SandboxCommandTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private record Result(int status, String output) {}
 
@@ -76,7 +76,7 @@ class SandboxCommandTest {
     @Test
     void aSignalInTheMiddleOfStartingLeavesNoProcess() throws Exception {
         Process up = start(Map.of(StandInService.FAULT, "hang"), "up", "--detach", "--only", "provisioner");
-        await().atMost(PATIENCE).until(() -> Files.exists(dir.resolve("run/provisioner.pid")));
+        await().atMost(TIMEOUT).until(() -> Files.exists(dir.resolve("run/provisioner.pid")));
         List<ProcessHandle> started = up.descendants().toList();
 
         up.toHandle().destroy();
@@ -87,7 +87,7 @@ class SandboxCommandTest {
     }
 
     @Test
-    void downSparesAProcessThatOnlyHasTheOldId() throws Exception {
+    void downSparesAnUnrelatedProcessThatReusesTheSandboxsPid() throws Exception {
         Process bystander = new ProcessBuilder("cat").start();
         try {
             Files.createDirectories(dir.resolve("run"));
@@ -103,7 +103,7 @@ class SandboxCommandTest {
     }
 
     @Test
-    void mistakesAreNamed() throws Exception {
+    void aWrongArgumentGetsAMessageThatNamesIt() throws Exception {
         assertFails(run("restart", "undertaker"), "No sandbox is running");
         assertFails(run("up", "--only", "gravedigger"), "Choose from provisioner, undertaker");
         assertThat(dir).doesNotExist();
@@ -111,7 +111,7 @@ class SandboxCommandTest {
     }
 
     @Test
-    void aDemoOfARunningStewardNeedsItsClusterAndAnAddressToGiveOut() throws Exception {
+    void theDemoRefusesABootstrapWithoutAKubeconfigAndAWildcardAddress() throws Exception {
         assertFails(run("demo", "--bootstrap", "127.0.0.1:1"), "needs --kubeconfig");
         assertFails(run("demo", "--listen", "0.0.0.0"), "needs one address");
     }
@@ -122,7 +122,7 @@ class SandboxCommandTest {
     }
 
     private static void awaitEnded(List<ProcessHandle> processes) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .untilAsserted(() -> assertThat(processes).isNotEmpty().noneMatch(SandboxCommandTest::runs));
     }
 

@@ -38,7 +38,7 @@ class StandInControllerTest {
     }
 
     @Test
-    void closingAPortDropsItsConnectionsAloneEvenInSilence() throws IOException {
+    void closingAPortDropsOnlyItsOwnConnectionsEvenWhileSilent() throws IOException {
         try (var controller = StandInController.start()) {
             controller.goSilent();
             Address first = controller.listen();

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
-class SimulatedNodeTest extends NodeFixture {
+class SimulatedNodeTest extends SimulatedNodeTestBase {
     @Test
     void aStatefulSetTurnsReadyScalesDownAndLeavesOnlyRetainedVolumes() {
         createSecret("password");

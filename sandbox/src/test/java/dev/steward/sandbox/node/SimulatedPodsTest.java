@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SimulatedPodsTest extends NodeFixture {
+class SimulatedPodsTest extends SimulatedNodeTestBase {
     private static final String ONE_CONTAINER = "containers: [{name: main, image: none}]";
 
     @ParameterizedTest
@@ -38,7 +38,7 @@ class SimulatedPodsTest extends NodeFixture {
 
     @Test
     void aJobKeepsRunningUntilItsPodIsGivenAnExitCode() {
-        createJob("Never", exitCode(ExitCode.NEVER));
+        createJob("Never", exitCode(SimulatedExitCode.NEVER));
         awaitReady();
 
         client.resource(pod()).patch(MERGE, "{\"metadata\":{\"annotations\":" + exitCode("0") + "}}");
@@ -60,7 +60,7 @@ class SimulatedPodsTest extends NodeFixture {
     void anExitCodeThatIsNoNumberHoldsThePod() {
         createPod(exitCode("soon"), ONE_CONTAINER);
 
-        eventually(() -> assertThat(waiting().getMessage()).contains(ExitCode.ANNOTATION, "soon"));
+        eventually(() -> assertThat(waiting().getMessage()).contains(SimulatedExitCode.ANNOTATION, "soon"));
     }
 
     @Test
@@ -102,7 +102,7 @@ class SimulatedPodsTest extends NodeFixture {
     }
 
     private static String exitCode(String value) {
-        return "{\"%s\": \"%s\"}".formatted(ExitCode.ANNOTATION, value);
+        return "{\"%s\": \"%s\"}".formatted(SimulatedExitCode.ANNOTATION, value);
     }
 
     private void createJob(String restartPolicy, String annotations) {

@@ -54,7 +54,7 @@ class KafkaBrokerTest {
     }
 
     @Test
-    void aPathThatKafkaWouldSplitIsRefused(@TempDir Path dir) {
+    void aPathWithACommaIsRefused(@TempDir Path dir) {
         assertThatThrownBy(() -> KafkaBroker.start(dir.resolve("a,b"))).hasMessageContaining("comma");
     }
 

@@ -30,7 +30,7 @@ class PostgresServerTest {
     }
 
     @Test
-    void aDatabaseNameStaysText() throws SQLException {
+    void aDatabaseNameWithSpecialCharactersIsQuoted() throws SQLException {
         String name = "Odd \"name\"; a/b?c";
 
         assertThat(query(SharedServers.postgres().createDatabase(name), "SELECT current_database()"))

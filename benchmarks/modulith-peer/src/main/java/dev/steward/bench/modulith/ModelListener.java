@@ -25,13 +25,14 @@ class ModelListener {
     @Transactional
     public void created(Created event) {
         Created.Data data = event.data();
-        Model model = Objects.requireNonNullElseGet(entities.find(Model.class, data.modelUuid()), Model::new);
+        ModelEntity model =
+                Objects.requireNonNullElseGet(entities.find(ModelEntity.class, data.modelUuid()), ModelEntity::new);
         if (data.version() > model.version) {
             model.uuid = data.modelUuid();
             model.name = data.name();
             model.version = data.version();
             entities.persist(model);
-            events.publishEvent(Reported.of(model));
+            events.publishEvent(ModelStatusEvent.of(model));
         }
     }
 }

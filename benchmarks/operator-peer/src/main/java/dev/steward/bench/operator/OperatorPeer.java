@@ -14,17 +14,17 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 /** As in Steward, the StatefulSet comes after all that its pods need, and a status says when they are ready. */
 @Workflow(
         dependents = {
-            @Dependent(name = "account", type = Parts.Account.class),
-            @Dependent(name = "role", type = Parts.Rights.class),
-            @Dependent(name = "binding", type = Parts.Binding.class),
-            @Dependent(name = "secret", type = Parts.Config.class),
-            @Dependent(name = "headless", type = Parts.Headless.class),
-            @Dependent(name = "service", type = Parts.Front.class),
+            @Dependent(name = "account", type = DependentResources.AccountResource.class),
+            @Dependent(name = "role", type = DependentResources.RoleResource.class),
+            @Dependent(name = "binding", type = DependentResources.RoleBindingResource.class),
+            @Dependent(name = "secret", type = DependentResources.ConfigSecretResource.class),
+            @Dependent(name = "headless", type = DependentResources.HeadlessServiceResource.class),
+            @Dependent(name = "service", type = DependentResources.ServiceResource.class),
             @Dependent(
-                    type = Parts.Workload.class,
+                    type = DependentResources.StatefulSetResource.class,
                     dependsOn = {"account", "role", "binding", "secret", "headless", "service"})
         })
-public final class OperatorPeer implements Reconciler<Application> {
+public final class OperatorPeer implements Reconciler<ApplicationResource> {
     public static void main(String[] args) throws InterruptedException {
         var operator = new Operator();
         operator.register(new OperatorPeer());
@@ -34,7 +34,8 @@ public final class OperatorPeer implements Reconciler<Application> {
     }
 
     @Override
-    public UpdateControl<Application> reconcile(Application application, Context<Application> context) {
+    public UpdateControl<ApplicationResource> reconcile(
+            ApplicationResource application, Context<ApplicationResource> context) {
         boolean active = context.getSecondaryResource(StatefulSet.class)
                 .filter(set -> set.getStatus() != null
                         && set.getMetadata()
@@ -44,11 +45,11 @@ public final class OperatorPeer implements Reconciler<Application> {
                                 .getReplicas()
                                 .equals(requireNonNullElse(set.getStatus().getReadyReplicas(), 0)))
                 .isPresent();
-        var status = new Application.Status(application.getMetadata().getGeneration(), active);
+        var status = new ApplicationResource.Status(application.getMetadata().getGeneration(), active);
         if (status.equals(application.getStatus())) {
             return UpdateControl.noUpdate();
         }
-        var patch = new Application();
+        var patch = new ApplicationResource();
         patch.setMetadata(new ObjectMetaBuilder()
                 .withName(application.getMetadata().getName())
                 .withNamespace(application.getMetadata().getNamespace())

@@ -1,0 +1,69 @@
+package dev.steward.bench;
+
+import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.host.PrivateFiles;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+
+/** Measures how fairly models share a provisioner, and how well two provisioners share the work. */
+final class FairnessAndReplicasBenchmark {
+    private FairnessAndReplicasBenchmark() {}
+
+    /** Measures the slowest change in one model while another model gets a thousand applications. */
+    static List<Measurement> fairness(BenchmarkTestbed testbed) throws Exception {
+        StewardUnderTest steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER);
+        ModelFleet other = new ModelFleet(steward, "other", 1, 1, 0, null).deploy();
+        new ModelFleet(steward, "warm", 1, 200, 0, null).deploy();
+        other.timeOneChange();
+        var measurement = new Measurement("fairness", "ms");
+        for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
+            var flood = new FutureTask<>(new ModelFleet(steward, "flood" + round, 1, 1000, 0, null)::deploy);
+            Thread.startVirtualThread(flood);
+            double slowest = 0;
+            while (!flood.isDone()) {
+                slowest = Math.max(slowest, other.timeOneChange());
+            }
+            flood.get();
+            measurement.add(Measurement.STEWARD, slowest);
+        }
+        return List.of(measurement);
+    }
+
+    /**
+     * Compares one replica with two. The API server is slow and the runners are few, so that the runners are the
+     * limit.
+     */
+    static List<Measurement> replicas(BenchmarkTestbed testbed) throws Exception {
+        URI server = URI.create(testbed.kubernetes().getConfiguration().getMasterUrl());
+        DelayingProxy link = testbed.register(new DelayingProxy(server.getPort(), Duration.ofMillis(100)));
+        Path kubeconfig = PrivateFiles.write(
+                testbed.dir.resolve("slow-kubeconfig"),
+                Files.readString(testbed.cluster.kubeconfig()).replace(":" + server.getPort(), ":" + link.port()));
+        var steward = new StewardUnderTest(
+                testbed,
+                256,
+                Map.of(
+                        "STEWARD_PEERS",
+                        "provisioner",
+                        "STEWARD_WORK_RUNNERS",
+                        "8",
+                        "KUBECONFIG",
+                        kubeconfig.toString()));
+        var rates = List.of(
+                new Measurement("one-replica", "applications/s"), new Measurement("two-replicas", "applications/s"));
+        for (Measurement rate : rates) {
+            steward.launch(StewardService.PROVISIONER).awaitReady();
+            new ModelFleet(steward, rate.name(), 4, 6, 0, null).deploy();
+            for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
+                var fleet = new ModelFleet(steward, rate.name() + round, 20, 12, 0, null);
+                rate.add(Measurement.STEWARD, fleet.applications.size() / BenchmarkTasks.seconds(fleet::deploy));
+            }
+        }
+        return rates;
+    }
+}

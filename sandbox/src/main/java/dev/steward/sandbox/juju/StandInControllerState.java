@@ -1,0 +1,11 @@
+package dev.steward.sandbox.juju;
+
+import dev.steward.events.value.ControllerUuid;
+
+/** What all connections to one controller share. */
+record StandInControllerState(
+        ControllerUuid uuid,
+        String caCert,
+        HostedModels models,
+        LoginRateLimiter loginLimit,
+        AdvertisedAddresses advertisement) {}

@@ -1,0 +1,109 @@
+package dev.steward.system.installation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.input.ExternalControllerAdded;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.Phase;
+import dev.steward.kubernetes.Labels;
+import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.juju.StandInController;
+import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SharedSandbox;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
+
+/** Runs each service as the only one that is deployed, on its own Kafka and PostgreSQL. */
+@Tag("slow")
+class SingleServiceIT {
+    private static Sandbox start(StewardService service) {
+        return Sandbox.start(SharedSandbox.options(service.toString())
+                .withServices(Set.of(service))
+                .withKubeconfig(SharedSandbox.sandbox().cluster().kubeconfig()));
+    }
+
+    @ConcurrentTest
+    void theProvisionerDeploysAndTakesADyingModelsApplicationsDown() {
+        withOnly(StewardService.PROVISIONER, model -> {
+            model.create(null);
+            model.deploy("db", 1, SampleSpecifications.PLAIN);
+            model.await("db", ApplicationStatus.Status.ACTIVE);
+
+            model.destroy(null);
+
+            model.await("db", ApplicationStatus.Status.REMOVED);
+            assertThat(SharedSandbox.view(model).names(Pod.class)).isEmpty();
+        });
+    }
+
+    @ConcurrentTest
+    void theUndertakerDestroysANamespaceThatBearsTheModelsLabels() {
+        withOnly(StewardService.UNDERTAKER, model -> {
+            model.create(null);
+            assertThat(model.await(ModelStatus.Status.WAITING).message()).contains("no provisioner");
+            SharedSandbox.kubernetes()
+                    .resource(new NamespaceBuilder()
+                            .withNewMetadata()
+                            .withName(model.name().value())
+                            .withLabels(Labels.of(model.uuid()))
+                            .endMetadata()
+                            .build())
+                    .create();
+            model.await(ModelStatus.Status.AVAILABLE);
+
+            model.destroy(null);
+
+            model.await(ModelStatus.Status.REMOVED);
+            assertThat(SharedSandbox.view(model).namespace()).isEmpty();
+        });
+    }
+
+    @ConcurrentTest
+    void theMinionLocksWithNobodyToWaitFor() {
+        withOnly(StewardService.MIGRATION_MINION, model -> {
+            try (var target = StandInController.start()) {
+                model.create(null);
+                model.enterPhase("1", Phase.QUIESCE, target.details());
+
+                assertThat(model.await(MigrationStatus.Outcome.SUCCEEDED).locked())
+                        .isTrue();
+            }
+        });
+    }
+
+    @ConcurrentTest
+    void theUpdaterConnects() {
+        try (Sandbox sandbox = start(StewardService.CONTROLLER_UPDATER);
+                var platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {});
+                var peer = StandInController.start()) {
+            Controller known = peer.details();
+            platform.send(version ->
+                    new ExternalControllerAdded(known.uuid(), version, null, known.addresses(), known.caCert()));
+
+            platform.await(
+                    ExternalControllerStatus.class,
+                    known.uuid(),
+                    "a connection",
+                    report -> report.status() == ExternalControllerStatus.Status.CONNECTED);
+            assertThat(peer.connections()).isOne();
+        }
+    }
+
+    private static void withOnly(StewardService service, Consumer<ModelDriver> test) {
+        try (Sandbox sandbox = start(service);
+                var platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {})) {
+            test.accept(new ModelDriver(platform, SharedSandbox.freshName()));
+        }
+    }
+}
