@@ -14,7 +14,8 @@ import dev.steward.cli.command.StatusCommand;
 import dev.steward.cli.command.UiCommand;
 import dev.steward.cli.command.ValidateCommand;
 import dev.steward.cli.command.WhyCommand;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.RequestException;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.codec.Durations;
 import dev.steward.events.value.AgentTag;
@@ -33,8 +34,8 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-@Command(
-        name = "steward",
+/** Starts the {@code steward} command, and turns exceptions into messages and exit statuses. */
+@Command(name = "steward",
         description = "Sends Steward events and reads its reports. It needs only Kafka.",
         scope = ScopeType.INHERIT,
         sortOptions = false,
@@ -62,7 +63,7 @@ public final class Client {
     private Client() {}
 
     public static void main(String[] args) {
-        // Silences Kafka's client. A logging jar would do so too, but also in every module that depends on this one.
+        // This silences Kafka's client. A no-op logging jar would also silence every module that depends on this one.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "WARN");
         // System.out would hide that the reader of a pipe has gone.
@@ -78,14 +79,15 @@ public final class Client {
                 .registerConverter(AgentTag.class, checked(AgentTag::new))
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     int status = switch (failure) {
-                        case Stop stop -> stop.status();
+                        case Stop exit -> exit.status();
+case RequestException request -> Stop.of(request).status();
                         case InvalidEventException _ -> Stop.REFUSED;
                         case KafkaException _ -> Stop.FAILED;
                         default -> throw failure;
                     };
                     String.valueOf(failure.getMessage())
                             .lines()
-                            .forEach(line -> Terminal.print(command.getErr(), line));
+                            .forEach(line -> TerminalPrinter.print(command.getErr(), line));
                     return status;
                 });
     }

@@ -1,6 +1,10 @@
 package dev.steward.cli;
 
-/** Ends a command early, with a message for the user and an exit status. Each line of it is printed as plain text. */
+import dev.steward.client.RequestException;
+import dev.steward.client.RequestOvertakenException;
+import dev.steward.client.RequestRefusedException;
+
+/** Ends a command early with an exit status and a message, which is printed as plain text. */
 public final class Stop extends RuntimeException {
     public static final int REFUSED = 1;
     public static final int FAILED = 3;
@@ -14,12 +18,21 @@ public final class Stop extends RuntimeException {
         this.status = status;
     }
 
-    /** Nothing was sent, or what was sent is not valid. */
+    /** Returns the exception for a command that sent nothing, or whose event was not valid. */
     public static Stop refused(String message) {
         return new Stop(REFUSED, message);
     }
 
-    public int status() {
+    /** Returns the library's exception with the exit status that belongs to it. */
+public static Stop of(RequestException cause) {
+ int status = switch (cause) {
+  case RequestRefusedException _ -> REFUSED;
+  case RequestOvertakenException _ -> FAILED;
+ };
+ return new Stop(status, String.valueOf(cause.getMessage()));
+}
+
+public int status() {
         return status;
     }
 }

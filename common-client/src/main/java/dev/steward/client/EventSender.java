@@ -31,13 +31,13 @@ public final class EventSender implements AutoCloseable {
     }
 
     public static EventSender open(KafkaConnection connection) {
-        int patience = (int) connection.patience().toMillis();
+        int timeout = (int) connection.timeout().toMillis();
         Map<String, Object> settings = connection.clientSettings(Map.of(
                 ProducerConfig.ACKS_CONFIG, "all",
                 ProducerConfig.LINGER_MS_CONFIG, 0,
-                ProducerConfig.MAX_BLOCK_MS_CONFIG, patience,
-                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, patience,
-                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, patience));
+                ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout,
+                ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout,
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, timeout));
         return new EventSender(
                 connection,
                 connection.attempt(
@@ -63,7 +63,7 @@ public final class EventSender implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(connection.patience());
+        producer.close(connection.timeout());
     }
 
     private static Envelope envelope(Event event) {

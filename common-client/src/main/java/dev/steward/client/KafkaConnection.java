@@ -1,5 +1,4 @@
 package dev.steward.client;
-import org.apache.kafka.common.errors.InterruptException;
 
 import dev.steward.events.Topic;
 import java.time.Duration;
@@ -7,16 +6,17 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /**
- * The settings with which to reach one installation's topics.
+ * Holds the settings with which to reach one installation's topics.
  *
  * @param settings the settings of Kafka's clients, including {@code bootstrap.servers}
- * @param prefix what the names of the topics begin with
- * @param patience how long a call waits for Kafka to answer
+ * @param prefix the prefix of the topics' names
+ * @param timeout how long a call waits for Kafka to answer
  */
-public record KafkaConnection(Map<String, ?> settings, String prefix, Duration patience) {
+public record KafkaConnection(Map<String, ?> settings, String prefix, Duration timeout) {
     public static KafkaConnection to(String bootstrap) {
         return new KafkaConnection(
                 Map.of("bootstrap.servers", bootstrap), Topic.DEFAULT_PREFIX, Duration.ofSeconds(30));
@@ -28,7 +28,7 @@ public record KafkaConnection(Map<String, ?> settings, String prefix, Duration p
 
     /** Returns a copy in which these settings are added or replaced. */
     public KafkaConnection withSettings(Map<String, ?> overrides) {
-        return new KafkaConnection(clientSettings(overrides), prefix, patience);
+        return new KafkaConnection(clientSettings(overrides), prefix, timeout);
     }
 
     /** Returns only the address, because the settings may hold a password. */
@@ -65,7 +65,7 @@ public record KafkaConnection(Map<String, ?> settings, String prefix, Duration p
             root = root.getCause();
         }
         String what = root instanceof TimeoutException
-                ? " did not answer within " + patience.toSeconds() + " s: "
+                ? " did not answer within " + timeout.toSeconds() + " s: "
                 : " cannot be used: ";
         return new KafkaException(this + what + root.getMessage(), failure);
     }

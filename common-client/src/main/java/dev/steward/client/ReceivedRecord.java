@@ -6,17 +6,19 @@ import java.time.Instant;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** A record as it was read. */
+/** A Kafka record together with the topic of Steward's that it was read from. */
 public record ReceivedRecord(Topic topic, ConsumerRecord<byte[], byte[]> record) {
-    public RecordPosition place() {
+    public RecordPosition position() {
         return new RecordPosition(record.topic(), record.partition(), record.offset());
     }
 
-    public Instant time() {
+    public RecordPosition place() { return position(); }
+
+public Instant time() {
         return Instant.ofEpochMilli(record.timestamp());
     }
 
-    /** Throws {@link InvalidEventException} if it holds no valid message. */
+    /** Decodes the record. Throws {@code InvalidEventException} if it holds no valid message. */
     public Message message() {
         return KafkaRecords.decode(topic, record).data();
     }

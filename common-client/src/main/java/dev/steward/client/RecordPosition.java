@@ -1,6 +1,6 @@
 package dev.steward.client;
 
-/** Where a record is in Kafka. */
+/** Identifies a record in Kafka. */
 public record RecordPosition(String topic, int partition, long offset) {
     @Override
     public String toString() {

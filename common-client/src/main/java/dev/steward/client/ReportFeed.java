@@ -8,19 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** A {@link TopicReader} of the reports alone. For one thread at a time. */
+/** Reads and decodes all reports from the beginning. It is not thread-safe. */
 public final class ReportFeed implements AutoCloseable {
     private static final int UNREADABLE_KEPT = 20;
 
-    /** A report, and the record's value as it was on the topic. */
+    /** A decoded report with the record's original value. */
     @SuppressWarnings("ArrayRecordComponent") // The bytes are for showing and searching; entries are not compared.
     public record Entry(Report report, byte[] raw) {}
 
-    private final TopicReader tail;
+    private final TopicReader reader;
     private final List<String> unreadable = new ArrayList<>();
 
-    private ReportFeed(TopicReader tail) {
-        this.tail = tail;
+    private ReportFeed(TopicReader reader) {
+        this.reader = reader;
     }
 
     public static ReportFeed open(KafkaConnection connection) {
@@ -29,16 +29,16 @@ public final class ReportFeed implements AutoCloseable {
 
     public List<Entry> poll(Duration timeout) {
         var entries = new ArrayList<Entry>();
-        for (ReceivedRecord delivery : tail.poll(timeout)) {
+        for (ReceivedRecord received : reader.poll(timeout)) {
             try {
                 // A record without a value only deletes its key from a compacted topic.
-                if (delivery.record().value() != null) {
+                if (received.record().value() != null) {
                     entries.add(new Entry(
-                            (Report) delivery.message(), delivery.record().value()));
+                            (Report) received.message(), received.record().value()));
                 }
             } catch (InvalidEventException e) {
                 if (unreadable.size() < UNREADABLE_KEPT) {
-                    unreadable.add(delivery.place() + ": " + e.getMessage());
+                    unreadable.add(received.position() + ": " + e.getMessage());
                 }
             }
         }
@@ -46,16 +46,16 @@ public final class ReportFeed implements AutoCloseable {
     }
 
     public boolean caughtUp() {
-        return tail.caughtUp();
+        return reader.caughtUp();
     }
 
-    /** The place and the fault of the first few records that were skipped because they are not reports. */
+    /** Returns the position and the error of the first few records that were skipped because they are not reports. */
     public List<String> unreadable() {
         return List.copyOf(unreadable);
     }
 
     @Override
     public void close() {
-        tail.close();
+        reader.close();
     }
 }

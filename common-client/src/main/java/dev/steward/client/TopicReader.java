@@ -84,7 +84,7 @@ public final class TopicReader implements AutoCloseable {
      */
     public boolean caughtUp() {
         // After a long silence, asking again shows whether Kafka is still there.
-        boolean silent = System.nanoTime() - lastResponse > connection.patience().toNanos();
+        boolean silent = System.nanoTime() - lastResponse > connection.timeout().toNanos();
         return reachedEnds(silent, (partition, end) -> consumer.position(partition) >= end);
     }
 
@@ -129,7 +129,7 @@ public final class TopicReader implements AutoCloseable {
                 Map.entry(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"),
                 Map.entry(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false),
                 Map.entry(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int)
-                        connection.patience().toMillis())));
+                        connection.timeout().toMillis())));
         // Other requests to the broker queue behind a waiting fetch.
         settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
         return connection.attempt(
@@ -146,7 +146,7 @@ public final class TopicReader implements AutoCloseable {
     }
 
     private Map<TopicPartition, Long> fetchEnds() {
-        List<String> missing = discover(connection.patience());
+        List<String> missing = discover(connection.timeout());
         if (topicsMustExist && !missing.isEmpty()) {
             throw new UnknownTopicOrPartitionException("Kafka has no topic " + missing.getFirst());
         }

@@ -1,4 +1,4 @@
-/** Sends events and reads reports, as any outside program would. */
+/** Sends events to Steward's topics and reads records from them. */
 @NullMarked
 package dev.steward.client;
 

@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Applying;
+import dev.steward.cli.apply.ApplyRequestFactory;
 import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.file.Item;
-import dev.steward.cli.file.Manifest;
-import dev.steward.cli.file.UserFile;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.file.InputFile;
+import dev.steward.cli.file.InputItem;
+import dev.steward.cli.file.ParsedManifest;
+import dev.steward.cli.view.TerminalPrinter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,13 +43,13 @@ public final class ApplyCommand extends ChangeCommand {
     Function<Session, List<Change>> prepare() {
         var items = new ArrayList<>(input.read(files, false));
         items.stream()
-                .filter(Manifest.class::isInstance)
+                .filter(ParsedManifest.class::isInstance)
                 .findFirst()
-                .ifPresent(manifest -> items.add(new Item.Fault(manifest.place(), Applying.NO_TARGET)));
+                .ifPresent(manifest -> items.add(new InputItem.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
         items.stream()
-                .filter(Item.Notice.class::isInstance)
-                .forEach(notice -> Terminal.print(input.spec.commandLine().getErr(), notice.toString()));
-        UserFile.refuseFaults(items);
-        return session -> Applying.changes(items, session.world(), Instant.now());
+                .filter(InputItem.Notice.class::isInstance)
+                .forEach(notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
+        InputFile.throwIfAnyFault(items);
+        return client -> ApplyRequestFactory.changes(items, client.readModel(), Instant.now());
     }
 }

@@ -7,10 +7,11 @@ import dev.steward.cli.Stop;
 import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Goal;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.state.Subject;
-import dev.steward.cli.view.Explanation;
-import dev.steward.cli.view.Tables;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.state.SubjectProjection;
+import dev.steward.cli.view.ProgressFilter;
+import dev.steward.cli.view.StatusExplanation;
+import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.events.report.Report;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Works out changes, sends their events, and may wait for the outcome. */
+/** The base of the commands that build change requests, send them, and optionally wait for the result. */
 abstract class ChangeCommand implements Runnable {
-    record Line(String subject, String action, List<Typed> events) {}
+    record ChangeOutput(String subject, String action, List<TypedMessage> events) {}
 
-    record Result(List<Line> changes, boolean dryRun, Goal.@Nullable State outcome, List<Report> reports) {}
+    record CommandOutput(List<ChangeOutput> changes, boolean dryRun, Goal.@Nullable State outcome, List<Report> reports) {}
 
     @Mixin
     KafkaOptions kafka = new KafkaOptions();
@@ -44,88 +45,88 @@ abstract class ChangeCommand implements Runnable {
             order = 72,
             description = "Wait, for this long at most. Default: 10m.")
     @Nullable
-    Duration limit;
+    Duration waitTimeout;
 
-    /** Checks what it can without Kafka. */
+    /** Checks the arguments without Kafka, and returns the function that builds the requests. */
     abstract Function<Session, List<Change>> prepare();
 
-    /** Called before something is really sent. */
-    void confirm(Session session, Change change) {}
+    /** Lets a subclass ask for confirmation before the request is sent. A dry run does not call it. */
+    void confirm(Session client, Change change) {}
 
     @Override
     public final void run() {
         Function<Session, List<Change>> plan = prepare();
-        Terminal terminal = output.terminal();
-        try (Session session = kafka.open(Session.EVERYTHING)) {
-            List<Change> changes = plan.apply(session);
+        TerminalPrinter terminal = output.terminal();
+        try (Session client = kafka.open(Session.EVERYTHING)) {
+            List<Change> changes = plan.apply(client);
             if (!dryRun) {
                 changes.stream()
                         .filter(change -> !change.events().isEmpty())
-                        .forEach(change -> confirm(session, change));
-                session.send(changes.stream()
+                        .forEach(change -> confirm(client, change));
+                client.send(changes.stream()
                         .flatMap(change -> change.events().stream())
                         .toList());
             }
             changes.forEach(
-                    change -> terminal.say(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
-            List<Goal> goals = dryRun || (!waits && limit == null)
+                    change -> terminal.printText(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
+            List<Goal> conditions = dryRun || (!waits && waitTimeout == null)
                     ? List.of()
                     : changes.stream()
-                            .flatMap(change -> change.goals().stream())
+                            .flatMap(change -> change.conditions().stream())
                             .toList();
-            if (goals.isEmpty() && !dryRun) {
+            if (conditions.isEmpty() && !dryRun) {
                 changes.stream()
                         .filter(change -> !change.events().isEmpty())
-                        .flatMap(change -> change.goals().stream())
-                        .forEach(session::refuseIfLost);
+                        .flatMap(change -> change.conditions().stream())
+                        .forEach(client::refuseIfLost);
             }
-            Goal.State outcome = goals.isEmpty()
+            Goal.State outcome = conditions.isEmpty()
                     ? null
-                    : session.await(
-                            goals,
-                            requireNonNullElse(limit, Duration.ofMinutes(10)),
-                            report -> terminal.say(Tables.line(report, session.world())));
-            terminal.emit(
-                    new Result(
+                    : client.await(
+                            conditions,
+                            requireNonNullElse(waitTimeout, Duration.ofMinutes(10)),
+                            new ProgressFilter(report -> terminal.printText(StatusTables.line(report, client.readModel()))));
+            terminal.printData(
+                    new CommandOutput(
                             changes.stream()
-                                    .map(change -> new Line(
+                                    .map(change -> new ChangeOutput(
                                             change.subject(),
                                             change.action(),
                                             change.events().stream()
-                                                    .map(Typed::of)
+                                                    .map(TypedMessage::of)
                                                     .toList()))
                                     .toList(),
                             dryRun,
                             outcome,
-                            goals.stream()
-                                    .flatMap(goal -> goal.report().stream())
+                            conditions.stream()
+                                    .flatMap(condition -> condition.report().stream())
                                     .distinct()
                                     .toList()),
                     false);
             if (outcome != null) {
-                conclude(outcome, goals, session, terminal);
+                conclude(outcome, conditions, client, terminal);
             }
         }
     }
 
-    private static void conclude(Goal.State outcome, List<Goal> goals, Session session, Terminal terminal) {
+    private static void conclude(Goal.State outcome, List<Goal> conditions, Session client, TerminalPrinter terminal) {
         if (outcome == Goal.State.REACHED) {
-            terminal.say("Done.");
+            terminal.printText("Done.");
             return;
         }
         List<Goal> unreached =
-                goals.stream().filter(goal -> session.stateOf(goal) == outcome).toList();
+                conditions.stream().filter(condition -> client.stateOf(condition) == outcome).toList();
         if (outcome == Goal.State.OVERTAKEN) {
             throw new Stop(
                     Stop.FAILED,
                     unreached.stream()
-                            .map(goal -> String.valueOf(goal.overtaken().getMessage()))
+                            .map(condition -> String.valueOf(condition.overtaken().getMessage()))
                             .collect(joining("\n")));
         }
-        List<Subject> behind = unreached.stream().map(Goal::subject).distinct().toList();
-        terminal.say("");
-        terminal.show(Explanation.of(behind.getFirst()), Instant.now());
-        String which = behind.getFirst().label() + (behind.size() > 1 ? " and " + (behind.size() - 1) + " more" : "");
+        List<SubjectProjection> subjects = unreached.stream().map(Goal::subject).distinct().toList();
+        terminal.printText("");
+        terminal.show(StatusExplanation.of(subjects.getFirst()), Instant.now());
+        String which = subjects.getFirst().label() + (subjects.size() > 1 ? " and " + (subjects.size() - 1) + " more" : "");
         throw outcome == Goal.State.FAILED
                 ? new Stop(Stop.FAILED, "Stopped waiting for the " + which + ", which will not get there without you.")
                 : new Stop(Stop.TIMED_OUT, "Timed out waiting for the " + which + ". Steward keeps trying.");

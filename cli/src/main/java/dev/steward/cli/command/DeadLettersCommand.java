@@ -2,11 +2,11 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.Stop;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.file.Item;
-import dev.steward.cli.file.UserFile;
-import dev.steward.cli.kafka.DeadLetter;
-import dev.steward.cli.view.Tables;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.file.InputFile;
+import dev.steward.cli.file.InputItem;
+import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.DeadLetter;
 import dev.steward.client.RecordPosition;
 import dev.steward.client.TopicReader;
 import dev.steward.events.InvalidEventException;
@@ -56,22 +56,22 @@ public final class DeadLettersCommand {
 
     @Command(description = "Lists the newest thousand, newest first.")
     void list(@Mixin KafkaOptions kafka, @Mixin OutputOption output) {
-        try (Session session = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
-            List<DeadLetter> letters = session.world().letters();
-            output.terminal().show(List.of(Tables.letters(letters)));
+        try (Session client = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
+            List<DeadLetter> deadLetters = client.readModel().deadLetters();
+            output.terminal().show(List.of(StatusTables.deadLetters(deadLetters)));
             output.terminal()
-                    .emit(
-                            letters.stream()
+                    .printData(
+                            deadLetters.stream()
                                     .map(letter -> new Summary(
-                                            letter.id(), letter.delivery().time(), letter.origin(), letter.cause()))
+                                            letter.id(), letter.received().time(), letter.origin(), letter.cause()))
                                     .toList(),
                             false);
-            if (letters.isEmpty()) {
-                output.terminal().say("There are no dead letters.");
-            } else if (session.world().letterCount() > letters.size()) {
-                Terminal.print(
+            if (deadLetters.isEmpty()) {
+                output.terminal().printText("There are no dead letters.");
+            } else if (client.readModel().deadLetterCount() > deadLetters.size()) {
+                TerminalPrinter.print(
                         spec.commandLine().getErr(),
-                        (session.world().letterCount() - letters.size()) + " older ones are not listed.");
+                        (client.readModel().deadLetterCount() - deadLetters.size()) + " older ones are not listed.");
             }
         }
     }
@@ -79,22 +79,22 @@ public final class DeadLettersCommand {
     @Command(description = "Shows one, with its key, headers and value.")
     void show(@Parameters(paramLabel = "ID") String id, @Mixin KafkaOptions kafka, @Mixin OutputOption output) {
         DeadLetter letter = find(id, kafka);
-        Terminal terminal = output.terminal();
-        terminal.show(List.of(Tables.letters(List.of(letter))));
-        if (!letter.cuts().isEmpty()) {
-            terminal.say("Cut: " + letter.cuts());
+        TerminalPrinter terminal = output.terminal();
+        terminal.show(List.of(StatusTables.deadLetters(List.of(letter))));
+        if (!letter.truncation().isEmpty()) {
+            terminal.printText("Cut: " + letter.truncation());
         }
-        terminal.say("Key: " + letter.key());
-        letter.headers().forEach((name, value) -> terminal.say("Header " + name + ": " + value));
-        terminal.say("Value:");
-        letter.value().lines().forEach(terminal::say);
-        terminal.emit(
+        terminal.printText("Key: " + letter.key());
+        letter.headers().forEach((name, value) -> terminal.printText("Header " + name + ": " + value));
+        terminal.printText("Value:");
+        letter.value().lines().forEach(terminal::printText);
+        terminal.printData(
                 new Details(
                         letter.id(),
-                        letter.delivery().time(),
+                        letter.received().time(),
                         letter.origin(),
                         letter.cause(),
-                        letter.cuts(),
+                        letter.truncation(),
                         letter.key(),
                         letter.headers(),
                         letter.value()),
@@ -120,39 +120,39 @@ public final class DeadLettersCommand {
                         && it.nameUnder(kafka.prefix).equals(letter.origin().topic()))
                 .findFirst()
                 .orElseThrow(() -> Stop.refused("It did not come from one of this installation's input topics."));
-        Event event = file == null ? original(letter, topic) : mended(file, topic);
-        try (Session session = kafka.open(Set.of(Topic.Kind.INPUT))) {
-            if (session.world()
+        Event event = file == null ? originalEvent(letter, topic) : correctedEvent(file, topic);
+        try (Session client = kafka.open(Set.of(Topic.Kind.INPUT))) {
+            if (client.readModel()
                     .subjectOf(event)
                     .latest(event.getClass())
-                    .filter(held -> held.version() >= event.version())
+                    .filter(existing -> existing.version() >= event.version())
                     .isPresent()) {
                 throw Stop.refused(
                         "An event of this type and subject with version " + event.version()
                                 + " or higher is on the topic, so this one would change nothing. Raise its version, and give it with -f.");
             }
-            session.send(List.of(event));
+            client.send(List.of(event));
         }
-        output.terminal().say("Sent " + MessageType.of(event).type() + " for " + event.key() + ".");
-        output.terminal().emit(Typed.of(event), false);
+        output.terminal().printText("Sent " + MessageType.of(event).type() + " for " + event.key() + ".");
+        output.terminal().printData(TypedMessage.of(event), false);
     }
 
-    private static Event original(DeadLetter letter, Topic topic) {
-        if (!letter.cuts().isEmpty()) {
-            throw Stop.refused("The letter is not whole (" + letter.cuts() + "). Give the event with -f.");
+    private static Event originalEvent(DeadLetter letter, Topic topic) {
+        if (!letter.truncation().isEmpty()) {
+            throw Stop.refused("The letter is not whole (" + letter.truncation() + "). Give the event with -f.");
         }
         try {
-            return (Event) letter.eventOn(topic);
+            return (Event) letter.decodeAs(topic);
         } catch (InvalidEventException e) {
             throw Stop.refused("It would be parked again: " + e.getMessage() + "\nMend it, and give it with -f.");
         }
     }
 
-    private static Event mended(String file, Topic topic) {
-        List<Item> items = UserFile.read(file);
-        UserFile.refuseFaults(items);
+    private static Event correctedEvent(String file, Topic topic) {
+        List<InputItem> items = InputFile.read(file);
+        InputFile.throwIfAnyFault(items);
         if (items.size() == 1
-                && items.getFirst() instanceof Item.RawEvent(var _, Event event)
+                && items.getFirst() instanceof InputItem.RawEvent(var _, Event event)
                 && MessageType.of(event).topic() == topic) {
             return event;
         }
@@ -161,8 +161,8 @@ public final class DeadLettersCommand {
 
     private static DeadLetter find(String id, KafkaOptions kafka) {
         var found = new ArrayList<DeadLetter>();
-        try (TopicReader tail = TopicReader.open(kafka.connection(), Set.of(Topic.Kind.DEAD_LETTER))) {
-            tail.catchUp(delivery -> Stream.of(new DeadLetter(delivery))
+        try (TopicReader reader = TopicReader.open(kafka.connection(), Set.of(Topic.Kind.DEAD_LETTER))) {
+            reader.catchUp(received -> Stream.of(new DeadLetter(received))
                     .filter(letter -> letter.id().equals(id))
                     .forEach(found::add));
         }

@@ -57,22 +57,22 @@ public final class DestroyCommand extends ChangeCommand {
     Duration timeout;
 
     @Mixin
-    Question question = new Question();
+    ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
     Function<Session, List<Change>> prepare() {
         if (force == (timeout == null)) {
             throw new ParameterException(
-                    question.spec.commandLine(),
+                    prompt.spec.commandLine(),
                     "--force and --timeout go together. To wait for nothing, give --timeout 0.");
         }
-        return session ->
-                List.of(new Requests(Instant.now()).destroy(session.lookup().model(name), storage, timeout));
+        return client ->
+                List.of(new Requests(Instant.now()).destroy(client.lookup().model(name), storage, timeout));
     }
 
     @Override
-    void confirm(Session session, Change change) {
-        KnownModel model = session.lookup().model(name);
+    void confirm(Session client, Change change) {
+        KnownModel model = client.lookup().model(name);
         var dying = (ModelDying) change.events().getFirst();
         var lines = new ArrayList<String>();
         lines.add("This destroys the " + model.label() + " (" + model.uuid()
@@ -91,10 +91,13 @@ public final class DestroyCommand extends ChangeCommand {
                     case null ->
                         "If it has volumes, nothing is touched until you give --storage destroy or --storage release.";
                 });
-        question.confirm(lines, model.name());
+        prompt.confirm(lines, model.name());
     }
 
-    /** The report names no claim that a StatefulSet among the objects still uses, so a pattern stands for those. */
+    /**
+     * Returns the names of the application's claims. Reports omit those that a StatefulSet among the objects still
+     * uses, so a pattern such as {@code data-db-*} represents them.
+     */
     static Stream<String> volumes(KnownApplication application) {
         Stream<String> reported = application.status().stream().flatMap(DestroyCommand::claims);
         Stream<String> templates = application.desired().stream()

@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.change.Session;
-import dev.steward.cli.kafka.InvalidRecord;
-import dev.steward.cli.state.History;
+import dev.steward.cli.state.EventHistory;
 import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.Overtaking;
+import dev.steward.cli.state.OvertakenBy;
 import dev.steward.cli.state.World;
-import dev.steward.cli.view.Tables;
+import dev.steward.cli.view.StatusTables;
+import dev.steward.client.InvalidRecord;
 import dev.steward.client.TopicReader;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
@@ -25,22 +25,22 @@ import picocli.CommandLine.Parameters;
                 "Lists the events and reports of a model with its applications, or of one application, in order, and marks the events that were overtaken or parked. Kafka keeps every report for 7 days, and then only the newest.",
         footer = {"", "Examples:", "  steward history shop", "  steward history shop/db -o yaml"})
 public final class HistoryCommand implements Runnable {
-    private static final Set<Topic.Kind> READ = Set.of(Topic.Kind.INPUT, Topic.Kind.REPORT);
+    private static final Set<Topic.Kind> TOPIC_KINDS = Set.of(Topic.Kind.INPUT, Topic.Kind.REPORT);
 
-    /** An entry for programs. A record that is not valid has no data. */
-    record Line(
+    /** One entry of the JSON or YAML output. A record that is not valid has no data. */
+    record EntryOutput(
             String type,
             Instant time,
             @Nullable Message data,
             @Nullable Overtaken overtaken,
-            History.@Nullable Parking parked) {
-        static Line of(History.Entry entry) {
-            Overtaking overtaking = entry.overtaken();
-            return new Line(
+            EventHistory.@Nullable Parking parked) {
+        static EntryOutput of(EventHistory.Entry entry) {
+            OvertakenBy overtakenBy = entry.overtaken();
+            return new EntryOutput(
                     entry.type(),
                     entry.time(),
                     entry.message(),
-                    overtaking == null ? null : new Overtaken(overtaking.by().version(), overtaking.wholly()),
+                    overtakenBy == null ? null : new Overtaken(overtakenBy.winner().version(), overtakenBy.wholly()),
                     entry.parked());
         }
     }
@@ -56,29 +56,31 @@ public final class HistoryCommand implements Runnable {
     @Mixin
     OutputOption output = new OutputOption();
 
-    /** The first reading finds out whom the name means, so that the second need keep no one else's records. */
+    /**
+     * Reads the topics twice. The first pass resolves the name, so the second keeps only the records of that subject.
+     */
     @Override
     public void run() {
-        try (Session session = kafka.open(Session.EVERYTHING);
-                TopicReader again = TopicReader.open(kafka.connection(), READ)) {
-            World world = session.world();
-            String wanted = session.lookup().modelOrApplication(name).key();
-            var moments = new ArrayList<Moment>();
+        try (Session client = kafka.open(Session.EVERYTHING);
+                TopicReader secondPass = TopicReader.open(kafka.connection(), TOPIC_KINDS)) {
+            World readModel = client.readModel();
+            String wanted = client.lookup().modelOrApplication(name).key();
+            var messages = new ArrayList<Moment>();
             var invalid = new ArrayList<InvalidRecord>();
-            again.catchUp(delivery -> {
-                Message message = world.note(delivery).orElse(null);
-                if (message == null && delivery.topic().kind() == Topic.Kind.INPUT) {
-                    InvalidRecord.of(delivery)
+            secondPass.catchUp(received -> {
+                Message message = readModel.add(received).orElse(null);
+                if (message == null && received.topic().kind() == Topic.Kind.INPUT) {
+                    InvalidRecord.of(received)
                             .filter(record -> isPartOf(wanted, record.subject()))
                             .ifPresent(invalid::add);
                 } else if (message != null
-                        && isPartOf(wanted, world.subjectOf(message).key())) {
-                    moments.add(new Moment(delivery.time(), message, delivery.place()));
+                        && isPartOf(wanted, readModel.subjectOf(message).key())) {
+                    messages.add(new Moment(received.time(), message, received.position()));
                 }
             });
-            List<History.Entry> entries = History.of(moments, invalid, world, Instant.now());
-            output.terminal().show(List.of(Tables.timeline(entries, world)));
-            output.terminal().emit(entries.stream().map(Line::of).toList(), false);
+            List<EventHistory.Entry> entries = EventHistory.of(messages, invalid, readModel, Instant.now());
+            output.terminal().show(List.of(StatusTables.timeline(entries, readModel)));
+            output.terminal().printData(entries.stream().map(EntryOutput::of).toList(), false);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.file.Inputs;
-import dev.steward.cli.file.Item;
+import dev.steward.cli.file.InputItem;
+import dev.steward.cli.file.InputReader;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.check.Syntax;
 import dev.steward.events.value.ApplicationName;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Says how {@code apply} and {@code validate} read their files, and whose objects the manifests become. */
+/** The options that say how {@code apply} and {@code validate} read files, and which application gets the manifests. */
 final class InputOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec = CommandSpec.create();
@@ -46,11 +46,11 @@ final class InputOptions {
             description = "Mark Secrets as not secret. Kafka then keeps their values for ever.")
     boolean plainSecrets;
 
-    List<Item> read(List<String> paths, boolean strict) {
-        return Inputs.read(paths, new Inputs.Options(target(), plainSecrets, recursive, strict));
+    List<InputItem> read(List<String> paths, boolean strict) {
+        return InputReader.read(paths, new InputReader.Options(target(), plainSecrets, recursive, strict));
     }
 
-    private Inputs.@Nullable Target target() {
+    private InputReader.@Nullable Target target() {
         if (model == null && application == null) {
             return null;
         }
@@ -61,7 +61,7 @@ final class InputOptions {
         }
         Syntax.DNS_LABEL.check("--model", model.toLowerCase(Locale.ROOT));
         try {
-            return new Inputs.Target(model, new ApplicationName(application));
+            return new InputReader.Target(model, new ApplicationName(application));
         } catch (InvalidEventException e) {
             throw e.under("--app");
         }

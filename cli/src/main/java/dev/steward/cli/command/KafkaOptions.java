@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.Stop;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.file.UserFile;
+import dev.steward.cli.file.InputFile;
 import dev.steward.client.KafkaConnection;
 import dev.steward.events.Topic;
 import java.io.IOException;
@@ -17,9 +17,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Says how to reach Kafka. */
+/** The options that say how to reach Kafka. */
 final class KafkaOptions {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec = CommandSpec.create();
@@ -55,7 +55,7 @@ final class KafkaOptions {
         if (config != null && !config.isBlank()) {
             var properties = new Properties();
             try {
-                properties.load(new StringReader(UserFile.text(config)));
+                properties.load(new StringReader(InputFile.text(config)));
             } catch (IOException | IllegalArgumentException e) {
                 throw Stop.refused(config + ": cannot read: " + e.getMessage());
             }
@@ -68,17 +68,17 @@ final class KafkaOptions {
             throw new ParameterException(
                     spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
         }
-        return new KafkaConnection(settings, prefix, PATIENCE);
+        return new KafkaConnection(settings, prefix, TIMEOUT);
     }
 
-    /** It has read all that those topics hold. */
+    /** Returns a client that has read these topics to their end. */
     Session open(Set<Topic.Kind> kinds) {
-        var session = new Session(connection(), kinds);
+        var client = new Session(connection(), kinds);
         try {
-            session.catchUp();
-            return session;
+            client.catchUp();
+            return client;
         } catch (RuntimeException e) {
-            session.close();
+            client.close();
             throw e;
         }
     }

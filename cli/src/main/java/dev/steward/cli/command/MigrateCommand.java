@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.Stop;
-import dev.steward.cli.change.Conductor;
 import dev.steward.cli.change.Session;
-import dev.steward.cli.file.UserFile;
+import dev.steward.cli.file.InputFile;
+import dev.steward.cli.migrate.MigrationDriver;
 import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.view.ReportLine;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
@@ -66,13 +66,13 @@ public final class MigrateCommand implements Runnable {
             paramLabel = "COMMAND",
             description = "Copies the locked model to the target, before VALIDATION. It must bear being repeated.")
     @Nullable
-    String copy;
+    String importCommand;
 
     @Option(
             names = "--phase-timeout",
             paramLabel = "TIME",
             description = "For each phase, and for that command. Default: 15m.")
-    Duration limit = Duration.ofMinutes(15);
+    Duration phaseTimeout = Duration.ofMinutes(15);
 
     @Option(names = "--dry-run", description = "Lock, import and validate, and then abort.")
     boolean dryRun;
@@ -92,41 +92,41 @@ public final class MigrateCommand implements Runnable {
             throw new ParameterException(
                     spec.commandLine(), "Give either --to or --abort, and --dry-run only with --to.");
         }
-        Controller target = file == null ? null : UserFile.controller(file);
-        Terminal terminal = output.terminal();
-        try (Session session = kafka.open(Session.EVERYTHING)) {
-            KnownModel model = session.lookup().model(name);
+        Controller target = file == null ? null : InputFile.controller(file);
+        TerminalPrinter terminal = output.terminal();
+        try (Session client = kafka.open(Session.EVERYTHING)) {
+            KnownModel model = client.lookup().model(name);
             Consumer<Report> progress = report -> {
-                terminal.say(ReportLine.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
-                terminal.emit(report, true);
+                terminal.printText(ReportLine.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
+                terminal.printData(report, true);
             };
             if (target == null) {
-                Conductor.ofRunning(session, model, limit, progress).abort();
-                terminal.say("The migration is aborted, and the " + model.label() + " is unlocked.");
+                MigrationDriver.ofRunning(client, model, phaseTimeout, progress).abort();
+                terminal.printText("The migration is aborted, and the " + model.label() + " is unlocked.");
                 return;
             }
-            Conductor.toward(target, agents, dryRun, session, model, limit, progress)
+            MigrationDriver.startOrResume(target, agents, dryRun, client, model, phaseTimeout, progress)
                     .ifPresentOrElse(
-                            conductor -> {
-                                terminal.say("Migrating the " + model.label()
+                            driver -> {
+                                terminal.printText("Migrating the " + model.label()
                                         + ". If you interrupt this, run it again or with --abort to lift the lock.");
-                                conductor.run(migration -> copy(model, migration, target));
-                                terminal.say(
+                                driver.run(migration -> runImportCommand(model, migration, target));
+                                terminal.printText(
                                         dryRun
                                                 ? "Every agent can log in to the target. Nothing has moved."
                                                 : "The " + model.label() + " has moved to controller " + target.uuid()
                                                         + ".");
                             },
-                            () -> terminal.say("The " + model.label() + " has already moved there."));
+                            () -> terminal.printText("The " + model.label() + " has already moved there."));
         }
     }
 
-    private void copy(KnownModel model, MigrationId migration, Controller target) {
-        if (copy == null) {
+    private void runImportCommand(KnownModel model, MigrationId migration, Controller target) {
+        if (importCommand == null) {
             return;
         }
         // Its output goes to the standard error, which leaves the standard output to -o.
-        var builder = new ProcessBuilder("/bin/sh", "-c", "exec >&2\n" + copy).inheritIO();
+        var builder = new ProcessBuilder("/bin/sh", "-c", "exec >&2\n" + importCommand).inheritIO();
         builder.environment()
                 .putAll(Map.of(
                         "STEWARD_MODEL", model.name(),
@@ -136,7 +136,7 @@ public final class MigrateCommand implements Runnable {
                         "STEWARD_DRY_RUN", String.valueOf(dryRun)));
         try {
             Process process = builder.start();
-            if (!process.waitFor(limit)) {
+            if (!process.waitFor(phaseTimeout)) {
                 List<ProcessHandle> children = process.descendants().toList();
                 process.destroyForcibly();
                 children.forEach(ProcessHandle::destroyForcibly);

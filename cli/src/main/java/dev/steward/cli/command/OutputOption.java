@@ -1,11 +1,11 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.view.TerminalPrinter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Chooses between text for people and values for programs. */
+/** The option that chooses between text, JSON and YAML output. */
 final class OutputOption {
     @Spec(Spec.Target.MIXEE)
     CommandSpec spec = CommandSpec.create();
@@ -15,10 +15,10 @@ final class OutputOption {
             paramLabel = "FORMAT",
             order = 80,
             description = "text, json or yaml.")
-    Terminal.Format format = Terminal.Format.TEXT;
+    TerminalPrinter.Format format = TerminalPrinter.Format.TEXT;
 
-    Terminal terminal() {
-        return new Terminal(
+    TerminalPrinter terminal() {
+        return new TerminalPrinter(
                 spec.commandLine().getOut(),
                 format,
                 spec.commandLine().getColorScheme().ansi().enabled());

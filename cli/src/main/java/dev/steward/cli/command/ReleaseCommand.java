@@ -20,18 +20,18 @@ public final class ReleaseCommand extends ChangeCommand {
     String name = "";
 
     @Mixin
-    Question question = new Question();
+    ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
     Function<Session, List<Change>> prepare() {
-        return session ->
-                List.of(new Requests(Instant.now()).release(session.lookup().model(name)));
+        return client ->
+                List.of(new Requests(Instant.now()).release(client.lookup().model(name)));
     }
 
     @Override
-    void confirm(Session session, Change change) {
-        KnownModel model = session.lookup().model(name);
-        question.confirm(
+    void confirm(Session client, Change change) {
+        KnownModel model = client.lookup().model(name);
+        prompt.confirm(
                 List.of("All of the " + model.label()
                         + " keeps running, but Steward never manages or destroys it again."),
                 model.name());

@@ -4,7 +4,7 @@ import dev.steward.cli.change.Change;
 import dev.steward.cli.change.Requests;
 import dev.steward.cli.change.Session;
 import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.view.Cell;
+import dev.steward.cli.view.TableCell;
 import dev.steward.events.value.ApplicationStorage;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ public final class RemoveCommand extends ChangeCommand {
     List<String> resource = new ArrayList<>();
 
     @Mixin
-    Question question = new Question();
+    ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
     Function<Session, List<Change>> prepare() {
@@ -63,30 +63,30 @@ public final class RemoveCommand extends ChangeCommand {
                         .count()
                 > 1) {
             throw new ParameterException(
-                    question.spec.commandLine(), "Give one of --storage, --controller and --resource at most.");
+                    prompt.spec.commandLine(), "Give one of --storage, --controller and --resource at most.");
         }
-        return session -> {
+        return client -> {
             var requests = new Requests(Instant.now());
             if (controller) {
-                return List.of(requests.remove(session.lookup().controller(name)));
+                return List.of(requests.remove(client.lookup().controller(name)));
             }
             return List.of(
                     resource.isEmpty()
-                            ? requests.remove(session.lookup().application(name), storage)
-                            : requests.forget(session.lookup().model(name), resource.getFirst(), resource.getLast()));
+                            ? requests.remove(client.lookup().application(name), storage)
+                            : requests.removeResource(client.lookup().model(name), resource.getFirst(), resource.getLast()));
         };
     }
 
     @Override
-    void confirm(Session session, Change change) {
+    void confirm(Session client, Change change) {
         if (storage == ApplicationStorage.DESTROY) {
-            KnownApplication application = session.lookup().application(name);
+            KnownApplication application = client.lookup().application(name);
             List<String> volumes = DestroyCommand.volumes(application).toList();
-            question.confirm(
+            prompt.confirm(
                     List.of("This removes the " + application.label() + " and ERASES the data on its volumes"
                             + (volumes.isEmpty()
                                     ? ", if it has any."
-                                    : ": " + Cell.of(volumes).text())),
+                                    : ": " + TableCell.of(volumes).text())),
                     application.name().value());
         }
     }

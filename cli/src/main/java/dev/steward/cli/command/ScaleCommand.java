@@ -23,7 +23,7 @@ public final class ScaleCommand extends ChangeCommand {
 
     @Override
     Function<Session, List<Change>> prepare() {
-        return session ->
-                List.of(new Requests(Instant.now()).scale(session.lookup().application(application), scale));
+        return client ->
+                List.of(new Requests(Instant.now()).scale(client.lookup().application(application), scale));
     }
 }

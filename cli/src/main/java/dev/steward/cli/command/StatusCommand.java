@@ -1,14 +1,14 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.change.Session;
+import dev.steward.cli.state.HealthLevel;
 import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.state.KnownController;
 import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Standing;
-import dev.steward.cli.view.Cell;
 import dev.steward.cli.view.ObjectTables;
-import dev.steward.cli.view.Tables;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.view.TableCell;
+import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.events.Message;
 import dev.steward.events.Text;
 import dev.steward.events.Topic;
@@ -73,18 +73,18 @@ public final class StatusCommand implements Runnable {
 
     @Override
     public void run() {
-        Terminal terminal = output.terminal();
-        try (Session session = kafka.open(Set.of(Topic.Kind.REPORT))) {
-            show(session, terminal);
+        TerminalPrinter terminal = output.terminal();
+        try (Session client = kafka.open(Set.of(Topic.Kind.REPORT))) {
+            show(client, terminal);
             while (watch) {
-                for (Message message : session.read()) {
+                for (Message message : client.read()) {
                     if (message instanceof Report report
                             && !(report instanceof MigrationReported)
                             && (name == null
-                                    || session.lookup().allModels(name).stream()
+                                    || client.lookup().allModels(name).stream()
                                             .anyMatch(model -> report.key().startsWith(model.key())))) {
-                        terminal.say(Cell.of(Instant.now()).text() + "  " + Tables.line(report, session.world()));
-                        terminal.emit(Typed.of(report), true);
+                        terminal.printText(TableCell.of(Instant.now()).text() + "  " + StatusTables.line(report, client.readModel()));
+                        terminal.printData(TypedMessage.of(report), true);
                     }
                 }
                 if (terminal.out().checkError()) {
@@ -94,8 +94,8 @@ public final class StatusCommand implements Runnable {
         }
     }
 
-    private void show(Session session, Terminal terminal) {
-        List<KnownModel> models = models(session);
+    private void show(Session client, TerminalPrinter terminal) {
+        List<KnownModel> models = models(client);
         List<KnownApplication> applications = models.stream()
                 .flatMap(model -> model.applications().stream())
                 .filter(application -> isShown(application.status()))
@@ -103,7 +103,7 @@ public final class StatusCommand implements Runnable {
         List<KnownModel> migrating = models.stream()
                 .filter(model -> isShown(model.latest(MigrationStatus.class)))
                 .toList();
-        List<KnownController> controllers = session.world().controllers().stream()
+        List<KnownController> controllers = client.readModel().controllers().stream()
                 .filter(controller -> name == null && isShown(controller.status()))
                 .toList();
         var reports = new Reports(
@@ -119,52 +119,52 @@ public final class StatusCommand implements Runnable {
                         .toList());
         int rows = all ? Integer.MAX_VALUE : ROWS;
         terminal.show(List.of(
-                Tables.models(models),
-                Tables.applications(applications),
-                Tables.migrations(migrating),
-                Tables.controllers(controllers),
+                StatusTables.models(models),
+                StatusTables.applications(applications),
+                StatusTables.migrations(migrating),
+                StatusTables.controllers(controllers),
                 ObjectTables.warnings(ObjectTables.warningsOf(applications)).first(rows)));
         if (name != null) {
             terminal.show(List.of(
-                    Tables.units(reports.applications().stream()
+                    StatusTables.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
                     ObjectTables.objects(ObjectTables.objectsOf(applications)).first(rows),
                     ObjectTables.images(applications).first(rows),
-                    Tables.blockers(reports.models().stream()
+                    StatusTables.blockers(reports.models().stream()
                             .flatMap(report -> report.blockers().stream())
                             .toList()),
-                    Tables.leftovers(reports.models().stream()
+                    StatusTables.leftovers(reports.models().stream()
                             .flatMap(report -> report.leftovers().stream())
                             .toList())));
         }
         reports.applications().stream()
                 .filter(report -> !report.warnings().isEmpty())
                 .findFirst()
-                .ifPresent(report -> terminal.say("For what to do about a warning, run `steward why "
-                        + session.world().model(report.modelUuid()).name() + "/" + report.name() + "`."));
-        terminal.emit(reports, watch);
+                .ifPresent(report -> terminal.printText("For what to do about a warning, run `steward why "
+                        + client.readModel().model(report.modelUuid()).name() + "/" + report.name() + "`."));
+        terminal.printData(reports, watch);
         if (models.isEmpty() && controllers.isEmpty()) {
-            Terminal.print(
+            TerminalPrinter.print(
                     spec.commandLine().getErr(),
                     "Nothing to show under the prefix " + Text.quoted(kafka.prefix)
                             + (all ? "." : ". --all includes what has gone."));
         }
     }
 
-    private List<KnownModel> models(Session session) {
+    private List<KnownModel> models(Session client) {
         if (name == null) {
-            return session.world().models().stream()
+            return client.readModel().models().stream()
                     .filter(model -> model.status().isEmpty() || isShown(model.status()))
                     .toList();
         }
-        List<KnownModel> named = session.lookup().allModels(name).stream()
+        List<KnownModel> named = client.lookup().allModels(name).stream()
                 .filter(model -> all || !model.hasEnded())
                 .toList();
-        return named.isEmpty() && !watch ? List.of(session.lookup().model(name)) : named;
+        return named.isEmpty() && !watch ? List.of(client.lookup().model(name)) : named;
     }
 
     private boolean isShown(Optional<? extends Report> report) {
-        return report.filter(it -> all || Standing.of(it) != Standing.GONE).isPresent();
+        return report.filter(it -> all || HealthLevel.of(it) != HealthLevel.GONE).isPresent();
     }
 }

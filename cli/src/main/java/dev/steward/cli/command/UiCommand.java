@@ -1,9 +1,9 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.Stop;
-import dev.steward.cli.ui.Dashboard;
-import dev.steward.cli.ui.LiveWorld;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.ui.DashboardServer;
+import dev.steward.cli.ui.LiveReadModel;
+import dev.steward.cli.view.TerminalPrinter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -53,9 +53,9 @@ public final class UiCommand implements Callable<Integer> {
         if (port < 0 || port > 65_535) {
             throw new ParameterException(spec.commandLine(), "--port must be from 0 to 65535.");
         }
-        var live = new LiveWorld(kafka.connection());
-        try (var dashboard = Dashboard.start(new InetSocketAddress(address, port), hosts, live)) {
-            Terminal.print(spec.commandLine().getOut(), "The dashboard is at " + dashboard.address());
+        var live = new LiveReadModel(kafka.connection());
+        try (var dashboard = DashboardServer.start(new InetSocketAddress(address, port), hosts, live)) {
+            TerminalPrinter.print(spec.commandLine().getOut(), "The dashboard is at " + dashboard.address());
             live.follow();
             return 0;
         } catch (IOException e) {

@@ -2,9 +2,9 @@ package dev.steward.cli.command;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.cli.Stop;
-import dev.steward.cli.file.Item;
-import dev.steward.cli.file.Manifest;
-import dev.steward.cli.view.Terminal;
+import dev.steward.cli.file.InputItem;
+import dev.steward.cli.file.ParsedManifest;
+import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.ApplicationDesired;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class ValidateCommand implements Callable<Integer> {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean notice,
             String message,
             @Nullable Object content) {
-        static Finding valid(Item item, String message, Object content) {
+        static Finding valid(InputItem item, String message, Object content) {
             return new Finding(item.place(), true, false, message, content);
         }
     }
@@ -56,7 +56,7 @@ public final class ValidateCommand implements Callable<Integer> {
             names = {"-f", "--file"},
             paramLabel = "PATH",
             description = "The same, as for apply.")
-    List<String> flagged = new ArrayList<>();
+    List<String> fileOptions = new ArrayList<>();
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -66,36 +66,36 @@ public final class ValidateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<String> paths = Stream.concat(flagged.stream(), files.stream()).toList();
+        List<String> paths = Stream.concat(fileOptions.stream(), files.stream()).toList();
         if (paths.isEmpty()) {
             throw new ParameterException(spec.commandLine(), "Name a file.");
         }
         var findings = new ArrayList<Finding>();
-        for (Item item : input.read(paths, true)) {
+        for (InputItem item : input.read(paths, true)) {
             Finding finding = finding(item);
             if (finding.valid() && !finding.notice()) {
-                output.terminal().say(finding.place() + ": valid " + finding.message());
+                output.terminal().printText(finding.place() + ": valid " + finding.message());
             } else {
-                Terminal.print(spec.commandLine().getErr(), item.toString());
+                TerminalPrinter.print(spec.commandLine().getErr(), item.toString());
             }
             findings.add(finding);
         }
-        output.terminal().emit(findings, false);
+        output.terminal().printData(findings, false);
         return findings.stream().allMatch(Finding::valid) ? 0 : Stop.REFUSED;
     }
 
-    private static Finding finding(Item item) {
+    private static Finding finding(InputItem item) {
         return switch (item) {
-            case Item.ModelDefinition model ->
+            case InputItem.ModelDefinition model ->
                 Finding.valid(item, "model " + model.created().name(), model.created());
-            case Item.ApplicationDefinition(var _, var model, var desired) ->
+            case InputItem.ApplicationDefinition(var _, var model, var desired) ->
                 Finding.valid(item, "application " + model + "/" + desired.name() + objectCount(desired), desired);
-            case Item.ControllerDefinition(var _, var added) -> Finding.valid(item, "controller " + added.key(), added);
-            case Item.RawEvent(var _, var message) ->
+            case InputItem.ControllerDefinition(var _, var added) -> Finding.valid(item, "controller " + added.key(), added);
+            case InputItem.RawEvent(var _, var message) ->
                 Finding.valid(item, MessageType.of(message).type() + " for " + message.key(), message);
-            case Manifest manifest -> Finding.valid(item, manifest.object().toString(), manifest.object());
-            case Item.Notice(var place, var message) -> new Finding(place, true, true, message, null);
-            case Item.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
+            case ParsedManifest manifest -> Finding.valid(item, manifest.object().toString(), manifest.object());
+            case InputItem.Notice(var place, var message) -> new Finding(place, true, true, message, null);
+            case InputItem.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
         };
     }
 

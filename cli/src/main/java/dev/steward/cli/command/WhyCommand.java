@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.change.Session;
-import dev.steward.cli.view.Explanation;
+import dev.steward.cli.view.StatusExplanation;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,10 +24,10 @@ public final class WhyCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Session session = kafka.open(Session.EVERYTHING)) {
-            Explanation why = Explanation.of(session.lookup().modelOrApplication(name));
+        try (Session client = kafka.open(Session.EVERYTHING)) {
+            StatusExplanation why = StatusExplanation.of(client.lookup().modelOrApplication(name));
             output.terminal().show(why, Instant.now());
-            output.terminal().emit(why, false);
+            output.terminal().printData(why, false);
         }
     }
 }

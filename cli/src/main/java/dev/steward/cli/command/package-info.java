@@ -1,4 +1,4 @@
-/** One class for each of the client's commands. */
+/** Holds one class for each command. */
 @NullMarked
 package dev.steward.cli.command;
 

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The kinds that an installation takes unless its operator has chosen otherwise, with their Java models. */
+/** Lists the Kubernetes kinds that an installation allows by default, with their Fabric8 model classes. */
 final class BuiltInKinds {
     private static final List<Class<?>> DEFAULT = List.of(
             Deployment.class,
@@ -41,19 +41,22 @@ final class BuiltInKinds {
 
     private BuiltInKinds() {}
 
-    /** Returns nothing for another kind, and for another version of one of these. */
+    /** Returns the object's model class, or nothing if its kind or API version is not built in. */
     static Optional<Class<?>> modelOf(KubernetesObject object) {
         return all().filter(type -> isKind(object, type) && object.apiVersion().equals(HasMetadata.getApiVersion(type)))
                 .findFirst();
     }
 
-    /** Only the provisioner knows its settings, so another kind is a notice. A known kind in the wrong case is a fault. */
-    static Optional<Item> check(Manifest manifest) {
+    /**
+     * Returns a fault for a built-in kind in the wrong case. Any other kind gets only a notice, because the client does
+     * not know which kinds the provisioner allows.
+     */
+    static Optional<InputItem> check(ParsedManifest manifest) {
         KubernetesObject object = manifest.object();
         if (DEFAULT.stream().anyMatch(type -> isKind(object, type))) {
             return Optional.empty();
         }
-        Optional<Item> wrongCase = all().filter(type -> object.ref().group().equals(HasMetadata.getGroup(type)))
+        Optional<InputItem> wrongCase = all().filter(type -> object.ref().group().equals(HasMetadata.getGroup(type)))
                 .map(Class::getSimpleName)
                 .filter(kind -> kind.equalsIgnoreCase(object.kind()) && !kind.equals(object.kind()))
                 .findFirst()

@@ -7,25 +7,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Recognises the objects that Helm makes only at certain moments, and that {@code helm template} prints with the rest. */
+/**
+ * Recognises Helm's hooks. Helm creates them only at certain points, but {@code helm template} prints them with the
+ * rest.
+ */
 final class HelmHooks {
     private static final String HOOK = "helm.sh/hook";
     private static final Set<String> TESTS = Set.of("test", "test-success", "test-failure");
-    private static final Set<String> UNDOING = Set.of("pre-delete", "post-delete", "pre-rollback", "post-rollback");
+    private static final Set<String> DELETE_AND_ROLLBACK = Set.of("pre-delete", "post-delete", "pre-rollback", "post-rollback");
 
     private HelmHooks() {}
 
     static boolean isTest(KubernetesObject object) {
-        return moments(object).anyMatch(TESTS::contains);
+        return hookTypes(object).anyMatch(TESTS::contains);
     }
 
-    /** Such a hook often drops data, and would do so at once if it were applied. */
-    static boolean isOnlyForUndoing(KubernetesObject object) {
-        return object.annotation(HOOK).isPresent() && moments(object).allMatch(UNDOING::contains);
+    /** Returns whether the hook runs only on a delete or a rollback. Applying such a hook could drop data at once. */
+    static boolean isDeleteOrRollbackOnly(KubernetesObject object) {
+        return object.annotation(HOOK).isPresent() && hookTypes(object).allMatch(DELETE_AND_ROLLBACK::contains);
     }
 
-    /** A hook does not wait for its moment, so its author has to know. */
-    static Optional<Item.Notice> notice(Manifest manifest) {
+    /** Returns a notice for a hook, because Steward applies it at once with the other objects. */
+    static Optional<InputItem.Notice> notice(ParsedManifest manifest) {
         return manifest.object()
                 .annotation(HOOK)
                 .map(hooks -> manifest.notice(
@@ -35,7 +38,7 @@ final class HelmHooks {
                                 + " `helm template --no-hooks` leaves it out."));
     }
 
-    private static Stream<String> moments(KubernetesObject object) {
+    private static Stream<String> hookTypes(KubernetesObject object) {
         return object.annotation(HOOK).stream()
                 .flatMap(hooks -> Stream.of(hooks.toLowerCase(Locale.ROOT).split(",")))
                 .map(String::strip);

@@ -19,29 +19,32 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** Reads one Kubernetes document to the values that kubectl would send. */
 final class ManifestReader {
-    private final Document source;
-    private final List<Item> items = new ArrayList<>();
+    private final YamlDocument source;
+    private final List<InputItem> items = new ArrayList<>();
     private int values;
     private long characters;
 
-    private ManifestReader(Document source) {
+    private ManifestReader(YamlDocument source) {
         this.source = source;
     }
 
-    /** Returns the node's manifests with any notices, or a fault. A list, or a {@code List}, stands for its items. */
-    static List<Item> read(Document source, Node node) {
+    /**
+     * Returns the node's manifests and notices, or a fault. A YAML list or a {@code kind: List} is replaced by its
+     * items.
+     */
+    static List<InputItem> read(YamlDocument source, Node node) {
         var reader = new ManifestReader(source);
-        var lines = new LineIndex(source.line(node));
+        var lines = new LineNumberIndex(source.line(node));
         try {
             reader.add(reader.value(node, lines, 0), lines);
             return reader.items;
         } catch (InvalidEventException e) {
             return List.of(
-                    new Item.Fault(source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
+                    new InputItem.Fault(source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
         }
     }
 
-    private void add(@Nullable Object value, LineIndex lines) {
+    private void add(@Nullable Object value, LineNumberIndex lines) {
         var object = new KubernetesObject(new JsonView(value).fields());
         if (value instanceof List<?> list) {
             for (int i = 0; i < list.size(); i++) {
@@ -51,14 +54,14 @@ final class ManifestReader {
                 || (object.kind().endsWith("List") && object.name().isEmpty())) {
             add(object.at("items").value(), lines.at("items"));
         } else if (value instanceof Map<?, ?>) {
-            items.add(new Manifest(source.file(), lines, object));
+            items.add(new ParsedManifest(source.file(), lines, object));
         } else if (value != null) {
-            items.add(new Item.Fault(
+            items.add(new InputItem.Fault(
                     source.file() + ":" + lines.line(), "expected a Kubernetes object with apiVersion and kind here"));
         }
     }
 
-    private @Nullable Object value(Node node, LineIndex lines, int depth) {
+    private @Nullable Object value(Node node, LineNumberIndex lines, int depth) {
         count(node);
         Require.that(depth <= Limits.NESTING, "", "is nested more than " + Limits.NESTING + " levels deep");
         return switch (node) {
@@ -68,22 +71,22 @@ final class ManifestReader {
         };
     }
 
-    private Map<String, Object> fields(MappingNode mapping, LineIndex lines, int depth) {
-        var winners = new LinkedHashMap<String, MergeKeys.Member>();
-        for (MergeKeys.Member member : MergeKeys.KUBECTL.members(mapping)) {
+    private Map<String, Object> fields(MappingNode mapping, LineNumberIndex lines, int depth) {
+        var winners = new LinkedHashMap<String, YamlMergeKeys.Member>();
+        for (YamlMergeKeys.Member member : YamlMergeKeys.KUBECTL.members(mapping)) {
             if (!(member.key() instanceof ScalarNode key)) {
-                throw new InvalidEventException("has a key that is not text. " + Folders.TEMPLATE_ADVICE);
+                throw new InvalidEventException("has a key that is not text. " + FolderWalker.TEMPLATE_ADVICE);
             }
             characters += key.getValue().length();
             String name = YamlScalars.key(key);
-            MergeKeys.Member winner = winners.putIfAbsent(name, member);
+            YamlMergeKeys.Member winner = winners.putIfAbsent(name, member);
             if (winner != null && winner.owner().equals(member.owner())) {
                 noteRepeat(name, winner, lines, depth);
             }
         }
         var fields = new LinkedHashMap<String, Object>();
         winners.reversed().forEach((name, member) -> {
-            LineIndex at = lines.add(name, source.line(member.key()));
+            LineNumberIndex at = lines.add(name, source.line(member.key()));
             Object value = within(name, () -> value(member.value(), at, depth + 1));
             if (value != null) {
                 fields.put(name, value);
@@ -92,24 +95,27 @@ final class ManifestReader {
         return fields;
     }
 
-    /** Charts often repeat a label. A repeated kind is two documents, of which kubectl would lose the first. */
-    private void noteRepeat(String name, MergeKeys.Member last, LineIndex lines, int depth) {
+    /**
+     * Adds a notice for a repeated key, which is common in charts. A repeated {@code kind} is a fault, because it means
+     * two documents without a separator, and kubectl would lose the first.
+     */
+    private void noteRepeat(String name, YamlMergeKeys.Member last, LineNumberIndex lines, int depth) {
         int line = source.line(last.key());
         if (depth == 0 && name.equals("kind")) {
             lines.add(name, line);
             throw new InvalidEventException(name, "is given twice; put a line --- between documents");
         }
         count(last.key());
-        items.add(new Item.Notice(
+        items.add(new InputItem.Notice(
                 source.file() + ":" + line,
                 Text.quoted(name) + " is given twice. The last one counts, as in kubectl."));
     }
 
-    private List<Object> list(SequenceNode sequence, LineIndex lines, int depth) {
+    private List<Object> list(SequenceNode sequence, LineNumberIndex lines, int depth) {
         var list = new ArrayList<Object>();
         for (Node item : sequence.getValue()) {
             String step = "[" + list.size() + "]";
-            LineIndex at = lines.add(step, source.line(item));
+            LineNumberIndex at = lines.add(step, source.line(item));
             Object value = within(step, () -> value(item, at, depth + 1));
             if (value == null) {
                 throw new InvalidEventException(step, "is empty; remove the item, or write \"\" for an empty text");
@@ -119,7 +125,7 @@ final class ManifestReader {
         return list;
     }
 
-    /** Aliases can make a small file endless, so the reading ends where no event could hold the result. */
+    /** Counts the node, and throws once no event could hold the result. YAML aliases can expand without limit. */
     private void count(Node node) {
         values++;
         characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;

@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * {@code 0o644} are a boolean and a number, while {@code 1:30} and dates are text. No refusal quotes the value.
  */
 final class YamlScalars {
-    /** The tag of a plain scalar that SnakeYAML takes for text. It tells {@code y} from {@code !!str y}. */
+    /** Marks a plain scalar that SnakeYAML reads as a string, to distinguish {@code y} from {@code !!str y}. */
     static final Tag UNTAGGED = new Tag(Tag.PREFIX + "untagged");
 
     private static final Set<String> TRUE =
@@ -66,7 +66,10 @@ final class YamlScalars {
         return integer(digits).or(() -> decimal(digits)).orElse(text);
     }
 
-    /** A key is resolved first and then written as text, so {@code 0x10} is {@code 16} and {@code on} is {@code true}. */
+    /**
+     * Returns the key as text after resolving it, so {@code 0x10} becomes {@code 16} and {@code on} becomes {@code
+     * true}.
+     */
     static String key(ScalarNode node) {
         return switch (value(node)) {
             case null -> throw new InvalidEventException("has a key that is null; put it in quotes");

@@ -1,4 +1,4 @@
-/** The files that users write: definitions in YAML or JSON, and raw events. */
+/** Reads the files that users write: definitions, Kubernetes manifests and raw events. */
 @NullMarked
 package dev.steward.cli.file;
 

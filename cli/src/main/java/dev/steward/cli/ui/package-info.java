@@ -1,4 +1,4 @@
-/** The dashboard's server. The page in the browser only draws what this sends. */
+/** Serves the dashboard. The page in the browser only draws what the server sends. */
 @NullMarked
 package dev.steward.cli.ui;
 

@@ -3,25 +3,25 @@ package dev.steward.cli.view;
 import static dev.steward.cli.view.Table.row;
 import static java.util.Comparator.comparing;
 
+import dev.steward.cli.state.HealthLevel;
 import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.Standing;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Warning;
 import java.util.List;
 import java.util.function.Function;
 
-/** The tables of the objects, images and warnings that applications report. */
+/** Builds the tables of the objects, images and warnings that applications report. */
 public final class ObjectTables {
     /** One entry of an application's report. */
     public record Entry<T>(KnownApplication application, T value) {}
 
     private ObjectTables() {}
 
-    /** Returns the applications' objects, with those that need a person first. */
+    /** Returns the applications' objects, with the unhealthy ones first. */
     public static List<Entry<ObjectStatus>> objectsOf(List<KnownApplication> applications) {
         return entries(applications, ApplicationStatus::objects).stream()
-                .sorted(comparing(entry -> Standing.of(entry.value().status())))
+                .sorted(comparing(entry -> HealthLevel.of(entry.value().status())))
                 .toList();
     }
 
@@ -31,7 +31,7 @@ public final class ObjectTables {
             return row(
                     object.kind() + " " + object.name(),
                     entry.application().name(),
-                    new Cell(object.status().word(), Standing.of(object.status()), null, null),
+                    new TableCell(object.status().word(), HealthLevel.of(object.status()), null, null),
                     object.message());
         });
     }
@@ -66,7 +66,7 @@ public final class ObjectTables {
             List<KnownApplication> applications, Function<ApplicationStatus, List<T>> part) {
         return applications.stream()
                 .flatMap(application -> application.status().stream()
-                        .filter(report -> Standing.of(report) != Standing.GONE)
+                        .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)
                         .flatMap(report -> part.apply(report).stream())
                         .map(value -> new Entry<>(application, value)))
                 .toList();

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A report as one line for a terminal: its subject, its state, then its reason and message. */
+/** Formats a report as one line, with its subject, status, reason and message. */
 public final class ReportLine {
     private static final int LENGTH = 4000;
     private static final int LISTED = 5;
@@ -28,7 +28,7 @@ public final class ReportLine {
         return of(report, uuid -> uuid.value().substring(0, SHORT_UUID));
     }
 
-    /** With the caller's names for models. */
+    /** Formats the report, and uses the function to turn the UUID of a model into its name. */
     public static String of(Report report, Function<ModelUuid, String> names) {
         String state = switch (report) {
             case ModelStatus model -> model(model);

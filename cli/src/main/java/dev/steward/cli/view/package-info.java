@@ -1,4 +1,4 @@
-/** What people are shown, in the terminal and on the dashboard alike. */
+/** Formats tables, explanations and advice for both the terminal and the dashboard. */
 @NullMarked
 package dev.steward.cli.view;
 

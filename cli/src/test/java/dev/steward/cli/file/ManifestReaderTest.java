@@ -90,7 +90,7 @@ class ManifestReaderTest {
     }
 
     @Test
-    void damageOfAnyKindIsReadOrRefusedByName() throws IOException {
+    void aRandomlyDamagedFileIsReadOrRefusedWithItsName() throws IOException {
         var random = new Random(1);
         String alphabet = "\n\t :-[]{}&*!|<>'\"#%?,\0\\x0~";
         for (int i = 0; i < 1000; i++) {
@@ -117,17 +117,17 @@ class ManifestReaderTest {
                 manifests(text).getFirst().object().at("x").value()));
     }
 
-    private List<Manifest> manifests(String text) throws IOException {
-        List<Item> items = read(text);
-        UserFile.refuseFaults(items);
+    private List<ParsedManifest> manifests(String text) throws IOException {
+        List<InputItem> items = read(text);
+        InputFile.throwIfAnyFault(items);
         return items.stream()
-                .filter(Manifest.class::isInstance)
-                .map(Manifest.class::cast)
+                .filter(ParsedManifest.class::isInstance)
+                .map(ParsedManifest.class::cast)
                 .toList();
     }
 
-    private List<Item> read(String text) throws IOException {
-        return UserFile.read(
+    private List<InputItem> read(String text) throws IOException {
+        return InputFile.read(
                 Files.writeString(folder.resolve("file.yaml"), text).toString());
     }
 }

@@ -2,7 +2,7 @@ package dev.steward.cli.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.ObjectReports;
+import dev.steward.cli.TestReports;
 import dev.steward.cli.state.Moment;
 import dev.steward.cli.state.World;
 import dev.steward.cli.view.Table;
@@ -28,17 +28,17 @@ class DashboardTest {
         "localhost.other.example, false",
         "'', false"
     })
-    void itAnswersOnlyUnderNamesThatNoOtherSiteCanClaim(String host, boolean expected) {
-        assertThat(Dashboard.isExpected(host, List.of("steward.example"))).isEqualTo(expected);
+    void onlyLocalLiteralAndConfiguredHostNamesAreAccepted(String host, boolean expected) {
+        assertThat(DashboardServer.isExpected(host, List.of("steward.example"))).isEqualTo(expected);
     }
 
     @Test
-    void aListIsSearchedAndCutWithWhatIsStuckFirst() {
-        var world = new World(0);
+    void aListIsSearchedAndPagedWithUnhealthyEntriesFirst() {
+        var readModel = new World(0);
         var model = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
         for (int i = 0; i < 250; i++) {
             var status = i == 77 ? ApplicationStatus.Status.ERROR : ApplicationStatus.Status.ACTIVE;
-            world.note(new Moment(
+            readModel.add(new Moment(
                     Instant.EPOCH,
                     new ApplicationStatus(
                             1,
@@ -60,23 +60,23 @@ class DashboardTest {
                             List.of())));
         }
 
-        assertThat(names(new Pages(world, List.of(), 0))).hasSize(100).startsWith(model + "/app77");
-        assertThat(names(new Pages(world, List.of(), 99))).hasSize(50);
-        assertThat(names(new Pages(world, List.of("app24", "active"), 0))).hasSize(11);
-        assertThat(new Pages(world, List.of(), 0).counts()).containsEntry("applications", new Pages.Count(250, 1));
+        assertThat(names(new DashboardPageFactory(readModel, List.of(), 0))).hasSize(100).startsWith(model + "/app77");
+        assertThat(names(new DashboardPageFactory(readModel, List.of(), 99))).hasSize(50);
+        assertThat(names(new DashboardPageFactory(readModel, List.of("app24", "active"), 0))).hasSize(11);
+        assertThat(new DashboardPageFactory(readModel, List.of(), 0).counts()).containsEntry("applications", new DashboardPageFactory.Count(250, 1));
     }
 
     @Test
     void anApplicationsPageShowsItsWarningsObjectsAndImagesAndSearchesTheObjects() {
-        var world = new World(0);
-        String key = ObjectReports.report(
-                        world,
+        var readModel = new World(0);
+        String key = TestReports.report(
+                        readModel,
                         "ObjectsNotReady",
                         new ObjectStatus("Deployment", "web", ApplicationStatus.Status.WAITING, ""),
                         new ObjectStatus("Service", "web", ApplicationStatus.Status.ACTIVE, ""))
                 .key();
 
-        assertThat(new Pages(world, List.of("service"), 0)
+        assertThat(new DashboardPageFactory(readModel, List.of("service"), 0)
                         .at("applications/" + key)
                         .orElseThrow()
                         .tables())
@@ -85,7 +85,7 @@ class DashboardTest {
                 .containsExactly("Warnings", "Waiting for", "Objects", "Images");
     }
 
-    private static List<String> names(Pages pages) {
+    private static List<String> names(DashboardPageFactory pages) {
         return pages.at("applications").orElseThrow().tables().getFirst().rows().stream()
                 .map(row -> row.getFirst().text())
                 .toList();

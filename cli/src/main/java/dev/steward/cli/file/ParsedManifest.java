@@ -1,0 +1,45 @@
+package dev.steward.cli.file;
+
+import dev.steward.events.spec.KubernetesObject;
+
+/** A Kubernetes object in a user's file. It knows the line of each of its fields. */
+public final class ParsedManifest implements InputItem {
+    private final String file;
+    private final LineNumberIndex lines;
+    private final KubernetesObject object;
+
+    ParsedManifest(String file, LineNumberIndex lines, KubernetesObject object) {
+        this.file = file;
+        this.lines = lines;
+        this.object = object;
+    }
+
+    public KubernetesObject object() {
+        return object;
+    }
+
+    @Override
+    public String place() {
+        return place("");
+    }
+
+    String file() {
+        return file;
+    }
+
+    ParsedManifest with(KubernetesObject changed) {
+        return new ParsedManifest(file, lines, changed);
+    }
+
+    InputItem.Fault fault(String field, String problem) {
+        return new InputItem.Fault(place(field), field.isEmpty() ? problem : field + ": " + problem);
+    }
+
+    InputItem.Notice notice(String field, String message) {
+        return new InputItem.Notice(place(field), message);
+    }
+
+    private String place(String field) {
+        return file + ":" + lines.at(field).line();
+    }
+}

@@ -1,5 +1,0 @@
-/** Sends events and reads reports, as any outside program would. */
-@NullMarked
-package dev.steward.cli.kafka;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,227 @@
+package dev.steward.cli.migrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.cli.Stop;
+import dev.steward.cli.change.Goal;
+import dev.steward.cli.change.Session;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.Lookup;
+import dev.steward.cli.view.ProgressFilter;
+import dev.steward.client.RequestException;
+import dev.steward.events.Limits;
+import dev.steward.events.Text;
+import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Takes one migration through its phases. It keeps no state outside the topics, so a later run can resume it. */
+public final class MigrationDriver {
+    private static final String ID_PREFIX = "steward-";
+    private static final String DRY_RUN_ID_PREFIX = "steward-dry-run-";
+    private static final List<Phase> BEFORE_SUCCESS =
+            List.of(Phase.QUIESCE, Phase.IMPORT, Phase.PROCESSRELATIONS, Phase.VALIDATION);
+    private static final List<Phase> AFTER_SUCCESS = List.of(Phase.LOGTRANSFER, Phase.REAP, Phase.DONE);
+    /** An abort takes effect whenever the minion reads it, so the driver waits only this long for the confirmation. */
+    private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(30);
+
+    /** Copies the model to the target. Throws {@link Stop} if it could not. */
+    @FunctionalInterface
+    public interface ImportStep {
+        void run(MigrationId migration);
+    }
+
+    private final Session client;
+    private final KnownModel model;
+    private final Duration phaseTimeout;
+    private final Consumer<Report> progress;
+    private MigrationPhaseChanged current;
+
+    private MigrationDriver(
+            Session client,
+            KnownModel model,
+            MigrationPhaseChanged current,
+            Duration phaseTimeout,
+            Consumer<Report> progress) {
+        this.client = client;
+        this.model = model;
+        this.current = current;
+        this.phaseTimeout = phaseTimeout;
+        this.progress = progress;
+    }
+
+    /**
+     * Returns a driver for the client's own unfinished migration to this target, or else for a new one. Returns nothing
+     * if the model has already moved there.
+     */
+    public static Optional<MigrationDriver> startOrResume(
+            Controller target,
+            List<AgentTag> agents,
+            boolean dryRun,
+            Session client,
+            KnownModel model,
+            Duration phaseTimeout,
+            Consumer<Report> progress) {
+        MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class).orElse(null);
+        if (last != null
+                && (last.phase().running() || last.phase() == Phase.LOGTRANSFER || last.phase() == Phase.REAP)) {
+            String id = last.migrationId().value();
+            if (id.startsWith(ID_PREFIX)
+                    && id.startsWith(DRY_RUN_ID_PREFIX) == dryRun
+                    && target.equals(last.target())
+                    && last.agents().containsAll(agents)) {
+                return Optional.of(new MigrationDriver(client, model, last, phaseTimeout, progress));
+            }
+            if (last.phase().running()) {
+                throw Stop.refused("The migration " + id + " is in " + last.phase()
+                        + ", and is not the one asked for. Let it finish, or end it with `steward migrate "
+                        + model.name() + " --abort`.");
+            }
+        }
+        Lookup.requireChangeable(model);
+        if (model.lastSuccessNotNamedBy(model.latest(ModelCreated.class).orElse(null)).filter(success -> target.equals(success.target())).isPresent()) {
+            return Optional.empty();
+        }
+        var id = new MigrationId((dryRun ? DRY_RUN_ID_PREFIX : ID_PREFIX) + UUID.randomUUID());
+        return Optional.of(new MigrationDriver(
+                client,
+                model,
+                new MigrationPhaseChanged(model.uuid(), 1, id, Phase.NONE, target, agents),
+                phaseTimeout,
+                progress));
+    }
+
+    /** Returns a driver for the migration that holds the model's lock, whoever started it. */
+    public static MigrationDriver ofRunning(Session client, KnownModel model, Duration phaseTimeout, Consumer<Report> progress) {
+        MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class)
+                .filter(event -> event.phase().running())
+                .orElseThrow(() -> Stop.refused("The " + model.label() + " has no running migration."));
+        if (last.phase().succeeded()) {
+            throw Stop.refused(
+                    "The migration has succeeded, and agents cannot be called back. Run the same `steward migrate` again to finish it.");
+        }
+        return new MigrationDriver(client, model, last, phaseTimeout, progress);
+    }
+
+    /** Returns once the model has moved or a dry run has succeeded. Otherwise it lifts the lock and throws. */
+    public void run(ImportStep importStep) {
+        try {
+            for (Phase phase : remaining(BEFORE_SUCCESS)) {
+                Goal.State state = enter(phase, phaseTimeout);
+                if (state != Goal.State.REACHED) {
+                    throw failure(state, "");
+                }
+                if (phase == Phase.IMPORT) {
+                    importStep.run(current.migrationId());
+                }
+            }
+        } catch (Stop e) {
+            throw afterAborting(e); } catch (RequestException e) { throw afterAborting(Stop.of(e)); }
+        if (current.migrationId().value().startsWith(DRY_RUN_ID_PREFIX)) {
+            abort();
+            return;
+        }
+        Goal.State moved = current.phase() == Phase.VALIDATION || current.phase() == Phase.SUCCESS
+                ? enter(Phase.SUCCESS, phaseTimeout)
+                : Goal.State.REACHED;
+        for (Phase phase : remaining(AFTER_SUCCESS)) {
+            send(phase);
+        }
+        moved = await(moved == Goal.State.PENDING ? Duration.ofSeconds(2) : phaseTimeout);
+        if (moved != Goal.State.REACHED) {
+            throw failure(
+                    moved,
+                    "\nThe model belongs to the target all the same, and an agent that is down follows when it starts.");
+        }
+    }
+
+    /** Aborts the migration, which lifts the model's lock. */
+    public void abort() {
+        send(Phase.ABORT);
+        if (enter(Phase.ABORTDONE, phaseTimeout.compareTo(ABORT_TIMEOUT) < 0 ? phaseTimeout : ABORT_TIMEOUT) != Goal.State.REACHED) {
+            throw new Stop(
+                    Stop.TIMED_OUT,
+                    "The abort has been sent, but the migration minion has not confirmed it. Is it running?");
+        }
+    }
+
+    private Stop afterAborting(Stop cause) {
+        String suffix = "The migration was aborted, and the agents stay where they were.";
+        try {
+            abort();
+        } catch (Stop | RequestException e) { suffix = e.getMessage();
+        }
+        return Objects.equals(suffix, cause.getMessage())
+                ? cause
+                : new Stop(cause.status(), cause.getMessage() + "\n" + suffix);
+    }
+
+    private List<Phase> remaining(List<Phase> phases) {
+        return phases.stream()
+                .filter(phase -> phase.compareTo(current.phase()) >= 0)
+                .toList();
+    }
+
+    private Goal.State enter(Phase phase, Duration timeout) {
+        send(phase);
+        return await(timeout);
+    }
+
+    private Goal.State await(Duration timeout) {
+        return client.await(List.of(Goal.phaseSucceeded(model, current)), timeout, new ProgressFilter(progress));
+    }
+
+    private void send(Phase phase) {
+        client.catchUp();
+        MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class).orElse(current);
+        if (current.phase() == Phase.NONE ? last.phase().running() : !last.equals(current)) {
+            throw new Stop(
+                    Stop.FAILED,
+                    "Someone else has put the model into " + last.phase() + " of the migration " + last.migrationId()
+                            + ", so this command leaves it to them.");
+        }
+        if (phase != current.phase()) {
+            current = new MigrationPhaseChanged(
+                    model.uuid(),
+                    model.nextVersion(Instant.now()),
+                    current.migrationId(),
+                    phase,
+                    current.target(),
+                    current.agents());
+            client.send(List.of(current));
+        }
+    }
+
+    private Stop failure(Goal.State state, String suffix) {
+        if (state == Goal.State.OVERTAKEN) {
+            return Stop.of(Goal.phaseSucceeded(model, current).overtaken());
+        }
+        MigrationStatus status =
+                (MigrationStatus) Goal.phaseSucceeded(model, current).report().orElse(null);
+        if (state == Goal.State.FAILED) {
+            return new Stop(
+                    Stop.FAILED,
+                    current.phase() + " failed: "
+                            + Text.printable(requireNonNull(status).message(), Limits.MESSAGE_LENGTH) + suffix);
+        }
+        String awaited = status == null
+                ? "the migration minion"
+                : status.waitingFor().isEmpty() ? status.message() : String.join(", ", status.waitingFor());
+        return new Stop(
+                Stop.TIMED_OUT,
+                "Timed out in " + current.phase() + ", waiting for " + Text.printable(awaited, Limits.MESSAGE_LENGTH)
+                        + "." + suffix);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.steward.cli.view;
+
+import dev.steward.cli.state.HealthLevel;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.SubjectProjection;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.report.Warning;
+import dev.steward.events.value.Resource;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains a subject's status, what it waits for, and what to do about it. This is the output of {@code steward why}.
+ *
+ * @param since when the subject got this status and reason
+ * @param advice sentences in which commands are between backticks
+ */
+public record StatusExplanation(
+        String subject,
+        String status,
+        HealthLevel standing,
+        @Nullable String reason,
+        String message,
+        @Nullable Instant since,
+        @Nullable Instant deadline,
+        List<Blocker> waitingFor,
+        List<Resource> leftovers,
+        List<Warning> warnings,
+        List<String> advice) {
+
+    public static StatusExplanation of(SubjectProjection subject) {
+        Report report = switch (subject) {
+            case KnownModel model -> model.status().orElse(null);
+            case KnownApplication application -> application.status().orElse(null);
+            case KnownController controller -> controller.status().orElse(null);
+        };
+        ModelStatus model = report instanceof ModelStatus status ? status : null;
+        List<Blocker> awaited = BlockerCollector.of(subject);
+        List<Blocker> objects =
+                subject instanceof KnownApplication application ? BlockerCollector.objects(application) : List.of();
+        List<Warning> warnings = switch (subject) {
+            case KnownModel itself -> ObjectTables.warningsOf(itself.applications());
+            case KnownApplication application ->
+                application.status().map(ApplicationStatus::warnings).orElse(List.of());
+            case KnownController _ -> List.of();
+        };
+        return new StatusExplanation(
+                subject.label(),
+                report == null ? "not yet reported" : HealthLevel.statusText(report),
+                report == null ? HealthLevel.BUSY : HealthLevel.of(report),
+                report == null ? null : report.reason(),
+                report == null ? "" : report.message(),
+                report == null ? null : subject.since(report),
+                model == null ? null : model.deadline(),
+                Stream.concat(awaited.stream(), objects.stream()).toList(),
+                model == null ? List.of() : model.leftovers(),
+                warnings,
+                TroubleshootingAdvice.on(subject, report, awaited, warnings));
+    }
+}

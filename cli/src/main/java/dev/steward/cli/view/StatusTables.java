@@ -1,0 +1,179 @@
+package dev.steward.cli.view;
+
+import static dev.steward.cli.view.Table.row;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.cli.change.EventFormatter;
+import dev.steward.cli.state.EventHistory;
+import dev.steward.cli.state.HealthLevel;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.World;
+import dev.steward.client.DeadLetter;
+import dev.steward.events.input.Event;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ExternalControllerStatus;
+import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.Report;
+import dev.steward.events.report.Unit;
+import dev.steward.events.report.Warning;
+import dev.steward.events.value.Resource;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds the tables of models, applications, units, migrations, controllers and dead letters. */
+public final class StatusTables {
+    private static final TableCell UNANSWERED = new TableCell("no report", HealthLevel.BUSY, null, null);
+
+    private StatusTables() {}
+
+    public static Table models(List<KnownModel> models) {
+        return Table.of("Models", "Model, Status, Active, UUID, Message", models, model -> {
+            List<HealthLevel> applications = model.applications().stream()
+                    .flatMap(application -> application.status().stream())
+                    .map(HealthLevel::of)
+                    .filter(standing -> standing != HealthLevel.GONE)
+                    .toList();
+            return row(
+                    TableCell.link(model.name(), model),
+                    status(model.status()),
+                    Collections.frequency(applications, HealthLevel.GOOD) + "/" + applications.size(),
+                    model.uuid(),
+                    message(model.status()));
+        });
+    }
+
+    public static Table applications(List<KnownApplication> applications) {
+        return Table.of(
+                "Applications",
+                "Application, Status, Ready, Address, Message",
+                applications,
+                application -> row(
+                        TableCell.link(application.path(), application),
+                        status(application.status()),
+                        application
+                                .status()
+                                .map(report -> report.readyUnits() + "/" + report.scale())
+                                .orElse(""),
+                        application.status().map(ApplicationStatus::addresses).orElse(List.of()),
+                        application.status().map(StatusTables::messageWithWarnings).orElse("")));
+    }
+
+    public static Table units(List<Unit> units) {
+        return Table.of(
+                "Units",
+                "Unit, Status, Address, Ports, Storage, Message",
+                units,
+                unit -> row(
+                        unit.name(),
+                        new TableCell(
+                                unit.life() == Unit.Life.ALIVE
+                                        ? unit.status().word()
+                                        : unit.life().word(),
+                                switch (unit.status()) {
+                                    case RUNNING -> unit.life() == Unit.Life.ALIVE ? HealthLevel.GOOD : HealthLevel.BUSY;
+                                    case BLOCKED, ERROR -> HealthLevel.BAD;
+                                    default -> HealthLevel.BUSY;
+                                },
+                                null,
+                                null),
+                        unit.address(),
+                        unit.ports(),
+                        unit.filesystems().stream()
+                                .map(volume -> volume.storage() + " "
+                                        + requireNonNullElse(
+                                                volume.size(), volume.status().word()))
+                                .toList(),
+                        unit.message()));
+    }
+
+    /** Returns a row for each of these models that has had a migration. */
+    public static Table migrations(List<KnownModel> models) {
+        List<KnownModel> migrated = models.stream()
+                .filter(model -> model.latest(MigrationStatus.class).isPresent())
+                .toList();
+        return Table.of("Migrations", "Migrating, Status, Locked, Waiting for, Message", migrated, model -> {
+            MigrationStatus report = model.latest(MigrationStatus.class).orElseThrow();
+            return row(
+                    TableCell.link(model.name(), model),
+                    TableCell.status(report),
+                    report.locked() ? "yes" : "no",
+                    report.waitingFor(),
+                    report.message());
+        });
+    }
+
+    public static Table controllers(List<KnownController> controllers) {
+        return Table.of(
+                "External controllers",
+                "Controller, Status, Addresses, Message",
+                controllers,
+                controller -> row(
+                        TableCell.link(controller.name(), controller),
+                        status(controller.status()),
+                        controller
+                                .status()
+                                .map(ExternalControllerStatus::addresses)
+                                .orElse(List.of()),
+                        message(controller.status())));
+    }
+
+    public static Table blockers(List<Blocker> blockers) {
+        return Table.of(
+                "Waiting for",
+                "Waiting for, Name, Since, Because it",
+                blockers,
+                blocker -> row(blocker.kind(), blocker.name(), blocker.since(), blocker.reason()));
+    }
+
+    public static Table leftovers(List<Resource> leftovers) {
+        return Table.of(
+                "Left behind", "Left behind, Name", leftovers, leftover -> row(leftover.kind(), leftover.name()));
+    }
+
+    /** Lists the dead letters without their values, which may hold a secret that was sent by mistake. */
+    public static Table deadLetters(List<DeadLetter> deadLetters) {
+        return Table.of(
+                "Dead letters",
+                "Id, Parked, From, Cause",
+                deadLetters,
+                letter -> row(letter.id(), letter.received().time(), letter.origin(), letter.cause()));
+    }
+
+    public static Table timeline(List<EventHistory.Entry> entries, World readModel) {
+        return Table.of("Timeline", "Time, Kind, What", entries, entry -> switch (entry.message()) {
+            case Report report ->
+                row(entry.time(), new TableCell("report", HealthLevel.of(report), null, null), line(report, readModel));
+            case Event event -> row(entry.time(), kindOf(entry), readModel.subjectOf(event).label() + ": " + EventFormatter.of(entry));
+case null, default -> row(entry.time(), kindOf(entry), EventFormatter.of(entry));
+}); }
+
+private static TableCell kindOf(EventHistory.Entry entry) {
+if (entry.parked() != null) { return new TableCell("parked", HealthLevel.BAD, null, null); }
+return entry.overtaken() == null ? TableCell.of("event") : new TableCell("overtaken", HealthLevel.GONE, null, null);
+}
+
+    /** Returns the report as one line, with its model's name. */
+    public static String line(Report report, World readModel) {
+        return ReportLine.of(report, uuid -> readModel.model(uuid).name());
+    }
+
+    private static TableCell status(Optional<? extends Report> report) {
+        return report.map(TableCell::status).orElse(UNANSWERED);
+    }
+
+    /** Returns the report's message, after the reasons of its warnings. */
+    public static String messageWithWarnings(ApplicationStatus report) {
+        String reasons =
+                report.warnings().stream().map(Warning::reason).distinct().collect(joining(", "));
+        return reasons.isEmpty() ? report.message() : ("Warnings: " + reasons + ". " + report.message()).strip();
+    }
+
+    private static String message(Optional<? extends Report> report) {
+        return report.map(Report::message).orElse("");
+    }
+}

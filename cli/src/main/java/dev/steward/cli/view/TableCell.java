@@ -1,0 +1,59 @@
+package dev.steward.cli.view;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steward.cli.state.HealthLevel;
+import dev.steward.cli.state.KnownApplication;
+import dev.steward.cli.state.KnownController;
+import dev.steward.cli.state.KnownModel;
+import dev.steward.cli.state.SubjectProjection;
+import dev.steward.events.Limits;
+import dev.steward.events.Text;
+import dev.steward.events.report.Report;
+import dev.steward.events.value.Keyword;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One printable line of text in a table.
+ *
+ * @param standing the health level that gives the cell its colour
+ * @param link the path of the dashboard's page that the cell links to
+ * @param time the time that the text shows, so that the dashboard can show it in the reader's time zone
+ */
+public record TableCell(
+        String text,
+        @Nullable HealthLevel standing,
+        @Nullable String link,
+        @Nullable Instant time) {
+    public TableCell {
+        text = Text.printable(text, Limits.MESSAGE_LENGTH);
+    }
+
+    /** Converts a value to a cell. A list is joined with commas, and null becomes an empty cell. */
+    public static TableCell of(@Nullable Object value) {
+        return switch (value) {
+            case null -> of("");
+            case TableCell cell -> cell;
+            case Instant time -> new TableCell(time.truncatedTo(ChronoUnit.SECONDS).toString(), null, null, time);
+            case Keyword keyword -> of(keyword.word());
+            case List<?> items -> of(items.stream().map(String::valueOf).collect(joining(", ")));
+            default -> new TableCell(value.toString(), null, null, null);
+        };
+    }
+
+    public static TableCell status(Report report) {
+        return new TableCell(HealthLevel.statusText(report), HealthLevel.of(report), null, null);
+    }
+
+    static TableCell link(String text, SubjectProjection subject) {
+        String kind = switch (subject) {
+            case KnownModel _ -> "models";
+            case KnownApplication _ -> "applications";
+            case KnownController _ -> "controllers";
+        };
+        return new TableCell(text, null, kind + "/" + subject.key(), null);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.steward.cli.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.client.ShopFixture;
+import dev.steward.events.report.ApplicationStatus;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WaitConditionTest {
+    @ParameterizedTest
+    @CsvSource({
+        "ERROR, JobFailed, FAILED",
+        "BLOCKED, FieldImmutable, FAILED",
+        "ERROR, UnitFailing, PENDING",
+        "WAITING, ObjectsNotReady, PENDING"
+    })
+    void aWaitFailsOnlyForAReasonThatNeedsTheUser(ApplicationStatus.Status status, String reason, Goal.State expected) {
+        ShopFixture shop = new ShopFixture().deployed().addApplicationReport(1, status, reason);
+
+assertThat(Goal.applicationActive(shop.db(), ShopFixture.scaled(1, 2)).state()).isEqualTo(expected);
+    }
+}
