@@ -35,7 +35,8 @@ import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** Starts the {@code steward} command, and turns exceptions into messages and exit statuses. */
-@Command(name = "steward",
+@Command(
+        name = "steward",
         description = "Sends Steward events and reads its reports. It needs only Kafka.",
         scope = ScopeType.INHERIT,
         sortOptions = false,
@@ -80,7 +81,7 @@ public final class Client {
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     int status = switch (failure) {
                         case Stop exit -> exit.status();
-case RequestException request -> Stop.of(request).status();
+                        case RequestException request -> Stop.of(request).status();
                         case InvalidEventException _ -> Stop.REFUSED;
                         case KafkaException _ -> Stop.FAILED;
                         default -> throw failure;

@@ -24,15 +24,15 @@ public final class Stop extends RuntimeException {
     }
 
     /** Returns the library's exception with the exit status that belongs to it. */
-public static Stop of(RequestException cause) {
- int status = switch (cause) {
-  case RequestRefusedException _ -> REFUSED;
-  case RequestOvertakenException _ -> FAILED;
- };
- return new Stop(status, String.valueOf(cause.getMessage()));
-}
+    public static Stop of(RequestException cause) {
+        int status = switch (cause) {
+            case RequestRefusedException _ -> REFUSED;
+            case RequestOvertakenException _ -> FAILED;
+        };
+        return new Stop(status, String.valueOf(cause.getMessage()));
+    }
 
-public int status() {
+    public int status() {
         return status;
     }
 }

@@ -48,25 +48,76 @@ public final class TestReports {
                         List.of(objects),
                         List.of("nginx:1"),
                         List.of(new Warning("ScaleIgnored", "It has several workloads.", Instant.EPOCH)))));
-        return new Lookup(readModel).application("shop/web"); }
+        return new Lookup(readModel).application("shop/web");
+    }
 
-/** Adds shop/db to the read model as an active application with one warning. */
-public static KnownApplication activeWithWarning(World readModel, String reason) {
-readModel.add(new Moment(Instant.EPOCH, new ModelStatus(1, Map.of(), MODEL, new ModelName("shop"), ModelStatus.Status.AVAILABLE, null, "", List.of(), List.of(), null)));
-KnownApplication db = readModel.model(MODEL).application(new ApplicationName("db"));
-readModel.add(new Moment(Instant.EPOCH, withoutObjects(db, ApplicationStatus.Status.ACTIVE, null, List.of(new Warning(reason, "Look.", Instant.EPOCH)))));
-return db;
-}
+    /** Adds shop/db to the read model as an active application with one warning. */
+    public static KnownApplication activeWithWarning(World readModel, String reason) {
+        readModel.add(new Moment(
+                Instant.EPOCH,
+                new ModelStatus(
+                        1,
+                        Map.of(),
+                        MODEL,
+                        new ModelName("shop"),
+                        ModelStatus.Status.AVAILABLE,
+                        null,
+                        "",
+                        List.of(),
+                        List.of(),
+                        null)));
+        KnownApplication db = readModel.model(MODEL).application(new ApplicationName("db"));
+        readModel.add(new Moment(
+                Instant.EPOCH,
+                withoutObjects(
+                        db,
+                        ApplicationStatus.Status.ACTIVE,
+                        null,
+                        List.of(new Warning(reason, "Look.", Instant.EPOCH)))));
+        return db;
+    }
 
-/** Adds the model shop to the read model as removed, with these volumes left behind. */
-public static KnownModel removedModel(World readModel, String... volumes) {
-List<Resource> leftovers = Stream.of(volumes).map(volume -> new Resource("PersistentVolume", volume)).toList();
-readModel.add(new Moment(Instant.EPOCH, new ModelStatus(1, Map.of(), MODEL, new ModelName("shop"), ModelStatus.Status.REMOVED, null, "", List.of(), leftovers, null)));
-return readModel.model(MODEL);
-}
+    /** Adds the model shop to the read model as removed, with these volumes left behind. */
+    public static KnownModel removedModel(World readModel, String... volumes) {
+        List<Resource> leftovers = Stream.of(volumes)
+                .map(volume -> new Resource("PersistentVolume", volume))
+                .toList();
+        readModel.add(new Moment(
+                Instant.EPOCH,
+                new ModelStatus(
+                        1,
+                        Map.of(),
+                        MODEL,
+                        new ModelName("shop"),
+                        ModelStatus.Status.REMOVED,
+                        null,
+                        "",
+                        List.of(),
+                        leftovers,
+                        null)));
+        return readModel.model(MODEL);
+    }
 
-/** Returns a report that reflects version 1 of the application. */
-public static ApplicationStatus withoutObjects(KnownApplication application, ApplicationStatus.Status status, String reason, List<Warning> warnings) {
-return new ApplicationStatus(1, Map.of("application", 1L), application.model().uuid(), application.name(), status, reason, "", 1, 1, List.of(), false, List.of(), null, List.of(), List.of(), List.of(), warnings);
-}
+    /** Returns a report that reflects version 1 of the application. */
+    public static ApplicationStatus withoutObjects(
+            KnownApplication application, ApplicationStatus.Status status, String reason, List<Warning> warnings) {
+        return new ApplicationStatus(
+                1,
+                Map.of("application", 1L),
+                application.model().uuid(),
+                application.name(),
+                status,
+                reason,
+                "",
+                1,
+                1,
+                List.of(),
+                false,
+                List.of(),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                warnings);
+    }
 }

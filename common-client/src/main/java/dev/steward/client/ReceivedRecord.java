@@ -12,9 +12,11 @@ public record ReceivedRecord(Topic topic, ConsumerRecord<byte[], byte[]> record)
         return new RecordPosition(record.topic(), record.partition(), record.offset());
     }
 
-    public RecordPosition place() { return position(); }
+    public RecordPosition place() {
+        return position();
+    }
 
-public Instant time() {
+    public Instant time() {
         return Instant.ofEpochMilli(record.timestamp());
     }
 

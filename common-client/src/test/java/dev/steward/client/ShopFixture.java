@@ -118,12 +118,33 @@ public final class ShopFixture {
         return letter;
     }
 
-    public ShopFixture addApplicationReport(long version, ApplicationStatus.Status status, String reason, String... retained) {
-readModel.add(new Moment(NOW.plusMillis(records++), new ApplicationStatus(records, Map.of("application", version), UUID, DB, status, reason, "", 1, 1, List.of(retained), false, List.of(), null, List.of(), List.of(), List.of(), List.of())));
-return this;
-}
+    public ShopFixture addApplicationReport(
+            long version, ApplicationStatus.Status status, String reason, String... retained) {
+        readModel.add(new Moment(
+                NOW.plusMillis(records++),
+                new ApplicationStatus(
+                        records,
+                        Map.of("application", version),
+                        UUID,
+                        DB,
+                        status,
+                        reason,
+                        "",
+                        1,
+                        1,
+                        List.of(retained),
+                        false,
+                        List.of(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of())));
+        return this;
+    }
 
-    public ShopFixture addModelReport(Map<String, Long> observed, ModelStatus.Status status, String reason, String... volumes) {
+    public ShopFixture addModelReport(
+            Map<String, Long> observed, ModelStatus.Status status, String reason, String... volumes) {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
@@ -142,8 +163,6 @@ return this;
                         null)));
         return this;
     }
-
-    
 
     private static byte[] bytes(long number) {
         return ByteBuffer.allocate(Long.BYTES).putLong(number).array();

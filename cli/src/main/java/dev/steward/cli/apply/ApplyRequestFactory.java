@@ -157,7 +157,8 @@ public final class ApplyRequestFactory {
             throw Stop.refused("The " + model.label()
                     + " has a controller, and this definition would take it from the agents. Give it here too.");
         }
-        model.lastSuccessNotNamedBy(given).filter(success ->  !Objects.equals(success.target(), given.controller()))
+        model.lastSuccessNotNamedBy(given)
+                .filter(success -> !Objects.equals(success.target(), given.controller()))
                 .ifPresent(success -> {
                     throw Stop.refused("The " + model.label()
                             + " has migrated. To change its controller, add afterMigration: " + success.migrationId());
@@ -180,7 +181,9 @@ public final class ApplyRequestFactory {
         OptionalInt stated = ScaleRules.requestedScale(given);
         if (same && !application.hasExpired() && (stated.isEmpty() || stated.equals(application.statedScale()))) {
             return Change.unchanged(
-                    label, Goal.applicationActive(application, application.lastRequest().orElseThrow()));
+                    label,
+                    Goal.applicationActive(
+                            application, application.lastRequest().orElseThrow()));
         }
         long version = application.nextVersion(now);
         boolean losesUnits = !given.specification().objects().isEmpty()
@@ -218,7 +221,8 @@ public final class ApplyRequestFactory {
                 given.controllerUuid(), version, given.alias(), given.addresses(), given.caCert());
         Event before = controller.lastRequest().orElse(null);
         if (before != null && before.equals(added.apply(before.version()))) {
-            return Change.unchanged(label, Goal.controllerStatus(controller, before, ExternalControllerStatus.Status.CONNECTED));
+            return Change.unchanged(
+                    label, Goal.controllerStatus(controller, before, ExternalControllerStatus.Status.CONNECTED));
         }
         long version = controller.nextVersion(now);
         return Change.of(

@@ -48,7 +48,8 @@ public final class ApplyCommand extends ChangeCommand {
                 .ifPresent(manifest -> items.add(new InputItem.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
         items.stream()
                 .filter(InputItem.Notice.class::isInstance)
-                .forEach(notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
+                .forEach(
+                        notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
         InputFile.throwIfAnyFault(items);
         return client -> ApplyRequestFactory.changes(items, client.readModel(), Instant.now());
     }

@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
 abstract class ChangeCommand implements Runnable {
     record ChangeOutput(String subject, String action, List<TypedMessage> events) {}
 
-    record CommandOutput(List<ChangeOutput> changes, boolean dryRun, Goal.@Nullable State outcome, List<Report> reports) {}
+    record CommandOutput(
+            List<ChangeOutput> changes, boolean dryRun, Goal.@Nullable State outcome, List<Report> reports) {}
 
     @Mixin
     KafkaOptions kafka = new KafkaOptions();
@@ -67,8 +68,8 @@ abstract class ChangeCommand implements Runnable {
                         .flatMap(change -> change.events().stream())
                         .toList());
             }
-            changes.forEach(
-                    change -> terminal.printText(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
+            changes.forEach(change ->
+                    terminal.printText(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
             List<Goal> conditions = dryRun || (!waits && waitTimeout == null)
                     ? List.of()
                     : changes.stream()
@@ -85,7 +86,8 @@ abstract class ChangeCommand implements Runnable {
                     : client.await(
                             conditions,
                             requireNonNullElse(waitTimeout, Duration.ofMinutes(10)),
-                            new ProgressFilter(report -> terminal.printText(StatusTables.line(report, client.readModel()))));
+                            new ProgressFilter(
+                                    report -> terminal.printText(StatusTables.line(report, client.readModel()))));
             terminal.printData(
                     new CommandOutput(
                             changes.stream()
@@ -114,19 +116,23 @@ abstract class ChangeCommand implements Runnable {
             terminal.printText("Done.");
             return;
         }
-        List<Goal> unreached =
-                conditions.stream().filter(condition -> client.stateOf(condition) == outcome).toList();
+        List<Goal> unreached = conditions.stream()
+                .filter(condition -> client.stateOf(condition) == outcome)
+                .toList();
         if (outcome == Goal.State.OVERTAKEN) {
             throw new Stop(
                     Stop.FAILED,
                     unreached.stream()
-                            .map(condition -> String.valueOf(condition.overtaken().getMessage()))
+                            .map(condition ->
+                                    String.valueOf(condition.overtaken().getMessage()))
                             .collect(joining("\n")));
         }
-        List<SubjectProjection> subjects = unreached.stream().map(Goal::subject).distinct().toList();
+        List<SubjectProjection> subjects =
+                unreached.stream().map(Goal::subject).distinct().toList();
         terminal.printText("");
         terminal.show(StatusExplanation.of(subjects.getFirst()), Instant.now());
-        String which = subjects.getFirst().label() + (subjects.size() > 1 ? " and " + (subjects.size() - 1) + " more" : "");
+        String which =
+                subjects.getFirst().label() + (subjects.size() > 1 ? " and " + (subjects.size() - 1) + " more" : "");
         throw outcome == Goal.State.FAILED
                 ? new Stop(Stop.FAILED, "Stopped waiting for the " + which + ", which will not get there without you.")
                 : new Stop(Stop.TIMED_OUT, "Timed out waiting for the " + which + ". Steward keeps trying.");

@@ -40,7 +40,9 @@ public final class HistoryCommand implements Runnable {
                     entry.type(),
                     entry.time(),
                     entry.message(),
-                    overtakenBy == null ? null : new Overtaken(overtakenBy.winner().version(), overtakenBy.wholly()),
+                    overtakenBy == null
+                            ? null
+                            : new Overtaken(overtakenBy.winner().version(), overtakenBy.wholly()),
                     entry.parked());
         }
     }

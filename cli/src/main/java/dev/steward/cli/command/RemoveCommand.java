@@ -73,7 +73,8 @@ public final class RemoveCommand extends ChangeCommand {
             return List.of(
                     resource.isEmpty()
                             ? requests.remove(client.lookup().application(name), storage)
-                            : requests.removeResource(client.lookup().model(name), resource.getFirst(), resource.getLast()));
+                            : requests.removeResource(
+                                    client.lookup().model(name), resource.getFirst(), resource.getLast()));
         };
     }
 

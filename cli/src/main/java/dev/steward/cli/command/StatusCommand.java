@@ -83,7 +83,8 @@ public final class StatusCommand implements Runnable {
                             && (name == null
                                     || client.lookup().allModels(name).stream()
                                             .anyMatch(model -> report.key().startsWith(model.key())))) {
-                        terminal.printText(TableCell.of(Instant.now()).text() + "  " + StatusTables.line(report, client.readModel()));
+                        terminal.printText(TableCell.of(Instant.now()).text() + "  "
+                                + StatusTables.line(report, client.readModel()));
                         terminal.printData(TypedMessage.of(report), true);
                     }
                 }
@@ -165,6 +166,7 @@ public final class StatusCommand implements Runnable {
     }
 
     private boolean isShown(Optional<? extends Report> report) {
-        return report.filter(it -> all || HealthLevel.of(it) != HealthLevel.GONE).isPresent();
+        return report.filter(it -> all || HealthLevel.of(it) != HealthLevel.GONE)
+                .isPresent();
     }
 }

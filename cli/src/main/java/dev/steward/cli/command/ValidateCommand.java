@@ -90,10 +90,12 @@ public final class ValidateCommand implements Callable<Integer> {
                 Finding.valid(item, "model " + model.created().name(), model.created());
             case InputItem.ApplicationDefinition(var _, var model, var desired) ->
                 Finding.valid(item, "application " + model + "/" + desired.name() + objectCount(desired), desired);
-            case InputItem.ControllerDefinition(var _, var added) -> Finding.valid(item, "controller " + added.key(), added);
+            case InputItem.ControllerDefinition(var _, var added) ->
+                Finding.valid(item, "controller " + added.key(), added);
             case InputItem.RawEvent(var _, var message) ->
                 Finding.valid(item, MessageType.of(message).type() + " for " + message.key(), message);
-            case ParsedManifest manifest -> Finding.valid(item, manifest.object().toString(), manifest.object());
+            case ParsedManifest manifest ->
+                Finding.valid(item, manifest.object().toString(), manifest.object());
             case InputItem.Notice(var place, var message) -> new Finding(place, true, true, message, null);
             case InputItem.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
         };

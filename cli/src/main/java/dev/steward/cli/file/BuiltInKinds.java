@@ -56,7 +56,8 @@ final class BuiltInKinds {
         if (DEFAULT.stream().anyMatch(type -> isKind(object, type))) {
             return Optional.empty();
         }
-        Optional<InputItem> wrongCase = all().filter(type -> object.ref().group().equals(HasMetadata.getGroup(type)))
+        Optional<InputItem> wrongCase = all().filter(
+                        type -> object.ref().group().equals(HasMetadata.getGroup(type)))
                 .map(Class::getSimpleName)
                 .filter(kind -> kind.equalsIgnoreCase(object.kind()) && !kind.equals(object.kind()))
                 .findFirst()

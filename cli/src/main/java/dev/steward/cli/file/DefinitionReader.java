@@ -84,7 +84,8 @@ final class DefinitionReader {
                 document.place(), document.has("modelUuid") ? created.modelUuid() : null, created, resources);
     }
 
-    private static List<InputItem> application(YamlDocument document, Function<YamlDocument, ApplicationManifests> objects) {
+    private static List<InputItem> application(
+            YamlDocument document, Function<YamlDocument, ApplicationManifests> objects) {
         document.rename("modelUuid", "model");
         String model = document.take("model")
                 .orElseThrow(() -> new InvalidEventException("model", "is missing; give the model's name or UUID"));

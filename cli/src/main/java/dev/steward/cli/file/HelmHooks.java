@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 final class HelmHooks {
     private static final String HOOK = "helm.sh/hook";
     private static final Set<String> TESTS = Set.of("test", "test-success", "test-failure");
-    private static final Set<String> DELETE_AND_ROLLBACK = Set.of("pre-delete", "post-delete", "pre-rollback", "post-rollback");
+    private static final Set<String> DELETE_AND_ROLLBACK =
+            Set.of("pre-delete", "post-delete", "pre-rollback", "post-rollback");
 
     private HelmHooks() {}
 

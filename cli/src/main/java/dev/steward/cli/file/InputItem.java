@@ -12,7 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A definition, event, manifest, notice or fault from a user's file. Its place has the form {@code file:line}. */
-public sealed interface InputItem permits InputItem.Definition, InputItem.RawEvent, InputItem.Notice, InputItem.Fault, ParsedManifest {
+public sealed interface InputItem
+        permits InputItem.Definition, InputItem.RawEvent, InputItem.Notice, InputItem.Fault, ParsedManifest {
     String place();
 
     /** A definition, whose events have version 1 and, unless the file gives a model UUID, a placeholder for it. */

@@ -96,7 +96,8 @@ public final class InputReader {
             return new InputItem.ApplicationDefinition(
                     place,
                     target.model(),
-                    DesiredEventValidator.requireSendable(DesiredEventValidator.of(target.application().value(), set.objects())));
+                    DesiredEventValidator.requireSendable(
+                            DesiredEventValidator.of(target.application().value(), set.objects())));
         } catch (InvalidEventException e) {
             return new InputItem.Fault(place, String.valueOf(e.getMessage()));
         }

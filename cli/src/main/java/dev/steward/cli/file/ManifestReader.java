@@ -39,8 +39,8 @@ final class ManifestReader {
             reader.add(reader.value(node, lines, 0), lines);
             return reader.items;
         } catch (InvalidEventException e) {
-            return List.of(
-                    new InputItem.Fault(source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
+            return List.of(new InputItem.Fault(
+                    source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
         }
     }
 

@@ -91,7 +91,9 @@ public final class MigrationDriver {
             }
         }
         Lookup.requireChangeable(model);
-        if (model.lastSuccessNotNamedBy(model.latest(ModelCreated.class).orElse(null)).filter(success -> target.equals(success.target())).isPresent()) {
+        if (model.lastSuccessNotNamedBy(model.latest(ModelCreated.class).orElse(null))
+                .filter(success -> target.equals(success.target()))
+                .isPresent()) {
             return Optional.empty();
         }
         var id = new MigrationId((dryRun ? DRY_RUN_ID_PREFIX : ID_PREFIX) + UUID.randomUUID());
@@ -104,7 +106,8 @@ public final class MigrationDriver {
     }
 
     /** Returns a driver for the migration that holds the model's lock, whoever started it. */
-    public static MigrationDriver ofRunning(Session client, KnownModel model, Duration phaseTimeout, Consumer<Report> progress) {
+    public static MigrationDriver ofRunning(
+            Session client, KnownModel model, Duration phaseTimeout, Consumer<Report> progress) {
         MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class)
                 .filter(event -> event.phase().running())
                 .orElseThrow(() -> Stop.refused("The " + model.label() + " has no running migration."));
@@ -128,7 +131,10 @@ public final class MigrationDriver {
                 }
             }
         } catch (Stop e) {
-            throw afterAborting(e); } catch (RequestException e) { throw afterAborting(Stop.of(e)); }
+            throw afterAborting(e);
+        } catch (RequestException e) {
+            throw afterAborting(Stop.of(e));
+        }
         if (current.migrationId().value().startsWith(DRY_RUN_ID_PREFIX)) {
             abort();
             return;
@@ -150,7 +156,8 @@ public final class MigrationDriver {
     /** Aborts the migration, which lifts the model's lock. */
     public void abort() {
         send(Phase.ABORT);
-        if (enter(Phase.ABORTDONE, phaseTimeout.compareTo(ABORT_TIMEOUT) < 0 ? phaseTimeout : ABORT_TIMEOUT) != Goal.State.REACHED) {
+        if (enter(Phase.ABORTDONE, phaseTimeout.compareTo(ABORT_TIMEOUT) < 0 ? phaseTimeout : ABORT_TIMEOUT)
+                != Goal.State.REACHED) {
             throw new Stop(
                     Stop.TIMED_OUT,
                     "The abort has been sent, but the migration minion has not confirmed it. Is it running?");
@@ -161,7 +168,8 @@ public final class MigrationDriver {
         String suffix = "The migration was aborted, and the agents stay where they were.";
         try {
             abort();
-        } catch (Stop | RequestException e) { suffix = e.getMessage();
+        } catch (Stop | RequestException e) {
+            suffix = e.getMessage();
         }
         return Objects.equals(suffix, cause.getMessage())
                 ? cause

@@ -71,11 +71,15 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                         case "applications" ->
                             list(
                                     "Applications",
-                                    paged(StatusTables::applications, searchAndSort(applications(), KnownApplication::status)));
+                                    paged(
+                                            StatusTables::applications,
+                                            searchAndSort(applications(), KnownApplication::status)));
                         case "controllers" ->
                             list(
                                     "External controllers",
-                                    paged(StatusTables::controllers, searchAndSort(readModel.controllers(), KnownController::status)));
+                                    paged(
+                                            StatusTables::controllers,
+                                            searchAndSort(readModel.controllers(), KnownController::status)));
                         case "dead-letters" ->
                             list(
                                     "Dead letters",
@@ -130,7 +134,9 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
         return details(
                 model,
                 new TableCell("Models", null, "models", null),
-                model.latest(MigrationStatus.class).map(DashboardPageFactory::migration).orElse(null),
+                model.latest(MigrationStatus.class)
+                        .map(DashboardPageFactory::migration)
+                        .orElse(null),
                 paged(StatusTables::applications, searchAndSort(model.applications(), KnownApplication::status)));
     }
 
@@ -154,7 +160,8 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                 ObjectTables.images(List.of(application)).first(ROWS));
     }
 
-    private DashboardPage details(SubjectProjection subject, TableCell parent, DashboardPage.@Nullable Migration migration, Table... parts) {
+    private DashboardPage details(
+            SubjectProjection subject, TableCell parent, DashboardPage.@Nullable Migration migration, Table... parts) {
         StatusExplanation why = StatusExplanation.of(subject);
         var tables = new ArrayList<Table>();
         tables.add(ObjectTables.warnings(why.warnings()).first(ROWS));
@@ -164,7 +171,9 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                 .outOf(why.leftovers().size()));
         tables.addAll(List.of(parts));
         tables.add(StatusTables.timeline(
-                EventHistory.of(subject.timeline(), List.of(), readModel, Instant.now()).reversed(), readModel));
+                EventHistory.of(subject.timeline(), List.of(), readModel, Instant.now())
+                        .reversed(),
+                readModel));
         tables.removeIf(table -> table.total() == 0);
         int pages = Stream.of(parts).mapToInt(DashboardPageFactory::pages).max().orElse(0);
         return new DashboardPage(TableCell.of(subject.label()).text(), parent, why, migration, tables, pages);
@@ -172,9 +181,11 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
 
     private static DashboardPage.Migration migration(MigrationStatus report) {
         Phase now = report.phase();
-        List<Phase> path =
-                now.aborted() ? List.of(Phase.ABORT, Phase.ABORTDONE) : SUCCESS_PATH.contains(now) ? SUCCESS_PATH : List.of(now);
-        HealthLevel current = report.outcome() == MigrationStatus.Outcome.SUCCEEDED ? HealthLevel.GOOD : HealthLevel.of(report);
+        List<Phase> path = now.aborted()
+                ? List.of(Phase.ABORT, Phase.ABORTDONE)
+                : SUCCESS_PATH.contains(now) ? SUCCESS_PATH : List.of(now);
+        HealthLevel current =
+                report.outcome() == MigrationStatus.Outcome.SUCCEEDED ? HealthLevel.GOOD : HealthLevel.of(report);
         return new DashboardPage.Migration(
                 report.migrationId().value(),
                 path.stream()
@@ -194,7 +205,8 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                 .toList();
     }
 
-    private <S extends SubjectProjection> List<S> searchAndSort(List<S> subjects, Function<S, Optional<? extends Report>> status) {
+    private <S extends SubjectProjection> List<S> searchAndSort(
+            List<S> subjects, Function<S, Optional<? extends Report>> status) {
         return subjects.stream()
                 .filter(subject -> search.isEmpty()
                         || matches(subject.label() + " " + subject.key()

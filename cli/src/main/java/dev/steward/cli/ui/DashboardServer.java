@@ -44,7 +44,8 @@ public final class DashboardServer implements AutoCloseable {
         this.live = live;
     }
 
-    public static DashboardServer start(InetSocketAddress address, List<String> hosts, LiveReadModel live) throws IOException {
+    public static DashboardServer start(InetSocketAddress address, List<String> hosts, LiveReadModel live)
+            throws IOException {
         var dashboard = new DashboardServer(HttpServer.create(address, 0), hosts, live);
         dashboard.server.createContext("/", dashboard::handle);
         dashboard.server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
@@ -112,8 +113,10 @@ public final class DashboardServer implements AutoCloseable {
                 .toList();
         String page = parameter(request, "page");
         return live.read(readModel -> {
-            var pages = new DashboardPageFactory(readModel, search, page.matches("[0-9]{1,6}") ? Integer.parseInt(page) : 0);
-            return new ApiResponse(live.kafkaStatus(), pages.counts(), pages.at(path).orElse(null));
+            var pages = new DashboardPageFactory(
+                    readModel, search, page.matches("[0-9]{1,6}") ? Integer.parseInt(page) : 0);
+            return new ApiResponse(
+                    live.kafkaStatus(), pages.counts(), pages.at(path).orElse(null));
         });
     }
 

@@ -51,8 +51,8 @@ final class BlockerCollector {
     /** Returns the objects that are not active yet, or not gone yet. */
     static List<ObjectStatus> pendingObjects(ApplicationStatus report) {
         return report.objects().stream()
-                .filter(object ->
-                        HealthLevel.of(object.status()) == HealthLevel.BAD || HealthLevel.of(object.status()) == HealthLevel.BUSY)
+                .filter(object -> HealthLevel.of(object.status()) == HealthLevel.BAD
+                        || HealthLevel.of(object.status()) == HealthLevel.BUSY)
                 .toList();
     }
 
@@ -96,7 +96,8 @@ final class BlockerCollector {
         for (KnownApplication application : model.isDying() ? List.<KnownApplication>of() : model.applications()) {
             application
                     .status()
-                    .filter(report -> HealthLevel.of(report) == HealthLevel.BAD || HealthLevel.of(report) == HealthLevel.BUSY)
+                    .filter(report ->
+                            HealthLevel.of(report) == HealthLevel.BAD || HealthLevel.of(report) == HealthLevel.BUSY)
                     .ifPresent(report -> blockers.add(new Blocker(
                             APPLICATION, report.name().value(), describe(report), application.since(report))));
         }
@@ -136,12 +137,15 @@ final class BlockerCollector {
     private void addIfUnanswered(
             SubjectProjection subject,
             String service,
-            
             Optional<? extends Event> request,
             Optional<? extends Report> report) {
-        request.filter(event -> report.filter(it -> Versions.observed(it, event) >= event.version()).isEmpty())
+        request.filter(event -> report.filter(it -> Versions.observed(it, event) >= event.version())
+                        .isEmpty())
                 .ifPresent(event -> blockers.add(new Blocker(
-                        SERVICE, service, "has not answered the event: " + EventFormatter.of(event), subject.since(event))));
+                        SERVICE,
+                        service,
+                        "has not answered the event: " + EventFormatter.of(event),
+                        subject.since(event))));
     }
 
     private static String describe(Report report) {

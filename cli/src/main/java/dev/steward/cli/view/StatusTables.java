@@ -60,7 +60,10 @@ public final class StatusTables {
                                 .map(report -> report.readyUnits() + "/" + report.scale())
                                 .orElse(""),
                         application.status().map(ApplicationStatus::addresses).orElse(List.of()),
-                        application.status().map(StatusTables::messageWithWarnings).orElse("")));
+                        application
+                                .status()
+                                .map(StatusTables::messageWithWarnings)
+                                .orElse("")));
     }
 
     public static Table units(List<Unit> units) {
@@ -75,7 +78,8 @@ public final class StatusTables {
                                         ? unit.status().word()
                                         : unit.life().word(),
                                 switch (unit.status()) {
-                                    case RUNNING -> unit.life() == Unit.Life.ALIVE ? HealthLevel.GOOD : HealthLevel.BUSY;
+                                    case RUNNING ->
+                                        unit.life() == Unit.Life.ALIVE ? HealthLevel.GOOD : HealthLevel.BUSY;
                                     case BLOCKED, ERROR -> HealthLevel.BAD;
                                     default -> HealthLevel.BUSY;
                                 },
@@ -148,14 +152,20 @@ public final class StatusTables {
         return Table.of("Timeline", "Time, Kind, What", entries, entry -> switch (entry.message()) {
             case Report report ->
                 row(entry.time(), new TableCell("report", HealthLevel.of(report), null, null), line(report, readModel));
-            case Event event -> row(entry.time(), kindOf(entry), readModel.subjectOf(event).label() + ": " + EventFormatter.of(entry));
-case null, default -> row(entry.time(), kindOf(entry), EventFormatter.of(entry));
-}); }
+            case Event event ->
+                row(entry.time(), kindOf(entry), readModel.subjectOf(event).label() + ": " + EventFormatter.of(entry));
+            case null, default -> row(entry.time(), kindOf(entry), EventFormatter.of(entry));
+        });
+    }
 
-private static TableCell kindOf(EventHistory.Entry entry) {
-if (entry.parked() != null) { return new TableCell("parked", HealthLevel.BAD, null, null); }
-return entry.overtaken() == null ? TableCell.of("event") : new TableCell("overtaken", HealthLevel.GONE, null, null);
-}
+    private static TableCell kindOf(EventHistory.Entry entry) {
+        if (entry.parked() != null) {
+            return new TableCell("parked", HealthLevel.BAD, null, null);
+        }
+        return entry.overtaken() == null
+                ? TableCell.of("event")
+                : new TableCell("overtaken", HealthLevel.GONE, null, null);
+    }
 
     /** Returns the report as one line, with its model's name. */
     public static String line(Report report, World readModel) {

@@ -19,7 +19,7 @@ final class StorageAdvice {
      * name, so removing and deploying again does not by itself fix a claim.
      */
     static Optional<String> on(Report report, Reason reason, String model) {
-        if (!(report instanceof ApplicationStatus application) ) {
+        if (!(report instanceof ApplicationStatus application)) {
             return Optional.empty();
         }
         String kubectl = "kubectl -n " + model;

@@ -37,7 +37,8 @@ public record TableCell(
         return switch (value) {
             case null -> of("");
             case TableCell cell -> cell;
-            case Instant time -> new TableCell(time.truncatedTo(ChronoUnit.SECONDS).toString(), null, null, time);
+            case Instant time ->
+                new TableCell(time.truncatedTo(ChronoUnit.SECONDS).toString(), null, null, time);
             case Keyword keyword -> of(keyword.word());
             case List<?> items -> of(items.stream().map(String::valueOf).collect(joining(", ")));
             default -> new TableCell(value.toString(), null, null, null);

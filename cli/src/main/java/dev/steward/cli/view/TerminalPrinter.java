@@ -49,7 +49,8 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         if (format != Format.TEXT) {
             return;
         }
-        out.println(TableCell.of(why.subject()).text() + ": " + coloured(new TableCell(why.status(), why.standing(), null, null))
+        out.println(TableCell.of(why.subject()).text() + ": "
+                + coloured(new TableCell(why.status(), why.standing(), null, null))
                 + TableCell.of((why.reason() == null ? "" : " (" + why.reason() + ")")
                                 + (why.since() == null ? "" : ", since " + relative(why.since(), now)))
                         .text());

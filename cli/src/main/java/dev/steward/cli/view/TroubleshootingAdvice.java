@@ -29,7 +29,8 @@ final class TroubleshootingAdvice {
 
     private TroubleshootingAdvice() {}
 
-    static List<String> on(SubjectProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
+    static List<String> on(
+            SubjectProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
         KnownModel model = switch (subject) {
             case KnownModel itself -> itself;
             case KnownApplication application -> application.model();
@@ -38,15 +39,20 @@ final class TroubleshootingAdvice {
         String name = model == null ? "" : model.name();
         var advice = new LinkedHashSet<String>();
         if (report != null) {
- Reason.of(report.reason()).ifPresent(reason -> advice.add(StorageAdvice.on(report, reason, name).orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
-}
+            Reason.of(report.reason())
+                    .ifPresent(reason -> advice.add(StorageAdvice.on(report, reason, name)
+                            .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
+        }
         if (report instanceof ApplicationStatus application) {
-            if (Reason.UNIT_FAILING.matches(report.reason()) && !application.units().isEmpty()) {
+            if (Reason.UNIT_FAILING.matches(report.reason())
+                    && !application.units().isEmpty()) {
                 advice.add("`kubectl -n " + name + " logs POD` has the container's output.");
             }
             KubectlAdvice.on(application, name).limit(MAX_SUGGESTIONS).forEach(advice::add);
         }
-        warnings.stream().flatMap(warning -> Reason.of(warning.reason()).stream()).forEach(reason -> advice.add(forWarning(reason, name)));
+        warnings.stream()
+                .flatMap(warning -> Reason.of(warning.reason()).stream())
+                .forEach(reason -> advice.add(forWarning(reason, name)));
         if (subject instanceof KnownModel itself) {
             itself.latest(MigrationStatus.class)
                     .filter(migration -> migration.phase().running() && !itself.hasEnded())
@@ -74,7 +80,8 @@ final class TroubleshootingAdvice {
                 && status.status() == ModelStatus.Status.REMOVED
                 && status.reason() == null
                 && !LeftoverVolumes.namesIn(status).isEmpty()) {
-            advice.add("Steward no longer changes the volumes that are left. " + LeftoverVolumes.eraseInstructions(itself));
+            advice.add("Steward no longer changes the volumes that are left. "
+                    + LeftoverVolumes.eraseInstructions(itself));
         }
         advice.remove("");
         return List.copyOf(advice);
@@ -123,8 +130,7 @@ final class TroubleshootingAdvice {
                 "Change what the message names, and apply again.";
             case CLUSTER_UNREACHABLE -> "Steward goes on by itself once Kubernetes answers.";
             case CLUSTER_REFUSED -> "Mend the right or the field that Kubernetes objects to. Steward keeps trying.";
-            case CREDENTIAL_INVALID ->
-                "Renew Steward's credential for Kubernetes. It is read again without a restart.";
+            case CREDENTIAL_INVALID -> "Renew Steward's credential for Kubernetes. It is read again without a restart.";
             case CONTROLLER_UNREACHABLE, WRONG_CERTIFICATE, WRONG_CONTROLLER, FORBIDDEN_ADDRESS ->
                 "Check the controller's addresses, UUID and CA, and apply it again if they have changed.";
             default -> "";
@@ -157,7 +163,7 @@ final class TroubleshootingAdvice {
                 .orElse(List.of());
         if (model != null && outside.contains(new Resource(blocker.kind(), blocker.name()))) {
             return "Once that has gone, say so: `steward remove " + model.name() + " --resource "
-                    +  ShellQuoting.quote(blocker.kind()) + " " +  ShellQuoting.quote(blocker.name()) + "`.";
+                    + ShellQuoting.quote(blocker.kind()) + " " + ShellQuoting.quote(blocker.name()) + "`.";
         }
         if (blocker.reason().contains("finalizer")) {
             return "A finalizer belongs to another controller, and Steward never strips one. Get that controller to finish, or remove the finalizer with kubectl. The destroy then goes on by itself.";
@@ -167,7 +173,9 @@ final class TroubleshootingAdvice {
                 "If this lasts, check that the " + blocker.name()
                         + " is running, and look at `steward dead-letters list`.";
             case BlockerCollector.APPLICATION ->
-                model == null ? "" : "See `steward why " + model.name() + "/" +  ShellQuoting.quote(blocker.name()) + "`.";
+                model == null
+                        ? ""
+                        : "See `steward why " + model.name() + "/" + ShellQuoting.quote(blocker.name()) + "`.";
             case BlockerCollector.AGENT ->
                 blocker.reason().startsWith("failed")
                         ? "Mend what the agent reports, and migrate again."
@@ -177,6 +185,4 @@ final class TroubleshootingAdvice {
             default -> "";
         };
     }
-
-    
 }

@@ -212,17 +212,18 @@ class ApplyRequestFactoryTest {
     }
 
     @Test
-void aSpecificationThatExpiredIsSentAgain() {
-apply(MODEL + DB);
-KnownApplication db = lookup.application("shop/db");
-readModel.add(new Moment(NOW, TestReports.withoutObjects(db, ApplicationStatus.Status.WAITING, "Expired", List.of())));
+    void aSpecificationThatExpiredIsSentAgain() {
+        apply(MODEL + DB);
+        KnownApplication db = lookup.application("shop/db");
+        readModel.add(new Moment(
+                NOW, TestReports.withoutObjects(db, ApplicationStatus.Status.WAITING, "Expired", List.of())));
 
-assertThat(apply(DB)).containsExactly("application shop/db: changed");
-assertThat(db.desired().orElseThrow().version()).isEqualTo(2);
-}
+        assertThat(apply(DB)).containsExactly("application shop/db: changed");
+        assertThat(db.desired().orElseThrow().version()).isEqualTo(2);
+    }
 
-@Test
-void objectsThatReplaceContainersSaySo() {
+    @Test
+    void objectsThatReplaceContainersSaySo() {
         apply(MODEL + DB);
 
         assertThat(apply(withObjects(WEB)))

@@ -84,7 +84,8 @@ class InputFileTest {
                 read("kind: Model\nname: shop\n---\n" + CLEAN.replace(good, bad) + "---\nkind: Model\nname: other\n");
 
         assertThat(items)
-                .hasExactlyElementsOfTypes(InputItem.ModelDefinition.class, InputItem.Fault.class, InputItem.ModelDefinition.class);
+                .hasExactlyElementsOfTypes(
+                        InputItem.ModelDefinition.class, InputItem.Fault.class, InputItem.ModelDefinition.class);
         assertThat(items.get(1).toString()).contains("file.yaml" + message);
     }
 

@@ -274,7 +274,8 @@ class InputReaderTest {
         Path path = Path.of("../../shared/real-applications", name);
         assumeTrue(Files.exists(path));
 
-        assertThat(objects(InputReader.read(List.of(path.toString()), new InputReader.Options(TARGET, false, false, true))))
+        assertThat(objects(InputReader.read(
+                        List.of(path.toString()), new InputReader.Options(TARGET, false, false, true))))
                 .hasSize(count);
     }
 

@@ -60,10 +60,14 @@ class DashboardTest {
                             List.of())));
         }
 
-        assertThat(names(new DashboardPageFactory(readModel, List.of(), 0))).hasSize(100).startsWith(model + "/app77");
+        assertThat(names(new DashboardPageFactory(readModel, List.of(), 0)))
+                .hasSize(100)
+                .startsWith(model + "/app77");
         assertThat(names(new DashboardPageFactory(readModel, List.of(), 99))).hasSize(50);
-        assertThat(names(new DashboardPageFactory(readModel, List.of("app24", "active"), 0))).hasSize(11);
-        assertThat(new DashboardPageFactory(readModel, List.of(), 0).counts()).containsEntry("applications", new DashboardPageFactory.Count(250, 1));
+        assertThat(names(new DashboardPageFactory(readModel, List.of("app24", "active"), 0)))
+                .hasSize(11);
+        assertThat(new DashboardPageFactory(readModel, List.of(), 0).counts())
+                .containsEntry("applications", new DashboardPageFactory.Count(250, 1));
     }
 
     @Test

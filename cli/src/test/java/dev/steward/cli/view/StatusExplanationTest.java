@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StatusExplanationTest {
     private final World readModel = new World(0);
     private final StringWriter out = new StringWriter();
-    private final TerminalPrinter terminal = new TerminalPrinter(new PrintWriter(out, true), TerminalPrinter.Format.TEXT, false);
+    private final TerminalPrinter terminal =
+            new TerminalPrinter(new PrintWriter(out, true), TerminalPrinter.Format.TEXT, false);
 
     @Test
     void itListsTheObjectsThatAreNotActiveAndTheWarningsWithCommandsForEach() {
@@ -45,7 +46,10 @@ class StatusExplanationTest {
                         "`kubectl -n shop logs job/migrate --all-containers`",
                         "`kubectl -n shop describe service/front`")
                 .doesNotContain("settings", "logs POD", "check that the front is running");
-        assertThat(StatusExplanation.of(application.model()).warnings().getFirst().message())
+        assertThat(StatusExplanation.of(application.model())
+                        .warnings()
+                        .getFirst()
+                        .message())
                 .startsWith("shop/web: ");
     }
 
@@ -96,14 +100,16 @@ class StatusExplanationTest {
     }
 
     @Test
-void aRemovedModelsAdviceHasTheCommandThatErasesItsVolumes() {
-KnownModel model = TestReports.removedModel(readModel, "pv-1", "pv-2");
+    void aRemovedModelsAdviceHasTheCommandThatErasesItsVolumes() {
+        KnownModel model = TestReports.removedModel(readModel, "pv-1", "pv-2");
 
-assertThat(StatusExplanation.of(model).advice()).anyMatch(sentence -> sentence.contains("`kubectl patch pv pv-1 pv-2 -p '{\"spec\":{\"persistentVolumeReclaimPolicy\":\"Delete\"}}'`"));
-}
+        assertThat(StatusExplanation.of(model).advice())
+                .anyMatch(sentence -> sentence.contains(
+                        "`kubectl patch pv pv-1 pv-2 -p '{\"spec\":{\"persistentVolumeReclaimPolicy\":\"Delete\"}}'`"));
+    }
 
-@Test
-void anUnknownWarningIsShownInsteadOfWaitsForNothing() {
+    @Test
+    void anUnknownWarningIsShownInsteadOfWaitsForNothing() {
         terminal.show(StatusExplanation.of(TestReports.activeWithWarning(readModel, "SomethingNew")), Instant.EPOCH);
 
         assertThat(out.toString()).contains("SomethingNew").doesNotContain("waits for nothing");

@@ -10,9 +10,11 @@ import java.util.List;
  * @param events the events to send, which are none if the same was requested before
  */
 public record Change(String subject, String action, List<Event> events, List<Goal> conditions) {
-    public List<Goal> goals() { return conditions; }
+    public List<Goal> goals() {
+        return conditions;
+    }
 
-/** Returns a request that sends the condition's event and waits for the condition. */
+    /** Returns a request that sends the condition's event and waits for the condition. */
     public static Change of(String subject, String action, Goal condition) {
         return new Change(subject, action, List.of(condition.request()), List.of(condition));
     }

@@ -29,13 +29,17 @@ public final class EventFormatter {
     }
 
     /** Describes an entry that is not a report, and says if it was parked or overtaken. */
-public static String of(EventHistory.Entry entry) {
-String what = entry.message() instanceof Event event ? of(event) : entry.type().isEmpty() ? "a record" : entry.type();
-if (entry.parked() != null) { return what + "; " + of(entry.parked()); }
-return entry.overtaken() == null ? what : what + "; " + of(entry.overtaken());
-}
+    public static String of(EventHistory.Entry entry) {
+        String what = entry.message() instanceof Event event
+                ? of(event)
+                : entry.type().isEmpty() ? "a record" : entry.type();
+        if (entry.parked() != null) {
+            return what + "; " + of(entry.parked());
+        }
+        return entry.overtaken() == null ? what : what + "; " + of(entry.overtaken());
+    }
 
-private static String of(EventHistory.Parking parking) {
+    private static String of(EventHistory.Parking parking) {
         return (parking.letter() == null ? "not valid" : "parked as dead letter " + parking.letter())
                 + (parking.cause().isEmpty() ? "" : ": " + parking.cause());
     }

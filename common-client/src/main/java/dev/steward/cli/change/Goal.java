@@ -22,7 +22,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Decides from the reports whether an event has taken effect. */
-public record Goal(SubjectProjection subject, Class<? extends Report> type, Event request, Function<Report, Goal.State> evaluator) {
+public record Goal(
+        SubjectProjection subject,
+        Class<? extends Report> type,
+        Event request,
+        Function<Report, Goal.State> evaluator) {
 
     public enum State {
         PENDING,
@@ -52,9 +56,8 @@ public record Goal(SubjectProjection subject, Class<? extends Report> type, Even
                 .orElseGet(() -> "overtaken by version "
                         + report().map(report -> Versions.observed(report, request))
                                 .orElse(0L));
-        return new RequestOvertakenException(
-                "The request for the " + subject.label() + ", version " + request.version() + ", was " + how
-                        + ". Run the command again if you still want it.");
+        return new RequestOvertakenException("The request for the " + subject.label() + ", version " + request.version()
+                + ", was " + how + ". Run the command again if you still want it.");
     }
 
     /**
@@ -129,14 +132,16 @@ public record Goal(SubjectProjection subject, Class<? extends Report> type, Even
                                 : State.PENDING);
     }
 
-    public static Goal controllerStatus(KnownController controller, Event request, ExternalControllerStatus.Status wanted) {
+    public static Goal controllerStatus(
+            KnownController controller, Event request, ExternalControllerStatus.Status wanted) {
         return new Goal(
                 controller,
                 ExternalControllerStatus.class,
                 request,
                 report -> ((ExternalControllerStatus) report).status() == wanted
                         ? State.REACHED
-                        : HealthLevel.of(report) == HealthLevel.BUSY || Reason.CONTROLLER_UNREACHABLE.matches(report.reason())
+                        : HealthLevel.of(report) == HealthLevel.BUSY
+                                        || Reason.CONTROLLER_UNREACHABLE.matches(report.reason())
                                 ? State.PENDING
                                 : State.FAILED);
     }

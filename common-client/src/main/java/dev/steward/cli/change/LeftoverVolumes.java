@@ -32,7 +32,8 @@ public final class LeftoverVolumes {
         if (volumes.isEmpty()) {
             return "No volume of it is left. One that has been bound again goes with its new claim.";
         }
-        String names = volumes.stream().limit(MAX_NAMED).map(ShellQuoting::quote).collect(joining(" "));
+        String names =
+                volumes.stream().limit(MAX_NAMED).map(ShellQuoting::quote).collect(joining(" "));
         return "To erase the volumes that were kept, check that `kubectl get pv " + names
                 + "` shows them as Released, and run `" + reclaimPolicyCommand(names, "Delete") + "`."
                 + (volumes.size() > MAX_NAMED ? " `steward why " + model.key() + "` lists the rest." : "");

@@ -39,7 +39,8 @@ public record Requests(Instant now) {
         if (application.desired().isPresent() && application.statedScale().equals(OptionalInt.of(scale))) {
             return Change.unchanged(
                     application.label(),
-                    Goal.applicationActive(application, application.lastRequest().orElseThrow()));
+                    Goal.applicationActive(
+                            application, application.lastRequest().orElseThrow()));
         }
         var scaled = new ApplicationScaled(model, application.name(), application.nextVersion(now), scale);
         return Change.of(application.label(), "scaled to " + scale, Goal.applicationActive(application, scaled));
@@ -88,8 +89,8 @@ public record Requests(Instant now) {
                         !(resource.kind().equals(kind) && resource.name().equals(name)))
                 .toList();
         if (after.equals(before)) {
-            throw new RequestRefusedException("The " + model.label() + " has no outside resource " + Text.quoted(kind) + " named "
-                    + Text.quoted(name) + ".");
+            throw new RequestRefusedException("The " + model.label() + " has no outside resource " + Text.quoted(kind)
+                    + " named " + Text.quoted(name) + ".");
         }
         return Change.of(
                 model.label(),
@@ -114,10 +115,12 @@ public record Requests(Instant now) {
                         + workloads.stream().map(KubernetesObject::toString).collect(Collectors.joining(", ")) + ".");
             }
         }
-        ScaleRules.scaledWorkload(desired.name(), specification).flatMap(workload -> ScaleRules.autoscalerOf(workload, specification)).ifPresent(autoscaler -> {
-            throw new RequestRefusedException("The replicas of the " + label + " are left to its autoscaler, " + autoscaler
-                    + ". Change minReplicas and maxReplicas there, and apply again.");
-        });
+        ScaleRules.scaledWorkload(desired.name(), specification)
+                .flatMap(workload -> ScaleRules.autoscalerOf(workload, specification))
+                .ifPresent(autoscaler -> {
+                    throw new RequestRefusedException("The replicas of the " + label + " are left to its autoscaler, "
+                            + autoscaler + ". Change minReplicas and maxReplicas there, and apply again.");
+                });
         if (specification.autoscaled()) {
             throw new RequestRefusedException("The replicas of the " + label
                     + " are left to an autoscaler. To set them yourself, apply it without autoscaled.");

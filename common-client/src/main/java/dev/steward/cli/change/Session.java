@@ -111,10 +111,10 @@ public final class Session implements AutoCloseable {
     /** Throws {@link RequestRefusedException} if a service has parked an event that this client sent. */
     public void throwIfParked() {
         parked.forEach((event, letter) -> {
-            throw new RequestRefusedException(
-                    "Steward parked the event for the " + readModel.subjectOf(event).label()
-                            + " as dead letter " + letter.id() + ", so it has no effect: " + letter.cause()
-                            + (readModel.subjectOf(event).hasVersionConflict(event) ? "\n" + SAME_VERSION : ""));
+            throw new RequestRefusedException("Steward parked the event for the "
+                    + readModel.subjectOf(event).label()
+                    + " as dead letter " + letter.id() + ", so it has no effect: " + letter.cause()
+                    + (readModel.subjectOf(event).hasVersionConflict(event) ? "\n" + SAME_VERSION : ""));
         });
     }
 
@@ -125,7 +125,8 @@ public final class Session implements AutoCloseable {
         SubjectProjection subject = condition.subject();
         if (subject.hasVersionConflict(request)
                 && subject.latest(request.getClass()).filter(request::equals).isEmpty()) {
-            throw new RequestRefusedException("Steward will park the event for the " + subject.label() + ".\n" + SAME_VERSION);
+            throw new RequestRefusedException(
+                    "Steward will park the event for the " + subject.label() + ".\n" + SAME_VERSION);
         }
         if (condition.state() == Goal.State.OVERTAKEN || subject.losesTie(request)) {
             throw condition.overtaken();

@@ -62,7 +62,8 @@ public final class EventHistory {
 
     private EventHistory(List<Moment> messages, World readModel, Instant now) {
         this.readModel = readModel;
-        this.causes = readModel.deadLetters().stream().collect(toMap(DeadLetter::id, DeadLetter::cause, (first, _) -> first));
+        this.causes =
+                readModel.deadLetters().stream().collect(toMap(DeadLetter::id, DeadLetter::cause, (first, _) -> first));
         this.observed = messages.stream()
                 .flatMap(timed -> timed.message() instanceof Report report ? observedVersions(report) : Stream.empty())
                 .collect(toSet());
@@ -80,13 +81,17 @@ public final class EventHistory {
     }
 
     private void add(InvalidRecord record) {
-        String letter = readModel.parked().deadLetterId(record.position(), record.time()).orElse(null);
+        String letter = readModel
+                .parked()
+                .deadLetterId(record.position(), record.time())
+                .orElse(null);
         entries.add(new Entry(record.time(), record.type(), null, null, new Parking(letter, record.cause())));
     }
 
     private void add(Moment timed) {
         Message message = timed.message();
-        Parking parked = readModel.parked()
+        Parking parked = readModel
+                .parked()
                 .deadLetterId(timed.position(), timed.time())
                 .map(letter -> new Parking(letter, causes.getOrDefault(letter, "")))
                 .orElse(null);

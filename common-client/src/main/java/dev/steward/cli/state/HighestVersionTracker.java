@@ -57,16 +57,16 @@ final class HighestVersionTracker {
     /** Sorts the event that wins first. */
     private static int byPrecedence(Event one, Event other) {
         return Boolean.compare(replaces(other, one), replaces(one, other));
-}
+    }
 
-private static boolean replaces(Event arrived, Event stored) {
- try {
-  return !VersionRules.highest(stored, arrived).equals(stored);
- } catch (InvalidEventException _) {
-  // The versions are equal, and a service would make the later event a dead letter.
-  return false;
- }
-}
+    private static boolean replaces(Event arrived, Event stored) {
+        try {
+            return !VersionRules.highest(stored, arrived).equals(stored);
+        } catch (InvalidEventException _) {
+            // The versions are equal, and a service would make the later event a dead letter.
+            return false;
+        }
+    }
 
     private Stream<Moment> unparked() {
         return candidates.stream().filter(timed -> !parked.contains(timed));

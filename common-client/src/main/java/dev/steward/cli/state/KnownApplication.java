@@ -86,13 +86,21 @@ public final class KnownApplication extends SubjectProjection {
 
     /** Returns the newest scale that an event or its manifest states, if there is one. */
     public OptionalInt statedScale() {
-        ApplicationScaled desiredScale = desiredWithScale.event().map(event -> ScaleRules.scaleOf((ApplicationDesired) event)).orElse(null);
-return ScaleRules.effectiveScale(desired().orElse(null), ScaleRules.statedScale(latest(ApplicationScaled.class).orElse(null), desiredScale, removal()));
+        ApplicationScaled desiredScale = desiredWithScale
+                .event()
+                .map(event -> ScaleRules.scaleOf((ApplicationDesired) event))
+                .orElse(null);
+        return ScaleRules.effectiveScale(
+                desired().orElse(null),
+                ScaleRules.statedScale(latest(ApplicationScaled.class).orElse(null), desiredScale, removal()));
     }
 
     /** Returns the event with the highest version. On equal versions a removal wins, and then a scale. */
     public Optional<Event> lastRequest() {
-        return RemovalRules.latest(removal(), latest(ApplicationScaled.class).orElse(null), latest(ApplicationDesired.class).orElse(null));
+        return RemovalRules.latest(
+                removal(),
+                latest(ApplicationScaled.class).orElse(null),
+                latest(ApplicationDesired.class).orElse(null));
     }
 
     @Override
@@ -108,5 +116,7 @@ return ScaleRules.effectiveScale(desired().orElse(null), ScaleRules.statedScale(
         super.add(timed, timelineLength);
     }
 
-    private @Nullable ApplicationRemoved removal() { return latest(ApplicationRemoved.class).orElse(null); }
+    private @Nullable ApplicationRemoved removal() {
+        return latest(ApplicationRemoved.class).orElse(null);
+    }
 }

@@ -45,6 +45,8 @@ public final class KnownController extends SubjectProjection {
 
     /** Returns the event with the highest version. On equal versions the removal wins. */
     public Optional<Event> lastRequest() {
-        return RemovalRules.latest(latest(ExternalControllerRemoved.class).orElse(null), latest(ExternalControllerAdded.class).orElse(null));
+        return RemovalRules.latest(
+                latest(ExternalControllerRemoved.class).orElse(null),
+                latest(ExternalControllerAdded.class).orElse(null));
     }
 }

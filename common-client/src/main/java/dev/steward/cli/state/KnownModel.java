@@ -96,11 +96,12 @@ public final class KnownModel extends SubjectProjection {
     }
 
     /** Returns the last successful migration, unless the {@code afterMigration} of this event names it. */
-public Optional<MigrationPhaseChanged> lastSuccessNotNamedBy(@Nullable ModelCreated created) {
- return lastSuccess().filter(success -> created == null || !success.migrationId().equals(created.afterMigration()));
-}
+    public Optional<MigrationPhaseChanged> lastSuccessNotNamedBy(@Nullable ModelCreated created) {
+        return lastSuccess()
+                .filter(success -> created == null || !success.migrationId().equals(created.afterMigration()));
+    }
 
-/** Returns the applications sorted by name, including the removed ones. */
+    /** Returns the applications sorted by name, including the removed ones. */
     public List<KnownApplication> applications() {
         return List.copyOf(applications.values());
     }

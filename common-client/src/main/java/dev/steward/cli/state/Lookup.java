@@ -52,7 +52,8 @@ public record Lookup(World readModel) {
             throw new RequestRefusedException("The " + model.label() + " has been removed or released.");
         }
         if (model.isDying()) {
-            throw new RequestRefusedException("The " + model.label() + " is being destroyed. See `steward why " + model.name() + "`.");
+            throw new RequestRefusedException(
+                    "The " + model.label() + " is being destroyed. See `steward why " + model.name() + "`.");
         }
         return model;
     }
@@ -60,12 +61,13 @@ public record Lookup(World readModel) {
     public KnownApplication application(String path) {
         String[] parts = path.split("/", 2);
         if (parts.length != 2) {
-            throw new RequestRefusedException("Name the application as MODEL/APPLICATION, not as " + Text.quoted(path) + ".");
+            throw new RequestRefusedException(
+                    "Name the application as MODEL/APPLICATION, not as " + Text.quoted(path) + ".");
         }
         KnownModel model = model(parts[0]);
         return model.findApplication(parts[1].toLowerCase(Locale.ROOT))
-                .orElseThrow(() ->
-                        new RequestRefusedException("The " + model.label() + " has no application " + Text.quoted(parts[1]) + "."));
+                .orElseThrow(() -> new RequestRefusedException(
+                        "The " + model.label() + " has no application " + Text.quoted(parts[1]) + "."));
     }
 
     public SubjectProjection modelOrApplication(String path) {

@@ -37,21 +37,27 @@ public record OvertakenBy(Event winner, boolean wholly) {
     private static boolean winsTie(Event other, Event event) {
         return VersionTieBreak.outranks(other, event)
                 || switch (other) {
-                    case ApplicationRemoved _, ExternalControllerRemoved _ -> event.getClass() != other.getClass() && !RemovalRules.survives(event, other);
-case ApplicationScaled scaled -> event instanceof ApplicationDesired desired && changesScale(scaled, desired);
-default -> false; }; }
+                    case ApplicationRemoved _, ExternalControllerRemoved _ ->
+                        event.getClass() != other.getClass() && !RemovalRules.survives(event, other);
+                    case ApplicationScaled scaled ->
+                        event instanceof ApplicationDesired desired && changesScale(scaled, desired);
+                    default -> false;
+                };
+    }
 
-private static boolean changesScale(ApplicationScaled scaled, ApplicationDesired desired) {
- OptionalInt requested = ScaleRules.requestedScale(desired);
- ApplicationScaled stated = ScaleRules.statedScale(scaled, ScaleRules.scaleOf(desired), null);
- return requested.isPresent() && !requested.equals(ScaleRules.effectiveScale(desired, stated));
-}
+    private static boolean changesScale(ApplicationScaled scaled, ApplicationDesired desired) {
+        OptionalInt requested = ScaleRules.requestedScale(desired);
+        ApplicationScaled stated = ScaleRules.statedScale(scaled, ScaleRules.scaleOf(desired), null);
+        return requested.isPresent() && !requested.equals(ScaleRules.effectiveScale(desired, stated));
+    }
 
     private static boolean replaceWholly(Event event, List<Event> winners) {
         boolean removed = winners.stream().anyMatch(ApplicationRemoved.class::isInstance);
         boolean redeployed = winners.stream().anyMatch(ApplicationDesired.class::isInstance);
-        boolean rescaled =
-                winners.stream().anyMatch(other -> other instanceof ApplicationScaled || (other instanceof ApplicationDesired desired && ScaleRules.requestedScale(desired).isPresent()));
+        boolean rescaled = winners.stream()
+                .anyMatch(other -> other instanceof ApplicationScaled
+                        || (other instanceof ApplicationDesired desired
+                                && ScaleRules.requestedScale(desired).isPresent()));
         return switch (event) {
             case ApplicationDesired desired -> removed || (redeployed && (rescaled || desired.scale() == null));
             case ApplicationScaled _ -> removed || rescaled;

@@ -126,8 +126,8 @@ public abstract sealed class SubjectProjection permits KnownModel, KnownApplicat
         if (report.sequence() < before.sequence()) {
             return held;
         }
-        boolean same =
-                HealthLevel.statusText(report).equals(HealthLevel.statusText(before)) && Objects.equals(report.reason(), before.reason());
+        boolean same = HealthLevel.statusText(report).equals(HealthLevel.statusText(before))
+                && Objects.equals(report.reason(), before.reason());
         return same ? new Moment(held.time(), report) : arrived;
     }
 }

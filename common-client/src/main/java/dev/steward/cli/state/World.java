@@ -55,11 +55,15 @@ public final class World {
         }
     }
 
-    public Optional<Message> note(ReceivedRecord received) { return add(received); }
+    public Optional<Message> note(ReceivedRecord received) {
+        return add(received);
+    }
 
-public List<DeadLetter> letters() { return deadLetters(); }
+    public List<DeadLetter> letters() {
+        return deadLetters();
+    }
 
-public void add(Moment timed) {
+    public void add(Moment timed) {
         subjectOf(timed.message()).add(timed, timelineLength);
     }
 

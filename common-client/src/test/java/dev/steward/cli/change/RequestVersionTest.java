@@ -43,7 +43,8 @@ class RequestVersionTest {
     @Test
     void aVersionIsAboveEveryLaneAndEveryReportOfItsSubjectAlone() {
         shop.addEvents(
-                scaled(50, 2), new MigrationPhaseChanged(ShopFixture.UUID, 7, new MigrationId("m"), Phase.ABORT, null, null));
+                scaled(50, 2),
+                new MigrationPhaseChanged(ShopFixture.UUID, 7, new MigrationId("m"), Phase.ABORT, null, null));
         assertThat(version(requests.release(shop.model()))).isEqualTo(8);
 
         shop.addModelReport(Map.of("created", 1L, "resources", 20L), ModelStatus.Status.AVAILABLE, null);
@@ -79,8 +80,6 @@ class RequestVersionTest {
 
         assertThat(version(requests.destroy(shop.model(), null, null))).isEqualTo(2);
     }
-
-    
 
     @Test
     void aRequestHasFinishedOnlyOnASettledReportOfItsOwnVersion() {
@@ -132,7 +131,8 @@ class RequestVersionTest {
 
         assertThat(events).noneMatch(shop.db()::hasVersionConflict);
         assertThat(Goal.applicationRemoved(shop.db(), removed(2, KEEP)).state()).isEqualTo(Goal.State.REACHED);
-        assertThat(Goal.applicationRemoved(shop.db(), removed(2, DESTROY)).state()).isEqualTo(Goal.State.OVERTAKEN);
+        assertThat(Goal.applicationRemoved(shop.db(), removed(2, DESTROY)).state())
+                .isEqualTo(Goal.State.OVERTAKEN);
     }
 
     @Test

@@ -32,7 +32,7 @@ class StorageChoiceTest {
                 .hasMessageContainingAll("can no longer erase", ERASING);
         assertThatThrownBy(() -> requests.remove(shop.db(), ApplicationStorage.DESTROY))
                 .hasMessageContainingAll("can no longer erase", ERASING);
-        
+
         assertThat(requests.destroy(shop.model(), RELEASE, null).action()).isEqualTo("unchanged");
     }
 
@@ -45,7 +45,8 @@ class StorageChoiceTest {
 
     @Test
     void keepingDataThatHasBeenErasedIsRefused() {
-        shop.addEvents(removed(2, ApplicationStorage.DESTROY)).addApplicationReport(2, ApplicationStatus.Status.REMOVED, null);
+        shop.addEvents(removed(2, ApplicationStorage.DESTROY))
+                .addApplicationReport(2, ApplicationStatus.Status.REMOVED, null);
         assertThatThrownBy(() -> requests.remove(shop.db(), ApplicationStorage.KEEP))
                 .hasMessageContaining("can no longer be kept");
 
@@ -76,7 +77,8 @@ class StorageChoiceTest {
     @Test
     void aChangeToErasingFailsIfVolumesHadAlreadyBeenKept() {
         destroyed(RELEASE, ModelStatus.Status.DESTROYING, "NamespaceRemains");
-        Goal condition = requests.destroy(shop.model(), DESTROY, null).conditions().getFirst();
+        Goal condition =
+                requests.destroy(shop.model(), DESTROY, null).conditions().getFirst();
 
         shop.addModelReport(Map.of("dying", 3L), ModelStatus.Status.REMOVED, null, "pv-1");
 
@@ -95,7 +97,8 @@ class StorageChoiceTest {
 
     @Test
     void erasingIsAskedForAgainWhereClaimsRemain() {
-        shop.addEvents(removed(2, ApplicationStorage.DESTROY)).addApplicationReport(2, ApplicationStatus.Status.REMOVED, null, "data-0");
+        shop.addEvents(removed(2, ApplicationStorage.DESTROY))
+                .addApplicationReport(2, ApplicationStatus.Status.REMOVED, null, "data-0");
 
         assertThat(requests.remove(shop.db(), ApplicationStorage.DESTROY).events())
                 .containsExactly(removed(3, ApplicationStorage.DESTROY));

@@ -18,6 +18,7 @@ class WaitConditionTest {
     void aWaitFailsOnlyForAReasonThatNeedsTheUser(ApplicationStatus.Status status, String reason, Goal.State expected) {
         ShopFixture shop = new ShopFixture().deployed().addApplicationReport(1, status, reason);
 
-assertThat(Goal.applicationActive(shop.db(), ShopFixture.scaled(1, 2)).state()).isEqualTo(expected);
+        assertThat(Goal.applicationActive(shop.db(), ShopFixture.scaled(1, 2)).state())
+                .isEqualTo(expected);
     }
 }

@@ -25,7 +25,10 @@ class EventHistoryTest {
 
     @Test
     void anEventThatWasReportedBeforeTheNextOneIsNotMarked() {
-        shop.addEvents(desired(2, 2)).addApplicationReport(2, ACTIVE, null).addEvents(desired(3, 3)).addApplicationReport(3, ACTIVE, null);
+        shop.addEvents(desired(2, 2))
+                .addApplicationReport(2, ACTIVE, null)
+                .addEvents(desired(3, 3))
+                .addApplicationReport(3, ACTIVE, null);
 
         assertThat(marks(NOW)).isEmpty();
     }
@@ -92,6 +95,8 @@ class EventHistoryTest {
 
     private List<String> marks(Instant now, InvalidRecord... invalid) {
         return EventHistory.of(shop.db().timeline(), List.of(invalid), shop.readModel, now).stream()
-.filter(entry -> entry.parked() != null || entry.overtaken() != null)
-.map(entry -> (entry.parked() != null ? "parked: " : "overtaken: ") + EventFormatter.of(entry)).toList(); }
+                .filter(entry -> entry.parked() != null || entry.overtaken() != null)
+                .map(entry -> (entry.parked() != null ? "parked: " : "overtaken: ") + EventFormatter.of(entry))
+                .toList();
+    }
 }

@@ -26,9 +26,7 @@ class ReadModelTest {
         KnownModel model = new Lookup(readModel).model("SHOP");
         assertThat(model.status().orElseThrow().sequence()).isEqualTo(4);
         assertThat(model.since(model.status().orElseThrow())).isEqualTo(Instant.ofEpochSecond(2));
-        assertThat(model.timeline())
-                .map(timed -> timed.time().getEpochSecond())
-                .containsExactly(2L, 3L, 4L);
+        assertThat(model.timeline()).map(timed -> timed.time().getEpochSecond()).containsExactly(2L, 3L, 4L);
     }
 
     @Test
@@ -47,7 +45,11 @@ class ReadModelTest {
 
         report(1, "NoNamespace");
 
-        assertThat(readModel.model(MODEL).latest(ModelCreated.class).orElseThrow().version())
+        assertThat(readModel
+                        .model(MODEL)
+                        .latest(ModelCreated.class)
+                        .orElseThrow()
+                        .version())
                 .isEqualTo(2);
     }
 
