@@ -13,8 +13,6 @@ import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Instant;
 import java.util.HashSet;
@@ -25,18 +23,17 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
 
-@Component
-class ProvisionerEventHandler implements EventHandler {
+/** Stores the events about models and applications, and wakes the keys that they concern. */
+public class ProvisionerEventHandler implements EventHandler {
     private final ModelRepository models;
     private final ApplicationRepository applications;
     private final boolean undertakerDeployed;
 
-    ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, RuntimeProperties properties) {
+    public ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, boolean undertakerDeployed) {
         this.models = models;
         this.applications = applications;
-        this.undertakerDeployed = properties.isDeployed(ServiceName.UNDERTAKER);
+        this.undertakerDeployed = undertakerDeployed;
     }
 
     @Override

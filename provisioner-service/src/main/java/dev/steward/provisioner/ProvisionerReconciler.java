@@ -12,11 +12,11 @@ import org.springframework.stereotype.Component;
 
 /** A model's key looks after its namespace, and each application has a key of its own. */
 @Component
-class ProvisionerReconciler implements Reconciler {
+public class ProvisionerReconciler implements Reconciler {
     private final ModelReconciler model;
     private final ApplicationReconciler application;
 
-    ProvisionerReconciler(ModelReconciler model, ApplicationReconciler application) {
+    public ProvisionerReconciler(ModelReconciler model, ApplicationReconciler application) {
         this.model = model;
         this.application = application;
     }

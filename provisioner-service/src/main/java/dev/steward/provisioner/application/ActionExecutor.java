@@ -8,7 +8,6 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ForeignFields;
-import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.observe.ObjectReader;
@@ -18,6 +17,7 @@ import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.application.rules.Plan;
+import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Ordinals;
 import dev.steward.provisioner.kinds.StatedStorage;
 import dev.steward.provisioner.kinds.WorkloadKind;
@@ -30,15 +30,15 @@ import java.util.function.Function;
 
 /** Carries out a plan's writes on the versions that were observed. */
 final class ActionExecutor {
-    private final GuardedWriter writer;
+    private final ClusterWriter writer;
     private final ObjectReader reader;
     private final ObservedApplication observed;
-    private final DryRun dryRun;
+    private final DryRunCheck dryRun;
     private final List<Action> made = new ArrayList<>();
     private final Map<ObjectRef, ObservedObject> objects;
 
-    ActionExecutor(GuardedWriter writer, ObjectReader reader, ObservedApplication observed) {
-        this.dryRun = new DryRun(writer, reader.cluster(), observed);
+    ActionExecutor(ClusterWriter writer, ObjectReader reader, ObservedApplication observed) {
+        this.dryRun = new DryRunCheck(writer, reader.cluster(), observed);
         this.writer = writer;
         this.reader = reader;
         this.observed = observed;
@@ -48,11 +48,11 @@ final class ActionExecutor {
     /**
      * Stops at the first write that fails, and returns it.
      *
-     * @param vetted the writes that have passed a dry run; this adds to them
+     * @param passedDryRun the writes that have passed a dry run; this adds to them
      */
-    Optional<FailedWrite> execute(Plan.Write plan, Set<DryRun.Vetted> vetted) {
-        return dryRun.tryOut(plan, vetted)
-                .or(() -> FailedWrite.firstAmong(plan.actions(), action -> {
+    Optional<WriteFailure> execute(Plan.Write plan, Set<DryRunCheck.PassedWrite> passedDryRun) {
+        return dryRun.tryOut(plan, passedDryRun)
+                .or(() -> WriteFailure.firstAmong(plan.actions(), action -> {
                     execute(action);
                     made.add(action);
                 }));

@@ -20,10 +20,7 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
     private String name = "";
 
     // For queries. They follow from the progress, and have the same writer.
-    @SuppressWarnings("unused")
     private boolean deployed;
-
-    @SuppressWarnings("unused")
     private boolean finished;
 
     private boolean hasAgent = true;
@@ -42,6 +39,15 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
         ApplicationStatus report = state.report();
         deployed = state.progress().stage() != Stage.ABSENT;
         finished = released || (!deployed && report != null && report.status() == ApplicationStatus.Status.REMOVED);
+    }
+
+    public boolean isDeployed() {
+        return deployed;
+    }
+
+    /** Returns whether the application was removed or released, so that a resync need not wake it. */
+    public boolean isFinished() {
+        return finished;
     }
 
     public boolean hasAgent() {

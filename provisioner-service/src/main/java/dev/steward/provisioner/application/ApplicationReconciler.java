@@ -1,18 +1,17 @@
 package dev.steward.provisioner.application;
 
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.ResourceCache;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.ObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.cluster.ClusterApi;
+import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.ModelEntity;
-import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.store.BatchingRowReader;
+import dev.steward.runtime.store.RowReader;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.WorkKey;
@@ -21,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -29,33 +29,37 @@ import org.springframework.stereotype.Component;
 public class ApplicationReconciler {
     private static final Duration AWAIT_NAMESPACE = Duration.ofSeconds(5);
 
-    private final BatchingRowReader<ModelEntity> modelRows;
-    private final BatchingRowReader<ApplicationEntity> applicationRows;
+    private final RowReader<ModelEntity> modelRows;
+    private final RowReader<ApplicationEntity> applicationRows;
     private final ApplicationRepository applications;
-    private final ClusterClient cluster;
-    private final ResourceCache cache;
+    private final ClusterApi cluster;
+    private final ClusterCache cache;
     private final ApplicationObserver observer;
     private final OperatorPolicy policy;
     private final Clock clock;
+    private final RandomGenerator random;
     private final MeterRegistry meters;
 
-    ApplicationReconciler(
-            ModelRepository models,
+    public ApplicationReconciler(
+            RowReader<ModelEntity> modelRows,
+            RowReader<ApplicationEntity> applicationRows,
             ApplicationRepository applications,
-            ClusterClient cluster,
-            ResourceCache cache,
+            ClusterApi cluster,
+            ClusterCache cache,
             ApplicationObserver observer,
             OperatorPolicy policy,
             Clock clock,
+            RandomGenerator random,
             MeterRegistry meters) {
-        this.modelRows = new BatchingRowReader<>(models);
-        this.applicationRows = new BatchingRowReader<>(applications);
+        this.modelRows = modelRows;
+        this.applicationRows = applicationRows;
         this.applications = applications;
         this.cluster = cluster;
         this.cache = cache;
         this.observer = observer;
         this.policy = policy;
         this.clock = clock;
+        this.random = random;
         this.meters = meters;
     }
 
@@ -80,7 +84,7 @@ public class ApplicationReconciler {
         }
         var reader = new ObjectReader(cluster, cache, state.versions());
         var reconciliation = new Reconciliation(
-                desired, state, observer, reader, cache.writer(desired.owner(), context::requireLease), clock);
+                desired, state, observer, reader, cluster.writer(desired.owner(), context::requireLease), clock, random);
         Reconciliation.Result result = reconciliation.run();
         meters.counter("steward.provisioner.rounds", "source", reconciliation.hasReadAfresh() ? "server" : "cache")
                 .increment();

@@ -7,11 +7,11 @@ import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.UnitName;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
+import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
 import java.time.Instant;
@@ -19,13 +19,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes for people who look at the cluster. Nothing depends on these writes, so one that fails holds up no report. */
-record EventRecorder(GuardedWriter writer, Instant now) {
+record EventRecorder(ClusterWriter writer, Instant now, RandomGenerator random) {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
     private static final int PODS_AT_ONCE = 50;
 
@@ -78,7 +79,7 @@ record EventRecorder(GuardedWriter writer, Instant now) {
         String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
         boolean trouble = report.status() == Status.BLOCKED || report.status() == Status.ERROR;
         return ResourceType.EVENT
-                .named(workload.name() + "." + UUID.randomUUID())
+                .named(workload.name() + "." + new UUID(random.nextLong(), random.nextLong()))
                 .withAll(
                         Map.of(
                                 "namespace",

@@ -4,9 +4,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceType;
@@ -14,6 +12,8 @@ import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodUsage;
 import dev.steward.provisioner.application.rules.QuotaRules;
+import dev.steward.provisioner.cluster.ClusterApi;
+import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Asks Kubernetes whether it would admit a workload's new pods. It checks pods only when their controller creates them,
  * and by then a rollout has deleted the old one.
  */
-record PodAdmissionCheck(GuardedWriter writer, ClusterClient cluster, ObservedApplication observed) {
+record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedApplication observed) {
     private static final ResourceType QUOTA = new ResourceType("v1", "ResourceQuota");
 
     /** These refuse a pod for what it is. Any other rule may refuse it for who creates it, or for having no controller. */

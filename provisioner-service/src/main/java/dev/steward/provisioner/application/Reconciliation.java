@@ -9,7 +9,6 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.ObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
@@ -21,6 +20,7 @@ import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.application.rules.StatusReports;
+import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.runtime.work.Outcome;
 import java.time.Clock;
@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +59,12 @@ final class Reconciliation {
     private final ApplicationState stored;
     private final ApplicationObserver observer;
     private final ObjectReader reader;
-    private final GuardedWriter writer;
+    private final ClusterWriter writer;
     private final Clock clock;
+    private final RandomGenerator random;
     private final Instant started;
     private final Set<Attempt> conflicts = new HashSet<>();
-    private final Set<DryRun.Vetted> vetted = new HashSet<>();
+    private final Set<DryRunCheck.PassedWrite> passedDryRun = new HashSet<>();
     private ApplicationState state;
     private @Nullable Condition refusal;
     private boolean isStillFailing;
@@ -74,8 +76,9 @@ final class Reconciliation {
             ApplicationState state,
             ApplicationObserver observer,
             ObjectReader reader,
-            GuardedWriter writer,
-            Clock clock) {
+            ClusterWriter writer,
+            Clock clock,
+            RandomGenerator random) {
         this.desired = desired;
         this.stored = state;
         this.state = state;
@@ -83,6 +86,7 @@ final class Reconciliation {
         this.reader = reader;
         this.writer = writer;
         this.clock = clock;
+        this.random = random;
         this.started = clock.instant();
     }
 
@@ -141,7 +145,7 @@ final class Reconciliation {
                 hasWritten = true;
                 reader.setFresh(false);
                 var executor = new ActionExecutor(writer, reader, observed);
-                Optional<FailedWrite> failure = executor.execute(write, vetted);
+                Optional<WriteFailure> failure = executor.execute(write, passedDryRun);
                 state = state.after(executor.made(), desired, observed, clock.instant());
                 failure.ifPresent(failed -> handle(failed, write, observed));
                 yield Optional.empty();
@@ -156,16 +160,16 @@ final class Reconciliation {
         } catch (ClusterException e) {
             ObservedApplication credentials = observer.observeCredentials(desired);
             if (ApplicationPlanner.duty(desired, credentials).orElse(null) instanceof Plan.Write write) {
-                new ActionExecutor(writer, reader, credentials).execute(write, vetted);
+                new ActionExecutor(writer, reader, credentials).execute(write, passedDryRun);
             }
             throw e;
         }
     }
 
-    private void handle(FailedWrite failure, Plan.Write plan, ObservedApplication observed) {
+    private void handle(WriteFailure failure, Plan.Write plan, ObservedApplication observed) {
         switch (failure) {
-            case FailedWrite.PodsRefused(Condition condition) -> refusal = condition;
-            case FailedWrite.Call call -> handle(call, plan, observed);
+            case WriteFailure.PodsRefused(Condition condition) -> refusal = condition;
+            case WriteFailure.Call call -> handle(call, plan, observed);
         }
     }
 
@@ -174,7 +178,7 @@ final class Reconciliation {
      * comes again although the object has not changed is a refusal too, once it has lasted. So is an error of the server,
      * as from a webhook that is down.
      */
-    private void handle(FailedWrite.Call failure, Plan.Write plan, ObservedApplication observed) {
+    private void handle(WriteFailure.Call failure, Plan.Write plan, ObservedApplication observed) {
         ClusterException.Kind kind = failure.cause().kind();
         Optional<ObservedObject> object = observed.object(failure.object());
         boolean isStale = kind == ClusterException.Kind.STALE;
@@ -199,7 +203,7 @@ final class Reconciliation {
         Condition timed =
                 reader.sawUnwatched() && condition.status() != Status.REMOVED ? condition.polled() : condition;
         if (desired.allowsRecording()) {
-            new EventRecorder(writer, clock.instant()).record(observed, stored.report(), report);
+            new EventRecorder(writer, clock.instant(), random).record(observed, stored.report(), report);
             timed = timed.recheckWithin(EventRecorder.leavesPods(observed) ? NEXT_PODS : null);
         }
         Duration recheck = timed.recheck();

@@ -5,8 +5,8 @@ import static java.util.Comparator.comparing;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.Owner;
-import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Ordinals;
 import dev.steward.provisioner.kinds.PodSummary;
@@ -20,9 +20,9 @@ import org.springframework.stereotype.Component;
 /** Finds cached objects by what they belong to. Each lookup costs only as much as its result. */
 @Component
 public class CacheIndex {
-    private final ResourceCache cache;
+    private final ClusterCache cache;
 
-    CacheIndex(ResourceCache cache) {
+    public CacheIndex(ClusterCache cache) {
         this.cache = cache;
     }
 

@@ -27,7 +27,7 @@ class ClusterWatches implements AutoCloseable {
     private final ResourceCache cache;
     private final ClusterClient cluster;
     private final Kinds kinds;
-    private final ChangeRouter router;
+    private final WatchEventRouter router;
     private final Worker worker;
 
     /** The allowed kinds that have no class. The cluster has to say which version of them it serves. */
@@ -40,7 +40,7 @@ class ClusterWatches implements AutoCloseable {
             ClusterClient cluster,
             Kinds kinds,
             OperatorPolicy policy,
-            ChangeRouter router,
+            WatchEventRouter router,
             WorkerRegistry workers) {
         this.cache = cache;
         this.cluster = cluster;

@@ -32,7 +32,7 @@ public final class WatchScopes {
 
     private WatchScopes() {}
 
-    static WatchScope of(ObjectKind kind) {
+    public static WatchScope of(ObjectKind kind) {
         ResourceType type = kind.type();
         // The pods of a stated workload have none of Steward's labels.
         if (type.equals(ResourceType.POD)) {
@@ -41,15 +41,15 @@ public final class WatchScopes {
         return ANYONES.contains(type)
                 ? WatchScope.all(type, Map.of())
                         .transforming(object ->
-                                Owner.of(object).isPresent() ? kind.cached(object) : ForeignObjects.reduce(object))
+                                Owner.of(object).isPresent() ? kind.cached(object) : ForeignObjectReducer.reduce(object))
                 : WatchScope.managed(type).transforming(kind::cached);
     }
 
     /** Events carry no labels, so these are about anyone's objects. */
-    static Stream<WatchScope> warnings() {
+    public static Stream<WatchScope> warnings() {
         return Stream.of(
                         Map.of("type", "Warning", "reason", "FailedCreate"),
                         Map.of("type", "Warning", "involvedObject.kind", ResourceType.CLAIM.kind()))
-                .map(fields -> WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjects::reduceEvent));
+                .map(fields -> WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjectReducer::reduceEvent));
     }
 }

@@ -5,7 +5,6 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.Owner;
-import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.Renderer;
@@ -17,6 +16,7 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchScopes;
+import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.kinds.ObjectMarks;
@@ -24,6 +24,7 @@ import dev.steward.provisioner.kinds.ObservedPod;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -33,12 +34,14 @@ public class ApplicationObserver {
     private static final List<ObjectRef> ALWAYS_NEEDED =
             WatchScopes.ALWAYS.stream().map(type -> type.ref("")).toList();
 
-    private final ResourceCache cache;
+    private final ClusterCache cache;
     private final CacheIndex index;
     private final Kinds kinds;
     private final Renderer renderer;
+    private final RandomGenerator random;
 
-    ApplicationObserver(ResourceCache cache, CacheIndex index, Kinds kinds) {
+    public ApplicationObserver(ClusterCache cache, CacheIndex index, Kinds kinds, RandomGenerator random) {
+        this.random = random;
         this.cache = cache;
         this.index = index;
         this.kinds = kinds;
@@ -70,7 +73,7 @@ public class ApplicationObserver {
         // A removal that has begun finishes before anything is wanted again.
         List<DesiredObject> wanted = progress.stage().isRemoval()
                 ? List.of()
-                : renderer.render(desired, password.orElseGet(Passwords::generate), progress.jobs());
+                : renderer.render(desired, password.orElseGet(() -> AgentPasswords.generate(random)), progress.jobs());
 
         var pods = new PodReader(index, reader, desired);
         List<ObservedObject> compared = pairing.pair(wanted, owned);
@@ -89,10 +92,10 @@ public class ApplicationObserver {
                 objects,
                 units,
                 claims.read(objects, owned, onlyObserved),
-                password.map(Passwords::hash).orElse(null),
+                password.map(AgentPasswords::hash).orElse(null),
                 references.missing(),
                 obstacles,
-                wanted.isEmpty() ? List.of() : LegacyObjects.find(reader, desired, objects));
+                wanted.isEmpty() ? List.of() : LegacyObjectFinder.find(reader, desired, objects));
     }
 
     /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */

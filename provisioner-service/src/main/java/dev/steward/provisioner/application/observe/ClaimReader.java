@@ -20,7 +20,6 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.Kinds;
 import dev.steward.provisioner.kinds.ObjectMarks;
 import dev.steward.provisioner.kinds.Ordinals;
-import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -154,9 +153,6 @@ final class ClaimReader {
         return !storageClass.isEmpty()
                 && expandableClasses.computeIfAbsent(
                         storageClass,
-                        name -> reader.cluster()
-                                .get(StorageClass.class, name)
-                                .map(StorageClass::getAllowVolumeExpansion)
-                                .orElse(false));
+                        reader.cluster()::allowsVolumeExpansion);
     }
 }

@@ -145,6 +145,6 @@ final class ObjectPairing {
 
     /** Returns nothing if the cluster does not serve the object's type. */
     private Optional<Boolean> isNamespaced(KubernetesObject object) {
-        return reader.cluster().discovery().isNamespaced(ResourceType.of(object));
+        return reader.cluster().isNamespaced(ResourceType.of(object));
     }
 }

@@ -2,10 +2,10 @@ package dev.steward.provisioner.application.observe;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.ApplicationState.ObjectVersion;
+import dev.steward.provisioner.cluster.ClusterApi;
+import dev.steward.provisioner.cluster.ClusterCache;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,15 +19,15 @@ import java.util.Set;
  * application is known to have reached, as it may be when another replica made the last write.
  */
 public final class ObjectReader {
-    private final ClusterClient cluster;
-    private final ResourceCache cache;
+    private final ClusterApi cluster;
+    private final ClusterCache cache;
     private final Map<ObjectRef, ObjectVersion> versions = new LinkedHashMap<>();
     private final Set<ObjectRef> outdated = new HashSet<>();
     private final Map<ObjectRef, Optional<KubernetesObject>> fromServer = new HashMap<>();
     private boolean fresh;
     private boolean sawUnwatched;
 
-    public ObjectReader(ClusterClient cluster, ResourceCache cache, List<ObjectVersion> known) {
+    public ObjectReader(ClusterApi cluster, ClusterCache cache, List<ObjectVersion> known) {
         this.cluster = cluster;
         this.cache = cache;
         known.forEach(version -> versions.put(version.ref(), version));
@@ -109,7 +109,7 @@ public final class ObjectReader {
         return cache.get(namespace, type.ref(name));
     }
 
-    public ClusterClient cluster() {
+    public ClusterApi cluster() {
         return cluster;
     }
 

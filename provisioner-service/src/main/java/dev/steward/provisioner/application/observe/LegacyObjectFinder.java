@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds what Juju made for an application whose charm ran in an operator pod beside the workload. */
-final class LegacyObjects {
+final class LegacyObjectFinder {
     private static final List<ResourceType> WORKLOADS = List.of(
             ResourceType.STATEFUL_SET,
             new ResourceType("apps/v1", "Deployment"),
@@ -19,7 +19,7 @@ final class LegacyObjects {
     private static final List<ResourceType> COMPANIONS =
             List.of(ResourceType.SERVICE, ResourceType.ROLE_BINDING, ResourceType.ROLE, ResourceType.SERVICE_ACCOUNT);
 
-    private LegacyObjects() {}
+    private LegacyObjectFinder() {}
 
     /** Returns nothing unless the units have yet to be made and the operator is there, and only this model's objects. */
     static List<KubernetesObject> find(ObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceType;
@@ -13,40 +12,42 @@ import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.application.rules.Plan;
+import dev.steward.provisioner.cluster.ClusterApi;
+import dev.steward.provisioner.cluster.ClusterWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** Asks Kubernetes whether it would take all of a change, and the pods that follow from it. */
-final class DryRun {
+final class DryRunCheck {
     /** A write to one generation of an object. A workload's status changes often, and that calls for no second dry run. */
-    record Vetted(Action action, long generation) {}
+    record PassedWrite(Action action, long generation) {}
 
-    private final GuardedWriter writer;
+    private final ClusterWriter writer;
     private final ObservedApplication observed;
     private final PodAdmissionCheck admission;
     private final Map<ObjectRef, KubernetesObject> rearranged = new HashMap<>();
 
-    DryRun(GuardedWriter writer, ClusterClient cluster, ObservedApplication observed) {
+    DryRunCheck(ClusterWriter writer, ClusterApi cluster, ObservedApplication observed) {
         this.writer = writer;
         this.observed = observed;
         this.admission = new PodAdmissionCheck(writer, cluster, observed);
     }
 
     /** Returns the first refusal, if the plan calls for a dry run. */
-    Optional<FailedWrite> tryOut(Plan.Write plan, Set<Vetted> vetted) {
-        if (!plan.dryRunFirst() || plan.actions().stream().map(this::vetting).allMatch(vetted::contains)) {
+    Optional<WriteFailure> tryOut(Plan.Write plan, Set<PassedWrite> passedDryRun) {
+        if (!plan.dryRunFirst() || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
             return Optional.empty();
         }
         boolean makesRoom = plan.actions().stream().anyMatch(Action.Delete.class::isInstance);
         var results = new HashMap<ObjectRef, KubernetesObject>();
-        Optional<FailedWrite> failure = FailedWrite.firstAmong(
+        Optional<WriteFailure> failure = WriteFailure.firstAmong(
                         plan.actions(),
                         action -> tryOut(action, makesRoom).ifPresent(result -> results.put(action.object(), result)))
-                .or(() -> admission.refusal(results).map(FailedWrite.PodsRefused::new));
+                .or(() -> admission.refusal(results).map(WriteFailure.PodsRefused::new));
         if (failure.isEmpty()) {
-            plan.actions().stream().map(this::vetting).forEach(vetted::add);
+            plan.actions().stream().map(this::asPassedWrite).forEach(passedDryRun::add);
         }
         return failure;
     }
@@ -56,8 +57,8 @@ final class DryRun {
         return rearranged.getOrDefault(object.ref(), requireNonNull(object.live()));
     }
 
-    private Vetted vetting(Action action) {
-        return new Vetted(
+    private PassedWrite asPassedWrite(Action action) {
+        return new PassedWrite(
                 action,
                 observed.object(action.object())
                         .flatMap(ObservedObject::ours)

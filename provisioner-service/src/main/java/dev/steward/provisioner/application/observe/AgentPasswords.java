@@ -4,20 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.random.RandomGenerator;
 
 /** Agents' passwords. One is kept only in its Secret. */
-final class Passwords {
+final class AgentPasswords {
     private static final int BYTES = 18;
-    private static final SecureRandom RANDOM = new SecureRandom();
+    
 
-    private Passwords() {}
+    private AgentPasswords() {}
 
-    static String generate() {
+    static String generate(RandomGenerator random) {
         var bytes = new byte[BYTES];
-        RANDOM.nextBytes(bytes);
+        random.nextBytes(bytes);
         return Base64.getEncoder().encodeToString(bytes);
     }
 

@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reduces other parties' objects to what the rules read, so that their size does not decide the size of the cache. */
-final class ForeignObjects {
+final class ForeignObjectReducer {
     private static final Set<String> METADATA =
             Set.of("name", "namespace", "uid", "resourceVersion", "generation", "deletionTimestamp");
     private static final Pattern READ_KEYS = Pattern.compile("steward/|juju|^app\\.kubernetes\\.io/");
     private static final int MOST_KEYS = 32;
 
-    private ForeignObjects() {}
+    private ForeignObjectReducer() {}
 
     /** Reduces a StatefulSet, a Service or a claim. */
     static KubernetesObject reduce(KubernetesObject object) {

@@ -4,34 +4,32 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.Owner;
-import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationRepository;
+import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
-import dev.steward.runtime.work.WakeBuffer;
 import dev.steward.runtime.work.WorkKey;
 import java.util.List;
-import org.springframework.stereotype.Component;
+import java.util.function.Consumer;
 
 /** Wakes the model or the application that a changed object belongs to. */
-@Component
-class ChangeRouter {
-    private final ResourceCache cache;
+public class WatchEventRouter {
+    private final ClusterCache cache;
     private final ModelRepository models;
     private final ApplicationRepository applications;
-    private final WakeBuffer wakes;
+    private final Consumer<WorkKey> wake;
 
-    ChangeRouter(ResourceCache cache, ModelRepository models, ApplicationRepository applications, WakeBuffer wakes) {
+    public WatchEventRouter(ClusterCache cache, ModelRepository models, ApplicationRepository applications, Consumer<WorkKey> wake) {
         this.cache = cache;
         this.models = models;
         this.applications = applications;
-        this.wakes = wakes;
+        this.wake = wake;
     }
 
-    void wakeOwner(KubernetesObject object) {
+    public void wakeOwner(KubernetesObject object) {
         Owner owner = Owner.of(object).orElse(null);
         ObjectRef ref = object.ref();
         if (ResourceType.EVENT.describes(ref)) {
@@ -43,9 +41,9 @@ class ChangeRouter {
                             subject.text("kind").orElse(""),
                             subject.text("name").orElse("")));
         } else if (owner != null && owner.application() != null && !ResourceType.NAMESPACE.describes(ref)) {
-            wakes.offer(WorkKey.of(owner.model(), owner.application().value()));
+            wake.accept(WorkKey.of(owner.model(), owner.application().value()));
         } else if (owner != null && ResourceType.NAMESPACE.describes(ref)) {
-            wakes.offer(WorkKey.of(owner.model()));
+            wake.accept(WorkKey.of(owner.model()));
         } else if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
         } else if (ResourceType.CLAIM.describes(ref)) {
@@ -54,20 +52,20 @@ class ChangeRouter {
             // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
             cache.getOutline("", ResourceType.NAMESPACE.ref(object.namespace()))
                     .flatMap(Owner::of)
-                    .ifPresent(model -> wakes.offer(WorkKey.of(model.model(), ref.name())));
+                    .ifPresent(model -> wake.accept(WorkKey.of(model.model(), ref.name())));
         }
     }
 
     /** No object tells of a changed setting, nor of what has come and gone while nobody watched. */
-    void wakeAll() {
+    public void wakeAll() {
         for (List<ModelEntity> page = models.findTop200ByIdGreaterThanOrderById("");
                 !page.isEmpty();
                 page = models.findTop200ByIdGreaterThanOrderById(page.getLast().getId())) {
             page.stream()
                     .filter(row -> NamespaceStatus.wantedBy(row.wanted()).isPresent())
-                    .forEach(row -> wakes.offer(new WorkKey(row.getId(), "")));
+                    .forEach(row -> wake.accept(new WorkKey(row.getId(), "")));
         }
-        applications.findUnfinished().forEach(wakes::offer);
+        applications.findUnfinished().forEach(wake);
     }
 
     private void wakeOwner(String namespace, ObjectRef object) {

@@ -11,10 +11,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Why a plan's writes were not all made. */
-sealed interface FailedWrite {
+sealed interface WriteFailure {
 
     /** Makes the call for each action, until one fails. */
-    static Optional<FailedWrite> firstAmong(List<Action> actions, Consumer<Action> call) {
+    static Optional<WriteFailure> firstAmong(List<Action> actions, Consumer<Action> call) {
         for (Action action : actions) {
             try {
                 call.accept(action);
@@ -26,7 +26,7 @@ sealed interface FailedWrite {
     }
 
     /** Kubernetes did not carry out a call about this object. */
-    record Call(ObjectRef object, ClusterException cause) implements FailedWrite {
+    record Call(ObjectRef object, ClusterException cause) implements WriteFailure {
         private static final Pattern IMMUTABLE = Pattern.compile("is immutable|may not change once set");
 
         /** Returns the condition to report if the failure lasts. */
@@ -43,5 +43,5 @@ sealed interface FailedWrite {
     }
 
     /** Kubernetes would take the change, and then refuse the pods. Nothing was written. */
-    record PodsRefused(Condition condition) implements FailedWrite {}
+    record PodsRefused(Condition condition) implements WriteFailure {}
 }

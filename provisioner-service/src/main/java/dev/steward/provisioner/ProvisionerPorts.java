@@ -1,0 +1,49 @@
+package dev.steward.provisioner;
+
+import dev.steward.provisioner.application.ApplicationEntity;
+import dev.steward.provisioner.application.ApplicationRepository;
+import dev.steward.provisioner.cache.WatchEventRouter;
+import dev.steward.provisioner.cluster.ClusterCache;
+import dev.steward.provisioner.model.ModelEntity;
+import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.store.BatchingRowReader;
+import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.work.WakeBuffer;
+import java.security.SecureRandom;
+import java.util.random.RandomGenerator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Gives the event handler and the reconcilers those of their ports that are not components themselves. */
+@Configuration(proxyBeanMethods = false)
+class ProvisionerPorts {
+    @Bean
+    ProvisionerEventHandler eventHandler(
+            ModelRepository models, ApplicationRepository applications, RuntimeProperties properties) {
+        return new ProvisionerEventHandler(models, applications, properties.isDeployed(ServiceName.UNDERTAKER));
+    }
+
+    @Bean
+    WatchEventRouter watchEventRouter(
+            ClusterCache cache, ModelRepository models, ApplicationRepository applications, WakeBuffer wakes) {
+        return new WatchEventRouter(cache, models, applications, wakes::offer);
+    }
+
+    @Bean
+    RowReader<ModelEntity> modelRows(ModelRepository models) {
+        return new BatchingRowReader<>(models);
+    }
+
+    @Bean
+    RowReader<ApplicationEntity> applicationRows(ApplicationRepository applications) {
+        return new BatchingRowReader<>(applications);
+    }
+
+    /** Agents' passwords come from this generator, so it must be a secure one. */
+    @Bean
+    RandomGenerator random() {
+        return new SecureRandom();
+    }
+}

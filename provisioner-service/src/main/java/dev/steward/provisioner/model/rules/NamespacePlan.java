@@ -1,0 +1,37 @@
+package dev.steward.provisioner.model.rules;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ModelName;
+import dev.steward.provisioner.application.rules.SyncState;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The next step for a model's namespace. */
+public sealed interface NamespacePlan {
+    /** Reads the namespace of this name from the API server, and then plans again. */
+    record Observe(ModelName name) implements NamespacePlan {}
+
+    /** Stores the name that has been settled for the model, before any write that relies on it. */
+    record Store(NamespaceStatus status) implements NamespacePlan {}
+
+    /**
+     * Creates or repairs the namespace.
+     *
+     * @param live null if the namespace has to be created
+     */
+    record Write(KubernetesObject manifest, @Nullable KubernetesObject live) implements NamespacePlan {
+        /** Returns the status to store if this write fails. */
+        public NamespaceStatus afterFailure(NamespaceStatus stored, String cause, Instant now) {
+            SyncState found = live == null ? SyncState.MISSING : SyncState.OUT_OF_SYNC;
+            return stored.afterFailedWrite(new ModelName(manifest.name()), found, cause, now);
+        }
+    }
+
+    /**
+     * Stores and publishes the status.
+     *
+     * @param recheck when to look again, or null if a watch will tell of any change
+     */
+    record Report(NamespaceStatus status, @Nullable Duration recheck) implements NamespacePlan {}
+}
