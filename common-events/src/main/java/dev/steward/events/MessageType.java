@@ -53,6 +53,9 @@ public enum MessageType {
     private static final Map<Class<?>, MessageType> BY_CLASS =
             Stream.of(values()).collect(toMap(MessageType::dataClass, type -> type));
 
+    private static final Map<String, MessageType> BY_TYPE =
+            Stream.of(values()).collect(toMap(MessageType::type, type -> type));
+
     private final String type;
     private final Topic topic;
     private final Class<? extends Message> dataClass;
@@ -71,9 +74,7 @@ public enum MessageType {
 
     /** The constant whose {@link #type()} is exactly this. */
     public static Optional<MessageType> named(String type) {
-        return Stream.of(values())
-                .filter(candidate -> candidate.type.equals(type))
-                .findFirst();
+        return Optional.ofNullable(BY_TYPE.get(type));
     }
 
     /** The CloudEvents {@code type}, which does not change with the topic prefix. */

@@ -69,8 +69,11 @@ public final class Require {
 
     public static void distinct(String field, String what, Stream<?> items) {
         Set<Object> seen = new HashSet<>();
-        items.forEach(
-                item -> that(seen.add(item), field, "has the " + what + " " + Text.quoted(item.toString()) + " twice"));
+        items.forEach(item -> {
+            if (!seen.add(item)) {
+                throw new InvalidEventException(field, "has the " + what + " " + Text.quoted(item.toString()) + " twice");
+            }
+        });
     }
 
     /** The choice that the word spells in any letter case. */

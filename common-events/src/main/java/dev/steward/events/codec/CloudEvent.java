@@ -1,4 +1,8 @@
 package dev.steward.events.codec;
+import tools.jackson.databind.node.StringNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.JsonNode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +14,6 @@ import dev.steward.events.Topic;
 import dev.steward.events.check.Require;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,35 +27,34 @@ import org.jspecify.annotations.Nullable;
  * @param prefix goes before each attribute's name
  */
 record CloudEvent(
-        String prefix, Map<?, ?> attributes, @Nullable Object data) {
+        String prefix, JsonNode attributes, @Nullable JsonNode data) {
     static final String SPEC_VERSION = "1.0";
 
     private static final String HEADER_PREFIX = "ce_";
 
     static CloudEvent of(Map<String, byte[]> headers, byte[] value) {
-        Map<String, String> texts = new HashMap<>();
+        ObjectNode texts = JsonNodeFactory.instance.objectNode();
         headers.forEach((name, bytes) -> {
             if (name != null && bytes != null) {
                 texts.put(name.toLowerCase(Locale.ROOT), new String(bytes, UTF_8));
             }
         });
         boolean structured =
-                texts.getOrDefault("content-type", "").toLowerCase(Locale.ROOT).startsWith("application/cloudevents")
-                        || texts.keySet().stream().noneMatch(name -> name.startsWith(HEADER_PREFIX));
-        return structured ? structured(value) : new CloudEvent(HEADER_PREFIX, texts, JsonTree.parse("data", value));
+                texts.path("content-type").asString("").toLowerCase(Locale.ROOT).startsWith("application/cloudevents")
+                        || texts.propertyNames().stream().noneMatch(name -> name.startsWith(HEADER_PREFIX));
+        return structured ? structured(value) : new CloudEvent(HEADER_PREFIX, texts, StrictJsonParser.parse("data", value));
     }
 
     private static CloudEvent structured(byte[] value) {
-        if (!(JsonTree.parse("", value) instanceof Map<?, ?> members)) {
-            throw new InvalidEventException("the event must be one JSON object");
-        }
+        JsonNode members = StrictJsonParser.parse("", value);
+        Require.that(members.isObject(), "", "the event must be one JSON object");
         Require.that(
-                members.containsKey("specversion"),
+                members.has("specversion"),
                 "specversion",
                 "is missing; send a CloudEvent with specversion, id, source, type and data, or the data alone with ce_ headers");
-        if (members.get("data_base64") instanceof String encoded) {
-            Require.that(!members.containsKey("data"), "data_base64", "cannot stand beside data");
-            return new CloudEvent("", members, JsonTree.parse("data", base64(encoded)));
+        if (members.get("data_base64") instanceof StringNode encoded) {
+            Require.that(!members.has("data"), "data_base64", "cannot stand beside data");
+            return new CloudEvent("", members, StrictJsonParser.parse("data", base64(encoded.stringValue())));
         }
         return new CloudEvent("", members, members.get("data"));
     }
@@ -69,25 +71,39 @@ record CloudEvent(
     /** The event's own {@code traceparent} goes before the record's header of that name. */
     Envelope open(MessageType type, byte @Nullable [] traceHeader) {
         String traced = traceHeader == null ? null : new String(traceHeader, UTF_8);
-        Instant time = attributes.containsKey(prefix + "time")
-                ? Binder.STRICT.read(prefix + "time", attribute("time"), Instant.class)
+        Instant time = attributes.has(prefix + "time")
+                ? MessageReader.STRICT.read(prefix + "time", StringNode.valueOf(attribute("time")), Instant.class)
                 : null;
-        Binder binder = type.topic().kind() == Topic.Kind.INPUT ? Binder.STRICT : Binder.TOLERANT;
-        if (binder == Binder.STRICT && JsonTree.count(data) > Limits.VALUES) {
+        boolean input = type.topic().kind() == Topic.Kind.INPUT;
+        if (input && data != null && countValues(data) > Limits.VALUES) {
             throw new InvalidEventException(
-                    "data", "has " + JsonTree.count(data) + " JSON values; the limit is " + Limits.VALUES);
+                    "data", "has " + countValues(data) + " JSON values; the limit is " + Limits.VALUES);
         }
         return new Envelope(
                 attribute("id"),
                 attribute("source"),
                 time,
-                binder.read("data", data, type.dataClass()),
-                attributes.get(prefix + "traceparent") instanceof String own ? own : traced);
+                (input ? MessageReader.STRICT : MessageReader.TOLERANT).read("data", data, type.dataClass()),
+                attributes.get(prefix + "traceparent") instanceof StringNode own ? own.stringValue() : traced);
     }
 
     private String attribute(String name) {
         String field = prefix + name;
-        return JsonTree.storable(field, Binder.STRICT.read(field, attributes.get(field), String.class));
+        JsonNode value = attributes.get(field);
+        String text = value instanceof StringNode string
+                ? string.stringValue()
+                : MessageReader.STRICT.read(field, value, String.class);
+        // A header has not been through the parser.
+        Require.that(Text.isStorable(text), field, StrictJsonParser.UNSTORABLE);
+        return text;
+    }
+
+    private static int countValues(JsonNode json) {
+        int count = 1;
+        for (JsonNode child : json) {
+            count += countValues(child);
+        }
+        return count;
     }
 
     private static byte[] base64(String encoded) {

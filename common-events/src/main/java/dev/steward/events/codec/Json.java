@@ -20,8 +20,15 @@ import tools.jackson.databind.module.SimpleModule;
  * fields are skipped, so this is for trusted text: events go through {@link Codec}.
  */
 public final class Json {
-    private static final JsonMapper MAPPER = JsonMapper.builder()
-            .addModule(new SimpleModule().addDeserializer(Duration.class, new DurationReader()))
+    private static final JsonMapper MAPPER = builder()
+            .addModule(new SimpleModule().addDeserializer(Duration.class, new DurationDeserializer()))
+            .build();
+
+    private Json() {}
+
+    /** Returns the settings that {@link MessageReader} shares with this class. */
+    static JsonMapper.Builder builder() {
+        return JsonMapper.builder()
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .withConfigOverride(
                     Map.class,
@@ -32,10 +39,8 @@ public final class Json {
             .disable(
                     DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                     DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .build();
-
-    private Json() {}
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    }
 
     public static String write(Object value) {
         return MAPPER.writeValueAsString(value);
@@ -51,7 +56,7 @@ public final class Json {
         return MAPPER.readValue(json, type);
     }
 
-    private static final class DurationReader extends ValueDeserializer<Duration> {
+    private static final class DurationDeserializer extends ValueDeserializer<Duration> {
         @Override
         public Duration deserialize(JsonParser parser, DeserializationContext context) {
             return Durations.parse(parser.getString());

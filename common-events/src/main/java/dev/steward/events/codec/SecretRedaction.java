@@ -1,4 +1,5 @@
 package dev.steward.events.codec;
+import tools.jackson.databind.json.JsonMapper;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -36,7 +37,7 @@ public final class SecretRedaction {
             return Optional.empty();
         }
         try {
-            Object event = JsonTree.parse("", value);
+            Object event = JsonMapper.shared().treeToValue(StrictJsonParser.parse("", value), Object.class);
             Object redacted = redact(event);
             return redacted.equals(event)
                     ? Optional.empty()

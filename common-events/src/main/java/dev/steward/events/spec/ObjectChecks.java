@@ -61,7 +61,9 @@ public final class ObjectChecks {
         }
         try {
             check(object);
-            Require.that(refs.add(object.ref()), "metadata.name", object + " is stated twice");
+            if (!refs.add(object.ref())) {
+                throw new InvalidEventException("metadata.name", object + " is stated twice");
+            }
         } catch (InvalidEventException e) {
             throw e.under(field);
         }
@@ -70,11 +72,12 @@ public final class ObjectChecks {
 
     /** Throws {@link InvalidEventException}, which names the field from the object's own root. */
     public static void check(KubernetesObject object) {
-        Require.that(
-                !exposesSecret(object),
+        if (exposesSecret(object)) {
+            throw new InvalidEventException(
                 holdsValue(object.at("data")) ? "data" : "stringData",
                 object + " has values, and topics keep their records for ever. Create it in the namespace yourself"
                         + " or, if they are not secret, annotate it " + KubernetesObject.NOT_SECRET + ": \"true\"");
+        }
         Syntax.API_VERSION.check("apiVersion", text(object, "apiVersion"));
         Syntax.KIND.check("kind", text(object, "kind"));
         Require.that(

@@ -29,6 +29,7 @@ public record Port(
     public static final List<String> PROTOCOLS = List.of("TCP", "UDP", "SCTP");
     public static final int HIGHEST = 65535;
 
+    @JsonCreator(mode = JsonCreator.Mode.PROPERTIES)
     public Port {
         if (targetPort != null) {
             Require.range("targetPort", targetPort, 1, HIGHEST);
@@ -44,6 +45,7 @@ public record Port(
         }
     }
 
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Port of(int port) {
         return new Port(port, null, null, null, null);
     }
@@ -59,19 +61,6 @@ public record Port(
     /** Writes one of the two numbers as a message names it: {@code 80}, or {@code 53/UDP}. */
     String describe(int number) {
         return protocolOrTcp().equals("TCP") ? String.valueOf(number) : number + "/" + protocol;
-    }
-
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static Port fromJson(Object json) {
-        var fields = new JsonView(json);
-        return json instanceof Integer number
-                ? of(number)
-                : new Port(
-                        (int) fields.number(0, "port"),
-                        (Integer) fields.at("targetPort").value(),
-                        fields.text("protocol").orElse(null),
-                        fields.text("name").orElse(null),
-                        (Integer) fields.at("nodePort").value());
     }
 
     @JsonValue

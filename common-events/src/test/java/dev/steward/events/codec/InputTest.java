@@ -1,4 +1,5 @@
 package dev.steward.events.codec;
+import dev.steward.events.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +24,13 @@ class InputTest {
     @CsvSource(delimiter = '|', textBlock = """
             MODEL_DYING | "version":1,"forse":true | data.forse: is not a known field; the fields here are modelUuid, version, force,
             MODEL_DYING | "verison":1 | data.verison: is not a known field
+            MODEL_DYING | "version":"x","forse":true | data.forse: is not a known field
+            MODEL_DYING | "version":[1] | data.version: must be a whole number, not a list
+            MODEL_DYING | "version":1,"force":{} | data.force: must be true or false, not an object
+            MODEL_DYING | "version":1,"timeout":[] | data.timeout: must be a duration, not a list
+            MODEL_DYING | "version":1,"storage":[] | data.storage: must be text, not a list
+            MODEL_CREATED | "version":1,"name":"a","controller":1.10 | data.controller: must be an object in { }, not "1.10"
+            APPLICATION_DESIRED | "version":1,"name":"db","podTemplate":{"a":[1e99999999999]} | data.podTemplate.a[0]: "1e99999999999" is out of range
             MODEL_DYING | "version":null | data.version: is missing
             MODEL_DYING | "version":0 | data.version: must be from 1 to 4503599627370496, not 0
             MODEL_DYING | "version":9007199254740992 | data.version: must be from 1 to 4503599627370496
@@ -109,6 +117,14 @@ class InputTest {
                 .hasSizeLessThan(1000)
                 .doesNotContainPattern("\\p{Cc}")
                 .contains("...: is not a known field");
+    }
+
+    @Test
+    void theNumberOfJsonValuesIsLimited() {
+        String resources = "\"version\":1,\"resources\":[" + "{},".repeat(Limits.VALUES) + "{}]";
+
+        assertThatThrownBy(() -> Wire.decodeForModel(MessageType.MODEL_RESOURCES_CHANGED, resources))
+                .hasMessage("data: has 20005 JSON values; the limit is 20000");
     }
 
     private static ModelDying dying(String fields) {

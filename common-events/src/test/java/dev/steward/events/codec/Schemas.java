@@ -1,4 +1,5 @@
 package dev.steward.events.codec;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 
 import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -41,9 +42,9 @@ final class Schemas {
     static ObjectNode of(MessageType type) {
         boolean input = type.topic().kind() == Topic.Kind.INPUT;
         ObjectNode generated = generator(input).generateSchema(type.dataClass());
-        RecordShape.of(type.dataClass()).fields().stream()
-                .filter(field -> field.flat() != null)
-                .forEach(field -> flatten(generated, field.name()));
+        Stream.of(type.dataClass().getRecordComponents())
+                .filter(component -> component.getAccessor().isAnnotationPresent(JsonUnwrapped.class))
+                .forEach(component -> flatten(generated, component.getName()));
         ObjectNode schema = JsonMapper.shared().createObjectNode();
         schema.set("$schema", generated.get("$schema"));
         return schema.put("title", type.type())
@@ -127,8 +128,7 @@ final class Schemas {
     private static boolean required(FieldScope field) {
         // An absent list is an empty one, which is not enough for addresses.
         return field.getDeclaredName().equals("addresses")
-                || RecordShape.of(owner(field)).fields().stream()
-                        .anyMatch(known -> known.name().equals(field.getDeclaredName()) && known.required());
+                || MessageReader.isRequired(component(field));
     }
 
     private static RecordComponent component(FieldScope field) {
