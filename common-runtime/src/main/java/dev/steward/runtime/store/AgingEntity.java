@@ -4,31 +4,44 @@ import jakarta.persistence.MappedSuperclass;
 import java.time.Instant;
 import java.util.function.UnaryOperator;
 
-/** A row that may lose its bulk once nothing new has been said about it for the retention. */
+/** A row whose large parts may be dropped once no event has changed it for the retention period. */
 @MappedSuperclass
 public abstract class AgingEntity<W extends Record, P extends Record> extends StateEntity<W, P> {
-    @SuppressWarnings("UnusedVariable") // The repository's query reads it.
     private Instant touched = Instant.now();
 
-    /** For JPA, when it loads a row. */
+    /** JPA calls this when it loads a row. */
     protected AgingEntity() {}
 
     protected AgingEntity(String id, W wanted, P progress) {
         super(id, wanted, progress);
     }
 
+    /** Returns when the row's current retention period began. */
+    public Instant touched() {
+        return touched;
+    }
+
     @Override
     public boolean updateWanted(UnaryOperator<W> change) {
+        return updateWanted(change, Instant.now());
+    }
+
+    /** Applies the change and returns whether it had an effect. If so, a new retention period begins. */
+    public boolean updateWanted(UnaryOperator<W> change, Instant now) {
         boolean changed = super.updateWanted(change);
         if (changed) {
-            touched = Instant.now();
+            touched = now;
         }
         return changed;
     }
 
-    /** As {@link #updateWanted}. Whatever stays is looked at again after another retention. */
     public boolean expire(UnaryOperator<W> change) {
-        touched = Instant.now();
+        return expire(change, Instant.now());
+    }
+
+    /** Applies the change and returns whether it had an effect. Either way, a new retention period begins. */
+    public boolean expire(UnaryOperator<W> change, Instant now) {
+        touched = now;
         return super.updateWanted(change);
     }
 }

@@ -6,6 +6,6 @@ import org.springframework.data.repository.NoRepositoryBean;
 
 @NoRepositoryBean
 public interface AgingRepository<E extends AgingEntity<?, ?>> extends StateRepository<E> {
-    /** They are few, since each may take megabytes. */
+    /** Returns rows whose retention has passed. It returns only ten, because each may take megabytes. */
     List<E> findTop10ByTouchedBefore(Instant time);
 }

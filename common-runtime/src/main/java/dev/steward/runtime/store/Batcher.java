@@ -8,54 +8,55 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /**
- * Serves calls that come at the same time with one call to the database. A lone call waits for no other, and none joins a
- * batch that has already begun. Batches run on threads of their own, so interrupting one caller harms no other.
+ * Combines concurrent calls into one call to the database. A single call does not wait for others, and no call joins a
+ * batch that has already begun. Batches run on their own threads, so interrupting one caller does not affect the
+ * others.
  */
-public final class Batcher<Q, A> {
-    /** With two, one batch that is stuck on a lock holds up only its own callers. */
-    private static final int AT_ONCE = 2;
+public final class Batcher<Q, R> {
+    /** With two batches at a time, one that waits for a lock holds up only its own callers. */
+    private static final int MAX_CONCURRENT_BATCHES = 2;
 
-    private record Call<Q, A>(Q question, CompletableFuture<A> answer) {}
+    private record Call<Q, R>(Q request, CompletableFuture<R> result) {}
 
-    private final Function<List<Q>, A> batch;
-    private final List<Call<Q, A>> waiting = new ArrayList<>();
+    private final Function<List<Q>, R> batch;
+    private final List<Call<Q, R>> waiting = new ArrayList<>();
     private int running;
 
-    public Batcher(Function<List<Q>, A> batch) {
+    public Batcher(Function<List<Q>, R> batch) {
         this.batch = batch;
     }
 
-    /** Returns the answer to the whole batch that the question was in, or throws what that threw. */
-    public A call(Q question) {
-        var call = new Call<Q, A>(question, new CompletableFuture<>());
+    /** Returns the result of the whole batch that included the request, or throws the batch's exception. */
+    public R call(Q request) {
+        var call = new Call<Q, R>(request, new CompletableFuture<>());
         synchronized (this) {
             waiting.add(call);
-            if (running < AT_ONCE && waiting.size() == 1) {
+            if (running < MAX_CONCURRENT_BATCHES && waiting.size() == 1) {
                 running++;
-                Thread.ofVirtual().name("batch").start(this::serve);
+                Thread.ofVirtual().name("batch").start(this::runBatches);
             }
         }
         try {
-            return call.answer().join();
+            return call.result().join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException thrown ? thrown : e;
         }
     }
 
-    private void serve() {
-        for (List<Call<Q, A>> calls = next(); !calls.isEmpty(); calls = next()) {
+    private void runBatches() {
+        for (List<Call<Q, R>> calls = takeWaiting(); !calls.isEmpty(); calls = takeWaiting()) {
             try {
-                A answer = batch.apply(calls.stream().map(Call::question).toList());
-                calls.forEach(call -> call.answer().complete(answer));
+                R result = batch.apply(calls.stream().map(Call::request).toList());
+                calls.forEach(call -> call.result().complete(result));
             } catch (RuntimeException | Error e) {
                 FatalErrors.endIfSo(e);
-                calls.forEach(call -> call.answer().completeExceptionally(e));
+                calls.forEach(call -> call.result().completeExceptionally(e));
             }
         }
     }
 
-    private synchronized List<Call<Q, A>> next() {
-        List<Call<Q, A>> calls = List.copyOf(waiting);
+    private synchronized List<Call<Q, R>> takeWaiting() {
+        List<Call<Q, R>> calls = List.copyOf(waiting);
         waiting.clear();
         running -= calls.isEmpty() ? 1 : 0;
         return calls;

@@ -13,14 +13,14 @@ public abstract class KeyedEntity implements Persistable<String> {
     private String id = "";
 
     @Transient
-    private boolean fresh;
+    private boolean unsaved;
 
-    /** For JPA, when it loads a row. */
+    /** JPA calls this when it loads a row. */
     protected KeyedEntity() {}
 
     protected KeyedEntity(String id) {
         this.id = id;
-        this.fresh = true;
+        this.unsaved = true;
     }
 
     @Override
@@ -30,11 +30,11 @@ public abstract class KeyedEntity implements Persistable<String> {
 
     @Override
     public boolean isNew() {
-        return fresh;
+        return unsaved;
     }
 
     @PostPersist
     void stored() {
-        fresh = false;
+        unsaved = false;
     }
 }

@@ -13,7 +13,7 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.NoRepositoryBean;
 import org.springframework.data.repository.Repository;
 
-/** A repository that an inbox can use a batch at a time. */
+/** A repository from which an event handler can load the rows of a whole batch at once. */
 @NoRepositoryBean
 public interface KeyedRepository<E extends KeyedEntity> extends Repository<E, String> {
     Optional<E> findById(String id);
@@ -23,7 +23,9 @@ public interface KeyedRepository<E extends KeyedEntity> extends Repository<E, St
 
     <S extends E> S save(S row);
 
-    /** The rows by id, from one query. Those that were missing are new, and are stored once they are saved. */
+    /**
+     * Returns the rows by id, from one query. It creates the missing ones, which are stored only once they are saved.
+     */
     default Map<String, E> findOrCreate(Stream<String> ids, Function<String, E> create) {
         Set<String> wanted = ids.collect(toSet());
         Map<String, E> rows = findByIds(wanted);
@@ -39,7 +41,10 @@ public interface KeyedRepository<E extends KeyedEntity> extends Repository<E, St
         return rows;
     }
 
-    /** Unlike a list of parameters, an array makes one statement, which Hibernate and PostgreSQL each prepare once. */
+    /**
+     * Returns the rows with these ids. With an array, Hibernate and PostgreSQL prepare one statement for any number of
+     * ids.
+     */
     @Query("select e from #{#entityName} e where includes_value(?1, e.id)")
     List<E> findAmong(String[] ids);
 }

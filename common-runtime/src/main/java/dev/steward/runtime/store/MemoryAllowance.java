@@ -4,17 +4,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 
 /**
- * The heap that a run, or a transaction of intake, may fill with rows and with what it makes of them. Whatever loads rows
- * asks the allowance of the task that it is part of.
+ * Limits the heap that one task may use for rows and for the work on them. A task is a run or a transaction of intake.
+ * Code that loads rows first asks the current task's allowance.
  *
- * @param grants takes so many more bytes, if there is room
+ * @param grants reserves this many more bytes, and returns false if there is no room
  */
 public record MemoryAllowance(LongPredicate grants) {
     public static final MemoryAllowance ANY = new MemoryAllowance(_ -> true);
 
     private static final ScopedValue<MemoryAllowance> CURRENT = ScopedValue.newInstance();
 
-    /** The task has to be tried later, or in smaller parts. */
+    /** Says that the task must be tried again later, or in smaller parts. */
     public static final class ExceededException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -28,7 +28,7 @@ public record MemoryAllowance(LongPredicate grants) {
         return new MemoryAllowance(bytes -> taken.addAndGet(bytes) <= limit);
     }
 
-    /** Throws {@link ExceededException} unless the current task may use so many more bytes. */
+    /** Throws {@link ExceededException} unless the current task may use this many more bytes. */
     static void take(long bytes) {
         if (!CURRENT.orElse(ANY).grants.test(bytes)) {
             throw new ExceededException();

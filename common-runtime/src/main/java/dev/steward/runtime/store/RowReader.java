@@ -7,6 +7,9 @@ public interface RowReader<E extends StateEntity<?, ?>> {
     /** Reads a row. If the heap has no room for work on it now, the run ends here and the queue repeats it soon. */
     Optional<E> find(String id);
 
-    /** Reads a row that this run has already found, and so never ends the run. */
+    /**
+     * Reads the current state of a row that this run has already found. It needs no more heap, so it never ends the
+     * run.
+     */
     Optional<E> findAgain(String id);
 }

@@ -7,8 +7,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of two JSON documents with one writer each: intake writes what is wanted, and the key's runner writes its
- * progress. Mark the entity {@code @DynamicUpdate}, or one would overwrite the other's column.
+ * A row with two JSON columns that each have one writer. Intake writes {@code wanted}, and the key's run writes {@code
+ * progress}. Mark the entity {@code @DynamicUpdate}, or each writer would overwrite the other's column.
  */
 @MappedSuperclass
 public abstract class StateEntity<W extends Record, P extends Record> extends KeyedEntity {
@@ -18,7 +18,7 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
     @Transient
     private volatile @Nullable W parsed;
 
-    /** For JPA, when it loads a row. */
+    /** JPA calls this when it loads a row. */
     protected StateEntity() {}
 
     protected StateEntity(String id, W wanted, P progress) {
@@ -45,7 +45,7 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
         return Json.read(progress, progressType());
     }
 
-    /** Returns whether that changed anything. */
+    /** Applies the change, and returns whether it had an effect. */
     public boolean updateWanted(UnaryOperator<W> change) {
         W before = wanted();
         W after = change.apply(before);

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.NoRepositoryBean;
 
-/** A repository of rows whose documents may be large, so that their size is asked before they are loaded. */
+/** A repository of rows that may be large. It asks for their size before it loads them. */
 @NoRepositoryBean
 public interface StateRepository<E extends StateEntity<?, ?>> extends KeyedRepository<E> {
     @Override

@@ -1,4 +1,4 @@
-/** What the services' JPA entities have in common. */
+/** Base classes for the services' JPA entities and repositories. */
 @NullMarked
 package dev.steward.runtime.store;
 

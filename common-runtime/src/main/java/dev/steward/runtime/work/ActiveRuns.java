@@ -1,19 +1,16 @@
 package dev.steward.runtime.work;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.work.RunCancelledException.Trigger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
-/** This replica's runs in progress: it keeps their leases alive and interrupts those that must end. */
+/** Tracks this replica's runs in progress. It renews their leases, and cancels those that must end. */
 final class ActiveRuns {
-    private final Map<Run, Thread> runs = new ConcurrentHashMap<>();
+    private final Map<ReconcileRun, Thread> runs = new ConcurrentHashMap<>();
     private final WorkTable table;
     private final RuntimeProperties properties;
 
@@ -22,44 +19,57 @@ final class ActiveRuns {
         this.properties = properties;
     }
 
-    void start(Run run, Runnable work) {
+    void start(ReconcileRun run, Runnable work) {
         Thread thread = Thread.ofVirtual().name("run").unstarted(work);
         runs.put(run, thread);
         thread.start();
     }
 
-    void ended(Run run) {
+    void ended(ReconcileRun run) {
         runs.remove(run);
     }
 
     List<WorkKey> keys() {
-        return runs.keySet().stream().map(run -> run.claim().key()).toList();
+        return runs.keySet().stream().map(ReconcileRun::key).toList();
     }
 
-    /** Needs no database. */
-    void interruptLate() {
-        for (Run run : runs.keySet()) {
-            if (run.hasExpired()) {
-                run.interrupt(Run.Stop.LEASE_LOST);
+    /** Cancels the runs that are past their lease or their time limit. It never calls the database. */
+    void cancelOverdue() {
+        for (ReconcileRun run : runs.keySet()) {
+            if (run.hasLeaseExpired()) {
+                run.cancel(Trigger.LEASE_LOST);
             } else if (run.isOlderThan(properties.work().runLimit())) {
-                run.interrupt(Run.Stop.OVERDUE);
+                run.cancel(Trigger.TIMED_OUT);
             }
         }
     }
 
     void renewLeases() {
         long now = System.nanoTime();
-        select(Run::needsRenewal, table::renew).forEach(run -> run.renewed(now));
+        List<ReconcileRun> due = runs.keySet().stream().filter(ReconcileRun::needsRenewal).toList();
+        Set<Long> renewed = table.renew(leasesOf(due));
+        due.stream().filter(run -> renewed.contains(run.lease().token())).forEach(run -> run.renewed(now));
     }
 
-    void interruptSuperseded() {
+    /** Cancels the runs whose keys were woken urgently, and lets the call in progress judge any other wake. */
+    void cancelSuperseded() {
         // A younger run is about to end by itself, and is not worth a query.
-        select(run -> run.isOlderThan(properties.pollInterval()), table::urgent)
-                .forEach(run -> run.interrupt(Run.Stop.SUPERSEDED));
+        List<ReconcileRun> slow = runs.keySet().stream()
+                .filter(run -> run.isOlderThan(properties.pollInterval()))
+                .toList();
+        Map<Long, WorkTable.Wakes> byToken = table.wakes(leasesOf(slow));
+        for (ReconcileRun run : slow) {
+            WorkTable.Wakes wakes = byToken.get(run.lease().token());
+            if (wakes != null && wakes.urgent()) {
+                run.cancel(Trigger.SUPERSEDED);
+            } else if (wakes != null) {
+                run.cancelIfCallIsSuperseded(wakes.count());
+            }
+        }
     }
 
-    void interruptAll() {
-        runs.keySet().forEach(run -> run.interrupt(Run.Stop.SHUTDOWN));
+    void cancelAll() {
+        runs.keySet().forEach(run -> run.cancel(Trigger.SHUTDOWN));
     }
 
     void awaitEnd(Duration limit) {
@@ -73,14 +83,7 @@ final class ActiveRuns {
         }
     }
 
-    /** Passes the candidates' tokens to a statement, and returns the runs whose tokens it gave back. */
-    private List<Run> select(Predicate<Run> candidate, UnaryOperator<Set<Long>> statement) {
-        List<Run> asked = runs.keySet().stream().filter(candidate).toList();
-        if (asked.isEmpty()) {
-            return asked;
-        }
-        Set<Long> found =
-                statement.apply(asked.stream().map(run -> run.claim().token()).collect(toSet()));
-        return asked.stream().filter(run -> found.contains(run.claim().token())).toList();
+    private static List<Lease> leasesOf(List<ReconcileRun> runs) {
+        return runs.stream().map(ReconcileRun::lease).toList();
     }
 }

@@ -3,12 +3,12 @@ package dev.steward.runtime.work;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key as it was when a replica took it.
+ * One replica's right to run a key, with the key's counters from when the lease began.
  *
- * @param token the fencing token: unique, and higher than that of any earlier claim of any key
- * @param wakes the wake counter; if it has moved when the run ends, the key runs again
- * @param failures failed runs in a row before this one
- * @param traceparent of the event that this run follows from, if that had one
+ * @param token the fencing token, which is higher than that of any earlier lease of any key
+ * @param wakes the wake counter. If it has changed when the run ends, the key runs again.
+ * @param failures the number of failed runs in a row before this one
+ * @param traceparent the trace of the event that caused this run, if the event had one
  */
 record Lease(
         WorkKey key,

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Shares a part of the heap among the runs in progress. A run is admitted only if it leaves as much room as it takes, up
- * to a sixth. So large runs take turns and never keep a small one out, and no single subject keeps a large one out.
+ * Shares a part of the heap among the runs in progress. A run gets memory only if it leaves as much free as it holds,
+ * or a sixth of the budget if that is less. So large runs take turns and always leave room for small ones.
  */
 final class MemoryBudget {
     private final long total;
@@ -17,7 +17,10 @@ final class MemoryBudget {
         this.total = total;
     }
 
-    /** No run counts as more than a third, so each fits at some time, and no subject gets more than half. */
+    /**
+     * Returns whether the run may use this many more bytes. A run is charged at most a third of the budget, so every
+     * run fits at some time. A subject gets at most half, so it cannot keep another subject's large run out.
+     */
     synchronized boolean tryTake(Lease run, long bytes) {
         String subject = run.key().subject();
         long held = byRun.getOrDefault(run, 0L);

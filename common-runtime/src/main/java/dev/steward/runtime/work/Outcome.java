@@ -7,24 +7,24 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a run leaves behind. All of it is committed in one transaction, or none if the lease was lost.
+ * The result of a run. All of it is committed in one transaction, or none of it if the lease was lost.
  *
  * @param store writes the service's new state, inside that transaction
- * @param statements the whole current state of their keys; only those that changed are published
- * @param wakes other keys that must run because of this
+ * @param statements messages that each hold the whole state of a key. Only those that have changed are published.
+ * @param wakes the keys that must run because of this outcome
  */
 public record Outcome(Runnable store, List<StateMessage> statements, Set<WorkKey> wakes, Next next) {
 
     /** When the key runs again, unless it is woken sooner. */
     public sealed interface Next {}
 
-    /** Not until it is woken. */
+    /** The key does not run again until it is woken. */
     public record Done() implements Next {}
 
-    /** After a delay. */
+    /** The key runs again after the delay. */
     public record Again(Duration delay) implements Next {}
 
-    /** After a backoff that grows with each failure in a row, and is at least as long as the other side asked for. */
+    /** The key runs again after a backoff that grows with each failure in a row, and is at least {@code retryAfter}. */
     public record Failed(String cause, Duration retryAfter) implements Next {}
 
     public static Outcome done() {

@@ -18,20 +18,25 @@ import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Commits outcomes, each fenced by its claim's token. Those that are ready at the same time share a transaction. */
+/**
+ * Commits outcomes, each only if its lease still holds. Outcomes that are ready at the same time share a transaction.
+ */
 @Component
 class OutcomeCommitter {
-    /** What woke the key, such as a lock, may need no call to the server that asked for a pause. */
+    /**
+     * The most of a server's Retry-After that a woken key waits, because work such as a lock may need no call to that
+     * server.
+     */
     private static final Duration LONGEST_WAIT_WHEN_WOKEN = Duration.ofSeconds(5);
 
-    private record Ended(Lease claim, Outcome outcome, List<Outbox.Draft> drafts) {}
+    private record EndedRun(Lease lease, Outcome outcome, List<Outbox.Draft> drafts) {}
 
     private final TransactionTemplate transactions;
     private final WorkTable table;
     private final Outbox outbox;
     private final MigrationLocks locks;
     private final RuntimeProperties.Backoff backoff;
-    private final Batcher<Ended, Boolean> together = new Batcher<>(this::tryTogether);
+    private final Batcher<EndedRun, Boolean> batcher = new Batcher<>(this::tryCommitAll);
 
     OutcomeCommitter(
             TransactionTemplate transactions,
@@ -46,17 +51,20 @@ class OutcomeCommitter {
         this.backoff = properties.backoff();
     }
 
-    /** Throws {@link LeaseLostException}, having changed nothing, if the lease has ended. */
-    void commit(Lease claim, Outcome outcome) {
-        var ended = new Ended(
-                claim, outcome, outcome.statements().stream().map(outbox::draft).toList());
-        if (!together.call(ended)) {
+    /** Commits the outcome. If the lease has ended, it changes nothing and throws {@link RunCancelledException}. */
+    void commit(Lease lease, Outcome outcome) {
+        var ended = new EndedRun(
+                lease, outcome, outcome.statements().stream().map(outbox::draft).toList());
+        if (!batcher.call(ended)) {
             commitAll(List.of(ended));
         }
     }
 
-    /** If that fails, each tries by itself, and the one at fault learns why. */
-    private boolean tryTogether(List<Ended> runs) {
+    /**
+     * Returns false if the shared transaction fails. Each run then commits alone, so only the one at fault gets the
+     * error.
+     */
+    private boolean tryCommitAll(List<EndedRun> runs) {
         try {
             commitAll(runs);
             return true;
@@ -65,32 +73,33 @@ class OutcomeCommitter {
         }
     }
 
-    private void commitAll(List<Ended> runs) {
-        List<Lease> claims = runs.stream().map(Ended::claim).toList();
+    private void commitAll(List<EndedRun> runs) {
+        List<Lease> leases = runs.stream().map(EndedRun::lease).toList();
         Set<WorkKey> woken =
                 runs.stream().flatMap(run -> run.outcome().wakes().stream()).collect(toSet());
         transactions.executeWithoutResult(_ -> {
             if (!woken.isEmpty()) {
-                // The own rows go with the others, to be locked in the common order; that alone is no wake.
+                // One statement locks the woken rows and the runs' own rows, in the order that all transactions use.
+                // That adds 1 to each run's own wake counter, which must not count as a wake.
                 table.wake(
-                        Stream.concat(woken.stream(), claims.stream().map(Lease::key))
+                        Stream.concat(woken.stream(), leases.stream().map(Lease::key))
                                 .toList(),
                         Set.of());
             }
-            Map<Lease, Long> wakes = table.fence(claims);
+            Map<Lease, Long> wakes = table.fence(leases);
             var done = new ArrayList<Lease>();
-            var later = new ArrayList<WorkTable.Due>();
-            for (Ended run : runs) {
-                Lease claim = run.claim();
-                Long counted = wakes.get(claim);
-                if (counted == null) {
-                    throw new LeaseLostException(claim.key());
+            var later = new ArrayList<WorkTable.NextRun>();
+            for (EndedRun run : runs) {
+                Lease lease = run.lease();
+                Long actualWakes = wakes.get(lease);
+                if (actualWakes == null) {
+                    throw new RunCancelledException(lease.key(), RunCancelledException.Trigger.LEASE_LOST);
                 }
-                long expected = claim.wakes() + (woken.isEmpty() || woken.contains(claim.key()) ? 0 : 1);
-                next(claim, run.outcome().next(), counted != expected)
-                        .ifPresentOrElse(later::add, () -> done.add(claim));
+                long expectedWakes = lease.wakes() + (woken.isEmpty() || woken.contains(lease.key()) ? 0 : 1);
+                nextRun(lease, run.outcome().next(), actualWakes != expectedWakes)
+                        .ifPresentOrElse(later::add, () -> done.add(lease));
             }
-            for (Ended run : runs) {
+            for (EndedRun run : runs) {
                 run.outcome().store().run();
                 run.outcome().statements().forEach(locks::note);
             }
@@ -100,8 +109,8 @@ class OutcomeCommitter {
         });
     }
 
-    private Optional<WorkTable.Due> next(Lease claim, Outcome.Next next, boolean woken) {
-        int failures = next instanceof Outcome.Failed ? claim.failures() + 1 : 0;
+    private Optional<WorkTable.NextRun> nextRun(Lease lease, Outcome.Next next, boolean woken) {
+        int failures = next instanceof Outcome.Failed ? lease.failures() + 1 : 0;
         String error = next instanceof Outcome.Failed(String cause, var _) ? Text.reportable(cause) : "";
         Duration delay = switch (next) {
             case Outcome.Done _ -> woken ? Duration.ZERO : null;
@@ -111,6 +120,6 @@ class OutcomeCommitter {
                         ? Collections.min(List.of(asked, LONGEST_WAIT_WHEN_WOKEN))
                         : Collections.max(List.of(asked, backoff.after(failures)));
         };
-        return Optional.ofNullable(delay).map(wait -> new WorkTable.Due(claim, wait, failures, error));
+        return Optional.ofNullable(delay).map(wait -> new WorkTable.NextRun(lease, wait, failures, error));
     }
 }

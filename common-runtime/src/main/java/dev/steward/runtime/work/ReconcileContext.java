@@ -1,15 +1,44 @@
 package dev.steward.runtime.work;
 
-/** What the work queue gives a {@link Reconciler} for one run. */
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the work queue gives a {@link Reconciler} for one run.
+ *
+ * <p>The queue cancels a run when a newer event supersedes it, when it takes too long, when its lease ends and when the
+ * service stops. In each case it interrupts the run's thread, makes {@link #requireLease} throw {@link
+ * RunCancelledException}, and discards the run's outcome. A reconciler may also throw that exception itself.
+ */
 public interface ReconcileContext {
+    /** Work on an outside system that ends soon after its thread is interrupted. */
+    interface CancellableCall<T> {
+        T call() throws InterruptedException;
+    }
+
     WorkKey key();
 
     /**
-     * Checks that this replica still holds the key. Call it right before each write to an outside system.
+     * Checks that the run may still write. Call it right before each write to an outside system.
      *
-     * @throws LeaseLostException if another replica may have the key by now
+     * @throws RunCancelledException if another replica may have the key by now, if the run has been cancelled, or if the
+     *     current {@link #call} is past its time limit
      */
     void requireLease();
+
+    /**
+     * Makes a call on the run's own thread, and interrupts it if it takes too long or is superseded. Calls do not nest.
+     *
+     * @param timeLimit null if only the limit of the whole run applies
+     * @param isSuperseded cancels the run if it returns true. The queue asks it, on another thread, when the key is woken
+     *     during a slow call. A quick call may end without it being asked.
+     * @throws TimeoutException if the time limit has passed. The call has ended, and the run goes on.
+     * @throws RunCancelledException if the run was cancelled during the call
+     */
+    <T> T call(CancellableCall<T> call, @Nullable Duration timeLimit, BooleanSupplier isSuperseded)
+            throws InterruptedException, TimeoutException;
 
     /**
      * Waits until every other run of the key's subject that began before this call has ended or lost its lease, on all

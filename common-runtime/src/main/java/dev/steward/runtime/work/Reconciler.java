@@ -3,15 +3,16 @@ package dev.steward.runtime.work;
 import dev.steward.events.Topic;
 import java.util.Set;
 
-/** A service's work: bring one key closer to what is wanted. */
+/** Brings one key closer to its desired state. Each service has one. */
 public interface Reconciler {
-    /** The topics that this reconciler's outcomes publish to. */
+    /** Returns the topics that this reconciler's outcomes publish to. */
     Set<Topic> publishes();
 
     /**
-     * Runs outside any transaction, on a virtual thread, never twice at once for one key while its lease holds. It must
-     * store nothing itself, and be safe to abandon at any point and to repeat. It is interrupted when an urgent event
-     * arrives, the lease is lost or the service stops. An exception counts as a failure and is retried with backoff.
+     * Reconciles one key. It runs outside any transaction, on a virtual thread, and never twice at once for one key
+     * while the lease holds. It must store nothing itself, and be safe to repeat and to {@linkplain ReconcileContext
+     * cancel} at any point. Any other exception than {@link RunCancelledException} counts as a failure, and is retried
+     * with backoff.
      */
     Outcome reconcile(ReconcileContext context) throws InterruptedException;
 }

@@ -8,6 +8,7 @@ import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.MemoryAllowance;
 import dev.steward.runtime.trace.Traces;
+import dev.steward.runtime.work.RunCancelledException.Trigger;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -21,36 +22,39 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.event.TransactionalEventListener;
 
-/** Claims due keys, runs each on a virtual thread and commits its outcome. */
+/** Leases the keys that are due, reconciles each on a virtual thread, and commits its outcome. */
 @Component
 public class Runners {
     private static final Logger log = LoggerFactory.getLogger(Runners.class);
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(2);
 
-    /** Threads for the virtual threads that are not runs, such as those that answer health checks. */
+    /** Carrier threads for the virtual threads that are not runs, such as those that answer health checks. */
     private static final int SPARE_CARRIERS = 32;
 
     private final WorkTable table;
     private final WorkQueue queue;
     private final Reconciler reconciler;
-    private final OutcomeCommitter completion;
+    private final OutcomeCommitter committer;
     private final Traces traces;
-    private final RunTimes times;
+    private final RunMetrics metrics;
     private final RuntimeProperties properties;
     private final WorkerLoop loop;
-    private final WorkerLoop deadlines;
+    private final WorkerLoop deadlineLoop;
     private final ActiveRuns runs;
     private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
     private volatile boolean stopping;
 
-    /** A claim locks all the rows that it asks for, so it asks for many only while it gets to keep them. */
-    private boolean manySubjects;
+    /**
+     * The query for leases locks every row that it asks for, even those over a subject's share. So it asks for many
+     * rows only while it gets at least half of them.
+     */
+    private boolean acquiresInBulk;
 
     Runners(
             WorkTable table,
             WorkQueue queue,
             Reconciler reconciler,
-            OutcomeCommitter completion,
+            OutcomeCommitter committer,
             WorkerRegistry workers,
             Traces traces,
             MeterRegistry meters,
@@ -58,37 +62,37 @@ public class Runners {
         this.table = table;
         this.queue = queue;
         this.reconciler = reconciler;
-        this.completion = completion;
+        this.committer = committer;
         this.traces = traces;
-        this.times = new RunTimes(meters);
+        this.metrics = new RunMetrics(meters);
         this.properties = properties;
         this.runs = new ActiveRuns(table, properties);
         this.loop = workers.loop("work-queue", this::dispatch);
-        // On a thread of its own, because leases end just when the other one hangs on the database.
-        this.deadlines = workers.loop("work-deadlines", () -> {
-            runs.interruptLate();
+        // This needs its own thread, because leases end exactly when the dispatch loop hangs on the database.
+        this.deadlineLoop = workers.loop("work-deadlines", () -> {
+            runs.cancelOverdue();
             return properties.pollInterval();
         });
     }
 
     public void start() {
-        // A virtual thread that computes keeps its carrier. With a carrier for each run, the system shares the CPU
-        // fairly.
+        // A virtual thread that computes keeps its carrier. With one carrier for each run, the operating system shares
+        // the CPU fairly.
         var scheduler = ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
         scheduler.setParallelism(
                 Math.max(scheduler.getParallelism(), properties.work().runners() + SPARE_CARRIERS));
-        deadlines.start();
+        deadlineLoop.start();
         loop.start();
     }
 
-    /** Lets short runs finish, and hands the others' keys back for another replica to take at once. */
+    /** Lets short runs finish and cancels the others, so that another replica can take their keys at once. */
     public void stop() {
         stopping = true;
         runs.awaitEnd(SHUTDOWN_GRACE);
         loop.stop();
-        runs.interruptAll();
+        runs.cancelAll();
         runs.awaitEnd(SHUTDOWN_GRACE);
-        deadlines.stop();
+        deadlineLoop.stop();
     }
 
     @TransactionalEventListener(classes = WorkQueue.Woken.class, fallbackExecution = true)
@@ -97,44 +101,45 @@ public class Runners {
     }
 
     /**
-     * Runs that end during a round still count until the next. Otherwise a subject with a long line of quick keys could
-     * always have room for one more, and the keys behind that line would never be reached.
+     * Starts as many due keys as the limits allow. A run that ends meanwhile still counts until the next call.
+     * Otherwise a subject with many quick keys would always have room for one more, and other subjects would never get
+     * a turn.
      */
     private Duration dispatch() {
         runs.renewLeases();
-        runs.interruptSuperseded();
+        runs.cancelSuperseded();
         var limits = properties.work();
         var running = new ArrayList<>(runs.keys());
         while (!stopping && running.size() < limits.runners()) {
             long now = System.nanoTime();
             int asked = Math.min(
-                    limits.runners() - running.size(), manySubjects ? limits.runners() : limits.runnersPerSubject());
-            List<Lease> claims = table.claim(asked, running);
-            if (claims.isEmpty()) {
+                    limits.runners() - running.size(), acquiresInBulk ? limits.runners() : limits.runnersPerSubject());
+            List<Lease> leases = table.acquire(asked, running);
+            if (leases.isEmpty()) {
                 break;
             }
-            manySubjects = 2 * claims.size() >= asked;
-            for (Lease claim : claims) {
-                var run = new Run(claim, properties.lease(), now, queue);
-                var allowance = new MemoryAllowance(bytes -> memory.tryTake(claim, bytes));
+            acquiresInBulk = 2 * leases.size() >= asked;
+            for (Lease lease : leases) {
+                var run = new ReconcileRun(lease, properties.lease(), now, queue);
+                var allowance = new MemoryAllowance(bytes -> memory.tryTake(lease, bytes));
                 runs.start(
                         run,
                         () -> traces.inSpan(
-                                claim.traceparent(), claim.key().toString(), () -> allowance.run(() -> execute(run))));
-                running.add(claim.key());
+                                lease.traceparent(), lease.key().toString(), () -> allowance.run(() -> execute(run))));
+                running.add(lease.key());
             }
         }
         return properties.pollInterval();
     }
 
-    private void execute(Run run) {
-        WorkKey key = run.claim().key();
+    private void execute(ReconcileRun run) {
+        WorkKey key = run.key();
         long began = System.nanoTime();
         Outcome.Next committed = null;
         var context = new KeyLogContext(properties.service(), key);
         try {
-            committed = commit(run.claim(), outcomeOf(run));
-        } catch (LeaseLostException e) {
+            committed = commit(run.lease(), outcomeOf(run));
+        } catch (RunCancelledException e) {
             log.warn("{}; its run is discarded", e.getMessage());
         } catch (RuntimeException e) {
             FatalErrors.endIfSo(e);
@@ -146,54 +151,56 @@ public class Runners {
             FatalErrors.endIfSo(e);
             throw e;
         } finally {
-            memory.release(run.claim());
+            memory.release(run.lease());
             context.close();
-            times.record(committed, Duration.ofNanos(System.nanoTime() - began));
+            metrics.record(committed, Duration.ofNanos(System.nanoTime() - began));
             runs.ended(run);
             loop.signal();
         }
     }
 
-    private Outcome.Next commit(Lease claim, Outcome outcome) {
+    private Outcome.Next commit(Lease lease, Outcome outcome) {
         if (outcome.next() instanceof Outcome.Failed(String cause, var _)) {
             log.warn(
-                    "{} failed and will be tried again: {}", claim.key(), Text.printable(cause, Limits.MESSAGE_LENGTH));
+                    "{} failed and will be tried again: {}", lease.key(), Text.printable(cause, Limits.MESSAGE_LENGTH));
         }
         try {
-            completion.commit(claim, outcome);
+            committer.commit(lease, outcome);
             return outcome.next();
-        } catch (LeaseLostException e) {
+        } catch (RunCancelledException e) {
             throw e;
         } catch (RuntimeException e) {
-            log.warn("The outcome of {} could not be stored", claim.key(), e);
+            log.warn("The outcome of {} could not be stored", lease.key(), e);
             Outcome failed = Outcome.failed("its outcome could not be stored");
-            completion.commit(claim, failed);
+            committer.commit(lease, failed);
             return failed.next();
         }
     }
 
-    private Outcome outcomeOf(Run run) {
+    private Outcome outcomeOf(ReconcileRun run) {
         try {
             Outcome outcome = run.reconcile(reconciler);
             // A reconciler may have taken the interruption for a failure of whatever it was calling.
-            return run.stop() == null ? outcome : interrupted(run);
-        } catch (LeaseLostException e) {
-            return Outcome.again(Duration.ZERO);
+            Trigger trigger = run.cancelledBy();
+            return trigger == null ? outcome : cancelled(trigger);
+        } catch (RunCancelledException e) {
+            return cancelled(e.trigger());
         } catch (MemoryAllowance.ExceededException _) {
             // The key waits in the queue, where it holds no runner.
             return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
         } catch (InterruptedException | RuntimeException e) {
             FatalErrors.endIfSo(e);
-            if (run.stop() != null) {
-                return interrupted(run);
+            Trigger trigger = run.cancelledBy();
+            if (trigger != null) {
+                return cancelled(trigger);
             }
-            log.error("Unexpected failure of {}", run.claim().key(), e);
+            log.error("Unexpected failure of {}", run.key(), e);
             return Outcome.failed(e.getClass().getSimpleName());
         }
     }
 
-    private Outcome interrupted(Run run) {
-        return run.stop() == Run.Stop.OVERDUE
+    private Outcome cancelled(Trigger trigger) {
+        return trigger == Trigger.TIMED_OUT
                 ? Outcome.failed("the run took longer than " + properties.work().runLimit())
                 : Outcome.again(Duration.ZERO);
     }

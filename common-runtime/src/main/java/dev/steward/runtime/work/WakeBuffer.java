@@ -9,12 +9,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Component;
 
 /**
- * Wakes keys for callers that must neither block nor fail, such as Kubernetes watches. The keys wait in memory through
- * a database outage. A crash loses them, so a caller must offer everything again when it starts.
+ * Wakes keys for callers that must neither block nor fail, such as Kubernetes watches. During a database outage the
+ * keys wait in memory. A crash loses them, so a caller must offer all of its keys again when it starts.
  */
 @Component
 public class WakeBuffer {
-    /** Changes come in bursts, which are then worth one transaction and one run. */
+    /** Changes come in bursts. With this pause, a burst costs one transaction and one run. */
     private static final Duration BETWEEN_FLUSHES = Duration.ofMillis(50);
 
     private final Set<WorkKey> pending = ConcurrentHashMap.newKeySet();

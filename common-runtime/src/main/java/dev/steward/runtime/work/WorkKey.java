@@ -4,9 +4,9 @@ import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
 
 /**
- * What one runner works on.
+ * Identifies what one run reconciles.
  *
- * @param subject the UUID of a model or an external controller; runners are shared fairly between subjects
+ * @param subject the UUID of a model or an external controller. Runners are shared fairly between subjects.
  * @param item a part of the subject, such as an application, or empty for the subject itself
  */
 public record WorkKey(String subject, String item) {
@@ -22,7 +22,7 @@ public record WorkKey(String subject, String item) {
         return new WorkKey(controller.value(), "");
     }
 
-    /** The reverse of {@link #toString}, which is also the key of the statements about it. */
+    /** Parses the result of {@link #toString}, which is also the Kafka key of the reports about this key. */
     public static WorkKey parse(String key) {
         int slash = key.indexOf('/');
         return slash < 0 ? new WorkKey(key, "") : new WorkKey(key.substring(0, slash), key.substring(slash + 1));

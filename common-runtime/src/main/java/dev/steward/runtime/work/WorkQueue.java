@@ -9,7 +9,7 @@ import java.util.Set;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 
-/** Wakes keys. Events, watches and other keys' outcomes all come through here. */
+/** Wakes keys, for events and for watches. */
 @Component
 public class WorkQueue {
     /** Tells this replica's runners, once the transaction has committed, not to wait for their next poll. */
@@ -30,7 +30,9 @@ public class WorkQueue {
         wake(keys, Set.of());
     }
 
-    /** As {@link #wake(Collection)}; a run in progress of those that are also {@code urgent} is interrupted. */
+    /**
+     * Wakes the keys as {@link #wake(Collection)} does, and cancels the runs in progress of the {@code urgent} ones.
+     */
     public void wake(Collection<WorkKey> keys, Set<WorkKey> urgent) {
         if (!keys.isEmpty()) {
             table.wake(keys, urgent);
@@ -49,14 +51,10 @@ public class WorkQueue {
         table.forgetOldTraces();
     }
 
-    /**
-     * Waits until every other run of the key's subject that began before this call has ended or lost its lease, on all
-     * replicas. Later runs see what the caller has seen, so this is how a service knows that it obeys a lock. Only
-     * one key of a subject may call this: two would wait for each other.
-     */
+    /** Implements {@link ReconcileContext#awaitEarlierRuns}. */
     public void awaitEarlierRuns(WorkKey own) throws InterruptedException {
-        long mark = table.mark();
-        while (table.hasRunsBefore(mark, own)) {
+        long token = table.nextToken();
+        while (table.hasRunsBefore(token, own)) {
             Thread.sleep(pollInterval);
         }
     }

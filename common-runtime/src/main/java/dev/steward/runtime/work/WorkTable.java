@@ -20,8 +20,11 @@ import org.springframework.stereotype.Component;
 /** The SQL of the queue. A row exists only while its key is due, running or waiting for a timer. */
 @Component
 class WorkTable {
-    /** When a claim's key runs again. The error is empty unless the run failed. */
-    record Due(Lease claim, Duration delay, int failures, String error) {}
+    /** When the key of a lease runs again. The error is empty unless the run failed. */
+    record NextRun(Lease lease, Duration delay, int failures, String error) {}
+
+    /** A key's wake counter, and whether an urgent wake has come since its lease began. */
+    record Wakes(long count, boolean urgent) {}
 
     private final JdbcClient jdbc;
     private final long leaseMillis;
@@ -34,7 +37,7 @@ class WorkTable {
         this.share = properties.work().runnersPerSubject();
     }
 
-    /** Locks the rows in one order for all callers, so that two transactions do not deadlock. */
+    /** Makes the keys due. All callers lock the rows in the same order, so two transactions cannot deadlock. */
     void wake(Collection<WorkKey> keys, Set<WorkKey> urgent) {
         List<WorkKey> distinct = keys.stream().distinct().toList();
         jdbc.sql("""
@@ -49,7 +52,7 @@ class WorkTable {
                 .update();
     }
 
-    /** Notes the trace that each key's runs continue for the next hour, or that there is none. */
+    /** Stores the trace that each key's runs continue for the next hour. An empty value deletes the stored trace. */
     void trace(Map<WorkKey, Optional<String>> traces) {
         List<Map.Entry<WorkKey, Optional<String>>> entries = List.copyOf(traces.entrySet());
         jdbc.sql("""
@@ -67,10 +70,10 @@ class WorkTable {
     }
 
     /**
-     * Takes the keys that have been due longest, as far as their subjects' shares allow beside the keys that run here.
-     * A subject's own key needs no share: it is what tells the others to stop.
+     * Leases the keys that have been due longest. It skips the items of a subject that already has its share of this
+     * replica's runners. A subject's own key is never skipped, because its run tells the items to stop.
      */
-    List<Lease> claim(int limit, List<WorkKey> running) {
+    List<Lease> acquire(int limit, List<WorkKey> running) {
         return jdbc.sql("""
                 WITH running AS (SELECT subject, count(*) AS runs FROM unnest(:running::text[]) AS subject GROUP BY 1),
                 due AS MATERIALIZED (
@@ -103,46 +106,59 @@ class WorkTable {
     }
 
     /**
-     * Extends the leases that have not ended, and returns their tokens. One that ended stays ended, because
-     * {@link #hasRunsBefore} may have counted on it. A row that is locked just now is left for the next time.
+     * Extends the leases that have not ended, and returns their tokens. A lease that has ended stays ended, because
+     * {@link #hasRunsBefore} may have relied on that. A row that is locked just now is left for the next time.
      */
-    Set<Long> renew(Set<Long> tokens) {
-        return tokensOf(jdbc.sql("""
+    Set<Long> renew(List<Lease> leases) {
+        var renewed = new HashSet<Long>();
+        if (!leases.isEmpty()) {
+            jdbc.sql("""
                 WITH live AS MATERIALIZED (
                     SELECT token FROM work WHERE token = ANY (?::bigint[]) AND lease_until > now() FOR UPDATE SKIP LOCKED)
                 UPDATE work SET lease_until = now() + ? * interval '1 ms'
                 FROM live WHERE work.token = live.token RETURNING work.token
-                """).param(tokens.toArray(Long[]::new)).param(leaseMillis));
+                """).param(tokens(leases.stream())).param(leaseMillis).query(row -> {
+                renewed.add(row.getLong("token"));
+            });
+        }
+        return renewed;
     }
 
-    /** Those of the claims for whose key an urgent event has arrived since. */
-    Set<Long> urgent(Set<Long> tokens) {
-        return tokensOf(jdbc.sql("SELECT token FROM work WHERE token = ANY (?::bigint[]) AND urgent")
-                .param(tokens.toArray(Long[]::new)));
+    /** Returns, by token, how the keys of these leases have been woken. */
+    Map<Long, Wakes> wakes(List<Lease> leases) {
+        var wakes = new HashMap<Long, Wakes>();
+        if (!leases.isEmpty()) {
+            jdbc.sql("SELECT token, wakes, urgent FROM work WHERE token = ANY (?::bigint[])")
+                    .param(tokens(leases.stream()))
+                    .query(row -> {
+                        wakes.put(row.getLong("token"), new Wakes(row.getLong("wakes"), row.getBoolean("urgent")));
+                    });
+        }
+        return wakes;
     }
 
     /**
-     * Locks the rows of the claims whose leases have not ended, and returns their wake counters. Ordering by an expression keeps
-     * PostgreSQL from walking the whole primary key.
+     * Locks the rows of the leases that have not ended, and returns their wake counters. The query orders by an
+     * expression so that PostgreSQL does not walk the whole primary key.
      */
-    Map<Lease, Long> fence(List<Lease> claims) {
-        Map<Long, Lease> byToken = claims.stream().collect(toMap(Lease::token, claim -> claim));
+    Map<Lease, Long> fence(List<Lease> leases) {
+        Map<Long, Lease> byToken = leases.stream().collect(toMap(Lease::token, lease -> lease));
         var wakes = new HashMap<Lease, Long>();
         jdbc.sql("""
                         SELECT token, subject, item, wakes FROM work
                         WHERE token = ANY (?::bigint[]) AND lease_until > clock_timestamp()
                         ORDER BY subject || '', item FOR UPDATE
-                        """).param(tokens(claims.stream())).query(row -> {
-            Lease claim = requireNonNull(byToken.get(row.getLong("token")));
+                        """).param(tokens(leases.stream())).query(row -> {
+            Lease lease = requireNonNull(byToken.get(row.getLong("token")));
             // A restored database gives out old tokens again.
-            if (claim.key().equals(new WorkKey(row.getString("subject"), row.getString("item")))) {
-                wakes.put(claim, row.getLong("wakes"));
+            if (lease.key().equals(new WorkKey(row.getString("subject"), row.getString("item")))) {
+                wakes.put(lease, row.getLong("wakes"));
             }
         });
         return wakes;
     }
 
-    void schedule(List<Due> keys) {
+    void schedule(List<NextRun> keys) {
         if (keys.isEmpty()) {
             return;
         }
@@ -152,17 +168,17 @@ class WorkTable {
                         FROM unnest(?::bigint[], ?::bigint[], ?::integer[], ?::text[]) AS given (token, millis, failures, error)
                         WHERE work.token = given.token
                         """)
-                .param(tokens(keys.stream().map(Due::claim)))
+                .param(tokens(keys.stream().map(NextRun::lease)))
                 .param(keys.stream().mapToLong(due -> due.delay().toMillis()).toArray())
-                .param(keys.stream().mapToInt(Due::failures).toArray())
-                .param(keys.stream().map(Due::error).toArray(String[]::new))
+                .param(keys.stream().mapToInt(NextRun::failures).toArray())
+                .param(keys.stream().map(NextRun::error).toArray(String[]::new))
                 .update();
     }
 
-    void remove(List<Lease> claims) {
-        if (!claims.isEmpty()) {
+    void remove(List<Lease> leases) {
+        if (!leases.isEmpty()) {
             jdbc.sql("DELETE FROM work WHERE token = ANY (?::bigint[])")
-                    .param(tokens(claims.stream()))
+                    .param(tokens(leases.stream()))
                     .update();
         }
     }
@@ -172,29 +188,21 @@ class WorkTable {
                 .update();
     }
 
-    /** A number above the token of every claim so far. */
-    long mark() {
+    /** Returns a number that is higher than the token of every lease so far. */
+    long nextToken() {
         return jdbc.sql("SELECT nextval('work_token')").query(Long.class).single();
     }
 
-    boolean hasRunsBefore(long mark, WorkKey besides) {
+    boolean hasRunsBefore(long token, WorkKey except) {
         return jdbc.sql("""
                 SELECT EXISTS (SELECT FROM work WHERE subject = ? AND item <> ? AND token < ? AND lease_until > now())
                 """)
-                .params(besides.subject(), besides.item(), mark)
+                .params(except.subject(), except.item(), token)
                 .query(Boolean.class)
                 .single();
     }
 
-    private static Set<Long> tokensOf(JdbcClient.StatementSpec statement) {
-        var tokens = new HashSet<Long>();
-        statement.query(row -> {
-            tokens.add(row.getLong("token"));
-        });
-        return tokens;
-    }
-
-    private static long[] tokens(Stream<Lease> claims) {
-        return claims.mapToLong(Lease::token).toArray();
+    private static long[] tokens(Stream<Lease> leases) {
+        return leases.mapToLong(Lease::token).toArray();
     }
 }

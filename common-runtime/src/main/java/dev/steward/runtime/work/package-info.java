@@ -1,4 +1,4 @@
-/** The work queue: one runner per key, on any replica. */
+/** The work queue, which runs each key on one replica at a time. */
 @NullMarked
 package dev.steward.runtime.work;
 

@@ -55,7 +55,7 @@ class TakeOverTest {
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        assertThatThrownBy(stalled.lease()::requireLease).isInstanceOf(LeaseLostException.class);
+        assertThatThrownBy(stalled.lease()::requireLease).isInstanceOfSatisfying(RunCancelledException.class, e -> assertThat(e.trigger()).isEqualTo(RunCancelledException.Trigger.LEASE_LOST));
         try (var warnings = new Warnings()) {
             steward.replicaOf(stalled).link().restore();
             gate.open();

@@ -6,21 +6,21 @@ import java.time.Duration;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Times runs by how they ended. Every series exists from the start, so that a first failure shows as a rise. */
-final class RunTimes {
+/** Times runs by their outcome. Every series exists from the start, so that the first failure shows as a rise. */
+final class RunMetrics {
     private final Timer done;
     private final Timer again;
     private final Timer failed;
     private final Timer discarded;
 
-    RunTimes(MeterRegistry meters) {
+    RunMetrics(MeterRegistry meters) {
         done = timer(meters, "done");
         again = timer(meters, "again");
         failed = timer(meters, "failed");
         discarded = timer(meters, "discarded");
     }
 
-    /** {@code committed} is null for a run that lost its lease or could store nothing. */
+    /** Records one run. {@code committed} is null if the run lost its lease or could not store its outcome. */
     void record(Outcome.@Nullable Next committed, Duration time) {
         Timer timer = switch (committed) {
             case Outcome.Done _ -> done;

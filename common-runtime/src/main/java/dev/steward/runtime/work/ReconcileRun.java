@@ -1,0 +1,199 @@
+package dev.steward.runtime.work;
+
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.work.RunCancelledException.Trigger;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One call of the reconciler on this replica, with its lease and the means to cancel it. */
+final class ReconcileRun implements ReconcileContext {
+    /** A {@link #call} in progress. */
+    private static final class CallInProgress {
+        private final BooleanSupplier isSuperseded;
+
+        /** The key's wake counter when {@code isSuperseded} was last asked. */
+        private long checkedWakes;
+
+        private volatile boolean timedOut;
+
+        CallInProgress(BooleanSupplier isSuperseded, long checkedWakes) {
+            this.isSuperseded = isSuperseded;
+            this.checkedWakes = checkedWakes;
+        }
+    }
+
+    private final Lease lease;
+    private final WorkQueue queue;
+    private final long leaseNanos;
+    private final long acquiredAt;
+    private volatile long renewedAt;
+    private volatile @Nullable Trigger cancelledBy;
+    private volatile @Nullable CallInProgress currentCall;
+    private @Nullable Thread reconcilingThread;
+
+    /**
+     * @param acquiredAt the {@link System#nanoTime} from before the SQL statement that gave the lease, so that the lease
+     *     ends on this replica before it ends in the database
+     */
+    ReconcileRun(Lease lease, Duration leaseDuration, long acquiredAt, WorkQueue queue) {
+        this.queue = queue;
+        this.lease = lease;
+        this.leaseNanos = leaseDuration.toNanos();
+        this.acquiredAt = acquiredAt;
+        this.renewedAt = acquiredAt;
+    }
+
+    @Override
+    public WorkKey key() {
+        return lease.key();
+    }
+
+    @Override
+    public void awaitEarlierRuns() throws InterruptedException {
+        queue.awaitEarlierRuns(key());
+    }
+
+    @Override
+    public void requireLease() {
+        if (hasLeaseExpired()) {
+            throw new RunCancelledException(key(), Trigger.LEASE_LOST);
+        }
+        requireNotCancelled();
+        CallInProgress call = currentCall;
+        if (call != null && call.timedOut) {
+            throw new RunCancelledException(key(), Trigger.TIMED_OUT);
+        }
+    }
+
+    @Override
+    public <T> T call(CancellableCall<T> call, @Nullable Duration timeLimit, BooleanSupplier isSuperseded)
+            throws InterruptedException, TimeoutException {
+        var current = new CallInProgress(isSuperseded, lease.wakes());
+        currentCall = current;
+        var ended = new CompletableFuture<Boolean>();
+        if (timeLimit != null) {
+            var _ = ended.completeOnTimeout(false, TimeUnit.NANOSECONDS.convert(timeLimit), TimeUnit.NANOSECONDS)
+                    .thenRun(() -> timeOut(current));
+        }
+        T result;
+        try {
+            try {
+                result = call.call();
+            } finally {
+                leave(current);
+                ended.complete(true);
+            }
+        } catch (InterruptedException | RuntimeException e) {
+            // A library reports an interruption as any failure that it likes.
+            FatalErrors.endIfSo(e);
+            requireNotInterrupted(current);
+            throw e;
+        }
+        requireNotInterrupted(current);
+        return result;
+    }
+
+    Lease lease() {
+        return lease;
+    }
+
+    boolean hasLeaseExpired() {
+        return System.nanoTime() - renewedAt >= leaseNanos;
+    }
+
+    boolean needsRenewal() {
+        return System.nanoTime() - renewedAt >= leaseNanos / 3;
+    }
+
+    void renewed(long at) {
+        renewedAt = at;
+    }
+
+    boolean isOlderThan(Duration age) {
+        return System.nanoTime() - acquiredAt > age.toNanos();
+    }
+
+    /** Calls the reconciler. Only this part of a run can be interrupted; its commit cannot. */
+    Outcome reconcile(Reconciler reconciler) throws InterruptedException {
+        synchronized (this) {
+            requireNotCancelled();
+            reconcilingThread = Thread.currentThread();
+        }
+        try {
+            return reconciler.reconcile(this);
+        } finally {
+            synchronized (this) {
+                reconcilingThread = null;
+                Thread.interrupted();
+            }
+        }
+    }
+
+    synchronized void cancel(Trigger trigger) {
+        if (cancelledBy == null) {
+            cancelledBy = trigger;
+        }
+        interrupt();
+    }
+
+    /** Cancels the run if its call in progress says that it is superseded. The call is asked once for each new count. */
+    void cancelIfCallIsSuperseded(long wakes) {
+        CallInProgress call = currentCall;
+        if (call == null || call.checkedWakes == wakes) {
+            return;
+        }
+        boolean isSuperseded = call.isSuperseded.getAsBoolean();
+        call.checkedWakes = wakes;
+        synchronized (this) {
+            // The run may have moved on to another call, such as a write that this event must wait for.
+            if (isSuperseded && call.equals(currentCall)) {
+                cancel(Trigger.SUPERSEDED);
+            }
+        }
+    }
+
+    /** Returns null unless the run has been cancelled. */
+    @Nullable
+    Trigger cancelledBy() {
+        return cancelledBy;
+    }
+
+    private synchronized void timeOut(CallInProgress call) {
+        if (call.equals(currentCall)) {
+            call.timedOut = true;
+            interrupt();
+        }
+    }
+
+    /** Ends the call. The interruption by its time limit must not reach the rest of the run. */
+    private synchronized void leave(CallInProgress call) {
+        currentCall = null;
+        if (call.timedOut && cancelledBy == null) {
+            Thread.interrupted();
+        }
+    }
+
+    private synchronized void interrupt() {
+        if (reconcilingThread != null) {
+            reconcilingThread.interrupt();
+        }
+    }
+
+    private void requireNotInterrupted(CallInProgress call) throws TimeoutException {
+        requireNotCancelled();
+        if (call.timedOut) {
+            throw new TimeoutException();
+        }
+    }
+
+    private void requireNotCancelled() {
+        Trigger trigger = cancelledBy;
+        if (trigger != null) {
+            throw new RunCancelledException(key(), trigger);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.steward.runtime.work;
+
+/** Ends a run whose result is no longer wanted. Nothing of the run is committed, and the queue runs the key again. */
+public final class RunCancelledException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Why a run is cancelled. */
+    public enum Trigger {
+        /** An event has arrived that overrules what the run is doing. */
+        SUPERSEDED("A newer event supersedes the run of %s"),
+        TIMED_OUT("The run of %s has taken too long"),
+        LEASE_LOST("The lease on %s has ended"),
+        SHUTDOWN("The service stops during the run of %s");
+
+        private final String message;
+
+        Trigger(String message) {
+            this.message = message;
+        }
+    }
+
+    private final Trigger trigger;
+
+    public RunCancelledException(WorkKey key, Trigger trigger) {
+        super(trigger.message.formatted(key));
+        this.trigger = trigger;
+    }
+
+    public Trigger trigger() {
+        return trigger;
+    }
+}
