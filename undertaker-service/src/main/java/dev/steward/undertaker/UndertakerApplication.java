@@ -3,6 +3,14 @@ package dev.steward.undertaker;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.settings.ServiceName;
+import dev.steward.runtime.store.BatchingRowReader;
+import dev.steward.runtime.store.RowReader;
+import dev.steward.undertaker.cluster.ModelCluster;
+import dev.steward.undertaker.store.ModelEntity;
+import dev.steward.undertaker.store.ModelRepository;
+import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -20,5 +28,15 @@ public class UndertakerApplication {
         ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;
+    }
+
+    @Bean
+    RowReader<ModelEntity> modelRows(ModelRepository models) {
+        return new BatchingRowReader<>(models);
+    }
+
+    @Bean
+    UndertakerReconciler reconciler(ModelRepository models, RowReader<ModelEntity> rows, ModelCluster cluster, Clock clock, RuntimeProperties properties) {
+        return new UndertakerReconciler(models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
     }
 }

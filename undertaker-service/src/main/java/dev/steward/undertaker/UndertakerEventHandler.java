@@ -10,21 +10,25 @@ import dev.steward.events.version.VersionRules;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.undertaker.model.Model;
+import dev.steward.undertaker.rules.LatestModelEvents;
 import dev.steward.undertaker.store.ModelEntity;
 import dev.steward.undertaker.store.ModelRepository;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
+/** Stores the latest events about each model, and wakes the model. */
 @Component
-class UndertakerEventHandler implements EventHandler {
+public class UndertakerEventHandler implements EventHandler {
     private final ModelRepository models;
+    private final Clock clock;
 
-    UndertakerEventHandler(ModelRepository models) {
+    public UndertakerEventHandler(ModelRepository models, Clock clock) {
         this.models = models;
+        this.clock = clock;
     }
 
     @Override
@@ -37,16 +41,16 @@ class UndertakerEventHandler implements EventHandler {
         var rows = models.findOrCreate(batch.messages().map(Message::key), ModelEntity::new);
         batch.forEach(message -> {
             ModelEntity row = requireNonNull(rows.get(message.key()));
-            if (row.receive(message)) {
+            if (row.receive(message, clock.instant())) {
                 models.save(row);
-                // Never urgently: a round in progress sees for itself when it is overruled, and what it may give up.
+                // An urgent wake would also cancel a write that a lock must wait for. After this one, the run's call
+                // decides.
                 batch.wake(WorkKey.of(ModelMessages.of(message)));
             }
             if (message instanceof ModelCreated event) {
-                // The event is parked and also stays stored, since the provisioner may have made a namespace of its
-                // name.
-                Model model = row.wanted().seenIn(row.progress().home());
-                VersionRules.requireFixedFields(requireNonNull(model.created()), event);
+                // An event that changes a fixed field becomes a dead letter. It also stays stored, because the
+                // provisioner may have made a namespace of its name.
+                VersionRules.requireFixedFields(requireNonNull(row.events().created()), event);
             }
         });
     }
@@ -54,7 +58,7 @@ class UndertakerEventHandler implements EventHandler {
     @Override
     public boolean expire(Instant before, Consumer<WorkKey> wake) {
         List<ModelEntity> rows = models.findTop10ByTouchedBefore(before);
-        rows.forEach(row -> row.expire(Model::expiring));
+        rows.forEach(row -> row.expire(LatestModelEvents::withoutExpired, clock.instant()));
         return !rows.isEmpty();
     }
 }

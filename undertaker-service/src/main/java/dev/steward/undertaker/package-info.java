@@ -1,4 +1,4 @@
-/** The undertaker: reports each model's life, and is the only one to delete a namespace. */
+/** The undertaker, which reports each model's status and is the only service that deletes a namespace. */
 @NullMarked
 package dev.steward.undertaker;
 

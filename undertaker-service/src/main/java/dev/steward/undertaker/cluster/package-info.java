@@ -1,4 +1,4 @@
-/** A model's namespace and volumes in Kubernetes. */
+/** Reads, watches and deletes a model's namespace, volumes and cluster-scoped objects in Kubernetes. */
 @NullMarked
 package dev.steward.undertaker.cluster;
 

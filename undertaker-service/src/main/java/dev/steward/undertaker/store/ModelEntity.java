@@ -4,14 +4,15 @@ import dev.steward.events.Message;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.runtime.store.AgingEntity;
-import dev.steward.undertaker.model.Model;
-import dev.steward.undertaker.model.Progress;
+import dev.steward.undertaker.rules.LatestModelEvents;
+import dev.steward.undertaker.rules.LifecycleState;
 import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.Table;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import org.hibernate.annotations.DynamicUpdate;
@@ -20,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class ModelEntity extends AgingEntity<Model, Progress> {
-    /** A copy of what is wanted, by which a system model finds the models that it hosts. */
+public class ModelEntity extends AgingEntity<LatestModelEvents, LifecycleState> {
+    /** The model's controller, copied from the events so that a system model can find the models that it hosts. */
     @SuppressWarnings("UnusedVariable")
     private @Nullable String controller;
 
-    /** A copy from the progress, by which a change to a volume finds its model. */
+    /** The model's volumes, copied from the state so that a change to a volume can find its model. */
     @ElementCollection
     @CollectionTable(name = "model_volume", joinColumns = @JoinColumn(name = "model"))
     @Column(name = "name", nullable = false)
@@ -34,22 +35,27 @@ public class ModelEntity extends AgingEntity<Model, Progress> {
     protected ModelEntity() {}
 
     public ModelEntity(String uuid) {
-        super(uuid, Model.UNKNOWN, Progress.NONE);
+        super(uuid, LatestModelEvents.UNKNOWN, LifecycleState.INITIAL);
     }
 
     public ModelUuid uuid() {
         return new ModelUuid(getId());
     }
 
+    /** Returns the events, with the {@code created} that names the namespace in which the model was found. */
+    public LatestModelEvents events() {
+        return wanted().livingIn(progress().namespace());
+    }
+
     /** Returns whether the message changed anything. */
-    public boolean receive(Message message) {
-        boolean changed = updateWanted(model -> model.with(message));
+    public boolean receive(Message message, Instant now) {
+        boolean changed = updateWanted(events -> events.with(message), now);
         controller = wanted().controller().map(ControllerUuid::value).orElse(null);
         return changed;
     }
 
     @Override
-    public void setProgress(Progress next) {
+    public void setProgress(LifecycleState next) {
         Set<String> seen = next.volumes();
         if (!seen.equals(progress().volumes())) {
             volumes.retainAll(seen);
@@ -59,12 +65,12 @@ public class ModelEntity extends AgingEntity<Model, Progress> {
     }
 
     @Override
-    protected Class<Model> wantedType() {
-        return Model.class;
+    protected Class<LatestModelEvents> wantedType() {
+        return LatestModelEvents.class;
     }
 
     @Override
-    protected Class<Progress> progressType() {
-        return Progress.class;
+    protected Class<LifecycleState> progressType() {
+        return LifecycleState.class;
     }
 }

@@ -1,5 +1,0 @@
-/** One round of observing, deciding and acting for each model. */
-@NullMarked
-package dev.steward.undertaker.work;
-
-import org.jspecify.annotations.NullMarked;
