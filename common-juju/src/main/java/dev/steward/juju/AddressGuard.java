@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides which addresses may be dialled, so that whoever names a controller cannot reach the node's own cloud
- * services through Steward. Loopback and private ranges are allowed: controllers live there.
+ * Decides which addresses may be dialled, so that an event that names a controller cannot make Steward reach the node's
+ * cloud services. Loopback and private ranges are allowed, because controllers run there.
  */
 final class AddressGuard {
     /** The clouds' metadata services that lie outside the link-local ranges. */
@@ -35,8 +35,8 @@ final class AddressGuard {
 
     private AddressGuard() {}
 
-    /** What kind of forbidden address this is, or nothing if it may be dialled. */
-    static Optional<String> objection(InetAddress address) {
+    /** Returns the kind of a forbidden address, such as "link-local", or nothing if the address may be dialled. */
+    static Optional<String> forbiddenKind(InetAddress address) {
         if (address.isLoopbackAddress()) {
             return Optional.empty();
         }

@@ -11,7 +11,7 @@ import tools.jackson.core.io.JsonStringEncoder;
 
 /**
  * A failed exchange with a controller. The message is fit for a report: one line of at most {@value #MAX_LENGTH}
- * characters that names the address and the cause, and is the same whenever the failure is. There is never a cause
+ * characters that names the address and the cause, and equal failures have equal messages. There is never a cause
  * chain, since a library's exception may quote what the peer sent.
  */
 public final class JujuException extends Exception {
@@ -40,7 +40,7 @@ public final class JujuException extends Exception {
 
     private final Kind kind;
 
-    /** Kept whole, because a password cut in two could no longer be found. */
+    /** The message before it was shortened. A password that was cut in two could no longer be found and hidden. */
     private final transient String uncut;
 
     public JujuException(Kind kind, String message) {
@@ -77,7 +77,7 @@ public final class JujuException extends Exception {
         };
     }
 
-    /** Several failures under one kind, in the order given. */
+    /** Returns one failure of this kind, with the messages of all these in order. */
     static JujuException joining(Kind kind, List<JujuException> failures) {
         return new JujuException(
                 kind,
@@ -89,8 +89,8 @@ public final class JujuException extends Exception {
                                 .toList()));
     }
 
-    /** The same failure without the password, whether the peer echoed it as it is or as it was in the frame. */
-    JujuException hiding(Password password) {
+    /** Returns this failure with the password hidden, whether the peer echoed it plainly or escaped as JSON. */
+    JujuException withoutPassword(Password password) {
         if (password.value().isEmpty()) {
             return this;
         }

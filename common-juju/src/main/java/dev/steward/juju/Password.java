@@ -1,6 +1,6 @@
 package dev.steward.juju;
 
-/** An agent's password. Printing it shows nothing of it. */
+/** An agent's password. Its {@code toString} hides the value. */
 public record Password(String value) {
     @Override
     public String toString() {

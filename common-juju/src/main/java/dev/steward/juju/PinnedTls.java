@@ -12,7 +12,7 @@ import java.io.ByteArrayInputStream;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLException;
 
-/** TLS that trusts one controller's CA alone, under the name that every Juju controller's certificate has. */
+/** A TLS context that trusts only one controller's CA, and expects the name that every Juju controller's certificate has. */
 record PinnedTls(SslContext context) {
     static final String SERVER_NAME = "juju-apiserver";
 
@@ -33,7 +33,7 @@ record PinnedTls(SslContext context) {
         }
     }
 
-    /** A handler without a time limit of its own. */
+    /** Returns a handler without a handshake time-out, since the whole dial has one. */
     SslHandler newHandler(ByteBufAllocator allocator, int port) {
         SslHandler handler = context.newHandler(allocator, SERVER_NAME, port);
         handler.setHandshakeTimeoutMillis(0);

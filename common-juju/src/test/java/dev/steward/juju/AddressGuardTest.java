@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Literals in, verdicts out: nothing here is looked up or dialled. */
+/** Tests the guard as a pure function of address literals. Nothing here is resolved or dialled. */
 class AddressGuardTest {
     @ParameterizedTest
     @CsvSource({
@@ -36,8 +36,8 @@ class AddressGuardTest {
         "64:ff9b::100.100.100.200, cloud metadata",
         "2002:a9fe:a9fe::1, link-local"
     })
-    void forbids(String literal, String objection) {
-        assertThat(AddressGuard.objection(InetAddress.ofLiteral(literal))).contains(objection);
+    void linkLocalMetadataWildcardAndMulticastAddressesAreForbidden(String literal, String forbiddenKind) {
+        assertThat(AddressGuard.forbiddenKind(InetAddress.ofLiteral(literal))).contains(forbiddenKind);
     }
 
     @ParameterizedTest
@@ -56,8 +56,8 @@ class AddressGuardTest {
                 "2001:db8::1",
                 "64:ff9b::192.0.2.1"
             })
-    void allows(String literal) {
-        assertThat(AddressGuard.objection(InetAddress.ofLiteral(literal))).isEmpty();
+    void loopbackPrivateAndPublicAddressesAreAllowed(String literal) {
+        assertThat(AddressGuard.forbiddenKind(InetAddress.ofLiteral(literal))).isEmpty();
     }
 
     /** A resolver can return the mapped form as an IPv6 address, which parsing a literal never does. */
@@ -68,7 +68,7 @@ class AddressGuardTest {
         byte[] mapped = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 0, 0, 0, 0};
         System.arraycopy(ipv4.getAddress(), 0, mapped, 12, 4);
 
-        assertThat(AddressGuard.objection(Inet6Address.getByAddress(null, mapped, -1)))
-                .isEqualTo(AddressGuard.objection(ipv4));
+        assertThat(AddressGuard.forbiddenKind(Inet6Address.getByAddress(null, mapped, -1)))
+                .isEqualTo(AddressGuard.forbiddenKind(ipv4));
     }
 }

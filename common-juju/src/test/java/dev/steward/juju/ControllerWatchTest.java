@@ -1,20 +1,19 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.NEVER;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.REPLY_BYTES;
-import static dev.steward.juju.Bench.SHORT;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.overlayReplies;
-import static dev.steward.juju.Bench.requestsTo;
+import static dev.steward.juju.JujuFixture.NEVER;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.REPLY_BYTES;
+import static dev.steward.juju.JujuFixture.SHORT;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.overlayReplies;
+import static dev.steward.juju.JujuFixture.requestsTo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import dev.steward.sandbox.juju.StandInController;
 import java.time.Duration;
@@ -27,16 +26,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class ControllerWatchTest {
-    /** Only ever advertised, never dialled. */
+    /** This is only advertised, and never dialled. */
     private static final List<Address> MOVED =
             List.of(new Address("juju.example:443"), new Address("[2001:db8::1]:17070"));
 
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
+    private final StandInController controller = fixture.controller();
     private final Controller peer = controller.details();
-    private final JujuClient client = bench.client(PATIENT);
+    private final JujuClient client = fixture.client(PATIENT);
 
     @Test
     void theFirstCallAnswersAtOnceAndTheNextWaitsForAChange() throws Exception {
@@ -44,7 +43,7 @@ class ControllerWatchTest {
         assertThat(watch.connectedTo()).isEqualTo(peer.addresses().getFirst());
         assertThat(watch.next()).isEqualTo(peer.addresses());
 
-        var next = Background.blocked(watch::next);
+        var next = BackgroundCall.blocked(watch::next);
         controller.advertise(MOVED);
 
         assertThat(next.result()).isEqualTo(MOVED);
@@ -70,7 +69,7 @@ class ControllerWatchTest {
 
     @Test
     void anotherControllerIsTheWrongPeer() {
-        var other = new Controller(bench.controller().details().uuid(), peer.addresses(), peer.caCert());
+        var other = new Controller(fixture.controller().details().uuid(), peer.addresses(), peer.caCert());
 
         failure(Kind.WRONG_PEER, () -> client.watch(other));
         awaitConnections(controller, 0);
@@ -84,7 +83,7 @@ class ControllerWatchTest {
             ControllerInfo      | {'response':{'results':[{'error':{'message':'no'}}]}}           | REFUSED
             Next                | {'error':'gone','error-code':'stopped'}                         | REFUSED
             """)
-    void aFailureAtAnyStepHangsUp(String method, String reply, Kind kind) {
+    void aFailureAtAnyStepClosesTheConnection(String method, String reply, Kind kind) {
         overlayReplies(controller, method, reply);
 
         failure(kind, () -> {
@@ -98,10 +97,10 @@ class ControllerWatchTest {
     @Test
     void pingsAreAnsweredWhileAnEarlierCallWaits() throws Exception {
         List<JsonNode> answered = requestsTo(controller);
-        var next = Background.blocked(started(pinging(NEVER))::next);
+        var next = BackgroundCall.blocked(started(pinging(NEVER))::next);
         answered.clear();
         await().until(() -> answered.size() >= 3);
-        assertThat(answered).map(Bench::methodOf).containsOnly("Ping");
+        assertThat(answered).map(JujuFixture::methodOf).containsOnly("Ping");
 
         controller.advertise(MOVED);
 
@@ -119,7 +118,7 @@ class ControllerWatchTest {
     }
 
     @Test
-    void aRefusedPingEndsTheWatchWithoutCallingThePeerUnsupported() throws Exception {
+    void aRefusedPingEndsTheWatchAsUnreachable() throws Exception {
         ControllerWatch watch = started(pinging(NEVER));
         overlayReplies(controller, "Ping", "{'error':'no','error-code':'not supported'}");
 
@@ -129,7 +128,7 @@ class ControllerWatchTest {
     @Test
     void aBrokenConnectionEndsTheWatchForGood() throws Exception {
         ControllerWatch watch = started(client);
-        var next = Background.blocked(watch::next);
+        var next = BackgroundCall.blocked(watch::next);
 
         controller.stopListening(watch.connectedTo());
 
@@ -141,7 +140,7 @@ class ControllerWatchTest {
     @Test
     void closingTheWatchWakesItsReader() throws Exception {
         ControllerWatch watch = started(client);
-        var next = Background.blocked(watch::next);
+        var next = BackgroundCall.blocked(watch::next);
 
         watch.close();
 
@@ -151,7 +150,7 @@ class ControllerWatchTest {
 
     @Test
     void closingTheClientEndsItsWatchesAndRefusesNewOnes() throws Exception {
-        var next = Background.blocked(started(client)::next);
+        var next = BackgroundCall.blocked(started(client)::next);
 
         client.close();
 
@@ -161,8 +160,8 @@ class ControllerWatchTest {
     }
 
     @Test
-    void anInterruptHangsUp() throws Exception {
-        Background.blocked(started(client)::next).assertInterruptible();
+    void anInterruptClosesTheConnection() throws Exception {
+        BackgroundCall.blocked(started(client)::next).assertInterruptible();
 
         awaitConnections(controller, 0);
     }
@@ -181,7 +180,7 @@ class ControllerWatchTest {
     }
 
     private JujuClient pinging(Duration timeout) {
-        return bench.client(new Limits(NEVER, NEVER, NEVER, SHORT, timeout, REPLY_BYTES));
+        return fixture.client(new ConnectionLimits(NEVER, NEVER, NEVER, SHORT, timeout, REPLY_BYTES));
     }
 
     private ControllerWatch started(JujuClient client) throws JujuException, InterruptedException {

@@ -1,20 +1,19 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.AGENTS;
-import static dev.steward.juju.Bench.MODEL;
-import static dev.steward.juju.Bench.NEVER;
-import static dev.steward.juju.Bench.PASSWORD;
-import static dev.steward.juju.Bench.REPLY_BYTES;
-import static dev.steward.juju.Bench.SHORT;
-import static dev.steward.juju.Bench.json;
-import static dev.steward.juju.Bench.methodOf;
+import static dev.steward.juju.JujuFixture.AGENTS;
+import static dev.steward.juju.JujuFixture.MODEL;
+import static dev.steward.juju.JujuFixture.NEVER;
+import static dev.steward.juju.JujuFixture.PASSWORD;
+import static dev.steward.juju.JujuFixture.REPLY_BYTES;
+import static dev.steward.juju.JujuFixture.SHORT;
+import static dev.steward.juju.JujuFixture.json;
+import static dev.steward.juju.JujuFixture.methodOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.steward.events.value.AgentTag;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.sandbox.juju.Interceptor;
 import dev.steward.sandbox.juju.StandInController;
 import java.nio.file.Path;
@@ -29,13 +28,13 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Holds the frames of the client and of the stand-in against Juju's own schema, which is not part of Steward. */
+/** Checks the frames of the client and of the stand-in against Juju's own schema, which is not part of Steward. */
 @EnabledIfEnvironmentVariable(named = "JUJU_FACADES_SCHEMA", matches = ".+")
 class FacadeSchemaTest {
     private record Exchange(JsonNode request, JsonNode reply) {}
 
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
     private final JsonNode facades = JsonMapper.shared().readTree(Path.of(System.getenv("JUJU_FACADES_SCHEMA")));
     private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
@@ -80,8 +79,8 @@ class FacadeSchemaTest {
     }
 
     private void makeEveryCall() throws Exception {
-        StandInController home = bench.controller();
-        StandInController proxy = bench.controller();
+        StandInController home = fixture.controller();
+        StandInController proxy = fixture.controller();
         proxy.redirect(MODEL, home.details());
         Interceptor recorder = (request, reply) -> {
             exchanges.add(new Exchange(request, reply));
@@ -91,7 +90,7 @@ class FacadeSchemaTest {
         };
         home.intercept(recorder);
         proxy.intercept(recorder);
-        JujuClient client = bench.client(new Limits(NEVER, NEVER, NEVER, SHORT, NEVER, REPLY_BYTES));
+        JujuClient client = fixture.client(new ConnectionLimits(NEVER, NEVER, NEVER, SHORT, NEVER, REPLY_BYTES));
         for (AgentTag agent : AGENTS) {
             client.validate(proxy.details(), MODEL, agent, PASSWORD);
         }
@@ -103,7 +102,7 @@ class FacadeSchemaTest {
         }
     }
 
-    /** What is wrong with the {@code Params} or the {@code Result} of a call. */
+    /** Returns what is wrong with the {@code Params} or the {@code Result} of a call. */
     private List<?> faults(JsonNode request, String part, JsonNode value) {
         JsonNode facade = facades.valueStream()
                 .filter(each -> each.path("Name").equals(request.path("type"))

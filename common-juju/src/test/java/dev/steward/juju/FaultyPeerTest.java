@@ -1,14 +1,14 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.AGENT;
-import static dev.steward.juju.Bench.PASSWORD;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.REPLY_BYTES;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.editReplies;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.overlayReplies;
-import static dev.steward.juju.Bench.validate;
+import static dev.steward.juju.JujuFixture.AGENT;
+import static dev.steward.juju.JujuFixture.PASSWORD;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.REPLY_BYTES;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.editReplies;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.overlayReplies;
+import static dev.steward.juju.JujuFixture.validate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -33,10 +33,10 @@ import org.slf4j.LoggerFactory;
 
 class FaultyPeerTest {
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
-    private final JujuClient client = bench.client(PATIENT);
+    private final StandInController controller = fixture.controller();
+    private final JujuClient client = fixture.client(PATIENT);
 
     @ParameterizedTest
     @ValueSource(
@@ -95,7 +95,7 @@ class FaultyPeerTest {
     }
 
     @Test
-    void thePeersWordsBecomeOneShortPrintableLine() {
+    void thePeersErrorMessageBecomesOneShortPrintableLine() {
         editReplies(controller, "Login", reply -> reply.put("error", "a\r\nb\033[2J\0c" + "d".repeat(5000)));
 
         assertThat(failure(Kind.REFUSED, this::validation))
@@ -105,7 +105,7 @@ class FaultyPeerTest {
     }
 
     @Test
-    void aPasswordEchoedAcrossTheCutLeavesNoPart() {
+    void noPartOfAnEchoedPasswordSurvivesTheShorteningOfAMessage() {
         for (int padding = 420; padding < 480; padding += 5) {
             String echo = "x".repeat(padding) + PASSWORD.value().repeat(2);
             editReplies(controller, "Login", reply -> reply.put("error", echo));
@@ -147,7 +147,7 @@ class FaultyPeerTest {
 
     @Test
     void printingAPasswordOrALoginShowsNoPassword() {
-        assertThat(PASSWORD + " " + Login.as(AGENT, PASSWORD, "")).doesNotContain("c0rrect");
+        assertThat(PASSWORD + " " + AdminLogin.as(AGENT, PASSWORD, "")).doesNotContain("c0rrect");
     }
 
     private Controller validation() throws JujuException, InterruptedException {
@@ -166,7 +166,7 @@ class FaultyPeerTest {
         appender.start();
         root.addAppender(appender);
         root.setLevel(Level.TRACE);
-        bench.closing(() -> {
+        fixture.closing(() -> {
             root.setLevel(level);
             root.detachAppender(appender);
         });

@@ -1,12 +1,12 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.addressOf;
-import static dev.steward.juju.Bench.at;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.requestsTo;
-import static dev.steward.juju.Bench.validate;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.addressOf;
+import static dev.steward.juju.JujuFixture.at;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.requestsTo;
+import static dev.steward.juju.JujuFixture.validate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,14 +28,14 @@ import tools.jackson.databind.JsonNode;
 
 class PinnedTlsTest {
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
-    private final JujuClient client = bench.client(PATIENT);
+    private final StandInController controller = fixture.controller();
+    private final JujuClient client = fixture.client(PATIENT);
 
     @Test
     void aPeerOfAnotherCaNeverGetsThePassword() {
-        StandInController stranger = bench.controller();
+        StandInController stranger = fixture.controller();
         List<JsonNode> requests = requestsTo(stranger);
 
         failure(Kind.CERTIFICATE, () -> validate(client, at(controller, addressOf(stranger))));
@@ -46,7 +46,7 @@ class PinnedTlsTest {
 
     @Test
     void aCertificateOfTheRightCaForAnotherNameIsRefused() {
-        StandInController misnamed = bench.closing(StandInController.startNamed("localhost"));
+        StandInController misnamed = fixture.closing(StandInController.startNamed("localhost"));
         List<JsonNode> requests = requestsTo(misnamed);
 
         failure(Kind.CERTIFICATE, () -> validate(client, misnamed.details()));
@@ -61,7 +61,7 @@ class PinnedTlsTest {
         var bundled = new Controller(
                 details.uuid(),
                 details.addresses(),
-                bench.controller().details().caCert() + details.caCert());
+                fixture.controller().details().caCert() + details.caCert());
 
         assertThat(validate(client, bundled)).isEqualTo(bundled);
     }
@@ -94,14 +94,15 @@ class PinnedTlsTest {
     }
 
     private ServerSocket plainPort() throws IOException {
-        return bench.closing(new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1")));
+        return fixture.closing(new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1")));
     }
 
-    private Background<Controller> validationAt(ServerSocket port) {
-        return Background.run(() -> validate(client, at(controller, new Address("127.0.0.1:" + port.getLocalPort()))));
+    private BackgroundCall<Controller> validationAt(ServerSocket port) {
+        return BackgroundCall.run(() ->
+                validate(client, at(controller, new Address("127.0.0.1:" + port.getLocalPort()))));
     }
 
-    /** The first TLS record, which follows three bytes of type and version and two of length. */
+    /** Reads the first TLS record, whose header has three bytes of type and version and two of length. */
     private static String helloOn(Socket socket) throws IOException {
         var in = new DataInputStream(socket.getInputStream());
         in.skipNBytes(3);

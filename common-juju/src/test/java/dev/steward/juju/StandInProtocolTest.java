@@ -1,12 +1,12 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.AGENT;
-import static dev.steward.juju.Bench.MODEL;
-import static dev.steward.juju.Bench.NEVER;
-import static dev.steward.juju.Bench.PASSWORD;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.json;
+import static dev.steward.juju.JujuFixture.AGENT;
+import static dev.steward.juju.JujuFixture.MODEL;
+import static dev.steward.juju.JujuFixture.NEVER;
+import static dev.steward.juju.JujuFixture.PASSWORD;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.juju.JujuException.Kind;
@@ -20,17 +20,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** The stand-in's answers to calls that the client's public methods never make. */
+/** Tests the stand-in's answers to calls that the client's public methods never make. */
 class StandInProtocolTest {
     private static final String MODEL_PATH = "/model/" + MODEL + "/api";
-    private static final Call NEXT = new Call("NotifyWatcher", 1, "Next").on("1");
+    private static final FacadeCall NEXT = new FacadeCall("NotifyWatcher", 1, "Next").on("1");
 
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
-    private final Dialler dialler =
-            bench.closing(Dialler.start(PATIENT, InetAddress::getAllByName, AddressGuard::objection));
+    private final StandInController controller = fixture.controller();
+    private final WebSocketConnector connector =
+            fixture.closing(WebSocketConnector.start(PATIENT, InetAddress::getAllByName, AddressGuard::forbiddenKind));
 
     @ParameterizedTest
     @CsvSource({
@@ -45,15 +45,16 @@ class StandInProtocolTest {
         "anonymous, CAASOperator, 1, Life, not supported",
         "anonymous, NotifyWatcher, 1, Next, not found"
     })
-    void aCallOutOfPlaceGetsJujusCode(String who, String facade, int version, String method, String code)
+    void aCallThatIsNotAllowedGetsJujusErrorCode(String who, String facade, int version, String method, String code)
             throws Exception {
-        Connection connection = switch (who) {
-            case "agent" -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, ""));
-            case "anonymous" -> loggedIn("/api", Login.anonymously());
+        ControllerConnection connection = switch (who) {
+            case "agent" -> loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""));
+            case "anonymous" -> loggedIn("/api", AdminLogin.anonymously());
             default -> connect("/api");
         };
 
-        JsonNode frame = connection.call(new Call(facade, version, method)).frame();
+        JsonNode frame =
+                connection.call(new FacadeCall(facade, version, method)).frame();
 
         assertThat(frame.path("error-code").asString()).isEqualTo(code);
         assertThat(frame.path("response")).isEqualTo(json("{}"));
@@ -61,8 +62,8 @@ class StandInProtocolTest {
 
     @Test
     void anAgentMayAskOnlyAboutItself() throws Exception {
-        Reply reply = loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, ""))
-                .call(new Call("CAASOperator", 1, "Life")
+        FacadeReply reply = loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""))
+                .call(new FacadeCall("CAASOperator", 1, "Life")
                         .with(Map.of("entities", List.of(Map.of("tag", "application-db")))));
 
         assertThat(reply.frame().has("error")).isFalse();
@@ -71,32 +72,35 @@ class StandInProtocolTest {
 
     @Test
     void aConnectionLogsInOnce() throws Exception {
-        Connection connection = loggedIn("/api", Login.anonymously());
+        ControllerConnection connection = loggedIn("/api", AdminLogin.anonymously());
 
-        failure(Kind.REFUSED, connection.call(Login.anonymously())::response);
+        failure(Kind.REFUSED, connection.call(AdminLogin.anonymously())::response);
     }
 
     @Test
     void anAgentCannotLogInWithoutItsModel() {
-        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", Login.as(AGENT, PASSWORD, "")));
+        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", AdminLogin.as(AGENT, PASSWORD, "")));
     }
 
     @Test
     void anonymousLoginsAreNotRateLimited() throws Exception {
         controller.limitLogins(0, NEVER);
 
-        assertThat(Login.from(connect("/api").call(Login.anonymously())).controller())
+        assertThat(AdminLogin.from(connect("/api").call(AdminLogin.anonymously()))
+                        .controller())
                 .isEqualTo(controller.details().uuid());
-        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, Login.as(AGENT, PASSWORD, "")));
+        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, "")));
     }
 
     @Test
     void stoppingAWatcherFailsItsPendingNext() throws Exception {
-        Connection connection = loggedIn("/api", Login.anonymously());
-        connection.call(new Call("CrossController", 1, "WatchControllerInfo")).onlyResult();
-        var pending = Background.blocked(() -> connection.callAndWait(NEXT));
+        ControllerConnection connection = loggedIn("/api", AdminLogin.anonymously());
+        connection
+                .call(new FacadeCall("CrossController", 1, "WatchControllerInfo"))
+                .onlyResult();
+        var pending = BackgroundCall.blocked(() -> connection.callWithoutTimeout(NEXT));
 
-        connection.call(new Call("NotifyWatcher", 1, "Stop").on("1")).response();
+        connection.call(new FacadeCall("NotifyWatcher", 1, "Stop").on("1")).response();
 
         assertThat(failure(Kind.REFUSED, pending.result()::response)).contains("(stopped)");
         assertThat(failure(Kind.REFUSED, connection.call(NEXT)::response)).contains("(not found)");
@@ -107,12 +111,12 @@ class StandInProtocolTest {
         assertThat(failure(Kind.PROTOCOL, () -> connect("/gui"))).endsWith(": it does not serve the Juju API");
     }
 
-    private Connection connect(String path) throws JujuException, InterruptedException {
-        return Race.connect(dialler, controller.details(), path);
+    private ControllerConnection connect(String path) throws JujuException, InterruptedException {
+        return StaggeredDialer.connect(connector, controller.details(), path);
     }
 
-    private Connection loggedIn(String path, Call login) throws JujuException, InterruptedException {
-        Connection connection = connect(path);
+    private ControllerConnection loggedIn(String path, FacadeCall login) throws JujuException, InterruptedException {
+        ControllerConnection connection = connect(path);
         connection.call(login).response();
         return connection;
     }

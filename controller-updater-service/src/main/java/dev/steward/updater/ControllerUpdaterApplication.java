@@ -1,21 +1,17 @@
 package dev.steward.updater;
 
-import dev.steward.juju.JujuClient;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.store.RowReader;
 import dev.steward.updater.controller.ControllerEntity;
 import dev.steward.updater.controller.ControllerRepository;
-import dev.steward.updater.watch.WatchProperties;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
 @Import(RuntimeConfiguration.class)
-@EnableConfigurationProperties(WatchProperties.class)
 public class ControllerUpdaterApplication {
     public static void main(String[] args) {
         SpringApplication.run(ControllerUpdaterApplication.class, args);
@@ -24,10 +20,5 @@ public class ControllerUpdaterApplication {
     @Bean
     RowReader<ControllerEntity> controllerRows(ControllerRepository controllers) {
         return new BatchingRowReader<>(controllers);
-    }
-
-    @Bean
-    JujuClient juju(WatchProperties properties) {
-        return JujuClient.create(properties.limits());
     }
 }

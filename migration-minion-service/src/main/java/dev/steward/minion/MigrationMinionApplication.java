@@ -1,5 +1,6 @@
 package dev.steward.minion;
 
+import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.minion.migration.MigrationEntity;
@@ -57,6 +58,6 @@ public class MigrationMinionApplication {
 
     @Bean
     JujuClient juju() {
-        return JujuClient.create(JujuClient.Limits.DEFAULT);
+        return JujuClient.create(ConnectionLimits.DEFAULT);
     }
 }

@@ -31,23 +31,23 @@ public final class AgentConf {
         if (!text.lines().findFirst().orElse("").strip().equals(FORMAT)) {
             throw new InvalidConfException("its first line must be \"" + FORMAT + "\"");
         }
-        Document document = Document.parse(text);
+        YamlMapping yaml = YamlMapping.parse(text);
         this.text = text;
-        tag = required(document, "tag", "", AgentTag::new);
-        model = required(document, "model", "model-", ModelUuid::new);
-        controller = required(document, "controller", "controller-", ControllerUuid::new);
-        required(document, "upgradedToVersion", "", AgentConf::version);
-        passwords = Stream.of(document.text("apipassword"), document.text("oldpassword"))
+        tag = required(yaml, "tag", "", AgentTag::new);
+        model = required(yaml, "model", "model-", ModelUuid::new);
+        controller = required(yaml, "controller", "controller-", ControllerUuid::new);
+        required(yaml, "upgradedToVersion", "", AgentConf::version);
+        passwords = Stream.of(yaml.text("apipassword"), yaml.text("oldpassword"))
                 .filter(password -> !password.isEmpty())
                 .distinct()
                 .map(Password::new)
                 .toList();
-        nonce = document.text("nonce");
-        String override = document.text("values", "LOGGING_OVERRIDE");
-        logging = override.isEmpty() ? document.text("loggingconfig") : override;
+        nonce = yaml.text("nonce");
+        String override = yaml.text("values", "LOGGING_OVERRIDE");
+        logging = override.isEmpty() ? yaml.text("loggingconfig") : override;
     }
 
-    /** A byte order mark and CRLF are dropped. */
+    /** Parses the file. A byte order mark is dropped, and CRLF becomes LF. */
     public static AgentConf parse(String text) throws InvalidConfException {
         return new AgentConf(text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
     }
@@ -64,7 +64,7 @@ public final class AgentConf {
         return controller;
     }
 
-    /** In the order in which to try them. */
+    /** Returns the passwords in the order in which to try them. */
     public List<Password> passwords() {
         return passwords;
     }
@@ -73,33 +73,32 @@ public final class AgentConf {
         return nonce;
     }
 
-    /** In Juju's notation, such as {@code <root>=WARNING;juju.worker=DEBUG}. */
+    /** Returns the log levels in Juju's notation, such as {@code <root>=WARNING;juju.worker=DEBUG}. */
     public String logging() {
         return logging;
     }
 
-    /** The same agent with another controller. */
+    /** Returns a copy with the target's UUID, CA and addresses. */
     public AgentConf pointingAt(Controller target) throws InvalidConfException {
-        Document document = Document.parse(text);
-        document.set("controller", "controller-" + target.uuid());
-        document.set("cacert", target.caCert());
-        document.set(
-                "apiaddresses", target.addresses().stream().map(Address::value).toList());
-        return new AgentConf(FORMAT + "\n" + document.render());
+        YamlMapping yaml = YamlMapping.parse(text);
+        yaml.set("controller", "controller-" + target.uuid());
+        yaml.set("cacert", target.caCert());
+        yaml.set("apiaddresses", target.addresses().stream().map(Address::value).toList());
+        return new AgentConf(FORMAT + "\n" + yaml.render());
     }
 
-    /** The whole file, passwords included. */
+    /** Returns the whole file, including the passwords. */
     public String text() {
         return text;
     }
 
-    private static <T> T required(Document document, String key, String prefix, Function<String, T> read)
+    private static <T> T required(YamlMapping yaml, String key, String prefix, Function<String, T> read)
             throws InvalidConfException {
-        String value = document.text(key);
+        String value = yaml.text(key);
         if (value.isEmpty()) {
             throw new InvalidConfException(key + " is missing");
         }
-        // A value that runs on may have swallowed the next line, which can be a password.
+        // YAML may have joined the next line to this value, and that line can hold a password.
         if (value.chars().anyMatch(Character::isWhitespace)) {
             throw new InvalidConfException(key + " must be one word");
         }
@@ -110,7 +109,7 @@ public final class AgentConf {
         try {
             return read.apply(rest);
         } catch (InvalidEventException e) {
-            // A slip of the editor can put a password under any key.
+            // The value is not quoted, because an editing mistake can put a password under any key.
             throw new InvalidConfException(key + ": " + e.problem().replace(Text.quoted(rest), "its value"));
         }
     }

@@ -21,7 +21,7 @@ public record ConfFiles(Path dataDir, AgentTag agent) {
         return directory().resolve("agent.conf");
     }
 
-    /** A file that cannot be read, or a link that leads nowhere, is not missing. */
+    /** Returns whether {@code agent.conf} is absent. An unreadable file or a broken link does not count as absent. */
     public boolean isMissing() {
         return Files.notExists(current(), LinkOption.NOFOLLOW_LINKS);
     }
@@ -30,7 +30,7 @@ public record ConfFiles(Path dataDir, AgentTag agent) {
         return read(current());
     }
 
-    /** What the agent starts with: its file or, if that is missing, its template. Changes nothing. */
+    /** Reads {@code agent.conf} or, if that is missing, the template. It changes no file. */
     public AgentConf readOrTemplate() throws IOException {
         if (!isMissing()) {
             return read();
@@ -44,17 +44,18 @@ public record ConfFiles(Path dataDir, AgentTag agent) {
 
     public void createIfMissing() throws IOException {
         if (isMissing()) {
-            WholeFile.write(current(), readOrTemplate().text());
+            AtomicFileWriter.write(current(), readOrTemplate().text());
         }
     }
 
-    /** Reads the file afresh, since its program may have changed it. Doing this twice keeps the previous version. */
+    /** Writes the controller to the file, which is read again first because the agent's program may have changed it. A
+     * repeated call writes nothing, so {@code agent.conf.previous} still has the earlier controller. */
     public void pointAt(Controller controller) throws IOException {
         AgentConf before = read();
         AgentConf after = before.pointingAt(controller);
         if (!after.text().equals(before.text())) {
-            WholeFile.write(directory().resolve("agent.conf.previous"), before.text());
-            WholeFile.write(current(), after.text());
+            AtomicFileWriter.write(directory().resolve("agent.conf.previous"), before.text());
+            AtomicFileWriter.write(current(), after.text());
         }
     }
 

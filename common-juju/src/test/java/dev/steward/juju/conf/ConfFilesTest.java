@@ -176,7 +176,7 @@ class ConfFilesTest {
             oldpassword         | apipassword              | the key on line 10 is given twice
             tag: machine-0      | tag: machine-0 0123      | tag must be one word
             """)
-    void aBrokenFileIsRefusedByItsCauseWithoutItsPassword(String good, String bad, String cause) throws IOException {
+    void theErrorForABrokenFileNamesTheCauseAndNoPassword(String good, String bad, String cause) throws IOException {
         Files.writeString(files.current(), CONF.replace(good, bad));
 
         assertThatThrownBy(files::read)
@@ -187,7 +187,7 @@ class ConfFilesTest {
     }
 
     @Test
-    void anotherEncodingOrAHugeFileIsRefusedByName() throws IOException {
+    void theErrorForAnotherEncodingOrAHugeFileNamesTheCause() throws IOException {
         Files.writeString(files.current(), CONF, StandardCharsets.UTF_16);
         assertThatThrownBy(files::read).hasMessageEndingWith("it is not saved as UTF-8");
 
@@ -196,7 +196,7 @@ class ConfFilesTest {
     }
 
     @Test
-    void damageOfAnyKindIsReadOrRefusedByName() {
+    void aDamagedFileIsEitherReadOrRefusedWithACause() {
         var random = new Random(1);
         String alphabet = "\n\t :-[]{}&*!|>'\"#%?,\0\u0085x0";
         for (int i = 0; i < 2000; i++) {
@@ -257,7 +257,7 @@ class ConfFilesTest {
         public static void main(String[] args) throws IOException {
             List<String> contents = List.of(Files.readString(Path.of(args[1])), Files.readString(Path.of(args[2])));
             for (int turn = 0; turn < 10_000; turn++) {
-                WholeFile.write(Path.of(args[0]), contents.get(turn % 2));
+                AtomicFileWriter.write(Path.of(args[0]), contents.get(turn % 2));
                 System.out.print('!');
                 System.out.flush();
             }

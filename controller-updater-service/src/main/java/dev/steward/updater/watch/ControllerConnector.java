@@ -7,57 +7,52 @@ import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
-import io.github.resilience4j.core.IntervalFunction;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 
-/** Opens watches, at a pace shared by all controllers and behind a breaker for each. */
+/**
+ * Opens watches on controllers, behind one rate limiter for all and a circuit breaker for each. What belongs to a single
+ * controller takes its configuration from Resilience4j's registry but is not registered there, because the registry
+ * would keep it forever and give it metric series of its own.
+ */
 @Component
 class ControllerConnector {
-    private static final int FAILURES_TO_OPEN = 3;
-
-    private static final RateLimiterConfig CHANGES = RateLimiterConfig.custom()
-            .limitForPeriod(5)
-            .limitRefreshPeriod(Duration.ofSeconds(5))
-            .timeoutDuration(Duration.ofMinutes(1))
-            .build();
+    /** A watch, and the addresses that the controller advertised when it was opened. */
+    record OpenWatch(ControllerWatch watch, List<Address> advertised) {}
 
     private final JujuClient juju;
-    private final RateLimiter pace;
-    private final CircuitBreakerConfig breakers;
-    private final Duration pause;
+    private final RateLimiter dialLimiter;
+    private final RateLimiterConfig changeLimiterConfig;
+    private final CircuitBreakerConfig breakerConfig;
+    private final Duration shortestRetry;
 
-    ControllerConnector(JujuClient juju, WatchProperties settings) {
+    ControllerConnector(
+            JujuClient juju,
+            RateLimiterRegistry limiters,
+            CircuitBreakerRegistry breakers,
+            WatchProperties properties) {
         this.juju = juju;
-        this.pause = settings.longestRetry().dividedBy(100);
-        this.pace = RateLimiter.of(
-                "dials",
-                RateLimiterConfig.custom()
-                        .limitForPeriod(settings.dialsPerSecond() / 10)
-                        .limitRefreshPeriod(Duration.ofMillis(100))
-                        .timeoutDuration(Duration.ofMinutes(10))
-                        .build());
-        this.breakers = CircuitBreakerConfig.custom()
-                .slidingWindowSize(FAILURES_TO_OPEN)
-                .minimumNumberOfCalls(FAILURES_TO_OPEN)
-                .failureRateThreshold(100)
-                .permittedNumberOfCallsInHalfOpenState(1)
-                .waitIntervalFunctionInOpenState(IntervalFunction.ofExponentialRandomBackoff(
-                        pause.multipliedBy(3), 2, 0.3, settings.longestRetry()))
-                .build();
+        this.dialLimiter = limiters.find(WatchConfiguration.DIALS).orElseThrow();
+        this.changeLimiterConfig =
+                limiters.getConfiguration(WatchConfiguration.ADDRESS_CHANGES).orElseThrow();
+        this.breakerConfig =
+                breakers.getConfiguration(WatchConfiguration.CONTROLLER).orElseThrow();
+        this.shortestRetry = properties.shortestRetry();
     }
 
-    CircuitBreaker newBreaker(String controller) {
-        return CircuitBreaker.of(controller, breakers);
+    CircuitBreaker newBreaker(String controllerUuid) {
+        return CircuitBreaker.of(controllerUuid, breakerConfig);
     }
 
-    /** A controller that announces changes without end must not fill the reports, or keep the database from the others. */
+    /** Returns a limiter for one watch, so that a controller that announces endless changes cannot flood the reports. */
     RateLimiter newChangeLimiter() {
-        return RateLimiter.of("changes", CHANGES);
+        return RateLimiter.of(WatchConfiguration.ADDRESS_CHANGES, changeLimiterConfig);
     }
 
     void awaitPermission(RateLimiter limiter) throws InterruptedException {
@@ -66,21 +61,18 @@ class ControllerConnector {
         }
     }
 
-    /** The least wait between two dials of one controller. */
+    /** Waits for the shortest time that lies between two dials of one controller. */
     void pause() throws InterruptedException {
-        Thread.sleep(pause);
+        Thread.sleep(shortestRetry);
     }
 
-    /** A watch, with the addresses that it has read first. */
-    record OpenWatch(ControllerWatch watch, List<Address> advertised) {}
-
-    /** Waits for the breaker's permission. Every way out gives it back, so a trial cannot leave the breaker half open. */
+    /** Waits for the breaker's permission and dials. Every outcome is recorded, or the breaker would stay half open. */
     OpenWatch open(Controller controller, CircuitBreaker breaker) throws JujuException, InterruptedException {
         while (!breaker.tryAcquirePermission()) {
             pause();
         }
         try {
-            awaitPermission(pace);
+            awaitPermission(dialLimiter);
             ControllerWatch watch = juju.watch(controller);
             var opened = new OpenWatch(watch, watch.next());
             breaker.onSuccess(0, TimeUnit.NANOSECONDS);

@@ -35,7 +35,7 @@ final class ControllerWatcher {
         this.store = store;
         this.connector = connector;
         this.breaker = connector.newBreaker(assignment.controllerUuid());
-        this.thread = Thread.ofVirtual().name("follower").unstarted(this::run);
+        this.thread = Thread.ofVirtual().name("controller-watcher").unstarted(this::run);
     }
 
     ControllerWatcher start() {

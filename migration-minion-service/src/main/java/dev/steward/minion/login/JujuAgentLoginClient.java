@@ -10,6 +10,8 @@ import dev.steward.juju.Password;
 import dev.steward.minion.migration.rules.LoginResult;
 import dev.steward.minion.migration.rules.LoginResult.FailureKind;
 import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,23 +19,24 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
 
 /** Makes the logins in parallel. All models that migrate to one target share one rate limiter. */
 @Component
-@EnableConfigurationProperties(LoginProperties.class)
 class JujuAgentLoginClient implements AgentLoginClient {
     private static final int MAX_TARGETS_KEPT = 1000;
 
     private final JujuClient juju;
+
+    /** These are not registered, because events can name any number of targets, and the registry would keep each forever. */
     private final ConcurrentLruCache<ControllerUuid, RateLimiter> limiters;
 
-    JujuAgentLoginClient(JujuClient juju, LoginProperties properties) {
+    JujuAgentLoginClient(JujuClient juju, RateLimiterRegistry registry) {
+        RateLimiterConfig config =
+                registry.getConfiguration(LoginRateLimitConfiguration.LOGINS).orElseThrow();
         this.juju = juju;
-        this.limiters = new ConcurrentLruCache<>(
-                MAX_TARGETS_KEPT, target -> RateLimiter.of(target.value(), properties.limiter()));
+        this.limiters = new ConcurrentLruCache<>(MAX_TARGETS_KEPT, target -> RateLimiter.of(target.value(), config));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.steward.minion.selfrun;
 
+import dev.steward.client.KafkaConnection;
 import dev.steward.events.Text;
 import dev.steward.events.Topic;
+import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
 import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
@@ -13,12 +15,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.kafka.autoconfigure.DefaultKafkaProducerFactoryCustomizer;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.kafka.core.ConsumerFactory;
-import org.springframework.kafka.core.ProducerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
 
 /** The Spring application of a self-run agent. It needs Kafka, but neither a database nor Kubernetes. */
 @EnableAutoConfiguration
@@ -49,17 +52,30 @@ final class AgentApplication {
 
     @Bean
     JujuClient juju() {
-        return JujuClient.create(JujuClient.Limits.DEFAULT);
+        return JujuClient.create(ConnectionLimits.DEFAULT);
     }
 
     @Bean
-    MigrationEventReader eventReader(AgentDataDir dataDir, TopicAdmin topics, ConsumerFactory<?, ?> kafka) {
-        return new MigrationEventReader(dataDir.conf().model(), topics, kafka.getConfigurationProperties());
+    MigrationEventReader eventReader(
+            AgentDataDir dataDir, TopicAdmin topics, ConsumerFactory<?, ?> consumers, RuntimeProperties properties) {
+        var connection = new KafkaConnection(
+                consumers.getConfigurationProperties(),
+                properties.topics().prefix(),
+                MigrationEventReader.IDLE_TIMEOUT);
+        return new MigrationEventReader(dataDir.conf().model(), topics, connection);
+    }
+
+    /** A stop does not wait for a send, because the state file keeps each answer until Kafka has stored it. */
+    @Bean
+    DefaultKafkaProducerFactoryCustomizer closeProducerAtOnce() {
+        return producers -> producers.setPhysicalCloseTimeout(0);
     }
 
     @Bean
-    AgentAnswerPublisher publisher(TopicAdmin topics, ProducerFactory<?, ?> kafka) {
-        return new AgentAnswerPublisher(topics.name(Topic.MIGRATION_REPORTS), kafka.getConfigurationProperties());
+    AgentAnswerPublisher publisher(TopicAdmin topics, KafkaTemplate<byte[], byte[]> kafka) {
+        // The worker loop already logs a failed send.
+        kafka.setProducerListener(null);
+        return new AgentAnswerPublisher(kafka, topics.name(Topic.MIGRATION_REPORTS));
     }
 
     @Bean("runtime")

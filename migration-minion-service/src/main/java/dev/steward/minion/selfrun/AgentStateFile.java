@@ -3,8 +3,8 @@ package dev.steward.minion.selfrun;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.conf.AtomicFileWriter;
 import dev.steward.juju.conf.InvalidConfException;
-import dev.steward.juju.conf.WholeFile;
 import dev.steward.minion.selfrun.rules.AgentState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ final class AgentStateFile {
 
     void store(AgentState next) throws IOException {
         if (!next.equals(state)) {
-            WholeFile.write(file, Json.write(new Content(FORMAT, model, next)));
+            AtomicFileWriter.write(file, Json.write(new Content(FORMAT, model, next)));
             state = next;
         }
     }

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
+import dev.steward.juju.conf.AtomicFileWriter;
 import dev.steward.juju.conf.InvalidConfException;
-import dev.steward.juju.conf.WholeFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -85,10 +85,12 @@ final class MachineLock implements Closeable {
             }
         };
         try {
-            WholeFile.write(requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, null, null)));
+            AtomicFileWriter.write(
+                    requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, null, null)));
             lock.lock();
             Instant acquired = clock.instant();
-            WholeFile.write(requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, acquired, null)));
+            AtomicFileWriter.write(
+                    requestFile, Json.write(new LockRequest(agent, pid, purpose, requested, acquired, null)));
             return () -> {
                 try (release) {
                     addToHistory(new LockRequest(agent, pid, purpose, requested, acquired, clock.instant()));
@@ -128,7 +130,7 @@ final class MachineLock implements Closeable {
 
     private void addToHistory(LockRequest request) throws IOException {
         Path history = directory.resolve("history");
-        WholeFile.write(
+        AtomicFileWriter.write(
                 history,
                 Stream.concat(Stream.of(request), requestsIn(history).stream())
                         .limit(MAX_HISTORY)

@@ -41,9 +41,10 @@ class AgentCommandTest {
             3.6.0 | {"format":2} | is not in this release's format
             3.6.0 | {"forma      | is damaged
             """)
-    void nothingRunsOnFilesThatThisReleaseCannotRead(String version, String journal, String cause) throws IOException {
+    void nothingRunsOnFilesThatThisReleaseCannotRead(String version, String stateFile, String cause)
+            throws IOException {
         Path directory = Files.createDirectories(dataDir.resolve("agents/machine-0"));
-        Files.writeString(directory.resolve("steward-agent.json"), journal);
+        Files.writeString(directory.resolve("steward-agent.json"), stateFile);
         Files.writeString(directory.resolve("template-agent.conf"), """
                 # format 2.0
                 tag: machine-0

@@ -17,7 +17,7 @@ class JujuLogLevelsTest {
     }
 
     @Test
-    void aBareLevelIsTheRootsAndAMistakeCostsOnlyItself() {
+    void aLevelWithoutAModuleIsTheRootsAndAnInvalidEntryIsSkipped() {
         JujuLogLevels levels = JujuLogLevels.of("WARNING;juju=LOUD");
 
         assertThat(levels.settings()).isEqualTo(Map.of("logging.level.dev.steward", "WARN"));

@@ -16,7 +16,7 @@ class LockdownCommandsTest {
     Path dir;
 
     @Test
-    void anEventsTextReachesACommandAsTextAlone() throws Exception {
+    void theShellDoesNotInterpretTheValueOfAVariable() throws Exception {
         Path out = dir.resolve("out");
         var commands = new LockdownCommands("printf %s \"$ID\" >\"$OUT\"", "", Duration.ofMinutes(1));
 
@@ -27,7 +27,7 @@ class LockdownCommandsTest {
     }
 
     @Test
-    void aFailureGivesTheStatus() throws Exception {
+    void aFailedCommandReportsItsExitStatus() throws Exception {
         assertThat(new LockdownCommands("", "exit 3", Duration.ofMinutes(1)).unlock(Map.of()))
                 .isEqualTo(new AgentAnswer("UnlockFailed", "The unlock command exited with status 3"));
     }

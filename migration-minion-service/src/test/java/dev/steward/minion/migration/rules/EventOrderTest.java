@@ -22,12 +22,12 @@ class EventOrderTest {
         DesiredMigration desired = DesiredMigration.NONE
                 .with(new ModelCreated(MigrationFixture.MODEL, 1, OTHER, false, null, null))
                 .with(new ModelCreated(MigrationFixture.MODEL, 5, SHOP, false, MigrationFixture.TARGET, null));
-        DesiredMigration report = desired.with(new ModelWorkloads(
+        DesiredMigration withNamespace = desired.with(new ModelWorkloads(
                 1, MigrationFixture.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), false, 0, SHOP));
 
         assertThat(desired.namespaces()).containsExactly(OTHER, SHOP);
-        assertThat(report.namespaces()).containsExactly(SHOP);
-        assertThat(report.created().controller()).isEqualTo(MigrationFixture.TARGET);
+        assertThat(withNamespace.namespaces()).containsExactly(SHOP);
+        assertThat(withNamespace.created().controller()).isEqualTo(MigrationFixture.TARGET);
     }
 
     @Test

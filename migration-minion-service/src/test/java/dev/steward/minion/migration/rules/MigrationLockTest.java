@@ -37,7 +37,7 @@ class MigrationLockTest {
     }
 
     @Test
-    void nothingIsAnsweredUntilBothPeersObeyThisVeryLock() {
+    void nothingIsAnsweredUntilBothServicesObeyTheCurrentEpoch() {
         given.obey(4);
         MigrationStatus status = given.receive(phase("a", 5, Phase.QUIESCE));
         assertThat(status.waitingFor()).containsExactly("provisioner", "undertaker");
@@ -51,7 +51,7 @@ class MigrationLockTest {
     }
 
     @Test
-    void aPeerThatIsNotDeployedIsNotAwaited() {
+    void aServiceThatIsNotDeployedIsNotAwaited() {
         given.deployed = new DeployedServices(true, false);
 
         assertThat(given.receive(phase("a", 5, Phase.QUIESCE)).waitingFor()).containsExactly("provisioner");
@@ -68,7 +68,7 @@ class MigrationLockTest {
     }
 
     @Test
-    void noneLiftsTheLockAfterSuccessToo() {
+    void thePhaseNoneLiftsTheLockEvenAfterSuccess() {
         given.enter("a", 5, Phase.SUCCESS);
 
         assertThat(given.enter("a", 6, Phase.NONE).locked()).isFalse();
@@ -94,7 +94,7 @@ class MigrationLockTest {
     }
 
     @Test
-    void aMigrationThatFollowsWithoutAGapDoesNotRestOnTheLastOnesAcknowledgements() {
+    void aMigrationThatDirectlyFollowsAnotherNeedsNewAcknowledgementsOfTheLock() {
         given.enter("a", 5, Phase.SUCCESS);
 
         assertThat(given.receive(phase("b", 7, Phase.QUIESCE)).locked()).isFalse();

@@ -17,7 +17,7 @@ class MigrationRetentionTest {
     private final MigrationFixture given = new MigrationFixture();
 
     @Test
-    void ofManyMigrationsTheLatestStayAndTheOneThatDecidesTheControllerAndAReplayChangesNothing() {
+    void onlyTheLatestAttemptsAndTheLastSuccessAreKeptEvenAfterAReplay() {
         given.enter("moved", 1, Phase.DONE);
         for (int attempt = 2; attempt < 30; attempt++) {
             given.enter("attempt" + attempt, 10L * attempt, Phase.VALIDATION);
@@ -32,7 +32,7 @@ class MigrationRetentionTest {
     }
 
     @Test
-    void aModelThatHasGoneKeepsOnlyAVersionButNotWhileItIsLocked() {
+    void theAttemptsOfADrainedModelExpireUnlessItIsLocked() {
         given.enter("1", 1, Phase.QUIESCE);
         var drained = new ModelWorkloads(
                 99, MigrationFixture.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null);
@@ -47,7 +47,7 @@ class MigrationRetentionTest {
     }
 
     @Test
-    void aModelThatHasNotComeKeepsOnlyWhatHasMovedIt() {
+    void theAttemptsOfAModelThatWasNeverCreatedExpireUnlessOneSucceeded() {
         assertThat(DesiredMigration.NONE
                         .with(MigrationFixture.phase("1", 1, Phase.ABORT))
                         .afterExpiry()

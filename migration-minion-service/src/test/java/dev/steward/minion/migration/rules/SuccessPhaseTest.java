@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SuccessPhaseTest {
-    private static final Controller BEHIND = MigrationFixture.controller("192.0.2.2");
+    private static final Controller REDIRECTED = MigrationFixture.controller("192.0.2.2");
 
     private final MigrationFixture given = new MigrationFixture();
 
@@ -52,21 +52,21 @@ class SuccessPhaseTest {
 
     @Test
     void agentsGoWhereValidationWasRedirectedAndStayThereThroughALaterAbortedMigration() {
-        given.login = new LoginResult.Passed(BEHIND);
+        given.login = new LoginResult.Passed(REDIRECTED);
         given.enter("a", 5, Phase.VALIDATION);
         assertThat(given.lock().move()).isNull();
 
         given.enter("a", 6, Phase.SUCCESS);
-        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.lock().move().controller()).isEqualTo(REDIRECTED);
         assertThat(given.logins).isOne();
 
         given.enter("b", 7, Phase.ABORT);
-        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.lock().move().controller()).isEqualTo(REDIRECTED);
     }
 
     @Test
-    void anAbortedAttemptsRedirectDoesNotSteerTheNext() {
-        given.login = new LoginResult.Passed(BEHIND);
+    void anAbortedAttemptsRedirectDoesNotApplyToTheNextAttempt() {
+        given.login = new LoginResult.Passed(REDIRECTED);
         given.enter("a", 5, Phase.VALIDATION);
         given.login = new LoginResult.Passed(TARGET);
 
@@ -77,11 +77,11 @@ class SuccessPhaseTest {
 
     @Test
     void withoutValidationOneLoginFindsTheRedirectBeforeSuccessIsAnswered() {
-        given.login = new LoginResult.Passed(BEHIND);
+        given.login = new LoginResult.Passed(REDIRECTED);
         given.secret = TARGET;
 
         assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
-        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.lock().move().controller()).isEqualTo(REDIRECTED);
     }
 
     @Test
@@ -90,20 +90,20 @@ class SuccessPhaseTest {
         given.secret = TARGET;
         assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.PENDING);
 
-        given.login = new LoginResult.Passed(BEHIND);
+        given.login = new LoginResult.Passed(REDIRECTED);
         given.run();
 
-        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.lock().move().controller()).isEqualTo(REDIRECTED);
     }
 
     @Test
     void aRestoredDatabaseFindsTheRedirectAgain() {
         given.publishedAnswers = Map.of(DB, AgentAnswer.SUCCESS);
-        given.login = new LoginResult.Passed(BEHIND);
-        given.secret = BEHIND;
+        given.login = new LoginResult.Passed(REDIRECTED);
+        given.secret = REDIRECTED;
 
         assertThat(given.enter("a", 5, Phase.DONE).outcome()).isEqualTo(Outcome.SUCCEEDED);
-        assertThat(given.lock().move().controller()).isEqualTo(BEHIND);
+        assertThat(given.lock().move().controller()).isEqualTo(REDIRECTED);
         assertThat(given.answers).isEmpty();
     }
 
@@ -118,7 +118,7 @@ class SuccessPhaseTest {
     }
 
     @Test
-    void aProvisionerThatTakesLongIsLookedAfterWithBackoff() {
+    void theSecretsArePolledWithBackoffIfTheProvisionerTakesLong() {
         given.enter("a", 5, Phase.DONE);
         assertThat(given.report.requeue()).isEqualTo(Plan.Requeue.SOON);
 
@@ -137,7 +137,7 @@ class SuccessPhaseTest {
     }
 
     @Test
-    void aTargetThatCannotBeAskedIsTakenAsGiven() {
+    void anUnreachableTargetIsAssumedNotToRedirect() {
         given.login = new LoginResult.Failed(LoginResult.FailureKind.TRANSIENT, Reason.CONTROLLER_UNREACHABLE, "");
         given.secret = TARGET;
 

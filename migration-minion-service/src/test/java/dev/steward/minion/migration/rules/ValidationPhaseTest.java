@@ -77,7 +77,7 @@ class ValidationPhaseTest {
     }
 
     @Test
-    void triesThatOtherWakesHurryDoNotFailTheTargetSooner() {
+    void manyQuickRetriesDoNotFailTheTargetSooner() {
         given.login = DOWN;
         given.enter("a", 5, Phase.VALIDATION);
 
@@ -94,7 +94,7 @@ class ValidationPhaseTest {
     }
 
     @Test
-    void aPublishedAnswerStandsThoughARestoredDatabaseHasForgottenIt() {
+    void aPublishedAnswerIsKeptEvenIfARestoredDatabaseHasForgottenIt() {
         given.publishedAnswers = Map.of(DB, new AgentAnswer("WrongCertificate", "earlier"));
 
         assertThat(given.enter("a", 5, Phase.VALIDATION).outcome()).isEqualTo(Outcome.FAILED);

@@ -101,7 +101,7 @@ class AgentPlannerTest {
     }
 
     @Test
-    void aLockdownThatFailsStrandsNoAgent() {
+    void anAgentMovesToTheTargetEvenIfItsLockdownFails() {
         lockdown = new AgentAnswer("LockdownFailed", "status 1");
         assertThat(enter(1, Phase.DONE))
                 .containsExactly("lockdown", "login", "write", "SUCCESS LockdownFailed", "unlock");
@@ -118,7 +118,7 @@ class AgentPlannerTest {
     }
 
     @Test
-    void aReleaseUnlocks() {
+    void releasingTheModelUnlocksTheProgram() {
         enter(1, Phase.QUIESCE);
         desired = desired.with(new ModelReleased(MODEL, 1));
         assertThat(enter(2, Phase.VALIDATION)).containsExactly("unlock");

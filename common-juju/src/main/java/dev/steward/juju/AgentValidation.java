@@ -7,18 +7,18 @@ import dev.steward.juju.JujuException.Kind;
 import java.util.List;
 import java.util.Map;
 
-/** One attempt to show that an agent could work with a controller. */
-record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password password, String nonce) {
+/** Logs in to a controller as an agent, follows redirects, and checks that the controller knows the agent in its model. */
+record AgentValidation(WebSocketConnector connector, ModelUuid model, AgentTag agent, Password password, String nonce) {
     private static final int MAX_DIALS = 5;
 
     Controller run(Controller target) throws JujuException, InterruptedException {
-        var destination = new Destination(target, true);
+        var destination = new LoginDestination(target, true);
         for (int dial = 0; dial < MAX_DIALS; dial++) {
-            try (Connection connection =
-                    Race.connect(dialler, destination.controller(), "/model/" + model.value() + "/api")) {
-                Reply reply = connection.call(Login.as(agent, password, nonce));
+            try (ControllerConnection connection =
+                    StaggeredDialer.connect(connector, destination.controller(), "/model/" + model.value() + "/api")) {
+                FacadeReply reply = connection.call(AdminLogin.as(agent, password, nonce));
                 if (!reply.isRedirect()) {
-                    Login login = Login.from(reply);
+                    AdminLogin login = AdminLogin.from(reply);
                     Controller reached = destination.confirm(login);
                     login.checkModel(model);
                     checkAgent(connection, login);
@@ -33,7 +33,8 @@ record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password pas
                 "the login was still being redirected after " + MAX_DIALS + " dials");
     }
 
-    private void checkAgent(Connection connection, Login login) throws JujuException, InterruptedException {
+    private void checkAgent(ControllerConnection connection, AdminLogin login)
+            throws JujuException, InterruptedException {
         String tag = agent.value();
         if (tag.startsWith("application-")) {
             checkKnown(connection, login.call("CAASOperator", "Life"));
@@ -46,16 +47,17 @@ record Validation(Dialler dialler, ModelUuid model, AgentTag agent, Password pas
         }
     }
 
-    /** Any life will do: a dying agent migrates too. */
-    private void checkKnown(Connection connection, Call life) throws JujuException, InterruptedException {
+    /** Checks only that the call succeeds. The life itself does not matter, because a dying agent migrates too. */
+    private void checkKnown(ControllerConnection connection, FacadeCall life)
+            throws JujuException, InterruptedException {
         connection
                 .call(life.with(Map.of("entities", List.of(Map.of("tag", agent.value())))))
                 .onlyResult();
     }
 
-    private void checkCurrentModel(Connection connection, Call currentModel)
+    private void checkCurrentModel(ControllerConnection connection, FacadeCall currentModel)
             throws JujuException, InterruptedException {
-        Reply reply = connection.call(currentModel);
+        FacadeReply reply = connection.call(currentModel);
         String uuid = reply.required(reply.response(), "uuid");
         if (!uuid.equals(model.value())) {
             throw JujuException.at(

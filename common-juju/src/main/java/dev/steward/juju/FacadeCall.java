@@ -4,18 +4,18 @@ import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A request to a facade. An empty object id and empty parameters are left out of its frame. */
-record Call(String facade, int version, String method, String objectId, Map<String, ?> params) {
-    Call(String facade, int version, String method) {
+/** A call to a facade, which is a versioned group of methods in the Juju API. An empty object id and empty parameters are left out of its frame. */
+record FacadeCall(String facade, int version, String method, String objectId, Map<String, ?> params) {
+    FacadeCall(String facade, int version, String method) {
         this(facade, version, method, "", Map.of());
     }
 
-    Call on(String objectId) {
-        return new Call(facade, version, method, objectId, params);
+    FacadeCall on(String objectId) {
+        return new FacadeCall(facade, version, method, objectId, params);
     }
 
-    Call with(Map<String, ?> params) {
-        return new Call(facade, version, method, objectId, params);
+    FacadeCall with(Map<String, ?> params) {
+        return new FacadeCall(facade, version, method, objectId, params);
     }
 
     String frame(long requestId) {

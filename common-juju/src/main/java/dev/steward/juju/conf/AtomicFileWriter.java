@@ -14,10 +14,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** Replaces files so that a reader, a kill or a power cut finds the whole old content or the whole new one. */
-public final class WholeFile {
-    private WholeFile() {}
+public final class AtomicFileWriter {
+    private AtomicFileWriter() {}
 
-    /** The file gets mode 0600 and keeps its owner; a link to it stays a link. For one writer at a time. */
+    /** Writes the file with mode 0600. It keeps its owner, and a link to it stays a link. Only one writer may run at a time. */
     public static void write(Path file, String content) throws IOException {
         boolean exists = Files.exists(file);
         Path target = exists ? file.toRealPath() : file.toAbsolutePath();

@@ -1,16 +1,16 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.AGENT;
-import static dev.steward.juju.Bench.MODEL;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.addressOf;
-import static dev.steward.juju.Bench.at;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.editReplies;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.json;
-import static dev.steward.juju.Bench.requestsTo;
-import static dev.steward.juju.Bench.validate;
+import static dev.steward.juju.JujuFixture.AGENT;
+import static dev.steward.juju.JujuFixture.MODEL;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.addressOf;
+import static dev.steward.juju.JujuFixture.at;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.editReplies;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.json;
+import static dev.steward.juju.JujuFixture.requestsTo;
+import static dev.steward.juju.JujuFixture.validate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.value.Address;
@@ -29,13 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-class RedirectTest {
+class LoginRedirectTest {
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController proxy = bench.controller();
-    private final StandInController home = bench.controller();
-    private final JujuClient client = bench.client(PATIENT);
+    private final StandInController proxy = fixture.controller();
+    private final StandInController home = fixture.controller();
+    private final JujuClient client = fixture.client(PATIENT);
 
     @BeforeEach
     void redirect() {
@@ -48,7 +48,7 @@ class RedirectTest {
 
         assertThat(validate(client, proxy.details())).isEqualTo(home.details());
 
-        assertThat(requests).map(Bench::methodOf).containsExactly("Login");
+        assertThat(requests).map(JujuFixture::methodOf).containsExactly("Login");
         assertThat(home.logins(MODEL)).containsExactly(AGENT);
         awaitConnections(proxy, 0);
         awaitConnections(home, 0);
@@ -87,7 +87,7 @@ class RedirectTest {
     }
 
     @Test
-    void theNextControllerMustPassUnderTheRedirectsCa() {
+    void theNextControllerNeedsACertificateOfTheRedirectsCa() {
         proxy.redirect(MODEL, at(proxy, addressOf(home)));
 
         failure(Kind.CERTIFICATE, () -> validate(client, proxy.details()));
@@ -114,7 +114,7 @@ class RedirectTest {
     @Test
     void aRedirectsAddressesPassTheGuardToo() {
         var dials = new AtomicInteger();
-        var guarded = bench.closing(new JujuClient(Dialler.start(
+        var guarded = fixture.closing(new JujuClient(WebSocketConnector.start(
                 PATIENT,
                 InetAddress::getAllByName,
                 _ -> dials.incrementAndGet() == 1 ? Optional.empty() : Optional.of("test"))));
@@ -125,7 +125,7 @@ class RedirectTest {
     }
 
     private Controller redirectingTo(Controller next) {
-        StandInController hop = bench.controller();
+        StandInController hop = fixture.controller();
         hop.redirect(MODEL, next);
         return hop.details();
     }

@@ -1,22 +1,22 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.AGENT;
-import static dev.steward.juju.Bench.MODEL;
-import static dev.steward.juju.Bench.NEVER;
-import static dev.steward.juju.Bench.PASSWORD;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.REPLY_BYTES;
-import static dev.steward.juju.Bench.SHORT;
-import static dev.steward.juju.Bench.addressOf;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.dropReplies;
-import static dev.steward.juju.Bench.editReplies;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.json;
-import static dev.steward.juju.Bench.methodOf;
-import static dev.steward.juju.Bench.overlayReplies;
-import static dev.steward.juju.Bench.requestsTo;
-import static dev.steward.juju.Bench.validate;
+import static dev.steward.juju.JujuFixture.AGENT;
+import static dev.steward.juju.JujuFixture.MODEL;
+import static dev.steward.juju.JujuFixture.NEVER;
+import static dev.steward.juju.JujuFixture.PASSWORD;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.REPLY_BYTES;
+import static dev.steward.juju.JujuFixture.SHORT;
+import static dev.steward.juju.JujuFixture.addressOf;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.dropReplies;
+import static dev.steward.juju.JujuFixture.editReplies;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.json;
+import static dev.steward.juju.JujuFixture.methodOf;
+import static dev.steward.juju.JujuFixture.overlayReplies;
+import static dev.steward.juju.JujuFixture.requestsTo;
+import static dev.steward.juju.JujuFixture.validate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -24,7 +24,6 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import dev.steward.sandbox.juju.StandInController;
 import java.util.List;
@@ -35,15 +34,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-class ValidationTest {
+class AgentValidationTest {
     private static final String OTHER_UUID = "00000000-0000-4000-8000-000000000001";
 
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
+    private final StandInController controller = fixture.controller();
     private final Controller target = controller.details();
-    private final JujuClient client = bench.client(PATIENT);
+    private final JujuClient client = fixture.client(PATIENT);
 
     @ParameterizedTest
     @CsvSource({
@@ -111,7 +110,7 @@ class ValidationTest {
         "CurrentModel, uuid, " + OTHER_UUID + ", WRONG_PEER",
         "CurrentModel, uuid, '', PROTOCOL"
     })
-    void everyClaimOfThePeerIsChecked(String method, String field, String value, Kind kind) {
+    void everyIdentityThatThePeerStatesIsChecked(String method, String field, String value, Kind kind) {
         editReplies(
                 controller,
                 method,
@@ -170,7 +169,7 @@ class ValidationTest {
     @Test
     void aCallThatGoesUnansweredTimesOutAndHangsUp() {
         dropReplies(controller, "Login");
-        JujuClient hasty = bench.client(new Limits(NEVER, NEVER, SHORT, NEVER, NEVER, REPLY_BYTES));
+        JujuClient hasty = fixture.client(new ConnectionLimits(NEVER, NEVER, SHORT, NEVER, NEVER, REPLY_BYTES));
 
         assertThat(failure(Kind.UNREACHABLE, () -> validate(hasty, target)))
                 .isEqualTo(addressOf(controller) + ": it did not answer Admin.Login in time");
@@ -180,7 +179,7 @@ class ValidationTest {
     @Test
     void anInterruptDuringACallHangsUp() {
         dropReplies(controller, "Login");
-        var validation = Background.run(() -> validate(client, target));
+        var validation = BackgroundCall.run(() -> validate(client, target));
         await().until(() -> !controller.logins(MODEL).isEmpty());
 
         validation.assertInterruptible();
@@ -189,7 +188,7 @@ class ValidationTest {
 
     @Test
     void manyAgentsValidateAtOnce() throws Exception {
-        var validations = Stream.generate(() -> Background.run(() -> validate(client, target)))
+        var validations = Stream.generate(() -> BackgroundCall.run(() -> validate(client, target)))
                 .limit(50)
                 .toList();
 

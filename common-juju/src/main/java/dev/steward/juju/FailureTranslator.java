@@ -22,13 +22,13 @@ import javax.net.ssl.SSLHandshakeException;
 import tools.jackson.core.JacksonException;
 
 /**
- * Puts the libraries' exceptions into plain words. Only their types are read: their messages hold local ports and
- * the peer's bytes.
+ * Translates the exceptions of Netty, TLS and Jackson into a {@link JujuException}. It reads only their types, because
+ * their messages hold local ports and bytes that the peer sent.
  */
-final class Failures {
-    private Failures() {}
+final class FailureTranslator {
+    private FailureTranslator() {}
 
-    static JujuException describe(Address address, Throwable failure) {
+    static JujuException translate(Address address, Throwable failure) {
         List<Throwable> chain =
                 Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
         for (Throwable link : chain) {
@@ -37,10 +37,10 @@ final class Failures {
             }
         }
         Cause cause = causeOf(chain);
-        return JujuException.at(address, cause.kind(), cause.words());
+        return JujuException.at(address, cause.kind(), cause.description());
     }
 
-    private record Cause(Kind kind, String words) {}
+    private record Cause(Kind kind, String description) {}
 
     private static Cause causeOf(List<Throwable> chain) {
         if (has(chain, CertificateExpiredException.class) || has(chain, CertificateNotYetValidException.class)) {
@@ -60,7 +60,7 @@ final class Failures {
         if (has(chain, WebSocketHandshakeException.class)) {
             return new Cause(Kind.PROTOCOL, "it does not serve the Juju API");
         }
-        if (chain.stream().anyMatch(Failures::isTooLong)) {
+        if (chain.stream().anyMatch(FailureTranslator::isTooLong)) {
             return new Cause(Kind.PROTOCOL, "its reply is too large");
         }
         if (has(chain, JacksonException.class) || has(chain, DecoderException.class)) {

@@ -4,8 +4,8 @@ import dev.steward.events.value.Address;
 import dev.steward.juju.JujuException.Kind;
 import tools.jackson.databind.JsonNode;
 
-/** A controller's answer to a call. Juju reports errors in the frame and again inside results: both are thrown. */
-record Reply(Address from, Call call, JsonNode frame) {
+/** A controller's answer to a call. Juju puts errors both in the frame and inside results, and either kind is thrown. */
+record FacadeReply(Address from, FacadeCall call, JsonNode frame) {
     boolean isRedirect() {
         return text(frame, "error-code").equals("redirection required");
     }
@@ -17,7 +17,7 @@ record Reply(Address from, Call call, JsonNode frame) {
         return checked(frame.path("response"));
     }
 
-    /** The result of a bulk call about one thing. */
+    /** Returns the result of a bulk call that named one entity. */
     JsonNode onlyResult() throws JujuException {
         JsonNode results = field(response(), "results", "Results");
         if (!results.isArray() || results.size() != 1) {
@@ -26,7 +26,7 @@ record Reply(Address from, Call call, JsonNode frame) {
         return checked(results.path(0));
     }
 
-    /** A text field that must be there. */
+    /** Returns a text field, and throws if it is missing or empty. */
     String required(JsonNode node, String name) throws JujuException {
         String value = text(node, name);
         if (value.isEmpty()) {
@@ -39,7 +39,7 @@ record Reply(Address from, Call call, JsonNode frame) {
         return JujuException.at(from, Kind.PROTOCOL, "the reply to " + call + " " + how);
     }
 
-    /** The field's text, or empty if it is absent or is not text. */
+    /** Returns the field's text, which is empty if the field is absent or is not text. */
     static String text(JsonNode node, String name) {
         return node.path(name).stringValue("");
     }
@@ -55,7 +55,7 @@ record Reply(Address from, Call call, JsonNode frame) {
         return result;
     }
 
-    /** An error of an unexpected shape is still an error. */
+    /** Returns whether there is an error, even one of an unexpected shape. */
     private static boolean isSet(JsonNode error) {
         return !error.isMissingNode() && !error.isNull() && !"".equals(error.stringValue(null));
     }

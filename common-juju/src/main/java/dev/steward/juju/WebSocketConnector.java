@@ -3,7 +3,6 @@ package dev.steward.juju;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.steward.events.value.Address;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
@@ -33,58 +32,62 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** Owns the client's threads, and is the only place where a socket is opened. No method blocks but {@link #close}. */
-final class Dialler implements AutoCloseable {
-    /** A name look-up, which may block. */
+final class WebSocketConnector implements AutoCloseable {
+    /** Resolves a host name, and may block. */
     interface Resolver {
         InetAddress[] resolve(String name) throws UnknownHostException;
     }
 
-    private final Limits limits;
+    private final ConnectionLimits limits;
     private final Resolver resolver;
     private final Function<InetAddress, Optional<String>> guard;
     private final EventLoopGroup loops;
-    private final ExecutorService lookUps;
+    private final ExecutorService lookupThreads;
 
-    private Dialler(
-            Limits limits, Resolver resolver, Function<InetAddress, Optional<String>> guard, EventLoopGroup loops) {
+    private WebSocketConnector(
+            ConnectionLimits limits,
+            Resolver resolver,
+            Function<InetAddress, Optional<String>> guard,
+            EventLoopGroup loops) {
         this.limits = limits;
         this.resolver = resolver;
         this.guard = guard;
         this.loops = loops;
-        // Platform threads, because the system's resolver would pin a virtual thread's carrier.
-        this.lookUps = Executors.newCachedThreadPool(new DefaultThreadFactory("juju-look-up", true));
+        // These are platform threads, because the system's resolver would pin a virtual thread's carrier.
+        this.lookupThreads = Executors.newCachedThreadPool(new DefaultThreadFactory("juju-look-up", true));
     }
 
-    static Dialler start(Limits limits, Resolver resolver, Function<InetAddress, Optional<String>> guard) {
+    static WebSocketConnector start(
+            ConnectionLimits limits, Resolver resolver, Function<InetAddress, Optional<String>> guard) {
         int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
         var factory = new DefaultThreadFactory("juju-client", true);
-        return new Dialler(
+        return new WebSocketConnector(
                 limits, resolver, guard, new MultiThreadIoEventLoopGroup(threads, factory, NioIoHandler.newFactory()));
     }
 
-    Limits limits() {
+    ConnectionLimits limits() {
         return limits;
     }
 
     CompletableFuture<List<InetAddress>> resolve(Address address) {
-        if (lookUps.isShutdown()) {
+        if (lookupThreads.isShutdown()) {
             throw new IllegalStateException("the Juju client is closed");
         }
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(address.host());
         if (literal != null) {
             return CompletableFuture.completedFuture(List.of(literal));
         }
-        return CompletableFuture.supplyAsync(() -> lookUp(address.host()), lookUps);
+        return CompletableFuture.supplyAsync(() -> lookUp(address.host()), lookupThreads);
     }
 
-    /** Begins to connect to exactly this IP address, the one that the guard has seen. */
-    Connection dial(Address address, InetAddress ip, String path, PinnedTls tls) throws JujuException {
-        Optional<String> objection = guard.apply(ip);
-        if (objection.isPresent()) {
+    /** Begins to connect. It dials the very IP address that the guard has checked, and never resolves the name again. */
+    ControllerConnection dial(Address address, InetAddress ip, String path, PinnedTls tls) throws JujuException {
+        Optional<String> forbidden = guard.apply(ip);
+        if (forbidden.isPresent()) {
             throw JujuException.at(
-                    address, Kind.FORBIDDEN_ADDRESS, "Steward never dials a " + objection.get() + " address");
+                    address, Kind.FORBIDDEN_ADDRESS, "Steward never dials a " + forbidden.get() + " address");
         }
-        var inbox = new Inbox();
+        var dispatcher = new ReplyDispatcher();
         ChannelFuture connecting = new Bootstrap()
                 .group(loops)
                 .channel(NioSocketChannel.class)
@@ -99,21 +102,21 @@ final class Dialler implements AutoCloseable {
                                         new HttpObjectAggregator(limits.replyBytes()),
                                         webSocket(address, path),
                                         new WebSocketFrameAggregator(limits.replyBytes()),
-                                        inbox);
+                                        dispatcher);
                     }
                 })
                 .connect(new InetSocketAddress(ip, address.port()));
         connecting.addListener(connected -> {
             if (!connected.isSuccess()) {
-                inbox.fail(connected.cause());
+                dispatcher.fail(connected.cause());
             }
         });
-        return new Connection(address, connecting.channel(), inbox, limits);
+        return new ControllerConnection(address, connecting.channel(), dispatcher, limits);
     }
 
     @Override
     public void close() {
-        lookUps.shutdownNow();
+        lookupThreads.shutdownNow();
         loops.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly();
     }
 
@@ -129,7 +132,7 @@ final class Dialler implements AutoCloseable {
         return new WebSocketClientProtocolHandler(WebSocketClientProtocolConfig.newBuilder()
                 .webSocketUri("wss://" + address.value() + path)
                 .maxFramePayloadLength(limits.replyBytes())
-                // The race's limit on the whole dial comes first.
+                // This never applies, because StaggeredDialer's time-out for the whole dial is shorter.
                 .handshakeTimeoutMillis(limits.dial().plusSeconds(10).toMillis())
                 // By default, closing would wait without end for a hanging peer to take the close frame.
                 .forceCloseTimeoutMillis(0)

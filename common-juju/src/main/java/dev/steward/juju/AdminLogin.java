@@ -10,37 +10,40 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What a controller said of itself when it accepted a login. */
-record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode facades) {
-    /** The versions whose calls Steward knows to have the shapes that it sends and reads. */
-    private static final Map<String, List<Integer>> SPOKEN = Map.of(
+/** Builds Juju's {@code Admin.Login} call, and holds what a controller said about itself when it accepted one. */
+record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag, JsonNode facades) {
+    /** The versions of each facade in which the calls are known to have the fields that Steward sends and reads. */
+    private static final Map<String, List<Integer>> SUPPORTED_VERSIONS = Map.of(
             "CAASOperator", List.of(1),
             "CrossController", List.of(1),
             "Machiner", List.of(5, 6),
             "NotifyWatcher", List.of(1),
             "Uniter", List.of(18, 19, 20, 21, 22));
 
-    static Call anonymously() {
+    static FacadeCall anonymously() {
         return request("user-jujuanonymous", "", "");
     }
 
-    static Call as(AgentTag agent, Password password, String nonce) {
+    static FacadeCall as(AgentTag agent, Password password, String nonce) {
         return request(agent.value(), password.value(), nonce);
     }
 
-    static Login from(Reply reply) throws JujuException {
+    static AdminLogin from(FacadeReply reply) throws JujuException {
         JsonNode response = reply.response();
         if (Stream.of("discharge-required", "bakery-discharge-required", "discharge-required-error")
                 .anyMatch(response::hasNonNull)) {
             throw JujuException.at(reply.from(), Kind.UNAUTHORIZED, "it wants a login through an identity provider");
         }
         reply.required(response, "server-version");
-        return new Login(
-                reply, controllerOf(reply, response), Reply.text(response, "model-tag"), response.path("facades"));
+        return new AdminLogin(
+                reply,
+                controllerOf(reply, response),
+                FacadeReply.text(response, "model-tag"),
+                response.path("facades"));
     }
 
     /** Reads the {@code controller-tag} in a part of the reply. */
-    static ControllerUuid controllerOf(Reply reply, JsonNode part) throws JujuException {
+    static ControllerUuid controllerOf(FacadeReply reply, JsonNode part) throws JujuException {
         String tag = reply.required(part, "controller-tag");
         try {
             return new ControllerUuid(tag.startsWith("controller-") ? tag.substring("controller-".length()) : "");
@@ -67,28 +70,28 @@ record Login(Reply reply, ControllerUuid controller, String modelTag, JsonNode f
         }
     }
 
-    /** A call in the highest version of the facade that both sides speak. */
-    Call call(String facade, String method) throws JujuException {
-        List<Integer> spoken = SPOKEN.getOrDefault(facade, List.of());
+    /** Returns a call in the highest version of the facade that both sides support. */
+    FacadeCall call(String facade, String method) throws JujuException {
+        List<Integer> supported = SUPPORTED_VERSIONS.getOrDefault(facade, List.of());
         int version = facades.valueStream()
-                .filter(offer -> Reply.text(offer, "name").equals(facade))
+                .filter(offer -> FacadeReply.text(offer, "name").equals(facade))
                 .flatMap(offer -> offer.path("versions").valueStream())
                 .map(offered -> offered.intValue(0))
-                .filter(spoken::contains)
+                .filter(supported::contains)
                 .max(Integer::compare)
                 .orElseThrow(() -> JujuException.at(
                         reply.from(),
                         Kind.NOT_SUPPORTED,
                         "it offers no version of " + facade + " that Steward speaks"));
-        return new Call(facade, version, method);
+        return new FacadeCall(facade, version, method);
     }
 
     private JujuException wrongPeer(String how) {
         return JujuException.at(reply.from(), Kind.WRONG_PEER, how);
     }
 
-    private static Call request(String tag, String credentials, String nonce) {
-        return new Call("Admin", 3, "Login")
+    private static FacadeCall request(String tag, String credentials, String nonce) {
+        return new FacadeCall("Admin", 3, "Login")
                 .with(Map.of(
                         "auth-tag",
                         tag,

@@ -1,21 +1,20 @@
 package dev.steward.juju;
 
-import static dev.steward.juju.Bench.MODEL;
-import static dev.steward.juju.Bench.NEVER;
-import static dev.steward.juju.Bench.PATIENT;
-import static dev.steward.juju.Bench.REPLY_BYTES;
-import static dev.steward.juju.Bench.SHORT;
-import static dev.steward.juju.Bench.addressOf;
-import static dev.steward.juju.Bench.at;
-import static dev.steward.juju.Bench.awaitConnections;
-import static dev.steward.juju.Bench.failure;
-import static dev.steward.juju.Bench.validate;
+import static dev.steward.juju.JujuFixture.MODEL;
+import static dev.steward.juju.JujuFixture.NEVER;
+import static dev.steward.juju.JujuFixture.PATIENT;
+import static dev.steward.juju.JujuFixture.REPLY_BYTES;
+import static dev.steward.juju.JujuFixture.SHORT;
+import static dev.steward.juju.JujuFixture.addressOf;
+import static dev.steward.juju.JujuFixture.at;
+import static dev.steward.juju.JujuFixture.awaitConnections;
+import static dev.steward.juju.JujuFixture.failure;
+import static dev.steward.juju.JujuFixture.validate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import dev.steward.sandbox.juju.StandInController;
 import java.net.InetAddress;
@@ -31,40 +30,41 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class RaceTest {
+class StaggeredDialerTest {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
-    private static final Limits STAGGERED = new Limits(NEVER, SHORT, NEVER, NEVER, NEVER, REPLY_BYTES);
+    private static final ConnectionLimits STAGGERED =
+            new ConnectionLimits(NEVER, SHORT, NEVER, NEVER, NEVER, REPLY_BYTES);
 
     @RegisterExtension
-    final Bench bench = new Bench();
+    final JujuFixture fixture = new JujuFixture();
 
-    private final StandInController controller = bench.controller();
+    private final StandInController controller = fixture.controller();
     private final Address live = controller.listen(LOOPBACK);
     private final Address named = new Address("juju.example:" + live.port());
 
     @Test
     void aDeadAddressGivesWayWithoutWaitingForTheStagger() throws Exception {
-        assertThat(winner(bench.client(PATIENT), bench.deadAddress(), live)).isEqualTo(live);
+        assertThat(winner(fixture.client(PATIENT), fixture.deadAddress(), live)).isEqualTo(live);
     }
 
     @Test
     void aHangingAddressIsOvertakenAndClosed() throws Exception {
         StandInController hanging = hanging();
 
-        assertThat(winner(bench.client(STAGGERED), addressOf(hanging), live)).isEqualTo(live);
+        assertThat(winner(fixture.client(STAGGERED), addressOf(hanging), live)).isEqualTo(live);
         awaitConnections(hanging, 0);
     }
 
     @Test
     void anAddressWithAnotherCertificateGivesWay() throws Exception {
-        assertThat(winner(bench.client(PATIENT), addressOf(bench.controller()), live))
+        assertThat(winner(fixture.client(PATIENT), addressOf(fixture.controller()), live))
                 .isEqualTo(live);
     }
 
     @Test
     void laterAddressesAreNotDialledIfTheFirstAnswers() throws Exception {
         List<InetAddress> dialled = new ArrayList<>();
-        JujuClient client = client(PATIENT, RaceTest::unknown, ip -> {
+        JujuClient client = client(PATIENT, StaggeredDialerTest::unknown, ip -> {
             dialled.add(ip);
             return Optional.empty();
         });
@@ -75,7 +75,7 @@ class RaceTest {
 
     @Test
     void onlyTheWinnerOfACloseRaceIsLoggedInTo() throws Exception {
-        var client = bench.client(new Limits(NEVER, Duration.ofNanos(1), NEVER, NEVER, NEVER, REPLY_BYTES));
+        var client = fixture.client(new ConnectionLimits(NEVER, Duration.ofNanos(1), NEVER, NEVER, NEVER, REPLY_BYTES));
 
         validate(client, at(controller, live, controller.listen(), controller.listen()));
 
@@ -89,7 +89,7 @@ class RaceTest {
         assumeTrue(NetworkInterface.getByInetAddress(loopback) != null, "this machine has no IPv6 loopback");
         Address address = controller.listen(loopback);
 
-        assertThat(winner(bench.client(PATIENT), address).value()).isEqualTo("[::1]:" + address.port());
+        assertThat(winner(fixture.client(PATIENT), address).value()).isEqualTo("[::1]:" + address.port());
     }
 
     @Test
@@ -97,16 +97,16 @@ class RaceTest {
         var localhost = new Address("localhost:"
                 + controller.listen(InetAddress.getByName("localhost")).port());
 
-        assertThat(winner(bench.client(PATIENT), localhost)).isEqualTo(localhost);
+        assertThat(winner(fixture.client(PATIENT), localhost)).isEqualTo(localhost);
     }
 
     @Test
     void hangingLookUpsHoldUpNoOtherAddress() throws Exception {
         var never = new CompletableFuture<InetAddress[]>();
-        JujuClient client = client(STAGGERED, _ -> never.join(), AddressGuard::objection);
-        bench.closing(() -> never.cancel(true));
+        JujuClient client = client(STAGGERED, _ -> never.join(), AddressGuard::forbiddenKind);
+        fixture.closing(() -> never.cancel(true));
 
-        // More of them than there are event loops.
+        // There are more hanging look-ups than event loops.
         for (int i = 0; i < 5; i++) {
             assertThat(winner(client, named, live)).isEqualTo(live);
         }
@@ -137,7 +137,7 @@ class RaceTest {
     @Test
     void aDialThatHangsTimesOutAndIsClosed() {
         StandInController hanging = hanging();
-        var client = bench.client(new Limits(SHORT, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES));
+        var client = fixture.client(new ConnectionLimits(SHORT, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES));
 
         assertThat(failure(Kind.UNREACHABLE, () -> client.watch(hanging.details())))
                 .isEqualTo(addressOf(hanging) + ": it did not answer in time");
@@ -147,8 +147,8 @@ class RaceTest {
     @Test
     void aDialGoesOnWhenThePeerWakesUp() throws Exception {
         StandInController hanging = hanging();
-        JujuClient client = bench.client(PATIENT);
-        var validation = Background.run(() -> validate(client, hanging.details()));
+        JujuClient client = fixture.client(PATIENT);
+        var validation = BackgroundCall.run(() -> validate(client, hanging.details()));
         awaitConnections(hanging, 1);
 
         hanging.resume();
@@ -160,8 +160,8 @@ class RaceTest {
     void anInterruptClosesEveryDial() {
         StandInController hanging = hanging();
         Controller twice = at(hanging, hanging.listen(), hanging.listen());
-        JujuClient client = bench.client(STAGGERED);
-        var watch = Background.run(() -> client.watch(twice));
+        JujuClient client = fixture.client(STAGGERED);
+        var watch = BackgroundCall.run(() -> client.watch(twice));
         awaitConnections(hanging, 2);
 
         watch.assertInterruptible();
@@ -171,9 +171,9 @@ class RaceTest {
 
     @Test
     void whenAllFailTheMessageNamesEachWhateverTheirOrder() throws Exception {
-        JujuClient client = client(PATIENT, RaceTest::unknown, AddressGuard::objection);
-        Address dead = bench.deadAddress();
-        Address stranger = addressOf(bench.controller());
+        JujuClient client = client(PATIENT, StaggeredDialerTest::unknown, AddressGuard::forbiddenKind);
+        Address dead = fixture.deadAddress();
+        Address stranger = addressOf(fixture.controller());
 
         assertThat(failure(Kind.UNREACHABLE, () -> winner(client, stranger, named, dead)))
                 .isEqualTo(dead + ": it refused the connection; " + named + ": the name does not resolve; " + stranger
@@ -183,8 +183,8 @@ class RaceTest {
 
     @Test
     void aRefusalReadsTheSameHoweverTheThreadsInterleave() throws Exception {
-        JujuClient client = bench.client(PATIENT);
-        Address dead = bench.deadAddress();
+        JujuClient client = fixture.client(PATIENT);
+        Address dead = fixture.deadAddress();
 
         assertThat(Stream.generate(() -> failure(Kind.UNREACHABLE, () -> winner(client, dead)))
                         .limit(100))
@@ -195,12 +195,15 @@ class RaceTest {
         return client.watch(at(controller, addresses)).connectedTo();
     }
 
-    private JujuClient client(Limits limits, Dialler.Resolver resolver, Function<InetAddress, Optional<String>> guard) {
-        return bench.closing(new JujuClient(Dialler.start(limits, resolver, guard)));
+    private JujuClient client(
+            ConnectionLimits limits,
+            WebSocketConnector.Resolver resolver,
+            Function<InetAddress, Optional<String>> guard) {
+        return fixture.closing(new JujuClient(WebSocketConnector.start(limits, resolver, guard)));
     }
 
     private StandInController hanging() {
-        StandInController hanging = bench.controller();
+        StandInController hanging = fixture.controller();
         hanging.goSilent();
         return hanging;
     }

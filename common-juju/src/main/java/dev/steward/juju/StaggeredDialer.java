@@ -17,67 +17,68 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Function;
 
 /**
- * Dials a controller's addresses in their order, each a stagger after the last or as soon as one fails. The first
- * open WebSocket wins and all others are closed. Runs on the caller's thread; others only post outcomes to it.
+ * Dials a controller's addresses in order, as Happy Eyeballs does. Each dial starts after a short delay, or as soon as an
+ * earlier one fails. The first open WebSocket wins, and all others are closed. The logic runs on the caller's thread, to
+ * which other threads only post results.
  */
-final class Race {
+final class StaggeredDialer {
     private sealed interface Step {}
 
     private record Resolve(Address address) implements Step {}
 
     private record Dial(Address address, InetAddress ip) implements Step {}
 
-    private sealed interface Outcome {}
+    private sealed interface StepResult {}
 
-    private record Resolved(Address address, List<InetAddress> ips) implements Outcome {}
+    private record Resolved(Address address, List<InetAddress> ips) implements StepResult {}
 
-    private record Opened(Connection connection) implements Outcome {}
+    private record Opened(ControllerConnection connection) implements StepResult {}
 
-    private record Failed(JujuException failure) implements Outcome {}
+    private record Failed(JujuException failure) implements StepResult {}
 
-    private final Dialler dialler;
+    private final WebSocketConnector connector;
     private final String path;
     private final PinnedTls tls;
     private final Deque<Step> steps = new ArrayDeque<>();
-    private final BlockingQueue<Outcome> outcomes = new LinkedBlockingQueue<>();
-    private final List<Connection> losers = new ArrayList<>();
+    private final BlockingQueue<StepResult> results = new LinkedBlockingQueue<>();
+    private final List<ControllerConnection> losers = new ArrayList<>();
     private final List<JujuException> failures = new ArrayList<>();
 
-    private Race(Dialler dialler, String path, PinnedTls tls) {
-        this.dialler = dialler;
+    private StaggeredDialer(WebSocketConnector connector, String path, PinnedTls tls) {
+        this.connector = connector;
         this.path = path;
         this.tls = tls;
     }
 
-    static Connection connect(Dialler dialler, Controller controller, String path)
+    static ControllerConnection connect(WebSocketConnector connector, Controller controller, String path)
             throws JujuException, InterruptedException {
-        var race = new Race(dialler, path, PinnedTls.trusting(controller));
-        controller.addresses().stream().distinct().map(Resolve::new).forEach(race.steps::add);
+        var dialer = new StaggeredDialer(connector, path, PinnedTls.trusting(controller));
+        controller.addresses().stream().distinct().map(Resolve::new).forEach(dialer.steps::add);
         try {
-            return race.run();
+            return dialer.run();
         } finally {
-            race.losers.forEach(Connection::close);
+            dialer.losers.forEach(ControllerConnection::close);
         }
     }
 
-    private Connection run() throws JujuException, InterruptedException {
-        long stagger = dialler.limits().stagger().toNanos();
+    private ControllerConnection run() throws JujuException, InterruptedException {
+        long stagger = connector.limits().stagger().toNanos();
         int running = 0;
         while (running > 0 || !steps.isEmpty()) {
             if (!steps.isEmpty()) {
                 begin(steps.remove());
                 running++;
             }
-            Outcome outcome = steps.isEmpty() ? outcomes.take() : outcomes.poll(stagger, NANOSECONDS);
-            if (outcome == null) {
+            StepResult result = steps.isEmpty() ? results.take() : results.poll(stagger, NANOSECONDS);
+            if (result == null) {
                 continue;
             }
             running--;
-            switch (outcome) {
+            switch (result) {
                 case Resolved(Address address, List<InetAddress> ips) ->
                     ips.reversed().forEach(ip -> steps.addFirst(new Dial(address, ip)));
                 case Failed(JujuException failure) -> failures.add(failure);
-                case Opened(Connection winner) -> {
+                case Opened(ControllerConnection winner) -> {
                     losers.remove(winner);
                     return winner;
                 }
@@ -88,27 +89,28 @@ final class Race {
 
     private void begin(Step step) {
         switch (step) {
-            case Resolve(Address address) -> post(address, dialler.resolve(address), ips -> new Resolved(address, ips));
+            case Resolve(Address address) ->
+                post(address, connector.resolve(address), ips -> new Resolved(address, ips));
             case Dial(Address address, InetAddress ip) -> {
                 try {
-                    Connection connection = dialler.dial(address, ip, path, tls);
+                    ControllerConnection connection = connector.dial(address, ip, path, tls);
                     losers.add(connection);
                     post(address, connection.opened(), _ -> new Opened(connection));
                 } catch (JujuException forbidden) {
-                    outcomes.add(new Failed(forbidden));
+                    results.add(new Failed(forbidden));
                 }
             }
         }
     }
 
-    private <T> void post(Address address, CompletableFuture<T> step, Function<T, Outcome> success) {
-        var _ = step.orTimeout(dialler.limits().dial().toNanos(), NANOSECONDS)
+    private <T> void post(Address address, CompletableFuture<T> step, Function<T, StepResult> success) {
+        var _ = step.orTimeout(connector.limits().dial().toNanos(), NANOSECONDS)
                 .thenApply(success)
-                .exceptionally(failure -> new Failed(Failures.describe(address, failure)))
-                .thenAccept(outcomes::add);
+                .exceptionally(failure -> new Failed(FailureTranslator.translate(address, failure)))
+                .thenAccept(results::add);
     }
 
-    /** An address that was merely unreachable may yet be the right one, so its kind outranks the others. */
+    /** Joins the failures. The kind is UNREACHABLE if any address was, because that one may still be the right one. */
     private JujuException allFailed() {
         List<JujuException> sorted = failures.stream()
                 .sorted(Comparator.comparing((JujuException failure) -> failure.kind() != Kind.UNREACHABLE)

@@ -16,15 +16,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The receiving end of a connection: hands each reply to its call, in whatever order they come. The first failure
- * ends the connection and is what every waiting and later call gets.
+ * Hands each reply on a connection to the call that waits for it, in any order. The first failure ends the connection,
+ * and every waiting or later call fails with it.
  */
-final class Inbox extends SimpleChannelInboundHandler<Object> {
+final class ReplyDispatcher extends SimpleChannelInboundHandler<Object> {
     private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
     private final Map<Long, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-    /** Completes once the certificate has been verified and the WebSocket is open. */
+    /** Returns a future that completes once the certificate has been verified and the WebSocket is open. */
     CompletableFuture<?> opened() {
         return opened;
     }
@@ -32,7 +32,7 @@ final class Inbox extends SimpleChannelInboundHandler<Object> {
     CompletableFuture<JsonNode> expect(long requestId) {
         var reply = new CompletableFuture<JsonNode>();
         waiting.put(requestId, reply);
-        // Read after the put, so that either this thread or the failing one sees the other's write.
+        // This is read after the put, so that either this thread or the failing one sees the other's write.
         Throwable cause = failure.get();
         if (cause != null) {
             fail(cause);
@@ -71,7 +71,7 @@ final class Inbox extends SimpleChannelInboundHandler<Object> {
         }
     }
 
-    /** Calls are few and small, so only a peer that provokes pongs and reads none can fill the buffer. */
+    /** Closes the connection if its buffer is full. Calls are small, so only a peer that pings and never reads fills it. */
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (!context.channel().isWritable()) {
@@ -85,7 +85,7 @@ final class Inbox extends SimpleChannelInboundHandler<Object> {
         var _ = context.close();
     }
 
-    /** Comes after any exception that explains the closing, which is then the one that counts. */
+    /** Fails the waiting calls. If an exception caused the closing, Netty has delivered it first, and the calls get that. */
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         fail(new ClosedChannelException());

@@ -9,15 +9,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** A blocking call on a virtual thread of its own. */
-record Background<T>(Thread thread, FutureTask<T> task) {
-    static <T> Background<T> run(Callable<T> call) {
+record BackgroundCall<T>(Thread thread, FutureTask<T> task) {
+    static <T> BackgroundCall<T> run(Callable<T> call) {
         var task = new FutureTask<>(call);
-        return new Background<>(Thread.startVirtualThread(task), task);
+        return new BackgroundCall<>(Thread.startVirtualThread(task), task);
     }
 
     /** Returns once the call is waiting for something. */
-    static <T> Background<T> blocked(Callable<T> call) {
-        Background<T> background = run(call);
+    static <T> BackgroundCall<T> blocked(Callable<T> call) {
+        BackgroundCall<T> background = run(call);
         await().pollInterval(Duration.ofMillis(5)).until(() -> background.thread.getState() == Thread.State.WAITING);
         return background;
     }

@@ -9,7 +9,6 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import dev.steward.sandbox.juju.StandInController;
 import java.io.IOException;
@@ -31,20 +30,20 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes the clients, stand-ins and ports of one test, and closes them after it. */
-final class Bench implements AfterEachCallback {
+final class JujuFixture implements AfterEachCallback {
     static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     static final AgentTag AGENT = new AgentTag("application-shop");
     static final Password PASSWORD = new Password("c0rrect\"Horse/battery");
     static final List<AgentTag> AGENTS =
             List.of(AGENT, new AgentTag("unit-shop-0"), new AgentTag("machine-0-lxd-1"), new AgentTag("controller-0"));
 
-    /** For a limit that the test runs into. */
+    /** A time-out that the test expects to reach. */
     static final Duration SHORT = Duration.ofMillis(50);
-    /** For a limit that the test must not need: it is longer than a test may run. */
+    /** A time-out that the test must not reach. It is longer than a test may run. */
     static final Duration NEVER = Duration.ofHours(1);
 
     static final int REPLY_BYTES = 32 * 1024;
-    static final Limits PATIENT = new Limits(NEVER, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES);
+    static final ConnectionLimits PATIENT = new ConnectionLimits(NEVER, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES);
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
@@ -53,11 +52,11 @@ final class Bench implements AfterEachCallback {
         return resource;
     }
 
-    JujuClient client(Limits limits) {
+    JujuClient client(ConnectionLimits limits) {
         return closing(JujuClient.create(limits));
     }
 
-    /** A stand-in that hosts the model and knows all the agents. */
+    /** Starts a stand-in that hosts the model and knows all the agents. */
     StandInController controller() {
         StandInController controller = closing(StandInController.start());
         controller.addModel(MODEL, new ModelName("prod"));
@@ -65,7 +64,7 @@ final class Bench implements AfterEachCallback {
         return controller;
     }
 
-    /** A port that refuses connections. It stays bound, so that nothing else can come to listen there. */
+    /** Returns a port that refuses connections. It stays bound, so that nothing else can come to listen there. */
     Address deadAddress() throws IOException {
         Socket socket = closing(new Socket());
         socket.bind(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0));
@@ -83,7 +82,7 @@ final class Bench implements AfterEachCallback {
         return controller.details().addresses().getFirst();
     }
 
-    /** The controller's identity, to be looked for at other addresses. */
+    /** Returns the controller's UUID and CA with other addresses. */
     static Controller at(StandInController controller, Address... addresses) {
         return new Controller(
                 controller.details().uuid(),
@@ -106,7 +105,7 @@ final class Bench implements AfterEachCallback {
         await().pollInterval(Duration.ofMillis(5)).until(controller::connections, open -> open == count);
     }
 
-    /** The requests that the stand-in answers from now on. */
+    /** Returns a live list of the requests that the stand-in answers from now on. */
     static List<JsonNode> requestsTo(StandInController controller) {
         List<JsonNode> requests = new CopyOnWriteArrayList<>();
         controller.intercept((request, reply) -> {

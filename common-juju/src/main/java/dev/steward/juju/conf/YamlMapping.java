@@ -20,10 +20,10 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** A YAML mapping whose values stay as they were written, so that a password such as {@code 0123} is never a number. */
-final class Document {
+final class YamlMapping {
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
-    private Document(MappingNode mapping) throws InvalidConfException {
+    private YamlMapping(MappingNode mapping) throws InvalidConfException {
         for (NodeTuple entry : mapping.getValue()) {
             int line = entry.getKeyNode().getStartMark().getLine() + 1;
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
@@ -35,11 +35,11 @@ final class Document {
         }
     }
 
-    /** The parser's own messages quote the text, so only their place is passed on. */
-    static Document parse(String text) throws InvalidConfException {
+    /** Parses the text. An error names only the position, because the parser's own message could quote a password. */
+    static YamlMapping parse(String text) throws InvalidConfException {
         try {
             if (new Yaml().compose(new StringReader(text)) instanceof MappingNode mapping) {
-                return new Document(mapping);
+                return new YamlMapping(mapping);
             }
             throw new InvalidConfException("it holds no keys and values");
         } catch (MarkedYAMLException e) {
@@ -53,7 +53,7 @@ final class Document {
         }
     }
 
-    /** Empty if the key is absent or null. */
+    /** Returns the value as text, which is empty if the key is absent or null. */
     String text(String key) throws InvalidConfException {
         return switch (value(key)) {
             case null -> "";
@@ -62,11 +62,11 @@ final class Document {
         };
     }
 
-    /** The text under a key of the mapping {@code section}. */
+    /** Returns the text under a key of the mapping {@code section}. */
     String text(String section, String key) throws InvalidConfException {
         return switch (value(section)) {
             case null -> "";
-            case MappingNode mapping -> new Document(mapping).text(key);
+            case MappingNode mapping -> new YamlMapping(mapping).text(key);
             default -> throw new InvalidConfException(section + " must hold keys and values");
         };
     }
@@ -76,7 +76,10 @@ final class Document {
     }
 
     void set(String key, List<String> texts) {
-        put(key, new SequenceNode(Tag.SEQ, texts.stream().map(Document::scalar).toList(), FlowStyle.BLOCK));
+        put(
+                key,
+                new SequenceNode(
+                        Tag.SEQ, texts.stream().map(YamlMapping::scalar).toList(), FlowStyle.BLOCK));
     }
 
     String render() {
@@ -84,7 +87,7 @@ final class Document {
         options.setSplitLines(false);
         var out = new StringWriter();
         new Yaml(options).serialize(new MappingNode(Tag.MAP, List.copyOf(entries.values()), FlowStyle.BLOCK), out);
-        // The library dresses up a number with a leading zero.
+        // SnakeYAML writes 0123 as !!int '0123', which this undoes.
         return out.toString().replaceAll("!!(?:int|float) '(0[0-9_]+)'", "$1");
     }
 

@@ -3,7 +3,6 @@ package dev.steward.juju;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.steward.events.value.Address;
-import dev.steward.juju.JujuClient.Limits;
 import dev.steward.juju.JujuException.Kind;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -18,23 +17,23 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One WebSocket to a controller. Calls may overlap. A time-out or an interrupt closes it. Thread-safe. */
-final class Connection implements AutoCloseable {
-    /** An anonymous login is not told of Pinger, so its version is not negotiated. */
-    private static final Call PING = new Call("Pinger", 1, "Ping");
+/** One WebSocket to a controller. Calls may overlap. A time-out or an interrupt closes it. It is thread-safe. */
+final class ControllerConnection implements AutoCloseable {
+    /** The version is fixed, because a controller does not list the Pinger facade for an anonymous login. */
+    private static final FacadeCall PING = new FacadeCall("Pinger", 1, "Ping");
 
     private final Address address;
     private final Channel channel;
-    private final Inbox inbox;
-    private final Limits limits;
+    private final ReplyDispatcher dispatcher;
+    private final ConnectionLimits limits;
     private final AtomicLong lastRequestId = new AtomicLong();
 
     private volatile Instant lastHeard = Instant.now();
 
-    Connection(Address address, Channel channel, Inbox inbox, Limits limits) {
+    ControllerConnection(Address address, Channel channel, ReplyDispatcher dispatcher, ConnectionLimits limits) {
         this.address = address;
         this.channel = channel;
-        this.inbox = inbox;
+        this.dispatcher = dispatcher;
         this.limits = limits;
     }
 
@@ -46,17 +45,17 @@ final class Connection implements AutoCloseable {
         return lastHeard;
     }
 
-    /** Completes when calls may be made. */
+    /** Returns a future that completes when calls may be made. */
     CompletableFuture<?> opened() {
-        return inbox.opened();
+        return dispatcher.opened();
     }
 
-    Reply call(Call call) throws JujuException, InterruptedException {
+    FacadeReply call(FacadeCall call) throws JujuException, InterruptedException {
         return await(send(call, limits.call()));
     }
 
-    /** A call that may take any time. Only pings notice if the peer has gone meanwhile. */
-    Reply callAndWait(Call call) throws JujuException, InterruptedException {
+    /** Makes a call without a time limit. Only {@link #keepAlive} notices if the controller has gone in the meantime. */
+    FacadeReply callWithoutTimeout(FacadeCall call) throws JujuException, InterruptedException {
         return await(send(call));
     }
 
@@ -77,13 +76,13 @@ final class Connection implements AutoCloseable {
             try {
                 reply.response();
             } catch (JujuException refused) {
-                // Whatever its code, it tells of this connection, not of what the controller supports or allows.
+                // A refused ping counts as a lost connection. Its code says nothing about what the controller supports.
                 end(JujuException.joining(Kind.UNREACHABLE, List.of(refused)));
             }
         });
     }
 
-    private CompletableFuture<Reply> send(Call call, Duration limit) {
+    private CompletableFuture<FacadeReply> send(FacadeCall call, Duration limit) {
         return send(call).orTimeout(limit.toNanos(), NANOSECONDS).exceptionallyCompose(failure -> {
             Throwable cause = failure instanceof TimeoutException
                     ? JujuException.at(address, Kind.UNREACHABLE, "it did not answer " + call + " in time")
@@ -93,11 +92,11 @@ final class Connection implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<Reply> send(Call call) {
+    private CompletableFuture<FacadeReply> send(FacadeCall call) {
         long requestId = lastRequestId.incrementAndGet();
-        CompletableFuture<Reply> reply = inbox.expect(requestId).thenApply(frame -> {
+        CompletableFuture<FacadeReply> reply = dispatcher.expect(requestId).thenApply(frame -> {
             lastHeard = Instant.now();
-            return new Reply(address, call, frame);
+            return new FacadeReply(address, call, frame);
         });
         if (!reply.isDone()) {
             channel.writeAndFlush(new TextWebSocketFrame(call.frame(requestId)))
@@ -106,11 +105,11 @@ final class Connection implements AutoCloseable {
         return reply;
     }
 
-    private Reply await(CompletableFuture<Reply> reply) throws JujuException, InterruptedException {
+    private FacadeReply await(CompletableFuture<FacadeReply> reply) throws JujuException, InterruptedException {
         try {
             return reply.get();
         } catch (ExecutionException e) {
-            throw Failures.describe(address, e);
+            throw FailureTranslator.translate(address, e);
         } catch (InterruptedException e) {
             close();
             throw e;
@@ -118,7 +117,7 @@ final class Connection implements AutoCloseable {
     }
 
     private void end(Throwable cause) {
-        inbox.fail(cause);
+        dispatcher.fail(cause);
         if (channel.isOpen()) {
             var _ = channel.close();
         }

@@ -1,0 +1,42 @@
+package dev.steward.juju;
+
+import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
+import dev.steward.events.value.Address;
+import dev.steward.events.value.Controller;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The controller to log in to next.
+ *
+ * @param uuidIsKnown false after a proxying controller's redirect, which names no UUID; the login then reveals it
+ */
+record LoginDestination(Controller controller, boolean uuidIsKnown) {
+    /** Returns where the redirect leads. Calls {@code RedirectInfo} if the redirect lacks the addresses or the CA. */
+    LoginDestination follow(FacadeReply redirect, ControllerConnection connection)
+            throws JujuException, InterruptedException {
+        JsonNode info = redirect.frame().path("error-info");
+        boolean named = !FacadeReply.text(info, "controller-tag").isEmpty();
+        var uuid = named ? AdminLogin.controllerOf(redirect, info) : controller.uuid();
+        if (info.path("servers").isEmpty() || FacadeReply.text(info, "ca-cert").isEmpty()) {
+            info = connection.call(new FacadeCall("Admin", 3, "RedirectInfo")).response();
+        }
+        List<Address> addresses = AddressParser.fromServers(info.path("servers")).stream()
+                .limit(Limits.ADDRESSES)
+                .toList();
+        try {
+            return new LoginDestination(new Controller(uuid, addresses, FacadeReply.text(info, "ca-cert")), named);
+        } catch (InvalidEventException _) {
+            throw redirect.malformed("redirects without a usable address and CA certificate");
+        }
+    }
+
+    /** Returns the controller that accepted the login, and throws if it is not the expected one. */
+    Controller confirm(AdminLogin login) throws JujuException {
+        if (uuidIsKnown) {
+            login.checkController(controller.uuid());
+        }
+        return new Controller(login.controller(), controller.addresses(), controller.caCert());
+    }
+}
