@@ -16,7 +16,7 @@ public class InvalidEventException extends RuntimeException {
         this("", message);
     }
 
-    /** Reads {@code field: problem}, or just the problem if the field is empty. */
+    /** Makes the message {@code field: problem}, or only the problem if the field is empty. */
     public InvalidEventException(String field, String problem) {
         super((field.isEmpty() ? "" : Text.printable(field, FIELD_LENGTH) + ": ")
                 + Text.printable(problem, PROBLEM_LENGTH));
@@ -24,7 +24,7 @@ public class InvalidEventException extends RuntimeException {
         this.problem = problem;
     }
 
-    /** The path of the field at fault, or the empty text. */
+    /** Returns the path of the invalid field, or the empty text. */
     public String field() {
         return field;
     }
@@ -33,7 +33,10 @@ public class InvalidEventException extends RuntimeException {
         return problem;
     }
 
-    /** The same fault as seen from one level up, where {@code step} is a field's name or an index like {@code [2]}. */
+    /**
+     * Returns a copy whose path begins with this field name or index. For example, {@code name} under {@code [2]}
+     * becomes {@code [2].name}.
+     */
     public InvalidEventException under(String step) {
         String separator = step.isEmpty() || field.isEmpty() || field.startsWith("[") ? "" : ".";
         return new InvalidEventException(step + separator + field, problem);

@@ -72,12 +72,12 @@ public enum MessageType {
                 .orElseThrow(() -> new IllegalArgumentException(message.getClass() + " has no message type"));
     }
 
-    /** The constant whose {@link #type()} is exactly this. */
+    /** Returns the constant that has exactly this {@link #type()}. */
     public static Optional<MessageType> named(String type) {
         return Optional.ofNullable(BY_TYPE.get(type));
     }
 
-    /** The CloudEvents {@code type}, which does not change with the topic prefix. */
+    /** Returns the CloudEvents {@code type}, which does not change with the topic prefix. */
     public String type() {
         return type;
     }

@@ -2,9 +2,9 @@ package dev.steward.events;
 
 /** A message that gives the whole current state of its key, and so replaces every earlier one. */
 public interface StateMessage extends Message {
-    /** Rises per key: of two statements, the higher is the newer. */
+    /** Returns a number that rises for each key, so that the newer of two messages has the higher one. */
     long sequence();
 
-    /** The same state under another sequence. */
+    /** Returns a copy with another sequence. */
     StateMessage withSequence(long sequence);
 }

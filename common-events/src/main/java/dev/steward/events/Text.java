@@ -13,10 +13,13 @@ public final class Text {
 
     private Text() {}
 
-    /** False if it holds NUL, which PostgreSQL refuses, or half a surrogate pair, which UTF-8 cannot carry. */
+    /**
+     * Returns false if the text has a NUL, which PostgreSQL refuses, or half a surrogate pair, which UTF-8 cannot
+     * encode.
+     */
     public static boolean isStorable(String text) {
         for (int i = 0; i < text.length(); i++) {
-            // Nearly all text has neither, and the pattern is slow.
+            // The pattern is slow, so it runs only on the rare text that has a NUL or a surrogate.
             if (text.charAt(i) == 0 || Character.isSurrogate(text.charAt(i))) {
                 return !UNSTORABLE.matcher(text).find();
             }
@@ -24,30 +27,32 @@ public final class Text {
         return true;
     }
 
-    /** Replaces what is not {@linkplain #isStorable storable}. Null gives the empty text. */
+    /** Replaces each character that is not {@linkplain #isStorable storable}. Returns the empty text for null. */
     public static String storable(@Nullable String text) {
         return text == null
                 ? ""
                 : isStorable(text) ? text : UNSTORABLE.matcher(text).replaceAll(REPLACEMENT);
     }
 
-    /** Storable, and cut to the length that a report allows. Null gives the empty text. */
+    /** Returns the text made {@linkplain #storable storable}, and cut to the length that a report allows. */
     public static String reportable(@Nullable String text) {
         return cut(storable(text), Limits.MESSAGE_LENGTH);
     }
 
-    /** Like {@link #reportable}, but null stays null. */
+    /** Returns the same as {@link #reportable}, except that null stays null. */
     public static @Nullable String reportableOrNull(@Nullable String text) {
         return text == null ? null : reportable(text);
     }
 
-    /** One line of at most {@code length} characters, none of which can steer a terminal or hide other text. */
+    /**
+     * Returns one line of at most {@code length} characters, without any that control a terminal or hide other text.
+     */
     public static String printable(String text, int length) {
         String line = LINE_BREAKS.matcher(text).replaceAll(" ");
         return cut(UNPRINTABLE.matcher(line).replaceAll(REPLACEMENT), length);
     }
 
-    /** The beginning of a value in quotes, for an error message. */
+    /** Returns the beginning of a value in quotes, for an error message. */
     public static String quoted(String text) {
         return '"' + cut(text, QUOTE_LENGTH) + '"';
     }

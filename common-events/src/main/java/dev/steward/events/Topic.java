@@ -17,15 +17,15 @@ public enum Topic {
 
     public static final String DEFAULT_PREFIX = "steward";
 
-    /** Who writes to a topic, and for whom. */
+    /** Says who writes to a topic and who reads it. */
     public enum Kind {
-        /** From the sender to Steward. */
+        /** Senders write it, and Steward reads it. */
         INPUT,
-        /** From Steward to anyone. */
+        /** Steward writes it, and anyone may read it. */
         REPORT,
-        /** From one service to the others. */
+        /** One service writes it, and the others read it. */
         INTERNAL,
-        /** Input that can never be valid, as it arrived. */
+        /** Steward copies to it each input record that can never be valid. */
         DEAD_LETTER
     }
 
@@ -37,7 +37,7 @@ public enum Topic {
         this.kind = kind;
     }
 
-    /** The name in Kafka, such as {@code steward.models} under the prefix {@code steward}. */
+    /** Returns the name in Kafka, such as {@code steward.models} under the prefix {@code steward}. */
     public String nameUnder(String prefix) {
         return prefix + "." + suffix;
     }

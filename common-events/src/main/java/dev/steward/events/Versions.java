@@ -16,17 +16,21 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * The rules for versions that the services and their senders share.
+ * Tells a sender how high an event's version may be, and which version a report has observed. The package
+ * {@link dev.steward.events.version} decides between the events that were accepted.
  *
- * <p>Under a fixed limit, an event at that limit could never be superseded. So the limit rises by one every millisecond,
- * and whatever was accepted leaves room for the next version. It follows the time of the event's record, which makes
- * every service and every replay decide alike.
+ * <p>Under a fixed limit, an event at that limit could never be superseded. So the limit rises by one every
+ * millisecond, and every accepted version leaves room for the next. The limit follows the timestamp of the event's
+ * Kafka record, so that every service and every replay decide alike.
  */
 public final class Versions {
     /** The highest version that is accepted at any time. Epoch microseconds stay below it until the year 2112. */
     public static final long ALWAYS_ACCEPTED = 1L << 52;
 
-    /** A sender chooses its record's timestamp, which counts as at most this far ahead. That is Kafka's default limit too. */
+    /**
+     * A record's timestamp counts as at most this far in the future, because the sender chooses it. Kafka's default
+     * limit is the same.
+     */
     public static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
     private Versions() {}
@@ -37,10 +41,10 @@ public final class Versions {
     }
 
     /**
-     * Throws {@link InvalidEventException} if the event would leave no room above it. The events' constructors do not
-     * check this, because they also read what is stored.
+     * Throws {@link InvalidEventException} if a version in the event is above {@link #highestAt}. The events'
+     * constructors do not check this, because they also read stored events.
      */
-    public static void requireRoom(Event event, Instant sent) {
+    public static void requireWithinLimit(Event event, Instant sent) {
         long highest = highestAt(sent);
         if (event.version() > highest) {
             throw outOfRange("version", event.version());
@@ -52,14 +56,14 @@ public final class Versions {
         }
     }
 
-    /** Throws {@link InvalidEventException} for a number that no event can hold as a version, not even a stored one. */
+    /** Throws {@link InvalidEventException} if not even a stored event may have this version. */
     public static void requireStorable(String field, long version) {
         if (version < 1 || version > Limits.VERSION) {
             throw outOfRange(field, version);
         }
     }
 
-    /** Returns the name of the lane in which the event's version is compared. */
+    /** Returns the name of the event's lane. Versions are compared only within one lane of one subject. */
     public static String lane(Event event) {
         return switch (event) {
             case ModelCreated _ -> "created";

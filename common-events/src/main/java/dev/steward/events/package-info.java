@@ -1,4 +1,4 @@
-/** What travels on Steward's topics. */
+/** Defines Steward's topics and the types of the messages on them. */
 @NullMarked
 package dev.steward.events;
 

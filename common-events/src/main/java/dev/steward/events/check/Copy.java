@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Immutable copies, in which null stands for empty. */
+/** Makes immutable copies of lists and maps. A null collection becomes an empty one. */
 public final class Copy {
     private Copy() {}
 
@@ -16,17 +16,17 @@ public final class Copy {
         return items == null ? List.of() : List.copyOf(items);
     }
 
-    /** Keeps the first of equal items. */
+    /** Returns a copy that keeps only the first of equal items. */
     public static <T> List<T> distinct(@Nullable List<T> items) {
         return list(items).stream().distinct().toList();
     }
 
-    /** Each item made {@linkplain Text#reportable reportable}. */
+    /** Returns a copy in which each item is {@linkplain Text#reportable reportable}. */
     public static List<String> texts(@Nullable List<String> items) {
         return list(items).stream().map(Text::reportable).toList();
     }
 
-    /** Keeps the order. */
+    /** Returns a copy with the entries in the same order. */
     public static <V> Map<String, V> map(@Nullable Map<String, V> entries) {
         return entries == null ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(entries));
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each check throws {@link InvalidEventException}, naming the field that it is given. */
+/** Validates the fields of an event. A check that fails throws {@link InvalidEventException}, which names the field. */
 public final class Require {
     private Require() {}
 
@@ -23,20 +23,20 @@ public final class Require {
         return value;
     }
 
-    public static void that(boolean holds, String field, String problem) {
-        if (!holds) {
+    public static void that(boolean condition, String field, String problem) {
+        if (!condition) {
             throw new InvalidEventException(field, problem);
         }
     }
 
-    public static void range(String field, long value, long least, long most) {
-        if (value < least || value > most) {
-            throw new InvalidEventException(field, "must be from " + least + " to " + most + ", not " + value);
+    public static void range(String field, long value, long min, long max) {
+        if (value < min || value > max) {
+            throw new InvalidEventException(field, "must be from " + min + " to " + max + ", not " + value);
         }
     }
 
-    /** What every input has: the UUID of its subject, and a version. */
-    public static void subject(String field, @Nullable Object uuid, long version) {
+    /** Checks the two fields that every input event has: the UUID of its subject, and its version. */
+    public static void uuidAndVersion(String field, @Nullable Object uuid, long version) {
         present(field, uuid);
         Versions.requireStorable("version", version);
     }
@@ -48,22 +48,22 @@ public final class Require {
                 "must be from 0 to " + Limits.TIMEOUT.toDays() + " days");
     }
 
-    /** A name of free form: not blank, and not long. */
+    /** Checks that a free-form name is present, not blank and not too long. */
     public static void name(String field, @Nullable String name) {
         that(!present(field, name).isBlank(), field, "is empty");
         length(field, name, Limits.NAME_LENGTH);
     }
 
-    /** Null passes. */
-    public static void length(String field, @Nullable String text, int most) {
-        if (text != null && text.length() > most) {
-            throw new InvalidEventException(field, "has " + text.length() + " characters; the limit is " + most);
+    /** Checks the length of a text, unless it is null. */
+    public static void length(String field, @Nullable String text, int max) {
+        if (text != null && text.length() > max) {
+            throw new InvalidEventException(field, "has " + text.length() + " characters; the limit is " + max);
         }
     }
 
-    public static void atMost(String field, Collection<?> items, int most) {
-        if (items.size() > most) {
-            throw new InvalidEventException(field, "has " + items.size() + " entries; the limit is " + most);
+    public static void atMost(String field, Collection<?> items, int max) {
+        if (items.size() > max) {
+            throw new InvalidEventException(field, "has " + items.size() + " entries; the limit is " + max);
         }
     }
 
@@ -71,12 +71,13 @@ public final class Require {
         Set<Object> seen = new HashSet<>();
         items.forEach(item -> {
             if (!seen.add(item)) {
-                throw new InvalidEventException(field, "has the " + what + " " + Text.quoted(item.toString()) + " twice");
+                throw new InvalidEventException(
+                        field, "has the " + what + " " + Text.quoted(item.toString()) + " twice");
             }
         });
     }
 
-    /** The choice that the word spells in any letter case. */
+    /** Returns the choice that equals the word in any letter case. */
     public static String oneOf(String field, String word, List<String> choices) {
         return choices.stream()
                 .filter(word::equalsIgnoreCase)

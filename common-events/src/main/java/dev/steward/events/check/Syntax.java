@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The form of one kind of name.
+ * The pattern and the length that one kind of name must have.
  *
- * @param pattern matches the whole name, and reads the same in Java and in JSON Schema
- * @param expected completes "... is not"
+ * @param pattern matches the whole name, and means the same in Java and in JSON Schema
+ * @param expected describes a valid name for the error message, as in {@code "x y" is not a DNS label}
  */
 public record Syntax(Pattern pattern, int maxLength, String expected) {
     private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
@@ -60,7 +60,7 @@ public record Syntax(Pattern pattern, int maxLength, String expected) {
             "\\+?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?",
             32,
             "a quantity such as 500m, 2 or 256Mi");
-    /** Leaves out small bare numbers, which Juju reads as MiB and Kubernetes as bytes. */
+    /** This refuses small numbers without a unit, which Juju reads as MiB and Kubernetes as bytes. */
     public static final Syntax SIZE = of(
             "(?=.*[1-9])[0-9]+(\\.[0-9]+)?([KMGTPE]i|[kMGTPE])|[1-9][0-9]{6,17}",
             32,
@@ -73,7 +73,7 @@ public record Syntax(Pattern pattern, int maxLength, String expected) {
     /** Returns the text, or throws {@link InvalidEventException} naming the field. */
     public String check(String field, @Nullable String text) {
         String name = Require.present(field, text);
-        // The length goes first: a repeated group takes stack for each repeat.
+        // The length is checked first, because Java's matcher uses a stack frame for each repeat of a group.
         Require.length(field, name, maxLength);
         if (!pattern.matcher(name).matches()) {
             throw new InvalidEventException(field, Text.quoted(name) + " is not " + expected);
@@ -81,7 +81,7 @@ public record Syntax(Pattern pattern, int maxLength, String expected) {
         return name;
     }
 
-    /** For a value that does not know which field it is in. */
+    /** Checks a value whose field is not known here. The codec adds the field to the refusal. */
     public String check(@Nullable String text) {
         return check("", text);
     }

@@ -1,4 +1,4 @@
-/** The checks that the records' constructors share. Not for use outside this module. */
+/** Holds the checks and the defensive copies that records' constructors share. */
 @NullMarked
 package dev.steward.events.check;
 

@@ -38,7 +38,7 @@ public final class Codec {
             throw new InvalidEventException("the record has no value");
         }
         requireSize(topic, value);
-        CloudEvent event = CloudEvent.of(headers, value);
+        RawCloudEvent event = RawCloudEvent.of(headers, value);
         MessageType type = event.type();
         if (type.topic() != topic) {
             throw new InvalidEventException(
@@ -46,22 +46,22 @@ public final class Codec {
                     type.type() + " belongs on the topic " + type.topic().nameUnder("<prefix>") + ", not "
                             + topic.nameUnder("<prefix>"));
         }
-        return requireRoom(event.open(type, headers.get("traceparent")), sent);
+        return requireVersionWithinLimit(event.toEnvelope(type, headers.get("traceparent")), sent);
     }
 
     /** Reads a structured event of any type. */
     public static Envelope decode(byte[] structured) {
-        CloudEvent event = CloudEvent.of(Map.of(), structured);
+        RawCloudEvent event = RawCloudEvent.of(Map.of(), structured);
         MessageType type = event.type();
         requireSize(type.topic(), structured);
-        return requireRoom(event.open(type, null), Instant.now());
+        return requireVersionWithinLimit(event.toEnvelope(type, null), Instant.now());
     }
 
-    /** Structured mode, on one line. */
+    /** Returns the event in structured mode, on one line. */
     public static byte[] encode(Envelope envelope) {
         String type = MessageType.of(envelope.data()).type();
-        return Json.write(new Structured(
-                        CloudEvent.SPEC_VERSION,
+        return Json.write(new StructuredEvent(
+                        RawCloudEvent.SPEC_VERSION,
                         envelope.id(),
                         envelope.source(),
                         type,
@@ -72,11 +72,11 @@ public final class Codec {
                 .getBytes(UTF_8);
     }
 
-    private static Envelope requireRoom(Envelope envelope, Instant sent) {
+    private static Envelope requireVersionWithinLimit(Envelope envelope, Instant sent) {
         if (envelope.data() instanceof Event event) {
             Instant latest = Instant.now().plus(Versions.CLOCK_SKEW);
             try {
-                Versions.requireRoom(event, sent.isAfter(latest) ? latest : sent);
+                Versions.requireWithinLimit(event, sent.isAfter(latest) ? latest : sent);
             } catch (InvalidEventException e) {
                 throw e.under("data");
             }
@@ -91,7 +91,7 @@ public final class Codec {
         }
     }
 
-    record Structured(
+    record StructuredEvent(
             String specversion,
             String id,
             String source,

@@ -11,15 +11,15 @@ import java.util.regex.Pattern;
 
 /** Reads a duration as Go and Juju write it, or in ISO 8601. */
 public final class Durations {
-    private static final int LENGTH = 64;
+    private static final int MAX_LENGTH = 64;
     private static final Pattern PART = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) ?(ms|s|m|h|d) ?");
     private static final Pattern PARTS = Pattern.compile("(?:" + PART + ")+");
 
     private Durations() {}
 
-    /** Throws {@link InvalidEventException} if the text is no duration. */
+    /** Throws {@link InvalidEventException} if the text is not a duration. */
     public static Duration parse(String text) {
-        Require.length("", text, LENGTH);
+        Require.length("", text, MAX_LENGTH);
         try {
             if (text.equals("0")) {
                 return Duration.ZERO;

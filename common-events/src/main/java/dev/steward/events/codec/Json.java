@@ -15,9 +15,9 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
 /**
- * The wire's mapping, for storing records that hold this module's types, also as map keys. Fields are written in the
- * order of their declaration, nulls are left out, and maps are sorted by key, except a container's {@code env}. Unknown
- * fields are skipped, so this is for trusted text: events go through {@link Codec}.
+ * Writes records as JSON, and reads the JSON that Steward itself has stored. Fields are written in the order of their
+ * declaration, nulls are left out, and maps are sorted by key, except a container's {@code env}. Reading skips unknown
+ * fields, so use {@link Codec} for a sender's events.
  */
 public final class Json {
     private static final JsonMapper MAPPER = builder()
@@ -29,24 +29,24 @@ public final class Json {
     /** Returns the settings that {@link MessageReader} shares with this class. */
     static JsonMapper.Builder builder() {
         return JsonMapper.builder()
-            .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
-            .withConfigOverride(
-                    Map.class,
-                    maps -> maps.setFormat(
-                            JsonFormat.Value.empty().withFeature(JsonFormat.Feature.WRITE_SORTED_MAP_ENTRIES)))
-            .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
-            .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
-            .disable(
-                    DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+                .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+                .withConfigOverride(
+                        Map.class,
+                        maps -> maps.setFormat(
+                                JsonFormat.Value.empty().withFeature(JsonFormat.Feature.WRITE_SORTED_MAP_ENTRIES)))
+                .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+                .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
+                .disable(
+                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     }
 
     public static String write(Object value) {
         return MAPPER.writeValueAsString(value);
     }
 
-    /** The size of the value on the wire. */
+    /** Returns the size of the value's JSON in UTF-8. */
     public static int bytes(Object value) {
         return write(value).getBytes(UTF_8).length;
     }

@@ -1,4 +1,5 @@
 package dev.steward.events.codec;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.InvalidEventException;
@@ -90,7 +91,7 @@ final class LenientDeserializers extends ValueDeserializerModifier {
 
     private static <T> T wholeNumber(JsonParser parser, Function<BigDecimal, T> exactly) {
         String text = text(parser);
-        // In quotes only digits will do: "1.000" is a thousand in much of the world.
+        // A quoted number may have only digits, because "1.000" is a thousand in much of the world.
         if (!parser.hasToken(JsonToken.VALUE_EMBEDDED_OBJECT)
                 && !DIGITS.matcher(text).matches()) {
             throw mismatch(parser);
@@ -124,7 +125,7 @@ final class LenientDeserializers extends ValueDeserializerModifier {
         return new InvalidEventException(Text.quoted(number) + " is out of range");
     }
 
-    /** {@link JacksonExceptionTranslator} gives this its words. */
+    /** Returns an exception whose message {@link JacksonExceptionTranslator} replaces. */
     private static MismatchedInputException mismatch(JsonParser parser) {
         return MismatchedInputException.from(parser, Object.class, "Unexpected value");
     }

@@ -1,5 +1,4 @@
 package dev.steward.events.codec;
-import tools.jackson.databind.json.JsonMapper;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -14,23 +13,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Takes the values of Kubernetes Secrets out of an event that was refused, whatever it was refused for. */
+/** Removes the values of Kubernetes Secrets from a refused event before it becomes a dead letter. */
 public final class SecretRedaction {
-    /** It counts as a value, so a replay of the dead letter is refused again instead of making an empty Secret. */
+    /** This is not empty, so a replay of the dead letter is refused again and does not make an empty Secret. */
     private static final String DROPPED = "(dropped)";
 
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final String ENCODED_DATA = "data_base64";
 
-    /** It also finds a Secret in YAML, and in JSON that was quoted into a text. */
+    /** This also finds a Secret in YAML, and in JSON that is quoted inside a text. */
     private static final Pattern SECRET_KIND = Pattern.compile("(?i)kind[\\\\\"'\\s]*+:[\\\\\"'\\s]*+Secret\\b");
 
     private SecretRedaction() {}
 
-    /** Returns nothing if the record's value can stay as it is. One that cannot be parsed is dropped whole. */
+    /**
+     * Returns the redacted value, or nothing if it needs no change. A value that mentions a Secret and cannot be parsed
+     * is dropped whole.
+     */
     public static Optional<byte[]> apply(byte[] value) {
-        // UTF-16 has a NUL beside each of these letters.
+        // Without its NULs, ASCII text in UTF-16 matches too.
         String text = new String(value, ISO_8859_1).replace("\0", "");
         boolean namesSecret = SECRET_KIND.matcher(text).find();
         if (!namesSecret && !text.contains(ENCODED_DATA)) {

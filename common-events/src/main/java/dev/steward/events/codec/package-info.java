@@ -1,4 +1,4 @@
-/** Between the records and CloudEvents 1.0 in JSON. */
+/** Converts between the message records and CloudEvents 1.0 in JSON. */
 @NullMarked
 package dev.steward.events.codec;
 

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Deploy an application, or change it. The event holds the whole specification.
  *
- * @param version Compared in the application lane.
- * @param scale The number of units. Absent keeps the current number, at first 1.
- * @param specification In JSON its fields stand beside the others.
+ * @param version The highest version in the application lane wins.
+ * @param scale The number of units. If it is absent, the current number stays, which is 1 at first.
+ * @param specification In JSON, its fields are at the same level as the event's own.
  */
 public record ApplicationDesired(
         ModelUuid modelUuid,
@@ -23,7 +23,7 @@ public record ApplicationDesired(
         @JsonUnwrapped Specification specification)
         implements ApplicationEvent {
     public ApplicationDesired {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("name", name);
         Require.present("specification", specification);
         if (scale != null) {

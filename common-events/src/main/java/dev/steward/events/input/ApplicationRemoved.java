@@ -8,9 +8,9 @@ import dev.steward.events.value.ModelUuid;
 import java.util.Objects;
 
 /**
- * Take an application down.
+ * Remove an application.
  *
- * @param version Compared in the application lane.
+ * @param version The highest version in the application lane wins.
  * @param storage Whether the data on its volumes is kept or destroyed.
  */
 public record ApplicationRemoved(
@@ -20,7 +20,7 @@ public record ApplicationRemoved(
         @JsonProperty(defaultValue = "keep") ApplicationStorage storage)
         implements ApplicationEvent {
     public ApplicationRemoved {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("name", name);
         storage = Objects.requireNonNullElse(storage, ApplicationStorage.KEEP);
     }

@@ -8,13 +8,13 @@ import dev.steward.events.value.ModelUuid;
 /**
  * Change the number of an application's units, and nothing else.
  *
- * @param version Compared in the application lane.
+ * @param version The highest version in the application lane wins.
  * @param scale The number of units.
  */
 public record ApplicationScaled(ModelUuid modelUuid, ApplicationName name, long version, int scale)
         implements ApplicationEvent {
     public ApplicationScaled {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("name", name);
         Require.range("scale", scale, 0, Limits.SCALE);
     }

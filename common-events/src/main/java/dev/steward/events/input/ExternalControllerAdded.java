@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Watch another controller and keep its details current. Send it again to override the stored details.
  *
- * @param version Compared in the controller lane.
- * @param alias A name for people.
- * @param addresses At least one. Duplicates are dropped.
- * @param caCert The certificates to trust, in PEM. Never a private key.
+ * @param version The highest version in the controller lane wins.
+ * @param alias A display name.
+ * @param addresses Where it is reached. At least one is required, and duplicates are dropped.
+ * @param caCert The certificates to trust, in PEM. A private key is refused.
  */
 public record ExternalControllerAdded(
         ControllerUuid controllerUuid,
@@ -23,7 +23,7 @@ public record ExternalControllerAdded(
         List<Address> addresses,
         String caCert) implements ExternalControllerEvent {
     public ExternalControllerAdded {
-        Require.subject("controllerUuid", controllerUuid, version);
+        Require.uuidAndVersion("controllerUuid", controllerUuid, version);
         Require.length("alias", alias, Limits.NAME_LENGTH);
         var checked = new Controller(controllerUuid, addresses, caCert);
         addresses = checked.addresses();

@@ -6,11 +6,11 @@ import dev.steward.events.value.ControllerUuid;
 /**
  * Stop watching a controller.
  *
- * @param version Compared in the controller lane.
+ * @param version The highest version in the controller lane wins.
  */
 public record ExternalControllerRemoved(ControllerUuid controllerUuid, long version)
         implements ExternalControllerEvent {
     public ExternalControllerRemoved {
-        Require.subject("controllerUuid", controllerUuid, version);
+        Require.uuidAndVersion("controllerUuid", controllerUuid, version);
     }
 }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A migration of the model to another controller has reached a phase.
  *
- * @param version Compared in the model's migration lane.
- * @param target The controller that the model moves to. Optional only in NONE, ABORT and ABORTDONE.
+ * @param version The highest version in the model's migration lane wins.
+ * @param target The controller that the model moves to. It is optional only in NONE, ABORT and ABORTDONE.
  * @param agents Agents that run by themselves and must also report. Duplicates are dropped.
  */
 public record MigrationPhaseChanged(
@@ -27,7 +27,7 @@ public record MigrationPhaseChanged(
         List<AgentTag> agents)
         implements Event {
     public MigrationPhaseChanged {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("migrationId", migrationId);
         Require.present("phase", phase);
         Require.that(

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model exists and needs its namespace. Send it again to change the controller.
  *
- * @param version Compared in the model's created lane.
+ * @param version The highest version in the model's created lane wins.
  * @param name Names the namespace. It never changes.
  * @param isSystem Marks a controller's own model. It never changes.
- * @param controller Where the model's agents connect.
- * @param afterMigration Once a migration has succeeded, changing the controller needs that migration's id here.
+ * @param controller The controller to which the model's agents connect.
+ * @param afterMigration To change the controller after a successful migration, give that migration's id here.
  */
 public record ModelCreated(
         ModelUuid modelUuid,
@@ -26,11 +26,11 @@ public record ModelCreated(
         @Nullable MigrationId afterMigration)
         implements ModelEvent {
     public ModelCreated {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("name", name);
     }
 
-    /** Returns the fixed field in which the other event differs from this one, if there is any. */
+    /** Returns {@code name} or {@code isSystem} if the other event differs in that field. Neither may change. */
     public Optional<String> fixedFieldUnlike(ModelCreated other) {
         if (!name.equals(other.name)) {
             return Optional.of("name");
@@ -38,7 +38,7 @@ public record ModelCreated(
         return isSystem == other.isSystem ? Optional.empty() : Optional.of("isSystem");
     }
 
-    ModelCreated named(ModelName other) {
+    public ModelCreated withName(ModelName other) {
         return new ModelCreated(modelUuid, version, other, isSystem, controller, afterMigration);
     }
 }

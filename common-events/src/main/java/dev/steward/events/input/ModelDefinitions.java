@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code created} events of one model, which may disagree about its fixed fields. The same events give the same value
- * in any order. The lowest version fixes those fields, unless the model already lives under another event's name.
+ * Collects the {@code created} events of one model, and decides which applies if they disagree on {@code name} or
+ * {@code isSystem}. The lowest version decides, unless the model already has a namespace with another event's name. The
+ * order in which the events arrive does not matter.
  *
  * @param variants one for each pair of {@code name} and {@code isSystem}, the preferred one first
  */
@@ -19,17 +20,23 @@ public record ModelDefinitions(List<Variant> variants) {
     public static final ModelDefinitions NONE = new ModelDefinitions(List.of());
 
     /** Further variants are ignored, so that a model's row cannot grow without limit. */
-    private static final int VARIANTS_KEPT = 8;
+    private static final int MAX_VARIANTS = 8;
 
     /** On equal versions a system model is preferred, because its namespace is never deleted. */
     private static final Comparator<Variant> PREFERENCE = comparingLong(Variant::since)
             .thenComparing(variant -> !variant.latest().isSystem())
             .thenComparing(variant -> variant.latest().name().value());
 
-    /** The lowest version and the highest event among those that agree on the fixed fields. */
+    /**
+     * Stands for all events with one {@code name} and {@code isSystem}: their lowest version, and the event with the
+     * highest.
+     */
     public record Variant(long since, ModelCreated latest) {}
 
-    /** Reads a stored row. One from an earlier release has only the event that stood then, which keeps its precedence. */
+    /**
+     * Returns the definitions of a stored row. A row from an earlier release has only {@code created}, which then wins
+     * over every other variant.
+     */
     public static ModelDefinitions ofStored(@Nullable ModelDefinitions definitions, @Nullable ModelCreated created) {
         if (definitions != null) {
             return definitions;
@@ -39,7 +46,7 @@ public record ModelDefinitions(List<Variant> variants) {
 
     public ModelDefinitions with(ModelCreated event) {
         Variant known = variantOf(event).orElse(null);
-        if (known == null && variants.size() == VARIANTS_KEPT) {
+        if (known == null && variants.size() == MAX_VARIANTS) {
             return this;
         }
         Variant next = known == null
@@ -63,7 +70,7 @@ public record ModelDefinitions(List<Variant> variants) {
     /**
      * Returns the event that is in effect, or null before the first.
      *
-     * @param namespace the name under which the model lives, if that is known
+     * @param namespace the name of the model's namespace, if it has one
      */
     public @Nullable ModelCreated standing(@Nullable ModelName namespace) {
         if (variants.isEmpty()) {
@@ -74,7 +81,7 @@ public record ModelDefinitions(List<Variant> variants) {
                 ? preferred
                 : events().filter(event -> event.name().equals(namespace))
                         .findFirst()
-                        .orElseGet(() -> preferred.named(namespace));
+                        .orElseGet(() -> preferred.withName(namespace));
     }
 
     /** Returns the highest event of each variant. */

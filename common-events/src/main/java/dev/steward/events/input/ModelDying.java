@@ -8,11 +8,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Destroy the model. It never lives again. Sending this again replaces all of its parameters.
+ * Destroy the model. This cannot be undone. Sending the event again replaces all of its parameters.
  *
- * @param version Compared in the model's dying lane.
- * @param force Go on past what is in the way, and list it in {@code leftovers}. This never deletes data by itself.
- * @param timeout How long force waits first, from when these parameters were accepted.
+ * @param version The highest version in the model's dying lane wins.
+ * @param force Continue past whatever blocks the destroy, and list it in {@code leftovers}. Force alone never deletes
+ *     data.
+ * @param timeout How long a forced destroy waits before it continues, counted from when these parameters were accepted.
  * @param storage Whether the data on the model's volumes is destroyed or released.
  * @param resourcesVersion Wait first for the {@code resources-changed} event of this version.
  */
@@ -25,7 +26,7 @@ public record ModelDying(
         @Nullable Long resourcesVersion)
         implements ModelEvent {
     public ModelDying {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         if (timeout != null) {
             Require.timeout(timeout);
         }

@@ -6,10 +6,10 @@ import dev.steward.events.value.ModelUuid;
 /**
  * Someone else manages the model now: forget it, and leave the cluster as it is.
  *
- * @param version Compared in the model's released lane.
+ * @param version The highest version in the model's released lane wins.
  */
 public record ModelReleased(ModelUuid modelUuid, long version) implements ModelEvent {
     public ModelReleased {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
     }
 }

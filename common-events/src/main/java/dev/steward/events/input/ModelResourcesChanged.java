@@ -8,14 +8,14 @@ import dev.steward.events.value.Resource;
 import java.util.List;
 
 /**
- * What the model holds outside Kubernetes has changed.
+ * The resources that the model holds outside Kubernetes have changed.
  *
- * @param version Compared in the model's resources lane.
- * @param resources Everything outside Kubernetes that must go before the model can. Duplicates are dropped.
+ * @param version The highest version in the model's resources lane wins.
+ * @param resources Everything outside Kubernetes that must be removed before the model can be. Duplicates are dropped.
  */
 public record ModelResourcesChanged(ModelUuid modelUuid, long version, List<Resource> resources) implements ModelEvent {
     public ModelResourcesChanged {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         resources = Copy.list(resources);
         Require.atMost("resources", resources, Limits.RESOURCES);
         for (int i = 0; i < resources.size(); i++) {

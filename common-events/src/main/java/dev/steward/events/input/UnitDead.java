@@ -8,10 +8,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A departing unit has finished its teardown, so its pod may go.
+ * A departing unit has finished its teardown, so its pod may be deleted.
  *
  * @param version The {@code dyingVersion} that was reported for this unit.
- * @param podUid The UID of the pod that finished, so that a later pod of the same name is not meant.
+ * @param podUid The UID of the pod that finished. It keeps the event from applying to a later pod of the same name.
  */
 public record UnitDead(
         ModelUuid modelUuid,
@@ -19,7 +19,7 @@ public record UnitDead(
         long version,
         @Nullable String podUid) implements ApplicationEvent {
     public UnitDead {
-        Require.subject("modelUuid", modelUuid, version);
+        Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("unit", unit);
         if (podUid != null) {
             Require.name("podUid", podUid);

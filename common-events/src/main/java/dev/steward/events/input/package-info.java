@@ -1,4 +1,4 @@
-/** What the sender tells Steward. */
+/** Holds the events that a sender writes to Steward's input topics. */
 @NullMarked
 package dev.steward.events.input;
 

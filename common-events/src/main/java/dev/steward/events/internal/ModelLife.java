@@ -5,9 +5,9 @@ import dev.steward.events.value.ModelUuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The undertaker's word on a model.
+ * The undertaker's message to the other services. It says whether a model is being destroyed.
  *
- * @param destroying The destroy is accepted, so the applications are to be taken down.
+ * @param destroying The undertaker has accepted the destroy, so the provisioner must remove the applications.
  * @param storage The accepted choice for the volumes.
  * @param obeyedEpoch The lock epoch that the undertaker has obeyed.
  */

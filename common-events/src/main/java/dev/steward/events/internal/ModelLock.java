@@ -6,11 +6,11 @@ import dev.steward.events.value.ModelUuid;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The migration minion's word on a model.
+ * The migration minion's message to the other services. It says whether a migration has locked or moved a model.
  *
  * @param epoch The other services acknowledge the lock by repeating this.
  * @param locked No new work on the model may start.
- * @param move The successful migration of the highest version.
+ * @param move The successful migration that has the highest version.
  */
 public record ModelLock(
         long sequence,

@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The provisioner's word on a model.
+ * The provisioner's message to the other services. It describes a model's namespace and applications.
  *
  * @param namespace Whether the model has its namespace.
  * @param applications The applications with units that the model has now. Each is an agent.
- * @param agentless Those that have only objects.
- * @param drained The applications are gone, and the provisioner will create nothing more there.
+ * @param agentless The applications that have only objects, and so no agent.
+ * @param drained The applications are gone, and the provisioner will create nothing more in the model.
  * @param obeyedEpoch The lock epoch that the provisioner has obeyed.
  * @param name The name of the namespace that the provisioner keeps for the model. It is absent until that is settled.
  */

@@ -3,7 +3,7 @@ package dev.steward.events.internal;
 import dev.steward.events.StateMessage;
 import dev.steward.events.value.ModelUuid;
 
-/** All that one service has to tell the others about one model. */
+/** The whole state of one model that one service publishes for the other services. */
 public sealed interface PeerState extends StateMessage permits ModelLife, ModelLock, ModelWorkloads {
     ModelUuid modelUuid();
 

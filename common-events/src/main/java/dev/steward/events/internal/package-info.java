@@ -1,4 +1,4 @@
-/** What the services tell each other. It is no part of the public contract. */
+/** Holds the messages that the services send to each other. They are not part of the public contract. */
 @NullMarked
 package dev.steward.events.internal;
 

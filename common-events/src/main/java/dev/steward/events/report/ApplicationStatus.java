@@ -12,19 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of an application and its units.
  *
- * @param status {@code active} means exactly {@code scale} ready pods, all on the current specification, and
- *     that each of the {@code objects} is ready. {@code blocked}
- *     and {@code error} keep being retried.
- * @param scale The number of units wanted or, where there are only {@code objects}, of their replicas.
+ * @param status {@code active} means that exactly {@code scale} pods are ready, all on the current specification, and
+ *     that each of the {@code objects} is ready. Steward keeps retrying in {@code blocked} and {@code error}.
+ * @param scale The desired number of units. If there are only {@code objects}, it is the sum of their replicas.
  * @param readyUnits The number of ready pods.
- * @param retainedVolumes Storage that is kept though no unit uses it.
+ * @param retainedVolumes The storage that is kept although no unit uses it.
  * @param trusted Whether the application has rights over the cluster now.
  * @param addresses Where its Service, its load balancers and its Ingresses are reached.
  * @param passwordHash Juju's hash of the agent's password: the first 18 bytes of its SHA-512, in Base64.
  * @param units Each unit, including those that are departing.
  * @param objects Each of the stated {@code objects}, and those that are being pruned.
  * @param images The images of the specification that has been applied.
- * @param warnings What a person should know, although the status may be fine.
+ * @param warnings Problems that a person should know about, even if the status is fine.
  */
 public record ApplicationStatus(
         long sequence,

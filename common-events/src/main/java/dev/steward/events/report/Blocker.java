@@ -4,12 +4,12 @@ import dev.steward.events.Text;
 import java.time.Instant;
 
 /**
- * Something that holds a model up.
+ * Something that a model is waiting for.
  *
- * @param kind What it is.
- * @param name Which one.
- * @param reason Why it is in the way.
- * @param since When it was first seen in the way.
+ * @param kind Its kind, such as {@code Pod} or {@code offer}.
+ * @param name Its name.
+ * @param reason Why it blocks the model.
+ * @param since When it was first seen to block the model.
  */
 public record Blocker(String kind, String name, String reason, Instant since) {
     public Blocker {

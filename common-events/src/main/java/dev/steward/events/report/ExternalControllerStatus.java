@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The latest known details of an external controller.
  *
- * @param alias A name for people.
+ * @param alias A display name.
  * @param addresses Where it is reached now.
  * @param caCert The certificates to trust, in PEM.
  * @param status The state of the connection to it.

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param claim The PersistentVolumeClaim.
  * @param volume The PersistentVolume, once the claim is bound.
  * @param size A Kubernetes quantity.
- * @param status Whether the unit has the use of it.
+ * @param status Whether the volume is attached to the unit.
  */
 public record Filesystem(
         String storage,

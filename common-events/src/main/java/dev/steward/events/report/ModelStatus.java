@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state of a model.
  *
- * @param name Absent until the model's {@code created} event has arrived.
- * @param status {@code available} means that the namespace exists. {@code blocked} keeps being retried.
- * @param blockers What is in the way now.
- * @param leftovers What stays behind: whatever force skipped, and volumes that outlive the model.
- * @param deadline When force stops waiting.
+ * @param name The model's name. It is absent until the model's {@code created} event has arrived.
+ * @param status {@code available} means that the namespace exists. Steward keeps retrying in {@code blocked}.
+ * @param blockers What the model is waiting for now.
+ * @param leftovers What stays behind: whatever a forced destroy skipped, and volumes that outlive the model.
+ * @param deadline When a forced destroy stops waiting.
  */
 public record ModelStatus(
         long sequence,

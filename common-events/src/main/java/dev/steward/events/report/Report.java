@@ -4,19 +4,17 @@ import dev.steward.events.StateMessage;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The whole current state of one subject, published when that changes.
- */
+/** The whole current state of one subject, which Steward publishes whenever it changes. */
 public sealed interface Report extends StateMessage
         permits ModelStatus, ApplicationStatus, MigrationReported, MigrationStatus, ExternalControllerStatus {
-    /** From lane to version: the input that this state reflects. */
+    /** Returns, for each lane, the version of the event that this report reflects. */
     Map<String, Long> observed();
 
-    /** A stable CamelCase code, wherever the subject waits or has failed. */
+    /** Returns the {@linkplain Reason code} that says why the subject waits or has failed. */
     @Nullable
     String reason();
 
-    /** The state in words, for people. It may be empty. */
+    /** Returns the state in words, for people. It may be empty. */
     String message();
 
     @Override

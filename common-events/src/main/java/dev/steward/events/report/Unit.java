@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pod of an application.
+ * The state of one unit, which is one pod of an application.
  *
  * @param life A {@code dying} unit is departing.
  * @param dyingVersion The {@code version} to put in this unit's {@code steward.unit.dead}.

@@ -4,7 +4,7 @@ import dev.steward.events.Text;
 import java.time.Instant;
 
 /**
- * Something that a person should know, although the status may be fine.
+ * A problem that a person should know about, even if the status is fine.
  *
  * @param reason A stable CamelCase code.
  * @param since When it was first reported.

@@ -1,4 +1,7 @@
-/** What Steward tells the sender. No constructor here refuses a text: it is made storable and cut to length. */
+/**
+ * Holds the reports that Steward publishes. Their constructors never refuse a text: they make it storable and cut it to
+ * length.
+ */
 @NullMarked
 package dev.steward.events.report;
 

@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which nodes may run the units.
+ * Restricts the nodes on which the units may run.
  *
  * @param arch The processor architecture, such as {@code amd64} or {@code arm64}.
- * @param zones Any one of these zones will do.
+ * @param zones A unit may run in any of these zones.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Constraints(@Nullable String arch, List<String> zones) {

@@ -13,17 +13,17 @@ import java.util.Map;
  * One container of a unit's pod.
  *
  * @param name A DNS label, unique in the application.
- * @param image Such as {@code postgres:17}.
+ * @param image The image, such as {@code postgres:17}.
  * @param command Replaces the image's entry point.
  * @param args Replaces the image's arguments.
- * @param env Variables, in the order given. They are not secret.
+ * @param env Environment variables, in the order given. They are not secret.
  * @param envFromSecrets Variables whose values come from Secrets in the model's namespace.
- * @param ports The Service exposes them all. Each is unique in the application, by its number and protocol.
- * @param mounts From the name of a declared storage to an absolute path.
- * @param resources Requests and limits, in Kubernetes' own shape.
- * @param livenessProbe In Kubernetes' own shape.
- * @param readinessProbe In Kubernetes' own shape.
- * @param startupProbe In Kubernetes' own shape.
+ * @param ports The ports that the Service exposes. Each pair of number and protocol is unique in the application.
+ * @param mounts Maps the name of a declared storage to the absolute path at which it is mounted.
+ * @param resources Requests and limits, in Kubernetes' own format.
+ * @param livenessProbe A liveness probe in Kubernetes' own format.
+ * @param readinessProbe A readiness probe in Kubernetes' own format.
+ * @param startupProbe A startup probe in Kubernetes' own format.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Container(
@@ -49,10 +49,10 @@ public record Container(
         envFromSecrets = Copy.map(envFromSecrets);
         ports = Copy.list(ports);
         mounts = Copy.map(mounts);
-        resources = KubernetesShapes.resources(resources);
-        livenessProbe = KubernetesShapes.probe("livenessProbe", livenessProbe);
-        readinessProbe = KubernetesShapes.probe("readinessProbe", readinessProbe);
-        startupProbe = KubernetesShapes.probe("startupProbe", startupProbe);
+        resources = ContainerFieldChecks.resources(resources);
+        livenessProbe = ContainerFieldChecks.probe("livenessProbe", livenessProbe);
+        readinessProbe = ContainerFieldChecks.probe("readinessProbe", readinessProbe);
+        startupProbe = ContainerFieldChecks.probe("startupProbe", startupProbe);
 
         Syntax.DNS_LABEL.check("name", name);
         Syntax.IMAGE.check("image", image);

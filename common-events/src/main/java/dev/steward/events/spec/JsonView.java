@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads free-form JSON without trusting its shape. A field that is absent, or of another type, reads as empty. */
 public record JsonView(@Nullable Object value) {
-    /** Returns the value at the end of these fields. */
+    /** Returns the value at this path of field names. */
     public JsonView at(String... path) {
         Object found = value;
         for (String field : path) {
@@ -17,7 +17,10 @@ public record JsonView(@Nullable Object value) {
         return new JsonView(found);
     }
 
-    /** Returns every value at the end of these fields. A list on the way stands for each of its items. */
+    /**
+     * Returns every value at this path, looking into each item of any list on the way. For example,
+     * {@code each("containers", "image")} gives every container's image.
+     */
     public Stream<JsonView> each(String... path) {
         Stream<JsonView> found = items();
         for (String field : path) {
@@ -26,7 +29,7 @@ public record JsonView(@Nullable Object value) {
         return found;
     }
 
-    /** Returns the names of the fields of {@link #each} value at the end of these fields. */
+    /** Returns the field names of {@link #each} object at this path. */
     public Stream<String> fieldNames(String... path) {
         return each(path).flatMap(found -> found.fields().keySet().stream());
     }
@@ -48,7 +51,7 @@ public record JsonView(@Nullable Object value) {
         return expected.equals(at(path).value);
     }
 
-    /** Kubernetes writes truth as a boolean in a specification, and as the text {@code True} in a condition. */
+    /** Returns true for a boolean, as Kubernetes writes it in a spec, and for the text {@code True} of a condition. */
     public boolean isTrue(String... path) {
         return each(path).anyMatch(found -> String.valueOf(found.value).equalsIgnoreCase("true"));
     }

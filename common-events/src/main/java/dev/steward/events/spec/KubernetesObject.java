@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes object as its author wrote it, with {@code apiVersion}, {@code kind} and {@code metadata.name}. */
 public record KubernetesObject(@JsonValue Map<String, Object> json) {
-    /** A Secret that is annotated with this and {@code "true"} may have values, although topics keep them for ever. */
+    /** A Secret with this annotation set to {@code "true"} may have values, although topics keep them for ever. */
     public static final String NOT_SECRET = "steward/not-secret";
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -73,7 +73,7 @@ public record KubernetesObject(@JsonValue Map<String, Object> json) {
                 .findFirst();
     }
 
-    /** Returns a copy with the value at the end of these fields. A null value removes the field. */
+    /** Returns a copy that has the value at this path. A null value removes the field. */
     public KubernetesObject with(@Nullable Object value, String... path) {
         return value == null && at(path).value() == null
                 ? this
@@ -84,7 +84,7 @@ public record KubernetesObject(@JsonValue Map<String, Object> json) {
         return with(null, path);
     }
 
-    /** Returns a copy in which these entries are added to the object at the end of these fields. */
+    /** Returns a copy in which these entries are added to the object at this path. */
     public KubernetesObject withAll(Map<String, ?> entries, String... path) {
         var merged = new LinkedHashMap<>(at(path).fields());
         merged.putAll(entries);

@@ -14,21 +14,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the objects that no cluster could take. The provisioner and Kubernetes judge the rest. */
+/** Refuses the Kubernetes objects that no cluster could accept. The provisioner and Kubernetes check the rest. */
 public final class ObjectChecks {
     /** The fields of a Secret that hold its values. */
     public static final List<String> SECRET_VALUES = List.of("data", "stringData");
 
     private ObjectChecks() {}
 
-    /** Returns immutable copies, with the items of each {@code List} in its place. */
-    static List<KubernetesObject> checked(@Nullable List<KubernetesObject> given) {
+    /** Returns checked, immutable copies. An object of the kind {@code List} is replaced by its items. */
+    static List<KubernetesObject> checkedCopy(@Nullable List<KubernetesObject> given) {
         var objects = new ArrayList<KubernetesObject>();
         var refs = new HashSet<ObjectRef>();
         List<KubernetesObject> stated = Copy.list(given);
         for (int i = 0; i < stated.size(); i++) {
             String field = "objects[" + i + "]";
-            add(field, new KubernetesObject(FreeForm.copy(field, stated.get(i).json())), objects, refs);
+            add(
+                    field,
+                    new KubernetesObject(FreeFormJson.copy(field, stated.get(i).json())),
+                    objects,
+                    refs);
         }
         Require.atMost("objects", objects, Limits.OBJECTS);
         return List.copyOf(objects);
@@ -70,13 +74,16 @@ public final class ObjectChecks {
         objects.add(object);
     }
 
-    /** Throws {@link InvalidEventException}, which names the field from the object's own root. */
+    /**
+     * Throws {@link InvalidEventException} for an invalid object. The field's path starts at the object, as in
+     * {@code metadata.name}.
+     */
     public static void check(KubernetesObject object) {
         if (exposesSecret(object)) {
             throw new InvalidEventException(
-                holdsValue(object.at("data")) ? "data" : "stringData",
-                object + " has values, and topics keep their records for ever. Create it in the namespace yourself"
-                        + " or, if they are not secret, annotate it " + KubernetesObject.NOT_SECRET + ": \"true\"");
+                    holdsValue(object.at("data")) ? "data" : "stringData",
+                    object + " has values, and topics keep their records for ever. Create it in the namespace yourself"
+                            + " or, if they are not secret, annotate it " + KubernetesObject.NOT_SECRET + ": \"true\"");
         }
         Syntax.API_VERSION.check("apiVersion", text(object, "apiVersion"));
         Syntax.KIND.check("kind", text(object, "kind"));

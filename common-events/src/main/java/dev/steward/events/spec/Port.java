@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * the same on both.
  *
  * @param port The Service's port.
- * @param targetPort The container's port. Absent: the same as {@code port}.
- * @param protocol Absent: {@code TCP}.
+ * @param targetPort The container's port. The default is {@code port}.
+ * @param protocol The default is {@code TCP}.
  * @param name The name of both ports, by which a probe or an Ingress may refer to them.
  * @param nodePort The port on each node, for a Service of the type {@code NodePort} or {@code LoadBalancer}.
  */
@@ -58,7 +58,7 @@ public record Port(
         return requireNonNullElse(protocol, "TCP");
     }
 
-    /** Writes one of the two numbers as a message names it: {@code 80}, or {@code 53/UDP}. */
+    /** Formats a port number with this port's protocol for a message, as {@code 80} or {@code 53/UDP}. */
     String describe(int number) {
         return protocolOrTcp().equals("TCP") ? String.valueOf(number) : number + "/" + protocol;
     }

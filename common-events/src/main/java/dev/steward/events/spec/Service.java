@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The application's Service, which exposes every container port.
  *
  * @param type A Kubernetes Service type.
- * @param annotations Put on the Service, as for a cloud's load balancer.
+ * @param annotations Annotations for the Service, for example to configure a cloud's load balancer.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Service(@Nullable String type, Map<String, String> annotations) {

@@ -16,19 +16,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the sender states about an application, apart from its scale.
+ * Everything that the sender states about an application, apart from its scale.
  *
- * @param containers The containers of each unit's pod. At least one, unless there are {@code objects} or it is
- *     {@code statusOnly}.
- * @param restartToken Any text. Changing it rolls the pods, as after rotating a Secret.
+ * @param containers The containers of each unit's pod. At least one is required, unless there are {@code objects} or
+ *     {@code statusOnly} is true.
+ * @param restartToken Any text. Changing it restarts the pods, for example after you have rotated a Secret.
  * @param storage The volumes that each unit gets.
  * @param trust Gives the application rights over the cluster.
- * @param statusOnly Observe and report a StatefulSet that someone else manages, and never write.
- * @param unitTeardown Makes a departing unit keep its pod for a while. Absent: it goes at once.
- * @param charmFormat With 1, the application waits for an upgrade.
+ * @param statusOnly Steward only observes and reports a StatefulSet that someone else manages, and never writes to it.
+ * @param unitTeardown Makes a departing unit keep its pod for a while. Without it, the pod is deleted at once.
+ * @param charmFormat If this is 1, the application waits for an upgrade.
  * @param imagePullSecrets Names of Secrets in the model's namespace.
- * @param podTemplate An overlay for anything else in the pod, in Kubernetes' own shape. It cannot set the service
- *     account, Steward's labels or others' claims.
+ * @param podTemplate An overlay for anything else in the pod, in Kubernetes' own format. It cannot set the service
+ *     account or Steward's labels, or mount other applications' claims.
  * @param autoscaled Someone else sets the replicas, and {@code scale} is only their first value.
  * @param objects Kubernetes objects as their authors wrote them. Steward keeps them in the model's namespace.
  */
@@ -54,8 +54,8 @@ public record Specification(
         storage = Copy.list(storage);
         charmFormat = charmFormat == 0 ? CURRENT_CHARM_FORMAT : charmFormat;
         imagePullSecrets = Copy.distinct(imagePullSecrets);
-        podTemplate = FreeForm.copy("podTemplate", podTemplate);
-        objects = ObjectChecks.checked(objects);
+        podTemplate = FreeFormJson.copy("podTemplate", podTemplate);
+        objects = ObjectChecks.checkedCopy(objects);
 
         Require.that(
                 statusOnly || !containers.isEmpty() || !objects.isEmpty(),

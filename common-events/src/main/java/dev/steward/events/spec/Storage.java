@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name A DNS label, unique in the application.
  * @param size A Kubernetes quantity such as {@code 10Gi}.
- * @param storageClass Absent: the cluster's default class. Empty: no class, as in Kubernetes.
+ * @param storageClass If this is absent, the cluster's default class is used. The empty text means no class, as in
+ *     Kubernetes.
  * @param accessMode A Kubernetes access mode.
  */
 public record Storage(

@@ -6,7 +6,7 @@ import java.time.Duration;
 /**
  * A departing unit keeps its pod until {@code steward.unit.dead} arrives.
  *
- * @param timeout How long to wait for that at most.
+ * @param timeout The longest time to wait for that event.
  */
 public record UnitTeardown(Duration timeout) {
     public UnitTeardown {

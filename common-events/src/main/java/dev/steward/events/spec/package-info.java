@@ -1,4 +1,7 @@
-/** What an application is made of. Constructors refuse what no cluster could run; policy is the provisioner's. */
+/**
+ * Holds an application's specification. Constructors refuse what no cluster could run, and the provisioner applies the
+ * operator's policy.
+ */
 @NullMarked
 package dev.steward.events.spec;
 

@@ -16,7 +16,7 @@ public record Address(String value) implements TextValue, Comparable<Address> {
 
     public Address {
         Matcher form = FORM.matcher(Require.present("", value).toLowerCase(Locale.ROOT));
-        Optional<String> host = form.matches() ? Hosts.normalise(form.group(1)) : Optional.empty();
+        Optional<String> host = form.matches() ? HostNormaliser.normalise(form.group(1)) : Optional.empty();
         if (host.isEmpty()) {
             throw new InvalidEventException(Text.quoted(value)
                     + " is not an address such as juju.example.com:17070, 192.0.2.1:17070 or [2001:db8::1]:17070");
@@ -26,7 +26,7 @@ public record Address(String value) implements TextValue, Comparable<Address> {
         value = host.get() + ":" + port;
     }
 
-    /** The name or IP address, without brackets. */
+    /** Returns the host name or the IP address, without brackets. */
     public String host() {
         int end = value.lastIndexOf(':');
         return value.startsWith("[") ? value.substring(1, end - 1) : value.substring(0, end);

@@ -4,7 +4,7 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.Text;
 import dev.steward.events.check.Syntax;
 
-/** A name by Juju's rule, of at most 52 characters, that does not end in {@code -endpoints}. */
+/** An application's name. It follows Juju's rule, has at most 52 characters, and does not end in {@code -endpoints}. */
 public record ApplicationName(String value) implements TextValue, Comparable<ApplicationName> {
     public ApplicationName {
         if (Syntax.APPLICATION.check(value).endsWith("-endpoints")) {

@@ -1,6 +1,6 @@
 package dev.steward.events.value;
 
-/** What becomes of the data on a removed application's volumes. */
+/** Says whether the data on a removed application's volumes is kept or destroyed. */
 public enum ApplicationStorage implements Keyword {
     KEEP,
     DESTROY

@@ -6,11 +6,11 @@ import dev.steward.events.check.Require;
 import java.util.List;
 
 /**
- * How to reach a Juju controller, and how to know it.
+ * A Juju controller's identity, addresses and CA certificates.
  *
  * @param uuid The controller's identity.
- * @param addresses At least one. Duplicates are dropped.
- * @param caCert The certificates to trust, in PEM. Never a private key.
+ * @param addresses Where it is reached. At least one is required, and duplicates are dropped.
+ * @param caCert The certificates to trust, in PEM. A private key is refused.
  */
 public record Controller(ControllerUuid uuid, List<Address> addresses, String caCert) {
     public Controller {
@@ -18,6 +18,6 @@ public record Controller(ControllerUuid uuid, List<Address> addresses, String ca
         addresses = Copy.distinct(addresses);
         Require.that(!addresses.isEmpty(), "addresses", "needs at least one address");
         Require.atMost("addresses", addresses, Limits.ADDRESSES);
-        caCert = Certificates.normalise(Require.present("caCert", caCert));
+        caCert = PemCertificates.normalise(Require.present("caCert", caCert));
     }
 }

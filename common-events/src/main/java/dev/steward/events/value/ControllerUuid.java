@@ -3,7 +3,7 @@ package dev.steward.events.value;
 import dev.steward.events.check.Syntax;
 import java.util.Locale;
 
-/** Identifies a controller. Read in any letter case and written in lower case. */
+/** Identifies a controller. It is read in any letter case and written in lower case. */
 public record ControllerUuid(String value) implements TextValue, Comparable<ControllerUuid> {
     public ControllerUuid {
         value = Syntax.UUID.check(value).toLowerCase(Locale.ROOT);

@@ -3,11 +3,11 @@ package dev.steward.events.value;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** An enum that is written in lower case, and read in any. */
+/** An enum whose constants are written to JSON in lower case, and read from events in any letter case. */
 public interface Keyword {
     String name();
 
-    /** The constant as it is written in JSON. */
+    /** Returns the constant as it is written in JSON. */
     @JsonValue
     default String word() {
         return name().toLowerCase(Locale.ROOT);

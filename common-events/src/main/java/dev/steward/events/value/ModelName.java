@@ -2,7 +2,7 @@ package dev.steward.events.value;
 
 import dev.steward.events.check.Syntax;
 
-/** A DNS label, which also names the model's namespace. */
+/** A model's name. It is a DNS label, because it also names the model's namespace. */
 public record ModelName(String value) implements TextValue, Comparable<ModelName> {
     public ModelName {
         Syntax.DNS_LABEL.check(value);

@@ -1,6 +1,6 @@
 package dev.steward.events.value;
 
-/** What becomes of the data on a dying model's volumes. */
+/** Says whether the data on a dying model's volumes is destroyed or released. */
 public enum ModelStorage implements Keyword {
     DESTROY,
     RELEASE

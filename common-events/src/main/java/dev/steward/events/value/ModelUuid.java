@@ -3,7 +3,7 @@ package dev.steward.events.value;
 import dev.steward.events.check.Syntax;
 import java.util.Locale;
 
-/** Identifies a model for ever. Read in any letter case and written in lower case. */
+/** Identifies a model, and is never reused. It is read in any letter case and written in lower case. */
 public record ModelUuid(String value) implements TextValue, Comparable<ModelUuid> {
     public ModelUuid {
         value = Syntax.UUID.check(value).toLowerCase(Locale.ROOT);

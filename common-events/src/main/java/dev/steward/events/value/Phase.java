@@ -1,6 +1,9 @@
 package dev.steward.events.value;
 
-/** The phases of a migration, under Juju's names: first those of one that succeeds, in order, then those of an abort. */
+/**
+ * A phase of a migration, under Juju's name. The phases of a successful migration are listed first and in order, and
+ * then those of an abort.
+ */
 public enum Phase implements Keyword {
     NONE,
     QUIESCE,
@@ -15,12 +18,12 @@ public enum Phase implements Keyword {
     ABORT,
     ABORTDONE;
 
-    /** From QUIESCE to SUCCESS, during which the model is locked. */
+    /** Returns true from QUIESCE to SUCCESS, during which the model is locked. */
     public boolean running() {
         return within(QUIESCE, SUCCESS);
     }
 
-    /** SUCCESS or a phase that can follow it: the model has moved. */
+    /** Returns true for SUCCESS and the phases that can follow it, in which the model has moved. */
     public boolean succeeded() {
         return within(SUCCESS, DONE);
     }
@@ -29,7 +32,7 @@ public enum Phase implements Keyword {
         return within(ABORT, ABORTDONE);
     }
 
-    /** Upper case, as Juju writes it. */
+    /** Returns the name in upper case, as Juju writes it. */
     @Override
     public String word() {
         return name();

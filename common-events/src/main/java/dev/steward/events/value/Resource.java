@@ -5,8 +5,8 @@ import dev.steward.events.Text;
 /**
  * Something that a model holds, inside Kubernetes or outside.
  *
- * @param kind What it is, such as {@code volume} or {@code offer}.
- * @param name Which one.
+ * @param kind Its kind, such as {@code volume} or {@code offer}.
+ * @param name Its name.
  */
 public record Resource(String kind, String name) {
     public Resource {

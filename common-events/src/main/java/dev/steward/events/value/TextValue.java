@@ -2,7 +2,7 @@ package dev.steward.events.value;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** A checked, normalised text, which is a plain string in JSON. */
+/** A record that wraps one validated text, and is a plain string in JSON. */
 public interface TextValue {
     @JsonValue
     String value();

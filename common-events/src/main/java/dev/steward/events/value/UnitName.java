@@ -24,7 +24,7 @@ public record UnitName(String value) implements TextValue, Comparable<UnitName> 
         return Integer.parseInt(value.substring(value.indexOf('/') + 1));
     }
 
-    /** By application, then by number, so that {@code db/2} comes before {@code db/10}. */
+    /** Compares by application and then by number, so that {@code db/2} comes before {@code db/10}. */
     @Override
     public int compareTo(UnitName other) {
         return ORDER.compare(this, other);

@@ -1,4 +1,4 @@
-/** Names and small values. A constructor refuses what is not valid, so holding one is proof of its form. */
+/** Holds the value types of messages. Their constructors refuse an invalid value, so every instance is valid. */
 @NullMarked
 package dev.steward.events.value;
 

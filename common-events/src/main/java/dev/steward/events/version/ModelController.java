@@ -5,11 +5,14 @@ import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
 import org.jspecify.annotations.Nullable;
 
-/** Settles which controller a model's agents belong to. */
+/** Decides which Juju controller a model's agents connect to. */
 public final class ModelController {
     private ModelController() {}
 
-    /** A migration's target stands until the sender gives another controller and names that migration. */
+    /**
+     * Returns the target of the last successful migration, unless {@code created} gives a controller and names that
+     * migration in {@code afterMigration}. Without a migration, it returns the controller in {@code created}.
+     */
     public static @Nullable Controller of(@Nullable ModelCreated created, ModelLock.@Nullable Move move) {
         Controller given = created == null ? null : created.controller();
         if (move == null) {

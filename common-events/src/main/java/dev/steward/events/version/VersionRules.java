@@ -8,15 +8,15 @@ import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.internal.PeerState;
 import org.jspecify.annotations.Nullable;
 
-/** Settles which of two messages stands, whatever order they came in. */
+/** Decides which of a stored message and a newly arrived one wins, so that the order of arrival does not matter. */
 public final class VersionRules {
     private VersionRules() {}
 
     /**
-     * Returns the event with the higher version, of two of one type. Of two with the same version the first stands,
-     * unless the order of their arrival could then cost data or part a model's agents.
+     * Returns the event with the higher version. On equal versions the stored one wins, unless {@link VersionTieBreak}
+     * ranks the other higher.
      *
-     * @throws InvalidEventException if the one that arrived has the same version and different data, and does not stand
+     * @throws InvalidEventException if the new event has the same version and different data, and loses
      */
     public static <E extends Event> E highest(@Nullable E stored, E arrived) {
         if (stored == null || arrived.version() > stored.version()) {
@@ -42,7 +42,10 @@ public final class VersionRules {
         return stored.with(arrived);
     }
 
-    /** Throws {@link InvalidEventException} if the event contradicts a fixed field of the one that stands. */
+    /**
+     * Throws {@link InvalidEventException} if the event has another {@code name} or {@code isSystem} than the one in
+     * effect.
+     */
     public static void requireFixedFields(ModelCreated standing, ModelCreated arrived) {
         standing.fixedFieldUnlike(arrived).ifPresent(field -> {
             throw new InvalidEventException("data." + field + ": version " + standing.version() + " gave this model "
@@ -51,12 +54,12 @@ public final class VersionRules {
         });
     }
 
-    /** The later of two things that another service has said about a model. */
+    /** Returns the newer of two states that another service has published for a model. */
     public static <S extends PeerState> S latest(@Nullable S stored, S arrived) {
         return stored == null || arrived.sequence() > stored.sequence() ? arrived : stored;
     }
 
-    /** The event's version, or 0 for none. */
+    /** Returns the event's version, or 0 if there is no event. */
     public static long version(@Nullable Event event) {
         return event == null ? 0 : event.version();
     }

@@ -12,21 +12,22 @@ import dev.steward.events.value.ModelStorage;
 import java.util.Comparator;
 
 /**
- * Ranks two different events of one type and version. They may lie on different partitions, so each reader, and each
- * replay, may meet them in another order.
+ * Ranks two different events of one type and version, where the wrong choice could delete data or send a model's agents
+ * to different controllers. The events may be on different partitions, so each service, and each replay, may read them
+ * in another order.
  */
 public final class VersionTieBreak {
-    private static final Comparator<ModelDying> CAUTION = Comparator.<ModelDying, Boolean>comparing(
+    private static final Comparator<ModelDying> BY_SAFETY = Comparator.<ModelDying, Boolean>comparing(
                     dying -> dying.storage() != ModelStorage.DESTROY)
             .thenComparing(dying -> dying.storage() == null)
             .thenComparing(dying -> !dying.force());
 
     private VersionTieBreak() {}
 
-    /** Returns false in both directions where either may stand. */
+    /** Returns whether the first event wins. If neither is preferred, this is false in both directions. */
     public static boolean outranks(Event one, Event other) {
         return switch (one) {
-            case ModelDying dying when other instanceof ModelDying rival -> CAUTION.compare(dying, rival) > 0;
+            case ModelDying dying when other instanceof ModelDying rival -> BY_SAFETY.compare(dying, rival) > 0;
             case ApplicationRemoved removed
             when other instanceof ApplicationRemoved rival ->
                 removed.storage() != ApplicationStorage.DESTROY && rival.storage() == ApplicationStorage.DESTROY;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ModelReleased;
 import java.util.Base64;
@@ -20,24 +20,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EnvelopeTest {
-    private static final String DATA = "{\"modelUuid\":\"" + Story.MODEL + "\",\"version\":1}";
-    private static final String EVENT = Wire.structured(MessageType.MODEL_RELEASED, DATA);
-    private static final Envelope CLEAN = new Envelope("7", "/test", null, new ModelReleased(Story.MODEL, 1));
+    private static final String DATA = "{\"modelUuid\":\"" + SampleMessages.MODEL + "\",\"version\":1}";
+    private static final String EVENT = HandWrittenEvents.structured(MessageType.MODEL_RELEASED, DATA);
+    private static final Envelope EXPECTED =
+            new Envelope("7", "/test", null, new ModelReleased(SampleMessages.MODEL, 1));
 
     @Test
     void binaryModeIgnoresJavaTypeHeadersAndHeadersWithoutValue() {
         Map<String, byte[]> headers = binaryHeaders();
-        headers.putAll(Wire.headers("__TypeId__", "java.lang.ProcessBuilder", "ce_traceparent", "00"));
+        headers.putAll(HandWrittenEvents.headers("__TypeId__", "java.lang.ProcessBuilder", "ce_traceparent", "00"));
         headers.put("content-type", null);
 
-        assertThat(Codec.decode(Topic.MODELS, headers, DATA.getBytes(UTF_8))).isEqualTo(CLEAN);
+        assertThat(Codec.decode(Topic.MODELS, headers, DATA.getBytes(UTF_8))).isEqualTo(EXPECTED);
     }
 
     @Test
-    void theContentTypeOutranksAttributeHeaders() {
-        Map<String, byte[]> headers = Wire.headers("Content-Type", Codec.CONTENT_TYPE, "ce_type", "other");
+    void aStructuredContentTypeWinsOverAttributeHeaders() {
+        Map<String, byte[]> headers = HandWrittenEvents.headers("Content-Type", Codec.CONTENT_TYPE, "ce_type", "other");
 
-        assertThat(Codec.decode(Topic.MODELS, headers, EVENT.getBytes(UTF_8))).isEqualTo(CLEAN);
+        assertThat(Codec.decode(Topic.MODELS, headers, EVENT.getBytes(UTF_8))).isEqualTo(EXPECTED);
     }
 
     @Test
@@ -59,7 +60,7 @@ class EnvelopeTest {
     }
 
     @Test
-    void anEventAsEditorsAndLibrariesSaveItGivesTheCleanResult() {
+    void variationsThatEditorsAndLibrariesProduceAreAccepted() {
         String base64 = Base64.getEncoder().encodeToString(DATA.getBytes(UTF_8));
 
         assertThat(List.of(
@@ -68,7 +69,7 @@ class EnvelopeTest {
                         EVENT.replace("\"1.0\"", "1.0").replace("\"7\"", "7"),
                         EVENT.replace("\"id\"", "\"tenant\":\"a\",\"time\":null,\"id\""),
                         EVENT.replace("\"data\":" + DATA, "\"data_base64\":\"" + base64 + "\"")))
-                .allSatisfy(text -> assertThat(decode(text)).isEqualTo(CLEAN));
+                .allSatisfy(text -> assertThat(decode(text)).isEqualTo(EXPECTED));
     }
 
     @Test
@@ -98,7 +99,7 @@ class EnvelopeTest {
     }
 
     @Test
-    void whatIsNoEventAtAllIsRefusedWithItsCause() {
+    void aValueThatIsNotACloudEventIsRefusedWithItsCause() {
         assertRefused(null, "the record has no value");
         assertRefused(new byte[0], "the record's value is empty");
         assertRefused("{".getBytes(UTF_8), "the JSON is cut short; a tool that sends each line as a record");
@@ -119,7 +120,7 @@ class EnvelopeTest {
     void inputIsReadUpToTheSizeLimitAndNoFurther() {
         String largest = EVENT + " ".repeat(Limits.EVENT_BYTES - EVENT.length());
 
-        assertThat(decode(largest)).isEqualTo(CLEAN);
+        assertThat(decode(largest)).isEqualTo(EXPECTED);
         assertRefused((largest + " ").getBytes(UTF_8), "the event has 524289 bytes; the limit is 524288");
         assertThatThrownBy(() -> Codec.decode((largest + " ").getBytes(UTF_8)))
                 .hasMessageContaining("the limit is 524288");
@@ -132,7 +133,7 @@ class EnvelopeTest {
     }
 
     private static Map<String, byte[]> binaryHeaders() {
-        return Wire.headers(
+        return HandWrittenEvents.headers(
                 "ce_specversion", "1.0", "ce_id", "7", "ce_source", "/test", "ce_type", "steward.model.released");
     }
 

@@ -7,7 +7,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +24,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps the committed schemas, AsyncAPI document and examples true. {@code -Dsteward.regenerate} rewrites them. */
+/**
+ * Checks the committed schemas, AsyncAPI document and examples against the records. {@code -Dsteward.regenerate}
+ * rewrites them.
+ */
 class PublishedContractTest {
     private static final Path SCHEMAS = Path.of("src/main/resources/dev/steward/events/schemas");
     private static final Path EXAMPLES = Path.of("examples");
@@ -36,14 +39,14 @@ class PublishedContractTest {
     }
 
     @Test
-    void theCommittedFilesAreThoseThatTheRecordsGive() throws IOException {
+    void theCommittedFilesMatchWhatIsGeneratedFromTheRecords() throws IOException {
         Map<Path, String> expected = new TreeMap<>();
-        expected.put(SCHEMAS.resolve("asyncapi.json"), pretty(AsyncApi.document()));
+        expected.put(SCHEMAS.resolve("asyncapi.json"), pretty(AsyncApiGenerator.document()));
         for (MessageType type : publicTypes()) {
-            expected.put(SCHEMAS.resolve(type.type() + ".json"), pretty(Schemas.of(type)));
+            expected.put(SCHEMAS.resolve(type.type() + ".json"), pretty(JsonSchemaGenerator.of(type)));
             expected.put(
                     EXAMPLES.resolve(type.type() + ".json"),
-                    new String(Codec.encode(Story.envelope(type)), UTF_8) + "\n");
+                    new String(Codec.encode(SampleMessages.envelope(type)), UTF_8) + "\n");
         }
 
         for (var file : expected.entrySet()) {
@@ -64,7 +67,7 @@ class PublishedContractTest {
     @ParameterizedTest
     @MethodSource("publicTypes")
     void eachExampleMeetsItsSchema(MessageType type) {
-        assertThat(faults(type, example(type))).isEmpty();
+        assertThat(schemaErrors(type, example(type))).isEmpty();
     }
 
     @ParameterizedTest
@@ -73,19 +76,19 @@ class PublishedContractTest {
         ObjectNode data = example(type).put("novel", 1);
         boolean report = type.topic().kind() == Topic.Kind.REPORT;
 
-        assertThat(faults(type, data).isEmpty()).isEqualTo(report);
+        assertThat(schemaErrors(type, data).isEmpty()).isEqualTo(report);
         assertThat(decodes(type, data)).isEqualTo(report);
     }
 
     @ParameterizedTest
     @MethodSource("publicTypes")
-    void whatTheSchemaLetsBeAbsentTheCodecDoesToo(MessageType type) {
-        // The codec alone knows that these depend on another field.
+    void schemaAndCodecAgreeOnWhichFieldsAreOptional(MessageType type) {
+        // Whether these are required depends on another field, which only the codec checks.
         List<String> conditional = List.of("target", "containers", "storage");
         for (String field : example(type).propertyNames()) {
             for (ObjectNode data :
                     List.of(example(type).without(field), example(type).putNull(field))) {
-                boolean allowed = faults(type, data).isEmpty();
+                boolean allowed = schemaErrors(type, data).isEmpty();
                 if (type.topic().kind() == Topic.Kind.INPUT && !conditional.contains(field)) {
                     assertThat(decodes(type, data)).as("%s", data).isEqualTo(allowed);
                 } else if (allowed && !conditional.contains(field)) {
@@ -100,7 +103,7 @@ class PublishedContractTest {
         ObjectNode data = example(MessageType.APPLICATION_DESIRED);
         data.setAll((ObjectNode) JsonMapper.shared().readTree(RoundTripTest.EVERY_FIELD));
 
-        assertThat(faults(MessageType.APPLICATION_DESIRED, data)).isEmpty();
+        assertThat(schemaErrors(MessageType.APPLICATION_DESIRED, data)).isEmpty();
     }
 
     @ParameterizedTest
@@ -121,24 +124,24 @@ class PublishedContractTest {
         ObjectNode data = example(MessageType.APPLICATION_DESIRED)
                 .set(field, JsonMapper.shared().readTree(value));
 
-        assertThat(faults(MessageType.APPLICATION_DESIRED, data)).isNotEmpty();
+        assertThat(schemaErrors(MessageType.APPLICATION_DESIRED, data)).isNotEmpty();
         assertThat(decodes(MessageType.APPLICATION_DESIRED, data)).isFalse();
     }
 
     private static ObjectNode example(MessageType type) {
-        return (ObjectNode)
-                JsonMapper.shared().readTree(Json.write(Story.envelope(type).data()));
+        return (ObjectNode) JsonMapper.shared()
+                .readTree(Json.write(SampleMessages.envelope(type).data()));
     }
 
-    private static List<?> faults(MessageType type, JsonNode data) {
+    private static List<?> schemaErrors(MessageType type, JsonNode data) {
         return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-                .getSchema(Schemas.of(type))
+                .getSchema(JsonSchemaGenerator.of(type))
                 .validate(data);
     }
 
     private static boolean decodes(MessageType type, JsonNode data) {
         try {
-            Wire.decode(type, data.toString());
+            HandWrittenEvents.decode(type, data.toString());
             return true;
         } catch (InvalidEventException _) {
             return false;

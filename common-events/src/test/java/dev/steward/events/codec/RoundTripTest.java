@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.StateMessage;
-import dev.steward.events.Story;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
@@ -39,7 +39,7 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource
     void everyTypeIsDecodedAsItWasEncoded(MessageType type) {
-        Envelope sent = Story.envelope(type);
+        Envelope sent = SampleMessages.envelope(type);
 
         assertThat(Codec.decode(type.topic(), Map.of(), Codec.encode(sent))).isEqualTo(sent);
     }
@@ -47,16 +47,19 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource
     void everyTypeIsReadAsItWasStored(MessageType type) {
-        Message data = Story.envelope(type).data();
+        Message data = SampleMessages.envelope(type).data();
 
         assertThat(Json.read(Json.write(data), type.dataClass())).isEqualTo(data);
     }
 
     @Test
-    void aWholeSpecificationSurvivesTheWireAndStorageToTheLetter() {
+    void aSpecificationWithEveryFieldIsUnchangedByEncodingAndStoring() {
         Specification stored = Json.read(EVERY_FIELD, Specification.class);
         var sent = new Envelope(
-                "1", "/test", null, new ApplicationDesired(Story.MODEL, new ApplicationName("db"), 1, null, stored));
+                "1",
+                "/test",
+                null,
+                new ApplicationDesired(SampleMessages.MODEL, new ApplicationName("db"), 1, null, stored));
 
         var received = (ApplicationDesired) Codec.decode(Codec.encode(sent)).data();
 
@@ -65,7 +68,7 @@ class RoundTripTest {
     }
 
     @Test
-    void valuesServeAsSortedMapKeys() {
+    void valueTypesCanBeMapKeysAndAreWrittenSorted() {
         Map<ApplicationName, Long> versions = new LinkedHashMap<>();
         versions.put(new ApplicationName("web"), 2L);
         versions.put(new ApplicationName("db"), 1L);
@@ -87,9 +90,9 @@ class RoundTripTest {
     @ParameterizedTest
     @EnumSource(names = ".*_(STATUS|REPORTED|LIFE|LOCK|WORKLOADS)", mode = EnumSource.Mode.MATCH_ALL)
     void aNewSequenceChangesNothingElse(MessageType type) {
-        var statement = (StateMessage) Story.envelope(type).data();
+        var message = (StateMessage) SampleMessages.envelope(type).data();
 
-        assertThat(statement.withSequence(7).sequence()).isEqualTo(7);
-        assertThat(statement.withSequence(7).withSequence(statement.sequence())).isEqualTo(statement);
+        assertThat(message.withSequence(7).sequence()).isEqualTo(7);
+        assertThat(message.withSequence(7).withSequence(message.sequence())).isEqualTo(message);
     }
 }

@@ -43,7 +43,7 @@ class SecretRedactionTest {
     }
 
     @Test
-    void anEventWithoutSecretValuesStaysToTheByte() {
+    void anEventWithoutSecretValuesIsUnchanged() {
         String marked = EVENT.replace("\"db\"", "\"db\",\"annotations\":{\"steward/not-secret\":\"true\"}");
 
         assertThat(SecretRedaction.apply(marked.getBytes(UTF_8))).isEmpty();

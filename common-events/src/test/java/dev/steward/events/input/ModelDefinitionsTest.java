@@ -2,7 +2,7 @@ package dev.steward.events.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.ModelName;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ class ModelDefinitionsTest {
     }
 
     @Test
-    void theLowestVersionFixesTheFieldsAndTheHighestThatAgreesStands() {
+    void theLowestVersionFixesTheFieldsAndTheHighestThatAgreesWins() {
         var all = of(List.of(
                 created(4, "other", false),
                 created(3, "shop", false),
@@ -53,7 +53,7 @@ class ModelDefinitionsTest {
     }
 
     @Test
-    void theNameThatAModelLivesUnderOutranksALowerVersion() {
+    void theNameOfTheExistingNamespaceWinsOverALowerVersion() {
         var all = of(List.of(created(5, "shop", false), created(1, "other", true)));
 
         assertThat(all.standing(new ModelName("shop"))).isEqualTo(created(5, "shop", false));
@@ -69,7 +69,7 @@ class ModelDefinitionsTest {
     }
 
     @Test
-    void endlessNamesDoNotMakeItGrow() {
+    void atMostEightVariantsAreKept() {
         var all = of(IntStream.rangeClosed(1, 100)
                 .mapToObj(i -> created(i, "name-" + i, false))
                 .toList());
@@ -86,6 +86,6 @@ class ModelDefinitionsTest {
     }
 
     private static ModelCreated created(long version, String name, boolean isSystem) {
-        return new ModelCreated(Story.MODEL, version, new ModelName(name), isSystem, null, null);
+        return new ModelCreated(SampleMessages.MODEL, version, new ModelName(name), isSystem, null, null);
     }
 }

@@ -23,7 +23,7 @@ class VersionRulesTest {
     private static final ModelUuid MODEL = new ModelUuid("0a1b2c3d-0000-4000-8000-000000000001");
 
     @Test
-    void theHigherVersionStandsInEitherOrder() {
+    void theHigherVersionWinsInEitherOrder() {
         assertThat(VersionRules.highest(scaled(1, 3), scaled(2, 5))).isEqualTo(scaled(2, 5));
         assertThat(VersionRules.highest(scaled(2, 5), scaled(1, 3))).isEqualTo(scaled(2, 5));
         assertThat(VersionRules.highest(null, scaled(1, 3))).isEqualTo(scaled(1, 3));
@@ -44,14 +44,14 @@ class VersionRulesTest {
     }
 
     @Test
-    void theMoreCautiousOfTwoDestroysWithOneVersionStandsInEitherOrder() {
+    void theSaferOfTwoDestroysWithOneVersionWinsInEitherOrder() {
         assertOutranks(dying(false, ModelStorage.RELEASE), dying(false, ModelStorage.DESTROY));
         assertOutranks(dying(true, null), dying(false, ModelStorage.RELEASE));
         assertOutranks(dying(false, ModelStorage.DESTROY), dying(true, ModelStorage.DESTROY));
     }
 
     @Test
-    void aRemovalThatKeepsOutranksOneOfItsVersionThatErases() {
+    void onEqualVersionsARemovalThatKeepsDataWins() {
         var db = new ApplicationName("db");
 
         assertOutranks(
@@ -70,7 +70,7 @@ class VersionRulesTest {
     }
 
     @Test
-    void aModelsNameAndKindAreFixed() {
+    void aModelsNameAndIsSystemAreFixed() {
         ModelCreated stored = created(1, "prod", false);
 
         assertThatThrownBy(() -> VersionRules.requireFixedFields(stored, created(2, "test", false)))
@@ -82,7 +82,7 @@ class VersionRulesTest {
     }
 
     @Test
-    void aPeersStatementWithTheHigherSequenceStandsInEitherOrder() {
+    void thePeerStateWithTheHigherSequenceWinsInEitherOrder() {
         var locked = new ModelLock(1, MODEL, 1, true, null);
         var lifted = new ModelLock(2, MODEL, 1, false, null);
 

@@ -11,13 +11,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Catches the common slips in the parts of a container that pass through to Kubernetes, which judges the rest. */
-final class KubernetesShapes {
-    private static final List<String> AMOUNTS = List.of("requests", "limits");
+/**
+ * Catches common mistakes in a container's resources and probes. They pass through to Kubernetes, which checks the
+ * rest.
+ */
+final class ContainerFieldChecks {
+    private static final List<String> QUANTITY_FIELDS = List.of("requests", "limits");
     private static final List<String> RESOURCE_FIELDS = List.of("requests", "limits", "claims");
-    private static final List<String> HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
+    private static final List<String> PROBE_HANDLERS = List.of("exec", "httpGet", "tcpSocket", "grpc");
     private static final List<String> PROBE_FIELDS = Stream.concat(
-                    HANDLERS.stream(),
+                    PROBE_HANDLERS.stream(),
                     Stream.of(
                             "initialDelaySeconds",
                             "timeoutSeconds",
@@ -26,14 +29,14 @@ final class KubernetesShapes {
                             "failureThreshold",
                             "terminationGracePeriodSeconds"))
             .toList();
-    private static final Pattern WHOLE = Pattern.compile("([0-9]{1,9})(\\.0)?");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("([0-9]{1,9})(\\.0)?");
 
-    private KubernetesShapes() {}
+    private ContainerFieldChecks() {}
 
     static Map<String, Object> resources(@Nullable Map<String, Object> given) {
-        Map<String, Object> resources = FreeForm.copy("resources", given);
+        Map<String, Object> resources = FreeFormJson.copy("resources", given);
         Require.knownFields("resources", resources.keySet(), RESOURCE_FIELDS);
-        for (String kind : AMOUNTS) {
+        for (String kind : QUANTITY_FIELDS) {
             String field = "resources." + kind;
             if (!(resources.getOrDefault(kind, Map.of()) instanceof Map<?, ?> amounts)) {
                 throw new InvalidEventException(field, "must be an object");
@@ -44,23 +47,27 @@ final class KubernetesShapes {
     }
 
     static Map<String, Object> probe(String field, @Nullable Map<String, Object> given) {
-        Map<String, Object> probe = FreeForm.copy(field, given);
+        Map<String, Object> probe = FreeFormJson.copy(field, given);
         Require.knownFields(field, probe.keySet(), PROBE_FIELDS);
         Require.that(
-                probe.isEmpty() || HANDLERS.stream().filter(probe::containsKey).count() == 1,
+                probe.isEmpty()
+                        || PROBE_HANDLERS.stream().filter(probe::containsKey).count() == 1,
                 field,
-                "needs exactly one of " + String.join(", ", HANDLERS));
-        return FreeForm.copy(field, withWholeNumbers(probe));
+                "needs exactly one of " + String.join(", ", PROBE_HANDLERS));
+        return FreeFormJson.copy(field, withWholeNumbers(probe));
     }
 
-    /** Kubernetes would take a quoted port for a port's name, and refuses a count that is not a plain integer. */
+    /**
+     * Turns {@code "80"} and {@code 80.0} into {@code 80}. Kubernetes would take a quoted port for a port's name, and
+     * refuses a count that is not a plain integer.
+     */
     private static Map<Object, Object> withWholeNumbers(Map<?, ?> fields) {
         Map<Object, Object> copy = new LinkedHashMap<>(fields);
         copy.replaceAll((name, value) -> {
             if (value instanceof Map<?, ?> handler) {
                 return withWholeNumbers(handler);
             }
-            Matcher whole = WHOLE.matcher(value.toString());
+            Matcher whole = WHOLE_NUMBER.matcher(value.toString());
             boolean numeric = name.equals("port") || PROBE_FIELDS.contains(name.toString());
             return numeric && whole.matches() ? Integer.valueOf(whole.group(1)) : value;
         });

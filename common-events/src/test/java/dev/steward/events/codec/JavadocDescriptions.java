@@ -12,22 +12,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The schemas' descriptions, read from the records' Javadoc so that each is written once. */
-final class Descriptions {
-    /** Fields that mean the same in every record. */
+/** Reads the schemas' descriptions from the records' Javadoc, so that each is written once. */
+final class JavadocDescriptions {
+    /** These fields mean the same in every record. */
     private static final Map<String, String> COMMON = Map.of(
-            "sequence", "Rises per key, also across a restore of the database.",
-            "observed", "From lane to version: the input that this state reflects.",
-            "reason", "A stable CamelCase code, wherever the subject waits or has failed.",
+            "sequence", "Rises with each report of a key, even after a restore of the database.",
+            "observed", "Maps each lane to the version of the event that this report reflects.",
+            "reason", "A stable CamelCase code that says why the subject waits or has failed.",
             "message", "The state in words, for people. It may be empty.");
 
-    private Descriptions() {}
+    private JavadocDescriptions() {}
 
     static String of(Class<?> type) {
         return javadoc(type)[0].strip();
     }
 
-    /** Its {@code @param}, else what the name always means, else the description of its type. */
+    /** Returns the component's {@code @param}, or else its common description, or else the description of its type. */
     static String of(RecordComponent component) {
         String name = component.getName();
         return Stream.of(javadoc(component.getDeclaringRecord()))

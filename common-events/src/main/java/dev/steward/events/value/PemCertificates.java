@@ -9,25 +9,26 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 
 /** Checks a PEM bundle of CA certificates. */
-final class Certificates {
+final class PemCertificates {
     private static final String FIELD = "caCert";
 
-    private Certificates() {}
+    private PemCertificates() {}
 
-    /** The same text with Unix line ends. A refusal never quotes it, since it may be a key. */
+    /** Returns the bundle with Unix line ends. A refusal never quotes it, because it may be a private key. */
     static String normalise(String pem) {
         Require.length(FIELD, pem, Limits.CERTIFICATE_LENGTH);
         Require.that(!pem.contains("PRIVATE KEY"), FIELD, "holds a private key; send only the certificate");
         String text = pem.replace("\r\n", "\n");
-        long begun = text.lines().filter(line -> line.contains("-----BEGIN")).count();
+        long beginLines =
+                text.lines().filter(line -> line.contains("-----BEGIN")).count();
         Require.that(
-                begun > 0 && begun == readable(text),
+                beginLines > 0 && beginLines == countParsed(text),
                 FIELD,
                 "is not X.509 certificates in PEM, each from a line -----BEGIN CERTIFICATE----- to its END line");
         return text;
     }
 
-    private static int readable(String pem) {
+    private static int countParsed(String pem) {
         try {
             return CertificateFactory.getInstance("X.509")
                     .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))

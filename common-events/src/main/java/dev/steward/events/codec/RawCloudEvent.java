@@ -1,8 +1,4 @@
 package dev.steward.events.codec;
-import tools.jackson.databind.node.StringNode;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.JsonNode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,19 +16,23 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
- * An event in either mode whose data is still plain JSON.
+ * A CloudEvent from a Kafka record in binary or structured mode, whose data is still a JSON tree.
  *
- * @param prefix goes before each attribute's name
+ * @param prefix the start of each attribute's name, which is {@code ce_} in binary mode and empty in structured mode
  */
-record CloudEvent(
+record RawCloudEvent(
         String prefix, JsonNode attributes, @Nullable JsonNode data) {
     static final String SPEC_VERSION = "1.0";
 
     private static final String HEADER_PREFIX = "ce_";
 
-    static CloudEvent of(Map<String, byte[]> headers, byte[] value) {
+    static RawCloudEvent of(Map<String, byte[]> headers, byte[] value) {
         ObjectNode texts = JsonNodeFactory.instance.objectNode();
         headers.forEach((name, bytes) -> {
             if (name != null && bytes != null) {
@@ -42,10 +42,12 @@ record CloudEvent(
         boolean structured =
                 texts.path("content-type").asString("").toLowerCase(Locale.ROOT).startsWith("application/cloudevents")
                         || texts.propertyNames().stream().noneMatch(name -> name.startsWith(HEADER_PREFIX));
-        return structured ? structured(value) : new CloudEvent(HEADER_PREFIX, texts, StrictJsonParser.parse("data", value));
+        return structured
+                ? structured(value)
+                : new RawCloudEvent(HEADER_PREFIX, texts, StrictJsonParser.parse("data", value));
     }
 
-    private static CloudEvent structured(byte[] value) {
+    private static RawCloudEvent structured(byte[] value) {
         JsonNode members = StrictJsonParser.parse("", value);
         Require.that(members.isObject(), "", "the event must be one JSON object");
         Require.that(
@@ -54,9 +56,9 @@ record CloudEvent(
                 "is missing; send a CloudEvent with specversion, id, source, type and data, or the data alone with ce_ headers");
         if (members.get("data_base64") instanceof StringNode encoded) {
             Require.that(!members.has("data"), "data_base64", "cannot stand beside data");
-            return new CloudEvent("", members, StrictJsonParser.parse("data", base64(encoded.stringValue())));
+            return new RawCloudEvent("", members, StrictJsonParser.parse("data", base64(encoded.stringValue())));
         }
-        return new CloudEvent("", members, members.get("data"));
+        return new RawCloudEvent("", members, members.get("data"));
     }
 
     MessageType type() {
@@ -68,9 +70,9 @@ record CloudEvent(
                         Text.quoted(type) + " is not a known type; the input types are " + inputTypes()));
     }
 
-    /** The event's own {@code traceparent} goes before the record's header of that name. */
-    Envelope open(MessageType type, byte @Nullable [] traceHeader) {
-        String traced = traceHeader == null ? null : new String(traceHeader, UTF_8);
+    /** Reads the data as a record. The event's own {@code traceparent} wins over the Kafka header of that name. */
+    Envelope toEnvelope(MessageType type, byte @Nullable [] traceHeader) {
+        String headerTrace = traceHeader == null ? null : new String(traceHeader, UTF_8);
         Instant time = attributes.has(prefix + "time")
                 ? MessageReader.STRICT.read(prefix + "time", StringNode.valueOf(attribute("time")), Instant.class)
                 : null;
@@ -84,7 +86,7 @@ record CloudEvent(
                 attribute("source"),
                 time,
                 (input ? MessageReader.STRICT : MessageReader.TOLERANT).read("data", data, type.dataClass()),
-                attributes.get(prefix + "traceparent") instanceof StringNode own ? own.stringValue() : traced);
+                attributes.get(prefix + "traceparent") instanceof StringNode own ? own.stringValue() : headerTrace);
     }
 
     private String attribute(String name) {

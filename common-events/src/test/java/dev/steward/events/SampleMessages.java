@@ -52,10 +52,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** One message of each type, in the order in which a model's life would bring them. The example files are made of it. */
-public final class Story {
+/**
+ * Provides one message of each type, in the order of a model's life. The published examples are generated from them.
+ */
+public final class SampleMessages {
     public static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
-    public static final String HOME_CA = resource("/home-ca.pem");
+    public static final String SOURCE_CA = resource("/home-ca.pem");
     public static final String TARGET_CA = resource("/target-ca.pem");
 
     private static final Instant START = Instant.parse("2027-01-04T09:00:00Z");
@@ -63,20 +65,20 @@ public final class Story {
     private static final ModelName SHOP = new ModelName("shop");
     private static final ApplicationName DB = new ApplicationName("db");
     private static final MigrationId MIGRATION = new MigrationId("move-1");
-    private static final Controller HOME = new Controller(
+    private static final Controller SOURCE = new Controller(
             new ControllerUuid("7b9d2c64-1e3f-4a58-8c07-5d6e4f3a2b19"),
             List.of(new Address("192.0.2.10:17070")),
-            HOME_CA);
+            SOURCE_CA);
     private static final Controller TARGET = new Controller(
             new ControllerUuid("c41a8f07-52d9-4b6e-a3c8-90e1d7f25b64"),
             List.of(new Address("198.51.100.20:17070"), new Address("[2001:db8::20]:17070")),
             TARGET_CA);
 
-    private Story() {}
+    private SampleMessages() {}
 
     public static List<Message> messages() {
         return List.of(
-                new ModelCreated(MODEL, 1, SHOP, false, HOME, null),
+                new ModelCreated(MODEL, 1, SHOP, false, SOURCE, null),
                 new ApplicationDesired(MODEL, DB, 1, 3, database()),
                 new ApplicationScaled(MODEL, DB, 2, 2),
                 new ApplicationStatus(
@@ -218,7 +220,7 @@ public final class Story {
     }
 
     private static String resource(String name) {
-        try (InputStream in = Story.class.getResourceAsStream(name)) {
+        try (InputStream in = SampleMessages.class.getResourceAsStream(name)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

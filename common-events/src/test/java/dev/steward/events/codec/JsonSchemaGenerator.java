@@ -1,8 +1,8 @@
 package dev.steward.events.codec;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 
 import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.github.victools.jsonschema.generator.CustomDefinition;
 import com.github.victools.jsonschema.generator.CustomDefinitionProviderV2;
 import com.github.victools.jsonschema.generator.FieldScope;
@@ -30,14 +30,14 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Generates the JSON Schema of a type's data, in draft 7, which is AsyncAPI's default. */
-final class Schemas {
-    /** Reports that a topic keeps from an earlier release lack these. */
+final class JsonSchemaGenerator {
+    /** A topic may still hold reports from an earlier release, which lack these fields. */
     private static final Set<String> OPTIONAL_IN_REPORTS = Set.of("objects", "images", "warnings");
 
-    private static final CustomDefinitionProviderV2 CUSTOM =
+    private static final CustomDefinitionProviderV2 CUSTOM_DEFINITIONS =
             (type, context) -> type.getErasedType() == Port.class ? port(type, context) : scalar(type);
 
-    private Schemas() {}
+    private JsonSchemaGenerator() {}
 
     static ObjectNode of(MessageType type) {
         boolean input = type.topic().kind() == Topic.Kind.INPUT;
@@ -48,7 +48,7 @@ final class Schemas {
         ObjectNode schema = JsonMapper.shared().createObjectNode();
         schema.set("$schema", generated.get("$schema"));
         return schema.put("title", type.type())
-                .put("description", Descriptions.of(type.dataClass()))
+                .put("description", JavadocDescriptions.of(type.dataClass()))
                 .setAll(generated);
     }
 
@@ -62,7 +62,7 @@ final class Schemas {
                 .withAdditionalPropertiesResolver(scope ->
                         scope.getType().isInstanceOf(Map.class) ? scope.getTypeParameterFor(Map.class, 1) : null)
                 .withPropertySorter((_, _) -> 0)
-                .withCustomDefinitionProvider(CUSTOM);
+                .withCustomDefinitionProvider(CUSTOM_DEFINITIONS);
         config.forFields()
                 .withRequiredCheck(field -> input
                         ? required(field)
@@ -71,10 +71,10 @@ final class Schemas {
                 .withNullableCheck(field -> input && !field.isFakeContainerItemScope() && !required(field))
                 .withDescriptionResolver(
                         field -> field.isFakeContainerItemScope() ? null : description(component(field)))
-                .withDefaultResolver(Schemas::defaultValue)
+                .withDefaultResolver(JsonSchemaGenerator::defaultValue)
                 .withInstanceAttributeOverride((schema, field, _) -> {
                     if (input) {
-                        Bounds.addForInput(
+                        SchemaConstraints.addForInput(
                                 owner(field),
                                 field.getDeclaredName() + (field.isFakeContainerItemScope() ? "[]" : ""),
                                 schema);
@@ -85,7 +85,7 @@ final class Schemas {
 
     /** A port is an object or a plain number, and each keyword of JSON Schema applies to only one of the two. */
     private static CustomDefinition port(ResolvedType type, SchemaGenerationContext context) {
-        ObjectNode schema = context.createStandardDefinition(type, CUSTOM);
+        ObjectNode schema = context.createStandardDefinition(type, CUSTOM_DEFINITIONS);
         schema.putArray("type").add("integer").add("object");
         schema.put("minimum", 1).put("maximum", Port.HIGHEST);
         return new CustomDefinition(
@@ -98,7 +98,7 @@ final class Schemas {
         if (Keyword.class.isAssignableFrom(type)) {
             schema.set("enum", JsonMapper.shared().valueToTree(type.getEnumConstants()));
         } else if (TextValue.class.isAssignableFrom(type)) {
-            Bounds.addForValue(type, schema);
+            SchemaConstraints.addForValue(type, schema);
         } else if (type == KubernetesObject.class) {
             schema.put("type", "object").putArray("required").add("apiVersion").add("kind");
         } else if (type == Instant.class) {
@@ -111,7 +111,7 @@ final class Schemas {
     }
 
     private static String description(RecordComponent component) {
-        return Descriptions.of(component)
+        return JavadocDescriptions.of(component)
                 + (component.getType() == Duration.class ? " Such as `90s`, `5m`, `1h30m` or `PT5M`." : "");
     }
 
@@ -126,9 +126,8 @@ final class Schemas {
     }
 
     private static boolean required(FieldScope field) {
-        // An absent list is an empty one, which is not enough for addresses.
-        return field.getDeclaredName().equals("addresses")
-                || MessageReader.isRequired(component(field));
+        // An absent list counts as empty, but a controller needs at least one address.
+        return field.getDeclaredName().equals("addresses") || MessageReader.isRequired(component(field));
     }
 
     private static RecordComponent component(FieldScope field) {

@@ -6,21 +6,21 @@ import java.net.InetAddress;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Gives each host one spelling, without looking anything up. */
-final class Hosts {
-    private static final int NAME_LENGTH = 253;
+/** Gives each host name or IP address one spelling, without any DNS lookup. */
+final class HostNormaliser {
+    private static final int MAX_NAME_LENGTH = 253;
     private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
     private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
     private static final String LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
     // The last label begins with a letter, so that 127.1 and 0x7f000001 cannot pass as names.
     private static final Pattern NAME = Pattern.compile("(" + LABEL + "\\.)*(?=[a-z])" + LABEL + "\\.?");
-    private static final Pattern ZEROS = Pattern.compile("(^|:)0(:0)+(:|$)");
+    private static final Pattern ZERO_GROUPS = Pattern.compile("(^|:)0(:0)+(:|$)");
 
-    private Hosts() {}
+    private HostNormaliser() {}
 
-    /** Takes lower case, with IPv6 in brackets. Empty if that is no host. */
+    /** Returns nothing if the text is not a host. The text must be in lower case, with IPv6 in brackets. */
     static Optional<String> normalise(String host) {
-        if (host.length() > NAME_LENGTH) {
+        if (host.length() > MAX_NAME_LENGTH) {
             return Optional.empty();
         }
         if (host.startsWith("[")) {
@@ -40,9 +40,10 @@ final class Hosts {
         }
     }
 
-    /** RFC 5952: the first of the longest runs of zero groups becomes two colons. */
+    /** Replaces the first of the longest runs of zero groups with two colons, as RFC 5952 asks. */
     private static String shorten(String full) {
-        return ZEROS.matcher(full)
+        return ZERO_GROUPS
+                .matcher(full)
                 .results()
                 .reduce((best, run) -> zeros(run.group()) > zeros(best.group()) ? run : best)
                 .map(run -> full.substring(0, run.start()) + "::" + full.substring(run.end()))

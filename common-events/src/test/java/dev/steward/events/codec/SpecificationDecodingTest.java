@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SpecificationTest {
+class SpecificationDecodingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "containers":[] | containers: needs at least one container
@@ -53,7 +53,7 @@ class SpecificationTest {
             "statusOnly":true,"podTemplate":{"spec":{"priority":1e999999}} | podTemplate.spec.priority: has more than 18 digits
             "statusOnly":true,"podTemplate":{"spec":{"priority":1e-999999}} | podTemplate.spec.priority: has more than 18 digits
             """)
-    void whatCanNeverRunIsRefused(String fields, String message) {
+    void aSpecificationThatCanNeverRunIsRefused(String fields, String message) {
         assertThatThrownBy(() -> specification(fields))
                 .isInstanceOf(InvalidEventException.class)
                 .hasMessageStartingWith("data." + message);
@@ -143,8 +143,8 @@ class SpecificationTest {
     }
 
     private static Specification specification(String fields) {
-        return ((ApplicationDesired)
-                        Wire.decodeForModel(MessageType.APPLICATION_DESIRED, "\"version\":1,\"name\":\"db\"," + fields))
+        return ((ApplicationDesired) HandWrittenEvents.decodeForModel(
+                        MessageType.APPLICATION_DESIRED, "\"version\":1,\"name\":\"db\"," + fields))
                 .specification();
     }
 }

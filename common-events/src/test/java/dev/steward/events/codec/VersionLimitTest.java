@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
 import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class VersionRoomTest {
+class VersionLimitTest {
     private static final Instant SENT = Instant.parse("2025-01-01T00:00:00Z");
 
     static Stream<MessageType> inputs() {
@@ -58,7 +58,7 @@ class VersionRoomTest {
     }
 
     @Test
-    void aRecordsTimeInTheFarFutureGainsNoRoom() {
+    void aTimestampFarInTheFutureDoesNotRaiseTheLimit() {
         Instant nextWeek = Instant.now().plus(Duration.ofDays(7));
 
         assertThatThrownBy(() -> decode(MessageType.MODEL_DYING, Versions.highestAt(nextWeek), nextWeek))
@@ -69,15 +69,15 @@ class VersionRoomTest {
 
     @Test
     void aDestroyCannotWaitForAVersionThatWouldBeRefused() {
-        assertThatThrownBy(() -> Wire.decodeForModel(
+        assertThatThrownBy(() -> HandWrittenEvents.decodeForModel(
                         MessageType.MODEL_DYING, "\"version\":1,\"resourcesVersion\":" + (Limits.VERSION - 1)))
                 .hasMessageStartingWith("data.resourcesVersion: must be from 1 to");
     }
 
     @Test
-    void aStoredEventOfTheHighestVersionStillOpens() {
+    void aStoredEventOfTheHighestVersionCanStillBeRead() {
         String stored = "{\"modelUuid\":\"%s\",\"version\":%d,\"resourcesVersion\":%2$d}"
-                .formatted(Story.MODEL, Limits.VERSION);
+                .formatted(SampleMessages.MODEL, Limits.VERSION);
 
         assertThat(Json.read(stored, ModelDying.class))
                 .returns(Limits.VERSION, ModelDying::version)

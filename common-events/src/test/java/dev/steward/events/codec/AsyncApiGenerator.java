@@ -1,15 +1,18 @@
 package dev.steward.events.codec;
 
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
 import java.util.Locale;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Generates the AsyncAPI 3 document, which refers to the schemas beside it. Operations are from Steward's side. */
-final class AsyncApi {
+/**
+ * Generates the AsyncAPI 3 document, which refers to the schemas beside it. Its operations are named from Steward's
+ * point of view.
+ */
+final class AsyncApiGenerator {
     private static final String FRAME = """
             {"asyncapi": "3.0.0",
              "info": {"title": "Steward", "version": "1.0.0",
@@ -28,7 +31,7 @@ final class AsyncApi {
               "kafka_dlt-exception-message": {"type": "string", "description": "The field and the cause, in plain words."},
               "kafka_dlt-original-topic": {"type": "string", "description": "The topic that it was sent to."}}}}""";
 
-    private AsyncApi() {}
+    private AsyncApiGenerator() {}
 
     static ObjectNode document() {
         ObjectNode document = parse(FRAME);
@@ -61,11 +64,11 @@ final class AsyncApi {
     }
 
     private static ObjectNode message(MessageType type) {
-        Envelope example = Story.envelope(type);
+        Envelope example = SampleMessages.envelope(type);
         ObjectNode message = JsonMapper.shared()
                 .createObjectNode()
                 .put("name", type.type())
-                .put("summary", Descriptions.of(type.dataClass()));
+                .put("summary", JavadocDescriptions.of(type.dataClass()));
         message.set("payload", parse(ENVELOPE.replace("TYPE", type.type())));
         message.putObject("bindings")
                 .putObject("kafka")

@@ -10,13 +10,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies JSON of any shape so that it is immutable, and equal to itself after being stored: nulls are left out, a whole
- * number is an Integer or else a Long, and any other a BigDecimal.
+ * Makes an immutable copy of any JSON, which is still equal after it has been stored and read back. Nulls are left out.
+ * A whole number becomes an Integer, or a Long if it is too large, and any other number a BigDecimal.
  */
-final class FreeForm {
-    private static final int DIGITS = 18;
+final class FreeFormJson {
+    private static final int MAX_DIGITS = 18;
 
-    private FreeForm() {}
+    private FreeFormJson() {}
 
     static Map<String, Object> copy(String field, @Nullable Map<?, ?> object) {
         Map<String, Object> copy = new LinkedHashMap<>();
@@ -45,9 +45,9 @@ final class FreeForm {
 
     private static Number number(String field, BigDecimal number) {
         Require.that(
-                (long) number.precision() - number.scale() <= DIGITS && number.scale() <= DIGITS,
+                (long) number.precision() - number.scale() <= MAX_DIGITS && number.scale() <= MAX_DIGITS,
                 field,
-                "has more than " + DIGITS + " digits before or after the point");
+                "has more than " + MAX_DIGITS + " digits before or after the point");
         if (number.scale() > 0) {
             return number;
         }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReportsTest {
+class ReportFormatTest {
     @Test
     void aRemoteErrorTextIsMadeStorableAndShort() {
         String remote = "a\0b" + (char) 0xD83D + "\n" + "😀".repeat(5000);
@@ -32,7 +32,16 @@ class ReportsTest {
         observed.put("created", 1L);
 
         assertThat(Json.write(new ModelStatus(
-                        5, observed, Story.MODEL, null, ModelStatus.Status.WAITING, null, null, null, null, null)))
+                        5,
+                        observed,
+                        SampleMessages.MODEL,
+                        null,
+                        ModelStatus.Status.WAITING,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null)))
                 .isEqualTo("""
                         {"sequence":5,"observed":{"created":1,"dying":2},"modelUuid":"3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10",\
                         "status":"waiting","message":"","blockers":[],"leftovers":[]}""");
@@ -48,6 +57,6 @@ class ReportsTest {
             """)
     void eachReportHasItsTopicAndKey(MessageType type, String topic, String key) {
         assertThat(type.topic().nameUnder(Topic.DEFAULT_PREFIX)).isEqualTo(topic);
-        assertThat(Story.envelope(type).data().key()).isEqualTo(key);
+        assertThat(SampleMessages.envelope(type).data().key()).isEqualTo(key);
     }
 }

@@ -1,12 +1,12 @@
 package dev.steward.events.codec;
-import dev.steward.events.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelDying;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InputTest {
+class InputDecodingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             MODEL_DYING | "version":1,"forse":true | data.forse: is not a known field; the fields here are modelUuid, version, force,
@@ -65,7 +65,7 @@ class InputTest {
             MIGRATION_PHASE_CHANGED | "version":1,"migrationId":"a/b","phase":"NONE" | data.migrationId: "a/b" is not a migration id
             """)
     void badDataIsRefusedWithItsFieldAndCause(MessageType type, String fields, String message) {
-        assertThatThrownBy(() -> Wire.decodeForModel(type, fields))
+        assertThatThrownBy(() -> HandWrittenEvents.decodeForModel(type, fields))
                 .isInstanceOf(InvalidEventException.class)
                 .hasMessageStartingWith(message);
     }
@@ -78,32 +78,33 @@ class InputTest {
     }
 
     @Test
-    void zeroNeedsNoUnit() {
+    void aDurationOfZeroNeedsNoUnit() {
         assertThat(dying("\"timeout\":0").timeout()).isZero();
         assertThat(dying("\"timeout\":\"0\"").timeout()).isZero();
     }
 
     @Test
-    void handTypedFormsGiveTheCleanResult() {
+    void quotedNumbersAndAnyLetterCaseAreAccepted() {
         String typed = """
                 {"version":"3","modelUuid":"3F0C1E52-7A41-4D0B-9C55-1B2A6D8E9F10","force":"True","storage":"DESTROY","resourcesVersion":2.0}""";
 
-        assertThat(Wire.decode(MessageType.MODEL_DYING, typed))
-                .isEqualTo(new ModelDying(Story.MODEL, 3, true, null, ModelStorage.DESTROY, 2L));
+        assertThat(HandWrittenEvents.decode(MessageType.MODEL_DYING, typed))
+                .isEqualTo(new ModelDying(SampleMessages.MODEL, 3, true, null, ModelStorage.DESTROY, 2L));
     }
 
     @Test
     void nullMeansAbsentAndAbsentIsTheSafeChoice() {
         assertThat(dying("\"force\":null,\"storage\":null"))
-                .isEqualTo(new ModelDying(Story.MODEL, 1, false, null, null, null));
-        assertThat(Wire.decodeForModel(MessageType.APPLICATION_REMOVED, "\"version\":1,\"name\":\"db\""))
-                .isEqualTo(new ApplicationRemoved(Story.MODEL, new ApplicationName("db"), 1, ApplicationStorage.KEEP));
+                .isEqualTo(new ModelDying(SampleMessages.MODEL, 1, false, null, null, null));
+        assertThat(HandWrittenEvents.decodeForModel(MessageType.APPLICATION_REMOVED, "\"version\":1,\"name\":\"db\""))
+                .isEqualTo(new ApplicationRemoved(
+                        SampleMessages.MODEL, new ApplicationName("db"), 1, ApplicationStorage.KEEP));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"NONE", "ABORT", "abortdone"})
-    void aMigrationThatGoesNowhereNeedsNoTarget(String phase) {
-        var event = (MigrationPhaseChanged) Wire.decodeForModel(
+    void noneAndTheAbortPhasesNeedNoTarget(String phase) {
+        var event = (MigrationPhaseChanged) HandWrittenEvents.decodeForModel(
                 MessageType.MIGRATION_PHASE_CHANGED, "\"version\":1,\"migrationId\":\"m\",\"phase\":\"" + phase + "\"");
 
         assertThat(event.phase().name()).isEqualToIgnoringCase(phase);
@@ -123,11 +124,11 @@ class InputTest {
     void theNumberOfJsonValuesIsLimited() {
         String resources = "\"version\":1,\"resources\":[" + "{},".repeat(Limits.VALUES) + "{}]";
 
-        assertThatThrownBy(() -> Wire.decodeForModel(MessageType.MODEL_RESOURCES_CHANGED, resources))
+        assertThatThrownBy(() -> HandWrittenEvents.decodeForModel(MessageType.MODEL_RESOURCES_CHANGED, resources))
                 .hasMessage("data: has 20005 JSON values; the limit is 20000");
     }
 
     private static ModelDying dying(String fields) {
-        return (ModelDying) Wire.decodeForModel(MessageType.MODEL_DYING, "\"version\":1," + fields);
+        return (ModelDying) HandWrittenEvents.decodeForModel(MessageType.MODEL_DYING, "\"version\":1," + fields);
     }
 }

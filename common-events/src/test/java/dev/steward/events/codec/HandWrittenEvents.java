@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Events as a sender types them. */
-final class Wire {
-    private Wire() {}
+/** Builds and decodes events from JSON text, as a sender would type it. */
+final class HandWrittenEvents {
+    private HandWrittenEvents() {}
 
     static String structured(MessageType type, String data) {
         return "{\"specversion\":\"1.0\",\"id\":\"7\",\"source\":\"/test\",\"type\":\"" + type.type() + "\",\"data\":"
@@ -22,9 +22,9 @@ final class Wire {
                 .data();
     }
 
-    /** Decodes data that begins with the story's model UUID. */
+    /** Decodes these fields after the sample model's {@code modelUuid}. */
     static Message decodeForModel(MessageType type, String fields) {
-        return decode(type, "{\"modelUuid\":\"" + Story.MODEL + "\"," + fields + "}");
+        return decode(type, "{\"modelUuid\":\"" + SampleMessages.MODEL + "\"," + fields + "}");
     }
 
     static Map<String, byte[]> headers(String... namesAndValues) {

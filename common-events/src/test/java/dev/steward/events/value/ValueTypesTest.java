@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Story;
+import dev.steward.events.SampleMessages;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ValuesTest {
+class ValueTypesTest {
     private static final ControllerUuid CONTROLLER = new ControllerUuid("7B9D2C64-1E3F-4A58-8C07-5D6E4F3A2B19");
 
     @ParameterizedTest
@@ -53,7 +53,7 @@ class ValuesTest {
                 "3221225985",
                 "0xc0000201"
             })
-    void whatIsNotPlainlyAHostAndPortIsRefused(String typed) {
+    void anAmbiguousOrMalformedAddressIsRefused(String typed) {
         assertThatThrownBy(() -> new Address(typed)).isInstanceOf(InvalidEventException.class);
     }
 
@@ -95,7 +95,7 @@ class ValuesTest {
     }
 
     @Test
-    void phasesKnowWhetherTheyRunSucceededOrAborted() {
+    void phasesAreClassifiedAsRunningSucceededOrAborted() {
         assertThat(Stream.of(Phase.values()).filter(Phase::running))
                 .containsExactly(Phase.QUIESCE, Phase.IMPORT, Phase.PROCESSRELATIONS, Phase.VALIDATION, Phase.SUCCESS);
         assertThat(Stream.of(Phase.values()).filter(Phase::succeeded))
@@ -105,7 +105,7 @@ class ValuesTest {
 
     @Test
     void aControllerDropsRepeatedAddressesAndWindowsLineEnds() {
-        String bundle = Story.HOME_CA + Story.TARGET_CA;
+        String bundle = SampleMessages.SOURCE_CA + SampleMessages.TARGET_CA;
 
         var controller = new Controller(
                 CONTROLLER,
@@ -122,15 +122,16 @@ class ValuesTest {
         assertThat(List.of(
                         "",
                         "hello",
-                        Story.HOME_CA.replace("MII", "AAA"),
-                        Story.HOME_CA + Story.TARGET_CA.substring(0, 200)))
+                        SampleMessages.SOURCE_CA.replace("MII", "AAA"),
+                        SampleMessages.SOURCE_CA + SampleMessages.TARGET_CA.substring(0, 200)))
                 .allSatisfy(pem -> assertThatThrownBy(() -> controller(pem))
                         .hasMessageStartingWith("caCert: is not X.509 certificates in PEM"));
     }
 
     @Test
     void aPrivateKeyIsRefusedWithoutBeingQuoted() {
-        assertThatThrownBy(() -> controller(Story.HOME_CA + Story.TARGET_CA.replace("CERTIFICATE", "EC PRIVATE KEY")))
+        assertThatThrownBy(() -> controller(
+                        SampleMessages.SOURCE_CA + SampleMessages.TARGET_CA.replace("CERTIFICATE", "EC PRIVATE KEY")))
                 .hasMessage("caCert: holds a private key; send only the certificate");
     }
 
