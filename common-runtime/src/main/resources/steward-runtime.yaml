@@ -1,4 +1,4 @@
-# Defaults of all four services. Each imports this file and sets steward.service and steward.database.schema.
+# These are the defaults of all four services. Each imports this file and sets steward.service and steward.database.schema.
 spring:
   application.name: ${steward.service}
   main.banner-mode: "off"
@@ -17,9 +17,9 @@ spring:
       connection-timeout: 5000
       validation-timeout: 2000
       initialization-fail-timeout: -1
-      # A frozen replica must not keep its locks for longer than its leases.
-      # The queue and the outbox fill up faster than their statistics, by which a scan of all their rows looks cheap.
-      # A statement with an array would be planned anew each time, which takes longer than to run it.
+      # The idle timeout keeps a frozen replica from holding its locks for longer than its leases.
+      # Sequential scans are off because the queue and the outbox grow faster than their statistics are updated.
+      # Plans are generic because planning a statement with an array parameter takes longer than running it.
       connection-init-sql: >-
         SET idle_in_transaction_session_timeout = '10s'; SET enable_seqscan = off; SET jit = off;
         SET plan_cache_mode = force_generic_plan
@@ -35,7 +35,7 @@ spring:
     baseline-version: 0
     # A schema that a later release has migrated is refused.
     ignore-migration-patterns: ""
-    # A lock held by an idle transaction would be cut off during a long migration.
+    # The idle timeout above would end the transaction that holds Flyway's lock during a long migration.
     postgresql.transactional-lock: false
   jpa:
     open-in-view: false
@@ -57,7 +57,7 @@ spring:
       heartbeat-interval: 1s
       max-poll-records: 2000
       properties:
-        # How long a killed replica holds up intake. Brokers allow no less by default.
+        # A killed replica holds up intake for this long. By default, brokers allow no shorter timeout.
         session.timeout.ms: 6000
         fetch.max.bytes: 8388608
         allow.auto.create.topics: false
@@ -74,7 +74,7 @@ spring:
 
 server:
   address: 127.0.0.1
-  # On Kubernetes the default would let a header pass a caller off as local.
+  # On Kubernetes, the default would let a remote caller appear local by sending X-Forwarded-For.
   forward-headers-strategy: none
 
 management:
@@ -99,7 +99,7 @@ logging.level:
   org.hibernate: warn
   org.springframework: warn
   org.springframework.boot.tomcat.TomcatWebServer: info
-  # Whoever catches a database error logs it, once.
+  # The code that catches a database error logs it, so Hibernate need not.
   org.hibernate.orm.jdbc.error: error
-  # It warns of each attempt to reconnect, many times a second; the runtime says when it waits for Kafka.
+  # This logger warns of each attempt to reconnect, many times a second. The runtime logs when it waits for Kafka.
   org.apache.kafka.clients.NetworkClient: error

@@ -2,5 +2,5 @@ spring.config.import: classpath:steward-runtime.yaml
 steward:
   service: undertaker
   database.schema: undertaker
-  # Most of its runs make no call, and the more end together, the fewer transactions they need.
+  # Most runs of the undertaker make no call, and runs that end at the same time share a transaction.
   work.runners: 512

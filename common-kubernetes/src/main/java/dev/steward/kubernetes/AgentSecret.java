@@ -24,7 +24,7 @@ public final class AgentSecret {
 
     private AgentSecret() {}
 
-    /** The whole of the Secret's {@code data}. */
+    /** Returns the whole of the Secret's {@code data}. */
     public static Map<String, String> data(
             ModelUuid model, ApplicationName application, String password, @Nullable Controller controller) {
         var data = new TreeMap<String, String>(controller == null ? Map.of() : controllerData(controller));
@@ -34,7 +34,7 @@ public final class AgentSecret {
         return data;
     }
 
-    /** The part of {@code data} that names the controller. */
+    /** Returns the part of {@code data} that names the controller. */
     public static Map<String, String> controllerData(Controller controller) {
         String addresses = controller.addresses().stream().map(Address::value).collect(joining(","));
         return Map.of(ADDRESSES, encode(addresses), CA_CERT, encode(controller.caCert()));

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out under which path a cluster serves a kind. Kubernetes' own kinds are known without a call. */
 public final class ApiDiscovery {
-    private final RotatingClient clients;
+    private final ReloadingKubernetesClient clients;
     private final CallLimiter calls;
     private final Map<ResourceType, ResourceDefinitionContext> known = new ConcurrentHashMap<>();
 
-    ApiDiscovery(RotatingClient clients, CallLimiter calls) {
+    ApiDiscovery(ReloadingKubernetesClient clients, CallLimiter calls) {
         this.clients = clients;
         this.calls = calls;
     }
@@ -42,12 +42,14 @@ public final class ApiDiscovery {
                 .toList();
     }
 
-    /** Asks for the newest served version of a resource such as {@code pods}. The core group is the empty text. */
+    /**
+     * Asks the server for the newest version of a resource such as {@code pods}. The core group is the empty string.
+     */
     public Optional<ResourceType> typeOf(String group, String resource) {
         for (String version :
                 versionsByGroup(group).flatMap(versions -> versions).toList()) {
             Optional<ResourceDefinitionContext> served =
-                    ask(version, it -> it.getName().equals(resource));
+                    discover(version, it -> it.getName().equals(resource));
             if (served.isPresent()) {
                 var type = new ResourceType(version, served.get().getKind());
                 known.put(type, served.get());
@@ -61,10 +63,13 @@ public final class ApiDiscovery {
         return find(type).orElseThrow(() -> ClusterException.notServed(type));
     }
 
-    /** An extension's API server that is down must not hide the kinds of the other groups. */
+    /**
+     * Returns false if the call fails, because an aggregated API server that is down must not hide the kinds of other
+     * groups.
+     */
     private boolean isServedInNamespaces(ResourceType type) {
         try {
-            return ask(type)
+            return discover(type)
                     .filter(ResourceDefinitionContext::isNamespaceScoped)
                     .isPresent();
         } catch (ClusterException _) {
@@ -74,7 +79,7 @@ public final class ApiDiscovery {
 
     private Optional<ResourceDefinitionContext> find(ResourceType type) {
         return Optional.ofNullable(known.get(type)).or(() -> {
-            Optional<ResourceDefinitionContext> found = builtIn(type).or(() -> ask(type));
+            Optional<ResourceDefinitionContext> found = builtIn(type).or(() -> discover(type));
             found.ifPresent(context -> known.put(type, context));
             return found;
         });
@@ -100,11 +105,11 @@ public final class ApiDiscovery {
         return group == null ? Stream.concat(core, named) : named;
     }
 
-    private Optional<ResourceDefinitionContext> ask(ResourceType type) {
-        return ask(type.apiVersion(), resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource));
+    private Optional<ResourceDefinitionContext> discover(ResourceType type) {
+        return discover(type.apiVersion(), resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource));
     }
 
-    private Optional<ResourceDefinitionContext> ask(String apiVersion, Predicate<APIResource> wanted) {
+    private Optional<ResourceDefinitionContext> discover(String apiVersion, Predicate<APIResource> wanted) {
         return calls.read(() -> Optional.ofNullable(clients.current().getApiResources(apiVersion))).stream()
                 .flatMap(list -> list.getResources().stream())
                 .filter(wanted)

@@ -15,7 +15,10 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An object as the bytes of its JSON, which take a fraction of the room of a parsed one. A large one is compressed. */
+/**
+ * Holds an object as the bytes of its JSON, which need a fraction of the memory of a parsed object. A large one is
+ * compressed.
+ */
 final class CachedObject {
     private static final int LARGE_BYTES = 4096;
     private static final Set<String> OWNER_LABELS =
@@ -24,14 +27,14 @@ final class CachedObject {
     private final long version;
     private final List<String> indexKeys;
 
-    /** It leaves out the resource version, so that equal bytes mean that nothing of interest has changed. */
+    /** The content leaves out the resource version, so equal bytes mean that nothing of interest has changed. */
     private final byte[] content;
 
-    /** Present if the content is compressed. */
+    /** The outline has only the object's name and ownership labels. It is null unless the content is compressed. */
     private final byte @Nullable [] outline;
 
     CachedObject(KubernetesObject object, List<String> indexKeys) {
-        byte[] json = write(FieldManagers.withoutFieldSets(object).without("metadata", "resourceVersion"));
+        byte[] json = write(ManagedFields.withoutFieldSets(object).without("metadata", "resourceVersion"));
         boolean isLarge = json.length > LARGE_BYTES;
         this.version = Long.parseLong(object.resourceVersion());
         this.indexKeys = indexKeys;
@@ -54,7 +57,7 @@ final class CachedObject {
     KubernetesObject parse() {
         KubernetesObject object = outline == null
                 ? read(content)
-                : ObjectParser.MAPPER.readValue(
+                : StreamingObjectParser.MAPPER.readValue(
                         new InflaterInputStream(new ByteArrayInputStream(content)), KubernetesObject.class);
         return object.with(Long.toString(version), "metadata", "resourceVersion");
     }
@@ -72,11 +75,11 @@ final class CachedObject {
     }
 
     private static byte[] write(KubernetesObject object) {
-        return ObjectParser.MAPPER.writeValueAsBytes(object.json());
+        return StreamingObjectParser.MAPPER.writeValueAsBytes(object.json());
     }
 
     private static KubernetesObject read(byte[] json) {
-        return ObjectParser.MAPPER.readValue(json, KubernetesObject.class);
+        return StreamingObjectParser.MAPPER.readValue(json, KubernetesObject.class);
     }
 
     private static byte[] compress(byte[] json) {

@@ -17,19 +17,20 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * One cluster. Reads go to the server, never to a cache, so a decision to delete rests on what is there now. Every call
- * has a time limit, is repeated only after a 429 or a 5xx, and fails with {@link ClusterException}.
+ * The client for one cluster. Its reads go to the API server and never to a cache, so a decision to delete rests on the
+ * current state. Every call has a time limit, is retried only after a 429 or a 5xx, and fails with {@link
+ * ClusterException}.
  */
 public final class ClusterClient implements AutoCloseable {
-    private final RotatingClient clients;
+    private final ReloadingKubernetesClient clients;
     private final CallLimiter calls;
-    private final GenericResources resources;
+    private final GenericResourceClient resources;
 
     /** @param reread returns the configuration again, after a file that it was read from has changed */
     ClusterClient(Config first, Supplier<Config> reread, CallLimiter calls) {
-        this.clients = RotatingClient.start(first, reread);
+        this.clients = ReloadingKubernetesClient.start(first, reread);
         this.calls = calls;
-        this.resources = new GenericResources(clients, new ApiDiscovery(clients, calls));
+        this.resources = new GenericResourceClient(clients, new ApiDiscovery(clients, calls));
     }
 
     public static ClusterClient fromEnvironment() {
@@ -45,7 +46,7 @@ public final class ClusterClient implements AutoCloseable {
         return new ClusterClient(first, () -> Config.autoConfigure(context), calls);
     }
 
-    /** The namespace of this name, whoever's it is. */
+    /** Returns the namespace of this name, whoever owns it. */
     public Optional<Namespace> namespace(ModelName name) {
         return get(Namespace.class, name.value());
     }
@@ -84,16 +85,16 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Does the same for objects that are selected by their fields too. */
     public void forEach(WatchScope scope, String namespace, Consumer<KubernetesObject> consumer) {
-        new ListWatch(resources, scope, namespace).list(RotatingClient.CALL_LIMIT, calls::read, consumer);
+        new ListWatch(resources, scope, namespace).list(ReloadingKubernetesClient.CALL_TIMEOUT, calls::read, consumer);
     }
 
-    /** As {@link #list}, but it stops after so many objects. */
+    /** Returns what {@link #list} would, but at most {@code limit} objects. */
     public List<KubernetesObject> first(
             int limit, ResourceType type, String namespace, UnaryOperator<KubernetesObject> transform) {
         var objects = new ListWatch(resources, WatchScope.all(type, Map.of()), namespace);
         return calls.read(() -> {
             var found = new ArrayList<KubernetesObject>();
-            objects.first(limit, RotatingClient.CALL_LIMIT, object -> found.add(transform.apply(object)));
+            objects.first(limit, ReloadingKubernetesClient.CALL_TIMEOUT, object -> found.add(transform.apply(object)));
             return found;
         });
     }
@@ -129,13 +130,13 @@ public final class ClusterClient implements AutoCloseable {
         return new GuardedWriter(resources, calls, owner, guard, null);
     }
 
-    /** The breaker of all reads, for monitoring. */
+    /** Returns the circuit breaker of all reads, for monitoring. */
     public CircuitBreaker breaker() {
         return calls.breaker();
     }
 
     /**
-     * Returns a cache, which the caller gives its watches, starts and closes.
+     * Returns a new cache. The caller adds the watches, and starts and closes it.
      *
      * @param relistPeriod the longest that a watch can be silently broken
      * @param indexer gives each object the keys under which {@link ResourceCache#indexed} finds it

@@ -1,4 +1,5 @@
 package dev.steward.kubernetes;
+import dev.steward.events.report.Reason;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +12,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A call to Kubernetes that failed. The message is fit for a report, and is the same whenever the failure is. */
+/**
+ * A failed call to Kubernetes. The message can go into a report, because the same failure always gives the same text.
+ */
 public final class ClusterException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -20,14 +23,14 @@ public final class ClusterException extends RuntimeException {
             "^Duplicate value|may not specify more than|may not be specified when|may not have more than");
 
     public enum Kind {
-        /** No answer, or the server is overloaded or broken. */
-        UNREACHABLE("ClusterUnreachable"),
-        /** The object changed after it was read. Look again. */
+        /** The server does not answer, or is overloaded or broken. */
+        UNREACHABLE(Reason.CLUSTER_UNREACHABLE.code()),
+        /** The object changed after it was read, and must be read again. */
         STALE("ClusterChanged"),
-        /** The server does not know who calls. */
-        UNAUTHENTICATED("CredentialInvalid"),
+        /** The server does not accept the credentials. */
+        UNAUTHENTICATED(Reason.CREDENTIAL_INVALID.code()),
         /** The server refuses the request or the object. */
-        REFUSED("ClusterRefused");
+        REFUSED(Reason.CLUSTER_REFUSED.code());
 
         private final String reason;
 
@@ -35,7 +38,7 @@ public final class ClusterException extends RuntimeException {
             this.reason = reason;
         }
 
-        /** The code for a report. */
+        /** Returns the reason code for a report. */
         public String reason() {
             return reason;
         }
@@ -52,7 +55,10 @@ public final class ClusterException extends RuntimeException {
         return new ClusterException(Kind.UNREACHABLE, "Kubernetes does not answer", cause);
     }
 
-    /** For a manifest with a part in Kubernetes' own shape that is of the wrong type. */
+    /**
+     * Returns the failure for a manifest in which a standard field, such as one in {@code metadata}, has the wrong
+     * type.
+     */
     static ClusterException malformed(String kind, RuntimeException cause) {
         return new ClusterException(Kind.REFUSED, "Not a valid " + kind + ": " + cause.getMessage(), cause);
     }
@@ -62,7 +68,10 @@ public final class ClusterException extends RuntimeException {
                 Kind.REFUSED, "The cluster does not serve " + type.kind() + " in " + type.apiVersion(), null);
     }
 
-    /** Explains any failure of a call. An error of the JVM among its causes is thrown, since it is not the cluster's. */
+    /**
+     * Converts any failure of a call. It rethrows an error of the JVM among the causes, because that is not the
+     * cluster's fault.
+     */
     static ClusterException of(Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             switch (cause) {
@@ -72,7 +81,7 @@ public final class ClusterException extends RuntimeException {
                 }
                 case KubernetesClientException answer
                 when answer.getCode() > 0 -> {
-                    return ofAnswer(answer);
+                    return ofResponse(answer);
                 }
                 default -> {}
             }
@@ -80,28 +89,28 @@ public final class ClusterException extends RuntimeException {
         return unreachable(failure);
     }
 
-    private static ClusterException ofAnswer(KubernetesClientException failure) {
+    private static ClusterException ofResponse(KubernetesClientException failure) {
         int code = failure.getCode();
         Status status = failure.getStatus();
-        String said = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
+        String message = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
         Kind kind = switch (code) {
-            // Looking again will not help a binding to a cluster role, or a version of an API, that does not exist.
-            case 404 -> said.startsWith("clusterroles.") || !said.endsWith("\" not found") ? Kind.REFUSED : Kind.STALE;
+            // A retry will not help if a cluster role that is to be bound, or a version of an API, does not exist.
+            case 404 -> message.startsWith("clusterroles.") || !message.endsWith("\" not found") ? Kind.REFUSED : Kind.STALE;
             case 401 -> Kind.UNAUTHENTICATED;
             case 409 -> Kind.STALE;
-            // An apply with an unknown field is refused as if the server were at fault.
-            case 500 -> said.startsWith("failed to create typed patch") ? Kind.REFUSED : Kind.UNREACHABLE;
+            // Kubernetes answers an apply that has an unknown field with a 500.
+            case 500 -> message.startsWith("failed to create typed patch") ? Kind.REFUSED : Kind.UNREACHABLE;
             case 429 -> Kind.UNREACHABLE;
             default -> code >= 500 ? Kind.UNREACHABLE : Kind.REFUSED;
         };
-        return new ClusterException(kind, "Kubernetes says: " + said, failure);
+        return new ClusterException(kind, "Kubernetes says: " + message, failure);
     }
 
     public Kind kind() {
         return kind;
     }
 
-    /** Returns how long the server asked to be left alone, which is zero if it did not. */
+    /** Returns the server's {@code Retry-After}, or zero if it sent none. */
     public Duration retryAfter() {
         return status().map(Status::getDetails)
                 .map(StatusDetails::getRetryAfterSeconds)
@@ -130,7 +139,10 @@ public final class ClusterException extends RuntimeException {
                 .isPresent();
     }
 
-    /** Returns the paths, without indices, of the fields that cannot stand beside another field or item. */
+    /**
+     * Returns the paths, without indices, of the fields that Kubernetes refused because they conflict with another
+     * field or list item.
+     */
     List<List<String>> clashingFields() {
         return status().map(Status::getDetails).stream()
                 .flatMap(details -> details.getCauses().stream())

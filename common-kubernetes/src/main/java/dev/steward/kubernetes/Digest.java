@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** SHA-256 in hex. */
+/** Computes SHA-256 digests as hexadecimal text. */
 public final class Digest {
     private Digest() {}
 

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The way to a field of an object. It prints as in {@code spec.template.spec.containers[web].image}. */
+/** The path to a field of an object. It prints like {@code spec.template.spec.containers[web].image}. */
 public record FieldPath(List<Step> steps) {
     static final FieldPath ROOT = new FieldPath(List.of());
 
-    /** The first of these that an item has identifies it in its list. Others may add items to such a list. */
+    /**
+     * A list item is identified by the first of these fields that it has. Other parties may add items to such a list.
+     */
     private static final List<String> ITEM_KEYS = List.of("mountPath", "devicePath", "containerPort", "port", "name");
 
     public sealed interface Step {}

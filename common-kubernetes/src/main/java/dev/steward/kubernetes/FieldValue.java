@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A field or a list's item of a live object, with all that it holds. */
+/** A field or a list item of a live object, with its value. */
 public record FieldValue(FieldPath path, JsonView value) {
     private static final int FINGERPRINT_LENGTH = 12;
 
-    /** Returns the live values of all that the manifest states under these fields. Each comes after its parts. */
+    /**
+     * Returns the live value of everything that the manifest states under these fields. A map or list comes after its
+     * members.
+     */
     public static List<FieldValue> statedIn(KubernetesObject manifest, KubernetesObject live, String... fields) {
         var found = new ArrayList<FieldValue>();
         new FieldValue(FieldPath.of(fields), live.at(fields)).collect(manifest.at(fields), found);

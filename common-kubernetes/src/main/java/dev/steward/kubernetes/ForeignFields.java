@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 
 /** Reads from an object's {@code managedFields} what parties other than Steward have set in it. */
 public final class ForeignFields {
-    /** Each entry of these maps stands by itself, as a list's item does. */
+    /** Each entry of these maps is a separate field, like an item of a list. */
     private static final Set<FieldPath.Step> MAPS_OF_ENTRIES =
             Set.of(new FieldPath.Field("labels"), new FieldPath.Field("annotations"), new FieldPath.Field("data"));
 
@@ -51,10 +51,10 @@ public final class ForeignFields {
     public static List<Addition> additions(
             KubernetesObject manifest, KubernetesObject live, Predicate<FieldValue> isWhole) {
         var found = new ArrayList<Addition>();
-        for (JsonView entry : FieldManagers.foreignEntries(live)) {
-            new Walk(entry.text("manager").orElse(""), isWhole, found)
+        for (JsonView entry : ManagedFields.foreignEntries(live)) {
+            new FieldSetWalker(entry.text("manager").orElse(""), isWhole, found)
                     .children(
-                            entry.at(FieldManagers.FIELD_SET),
+                            entry.at(ManagedFields.FIELD_SET),
                             new FieldValue(FieldPath.ROOT, live.at()),
                             manifest.at(),
                             UnaryOperator.identity());
@@ -63,13 +63,13 @@ public final class ForeignFields {
     }
 
     private static Optional<Edit> ownerOf(KubernetesObject live, FieldPath field) {
-        return FieldManagers.foreignEntries(live).reversed().stream()
-                .filter(entry -> covers(entry.at(FieldManagers.FIELD_SET), field.steps()))
+        return ManagedFields.foreignEntries(live).reversed().stream()
+                .filter(entry -> covers(entry.at(ManagedFields.FIELD_SET), field.steps()))
                 .findFirst()
                 .map(entry -> new Edit(entry.text("manager").orElse(""), field));
     }
 
-    /** A field set without members stands for a value that has one owner as a whole. */
+    /** Returns whether the field set owns the path. A field set without members owns its whole value. */
     private static boolean covers(JsonView fieldSet, List<FieldPath.Step> steps) {
         if (fieldSet.value() == null || steps.isEmpty() || fieldSet.fields().isEmpty()) {
             return fieldSet.value() != null;
@@ -89,7 +89,7 @@ public final class ForeignFields {
         };
     }
 
-    /** A list's member is spelt {@code k:} and the item's key fields in JSON. */
+    /** Parses the name of a list item in a field set, which is {@code k:} followed by the item's key fields in JSON. */
     private static JsonView keyOf(String member) {
         return new JsonView(Json.read(member.substring(2), Map.class));
     }
@@ -102,9 +102,9 @@ public final class ForeignFields {
     }
 
     /** Goes through one manager's field set, the live object and the manifest together. */
-    private record Walk(String manager, Predicate<FieldValue> isWhole, List<Addition> found) {
+    private record FieldSetWalker(String manager, Predicate<FieldValue> isWhole, List<Addition> found) {
 
-        /** @param rooted puts a part of this field set into its place in the manager's entry */
+        /** @param rooted wraps a part of this field set in its parents, up to the root of the manager's entry */
         void children(JsonView fieldSet, FieldValue live, JsonView stated, UnaryOperator<Map<String, Object>> rooted) {
             var liveItems = new ItemIndex(live.value());
             var statedItems = new ItemIndex(stated);

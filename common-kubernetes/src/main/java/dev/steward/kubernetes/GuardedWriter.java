@@ -19,13 +19,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The only way in which Steward changes a cluster. A new object is created, never applied, so a namesake is not adopted.
- * Every other write names the version that was read, so it misses an object that has changed or been replaced since.
+ * Makes all of Steward's changes to a cluster. A new object is created and never applied, so an existing object of the
+ * same name is not adopted. Every other write carries the UID or resource version that was read, so it fails if the
+ * object has been replaced or changed since.
  */
 public final class GuardedWriter {
     private static final String SPEC_REPLACED = "steward/spec-replaced";
 
-    private final GenericResources resources;
+    private final GenericResourceClient resources;
     private final CallLimiter calls;
     private final Owner owner;
     private final Runnable guard;
@@ -35,7 +36,7 @@ public final class GuardedWriter {
     public record Applied(KubernetesObject before, KubernetesObject after) {}
 
     GuardedWriter(
-            GenericResources resources, CallLimiter calls, Owner owner, Runnable guard, @Nullable ResourceCache cache) {
+            GenericResourceClient resources, CallLimiter calls, Owner owner, Runnable guard, @Nullable ResourceCache cache) {
         this.resources = resources;
         this.calls = calls;
         this.owner = owner;
@@ -49,7 +50,7 @@ public final class GuardedWriter {
     }
 
     public KubernetesObject create(KubernetesObject desired, ResourceMatcher matcher) {
-        return accept(desired, create(matcher.stamped(desired)), matcher);
+        return acceptRewrites(desired, create(matcher.stamped(desired)), matcher);
     }
 
     /** Returns or throws what {@link #create} would, and creates nothing. */
@@ -69,7 +70,7 @@ public final class GuardedWriter {
             UnaryOperator<KubernetesObject> forUpdate) {
         KubernetesObject result =
                 apply(forUpdate.apply(matcher.stamped(desired)), live, false).after();
-        return accept(desired, recorded(result), matcher);
+        return acceptRewrites(desired, recorded(result), matcher);
     }
 
     /**
@@ -87,8 +88,8 @@ public final class GuardedWriter {
     public KubernetesObject reclaim(KubernetesObject live, List<ForeignFields.Addition> fields) {
         var metadata = new HashMap<String, Object>();
         metadata.put("annotations", Map.of(ResourceMatcher.DIGEST, ""));
-        withFieldSets(owned(live))
-                .flatMap(whole -> FieldManagers.takeOverSets(
+        withFieldSets(requireOwned(live))
+                .flatMap(whole -> ManagedFields.takeOverSets(
                         whole,
                         fields.stream().map(ForeignFields.Addition::fieldSet).toList()))
                 .ifPresent(entries -> metadata.put("managedFields", entries));
@@ -97,30 +98,30 @@ public final class GuardedWriter {
 
     /** Sets a few fields with a JSON merge patch, and nothing else. */
     public KubernetesObject patch(KubernetesObject live, Map<String, Object> fields) {
-        return merge(owned(live), fields);
+        return merge(requireOwned(live), fields);
     }
 
-    /** Adds annotations to this very object, however it has changed since it was read. */
+    /** Adds annotations to the object with this UID, even if it has changed since it was read. */
     public KubernetesObject annotate(KubernetesObject live, Map<String, String> annotations) {
         return edit(
-                owned(live),
+                requireOwned(live),
                 PatchType.JSON_MERGE,
                 Map.of("metadata", Map.of("uid", live.uid(), "annotations", annotations)));
     }
 
-    /** An object that is gone or going already is left so. */
+    /** Deletes the object, unless it is already gone or terminating. */
     public void delete(KubernetesObject live) {
-        remove(owned(live), DeletionPropagation.BACKGROUND);
+        remove(requireOwned(live), DeletionPropagation.BACKGROUND);
     }
 
-    /** As {@link #delete}, but the object stays visible until its pods have gone. */
+    /** Deletes the object, which stays visible until its pods have gone. */
     public void deleteInForeground(KubernetesObject live) {
-        remove(owned(live), DeletionPropagation.FOREGROUND);
+        remove(requireOwned(live), DeletionPropagation.FOREGROUND);
     }
 
     /** Deletes a pod that may have none of Steward's labels. Its controller must have them. */
     public void deletePodOf(KubernetesObject controller, KubernetesObject pod) {
-        String uid = owned(controller).uid();
+        String uid = requireOwned(controller).uid();
         require(
                 pod.at("metadata").each("ownerReferences").anyMatch(reference -> reference.is(uid, "uid")),
                 pod,
@@ -134,36 +135,42 @@ public final class GuardedWriter {
         remove(live, DeletionPropagation.FOREGROUND);
     }
 
-    /** Makes a volume outlive its claim. A volume carries no labels of ours; its claim's namespace must. */
+    /**
+     * Makes a volume outlive its claim. A volume has none of Steward's labels, so the namespace of its claim must have
+     * them.
+     */
     public void retain(KubernetesObject volume, KubernetesObject namespace) {
         require(
-                volume.at("spec", "claimRef").is(owned(namespace).name(), "namespace"),
+                volume.at("spec", "claimRef").is(requireOwned(namespace).name(), "namespace"),
                 volume,
                 "whose claim is not in " + namespace);
         merge(volume, Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain")));
     }
 
-    /** Deletes an object of any maker from a namespace that is ours and is about to go with all that it holds. */
+    /** Deletes anyone's object from a namespace that Steward owns and is about to delete. */
     public void deleteFrom(KubernetesObject namespace, KubernetesObject live) {
-        require(live.namespace().equals(owned(namespace).name()), live, "which is not in " + namespace);
+        require(live.namespace().equals(requireOwned(namespace).name()), live, "which is not in " + namespace);
         remove(live, DeletionPropagation.BACKGROUND);
     }
 
     private KubernetesObject post(KubernetesObject desired, boolean dryRun) {
         return write(
-                owned(desired),
+                requireOwned(desired),
                 resource -> resource.dryRun(dryRun)
                         .fieldValidation(Validation.STRICT)
                         .create());
     }
 
-    /** A hand edit can leave a field that cannot stand beside a stated one, such as a probe's second handler. */
+    /**
+     * Applies the manifest. If a hand edit has left a field that conflicts with a stated one, such as a probe's second
+     * handler, it takes that field over and applies again.
+     */
     private Applied apply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
-        owned(manifest);
-        if (owned(live).annotation(SPEC_REPLACED).isPresent()) {
+        requireOwned(manifest);
+        if (requireOwned(live).annotation(SPEC_REPLACED).isPresent()) {
             return replaceSpec(manifest, live, dryRun);
         }
-        KubernetesObject current = FieldManagers.handOverCreate(live)
+        KubernetesObject current = ManagedFields.handOverCreate(live)
                 .map(patch -> edit(live, PatchType.JSON, patch))
                 .orElse(live);
         try {
@@ -183,11 +190,11 @@ public final class GuardedWriter {
             return Optional.empty();
         }
         return withFieldSets(live)
-                .flatMap(whole -> FieldManagers.takeOver(whole, paths))
+                .flatMap(whole -> ManagedFields.takeOver(whole, paths))
                 .map(entries -> merge(live, Map.of("metadata", Map.of("managedFields", entries))));
     }
 
-    /** The cache does not have Steward's own field sets. */
+    /** Reads the object from the server, because the cache does not keep Steward's own field sets. */
     private Optional<KubernetesObject> withFieldSets(KubernetesObject live) {
         Resource<GenericKubernetesResource> resource = resources.of(identity(live));
         return calls.read(() -> Optional.ofNullable(resource.get()))
@@ -197,16 +204,17 @@ public final class GuardedWriter {
     private Applied serverSideApply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
         var context =
                 context(PatchType.SERVER_SIDE_APPLY, Labels.STEWARD, dryRun).withForce(true);
-        return new Applied(live, send(manifest, context, pinned(manifest, live)));
+        return new Applied(live, send(manifest, context, withPreconditions(manifest, live)));
     }
 
     /**
-     * Kubernetes creates a pod template that has a variable or a port twice, as many charts do, but cannot apply one.
-     * Such an object gets its whole {@code spec} replaced, from then on, since an apply no longer owns its fields.
+     * Replaces the whole {@code spec}. Kubernetes can create a pod template that has a variable or a port twice, as
+     * many charts do, but cannot apply one. Such an object is always updated this way afterwards, because Steward's
+     * applies no longer own its fields.
      */
     private Applied replaceSpec(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
         KubernetesObject merged = withFieldSets(live)
-                .map(FieldManagers::withoutStatedMetadata)
+                .map(ManagedFields::withoutStatedMetadata)
                 .orElse(live)
                 .withAll(manifest.at("metadata", "labels").fields(), "metadata", "labels")
                 .withAll(manifest.at("metadata", "annotations").fields(), "metadata", "annotations")
@@ -223,21 +231,21 @@ public final class GuardedWriter {
                 live,
                 send(
                         manifest,
-                        context(PatchType.JSON, FieldManagers.EDITOR, dryRun).withFieldValidation("Strict"),
+                        context(PatchType.JSON, ManagedFields.EDITOR, dryRun).withFieldValidation("Strict"),
                         patch));
     }
 
-    private KubernetesObject accept(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
+    private KubernetesObject acceptRewrites(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
         Map<String, String> annotations = matcher.accepting(desired, result);
         return annotations.isEmpty() ? result : annotate(result, annotations);
     }
 
     private KubernetesObject merge(KubernetesObject live, Map<String, Object> fields) {
-        return edit(live, PatchType.JSON_MERGE, pinned(new KubernetesObject(fields), live));
+        return edit(live, PatchType.JSON_MERGE, withPreconditions(new KubernetesObject(fields), live));
     }
 
     private KubernetesObject edit(KubernetesObject live, PatchType type, Object patch) {
-        return recorded(send(live, context(type, FieldManagers.EDITOR, false), patch));
+        return recorded(send(live, context(type, ManagedFields.EDITOR, false), patch));
     }
 
     private KubernetesObject send(KubernetesObject target, PatchContext.Builder context, Object patch) {
@@ -255,12 +263,13 @@ public final class GuardedWriter {
         if (live.isTerminating()) {
             return;
         }
-        // The client's fluent types offer a precondition or a policy, though it can send both.
-        var pinned = (PropagationPolicyConfigurable<?>)
+        // fabric8's fluent interfaces offer either a precondition or a propagation policy, although the client can send
+        // both.
+        var deletion = (PropagationPolicyConfigurable<?>)
                 resources.of(identity(live)).lockResourceVersion(live.resourceVersion());
         calls.write(() -> {
             guard.run();
-            return ((Deletable) pinned.withPropagationPolicy(propagation)).delete();
+            return ((Deletable) deletion.withPropagationPolicy(propagation)).delete();
         });
         if (cache != null) {
             cache.recordDelete(live);
@@ -283,12 +292,12 @@ public final class GuardedWriter {
         return result;
     }
 
-    private KubernetesObject owned(KubernetesObject object) {
+    private KubernetesObject requireOwned(KubernetesObject object) {
         require(owner.owns(object), object, "which lacks the labels of " + owner);
         return object;
     }
 
-    private static KubernetesObject pinned(KubernetesObject body, KubernetesObject live) {
+    private static KubernetesObject withPreconditions(KubernetesObject body, KubernetesObject live) {
         return body.withAll(Map.of("uid", live.uid(), "resourceVersion", live.resourceVersion()), "metadata");
     }
 

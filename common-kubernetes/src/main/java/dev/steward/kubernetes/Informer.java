@@ -7,9 +7,9 @@ import java.util.HashSet;
 import java.util.List;
 
 /** Fills a store from a list, and then keeps it up to date from a watch. */
-record Informer(ListWatch source, CallLimiter calls, CompactStore store) {
-    /** The server's own limit for a request. A page of large objects takes it a while. */
-    private static final Duration LIST_LIMIT = Duration.ofMinutes(1);
+record Informer(ListWatch source, CallLimiter calls, InformerStore store) {
+    /** This is the API server's own time limit for a request. A page of large objects can take that long. */
+    private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
 
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
@@ -19,14 +19,15 @@ record Informer(ListWatch source, CallLimiter calls, CompactStore store) {
     void list() {
         Runnable forgetWrites = store.forgetWritesLater();
         var listed = new HashSet<String>();
-        String version = source.list(LIST_LIMIT, calls::retrying, object -> listed.add(store.put(object)));
+        String version = source.list(LIST_TIMEOUT, calls::retrying, object -> listed.add(store.put(object)));
         store.retainOnly(listed);
-        store.reach(Long.parseLong(version));
+        store.advanceTo(Long.parseLong(version));
         forgetWrites.run();
     }
 
     /**
-     * Watches through outages, and returns when the server no longer has the events since the store's version.
+     * Watches, and reconnects after outages. It returns when the server no longer has the events since the store's
+     * version.
      *
      * @throws ClusterException if the server refuses the watch
      */
@@ -34,7 +35,7 @@ record Informer(ListWatch source, CallLimiter calls, CompactStore store) {
         Duration pause = FIRST_PAUSE;
         while (true) {
             long from = store.version();
-            Duration asked = Duration.ZERO;
+            Duration retryAfter = Duration.ZERO;
             try {
                 source.watch(from, this::apply);
             } catch (ClusterException e) {
@@ -44,17 +45,17 @@ record Informer(ListWatch source, CallLimiter calls, CompactStore store) {
                 if (e.kind() != ClusterException.Kind.UNREACHABLE) {
                     throw e;
                 }
-                asked = e.retryAfter();
+                retryAfter = e.retryAfter();
             }
             pause = store.version() == from
                     ? Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))
                     : FIRST_PAUSE;
-            Thread.sleep(Collections.max(List.of(pause, asked)));
+            Thread.sleep(Collections.max(List.of(pause, retryAfter)));
         }
     }
 
     long serverVersion() {
-        return Long.parseLong(calls.retrying(() -> source.currentVersion(LIST_LIMIT)));
+        return Long.parseLong(calls.retrying(() -> source.currentVersion(LIST_TIMEOUT)));
     }
 
     private void apply(String type, KubernetesObject object) {
@@ -63,6 +64,6 @@ record Informer(ListWatch source, CallLimiter calls, CompactStore store) {
             case "DELETED" -> store.remove(object);
             default -> {}
         }
-        store.reach(Long.parseLong(object.resourceVersion()));
+        store.advanceTo(Long.parseLong(object.resourceVersion()));
     }
 }

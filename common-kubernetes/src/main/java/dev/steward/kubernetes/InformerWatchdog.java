@@ -17,35 +17,39 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one informer running. A watch can go silent without failing, so it is checked against Steward's own writes, and
- * twice in a period against the server. An informer that has fallen behind is replaced, and lists into the same store.
+ * Keeps one informer running. A watch can go silent without failing, so this checks that it shows Steward's own writes,
+ * and twice in each period compares its resource version with the server's. An informer that has fallen behind is
+ * replaced by one that lists into the same store.
  */
 final class InformerWatchdog {
     private static final Logger LOG = LoggerFactory.getLogger(InformerWatchdog.class);
-    private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
-    private static final Duration BETWEEN_LISTINGS = Duration.ofSeconds(1);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(3);
+    private static final Duration RELIST_DELAY = Duration.ofSeconds(1);
 
-    private static final Duration FREEZE = Duration.ofSeconds(5);
+    private static final Duration PROCESS_PAUSE_THRESHOLD = Duration.ofSeconds(5);
 
-    /** A watch that stands still for so long, although it owes the event of one of Steward's writes, is broken. */
-    private static final Duration ECHO_LIMIT = Duration.ofSeconds(5);
+    /**
+     * A watch counts as broken if it makes no progress for this long while one of Steward's writes has yet to appear in
+     * it.
+     */
+    private static final Duration OWN_WRITE_TIMEOUT = Duration.ofSeconds(5);
 
     final WatchScope scope;
-    final CompactStore store;
-    private final GenericResources resources;
+    final InformerStore store;
+    private final GenericResourceClient resources;
     private final CallLimiter calls;
     private final Duration period;
     private final LongSupplier nanoTime;
-    private final CountDownLatch tried = new CountDownLatch(1);
+    private final CountDownLatch firstListingEnded = new CountDownLatch(1);
     private volatile boolean hasListed;
     private volatile @Nullable ClusterException failure;
     private volatile long checkedAt;
 
     InformerWatchdog(
-            GenericResources resources,
+            GenericResourceClient resources,
             CallLimiter calls,
             WatchScope scope,
-            CompactStore store,
+            InformerStore store,
             Duration period,
             LongSupplier nanoTime) {
         this.resources = resources;
@@ -62,19 +66,19 @@ final class InformerWatchdog {
         try {
             while (true) {
                 try {
-                    follow(listed);
-                    Thread.sleep(BETWEEN_LISTINGS);
+                    listAndWatch(listed);
+                    Thread.sleep(RELIST_DELAY);
                 } catch (RuntimeException | ExecutionException e) {
                     if (Thread.interrupted()) {
                         return;
                     }
                     ClusterException cause = ClusterException.of(e);
                     failure = cause;
-                    tried.countDown();
+                    firstListingEnded.countDown();
                     String message = "Cannot watch " + scope.type().kind() + " objects. " + cause.getMessage();
                     LOG.warn("{}; it will be tried again", message);
                     failed.accept(message);
-                    Thread.sleep(Collections.max(List.of(AFTER_FAILURE, cause.retryAfter())));
+                    Thread.sleep(Collections.max(List.of(RETRY_DELAY, cause.retryAfter())));
                 }
             }
         } catch (InterruptedException _) {
@@ -82,14 +86,14 @@ final class InformerWatchdog {
         }
     }
 
-    /** Waits until the first listing has ended, well or badly. */
+    /** Waits until the first listing has succeeded or failed. */
     void awaitFirstListing() throws InterruptedException {
-        tried.await();
+        firstListingEnded.await();
     }
 
     /** Waits for the first listing only while the informer is younger than this. */
     void awaitFirstListing(Duration limit) throws InterruptedException {
-        var _ = tried.await(limit.minus(age()).toNanos(), TimeUnit.NANOSECONDS);
+        var _ = firstListingEnded.await(limit.minus(age()).toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Returns false before the first listing, and when listing has failed for a whole period. */
@@ -110,14 +114,14 @@ final class InformerWatchdog {
     }
 
     /** Returns when the informer has stopped or fallen behind, or the credentials have changed. */
-    private void follow(Runnable listed) throws InterruptedException, ExecutionException {
+    private void listAndWatch(Runnable listed) throws InterruptedException, ExecutionException {
         CompletableFuture<Void> rotated = resources.clients().rotation();
         var informer = new Informer(new ListWatch(resources, scope, ""), calls, store);
         informer.list();
         hasListed = true;
         resetAge();
         failure = null;
-        tried.countDown();
+        firstListingEnded.countDown();
         listed.run();
 
         var ended = new CountDownLatch(1);
@@ -133,7 +137,7 @@ final class InformerWatchdog {
                 }
             });
             try {
-                watchOver(ended, informer::serverVersion);
+                awaitEndOrLag(ended, informer::serverVersion);
                 if (ended.getCount() == 0 && !rotated.isDone()) {
                     watch.get();
                 }
@@ -144,26 +148,27 @@ final class InformerWatchdog {
     }
 
     /** Returns when the informer has ended, or has fallen behind Steward's own writes or the server. */
-    private void watchOver(CountDownLatch ended, LongSupplier serverVersion) throws InterruptedException {
+    private void awaitEndOrLag(CountDownLatch ended, LongSupplier serverVersion) throws InterruptedException {
         Duration halfPeriod = period.dividedBy(2);
-        long tick = Math.min(halfPeriod.toNanos(), ECHO_LIMIT.toNanos());
+        long tick = Math.min(halfPeriod.toNanos(), OWN_WRITE_TIMEOUT.toNanos());
         long stalledAt = -1;
         long expected = 0;
         for (long due = nanoTime.getAsLong() + tick;
                 !ended.await(tick, TimeUnit.NANOSECONDS);
                 due = nanoTime.getAsLong() + tick) {
-            // A process that was frozen has missed its time-outs, and may hold a watch that is open and says nothing.
-            if (nanoTime.getAsLong() - due > FREEZE.toNanos()) {
+            // A process that was frozen has missed its timeouts, and its watch may be open but dead.
+            if (nanoTime.getAsLong() - due > PROCESS_PAUSE_THRESHOLD.toNanos()) {
                 return;
             }
             long reached = store.version();
-            // A watch that is only slow still moves, and is not replaced for this.
+            // A slow watch still makes progress, so only one that has made none is replaced.
             if (reached == stalledAt) {
                 return;
             }
-            stalledAt = store.awaitsEcho() ? reached : -1;
+            stalledAt = store.isBehindOwnWrites() ? reached : -1;
             if (age().compareTo(halfPeriod) >= 0) {
-                // An idle watch keeps up by the bookmark that comes each minute. A server that is behind was restored.
+                // An idle watch advances by the bookmark that comes each minute. A server whose version is lower than
+                // ours was restored from a backup.
                 long onServer = serverVersion.getAsLong();
                 if (reached < expected || onServer < reached) {
                     return;

@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The marks by which Steward knows its own objects. A name alone never makes an object Steward's. */
+/** The labels by which Steward recognizes its own objects. A name alone never makes an object Steward's. */
 public final class Labels {
-    /** A label on every object, and on a namespace also an annotation. */
+    /** Every object has this label, and a namespace also has it as an annotation. */
     public static final String MODEL_UUID = "steward/model-uuid";
 
-    /** Names the application of one of the {@code objects}, whose author may have a use for {@link #APPLICATION}. */
+    /**
+     * This label names the application of an object from the specification's {@code objects}, whose author may use
+     * {@link #APPLICATION} for something else.
+     */
     public static final String STATED_BY = "steward/application";
 
     public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
@@ -40,7 +43,7 @@ public final class Labels {
         return Map.of(MANAGED_BY, STEWARD, MODEL_UUID, model.value(), STATED_BY, application.value());
     }
 
-    /** Whether Juju, and not Steward, made the object for this model. */
+    /** Returns whether Juju, and not Steward, made the object for this model. */
     public static boolean isLegacy(KubernetesObject object, ModelUuid model) {
         return !object.label(MANAGED_BY).equals(Optional.of(STEWARD))
                 && JUJU_MODEL.stream()
@@ -48,12 +51,12 @@ public final class Labels {
                         .anyMatch(model.value()::equals);
     }
 
-    /** Whether Juju marked the object as this application's operator. */
+    /** Returns whether Juju marked the object as this application's operator. */
     public static boolean isOperatorOf(KubernetesObject object, ApplicationName application) {
         return JUJU_OPERATOR.stream().flatMap(key -> object.label(key).stream()).anyMatch(application.value()::equals);
     }
 
-    /** Anyone may put any text into a label, so one that cannot be parsed counts as absent. */
+    /** Returns nothing for a label that cannot be parsed, because anyone may put any text into a label. */
     static <T> Optional<T> parse(String label, Function<String, T> parser) {
         try {
             return Optional.of(parser.apply(label));

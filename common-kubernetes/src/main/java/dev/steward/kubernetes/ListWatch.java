@@ -28,21 +28,21 @@ import tools.jackson.databind.json.JsonMapper;
  * and its watches queue events without limit, so a few hundred large pods would fill the heap.
  */
 final class ListWatch {
-    private static final int PAGE = 250;
-    private static final int ERROR_BYTES = 64 * 1024;
+    private static final int PAGE_SIZE = 250;
+    private static final int MAX_ERROR_BYTES = 64 * 1024;
 
     /** The server ends a watch after this time. One that stays silent for longer is broken. */
-    private static final Duration WATCH = Duration.ofMinutes(30);
+    private static final Duration WATCH_TIMEOUT = Duration.ofMinutes(30);
 
-    private final RotatingClient clients;
-    private final ObjectParser parser;
+    private final ReloadingKubernetesClient clients;
+    private final StreamingObjectParser parser;
     private final String selection;
 
-    /** The namespace is empty for the whole cluster. */
-    ListWatch(GenericResources resources, WatchScope scope, String namespace) {
+    /** @param namespace empty for the whole cluster */
+    ListWatch(GenericResourceClient resources, WatchScope scope, String namespace) {
         ResourceDefinitionContext served = resources.discovery().require(scope.type());
         this.clients = resources.clients();
-        this.parser = new ObjectParser(scope.type());
+        this.parser = new StreamingObjectParser(scope.type());
         this.selection = (scope.type().group().isEmpty() ? "api/" : "apis/")
                 + scope.type().apiVersion()
                 + (namespace.isEmpty() ? "" : "/namespaces/" + encode(namespace))
@@ -54,14 +54,14 @@ final class ListWatch {
     /**
      * Passes on each object, and returns the resource version of the list.
      *
-     * @param patience how long the server may say nothing
+     * @param timeout how long the server may stay silent
      * @param call makes the call for one page
      */
-    String list(Duration patience, Function<Supplier<JsonView>, JsonView> call, Consumer<KubernetesObject> items) {
+    String list(Duration timeout, Function<Supplier<JsonView>, JsonView> call, Consumer<KubernetesObject> items) {
         String next = "";
         while (true) {
-            String query = "limit=" + PAGE + (next.isEmpty() ? "" : "&continue=" + encode(next));
-            JsonView page = call.apply(() -> get(query, patience, patience, body -> parser.readList(body, items)));
+            String query = "limit=" + PAGE_SIZE + (next.isEmpty() ? "" : "&continue=" + encode(next));
+            JsonView page = call.apply(() -> get(query, timeout, timeout, body -> parser.readList(body, items)));
             next = page.text("continue").orElse("");
             if (next.isEmpty()) {
                 return versionOf(page);
@@ -70,20 +70,20 @@ final class ListWatch {
     }
 
     /** Returns the resource version that a list would have now. */
-    String currentVersion(Duration patience) {
-        return first(1, patience, _ -> {});
+    String currentVersion(Duration timeout) {
+        return first(1, timeout, _ -> {});
     }
 
     /** Passes on at most so many objects, and returns the resource version of the list. */
-    String first(int limit, Duration patience, Consumer<KubernetesObject> items) {
-        return versionOf(get("limit=" + limit, patience, patience, body -> parser.readList(body, items)));
+    String first(int limit, Duration timeout, Consumer<KubernetesObject> items) {
+        return versionOf(get("limit=" + limit, timeout, timeout, body -> parser.readList(body, items)));
     }
 
     /** Passes on the type and the object of each event after this version, bookmarks too, until the server ends the watch. */
     void watch(long version, BiConsumer<String, KubernetesObject> events) {
         String query = "allowWatchBookmarks=true&resourceVersion=%d&timeoutSeconds=%d&watch=true"
-                .formatted(version, WATCH.toSeconds());
-        get(query, RotatingClient.CALL_LIMIT, WATCH.plus(RotatingClient.CALL_LIMIT), body -> {
+                .formatted(version, WATCH_TIMEOUT.toSeconds());
+        get(query, ReloadingKubernetesClient.CALL_TIMEOUT, WATCH_TIMEOUT.plus(ReloadingKubernetesClient.CALL_TIMEOUT), body -> {
             parser.readEvents(body, (type, object) -> {
                 if (type.equals("ERROR")) {
                     throw refusal((int) object.at().number(500, "code"), object.at());
@@ -95,12 +95,12 @@ final class ListWatch {
     }
 
     private JsonView get(
-            String query, Duration untilHeaders, Duration silence, Function<InputStream, JsonView> reader) {
+            String query, Duration headersTimeout, Duration readTimeout, Function<InputStream, JsonView> reader) {
         KubernetesClient client = clients.forStreams();
         URI uri = URI.create(client.getMasterUrl().toString().replaceFirst("/*$", "/") + selection + query);
-        try (var body = ResponseStream.open(client.getHttpClient(), uri, untilHeaders, silence)) {
+        try (var body = ResponseStream.open(client.getHttpClient(), uri, headersTimeout, readTimeout)) {
             if (body.code() != 200) {
-                throw refusal(body.code(), statusIn(body.readNBytes(ERROR_BYTES)));
+                throw refusal(body.code(), statusIn(body.readNBytes(MAX_ERROR_BYTES)));
             }
             return reader.apply(body);
         } catch (IOException | JacksonException e) {

@@ -4,7 +4,10 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 
-/** The names of an application's objects. Its StatefulSet, Service and service account bear its own. */
+/**
+ * Derives the names of an application's objects. Its StatefulSet, Service and service account have the application's
+ * own name.
+ */
 public final class Names {
     private static final String CONFIG_SUFFIX = "-application-config";
     private static final String JOB_HISTORY_PREFIX = "steward-jobs-";
@@ -34,15 +37,18 @@ public final class Names {
         return name.endsWith(CONFIG_SUFFIX);
     }
 
-    /** Without the hash, {@code b-c} of model {@code a} and {@code c} of model {@code a-b} would share a binding. */
+    /**
+     * Returns the name of a cluster-scoped object. Without the hash, application {@code b-c} of model {@code a} and
+     * application {@code c} of model {@code a-b} would share a binding.
+     */
     public static String clusterScoped(ModelUuid uuid, ModelName model, ApplicationName application) {
         return model + "-" + application + "-"
                 + Digest.of(uuid + "/" + application).substring(0, HASH_LENGTH);
     }
 
     /**
-     * Kubernetes names a claim {@code <template>-<application>-<ordinal>}. Without the hash, storage {@code a-b} of
-     * {@code c} and storage {@code a} of {@code b-c} would share their claims.
+     * Returns the name of a claim template. Kubernetes names a claim {@code <template>-<application>-<ordinal>}, so
+     * without the hash, storage {@code a-b} of {@code c} and storage {@code a} of {@code b-c} would share their claims.
      */
     public static String claimTemplate(ApplicationName application, String storage) {
         String readable = storage.substring(0, Math.min(storage.length(), LABEL_LENGTH - HASH_LENGTH - 1));

@@ -18,25 +18,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A copy of the watched objects. It lags behind what others write, and never behind what this process wrote through a
- * {@link #writer}. Each kind has its own informer, so one that cannot be watched holds up no other.
+ * Caches the watched objects. It may lag behind the writes of others, but never behind what this process wrote through
+ * a {@link #writer}. Each kind has its own informer, so a kind that cannot be watched holds up no other.
  */
 public final class ResourceCache implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ResourceCache.class);
-    private static final Duration AFTER_FAILURE = Duration.ofSeconds(3);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(3);
     private static final Duration OTHER_KINDS_LIMIT = Duration.ofSeconds(4);
 
     /**
-     * What the cache tells its user.
+     * The callbacks of the cache.
      *
-     * @param changed hears of an object when it comes, changes or goes; it must not block
-     * @param resync runs after the first listings and after each later one, as an object may have come and gone
-     *     while nobody watched; if it fails, it is repeated
-     * @param failed hears why a listing or a resync has to be repeated
+     * @param changed is called when an object is added, changed or deleted, and must not block
+     * @param resync runs after the first listings and after each later one, because an object may have come and gone
+     *     while nothing was watching; it is retried if it fails
+     * @param failed is told why a listing or a resync has to be retried
      */
     public record Listener(Consumer<KubernetesObject> changed, Runnable resync, Consumer<String> failed) {}
 
-    private final GenericResources resources;
+    private final GenericResourceClient resources;
     private final CallLimiter calls;
     private final Duration period;
     private final Function<KubernetesObject, List<String>> indexer;
@@ -47,7 +47,7 @@ public final class ResourceCache implements AutoCloseable {
     private boolean started;
 
     ResourceCache(
-            GenericResources resources,
+            GenericResourceClient resources,
             CallLimiter calls,
             Duration period,
             Function<KubernetesObject, List<String>> indexer) {
@@ -59,7 +59,7 @@ public final class ResourceCache implements AutoCloseable {
 
     /** Adds an informer, before or after the start. */
     public synchronized void watch(WatchScope scope) {
-        var store = new CompactStore(
+        var store = new InformerStore(
                 scope.transform(), indexer, object -> listener.changed().accept(object));
         var informer = new InformerWatchdog(resources, calls, scope, store, period, System::nanoTime);
         informers.add(informer);
@@ -68,7 +68,7 @@ public final class ResourceCache implements AutoCloseable {
         }
     }
 
-    /** Returns at once, and keeps trying while the cluster is away. */
+    /** Starts the informers and returns at once. They keep trying while the cluster is unreachable. */
     public synchronized void start(Listener next) {
         listener = next;
         started = true;
@@ -96,8 +96,9 @@ public final class ResourceCache implements AutoCloseable {
     }
 
     /**
-     * Waits for the first listings of the kinds of these objects, so that "not cached" means "not there" for them.
-     * Other kinds get a few seconds from their start, so that a slow one holds up only those who need it.
+     * Waits for the first listings of the kinds of these objects, so that an object that is not cached does not exist.
+     * It waits for other kinds only during their first few seconds, so that a slow kind holds up only the callers that
+     * need it.
      *
      * @throws ClusterException if one of their informers keeps failing
      */
@@ -122,14 +123,14 @@ public final class ResourceCache implements AutoCloseable {
                 .orElse(Duration.ZERO);
     }
 
-    /** The namespace is empty for a cluster-scoped object. */
+    /** Returns the cached object. The namespace is empty for a cluster-scoped one. */
     public Optional<KubernetesObject> get(String namespace, ObjectRef object) {
         return informersOf(object)
                 .flatMap(informer -> informer.store.find(namespace, object.name()).stream())
                 .findFirst();
     }
 
-    /** As {@link #get}, but a large object comes with only its name and the labels that say whose it is. */
+    /** Returns what {@link #get} would, but of a large object only its name and ownership labels. */
     public Optional<KubernetesObject> getOutline(String namespace, ObjectRef object) {
         return informersOf(object)
                 .flatMap(informer -> informer.store.findOutline(namespace, object.name()).stream())
@@ -156,7 +157,7 @@ public final class ResourceCache implements AutoCloseable {
         storesOf(deleted).forEach(store -> store.recordDelete(deleted));
     }
 
-    private Stream<CompactStore> storesOf(KubernetesObject object) {
+    private Stream<InformerStore> storesOf(KubernetesObject object) {
         return informers.stream()
                 .filter(informer -> informer.scope.selects(object))
                 .map(informer -> informer.store);
@@ -184,7 +185,7 @@ public final class ResourceCache implements AutoCloseable {
                 } catch (RuntimeException e) {
                     LOG.warn("The resync will be tried again: {}", e.toString());
                     listener.failed().accept(e.toString());
-                    Thread.sleep(AFTER_FAILURE);
+                    Thread.sleep(RETRY_DELAY);
                     listings.release();
                 }
             }

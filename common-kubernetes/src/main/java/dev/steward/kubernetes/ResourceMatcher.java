@@ -21,9 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out without a write whether an object is as its manifest says, in time that is linear in their size. A digest on
- * the object shows that it was made from this very manifest, which catches fields that are no longer stated. Comparing
- * the stated fields catches other people's edits.
+ * Checks without a write whether a live object matches its manifest, in time that is linear in their size. A digest
+ * annotation shows that the object was made from exactly this manifest, which catches fields that are no longer stated.
+ * Comparing the stated fields catches other people's edits.
  *
  * @param compared drops the fields that cannot change, or that are changed apart from the rest
  * @param exactPaths the fields to which nobody else may add, such as a Role's rules
@@ -36,11 +36,11 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     private static final String REWRITTEN = "steward/rewritten-digest";
     private static final Set<Object> OMITTED_BY_THE_SERVER = Set.of(0, false, "", Map.of(), List.of());
 
-    /** An absent one of these means true, so the server keeps a stated {@code false}. */
+    /** These fields default to true, so the server does not omit a stated {@code false}. */
     private static final Set<String> TRUE_BY_DEFAULT =
             Set.of("automountServiceAccountToken", "allowPrivilegeEscalation", "enableServiceLinks");
 
-    /** The server writes these its own way: {@code 0.5} comes back as {@code 500m}. */
+    /** The server normalizes these quantities: {@code 0.5} comes back as {@code 500m}. */
     private static final Set<String> QUANTITIES = Set.of("requests", "limits", "sizeLimit", "averageValue", "hard");
 
     public boolean matches(KubernetesObject desired, KubernetesObject live) {
@@ -94,8 +94,8 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     }
 
     /**
-     * Returns the annotations that accept what the server made of a write, as under a mutating webhook, so that the write
-     * is not repeated without end. There are none if it kept to the manifest.
+     * Returns the annotations that accept how the server changed a write, for example through a mutating webhook, so
+     * that the write is not repeated forever. There are none if the result matches the manifest.
      */
     Map<String, String> accepting(KubernetesObject desired, KubernetesObject result) {
         return matches(desired, result) ? Map.of() : Map.of(REWRITTEN, rewrittenDigest(desired, result));
@@ -109,7 +109,10 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
         return compared.apply(object.without("status"));
     }
 
-    /** It covers a Secret's keys and not its values, because annotations are shown where values are not. */
+    /**
+     * Returns a digest that covers a Secret's keys but not its values, because annotations are shown in places where
+     * the values are hidden.
+     */
     private static String digest(KubernetesObject stated) {
         return Digest.of(Json.write(
                 ResourceType.SECRET.describes(stated.ref())
@@ -117,7 +120,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
                         : stated));
     }
 
-    /** It covers the manifest, and all in the object that the manifest could have stated. */
+    /** Returns a digest of the manifest and of everything in the live object that a manifest could have stated. */
     private String rewrittenDigest(KubernetesObject desired, KubernetesObject live) {
         var annotations = new HashMap<>(live.at("metadata", "annotations").fields());
         annotations
@@ -165,8 +168,8 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
                 .add(item));
         var found = new ArrayList<FieldPath>();
         for (Object item : stated) {
-            Queue<Object> namesakes = byKey.get(step(item).key());
-            differences(item, namesakes == null ? null : namesakes.poll(), false)
+            Queue<Object> sameKey = byKey.get(step(item).key());
+            differences(item, sameKey == null ? null : sameKey.poll(), false)
                     .forEach(path -> found.add(path.under(step(item))));
         }
         return found;

@@ -18,37 +18,40 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** The body of a response, taken from the network only as fast as it is read. The client's own streams buffer it whole. */
+/**
+ * Streams the body of a response, and takes it from the network only as fast as it is read. fabric8's own streams
+ * buffer the whole body.
+ */
 final class ResponseStream extends InputStream {
     private final HttpResponse<AsyncBody> response;
     private final BlockingQueue<List<ByteBuffer>> arrived;
-    private final Duration silence;
+    private final Duration readTimeout;
     private final Deque<ByteBuffer> unread = new ArrayDeque<>();
 
     private ResponseStream(
-            HttpResponse<AsyncBody> response, BlockingQueue<List<ByteBuffer>> arrived, Duration silence) {
+            HttpResponse<AsyncBody> response, BlockingQueue<List<ByteBuffer>> arrived, Duration readTimeout) {
         this.response = response;
         this.arrived = arrived;
-        this.silence = silence;
+        this.readTimeout = readTimeout;
     }
 
     /**
      * Sends a GET, and returns once the headers have come.
      *
-     * @param silence how long the body may pause
+     * @param readTimeout how long the body may pause
      */
-    static ResponseStream open(HttpClient client, URI uri, Duration untilHeaders, Duration silence) throws IOException {
+    static ResponseStream open(HttpClient client, URI uri, Duration headersTimeout, Duration readTimeout) throws IOException {
         var arrived = new LinkedBlockingQueue<List<ByteBuffer>>();
         var answer = client.consumeBytes(
                 client.newHttpRequestBuilder()
                         .uri(uri)
-                        .timeout(untilHeaders.toMillis(), TimeUnit.MILLISECONDS)
+                        .timeout(headersTimeout.toMillis(), TimeUnit.MILLISECONDS)
                         .build(),
                 (buffers, _) -> arrived.add(buffers));
         try {
             HttpResponse<AsyncBody> response = answer.get();
             var _ = response.body().done().whenComplete((_, _) -> arrived.add(List.of()));
-            return new ResponseStream(response, arrived, silence);
+            return new ResponseStream(response, arrived, readTimeout);
         } catch (ExecutionException e) {
             throw new IOException(e.getCause());
         } catch (InterruptedException _) {
@@ -93,7 +96,7 @@ final class ResponseStream extends InputStream {
                 return false;
             }
             body.consume();
-            List<ByteBuffer> buffers = arrived.poll(silence.toMillis(), TimeUnit.MILLISECONDS);
+            List<ByteBuffer> buffers = arrived.poll(readTimeout.toMillis(), TimeUnit.MILLISECONDS);
             if (buffers == null) {
                 throw new HttpTimeoutException("The response has stopped");
             }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * The objects that one informer follows, in all namespaces.
+ * Selects the objects that one informer follows, in all namespaces.
  *
  * @param transform drops the fields that nobody reads, before an object is cached
  */

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GuardedWriterTest extends InOwnNamespace {
+class GuardedWriterTest extends NamespacedTestBase {
     @Test
     void aNamesakeIsNeitherAdoptedNorChangedNorDeleted() {
         ConfigMap theirs = others.resource(settings(Map.of("a", "theirs"))
@@ -75,7 +75,7 @@ class GuardedWriterTest extends InOwnNamespace {
     }
 
     @Test
-    void aGuardThatObjectsStopsTheWrite() {
+    void aGuardThatThrowsStopsTheWrite() {
         GuardedWriter deposed = kubernetes.writer(owner, () -> {
             throw new IllegalStateException("lease lost");
         });
@@ -94,7 +94,7 @@ class GuardedWriterTest extends InOwnNamespace {
 
     @ParameterizedTest
     @ValueSource(strings = {"pth", "httpHeaders"})
-    void aSlipInAPartThatPassesThroughIsRefusedByName(String field) {
+    void aMistakeInAPassedThroughFieldIsRefusedWithTheFieldsName(String field) {
         StatefulSet wanted = workload(0);
         wanted.getSpec()
                 .getTemplate()

@@ -138,7 +138,7 @@ class ListWatchTest {
     }
 
     @Test
-    void aProcessThatWasFrozenListsAnew() {
+    void aProcessThatWasFrozenListsAgain() {
         var frozenFor = new AtomicLong();
         var watches = new AtomicInteger();
         try (var server = watching(call -> {
@@ -146,14 +146,14 @@ class ListWatchTest {
                     watches.incrementAndGet();
                     call.hang();
                 });
-                var clients = RotatingClient.start(server.config, () -> server.config);
+                var clients = ReloadingKubernetesClient.start(server.config, () -> server.config);
                 var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             var calls = TestClients.limiter();
             var watchdog = new InformerWatchdog(
-                    new GenericResources(clients, new ApiDiscovery(clients, calls)),
+                    new GenericResourceClient(clients, new ApiDiscovery(clients, calls)),
                     calls,
                     WatchScope.managed(ResourceType.SECRET),
-                    new CompactStore(UnaryOperator.identity(), _ -> List.of(), _ -> {}),
+                    new InformerStore(UnaryOperator.identity(), _ -> List.of(), _ -> {}),
                     Duration.ofMillis(200),
                     () -> System.nanoTime() + frozenFor.get());
             threads.execute(() -> watchdog.run(() -> {}, _ -> {}));

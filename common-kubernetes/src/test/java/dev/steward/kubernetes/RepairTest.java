@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class RepairTest extends InOwnNamespace {
+class RepairTest extends NamespacedTestBase {
     @Test
     void whatIsNoLongerStatedGoesAndWhatOthersAddedStays() {
         create(settings(Map.of("kept", "1", "dropped", "1")));
@@ -48,7 +48,7 @@ class RepairTest extends InOwnNamespace {
     }
 
     @Test
-    void aHandEditThatCannotStandBesideAStatedFieldIsUndone() {
+    void aHandEditThatConflictsWithAStatedFieldIsUndone() {
         StatefulSet wanted = workload(0);
         create(wanted);
         others.resource(settled()).patch(PatchContext.of(PatchType.JSON), """

@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class ResourceCacheTest extends InOwnNamespace {
+class ResourceCacheTest extends NamespacedTestBase {
     private static final Duration NEVER = Duration.ofHours(1);
     private static final ObjectRef SETTINGS = ResourceType.CONFIG_MAP.ref("db");
 
@@ -33,7 +33,7 @@ class ResourceCacheTest extends InOwnNamespace {
     private final AtomicInteger listings = new AtomicInteger();
 
     @Test
-    void aWatchTellsOfOurObjectsComingAndGoing() throws Exception {
+    void theListenerIsCalledWhenOurObjectsAreCreatedAndDeleted() throws Exception {
         create(settings(Map.of()));
         try (ResourceCache cache = started(kubernetes, NEVER)) {
             await().until(() -> changes.poll() != null);
@@ -52,9 +52,9 @@ class ResourceCacheTest extends InOwnNamespace {
     @Test
     void ownWritesAreReadAtOnceAlthoughTheWatchIsSilent() throws Exception {
         create(service(80));
-        try (var silence = new SilentWatches(config);
-                ClusterClient deaf = TestClients.of(silence.config());
-                ResourceCache cache = started(deaf, NEVER)) {
+        try (var silence = new SilentWatchProxy(config);
+                ClusterClient silentClient = TestClients.of(silence.config());
+                ResourceCache cache = started(silentClient, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
 
             KubernetesObject created = own.create(json(settings(Map.of("a", "1"))), MATCHER);
@@ -72,9 +72,9 @@ class ResourceCacheTest extends InOwnNamespace {
     @Test
     @Tag("slow")
     void aWatchThatDoesNotShowOwnWritesIsReplacedLongBeforeItsPeriodEnds() throws Exception {
-        try (var silence = new SilentWatches(config);
-                ClusterClient deaf = TestClients.of(silence.config());
-                ResourceCache cache = started(deaf, NEVER)) {
+        try (var silence = new SilentWatchProxy(config);
+                ClusterClient silentClient = TestClients.of(silence.config());
+                ResourceCache cache = started(silentClient, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
             await().until(() -> listings.get() == 1);
 
@@ -119,11 +119,11 @@ class ResourceCacheTest extends InOwnNamespace {
     }
 
     @Test
-    void aSilentWatchIsReplacedAndTheNextListingTellsOfWhatWentMeanwhile() throws Exception {
+    void aSilentWatchIsReplacedAndTheNextListingReportsMissedDeletes() throws Exception {
         create(settings(Map.of()));
-        try (var silence = new SilentWatches(config);
-                ClusterClient deaf = TestClients.of(silence.config());
-                ResourceCache cache = started(deaf, Duration.ofMillis(400))) {
+        try (var silence = new SilentWatchProxy(config);
+                ClusterClient silentClient = TestClients.of(silence.config());
+                ResourceCache cache = started(silentClient, Duration.ofMillis(400))) {
             await().until(() -> changes.poll() != null);
 
             writer.delete(json(live(ConfigMap.class)));
@@ -159,7 +159,7 @@ class ResourceCacheTest extends InOwnNamespace {
     }
 
     @Test
-    void aListingThatFailsIsToldOfAndNothingReadsAsMissing() throws Exception {
+    void aFailedListingIsReportedAndNoObjectCountsAsMissing() throws Exception {
         Config stranger = new ConfigBuilder(Config.empty())
                 .withMasterUrl(config.getMasterUrl())
                 .withTrustCerts(true)

@@ -14,7 +14,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Answers on loopback as a test tells it to, for what a real API server cannot be made to do. */
+/**
+ * An API server on loopback that answers as a test tells it to, for behaviour that a real one cannot be made to show.
+ */
 final class ScriptedApiServer implements AutoCloseable {
     static final String EMPTY_LIST = "{\"metadata\":{\"resourceVersion\":\"1\"},\"items\":[]}";
 

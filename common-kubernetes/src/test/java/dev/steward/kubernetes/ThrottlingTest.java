@@ -35,7 +35,7 @@ class ThrottlingTest {
     }
 
     @Test
-    void aListRidesOutABriefRefusal() {
+    void aListIsRetriedAfterABriefRefusal() {
         try (var server = refusingOnce(call -> call.refuse(503), ScriptedApiServer.EMPTY_LIST);
                 var client = TestClients.of(server.config)) {
             assertThat(client.list(ResourceType.POD, "shop", Map.of(), UnaryOperator.identity()))
@@ -45,7 +45,7 @@ class ThrottlingTest {
     }
 
     @Test
-    void aWriteRidesOutABriefServerErrorAndAsksItsGuardAgain() {
+    void aWriteIsRetriedAfterAServerErrorAndAsksItsGuardAgain() {
         var model = new ModelUuid(UUID.randomUUID().toString());
         var guarded = new AtomicInteger();
         try (var server = refusingOnce(call -> call.refuse(500), SETTINGS);

@@ -1,4 +1,6 @@
 package dev.steward.runtime;
 
-/** The application event that says, once after each start, that all that was on the service's topics has been stored. */
+/**
+ * This application event is published once after each start, when all that the service's topics held has been stored.
+ */
 public record IntakeCaughtUp() {}

@@ -2,14 +2,14 @@ package dev.steward.runtime;
 
 import dev.steward.events.Topic;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.intake.Expiry;
-import dev.steward.runtime.intake.Intake;
+import dev.steward.runtime.intake.RetentionCleaner;
+import dev.steward.runtime.intake.ConsumerSupervisor;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.observability.Backlogs;
-import dev.steward.runtime.outbox.Relay;
-import dev.steward.runtime.outbox.Republisher;
+import dev.steward.runtime.observability.BacklogMetrics;
+import dev.steward.runtime.outbox.OutboxRelay;
+import dev.steward.runtime.outbox.DatabaseRestoreDetector;
 import dev.steward.runtime.topics.TopicAdmin;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.Runners;
@@ -29,22 +29,22 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
- * Starts the runtime's parts in order, in the background, waiting for Kafka as long as it takes. No key runs before
- * intake has caught up, so a service never acts on an old wish that a newer event has withdrawn.
+ * Starts the runtime's parts in order, in the background, and waits for Kafka as long as it takes. No key runs before
+ * intake has caught up, so a service never acts on desired state that an unread event has replaced.
  */
 @Component("runtime")
 class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(ServiceLifecycle.class);
 
     private final TopicAdmin topics;
-    private final Set<Topic> used = EnumSet.of(Topic.DEAD_LETTERS);
-    private final Intake intake;
-    private final Expiry expiry;
+    private final Set<Topic> usedTopics = EnumSet.of(Topic.DEAD_LETTERS);
+    private final ConsumerSupervisor intake;
+    private final RetentionCleaner retentionCleaner;
     private final Runners runners;
     private final WakeBuffer wakes;
-    private final Relay relay;
-    private final Republisher republisher;
-    private final Backlogs backlogs;
+    private final OutboxRelay relay;
+    private final DatabaseRestoreDetector restoreDetector;
+    private final BacklogMetrics backlogMetrics;
     private final ApplicationEventPublisher events;
     private final WorkerLoop startup;
     private volatile boolean running;
@@ -52,29 +52,29 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
 
     ServiceLifecycle(
             TopicAdmin topics,
-            EventHandler inbox,
+            EventHandler handler,
             Reconciler reconciler,
-            Intake intake,
-            Expiry expiry,
+            ConsumerSupervisor intake,
+            RetentionCleaner retentionCleaner,
             Runners runners,
             WakeBuffer wakes,
-            Relay relay,
-            Republisher republisher,
-            Backlogs backlogs,
+            OutboxRelay relay,
+            DatabaseRestoreDetector restoreDetector,
+            BacklogMetrics backlogMetrics,
             ApplicationEventPublisher events,
             WorkerRegistry workers) {
         this.topics = topics;
         this.intake = intake;
-        this.expiry = expiry;
+        this.retentionCleaner = retentionCleaner;
         this.runners = runners;
         this.wakes = wakes;
         this.relay = relay;
-        this.republisher = republisher;
-        this.backlogs = backlogs;
+        this.restoreDetector = restoreDetector;
+        this.backlogMetrics = backlogMetrics;
         this.events = events;
         this.startup = workers.loop("startup", this::startUp);
-        used.addAll(inbox.reads());
-        used.addAll(reconciler.publishes());
+        usedTopics.addAll(handler.reads());
+        usedTopics.addAll(reconciler.publishes());
     }
 
     @Override
@@ -82,20 +82,20 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         FatalErrors.watchAllThreads();
         running = true;
         wakes.start();
-        backlogs.start();
+        backlogMetrics.start();
         startup.start();
     }
 
     private Duration startUp() throws ExecutionException, InterruptedException {
         if (waitingFor != null) {
-            topics.create(used);
-            republisher.check();
+            topics.create(usedTopics);
+            restoreDetector.check();
             relay.start();
             intake.start();
             waitingFor = "intake to catch up";
             intake.awaitCaughtUp();
             runners.start();
-            expiry.start();
+            retentionCleaner.start();
             events.publishEvent(new IntakeCaughtUp());
             waitingFor = null;
             log.info("Caught up and working");
@@ -108,11 +108,11 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         running = false;
         startup.stop();
         intake.stop();
-        expiry.stop();
+        retentionCleaner.stop();
         runners.stop();
         wakes.stop();
         relay.stop();
-        backlogs.stop();
+        backlogMetrics.stop();
     }
 
     @Override
@@ -120,7 +120,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         return running;
     }
 
-    /** The parts' threads cannot be started twice. */
+    /** Returns false, because the threads of the parts cannot be started twice. */
     @Override
     public boolean isPauseable() {
         return false;

@@ -1,4 +1,4 @@
-/** Wires intake, work queue and outbox into a service, which supplies an inbox and a reconciler. */
+/** Adds intake, the work queue and the outbox to a service, which supplies an event handler and a reconciler. */
 @NullMarked
 package dev.steward.runtime;
 

@@ -25,7 +25,7 @@ import org.springframework.boot.health.contributor.Status;
 
 @Tag("slow")
 class OutageTest {
-    private static final String[] IMPATIENT = {
+    private static final String[] SHORT_TIMEOUTS = {
         "steward.backoff.first=20ms",
         "steward.backoff.max=100ms",
         "spring.datasource.hikari.connection-timeout=250",
@@ -40,7 +40,7 @@ class OutageTest {
     @AutoClose
     private final Installation steward = new Installation();
 
-    private final Wire wire = steward.wire();
+    private final Wire kafka = steward.wire();
     private final WorkKey key = Messages.newKey();
 
     @AfterEach
@@ -51,8 +51,8 @@ class OutageTest {
 
     @Test
     void eventsAndWakesOutlastADatabaseOutageAndTakeEffectOnceAndInOrder() {
-        Replica a = steward.start("a", IMPATIENT);
-        steward.start("b", IMPATIENT);
+        Replica a = steward.start("a", SHORT_TIMEOUTS);
+        steward.start("b", SHORT_TIMEOUTS);
         List<Long> stored = new CopyOnWriteArrayList<>();
         steward.script().onStore(key, event -> stored.add(event.version()));
         WorkKey watched = Messages.newKey();
@@ -66,15 +66,15 @@ class OutageTest {
         assertThat(a.health().getDetails()).containsEntry("waitingFor", "PostgreSQL");
         SharedServers.postgres().start();
 
-        wire.awaitScale(key, 100);
+        kafka.awaitScale(key, 100);
         steward.script().awaitCall(watched, 1);
         assertThat(stored).isEqualTo(LongStream.rangeClosed(1, 100).boxed().toList());
-        assertThat(wire.records(Topic.DEAD_LETTERS)).isEmpty();
+        assertThat(kafka.records(Topic.DEAD_LETTERS)).isEmpty();
     }
 
     @Test
     void aFullDiskIsWaitedOutHoweverOftenABatchFails() {
-        steward.start("a", IMPATIENT);
+        steward.start("a", SHORT_TIMEOUTS);
         steward.execute("""
                 CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
                 CREATE TRIGGER refuse BEFORE INSERT ON scale EXECUTE FUNCTION refuse()
@@ -87,20 +87,20 @@ class OutageTest {
         }
         steward.execute("DROP FUNCTION refuse CASCADE");
 
-        wire.awaitScale(key, 3);
-        assertThat(wire.records(Topic.DEAD_LETTERS)).isEmpty();
+        kafka.awaitScale(key, 3);
+        assertThat(kafka.records(Topic.DEAD_LETTERS)).isEmpty();
     }
 
     @Test
     void aReportWaitsInTheOutboxAndANewReplicaWaitsTooWhileKafkaIsDown() {
-        Replica a = steward.start("a", IMPATIENT);
+        Replica a = steward.start("a", SHORT_TIMEOUTS);
         var gate = new Gate();
         steward.script().onFirstRun(key, gate::hold);
-        wire.scale(key, 1, 3);
+        kafka.scale(key, 1, 3);
         gate.awaitWaiting(1);
 
         SharedServers.kafka().stop();
-        Replica b = steward.launch("b", IMPATIENT);
+        Replica b = steward.launch("b", SHORT_TIMEOUTS);
         try (var warnings = new Warnings()) {
             gate.open();
             warnings.awaitLines(1, "outbox-relay failed");
@@ -116,16 +116,16 @@ class OutageTest {
         assertThat(b.health().getDetails()).containsEntry("waitingFor", "Kafka");
 
         SharedServers.kafka().start();
-        wire.awaitScale(key, 3);
+        kafka.awaitScale(key, 3);
         b.awaitReady();
         a.close();
-        wire.scale(key, 2, 5);
+        kafka.scale(key, 2, 5);
 
-        assertThat(wire.awaitScale(key, 5)).map(ApplicationStatus::scale).containsExactly(3, 5);
+        assertThat(kafka.awaitScale(key, 5)).map(ApplicationStatus::scale).containsExactly(3, 5);
     }
 
     private void sendVersionsUpTo(int last) {
-        wire.sendTogether(IntStream.rangeClosed(1, last)
+        kafka.sendTogether(IntStream.rangeClosed(1, last)
                 .mapToObj(n -> Messages.scaled(key, n, n))
                 .toList());
     }

@@ -6,20 +6,22 @@ import java.time.Instant;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A service's way from messages to stored desired state. */
+/** Stores a service's incoming messages as desired state. */
 public interface EventHandler {
-    /** The topics to consume. */
+    /** Returns the topics to consume. */
     Set<Topic> reads();
 
     /**
-     * Stores a batch, inside the transaction that also stores its offsets; one replica does so at a time. Messages come
-     * in any order and may be repeats. Never calls Kubernetes or a controller.
+     * Stores a batch, in the transaction that also stores its offsets. Only one replica does so at a time. Messages may
+     * come in any order and more than once. It must not call Kubernetes or a Juju controller.
      */
     void store(EventBatch batch);
 
     /**
-     * Drops the bulk of a few rows about which nothing new has come since then, and names the keys that must run because of
-     * that. It runs as {@link #store} does, and again at once if it returns true.
+     * Drops the large content of a few rows that no event has changed since {@code before}, and wakes the keys that
+     * this affects. It runs under the same lock as {@link #store}.
+     *
+     * @return true if it dropped something, and should be called again at once
      */
     default boolean expire(Instant before, Consumer<WorkKey> wake) {
         return false;

@@ -17,61 +17,65 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationEventPublisher;
-import org.springframework.stereotype.Component;
 
-/** Decodes records, parks the bad ones and hands the rest to the service's inbox, in the caller's transaction. */
-@Component
+/**
+ * Decodes records, turns invalid ones into dead letters and passes the rest to the {@link EventHandler}, all in the
+ * caller's transaction.
+ */
 class RecordDispatcher {
     private static final Logger log = LoggerFactory.getLogger(RecordDispatcher.class);
 
-    private final EventHandler inbox;
+    private final EventHandler handler;
     private final WorkQueue queue;
-    private final DeadLetters deadLetters;
+    private final DeadLetterPublisher deadLetters;
     private final MigrationLocks locks;
     private final ApplicationEventPublisher events;
     private final ServiceName service;
     private final Map<String, Topic> topics;
 
     RecordDispatcher(
-            EventHandler inbox,
+            EventHandler handler,
             WorkQueue queue,
-            DeadLetters deadLetters,
+            DeadLetterPublisher deadLetters,
             MigrationLocks locks,
             ApplicationEventPublisher events,
             TopicAdmin topics,
             RuntimeProperties properties) {
-        this.inbox = inbox;
+        this.handler = handler;
         this.queue = queue;
         this.deadLetters = deadLetters;
         this.locks = locks;
         this.events = events;
         this.service = properties.service();
-        this.topics = topics.byName(inbox.reads());
+        this.topics = topics.byName(handler.reads());
     }
 
-    void admit(List<ConsumerRecord<byte[], byte[]>> records) {
-        var deliveries = new ArrayList<DecodedBatch.Delivery>();
+    void dispatch(List<ConsumerRecord<byte[], byte[]>> records) {
+        var deliveries = new ArrayList<DecodedEventBatch.Delivery>();
         for (var record : records) {
             if (record.value() == null && topicOf(record).kind() == Topic.Kind.REPORT) {
-                // It only deletes an expired report from its topic.
+                // A tombstone only deletes an expired report from its topic.
                 continue;
             }
             try {
-                deliveries.add(new DecodedBatch.Delivery(record, KafkaRecords.decode(topicOf(record), record)));
+                deliveries.add(new DecodedEventBatch.Delivery(record, KafkaRecords.decode(topicOf(record), record)));
             } catch (InvalidEventException e) {
                 refuse(record, e);
             }
         }
-        var batch = new DecodedBatch(deliveries, this::refuse);
-        inbox.store(batch);
+        var batch = new DecodedEventBatch(deliveries, this::refuse);
+        handler.store(batch);
         batch.messages().forEach(locks::note);
-        batch.wakeIn(queue);
-        events.publishEvent(new IntakeMeters.Stale(batch.staleFor(service)));
+        batch.flushWakesTo(queue);
+        events.publishEvent(new IntakeMetrics.Stale(batch.countStale(service)));
     }
 
-    /** Parks a valid record that this service cannot store, whoever owns its topic: nobody else would notice. */
-    void giveUp(ConsumerRecord<byte[], byte[]> record, RuntimeException fault) {
-        log.error("{} cannot be stored", DeadLetters.origin(record), fault);
+    /**
+     * Parks a valid record that this service cannot store. It does so even on another service's topic, because that
+     * service would not notice.
+     */
+    void parkUnstorable(ConsumerRecord<byte[], byte[]> record, RuntimeException fault) {
+        log.error("{} cannot be stored", DeadLetterPublisher.origin(record), fault);
         deadLetters.park(
                 record,
                 new InvalidEventException("The " + service.label() + " could not store this event ("
@@ -84,7 +88,7 @@ class RecordDispatcher {
         } else {
             log.warn(
                     "Skipping {}, which is not this service's to park: {}",
-                    DeadLetters.origin(record),
+                    DeadLetterPublisher.origin(record),
                     cause.getMessage());
         }
     }

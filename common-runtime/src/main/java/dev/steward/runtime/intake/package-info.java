@@ -1,4 +1,4 @@
-/** From Kafka to stored desired state, in one transaction per batch. */
+/** Consumes events from Kafka and stores them as desired state, in one transaction for each batch. */
 @NullMarked
 package dev.steward.runtime.intake;
 

@@ -11,18 +11,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
 
-/** Ends the process after an error that trying again cannot mend. Steward may be killed at any point, so it just halts. */
+/**
+ * Ends the process after an error that a retry cannot fix. It halts without a shutdown, because Steward is safe to kill
+ * at any point.
+ */
 public final class FatalErrors {
     private static final Logger log = LoggerFactory.getLogger(FatalErrors.class);
 
-    /** A chain of causes may be a circle. */
-    private static final int MOST_CAUSES = 32;
+    /** A chain of causes may contain a cycle. */
+    private static final int MAX_CAUSES = 32;
 
-    /** This line needs no memory, as logging does. */
-    private static final byte[] LAST_RESORT = "Fatal error; the process is out of memory and ends\n".getBytes(US_ASCII);
+    /** Printing this line allocates no memory, unlike logging. */
+    private static final byte[] OUT_OF_MEMORY_LINE = "Fatal error; the process is out of memory and ends\n".getBytes(US_ASCII);
 
-    /** A library that catches everything on its own thread, and goes on, still logs what it caught. */
-    private static final class LoggedErrors extends TurboFilter {
+    /** Sees an {@link OutOfMemoryError} that a library catches on its own thread and only logs. */
+    private static final class LoggedErrorFilter extends TurboFilter {
         @Override
         public FilterReply decide(
                 @Nullable Marker marker,
@@ -37,7 +40,7 @@ public final class FatalErrors {
                     ? last
                     : thrown;
             if (failure != null && isOutOfMemory(failure) && !logger.getName().equals(log.getName())) {
-                end(failure);
+                halt(failure);
             }
             return FilterReply.NEUTRAL;
         }
@@ -46,8 +49,8 @@ public final class FatalErrors {
     private FatalErrors() {}
 
     /**
-     * Watches the threads that Steward's own code does not run, for a JVM that was started without
-     * {@code -XX:+ExitOnOutOfMemoryError}.
+     * Makes a fatal error on any thread end the process, including the threads of libraries. This covers a JVM that was
+     * started without {@code -XX:+ExitOnOutOfMemoryError}.
      */
     public static void watchAllThreads() {
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
@@ -55,25 +58,25 @@ public final class FatalErrors {
             log.error("The thread {} has failed", thread.getName(), failure);
         });
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext context
-                && context.getTurboFilterList().stream().noneMatch(LoggedErrors.class::isInstance)) {
-            var filter = new LoggedErrors();
+                && context.getTurboFilterList().stream().noneMatch(LoggedErrorFilter.class::isInstance)) {
+            var filter = new LoggedErrorFilter();
             filter.start();
             context.addTurboFilter(filter);
         }
     }
 
-    /** Returns unless the JVM is out of memory or broken, or the program's classes are. */
+    /** Halts the process if the JVM is out of memory or broken, or a class cannot be linked. */
     public static void endIfSo(Throwable failure) {
         if ((failure instanceof VirtualMachineError && !(failure instanceof StackOverflowError))
                 || failure instanceof LinkageError
                 || isOutOfMemory(failure)) {
-            end(failure);
+            halt(failure);
         }
     }
 
     private static boolean isOutOfMemory(Throwable failure) {
         Throwable cause = failure;
-        for (int i = 0; cause != null && i < MOST_CAUSES; i++, cause = cause.getCause()) {
+        for (int i = 0; cause != null && i < MAX_CAUSES; i++, cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
                 return true;
             }
@@ -81,11 +84,11 @@ public final class FatalErrors {
         return false;
     }
 
-    private static void end(Throwable failure) {
+    private static void halt(Throwable failure) {
         try {
             log.error("Fatal error; the process ends", failure);
         } catch (OutOfMemoryError _) {
-            System.err.write(LAST_RESORT, 0, LAST_RESORT.length);
+            System.err.write(OUT_OF_MEMORY_LINE, 0, OUT_OF_MEMORY_LINE.length);
         } finally {
             Runtime.getRuntime().halt(1);
         }

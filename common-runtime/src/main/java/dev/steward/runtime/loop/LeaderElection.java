@@ -8,8 +8,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * A role that one replica holds at a time, by a lease in PostgreSQL. A holder can be deposed at any moment without
- * knowing it, so whatever it writes must be fenced as well. For use by one thread.
+ * Elects one replica for a role, by a lease in PostgreSQL. The leader can lose the role at any moment without knowing
+ * it, so its writes must be fenced as well. It is not thread-safe.
  */
 public final class LeaderElection {
     private static final Logger log = LoggerFactory.getLogger(LeaderElection.class);
@@ -21,19 +21,21 @@ public final class LeaderElection {
     private boolean held;
     private long renewedAt;
 
-    /** The role's row in the {@code leader} table comes from a migration. */
+    /** The role needs a row in the {@code leader} table, which a migration inserts. */
     public LeaderElection(JdbcClient jdbc, String role, Duration lease) {
         this.jdbc = jdbc;
         this.role = role;
         this.lease = lease;
     }
 
-    /** This replica's mark in the {@code leader} table, for fencing statements. */
+    /** Returns this replica's id in the {@code leader} table, with which SQL statements can be fenced. */
     public UUID holder() {
         return holder;
     }
 
-    /** Takes the role if it is free, renews it if it is ours, and tells whether it is ours now. */
+    /**
+     * Takes the role if it is free, or renews this replica's lease. Returns whether this replica holds the role now.
+     */
     public boolean hold() {
         long now = System.nanoTime();
         if (held && now - renewedAt < lease.toNanos() / 3) {

@@ -6,7 +6,7 @@ import java.time.Clock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** How one long-running part of a service is doing. */
+/** The status of one long-running part of a service, as health, metrics and {@code /actuator/workers} show it. */
 public final class Worker {
     public enum State {
         STARTING,
@@ -25,11 +25,11 @@ public final class Worker {
             @Nullable Instant lastErrorAt) {}
 
     private final Clock clock;
-    private Snapshot now;
+    private Snapshot current;
 
     Worker(String name, Clock clock) {
         this.clock = clock;
-        this.now = new Snapshot(name, State.STARTING, 0, null, null);
+        this.current = new Snapshot(name, State.STARTING, 0, null, null);
     }
 
     public void running() {
@@ -37,10 +37,10 @@ public final class Worker {
     }
 
     public synchronized void failed(String cause) {
-        now = new Snapshot(
-                now.name(),
+        current = new Snapshot(
+                current.name(),
                 State.FAILING,
-                now.restarts() + 1,
+                current.restarts() + 1,
                 Text.printable(cause, Limits.MESSAGE_LENGTH),
                 clock.instant());
     }
@@ -50,10 +50,10 @@ public final class Worker {
     }
 
     public synchronized Snapshot snapshot() {
-        return now;
+        return current;
     }
 
     private synchronized void enter(State state) {
-        now = new Snapshot(now.name(), state, now.restarts(), now.lastError(), now.lastErrorAt());
+        current = new Snapshot(current.name(), state, current.restarts(), current.lastError(), current.lastErrorAt());
     }
 }

@@ -13,7 +13,6 @@ public final class WorkerLoop {
     private static final Logger log = LoggerFactory.getLogger(WorkerLoop.class);
     private static final Duration STOP_WAIT = Duration.ofSeconds(1);
 
-    /** One round of a loop. */
     @FunctionalInterface
     public interface Step {
         /** Returns how long to pause before the next round; a {@link WorkerLoop#signal} cuts the pause short. */
@@ -35,7 +34,7 @@ public final class WorkerLoop {
                 Thread.ofPlatform().name(worker.snapshot().name()).daemon().unstarted(this::repeat);
     }
 
-    /** Harmless when it has started already. */
+    /** Starts the thread. A second call has no effect. */
     public synchronized void start() {
         if (thread.getState() == Thread.State.NEW) {
             thread.start();

@@ -13,7 +13,10 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** The service's long-running parts. One that fails makes the health {@code DEGRADED}, and leaves the probes as they are. */
+/**
+ * Lists the service's long-running parts. One that fails makes the health {@code DEGRADED}, and does not affect
+ * liveness or readiness.
+ */
 @Component("workers")
 public class WorkerRegistry implements HealthIndicator {
     private final List<Worker> workers = new CopyOnWriteArrayList<>();
@@ -27,7 +30,7 @@ public class WorkerRegistry implements HealthIndicator {
         this.backoff = properties.backoff();
     }
 
-    /** For a part that restarts by other means than a loop. */
+    /** Registers a part that is not a {@link WorkerLoop}, and so reports its own status. */
     public Worker add(String name) {
         var worker = new Worker(name, clock);
         workers.add(worker);
@@ -41,7 +44,7 @@ public class WorkerRegistry implements HealthIndicator {
         return worker;
     }
 
-    /** The caller starts and stops it. */
+    /** Registers a loop, which the caller starts and stops. */
     public WorkerLoop loop(String name, WorkerLoop.Step step) {
         return new WorkerLoop(add(name), backoff, step);
     }

@@ -8,13 +8,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.springframework.stereotype.Component;
 
 /**
- * Counts circuit breakers by state, as {@code steward.breakers}. Resilience4j gives each breaker in its registry series of
- * its own, so breakers of which there may be thousands must stay out of the registry and be counted only here.
+ * Counts circuit breakers by state, as {@code steward.breakers}. Resilience4j's own metrics have several series for
+ * each breaker in its registry. Where there may be thousands of breakers, keep them out of the registry and count them
+ * only here.
  */
-@Component
 public class BreakerMetrics {
     private final MeterRegistry meters;
 

@@ -5,10 +5,8 @@ import dev.steward.events.internal.ModelLock;
 import java.util.List;
 import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Component;
 
-/** Notes the migration locks that this service has read or raised. */
-@Component
+/** Stores the migration locks that this service has read or raised, for {@link WorkersEndpoint}. */
 public class MigrationLocks {
     record Locked(String model, long epoch) {}
 
@@ -18,7 +16,7 @@ public class MigrationLocks {
         this.jdbc = jdbc;
     }
 
-    /** Joins the caller's transaction. Other messages are passed over. */
+    /** Stores the message in the caller's transaction if it is a {@link ModelLock}, and ignores any other. */
     public void note(Message message) {
         if (message instanceof ModelLock lock) {
             jdbc.sql("""

@@ -10,10 +10,11 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Component;
 
-/** {@code /actuator/workers}: this replica's parts, and the keys of all replicas that are not at rest. */
-@Component
+/**
+ * Serves {@code /actuator/workers}, which lists this replica's parts and the keys of all replicas that are running,
+ * failing or locked.
+ */
 @Endpoint(id = "workers")
 public class WorkersEndpoint {
     private static final int LISTED = 500;

@@ -1,4 +1,4 @@
-/** What operators can see of a running service. */
+/** Shows operators the state of a running service, through metrics and Actuator endpoints. */
 @NullMarked
 package dev.steward.runtime.observability;
 

@@ -16,11 +16,13 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Sends batches as Kafka transactions. All relays of a service share one transactional id, so opening a producer aborts
- * whatever an earlier one left unfinished and keeps it from committing anything more.
+ * Sends batches as Kafka transactions. All replicas of a service share one transactional id, so opening a producer
+ * aborts an earlier producer's open transaction and keeps it from committing again. A {@code KafkaTemplate} cannot do
+ * this job: it replaces a fenced producer by itself, so a deposed relay could fence its successor and then commit an
+ * old batch.
  */
 final class FencedProducer implements AutoCloseable {
-    /** Kafka did not take these rows, so none of their batch was sent. The producer is of no further use. */
+    /** Kafka refused these rows, so nothing of their batch was sent. The producer must be closed. */
     record Refusal(List<OutboxRow> rows, Exception cause) {}
 
     private record Failure(OutboxRow row, int partition, Exception cause) {}
@@ -45,7 +47,10 @@ final class FencedProducer implements AutoCloseable {
         }
     }
 
-    /** Returns nothing once the broker has confirmed the whole batch. Throws when no row in particular is at fault. */
+    /**
+     * Returns nothing once the broker has confirmed the whole batch. It throws if the failure is not caused by
+     * particular rows.
+     */
     Optional<Refusal> send(List<OutboxRow> rows) {
         List<Failure> failures = new CopyOnWriteArrayList<>();
         try {
@@ -72,11 +77,14 @@ final class FencedProducer implements AutoCloseable {
             throw fenced;
         }
         return Optional.of(
-                new Refusal(blame(rows, failures), failures.getFirst().cause()));
+                new Refusal(rowsAtFault(rows, failures), failures.getFirst().cause()));
     }
 
-    /** Only the first failure tells the cause: it aborts the transaction, and the other rows fail with it. */
-    private static List<OutboxRow> blame(List<OutboxRow> rows, List<Failure> failures) {
+    /**
+     * Returns the rows that the first failure concerns. That failure aborts the transaction, so the later ones say
+     * nothing about their rows.
+     */
+    private static List<OutboxRow> rowsAtFault(List<OutboxRow> rows, List<Failure> failures) {
         Failure first = failures.getFirst();
         if (first.cause() instanceof RecordTooLargeException) {
             return List.of(first.row());

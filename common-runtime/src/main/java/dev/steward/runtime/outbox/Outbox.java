@@ -24,25 +24,23 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
-import org.springframework.stereotype.Component;
 
-/** Records for Kafka, written in the caller's transaction and sent by the relay once that has committed. */
-@Component
+/** Stores outgoing records in the caller's transaction. The {@link OutboxRelay} sends them to Kafka after the commit. */
 public class Outbox {
-    /** Tells this replica's relay, once the transaction has committed, not to wait for its next poll. */
-    record Filled() {}
+    /** This application event wakes the local relay after the commit, so that it need not wait for its next poll. */
+    record RecordsAdded() {}
 
-    /** A statement that is ready to be published. */
+    /** A message that has been serialized for {@link #publish}, and still lacks its sequence. */
     public static final class Draft {
-        private final OutboxTable.Stream stream;
+        private final OutboxTable.TopicKey stream;
         private final String content;
-        private final StateMessage statement;
+        private final StateMessage message;
         private final @Nullable String traceparent;
 
-        private Draft(OutboxTable.Stream stream, String content, StateMessage statement, @Nullable String traceparent) {
+        private Draft(OutboxTable.TopicKey stream, String content, StateMessage message, @Nullable String traceparent) {
             this.stream = stream;
             this.content = content;
-            this.statement = statement;
+            this.message = message;
             this.traceparent = traceparent;
         }
     }
@@ -69,18 +67,18 @@ public class Outbox {
         this.source = "/steward/" + properties.service().label();
     }
 
-    /** Call it on the thread of the run, whose trace the statement continues. */
-    public Draft draft(StateMessage statement) {
+    /** Prepares a message. Call it on the thread of the run, so that the message continues the trace of that run. */
+    public Draft draft(StateMessage message) {
         return new Draft(
-                new OutboxTable.Stream(topics.name(MessageType.of(statement).topic()), statement.key()),
-                Json.write(statement.withSequence(0)),
-                statement,
+                new OutboxTable.TopicKey(topics.name(MessageType.of(message).topic()), message.key()),
+                Json.write(message.withSequence(0)),
+                message,
                 traces.traceparent());
     }
 
-    /** Gives each statement its sequence and queues it, unless it says the same as the last one for its key. */
+    /** Gives each message its sequence and queues it, unless it equals the last message of its key. */
     public void publish(List<Draft> drafts) {
-        var distinct = new LinkedHashMap<OutboxTable.Stream, Draft>();
+        var distinct = new LinkedHashMap<OutboxTable.TopicKey, Draft>();
         for (Draft draft : drafts) {
             if (distinct.containsKey(draft.stream)) {
                 publishDistinct(distinct.values());
@@ -96,7 +94,7 @@ public class Outbox {
     /** Deletes the key from a compacted topic. */
     public void retract(Topic topic, String key) {
         String name = topics.name(topic);
-        table.forget(new OutboxTable.Stream(name, key));
+        table.forget(new OutboxTable.TopicKey(name, key));
         add(key, new ProducerRecord<>(name, key.getBytes(UTF_8), null));
     }
 
@@ -107,7 +105,7 @@ public class Outbox {
 
     private void publishDistinct(Collection<Draft> drafts) {
         Instant now = clock.instant();
-        Map<OutboxTable.Stream, Long> sequences = table.nextSequences(
+        Map<OutboxTable.TopicKey, Long> sequences = table.nextSequences(
                 drafts.stream().collect(toMap(draft -> draft.stream, draft -> draft.content)),
                 ChronoUnit.MICROS.between(Instant.EPOCH, now));
         queue(drafts.stream()
@@ -119,14 +117,14 @@ public class Outbox {
 
     private ProducerRecord<byte[], byte[]> record(Draft draft, long sequence, Instant now) {
         var envelope = new Envelope(
-                UUID.randomUUID().toString(), source, now, draft.statement.withSequence(sequence), draft.traceparent);
+                UUID.randomUUID().toString(), source, now, draft.message.withSequence(sequence), draft.traceparent);
         return KafkaRecords.encode(draft.stream.topic(), envelope);
     }
 
     private void queue(List<Map.Entry<String, ProducerRecord<byte[], byte[]>>> records) {
         if (!records.isEmpty()) {
             table.insert(records);
-            events.publishEvent(new Filled());
+            events.publishEvent(new RecordsAdded());
         }
     }
 }

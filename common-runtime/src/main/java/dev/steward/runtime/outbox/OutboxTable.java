@@ -16,17 +16,18 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Component;
 
-/** The SQL of the outbox. Rows are found by being there, never by a cursor, so a late commit is not skipped. */
-@Component
+/**
+ * Holds the SQL of the outbox. The relay reads whichever rows exist and keeps no cursor, so it cannot skip a row whose
+ * transaction commits late.
+ */
 class OutboxTable {
     static final String RELAY_ROLE = "relay";
     private static final int BATCH_ROWS = 1000;
     private static final int BATCH_BYTES = 4 << 20;
 
-    /** The records of one key, which keep their order. */
-    record Stream(String topic, String key) {}
+    /** A key on a topic. Its records are sent in order. */
+    record TopicKey(String topic, String key) {}
 
     private final JdbcClient jdbc;
 
@@ -34,9 +35,9 @@ class OutboxTable {
         this.jdbc = jdbc;
     }
 
-    /** The next sequence of each key whose content has changed. Keeps the keys locked until the commit. */
-    Map<Stream, Long> nextSequences(Map<Stream, String> contents, long atLeast) {
-        var sequences = new HashMap<Stream, Long>();
+    /** Returns the next sequence of each key whose content has changed. The keys stay locked until the commit. */
+    Map<TopicKey, Long> nextSequences(Map<TopicKey, String> contents, long atLeast) {
+        var sequences = new HashMap<TopicKey, Long>();
         jdbc.sql("""
                         INSERT INTO published (topic, key, digest, sequence)
                         SELECT topic, key, sha256(content), ?
@@ -47,24 +48,27 @@ class OutboxTable {
                         RETURNING topic, key, sequence
                         """)
                 .param(atLeast)
-                .param(contents.keySet().stream().map(Stream::topic).toArray(String[]::new))
-                .param(contents.keySet().stream().map(Stream::key).toArray(String[]::new))
+                .param(contents.keySet().stream().map(TopicKey::topic).toArray(String[]::new))
+                .param(contents.keySet().stream().map(TopicKey::key).toArray(String[]::new))
                 .param(contents.values().stream()
                         .map(content -> content.getBytes(UTF_8))
                         .toArray(byte[][]::new))
                 .query(row -> {
-                    sequences.put(new Stream(row.getString("topic"), row.getString("key")), row.getLong("sequence"));
+                    sequences.put(new TopicKey(row.getString("topic"), row.getString("key")), row.getLong("sequence"));
                 });
         return sequences;
     }
 
-    void forget(Stream stream) {
+    void forget(TopicKey stream) {
         jdbc.sql("DELETE FROM published WHERE topic = ? AND key = ?")
                 .params(stream.topic(), stream.key())
                 .update();
     }
 
-    /** If no relay was known to hold the lease that late, forgets what was said on these topics, and returns its keys. */
+    /**
+     * Forgets what was last published on these topics if their newest record is later than the relay's stored lease,
+     * which means that the database was restored. Returns the keys that it forgot.
+     */
     List<String> forgetIfBehind(Set<String> topics, Instant newestRecord) {
         return jdbc.sql("""
                 UPDATE published SET digest = '' WHERE topic = ANY (?::text[])
@@ -77,7 +81,7 @@ class OutboxTable {
                 .list();
     }
 
-    /** Each record under the key of its stream. */
+    /** Inserts the records. The key of each entry names the stream within which its record keeps its order. */
     void insert(List<Map.Entry<String, ProducerRecord<byte[], byte[]>>> records) {
         var batch = jdbc.sql(
                         "INSERT INTO outbox (topic, stream, key, value, headers) VALUES (?, ?, ?::bytea, ?::bytea, ?)")
@@ -95,7 +99,10 @@ class OutboxTable {
         batch.update();
     }
 
-    /** The oldest rows, without those that are held back or stand behind one that is. None for a deposed relay. */
+    /**
+     * Returns the oldest rows, except those that are held back and the later rows of their streams. A deposed relay
+     * gets none.
+     */
     List<OutboxRow> next(UUID relay) {
         return jdbc.sql("""
                 WITH ready AS (
@@ -116,8 +123,8 @@ class OutboxTable {
     }
 
     /**
-     * Deletes nothing for a deposed relay: its successor may have resent only the first of these rows so far, and would
-     * otherwise leave an older report last.
+     * Deletes the rows, unless the relay has been deposed. Its successor may have resent only the first of them so far,
+     * and without the rest an older report would be the last on the topic.
      */
     void delete(List<OutboxRow> rows, UUID relay) {
         jdbc.sql("""

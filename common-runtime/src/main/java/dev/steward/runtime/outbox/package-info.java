@@ -1,4 +1,4 @@
-/** From a committed transaction to Kafka, in order per key. */
+/** Sends the records of committed transactions to Kafka, in order for each key. */
 @NullMarked
 package dev.steward.runtime.outbox;
 

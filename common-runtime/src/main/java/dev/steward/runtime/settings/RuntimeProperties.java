@@ -19,9 +19,9 @@ import org.springframework.validation.annotation.Validated;
  * The {@code steward.*} settings.
  *
  * @param peers the services that are deployed; one that is not listed is never awaited
- * @param lease how long a silent replica keeps its keys and its roles
- * @param pollInterval how soon a replica notices timers and what other replicas left for it
- * @param retention how long what is of no more use is kept, and what waits for a model that does not come
+ * @param lease how long a replica that has gone silent keeps its keys and its roles
+ * @param pollInterval how soon a replica notices timers, and work that other replicas have queued
+ * @param retention how long obsolete data is kept, and how long an event waits for a model that is never created
  */
 @Validated
 @ConfigurationProperties("steward")
@@ -38,7 +38,10 @@ public record RuntimeProperties(
         @DefaultValue @Valid Work work,
         @DefaultValue @Valid Backoff backoff) {
 
-    /** How topics are named and made. Without a replication factor, it is 3, or the number of brokers if lower. */
+    /**
+     * The settings for naming and creating topics. The default replication factor is 3, or the number of brokers if
+     * that is lower.
+     */
     public record TopicSettings(
             @DefaultValue(Topic.DEFAULT_PREFIX) @Pattern(regexp = "[A-Za-z0-9._-]{1,200}")
             String prefix,
@@ -62,9 +65,9 @@ public record RuntimeProperties(
             @DefaultValue("250ms") @DurationMin(millis = 1) Duration first,
             @DefaultValue("30s") @DurationMin(millis = 1) Duration max) {
 
-        /** The wait after this many failures in a row, one or more. */
+        /** Returns the wait after this many failures in a row, which must be at least one. */
         public Duration after(int failures) {
-            // The library multiplies once per attempt; the cap is reached long before this bound.
+            // Resilience4j loops once for each attempt, and the wait reaches its maximum long before the 30th.
             return Duration.ofMillis(IntervalFunction.ofExponentialRandomBackoff(first, 2, 0.2, max)
                     .apply(Math.min(failures, 30)));
         }
@@ -74,7 +77,7 @@ public record RuntimeProperties(
         return peers.contains(peer);
     }
 
-    /** The consumer group, which the service's other names in Kafka begin with. */
+    /** Returns the consumer group. The service's transactional id begins with it too. */
     public String group() {
         return topics.prefix() + "." + service.label();
     }

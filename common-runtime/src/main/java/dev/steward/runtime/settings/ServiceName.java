@@ -3,7 +3,7 @@ package dev.steward.runtime.settings;
 import dev.steward.events.Topic;
 import java.util.Locale;
 
-/** The services of the suite, and the input topic whose dead letters each one parks. */
+/** The four services. Each owns one input topic, and parks the invalid events on it. */
 public enum ServiceName {
     PROVISIONER(Topic.APPLICATIONS),
     UNDERTAKER(Topic.MODELS),
@@ -20,7 +20,7 @@ public enum ServiceName {
         return topic == ownTopic;
     }
 
-    /** The name in settings, consumer groups and reports, such as {@code migration-minion}. */
+    /** Returns the name in settings, consumer groups and reports, such as {@code migration-minion}. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

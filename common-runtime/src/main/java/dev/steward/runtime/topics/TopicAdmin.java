@@ -19,10 +19,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.springframework.kafka.core.KafkaAdmin;
-import org.springframework.stereotype.Component;
 
-/** This installation's topics. Each call that reaches Kafka uses a connection of its own. */
-@Component
+/** Names, creates and describes this installation's topics. Each call to Kafka opens its own connection. */
 public class TopicAdmin {
     private static final Duration UNCOMPACTED_HISTORY = Duration.ofDays(7);
     private static final int SAFE_REPLICAS = 3;
@@ -43,7 +41,10 @@ public class TopicAdmin {
         return topics.stream().collect(toMap(this::name, topic -> topic));
     }
 
-    /** Creates those that are missing. One that exists is left as it is, so operators can make their own. */
+    /**
+     * Creates the topics that are missing, and leaves the others as they are, so that operators can make their own.
+     * {@link KafkaAdmin#createOrModifyTopics} would add partitions to those, which breaks the order of a key's records.
+     */
     public void create(Set<Topic> topics) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
             Set<String> existing = admin.listTopics().names().get();
@@ -65,14 +66,12 @@ public class TopicAdmin {
         }
     }
 
-    /** The topics as the brokers know them now, by name. */
-    public Map<String, TopicDescription> describe(Set<Topic> topics) throws ExecutionException, InterruptedException {
-        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
-            return admin.describeTopics(byName(topics).keySet()).allTopicNames().get();
-        }
+    /** Returns the topics as the brokers know them now, by name. */
+    public Map<String, TopicDescription> describe(Set<Topic> topics) {
+        return kafka.describeTopics(byName(topics).keySet().toArray(String[]::new));
     }
 
-    /** The highest timestamp on these topics, which is before 1970 if they are empty. */
+    /** Returns the highest timestamp on these topics, or a time before 1970 if they are empty. */
     public Instant newestRecord(Set<Topic> topics) throws ExecutionException, InterruptedException {
         Map<TopicPartition, OffsetSpec> partitions = describe(topics).values().stream()
                 .flatMap(topic ->
@@ -110,7 +109,8 @@ public class TopicAdmin {
                                 Long.toString(UNCOMPACTED_HISTORY.toMillis()));
                 });
         configuration.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= SAFE_REPLICAS ? "2" : "1");
-        // Only then does the limit on a record's size hold for it unpacked, and so for the memory of its readers.
+        // A broker limits a record's compressed size. Without compression, that limit also bounds the memory that a
+        // reader needs.
         configuration.put(TopicConfig.COMPRESSION_TYPE_CONFIG, "uncompressed");
         return configuration;
     }

@@ -6,10 +6,8 @@ import io.micrometer.tracing.propagation.Propagator;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
 
-/** Continues the traces of events. A run that no traced event has led to gets no span. */
-@Component
+/** Continues the trace of an event in the runs that it causes. A run without a traced event gets no span. */
 public class Traces {
     public static final String HEADER = "traceparent";
 
@@ -38,7 +36,7 @@ public class Traces {
         }
     }
 
-    /** The context of this thread's span, if it has one. */
+    /** Returns the W3C {@code traceparent} of this thread's span, or null if there is no span. */
     public @Nullable String traceparent() {
         Span span = tracer.currentSpan();
         var fields = new HashMap<String, String>();

@@ -24,43 +24,43 @@ import org.springframework.dao.DataIntegrityViolationException;
 
 class DeadLetterTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final Pair REPLICAS = new Pair();
 
     private static final byte[] GARBAGE = {(byte) 0xff, 0, '{'};
 
-    private final Installation steward = PAIR.installation();
-    private final Wire wire = steward.wire();
+    private final Installation steward = REPLICAS.installation();
+    private final Wire kafka = steward.wire();
     private final WorkKey key = Messages.newKey();
 
     @Test
     void eachBadRecordIsParkedOnceAndTheNextGoodOneIsHandled() {
         List<RecordMetadata> sent =
-                wire.sendTogether(Arrays.asList(GARBAGE, null, new byte[1_040_000], Messages.scaled(key, 1, 3)));
+                kafka.sendTogether(Arrays.asList(GARBAGE, null, new byte[1_040_000], Messages.scaled(key, 1, 3)));
 
-        wire.awaitScale(key, 3);
+        kafka.awaitScale(key, 3);
 
         assertThat(onlyLetter(sent.get(0)).value()).isEqualTo(GARBAGE);
         assertThat(reason(sent.get(0))).isNotBlank();
         assertThat(onlyLetter(sent.get(1)).value()).isNull();
         assertThat(reason(sent.get(1))).contains("no value");
         assertThat(reason(sent.get(2))).contains("1040000 bytes");
-        assertThat(wire.letters(sent.get(3))).isEmpty();
+        assertThat(kafka.letters(sent.get(3))).isEmpty();
     }
 
     @Test
     void aLetterKeepsKeyValueAndHeadersAndSaysWhereItCameFromAndWhy() {
         byte[] misspelt = edited("\"scale\"", "\"forse\":true,\"scale\"");
-        var record = new ProducerRecord<>(wire.name(Topic.APPLICATIONS), 2, 1234L, GARBAGE, misspelt);
+        var record = new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 2, 1234L, GARBAGE, misspelt);
         record.headers().add("trace", GARBAGE).add("trace", new byte[0]).add("nul\0", null);
 
-        var letter = onlyLetter(wire.send(record));
+        var letter = onlyLetter(kafka.send(record));
 
         assertThat(letter.key()).isEqualTo(GARBAGE);
         assertThat(letter.value()).isEqualTo(misspelt);
         assertThat(letter.headers().toArray()).startsWith(record.headers().toArray());
         assertThat(text(letter, "kafka_dlt-exception-message")).contains("forse");
         assertThat(text(letter, "kafka_dlt-exception-fqcn")).isEqualTo(InvalidEventException.class.getName());
-        assertThat(text(letter, "kafka_dlt-original-consumer-group")).isEqualTo(wire.group());
+        assertThat(text(letter, "kafka_dlt-original-consumer-group")).isEqualTo(kafka.group());
         assertThat(text(letter, "kafka_dlt-original-timestamp-type")).isEqualTo("CreateTime");
         assertThat(Wire.header(letter, "kafka_dlt-original-timestamp").getLong())
                 .isEqualTo(1234);
@@ -72,8 +72,8 @@ class DeadLetterTest {
         new Random(1).nextBytes(large);
         byte[] fitting = Arrays.copyOf(large, 256 * 1024);
 
-        var cut = onlyLetter(wire.send(large));
-        var whole = onlyLetter(wire.send(fitting));
+        var cut = onlyLetter(kafka.send(large));
+        var whole = onlyLetter(kafka.send(fitting));
 
         assertThat(cut.value()).isEqualTo(fitting);
         assertThat(text(cut, "steward-truncated")).isEqualTo("value cut from 262145 bytes");
@@ -83,26 +83,26 @@ class DeadLetterTest {
 
     @Test
     void aRecordThatIsAllKeyAndHeadersCanStillBeParked() {
-        var record = new ProducerRecord<>(wire.name(Topic.APPLICATIONS), 0, new byte[520_000], GARBAGE);
+        var record = new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, new byte[520_000], GARBAGE);
         record.headers().add("padding", new byte[528_000]);
 
-        assertThat(text(onlyLetter(wire.send(record)), "steward-truncated"))
+        assertThat(text(onlyLetter(kafka.send(record)), "steward-truncated"))
                 .isEqualTo("1 header(s) left out, key cut from 520000 bytes");
     }
 
     @Test
-    void aReplayedLetterTellsOnlyOfItsLastParking() {
-        var first = onlyLetter(wire.send(GARBAGE));
+    void aReplayedDeadLetterHasOnlyTheHeadersOfItsLastFailure() {
+        var first = onlyLetter(kafka.send(GARBAGE));
 
-        var second = onlyLetter(wire.send(
-                new ProducerRecord<>(wire.name(Topic.APPLICATIONS), 0, first.key(), first.value(), first.headers())));
+        var second = onlyLetter(kafka.send(
+                new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, first.key(), first.value(), first.headers())));
 
         assertThat(second.headers().headers("kafka_dlt-original-offset")).hasSize(1);
     }
 
     @Test
     void aBadRecordOnAnotherServicesTopicIsLeftForThatServiceToPark() {
-        RecordMetadata foreign = wire.send(new ProducerRecord<>(wire.name(Topic.MODELS), 0, null, GARBAGE));
+        RecordMetadata foreign = kafka.send(new ProducerRecord<>(kafka.name(Topic.MODELS), 0, null, GARBAGE));
 
         Patience.briefly()
                 .until(() -> steward.database()
@@ -110,26 +110,26 @@ class DeadLetterTest {
                         .param(foreign.topic())
                         .query(Boolean.class)
                         .single());
-        wire.awaitLetters(wire.send(GARBAGE));
+        kafka.awaitLetters(kafka.send(GARBAGE));
 
-        assertThat(wire.letters(foreign)).isEmpty();
+        assertThat(kafka.letters(foreign)).isEmpty();
     }
 
     @Test
     void theStoredVersionWithOtherDataIsParkedAndARepeatIsNot() {
-        List<RecordMetadata> sent = wire.sendTogether(
+        List<RecordMetadata> sent = kafka.sendTogether(
                 List.of(Messages.scaled(key, 1, 3), Messages.scaled(key, 1, 3), Messages.scaled(key, 1, 4)));
 
         assertThat(reason(sent.get(2))).startsWith("data.version:").contains("different data");
-        assertThat(wire.letters(sent.get(1))).isEmpty();
-        assertThat(wire.awaitScale(key, 3)).hasSize(1);
+        assertThat(kafka.letters(sent.get(1))).isEmpty();
+        assertThat(kafka.awaitScale(key, 3)).hasSize(1);
     }
 
     @Test
     void aNulCharacterInAFieldIsRefusedByName() {
         byte[] value = edited("\"db\"", "\"d\\u0000b\"");
 
-        RecordMetadata sent = wire.send(value);
+        RecordMetadata sent = kafka.send(value);
 
         assertThat(onlyLetter(sent).value()).isEqualTo(value);
         assertThat(reason(sent)).contains("name").doesNotContain("\0");
@@ -141,7 +141,7 @@ class DeadLetterTest {
     }
 
     @Test
-    void anEventThatTripsABugInTheInboxHoldsUpNothing() {
+    void anEventThatTripsABugInTheEventHandlerHoldsUpNothing() {
         steward.script().onStore(key, _ -> {
             throw new IllegalStateException("a bug");
         });
@@ -163,12 +163,12 @@ class DeadLetterTest {
         WorkKey before = Messages.newKey();
         WorkKey after = Messages.newKey();
 
-        List<RecordMetadata> sent = wire.sendTogether(List.of(
+        List<RecordMetadata> sent = kafka.sendTogether(List.of(
                 GARBAGE, Messages.scaled(before, 1, 2), Messages.scaled(key, 1, scale), Messages.scaled(after, 1, 4)));
 
-        wire.awaitScale(before, 2);
-        wire.awaitScale(after, 4);
-        assertThat(sent).map(record -> wire.letters(record).size()).containsExactly(1, 0, 1, 0);
+        kafka.awaitScale(before, 2);
+        kafka.awaitScale(after, 4);
+        assertThat(sent).map(record -> kafka.letters(record).size()).containsExactly(1, 0, 1, 0);
         assertThat(reason(sent.get(2))).contains("could not store");
         assertThat(steward.script().calls(key)).isEmpty();
     }
@@ -178,7 +178,7 @@ class DeadLetterTest {
     }
 
     private ConsumerRecord<byte[], byte[]> onlyLetter(RecordMetadata sent) {
-        var letters = wire.awaitLetters(sent);
+        var letters = kafka.awaitLetters(sent);
         assertThat(letters).hasSize(1);
         return letters.getFirst();
     }

@@ -21,40 +21,40 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class IntakeTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final Pair REPLICAS = new Pair();
 
-    private final Installation steward = PAIR.installation();
-    private final Wire wire = steward.wire();
-    private final String topic = wire.name(Topic.APPLICATIONS);
+    private final Installation steward = REPLICAS.installation();
+    private final Wire kafka = steward.wire();
+    private final String topic = kafka.name(Topic.APPLICATIONS);
     private final WorkKey key = Messages.newKey();
 
     @Test
     void anEventIsStoredReconciledAndReported() {
-        wire.scale(key, 1, 3);
+        kafka.scale(key, 1, 3);
 
-        assertThat(wire.awaitScale(key, 3)).hasSize(1);
+        assertThat(kafka.awaitScale(key, 3)).hasSize(1);
         assertThat(steward.reached(key)).contains(3);
     }
 
     @Test
-    void theHighestVersionStandsWhateverItsPartitionOrderAndTypeHeader() {
+    void theHighestVersionWinsWhateverItsPartitionOrderOrTypeHeader() {
         var newer = new ProducerRecord<>(topic, 2, "k".getBytes(UTF_8), Messages.scaled(key, 2, 5));
         var older = new ProducerRecord<>(topic, 0, "k".getBytes(UTF_8), Messages.scaled(key, 1, 3));
         older.headers().add("__TypeId__", "com.example.Unknown".getBytes(UTF_8));
 
-        wire.send(newer);
-        wire.awaitScale(key, 5);
-        wire.send(older);
+        kafka.send(newer);
+        kafka.awaitScale(key, 5);
+        kafka.send(older);
 
         // It follows the older event in its partition.
         WorkKey later = Messages.newKey();
-        wire.scale(later, 1, 1);
-        wire.awaitScale(later, 1);
-        PAIR.a().wake(key);
+        kafka.scale(later, 1, 1);
+        kafka.awaitScale(later, 1);
+        REPLICAS.a().wake(key);
 
         assertThat(steward.script().awaitCall(key, 2).scale()).isEqualTo(5);
         steward.awaitSettled(key);
-        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(5);
+        assertThat(kafka.reports(key)).map(ApplicationStatus::scale).containsExactly(5);
     }
 
     @Test
@@ -64,18 +64,18 @@ class IntakeTest {
         Map.of("ce_specversion", "1.0", "ce_id", "1", "ce_source", "/test", "ce_type", "steward.application.scaled")
                 .forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
 
-        wire.send(record);
+        kafka.send(record);
 
-        assertThat(wire.awaitScale(key, 7)).hasSize(1);
+        assertThat(kafka.awaitScale(key, 7)).hasSize(1);
     }
 
     @Test
     void offsetsAreCommittedToKafkaForLagTools() {
-        RecordMetadata sent = wire.scale(key, 1, 3);
+        RecordMetadata sent = kafka.scale(key, 1, 3);
 
         Patience.briefly()
-                .untilAsserted(() -> assertThat(Wire.answer(wire.admin()
-                                .listConsumerGroupOffsets(wire.group())
+                .untilAsserted(() -> assertThat(Wire.answer(kafka.admin()
+                                .listConsumerGroupOffsets(kafka.group())
                                 .partitionsToOffsetAndMetadata()))
                         .hasEntrySatisfying(
                                 new TopicPartition(topic, 0),
@@ -91,21 +91,21 @@ class IntakeTest {
             }
         });
 
-        wire.scale(key, 1, 3);
+        kafka.scale(key, 1, 3);
 
-        assertThat(wire.awaitScale(key, 3)).hasSize(1);
-        PAIR.a().awaitReady();
-        PAIR.b().awaitReady();
+        assertThat(kafka.awaitScale(key, 3)).hasSize(1);
+        REPLICAS.a().awaitReady();
+        REPLICAS.b().awaitReady();
     }
 
     @Test
-    void aDatabaseRestoredUnderRunningReplicasReadsOnWithoutANewEvent() {
-        wire.scale(key, 1, 3);
-        wire.awaitScale(key, 3);
+    void runningReplicasReadEventsAgainAfterARestoreWithoutANewEvent() {
+        kafka.scale(key, 1, 3);
+        kafka.awaitScale(key, 3);
         steward.awaitSettled(key);
         steward.backUp();
-        wire.scale(key, 2, 5);
-        wire.awaitScale(key, 5);
+        kafka.scale(key, 2, 5);
+        kafka.awaitScale(key, 5);
 
         steward.restore();
 

@@ -32,12 +32,12 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 class OutboxTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair(
-            "spring.kafka.producer.properties.interceptor.classes=" + SendTrap.class.getName(),
+    static final Pair REPLICAS = new Pair(
+            "spring.kafka.producer.properties.interceptor.classes=" + StallingProducerInterceptor.class.getName(),
             "spring.kafka.producer.properties.max.block.ms=1000");
 
-    private final Installation steward = PAIR.installation();
-    private final Wire wire = steward.wire();
+    private final Installation steward = REPLICAS.installation();
+    private final Wire kafka = steward.wire();
     private final WorkKey key = Messages.newKey();
     private final WorkKey other = Messages.newKey();
     private final Gate gate = new Gate();
@@ -50,14 +50,14 @@ class OutboxTest {
 
     @Test
     void onlyAChangeIsSentAndEachHasAHigherSequence() {
-        publish(PAIR.a(), key, 3);
-        publish(PAIR.b(), key, 3);
-        publish(PAIR.b(), key, 4);
-        publish(PAIR.a(), key, 3);
+        publish(REPLICAS.a(), key, 3);
+        publish(REPLICAS.b(), key, 3);
+        publish(REPLICAS.b(), key, 4);
+        publish(REPLICAS.a(), key, 3);
         steward.awaitSettled(key);
 
-        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 4, 3);
-        assertThat(wire.reports(key))
+        assertThat(kafka.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 4, 3);
+        assertThat(kafka.reports(key))
                 .map(ApplicationStatus::sequence)
                 .isSorted()
                 .doesNotHaveDuplicates();
@@ -65,50 +65,50 @@ class OutboxTest {
 
     @Test
     void theSequenceRisesEvenIfTheClockIsBehindTheLastOne() {
-        publish(PAIR.a(), key, 3);
+        publish(REPLICAS.a(), key, 3);
         steward.execute("UPDATE published SET sequence = 9000000000000000 WHERE key = '" + key + "'");
 
-        publish(PAIR.a(), key, 4);
+        publish(REPLICAS.a(), key, 4);
 
-        assertThat(wire.awaitScale(key, 4).getLast().sequence()).isEqualTo(9000000000000001L);
+        assertThat(kafka.awaitScale(key, 4).getLast().sequence()).isEqualTo(9000000000000001L);
     }
 
     @Test
     void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
         WorkKey abandoned = Messages.newKey();
-        Thread.startVirtualThread(() -> PAIR.a().inTransaction(() -> {
-            publish(PAIR.a(), Messages.status(key, 1, 1));
+        Thread.startVirtualThread(() -> REPLICAS.a().inTransaction(() -> {
+            publish(REPLICAS.a(), Messages.status(key, 1, 1));
             gate.passDeaf();
         }));
         gate.awaitWaiting(1);
-        Thread.startVirtualThread(() -> publish(PAIR.b(), key, 2));
-        publish(PAIR.b(), other, 3);
-        PAIR.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
-            publish(PAIR.b(), Messages.status(abandoned, 1, 1));
+        Thread.startVirtualThread(() -> publish(REPLICAS.b(), key, 2));
+        publish(REPLICAS.b(), other, 3);
+        REPLICAS.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+            publish(REPLICAS.b(), Messages.status(abandoned, 1, 1));
             transaction.setRollbackOnly();
         });
-        wire.awaitScale(other, 3);
-        assertThat(wire.reports(key)).isEmpty();
+        kafka.awaitScale(other, 3);
+        assertThat(kafka.reports(key)).isEmpty();
 
         gate.open();
 
-        assertThat(wire.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
-        assertThat(wire.reports(abandoned)).isEmpty();
+        assertThat(kafka.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
+        assertThat(kafka.reports(abandoned)).isEmpty();
     }
 
     @Test
-    void aReportThatWasSentButNotMarkedIsResentUnderItsId() {
+    void aSentReportWhoseRowWasNotDeletedIsResentWithTheSameId() {
         steward.execute("""
                 CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE EXCEPTION ''lost''; END';
                 CREATE TRIGGER refuse BEFORE DELETE ON outbox EXECUTE FUNCTION refuse()
                 """);
-        publish(PAIR.a(), key, 3);
+        publish(REPLICAS.a(), key, 3);
 
-        Patience.briefly().until(() -> wire.envelopes(key).size() > 1);
+        Patience.briefly().until(() -> kafka.envelopes(key).size() > 1);
         steward.execute("DROP FUNCTION refuse CASCADE");
         steward.awaitSettled(key);
 
-        assertThat(Set.copyOf(wire.envelopes(key))).hasSize(1);
+        assertThat(Set.copyOf(kafka.envelopes(key))).hasSize(1);
     }
 
     @Test
@@ -116,62 +116,62 @@ class OutboxTest {
         List<String> volumes =
                 IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
         publish(
-                PAIR.a(),
+                REPLICAS.a(),
                 Messages.status(key, 1, 1, volumes),
                 Messages.status(key, 2, 2),
                 Messages.status(other, 1, 3));
 
-        wire.awaitScale(other, 3);
-        Gauge age = PAIR.b()
+        kafka.awaitScale(other, 3);
+        Gauge age = REPLICAS.b()
                 .bean(MeterRegistry.class)
                 .get("steward.outbox.oldest.age")
                 .gauge();
         Patience.briefly().until(() -> age.value() > 2);
-        assertThat(wire.reports(key)).isEmpty();
+        assertThat(kafka.reports(key)).isEmpty();
 
-        Wire.answer(wire.admin()
+        Wire.answer(kafka.admin()
                 .incrementalAlterConfigs(Map.of(
-                        new ConfigResource(ConfigResource.Type.TOPIC, wire.name(Topic.APPLICATION_REPORTS)),
+                        new ConfigResource(ConfigResource.Type.TOPIC, kafka.name(Topic.APPLICATION_REPORTS)),
                         List.of(new AlterConfigOp(
                                 new ConfigEntry("max.message.bytes", "2000000"), AlterConfigOp.OpType.SET))))
                 .all());
-        assertThat(wire.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
+        assertThat(kafka.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
         Patience.briefly().until(() -> age.value() == 0);
     }
 
     @Test
     void aSendThatHangsLetsOtherRecordsPassAndIsSentOnceItCanBe() {
-        PAIR.a().inTransaction(() -> {
-            Outbox outbox = PAIR.a().bean(Outbox.class);
-            outbox.add("x", new ProducerRecord<>(wire.name(Topic.MODEL_REPORTS), new byte[] {1}));
-            publish(PAIR.a(), other, 3);
+        REPLICAS.a().inTransaction(() -> {
+            Outbox outbox = REPLICAS.a().bean(Outbox.class);
+            outbox.add("x", new ProducerRecord<>(kafka.name(Topic.MODEL_REPORTS), new byte[] {1}));
+            publish(REPLICAS.a(), other, 3);
         });
 
-        assertThat(wire.awaitScale(other, 3)).hasSize(1);
+        assertThat(kafka.awaitScale(other, 3)).hasSize(1);
 
-        wire.create(Topic.MODEL_REPORTS, Map.of());
-        Patience.briefly().until(() -> wire.records(Topic.MODEL_REPORTS).size() == 1);
+        kafka.create(Topic.MODEL_REPORTS, Map.of());
+        Patience.briefly().until(() -> kafka.records(Topic.MODEL_REPORTS).size() == 1);
     }
 
     @Test
     void aDeposedRelayCannotLeaveAnOlderReportLast() {
-        SendTrap.NEXT_SEND.set(gate);
-        publish(PAIR.a(), key, 3);
+        StallingProducerInterceptor.NEXT_SEND.set(gate);
+        publish(REPLICAS.a(), key, 3);
         gate.awaitWaiting(1);
-        publish(PAIR.a(), key, 5);
-        wire.awaitScale(key, 5);
+        publish(REPLICAS.a(), key, 5);
+        kafka.awaitScale(key, 5);
 
         try (var warnings = new Warnings()) {
             gate.open();
             warnings.awaitLines(1, "outbox-relay failed");
         }
 
-        assertThat(wire.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 5);
+        assertThat(kafka.reports(key)).map(ApplicationStatus::scale).containsExactly(3, 5);
     }
 
     @Test
     void aDeposedRelayNeitherGetsRowsNorDeletesThem() {
-        OutboxTable table = PAIR.a().bean(OutboxTable.class);
+        OutboxTable table = REPLICAS.a().bean(OutboxTable.class);
         UUID leader = steward.database()
                 .sql("SELECT holder FROM leader")
                 .query(UUID.class)
@@ -179,8 +179,8 @@ class OutboxTest {
         UUID deposed = UUID.randomUUID();
 
         // Uncommitted, so that the running relay does not see the row.
-        PAIR.a().inTransaction(() -> {
-            publish(PAIR.a(), key, 3);
+        REPLICAS.a().inTransaction(() -> {
+            publish(REPLICAS.a(), key, 3);
             table.delete(table.next(leader), deposed);
 
             assertThat(table.next(deposed)).isEmpty();

@@ -6,7 +6,7 @@ import dev.steward.runtime.work.Outcome;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Holds threads up until a test lets them go on. */
+/** Blocks threads until a test opens it. */
 public final class Gate {
     private final CountDownLatch opened = new CountDownLatch(1);
     private final AtomicInteger waiting = new AtomicInteger();
@@ -20,7 +20,7 @@ public final class Gate {
         }
     }
 
-    /** As a frozen process would: it does not notice an interrupt until it goes on. */
+    /** Waits as a frozen process would, and notices an interrupt only after the gate has opened. */
     public void passDeaf() {
         try {
             pass();
@@ -30,7 +30,7 @@ public final class Gate {
         }
     }
 
-    /** A run that waits here and then ends as usual. */
+    /** Blocks a run until the gate opens, and then returns its usual outcome. */
     public Outcome hold(Script.Call call) throws InterruptedException {
         pass();
         return call.usual();

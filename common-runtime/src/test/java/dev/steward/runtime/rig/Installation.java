@@ -3,7 +3,7 @@ package dev.steward.runtime.rig;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Scaler;
+import dev.steward.runtime.scaler.ScalerApplication;
 import dev.steward.runtime.scaler.Script;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** A database and a topic prefix of their own on the shared servers, and the replicas that run against them. */
+/**
+ * Gives a test its own database and topic prefix on the shared servers, and starts replicas of the test service on
+ * them.
+ */
 public final class Installation implements AutoCloseable {
     public static final Duration LEASE = Duration.ofSeconds(2);
 
@@ -37,14 +40,16 @@ public final class Installation implements AutoCloseable {
         this.wire = new Wire(name, bootstrap);
     }
 
-    /** Starts a replica and waits until it works. Settings read {@code name=value}. */
+    /** Starts a replica and waits until it is ready. Each setting has the form {@code name=value}. */
     public Replica start(String replica, String... settings) {
         return launch(replica, settings).awaitReady();
     }
 
-    /** Returns as soon as the replica's context is up. Its times are about a fifth of the defaults. */
+    /**
+     * Starts a replica without waiting until it is ready. Its timeouts and intervals are about a fifth of the defaults.
+     */
     public Replica launch(String replica, String... settings) {
-        var link = new Link(SharedServers.postgres().address());
+        var link = new TcpProxy(SharedServers.postgres().address());
         var all = new HashMap<String, String>();
         Stream.of(
                         addresses(),
@@ -70,12 +75,12 @@ public final class Installation implements AutoCloseable {
                 .map(setting -> setting.split("=", 2))
                 .forEach(setting -> all.put(setting[0], "--" + setting[0] + "=" + setting[1]));
         var started = new Replica(
-                replica, Scaler.application(replica, script).run(all.values().toArray(String[]::new)), link);
+                replica, ScalerApplication.application(replica, script).run(all.values().toArray(String[]::new)), link);
         replicas.add(started);
         return started;
     }
 
-    /** The settings that a replica cannot do without. */
+    /** Returns the settings that every replica needs. */
     public List<String> addresses() {
         return List.of(
                 "steward.database.url=" + databaseUrl,
@@ -91,7 +96,7 @@ public final class Installation implements AutoCloseable {
         return wire;
     }
 
-    /** Reaches the database directly, whatever state the replicas are in. */
+    /** Returns a direct connection to the database, which bypasses the proxies of the replicas. */
     public JdbcClient database() {
         return JdbcClient.create(new DriverManagerDataSource(databaseUrl + "&currentSchema=scaler"));
     }
@@ -117,7 +122,7 @@ public final class Installation implements AutoCloseable {
                 .collect(joining());
     }
 
-    /** The scale that a run has committed, if one has. */
+    /** Returns the scale that a run has committed, if there is one. */
     public Optional<Integer> reached(WorkKey key) {
         return database()
                 .sql("SELECT reached FROM scale WHERE id = ?")

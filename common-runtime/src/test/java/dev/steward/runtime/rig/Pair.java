@@ -4,7 +4,7 @@ import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Gives a test class one installation with two replicas. Its tests keep apart by their keys. */
+/** Gives a test class one installation with two replicas. Its tests stay independent by using different keys. */
 public final class Pair implements BeforeAllCallback, AfterAllCallback {
     private final String[] settings;
     private Installation installation;

@@ -10,8 +10,8 @@ import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** One application context of the test service, with its own link to the database. */
-public record Replica(String name, ConfigurableApplicationContext context, Link link) implements AutoCloseable {
+/** One application context of the test service, with its own proxy to the database. */
+public record Replica(String name, ConfigurableApplicationContext context, TcpProxy link) implements AutoCloseable {
     public <T> T bean(Class<T> type) {
         return context.getBean(type);
     }

@@ -3,7 +3,7 @@ package dev.steward.runtime.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Scaler;
+import dev.steward.runtime.scaler.ScalerApplication;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The test service in a JVM of its own, with the default settings and its web server. */
+/** Runs the test service in its own JVM, with the default settings and its web server. */
 public final class ServiceProcess implements AutoCloseable {
     private static final Pattern PORT = Pattern.compile("Tomcat started on port (\\d+)");
 
@@ -26,13 +26,13 @@ public final class ServiceProcess implements AutoCloseable {
     private final HttpClient http =
             HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
-    /** Settings read {@code name=value}. */
+    /** Starts the process. Each setting has the form {@code name=value}. */
     public ServiceProcess(Path folder, List<String> settings) throws IOException {
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                Scaler.class.getName(),
+                ScalerApplication.class.getName(),
                 "--server.port=0",
                 "--logging.level.root=info"));
         settings.forEach(setting -> command.add("--" + setting));
@@ -77,7 +77,7 @@ public final class ServiceProcess implements AutoCloseable {
         return process.exitValue();
     }
 
-    /** Kills it, with no chance to hand anything back. */
+    /** Kills the process, so that it cannot release its leases. */
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();

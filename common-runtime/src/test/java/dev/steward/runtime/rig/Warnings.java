@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
-/** What the runtime logs while this is open. */
+/** Collects what the runtime logs until it is closed. */
 public final class Warnings extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     private final Logger logger = (Logger) LoggerFactory.getLogger("dev.steward.runtime");
     private final List<String> lines = new CopyOnWriteArrayList<>();

@@ -1,4 +1,9 @@
 package dev.steward.runtime.rig;
+import java.util.ArrayList;
+import java.time.Duration;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.TopicReader;
+import dev.steward.client.KafkaConnection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
@@ -12,7 +17,6 @@ import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,18 +34,23 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.kafka.support.KafkaHeaders;
 
-/** An installation as a sender sees it: events go in, reports and dead letters come out. */
+/** Sends events to an installation's topics, and reads its reports and dead letters. */
 public final class Wire implements AutoCloseable {
     private final String prefix;
     private final Map<String, Object> connection;
     private final Admin admin;
-    private final Map<Topic, Tail> tails = new EnumMap<>(Topic.class);
+    private final TopicReader reader;
+    private final List<ReceivedRecord> received = new ArrayList<>();
     private KafkaProducer<byte[], byte[]> producer;
 
     Wire(String prefix, String bootstrap) {
         this.prefix = prefix;
         connection = Map.of("bootstrap.servers", bootstrap);
         admin = Admin.create(connection);
+        reader = TopicReader.open(
+                new KafkaConnection(connection, prefix, Duration.ofMinutes(1))
+                        .withSettings(Map.of("fetch.max.wait.ms", 20)),
+                Set.of(Topic.Kind.REPORT, Topic.Kind.DEAD_LETTER));
         producer = newProducer();
     }
 
@@ -53,7 +62,7 @@ public final class Wire implements AutoCloseable {
         return prefix + ".provisioner";
     }
 
-    /** The ids of the group's members. One that was evicted comes back under another id. */
+    /** Returns the ids of the consumer group's members. A member that was evicted rejoins under another id. */
     public Set<String> consumers() {
         return answer(admin.describeConsumerGroups(List.of(group())).all()).get(group()).members().stream()
                 .map(MemberDescription::consumerId)
@@ -98,10 +107,10 @@ public final class Wire implements AutoCloseable {
                 .all());
     }
 
-    /** All that has been committed to the topic by now. */
+    /** Returns all records that have been committed to a report topic or the dead-letter topic by now. */
     public List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
-        return tails.computeIfAbsent(topic, _ -> new Tail(connection, name(topic)))
-                .read();
+        reader.catchUp(received::add);
+        return received.stream().filter(it -> it.topic() == topic).map(ReceivedRecord::record).toList();
     }
 
     public List<Envelope> envelopes(WorkKey key) {
@@ -161,7 +170,7 @@ public final class Wire implements AutoCloseable {
 
     @Override
     public void close() {
-        tails.values().forEach(Tail::close);
+        reader.close();
         producer.close();
         admin.close();
     }

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Keys, events and reports of the {@link Scaler}. */
+/** Builds keys, events and reports for the {@link ScalerApplication}. */
 public final class Messages {
     private Messages() {}
 
-    /** An application in a model of its own. */
+    /** Returns the key of an application in a new model. */
     public static WorkKey newKey() {
         return new WorkKey(UUID.randomUUID().toString(), "db");
     }

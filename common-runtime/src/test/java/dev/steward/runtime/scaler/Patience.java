@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import org.awaitility.core.ConditionFactory;
 
-/** How long tests wait for a condition. */
+/** Provides the Awaitility settings with which tests wait for a condition. */
 public final class Patience {
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
@@ -18,7 +18,7 @@ public final class Patience {
                 .atMost(LIMIT);
     }
 
-    /** For a condition that must hold all that time. */
+    /** Returns a wait for a condition that must hold for this whole time. */
     public static ConditionFactory throughout(Duration time) {
         return briefly().during(time).atMost(time.plusSeconds(5));
     }

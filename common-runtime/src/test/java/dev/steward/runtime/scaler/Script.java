@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** What a test makes the service do for a key, on whichever replica, and the record of what it did. */
+/** Lets a test decide what the service does for a key, on any replica, and records the calls of the reconciler. */
 public final class Script {
     /**
      * One call of the reconciler.
@@ -28,21 +28,21 @@ public final class Script {
     }
 
     private final Map<WorkKey, Behaviour> behaviours = new ConcurrentHashMap<>();
-    private final Map<WorkKey, Consumer<ApplicationScaled>> inboxSteps = new ConcurrentHashMap<>();
+    private final Map<WorkKey, Consumer<ApplicationScaled>> storeSteps = new ConcurrentHashMap<>();
     private final Map<WorkKey, List<Call>> calls = new HashMap<>();
 
     public void onRun(WorkKey key, Behaviour behaviour) {
         behaviours.put(key, behaviour);
     }
 
-    /** Later runs end as usual. */
+    /** Sets the behaviour of the first run only. Later runs end as usual. */
     public void onFirstRun(WorkKey key, Behaviour behaviour) {
         onRun(key, call -> call.number() == 1 ? behaviour.run(call) : call.usual());
     }
 
-    /** The step runs inside intake's transaction, before the event is applied. */
+    /** Adds a step that runs in intake's transaction, before the key's event is applied. */
     public void onStore(WorkKey key, Consumer<ApplicationScaled> step) {
-        inboxSteps.put(key, step);
+        storeSteps.put(key, step);
     }
 
     public synchronized List<Call> calls(WorkKey key) {
@@ -56,7 +56,7 @@ public final class Script {
     }
 
     void storing(WorkKey key, ApplicationScaled event) {
-        inboxSteps.getOrDefault(key, _ -> {}).accept(event);
+        storeSteps.getOrDefault(key, _ -> {}).accept(event);
     }
 
     Outcome run(WorkKey key, String replica, int scale, ReconcileContext lease, Outcome usual)

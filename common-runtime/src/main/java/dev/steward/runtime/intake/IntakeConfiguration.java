@@ -1,0 +1,9 @@
+package dev.steward.runtime.intake;
+
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Declares the beans that consume and store events. */
+@Configuration(proxyBeanMethods = false)
+@Import({TransactionalBatchListener.class, DeadLetterPublisher.class, RetentionCleaner.class, ConsumerSupervisor.class, IntakeMetrics.class, OffsetTable.class, RecordDispatcher.class})
+public class IntakeConfiguration {}

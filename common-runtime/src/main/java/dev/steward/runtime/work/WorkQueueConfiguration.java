@@ -1,0 +1,9 @@
+package dev.steward.runtime.work;
+
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Declares the beans that queue keys and reconcile them. */
+@Configuration(proxyBeanMethods = false)
+@Import({OutcomeCommitter.class, Runners.class, WakeBuffer.class, WorkQueue.class, WorkTable.class})
+public class WorkQueueConfiguration {}

@@ -1,0 +1,57 @@
+package dev.steward.runtime.topics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.Topic;
+import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.settings.RuntimeProperties;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
+
+@Tag("slow")
+class TopicReplicationTest {
+    @Test
+    void onAClusterOfFourBrokersATopicGetsThreeReplicasOfWhichTwoMustBeInSync() throws Exception {
+        var brokers = new EmbeddedKafkaKraftBroker(4, 1);
+        brokers.brokerListProperty("steward.test.four-brokers");
+        brokers.brokerProperty("log.cleaner.dedupe.buffer.size", String.valueOf(2 << 20));
+        brokers.afterPropertiesSet();
+        Map<String, Object> address = Map.of("bootstrap.servers", brokers.getBrokersAsString());
+        try (Admin admin = Admin.create(address)) {
+            Patience.briefly().until(() -> admin.describeCluster().nodes().get().size() == 4);
+            RuntimeProperties defaults = new Binder(
+                            new MapConfigurationPropertySource(Map.of("steward.service", "undertaker")))
+                    .bindOrCreate("steward", RuntimeProperties.class);
+            new TopicAdmin(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
+
+            var topic = new ConfigResource(ConfigResource.Type.TOPIC, "steward.models");
+            Patience.briefly().ignoreExceptions().untilAsserted(() -> {
+                assertThat(admin.describeTopics(List.of(topic.name()))
+                                .allTopicNames()
+                                .get()
+                                .get(topic.name())
+                                .partitions())
+                        .hasSize(3)
+                        .allMatch(partition -> partition.replicas().size() == 3);
+                assertThat(admin.describeConfigs(List.of(topic))
+                                .all()
+                                .get()
+                                .get(topic)
+                                .get("min.insync.replicas")
+                                .value())
+                        .isEqualTo("2");
+            });
+        } finally {
+            brokers.destroy();
+        }
+    }
+}
