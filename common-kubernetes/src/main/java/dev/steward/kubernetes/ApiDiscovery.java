@@ -106,7 +106,8 @@ public final class ApiDiscovery {
     }
 
     private Optional<ResourceDefinitionContext> discover(ResourceType type) {
-        return discover(type.apiVersion(), resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource));
+        return discover(
+                type.apiVersion(), resource -> resource.getKind().equals(type.kind()) && !isSubresource(resource));
     }
 
     private Optional<ResourceDefinitionContext> discover(String apiVersion, Predicate<APIResource> wanted) {

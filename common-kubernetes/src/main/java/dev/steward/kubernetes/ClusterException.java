@@ -1,8 +1,8 @@
 package dev.steward.kubernetes;
-import dev.steward.events.report.Reason;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.report.Reason;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusDetails;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -95,7 +95,8 @@ public final class ClusterException extends RuntimeException {
         String message = status == null || status.getMessage() == null ? "HTTP " + code : status.getMessage();
         Kind kind = switch (code) {
             // A retry will not help if a cluster role that is to be bound, or a version of an API, does not exist.
-            case 404 -> message.startsWith("clusterroles.") || !message.endsWith("\" not found") ? Kind.REFUSED : Kind.STALE;
+            case 404 ->
+                message.startsWith("clusterroles.") || !message.endsWith("\" not found") ? Kind.REFUSED : Kind.STALE;
             case 401 -> Kind.UNAUTHENTICATED;
             case 409 -> Kind.STALE;
             // Kubernetes answers an apply that has an unknown field with a 500.

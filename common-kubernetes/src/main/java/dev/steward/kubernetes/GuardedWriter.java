@@ -36,7 +36,11 @@ public final class GuardedWriter {
     public record Applied(KubernetesObject before, KubernetesObject after) {}
 
     GuardedWriter(
-            GenericResourceClient resources, CallLimiter calls, Owner owner, Runnable guard, @Nullable ResourceCache cache) {
+            GenericResourceClient resources,
+            CallLimiter calls,
+            Owner owner,
+            Runnable guard,
+            @Nullable ResourceCache cache) {
         this.resources = resources;
         this.calls = calls;
         this.owner = owner;
@@ -235,7 +239,8 @@ public final class GuardedWriter {
                         patch));
     }
 
-    private KubernetesObject acceptRewrites(KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
+    private KubernetesObject acceptRewrites(
+            KubernetesObject desired, KubernetesObject result, ResourceMatcher matcher) {
         Map<String, String> annotations = matcher.accepting(desired, result);
         return annotations.isEmpty() ? result : annotate(result, annotations);
     }

@@ -83,15 +83,19 @@ final class ListWatch {
     void watch(long version, BiConsumer<String, KubernetesObject> events) {
         String query = "allowWatchBookmarks=true&resourceVersion=%d&timeoutSeconds=%d&watch=true"
                 .formatted(version, WATCH_TIMEOUT.toSeconds());
-        get(query, ReloadingKubernetesClient.CALL_TIMEOUT, WATCH_TIMEOUT.plus(ReloadingKubernetesClient.CALL_TIMEOUT), body -> {
-            parser.readEvents(body, (type, object) -> {
-                if (type.equals("ERROR")) {
-                    throw refusal((int) object.at().number(500, "code"), object.at());
-                }
-                events.accept(type, object);
-            });
-            return new JsonView(null);
-        });
+        get(
+                query,
+                ReloadingKubernetesClient.CALL_TIMEOUT,
+                WATCH_TIMEOUT.plus(ReloadingKubernetesClient.CALL_TIMEOUT),
+                body -> {
+                    parser.readEvents(body, (type, object) -> {
+                        if (type.equals("ERROR")) {
+                            throw refusal((int) object.at().number(500, "code"), object.at());
+                        }
+                        events.accept(type, object);
+                    });
+                    return new JsonView(null);
+                });
     }
 
     private JsonView get(

@@ -40,7 +40,8 @@ final class ResponseStream extends InputStream {
      *
      * @param readTimeout how long the body may pause
      */
-    static ResponseStream open(HttpClient client, URI uri, Duration headersTimeout, Duration readTimeout) throws IOException {
+    static ResponseStream open(HttpClient client, URI uri, Duration headersTimeout, Duration readTimeout)
+            throws IOException {
         var arrived = new LinkedBlockingQueue<List<ByteBuffer>>();
         var answer = client.consumeBytes(
                 client.newHttpRequestBuilder()

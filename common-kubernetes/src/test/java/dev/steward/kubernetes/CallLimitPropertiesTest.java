@@ -26,10 +26,16 @@ class CallLimitPropertiesTest {
     void theDefaultsAreTheDocumentedOnes() {
         TestClients.CONTEXT.run(context -> {
             CallLimiter calls = context.getBean(CallLimiter.class);
-            var bulkhead = context.getBean(BulkheadRegistry.class).bulkhead("kubernetes").getBulkheadConfig();
-            var breaker = context.getBean(CircuitBreakerRegistry.class).circuitBreaker("kubernetes").getCircuitBreakerConfig();
+            var bulkhead = context.getBean(BulkheadRegistry.class)
+                    .bulkhead("kubernetes")
+                    .getBulkheadConfig();
+            var breaker = context.getBean(CircuitBreakerRegistry.class)
+                    .circuitBreaker("kubernetes")
+                    .getCircuitBreakerConfig();
             var pauses = new ArrayList<Long>();
-            context.getBean(RetryRegistry.class).retry("kubernetes").getEventPublisher()
+            context.getBean(RetryRegistry.class)
+                    .retry("kubernetes")
+                    .getEventPublisher()
                     .onRetry(retry -> pauses.add(retry.getWaitInterval().toMillis()));
 
             try (var server = new ScriptedApiServer(call -> call.refuse(500));

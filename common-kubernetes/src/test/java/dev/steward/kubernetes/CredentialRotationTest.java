@@ -34,7 +34,9 @@ class CredentialRotationTest {
         Path file = Files.writeString(folder.resolve("kubeconfig"), kubeconfig(good.getMasterUrl(), "{token: wrong}"));
         var listings = new AtomicInteger();
         try (ClusterClient kubernetes = new ClusterClient(
-                        Config.fromKubeconfig(file.toFile()), () -> Config.fromKubeconfig(file.toFile()), TestClients.limiter());
+                        Config.fromKubeconfig(file.toFile()),
+                        () -> Config.fromKubeconfig(file.toFile()),
+                        TestClients.limiter());
                 ResourceCache cache = kubernetes.cache(Duration.ofHours(1), _ -> List.of())) {
             cache.watch(WatchScope.managed(ResourceType.CONFIG_MAP));
             cache.start(

@@ -1,28 +1,28 @@
 package dev.steward.runtime;
-import org.springframework.context.annotation.Import;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import dev.steward.runtime.observability.WorkersEndpoint;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.trace.Traces;
-import dev.steward.runtime.topics.TopicAdmin;
-import dev.steward.runtime.observability.MigrationLocks;
-import dev.steward.runtime.settings.JdbcUrlSanitizer;
-import dev.steward.runtime.observability.BreakerMetrics;
-import dev.steward.runtime.observability.BacklogMetrics;
-import dev.steward.runtime.outbox.OutboxConfiguration;
-import dev.steward.runtime.work.WorkQueueConfiguration;
-import dev.steward.runtime.intake.IntakeConfiguration;
 
 import dev.steward.runtime.intake.EventHandler;
+import dev.steward.runtime.intake.IntakeConfiguration;
+import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.observability.BacklogMetrics;
+import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.observability.MigrationLocks;
+import dev.steward.runtime.observability.WorkersEndpoint;
+import dev.steward.runtime.outbox.OutboxConfiguration;
+import dev.steward.runtime.settings.JdbcUrlSanitizer;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.topics.TopicAdmin;
+import dev.steward.runtime.trace.Traces;
 import dev.steward.runtime.work.Reconciler;
+import dev.steward.runtime.work.WorkQueueConfiguration;
 import java.time.Clock;
 import org.flywaydb.core.Flyway;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 
 /**
  * Sets up intake, the work queue and the outbox in a service that has one {@link EventHandler} and one {@link
@@ -30,7 +30,20 @@ import org.springframework.context.annotation.Bean;
  */
 @AutoConfiguration
 @ConditionalOnBean(EventHandler.class)
-@Import({IntakeConfiguration.class, WorkQueueConfiguration.class, OutboxConfiguration.class, BacklogMetrics.class, BreakerMetrics.class, JdbcUrlSanitizer.class, MigrationLocks.class, ServiceLifecycle.class, TopicAdmin.class, Traces.class, WorkerRegistry.class, WorkersEndpoint.class})
+@Import({
+    IntakeConfiguration.class,
+    WorkQueueConfiguration.class,
+    OutboxConfiguration.class,
+    BacklogMetrics.class,
+    BreakerMetrics.class,
+    JdbcUrlSanitizer.class,
+    MigrationLocks.class,
+    ServiceLifecycle.class,
+    TopicAdmin.class,
+    Traces.class,
+    WorkerRegistry.class,
+    WorkersEndpoint.class
+})
 @EnableConfigurationProperties(RuntimeProperties.class)
 public class RuntimeAutoConfiguration {
     @Bean

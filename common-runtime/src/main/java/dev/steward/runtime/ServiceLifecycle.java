@@ -1,15 +1,15 @@
 package dev.steward.runtime;
 
 import dev.steward.events.Topic;
+import dev.steward.runtime.intake.ConsumerSupervisor;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.intake.RetentionCleaner;
-import dev.steward.runtime.intake.ConsumerSupervisor;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.observability.BacklogMetrics;
-import dev.steward.runtime.outbox.OutboxRelay;
 import dev.steward.runtime.outbox.DatabaseRestoreDetector;
+import dev.steward.runtime.outbox.OutboxRelay;
 import dev.steward.runtime.topics.TopicAdmin;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.Runners;

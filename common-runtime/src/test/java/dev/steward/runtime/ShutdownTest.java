@@ -33,7 +33,8 @@ class ShutdownTest {
             service.awaitReady();
             steward.wire().scale(ScalerApplication.HANGS, 1, 1);
             steward.wire().scale(ScalerApplication.FAILS, 1, 1);
-            Patience.briefly().until(() -> tokens().size() == 1 && service.log().contains("[" + ScalerApplication.FAILS + "] "));
+            Patience.briefly()
+                    .until(() -> tokens().size() == 1 && service.log().contains("[" + ScalerApplication.FAILS + "] "));
 
             service.terminate();
             service.awaitExit(Duration.ofSeconds(10));
@@ -46,7 +47,10 @@ class ShutdownTest {
     }
 
     static List<WorkKey> placesToRunOutOfMemory() {
-        return List.of(ScalerApplication.RUNS_OUT_OF_MEMORY, ScalerApplication.RUNS_OUT_ON_ANOTHER_THREAD, ScalerApplication.RUNS_OUT_IN_A_LIBRARY);
+        return List.of(
+                ScalerApplication.RUNS_OUT_OF_MEMORY,
+                ScalerApplication.RUNS_OUT_ON_ANOTHER_THREAD,
+                ScalerApplication.RUNS_OUT_IN_A_LIBRARY);
     }
 
     @ParameterizedTest

@@ -1,9 +1,7 @@
 package dev.steward.runtime.intake;
-import org.springframework.kafka.KafkaException;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import dev.steward.client.TopicReader;
-import dev.steward.client.KafkaConnection;
 
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
 import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerLoop;
@@ -15,12 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.dao.DataAccessException;
+import org.springframework.kafka.KafkaException;
 import org.springframework.kafka.core.ConsumerFactory;
 
 /**
@@ -95,7 +95,8 @@ public class ConsumerSupervisor {
 
     /** Returns a connection that fetches little, since the reader only asks whether a record is still unread. */
     private KafkaConnection probeConnection() {
-        return new KafkaConnection(kafka.getConfigurationProperties(), properties.topics().prefix(), PROBE_TIMEOUT)
+        return new KafkaConnection(
+                        kafka.getConfigurationProperties(), properties.topics().prefix(), PROBE_TIMEOUT)
                 .withSettings(Map.of(
                         ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1,
                         ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 16 << 10,
@@ -139,7 +140,8 @@ public class ConsumerSupervisor {
     private synchronized void subscribe() {
         KafkaSubscription current = subscription;
         if (!stopped && (current == null || !current.isOpen())) {
-            subscription = KafkaSubscription.open(kafka, descriptions.keySet(), listeners.getObject(), listenerStatus, properties);
+            subscription = KafkaSubscription.open(
+                    kafka, descriptions.keySet(), listeners.getObject(), listenerStatus, properties);
         }
         // A new consumer counts as running only at the next check, because even one that Kafka will refuse joins its
         // group first.

@@ -1,5 +1,4 @@
 package dev.steward.runtime.intake;
-import org.springframework.kafka.listener.DeadLetterRecordManager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.kafka.listener.DeadLetterRecordManager;
 import org.springframework.kafka.support.KafkaHeaders;
 
 /**
@@ -47,14 +47,16 @@ class DeadLetterPublisher {
     private final String topic;
     private final String group;
 
-    DeadLetterPublisher(Outbox outbox, ApplicationEventPublisher events, TopicAdmin topics, RuntimeProperties properties) {
+    DeadLetterPublisher(
+            Outbox outbox, ApplicationEventPublisher events, TopicAdmin topics, RuntimeProperties properties) {
         this.outbox = outbox;
         this.events = events;
         this.topic = topics.name(Topic.DEAD_LETTERS);
         this.group = properties.group();
         // Spring's default would add a stack trace and the message of the cause, which may quote a secret.
-        standardHeaders.setExceptionHeadersCreator((headers, cause, _, _) -> headers
-                .add(KafkaHeaders.DLT_EXCEPTION_MESSAGE, requireNonNull(cause.getMessage()).getBytes(UTF_8))
+        standardHeaders.setExceptionHeadersCreator((headers, cause, _, _) -> headers.add(
+                        KafkaHeaders.DLT_EXCEPTION_MESSAGE,
+                        requireNonNull(cause.getMessage()).getBytes(UTF_8))
                 .add(KafkaHeaders.DLT_EXCEPTION_FQCN, cause.getClass().getName().getBytes(UTF_8)));
     }
 

@@ -33,7 +33,8 @@ final class DecodedEventBatch implements EventBatch {
     private final Map<WorkKey, Optional<String>> traces = new HashMap<>();
     private final List<Message> stale = new ArrayList<>();
 
-    DecodedEventBatch(List<Delivery> deliveries, BiConsumer<ConsumerRecord<byte[], byte[]>, InvalidEventException> refuse) {
+    DecodedEventBatch(
+            List<Delivery> deliveries, BiConsumer<ConsumerRecord<byte[], byte[]>, InvalidEventException> refuse) {
         this.deliveries = deliveries;
         this.refuse = refuse;
     }

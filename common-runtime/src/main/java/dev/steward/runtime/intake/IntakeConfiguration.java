@@ -5,5 +5,13 @@ import org.springframework.context.annotation.Import;
 
 /** Declares the beans that consume and store events. */
 @Configuration(proxyBeanMethods = false)
-@Import({TransactionalBatchListener.class, DeadLetterPublisher.class, RetentionCleaner.class, ConsumerSupervisor.class, IntakeMetrics.class, OffsetTable.class, RecordDispatcher.class})
+@Import({
+    TransactionalBatchListener.class,
+    DeadLetterPublisher.class,
+    RetentionCleaner.class,
+    ConsumerSupervisor.class,
+    IntakeMetrics.class,
+    OffsetTable.class,
+    RecordDispatcher.class
+})
 public class IntakeConfiguration {}

@@ -154,7 +154,8 @@ class TransactionalBatchListener
                     throw e;
                 }
                 if (part.size() == 1) {
-                    repositioned.addAll(store(part, consumer, taken -> taken.forEach(record -> dispatcher.parkUnstorable(record, e))));
+                    repositioned.addAll(store(
+                            part, consumer, taken -> taken.forEach(record -> dispatcher.parkUnstorable(record, e))));
                 } else {
                     parts.push(part.subList(part.size() / 2, part.size()));
                     parts.push(part.subList(0, part.size() / 2));
@@ -163,7 +164,8 @@ class TransactionalBatchListener
         }
     }
 
-    private static Deque<List<ConsumerRecord<byte[], byte[]>>> splitBySize(List<ConsumerRecord<byte[], byte[]>> records) {
+    private static Deque<List<ConsumerRecord<byte[], byte[]>>> splitBySize(
+            List<ConsumerRecord<byte[], byte[]>> records) {
         var parts = new ArrayDeque<List<ConsumerRecord<byte[], byte[]>>>();
         int room = 0;
         for (var record : records) {

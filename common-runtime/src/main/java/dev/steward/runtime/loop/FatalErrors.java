@@ -22,7 +22,8 @@ public final class FatalErrors {
     private static final int MAX_CAUSES = 32;
 
     /** Printing this line allocates no memory, unlike logging. */
-    private static final byte[] OUT_OF_MEMORY_LINE = "Fatal error; the process is out of memory and ends\n".getBytes(US_ASCII);
+    private static final byte[] OUT_OF_MEMORY_LINE =
+            "Fatal error; the process is out of memory and ends\n".getBytes(US_ASCII);
 
     /** Sees an {@link OutOfMemoryError} that a library catches on its own thread and only logs. */
     private static final class LoggedErrorFilter extends TurboFilter {

@@ -1,7 +1,7 @@
 package dev.steward.runtime.observability;
-import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

@@ -117,7 +117,8 @@ class ObservabilityTest {
 
     @Test
     void resilience4jAddsNoEndpointAndNoHealthIndicator() throws Exception {
-        for (String endpoint : List.of("bulkheads", "circuitbreakers", "circuitbreakerevents", "ratelimiters", "retries")) {
+        for (String endpoint :
+                List.of("bulkheads", "circuitbreakers", "circuitbreakerevents", "ratelimiters", "retries")) {
             assertThat(service.get(endpoint).statusCode()).as(endpoint).isEqualTo(404);
         }
         assertThat(service.get("health").body()).doesNotContain("circuitBreakers", "rateLimiters");

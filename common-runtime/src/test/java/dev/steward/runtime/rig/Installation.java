@@ -75,7 +75,9 @@ public final class Installation implements AutoCloseable {
                 .map(setting -> setting.split("=", 2))
                 .forEach(setting -> all.put(setting[0], "--" + setting[0] + "=" + setting[1]));
         var started = new Replica(
-                replica, ScalerApplication.application(replica, script).run(all.values().toArray(String[]::new)), link);
+                replica,
+                ScalerApplication.application(replica, script).run(all.values().toArray(String[]::new)),
+                link);
         replicas.add(started);
         return started;
     }

@@ -1,13 +1,11 @@
 package dev.steward.runtime.rig;
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.steward.client.ReceivedRecord;
-import dev.steward.client.TopicReader;
-import dev.steward.client.KafkaConnection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.client.KafkaConnection;
+import dev.steward.client.ReceivedRecord;
+import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
@@ -16,6 +14,8 @@ import dev.steward.runtime.scaler.Messages;
 import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +110,10 @@ public final class Wire implements AutoCloseable {
     /** Returns all records that have been committed to a report topic or the dead-letter topic by now. */
     public List<ConsumerRecord<byte[], byte[]>> records(Topic topic) {
         reader.catchUp(received::add);
-        return received.stream().filter(it -> it.topic() == topic).map(ReceivedRecord::record).toList();
+        return received.stream()
+                .filter(it -> it.topic() == topic)
+                .map(ReceivedRecord::record)
+                .toList();
     }
 
     public List<Envelope> envelopes(WorkKey key) {
