@@ -65,8 +65,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The fuzzing gets a service's heap, and the simulation the optimising compiler. -->
-          <argLine>-XX:+UseSerialGC -Xmx256m --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <!-- The fuzzing gets a service's heap, and the simulation the optimising compiler and the JDK's continuations. -->
+          <argLine>-XX:+UseSerialGC -Xmx256m --add-exports java.base/jdk.internal.vm=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -73,7 +73,7 @@ public class MinionEventHandler implements EventHandler {
         var owners =
                 migrations.findOrCreate(oldAnswers.stream().map(AgentAnswerEntity::modelUuid), MigrationEntity::new);
         for (MigrationEntity row : oldRows) {
-            if (row.expire(DesiredMigration::afterExpiry)) {
+            if (row.expire(DesiredMigration::afterExpiry, clock.instant())) {
                 wake.accept(new WorkKey(row.getId(), ""));
             }
         }
@@ -89,7 +89,7 @@ public class MinionEventHandler implements EventHandler {
     }
 
     private void store(Message message, MigrationEntity row, EventBatch batch) {
-        if (!row.updateWanted(desired -> desired.with(message))) {
+        if (!row.updateWanted(desired -> desired.with(message), clock.instant())) {
             return;
         }
         migrations.save(row);

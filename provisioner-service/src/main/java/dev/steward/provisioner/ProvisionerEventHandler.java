@@ -14,6 +14,7 @@ import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -28,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 public class ProvisionerEventHandler implements EventHandler {
     private final ModelRepository models;
     private final ApplicationRepository applications;
+    private final Clock clock;
     private final boolean undertakerDeployed;
 
-    public ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, boolean undertakerDeployed) {
+    public ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, Clock clock, boolean undertakerDeployed) {
+        this.clock = clock;
         this.models = models;
         this.applications = applications;
         this.undertakerDeployed = undertakerDeployed;
@@ -53,7 +56,7 @@ public class ProvisionerEventHandler implements EventHandler {
         batch.forEach(message -> {
             if (message instanceof ApplicationEvent event) {
                 ApplicationEntity row = requireNonNull(applicationRows.get(event.key()));
-                if (row.updateWanted(application -> application.with(event))) {
+                if (row.updateWanted(application -> application.with(event), clock.instant())) {
                     applications.save(row);
                     batch.wake(row.key());
                 }
@@ -94,7 +97,7 @@ public class ProvisionerEventHandler implements EventHandler {
         for (ApplicationEntity row : rows) {
             DesiredModel model =
                     requireNonNull(modelRows.get(row.key().subject())).wanted();
-            if (row.expire(application -> application.expiring(model, row.progress()))) {
+            if (row.expire(application -> application.expiring(model, row.progress()), clock.instant())) {
                 wake.accept(row.key());
             }
         }

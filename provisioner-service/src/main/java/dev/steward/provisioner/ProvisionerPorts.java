@@ -12,6 +12,7 @@ import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.store.RowReader;
 import dev.steward.runtime.work.WakeBuffer;
 import java.security.SecureRandom;
+import java.time.Clock;
 import java.util.random.RandomGenerator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -21,8 +22,8 @@ import org.springframework.context.annotation.Configuration;
 class ProvisionerPorts {
     @Bean
     ProvisionerEventHandler eventHandler(
-            ModelRepository models, ApplicationRepository applications, RuntimeProperties properties) {
-        return new ProvisionerEventHandler(models, applications, properties.isDeployed(ServiceName.UNDERTAKER));
+            ModelRepository models, ApplicationRepository applications, Clock clock, RuntimeProperties properties) {
+        return new ProvisionerEventHandler(models, applications, clock, properties.isDeployed(ServiceName.UNDERTAKER));
     }
 
     @Bean

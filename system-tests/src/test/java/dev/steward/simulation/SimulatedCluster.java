@@ -1,61 +1,107 @@
 package dev.steward.simulation;
 
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.simulation.Thing.Kind;
+import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.ClusterFailures;
+import dev.steward.simulation.SimulatedObject.Kind;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Stands in for Kubernetes: objects with preconditions, and controllers that each take one small step at a time. */
+/** Stands in for the objects of a Kubernetes cluster, with their preconditions, admission and finalizers. */
 final class SimulatedCluster {
-    final Map<Thing.Key, Thing> things = new LinkedHashMap<>();
-    /** Hear of each object that changes or goes. */
-    final List<Consumer<Thing>> watchers = new ArrayList<>();
+    /** Each listener is told of every object that is stored or removed. */
+    final List<Consumer<SimulatedObject>> listeners = new ArrayList<>();
 
     /** A mutating webhook adds a variable to each StatefulSet that Steward writes. */
     boolean hasWebhook;
 
-    private final Set<String> fullNamespaces = new HashSet<>();
-    private final Consumer<Thing> erased;
-    private long counter;
-    private List<Runnable> moves;
+    private final Map<SimulatedObject.Key, SimulatedObject> objects = new LinkedHashMap<>();
+    /** Every version that was ever stored. A resource version is a position in this list, counted from 1. */
+    private final List<SimulatedObject> versions = new ArrayList<>();
 
-    SimulatedCluster(Consumer<Thing> erased) {
-        this.erased = erased;
+    private final Clock clock;
+
+    SimulatedCluster(Clock clock) {
+        this.clock = clock;
     }
 
-    Thing get(Kind kind, String namespace, String name) {
-        return things.get(new Thing.Key(kind, namespace, name));
+    Collection<SimulatedObject> objects() {
+        return objects.values();
     }
 
-    /** Only if it is this model's. */
-    Thing namespace(String name, ModelUuid model) {
-        Thing namespace = get(Kind.NAMESPACE, "", name);
+    SimulatedObject get(SimulatedObject.Key key) {
+        return objects.get(key);
+    }
+
+    SimulatedObject get(Kind kind, String namespace, String name) {
+        return objects.get(new SimulatedObject.Key(kind, namespace, name));
+    }
+
+    /** Returns the namespace of this name, or null unless it is this model's. */
+    SimulatedObject namespace(String name, ModelUuid model) {
+        SimulatedObject namespace = get(Kind.NAMESPACE, "", name);
         return namespace != null && model.equals(namespace.model) ? namespace : null;
     }
 
-    List<Thing> all(Kind kind, String namespace) {
-        return things.values().stream()
-                .filter(thing -> thing.is(kind) && thing.key.namespace().equals(namespace))
-                .toList();
+    List<SimulatedObject> all(Kind kind, String namespace) {
+        return find(object -> object.is(kind) && object.key.namespace().equals(namespace));
     }
 
-    boolean accepts(Write write) {
-        if (write.read() == null) {
-            return admits(write.next());
+    List<SimulatedObject> find(Predicate<SimulatedObject> test) {
+        var found = new ArrayList<SimulatedObject>();
+        for (SimulatedObject object : objects.values()) {
+            if (test.test(object)) {
+                found.add(object);
+            }
         }
-        Thing live = things.get(write.read().key);
-        return live != null && live.resourceVersion == write.read().resourceVersion;
+        return found;
     }
 
-    void carryOut(Write write) {
-        if (write.next() == null) {
+    /** Returns whether the object has been removed, even if another has its name now. */
+boolean isGone(SimulatedObject object) { SimulatedObject live = objects.get(object.key); return live == null || live.uid != object.uid; }
+
+/** Returns the version from which this JSON was made, even if the object has since changed or gone. */
+    SimulatedObject versionOf(KubernetesObject json) {
+        return versions.get(Integer.parseInt(json.resourceVersion()) - 1);
+    }
+
+    /** Returns the resource version of the latest change. */
+    long version() {
+        return versions.size();
+    }
+
+    /** Returns why the API server would refuse the write now. */
+    Optional<ClusterException> refusalOf(ClusterWrite write) {
+        if (write.read() == null) {
+            return Optional.ofNullable(refusalToCreate(write.next().key));
+        }
+        SimulatedObject live = objects.get(write.read().key);
+        if (live == null) {
+            return Optional.of(ClusterFailures.NOT_FOUND);
+        }
+        return live.resourceVersion == write.read().resourceVersion
+                ? Optional.empty()
+                : Optional.of(ClusterFailures.CONFLICT);
+    }
+
+    boolean admits(SimulatedObject.Key key) {
+        return refusalToCreate(key) == null;
+    }
+
+    /** Carries out a write of Steward's. Nothing reads the Events that Steward records, so they are not kept. */
+    void carryOut(ClusterWrite write) {
+        if (write.isDelete()) {
             delete(write.read());
-        } else {
+        } else if (!write.next().is(Kind.EVENT)) {
             if (hasWebhook && write.next().is(Kind.STATEFUL_SET)) {
                 write.next().template = write.next().template.withVariables(List.of("INJECTED"));
             }
@@ -63,196 +109,94 @@ final class SimulatedCluster {
         }
     }
 
-    void createIfAdmitted(Thing thing) {
-        if (admits(thing)) {
-            store(thing);
+    void createIfAdmitted(SimulatedObject object) {
+        if (admits(object.key)) {
+            store(object);
         }
     }
 
-    /** Says whether a quota leaves room for new pods in the namespace. */
-    void admitPods(String namespace, boolean admitted) {
-        if (admitted ? fullNamespaces.remove(namespace) : fullNamespaces.add(namespace)) {
-            moves = null;
-        }
+    /** Returns the pod that mounts this claim, or null. */
+    SimulatedObject podOf(SimulatedObject claim) {
+        return claim.parent == null ? null : get(Kind.POD, claim.key.namespace(), claim.parent.podName(claim.ordinal));
     }
 
-    /** Only a pod that has started holds its claim. */
-    boolean isHeld(Thing claim) {
-        Thing pod = get(Kind.POD, claim.key.namespace(), claim.key.name());
+    /** Returns whether a pod keeps the claim from going. Only a pod that has started does. */
+    boolean isHeld(SimulatedObject claim) {
+        SimulatedObject pod = podOf(claim);
         return pod != null && pod.ready;
     }
 
-    /** What its controllers could do next. */
-    List<Runnable> moves() {
-        if (moves == null) {
-            moves = new ArrayList<>();
-            things.values().forEach(this::findMoves);
-        }
-        return moves;
-    }
-
-    /** Returns the resource version of the latest change. */
-    long version() {
-        return counter;
-    }
-
-    Thing.PodCounts countPods(Thing set) {
-        List<Thing> pods = all(Kind.POD, set.key.namespace()).stream()
-                .filter(pod -> pod.parent.uid == set.uid)
-                .toList();
-        return new Thing.PodCounts(
-                pods.size(),
-                pods.stream()
-                        .filter(pod -> !pod.terminating && pod.template.equals(set.template))
-                        .count(),
-                pods.stream().filter(pod -> !pod.terminating && pod.ready).count());
-    }
-
-    private boolean admits(Thing thing) {
-        String home = thing.key.namespace();
-        Thing namespace = get(Kind.NAMESPACE, "", home);
-        return !things.containsKey(thing.key)
-                && (home.isEmpty() || (namespace != null && !namespace.terminating))
-                && !(thing.is(Kind.CLAIM) && all(Kind.QUOTA, home).stream().anyMatch(quota -> quota.ready));
-    }
-
-    private void findMoves(Thing thing) {
-        String home = thing.key.namespace();
-        if (!home.isEmpty() && !thing.terminating && get(Kind.NAMESPACE, "", home).terminating) {
-            moves.add(() -> delete(thing));
-            return;
-        }
-        switch (thing.key.kind()) {
-            case NAMESPACE ->
-                when(
-                        thing.terminating
-                                && things.keySet().stream()
-                                        .noneMatch(key -> key.namespace().equals(thing.key.name())),
-                        () -> remove(thing));
-            case QUOTA -> {
-                when(!thing.ready, () -> store(thing.changed(it -> it.ready = true)));
-                when(get(Kind.NAMESPACE, "", home).uid != thing.parent.uid, () -> remove(thing));
+    SimulatedObject.PodCounts countPods(SimulatedObject set) {
+        long present = 0;
+        long updated = 0;
+        long ready = 0;
+        for (SimulatedObject pod : objects.values()) {
+            if (pod.is(Kind.POD) && pod.parent.uid == set.uid) {
+                present++;
+                updated += !pod.terminating && pod.template.equals(set.template) ? 1 : 0;
+                ready += !pod.terminating && pod.ready ? 1 : 0;
             }
-            case STATEFUL_SET -> findMovesOfStatefulSet(thing);
-            case POD -> {
-                Thing owner = things.get(thing.parent.key);
-                Thing claim = get(Kind.CLAIM, home, thing.key.name());
-                if (thing.terminating) {
-                    moves.add(() -> remove(thing));
-                } else if (owner == null
-                        || owner.uid != thing.parent.uid
-                        || (owner.ready
-                                && (thing.ordinal >= owner.replicas || !owner.template.equals(thing.template)))) {
-                    moves.add(() -> delete(thing));
-                } else {
-                    Thing secret = get(Kind.SECRET, home, owner.key.name());
-                    boolean hasStorage =
-                            claim == null ? thing.specification.storage().isEmpty() : claim.ready && !claim.terminating;
-                    when(
-                            !thing.ready && hasStorage && secret != null,
-                            () -> store(thing.changed(it -> {
-                                it.ready = true;
-                                it.password = secret.uid;
-                            })));
-                }
-            }
-            case CLAIM -> {
-                when(thing.terminating && !isHeld(thing), () -> remove(thing));
-                when(!thing.terminating && !thing.ready, () -> {
-                    store(new Thing(Kind.VOLUME, "", "volume-" + thing.uid).changed(it -> it.parent = thing));
-                    store(thing.changed(it -> it.ready = true));
-                });
-            }
-            case VOLUME -> {
-                Thing claim = things.get(thing.parent.key);
-                when(!thing.retained && (claim == null || claim.uid != thing.parent.uid), () -> {
-                    erased.accept(thing);
-                    remove(thing);
-                });
-            }
-            default -> {}
         }
+        return new SimulatedObject.PodCounts(present, updated, ready);
     }
 
-    /** A unit's claim has the name of its pod. */
-    private void findMovesOfStatefulSet(Thing set) {
-        Thing.PodCounts counts = countPods(set);
-        boolean isFull = fullNamespaces.contains(set.key.namespace());
-        boolean refused = isFull && counts.present() < set.replicas;
-        when(
-                !set.ready || !counts.equals(set.podCounts) || refused != set.podRefused,
-                () -> store(set.changed(it -> {
-                    it.ready = true;
-                    it.podCounts = counts;
-                    it.podRefused = refused;
-                })));
-        if (!set.ready) {
-            return;
-        }
-        for (int ordinal = 0; ordinal < set.replicas; ordinal++) {
-            String name = set.key.name() + "-" + ordinal;
-            Thing claim = get(Kind.CLAIM, set.key.namespace(), name);
-            Thing next = new Thing(
-                            claim == null && !set.specification.storage().isEmpty() ? Kind.CLAIM : Kind.POD,
-                            set.key.namespace(),
-                            name)
-                    .of(set.model, set.application, set.madeUnder);
-            next.ordinal = ordinal;
-            next.parent = set;
-            next.specification = set.specification;
-            next.template = set.template;
-            when(
-                    (claim == null || !claim.terminating) && admits(next) && !(isFull && next.is(Kind.POD)),
-                    () -> store(next));
-        }
-    }
-
-    private void when(boolean possible, Runnable move) {
-        if (possible) {
-            moves.add(move);
-        }
-    }
-
-    void delete(Thing thing) {
-        if (thing.is(Kind.NAMESPACE) || thing.is(Kind.POD) || thing.is(Kind.CLAIM)) {
-            store(thing.changed(it -> it.terminating = true));
+    /** Removes the object, or marks it as terminating if a finalizer or a controller has to let it go first. */
+    void delete(SimulatedObject object) {
+        if (object.hasFinalizer || object.is(Kind.NAMESPACE) || object.is(Kind.POD) || object.is(Kind.CLAIM)) {
+            update(object, it -> it.terminating = true);
         } else {
-            remove(thing);
+            remove(object);
         }
     }
 
-    void store(Thing thing) {
-        if (thing.is(Kind.STATEFUL_SET)) {
-            countGeneration(things.get(thing.key), thing);
-        }
-        thing.resourceVersion = ++counter;
-        if (thing.uid == 0) {
-            thing.uid = counter;
-            thing.homeOf =
-                    thing.key.namespace().isEmpty() ? null : get(Kind.NAMESPACE, "", thing.key.namespace()).model;
-        }
-        things.put(thing.key, thing);
-        changed(thing);
+    void update(SimulatedObject object, Consumer<SimulatedObject> change) {
+        store(object.changed(change));
     }
 
-    private static void countGeneration(Thing old, Thing set) {
+    void store(SimulatedObject object) {
+        if (object.is(Kind.STATEFUL_SET)) {
+            countGeneration(objects.get(object.key), object);
+        }
+        versions.add(object);
+        object.resourceVersion = versions.size();
+        if (object.uid == 0) {
+            object.uid = object.resourceVersion;
+            object.createdAt = clock.instant().truncatedTo(ChronoUnit.SECONDS);
+            object.namespaceOwner =
+                    object.key.kind().isNamespaced() ? get(Kind.NAMESPACE, "", object.key.namespace()).model : null;
+        }
+        objects.put(object.key, object);
+        listeners.forEach(listener -> listener.accept(object));
+    }
+
+    void remove(SimulatedObject object) {
+        objects.remove(object.key);
+        listeners.forEach(listener -> listener.accept(object));
+    }
+
+    private ClusterException refusalToCreate(SimulatedObject.Key key) {
+        if (key.kind().isNamespaced()) {
+            SimulatedObject namespace = get(Kind.NAMESPACE, "", key.namespace());
+            if (namespace == null) {
+                return ClusterFailures.NOT_FOUND;
+            }
+            if (namespace.terminating
+                    || (key.kind() == Kind.CLAIM
+                            && all(Kind.QUOTA, key.namespace()).stream().anyMatch(quota -> quota.ready))) {
+                return ClusterFailures.FORBIDDEN;
+            }
+        }
+        return objects.containsKey(key) ? ClusterFailures.ALREADY_EXISTS : null;
+    }
+
+    private static void countGeneration(SimulatedObject old, SimulatedObject set) {
         boolean hasNewTemplate = old != null && !old.template.equals(set.template);
         if (old == null || hasNewTemplate || old.replicas != set.replicas) {
             set.generation++;
             set.ready = false;
         }
         if (hasNewTemplate) {
-            set.previous = old.template;
+            set.previousTemplate = old.template;
         }
-    }
-
-    private void remove(Thing thing) {
-        things.remove(thing.key);
-        changed(thing);
-    }
-
-    private void changed(Thing thing) {
-        moves = null;
-        watchers.forEach(watcher -> watcher.accept(thing));
     }
 }

@@ -3,120 +3,162 @@ package dev.steward.simulation;
 import static dev.steward.simulation.Invariants.require;
 
 import dev.steward.events.StateMessage;
+import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.Event;
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.simulation.Thing.Kind;
+import dev.steward.kubernetes.Names;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.simulation.SimulatedObject.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
-/** One history, played under faults until all is settled. The seed decides everything. */
+/** Plays one history on the four real services, under faults, until all has settled. The seed decides every step. */
 final class Simulation {
     private static final int MOST_STEPS = 100_000;
-    /** Longer than any timeout of a history, and than any wait between two looks. */
+    private static final Duration STEP = Duration.ofMillis(10);
+    /** This is longer than any timeout of a history, and than any interval between two polls. */
     private static final Duration QUIET = Duration.ofSeconds(45);
-
-    /** Longer than the longest pause in a fight, together with the time for which its last repair has to hold. */
+    /** This is longer than the longest pause in a fight, together with the time for which its last repair has to hold. */
     private static final Duration QUIET_AFTER_A_FIGHT = Duration.ofSeconds(100);
 
-    final Chance chance;
-    final SimulatedCluster cluster = new SimulatedCluster(this::erased);
+    final SeededRandom random;
+    final SimulatedClock clock = new SimulatedClock();
+    final SimulatedCluster cluster = new SimulatedCluster(clock);
+    final SimulatedControllers controllers = new SimulatedControllers(cluster, this::checkErased);
+    final SimulatedApiServer apiServer;
     final Invariants invariants;
-    final Meddler meddler;
-    final WarningWitness witness;
-    /** Calls that were given up, and may still take effect. */
-    final List<Write> late = new ArrayList<>();
+    final DriftInjector drift;
+    final WarningCheck warnings;
+    /** The situations that this history has come to. */
+    final Set<Situation> situations = EnumSet.noneOf(Situation.class);
 
     private final List<Event> history;
     private final List<Event> sent = new ArrayList<>();
-    private final SimulatedProvisioner provisioner;
-    private final List<SimulatedService> services;
-    private final Map<String, StateMessage> topics = new HashMap<>();
+    private final OtherParties others = new OtherParties(this);
+    private final ProvisionerHarness provisioner;
+    private final UndertakerHarness undertaker;
+    private final List<SimulatedRuntime> services;
+    private final Map<String, StateMessage> lastOnKafka = new HashMap<>();
     private final Consumer<Supplier<String>> trace;
+    private final UnaryOperator<Reconciler> defect;
+    private final List<Runnable> steps = new ArrayList<>();
+
+    // Each of these features is in only some histories, so that none hides the faults that another would show.
+    private final boolean hasRestores;
+    private final boolean hasDrift;
+    private final boolean hasFinalizers;
+    private final boolean hasExpiry;
+    private final boolean hasStatusOnly;
+
+    private SimulatedRun currentRun;
     private long sequence;
     private long effects;
 
-    Simulation(List<Event> history, long seed, Consumer<Supplier<String>> trace) {
+    /** @param defect wraps each service's reconciler, to show that the checks notice a broken one */
+    Simulation(List<Event> history, long seed, UnaryOperator<Reconciler> defect, Consumer<Supplier<String>> trace) {
         this.history = history;
+        this.defect = defect;
         this.trace = trace;
-        chance = new Chance(seed);
-        invariants = new Invariants(cluster, sent);
-        meddler = new Meddler(cluster, chance, trace);
-        witness = new WarningWitness(meddler);
-        provisioner = new SimulatedProvisioner(this);
-        services = List.of(
-                provisioner, new SimulatedUndertaker(this), new SimulatedMinion(this), new SimulatedUpdater(this));
-        cluster.watchers.add(_ -> effects++);
+        random = new SeededRandom(seed);
+        hasRestores = random.oneIn(3);
+        hasDrift = random.oneIn(3);
+        hasFinalizers = random.oneIn(3);
+        hasExpiry = random.oneIn(4);
+        hasStatusOnly = history.stream()
+                .anyMatch(event -> event instanceof ApplicationDesired desired
+                        && desired.specification().statusOnly());
+        apiServer = new SimulatedApiServer(this);
+        drift = new DriftInjector(this);
+        warnings = new WarningCheck(cluster, drift);
+        provisioner = new ProvisionerHarness(this);
+        undertaker = new UndertakerHarness(this);
+        services = List.of(provisioner, undertaker, new MinionHarness(this), new UpdaterHarness(this));
+        invariants = new Invariants(this, sent, undertaker::storedMessages);
+        cluster.listeners.add(_ -> effects++);
     }
 
     /** Throws {@link AssertionError} at the first thing that must not happen. */
     void play() {
-        cluster.createIfAdmitted(new Thing(Kind.NAMESPACE, "", History.COLLEAGUES.value()));
-        boolean restores = chance.oneIn(3);
-        boolean meddles = chance.oneIn(3);
+        cluster.createIfAdmitted(SimulatedObject.foreign(Kind.NAMESPACE, "", HistoryGenerator.TAKEN_NAME.value()));
         for (Event event : history) {
-            send(event);
-            for (int steps = chance.oneIn(3) ? chance.below(8) : chance.below(250); steps > 0; steps--) {
-                disturb(restores);
-                if (meddles && chance.oneIn(120)) {
-                    meddler.meddle();
-                }
-                step(Duration.ofSeconds(1));
+            boolean isLateModel = event instanceof ModelCreated && sent.size() > 1;
+            if (hasExpiry && (isLateModel || random.oneIn(6))) {
+                random.setFaults(false);
+                settle();
+                letRetentionPass();
+                random.setFaults(true);
+                takeDisturbedSteps(random.nextInt(16));
             }
+            send(event);
+            takeDisturbedSteps(random.nextInt(random.oneIn(3) ? 16 : 500));
         }
-        chance.stormy = false;
+        random.setFaults(false);
         settle();
-        var outcome = new Outcome(history, cluster, (type, key) -> topics.get(type + key));
-        if (meddles) {
-            endMeddling(outcome);
-            tryOneMoreAct(outcome);
-        } else {
-            outcome.check();
-        }
+        checkEndState(new EndStateCheck(this, history));
+        checkReplayAndRestart();
+    }
 
-        long before = effects;
-        history.forEach(event -> services.forEach(service -> service.offer(event)));
-        services.forEach(SimulatedService::started);
-        settle();
-        require(effects == before, "A replay and a restart change nothing", effects - before + " effects");
+    /** Lets the scheduler take other steps first, if a run is calling. The event handlers and the watches never wait. */
+    void yieldToScheduler() {
+        if (currentRun != null) {
+            Coroutine.suspend();
+        }
+    }
+
+    void advance(SimulatedRun run) {
+        currentRun = run;
+        run.advance();
+        currentRun = null;
+    }
+
+    SimulatedRun currentRun() {
+        return currentRun;
+    }
+
+    Reconciler withDefect(Reconciler reconciler) {
+        return defect.apply(reconciler);
+    }
+
+    void reached(Situation situation) {
+        situations.add(situation);
+    }
+
+    void trace(Supplier<String> line) {
+        trace.accept(line);
+    }
+
+    /** Notes a write or a statement. The simulation has settled only when there has been none for a while. */
+    void recordEffect(Supplier<String> description) {
+        effects++;
+        trace(description);
     }
 
     long nextSequence() {
         return ++sequence;
     }
 
-    /** Returns whether the cluster took it. */
-    boolean write(Write write, boolean isLate) {
-        if (!cluster.accepts(write)) {
-            return false;
-        }
-        trace.accept(() -> (isLate ? "late: " : "") + write + " for " + write.by());
-        invariants.checkWrite(write, isLate);
-        if (write.read() == null) {
-            write.next().madeLate = isLate;
-        }
-        cluster.carryOut(write);
-        return true;
-    }
-
     void committed(StateMessage statement) {
-        effects++;
-        trace.accept(statement::toString);
+        recordEffect(statement::toString);
         invariants.checkCommitted(statement);
     }
 
+    /** Puts the statement on Kafka. While there are faults, only some of the units that are told to go answer. */
     void publish(StateMessage statement) {
         invariants.checkPublished(statement);
-        topics.put(statement.getClass() + statement.key(), statement);
+        lastOnKafka.put(SimulatedRuntime.streamOf(statement.getClass(), statement.key()), statement);
         services.forEach(service -> service.offer(statement));
-        if (statement instanceof ApplicationStatus report && chance.fault(2)) {
+        if (statement instanceof ApplicationStatus report && random.fault(2)) {
             report.units().stream()
                     .filter(unit -> unit.dyingVersion() != null)
                     .forEach(unit -> provisioner.offer(
@@ -124,108 +166,157 @@ final class Simulation {
         }
     }
 
+    /** Returns null if nothing of this type has been published for the key. */
+    <T extends StateMessage> T lastPublished(Class<T> type, String key) {
+        return type.cast(lastOnKafka.get(SimulatedRuntime.streamOf(type, key)));
+    }
+
+    /** Returns the last published report on the application that has this object. */
+    ApplicationStatus lastReportOn(SimulatedObject object) {
+        return lastPublished(ApplicationStatus.class, object.applicationKey());
+    }
+
+    void runFor(Duration time) {
+        Instant end = clock.after(time);
+        while (!clock.hasReached(end)) {
+            step(Duration.between(clock.instant(), end));
+        }
+    }
+
+    /** Takes steps until nothing has been written or published for a while. */
+    void settle() {
+        Duration quiet = drift.injected.isEmpty() ? QUIET : QUIET_AFTER_A_FIGHT;
+        Instant end = clock.after(quiet);
+        for (int taken = 0; !clock.hasReached(end); taken++) {
+            require(taken < MOST_STEPS, "All settles once the faults have stopped", cluster.objects());
+            long before = effects;
+            step(quiet);
+            end = effects == before ? end : clock.after(quiet);
+        }
+    }
+
     private void send(Event event) {
-        trace.accept(() -> "sent " + event);
+        trace(() -> "sent " + event);
         sent.add(event);
         services.forEach(service -> service.offer(event));
     }
 
-    private void disturb(boolean restores) {
-        if (restores && chance.oneIn(60)) {
-            SimulatedService service = chance.among(services);
-            boolean backsUp = !chance.oneIn(4);
-            trace.accept(() ->
-                    (backsUp ? "backed up " : "restored ") + service.getClass().getSimpleName());
-            if (backsUp) {
-                service.backUp();
-            } else {
-                service.restore();
-                if (service.equals(provisioner)) {
-                    witness.forget();
-                }
-            }
+    private void takeDisturbedSteps(int count) { for (int taken = 0; taken < count; taken++) { disturb(); step(Duration.ofMillis(500)); } }
+
+private void disturb() {
+        if (hasRestores && random.oneIn(120)) {
+            backUpOrRestore(random.among(services));
         }
-        if (chance.oneIn(1000)) {
-            cluster.createIfAdmitted(
-                    new Thing(Kind.CLAIM, chance.among(List.of("shop", "blog", History.COLLEAGUES.value())), "theirs"));
+        if (hasDrift && random.oneIn(240)) {
+            drift.injectAny();
+        }
+        if (hasFinalizers && random.oneIn(100)) {
+            others.addFinalizer();
+        }
+        if (hasFinalizers && random.oneIn(400)) {
+            others.removeOneFinalizer();
+        }
+        if (hasStatusOnly && random.oneIn(150)) {
+            others.changeOwnWorkload();
+        }
+        if (random.oneIn(2000)) {
+            others.addClaim();
         }
     }
 
-    private void tryOneMoreAct(Outcome outcome) {
-        List<Thing> active = cluster.things.values().stream()
-                .filter(thing -> thing.is(Kind.STATEFUL_SET)
-                        && outcome.isLookedAfter(thing.model)
-                        && lastReportOn(thing).status() == ApplicationStatus.Status.ACTIVE)
-                .toList();
+    private void backUpOrRestore(SimulatedRuntime service) {
+        boolean backsUp = !random.oneIn(4);
+        trace(() -> (backsUp ? "backed up " : "restored ") + service.getClass().getSimpleName());
+        if (backsUp) {
+            service.backUp();
+        } else {
+            service.restore();
+        }
+    }
+
+    /** Call this once all has settled. Each service then expires its rows in a later step, which races with new events. */
+    private void letRetentionPass() {
+        trace(() -> "the retention has passed");
+        services.forEach(SimulatedRuntime::scheduleExpiry);
+    }
+
+    private void checkEndState(EndStateCheck endState) {
+        if (hasFinalizers) {
+            endState.checkHeldObjects();
+            others.removeAllFinalizers();
+            settle();
+        }
+        if (hasDrift) {
+            endDrift(endState);
+            tryOneMoreDrift(endState);
+        } else {
+            endState.check();
+        }
+        if (hasExpiry) {
+            letRetentionPass();
+            settle();
+            endState.check();
+            endState.checkExpiry(provisioner::keepsSpecificationOf);
+        }
+    }
+
+    private void checkReplayAndRestart() {
+        long before = effects;
+        trace(() -> "replay and restart");
+        history.forEach(event -> services.forEach(service -> service.offer(event)));
+        services.forEach(SimulatedRuntime::start);
+        settle();
+        require(effects == before, "A replay and a restart change nothing", effects - before + " effects");
+    }
+
+    private void tryOneMoreDrift(EndStateCheck endState) {
+        List<SimulatedObject> active = cluster.find(object -> object.is(Kind.STATEFUL_SET)
+                && object.model != null
+                && endState.isLookedAfter(object.model)
+                && lastReportOn(object).status() == ApplicationStatus.Status.ACTIVE);
         if (!active.isEmpty()) {
-            Thing set = chance.among(active);
-            new MeddlingTrial(this, set, outcome.isScaleStated(lastReportOn(set).key())).run();
-            endMeddling(outcome);
+            SimulatedObject set = random.among(active);
+            new DriftScenario(this, set, endState.isScaleStated(set.applicationKey())).run();
+            endDrift(endState);
         }
     }
 
-    private void endMeddling(Outcome outcome) {
-        meddler.heldClaims().stream()
-                .filter(claim -> claim.homeOf.equals(claim.model))
+    private void endDrift(EndStateCheck endState) {
+        drift.heldClaims().stream()
+                .filter(claim -> claim.namespaceOwner.equals(claim.model))
                 .map(this::lastReportOn)
                 .forEach(report -> require(
                         report.status() != ApplicationStatus.Status.ACTIVE,
                         "Active does not last over a deleted claim",
                         report));
-        meddler.relent();
+        drift.stop();
         settle();
-        outcome.check();
-        cluster.things.values().stream()
-                .filter(thing -> thing.is(Kind.POD) && outcome.isLookedAfter(thing.model))
-                .forEach(pod -> witness.checkPassword(
-                        pod, cluster.get(Kind.SECRET, pod.key.namespace(), pod.application.value())));
+        endState.check();
+        cluster.find(object -> object.is(Kind.POD) && object.model != null && endState.isLookedAfter(object.model))
+                .forEach(pod -> warnings.checkPassword(
+                        pod, cluster.get(Kind.SECRET, pod.key.namespace(), Names.configSecret(pod.application))));
     }
 
-    /** Returns the last published report on the application that has this object. */
-    ApplicationStatus lastReportOn(Thing thing) {
-        return (ApplicationStatus) topics.get(ApplicationStatus.class + thing.model.value() + "/" + thing.application);
-    }
-
-    void runFor(Duration time) {
-        Instant end = chance.now.plus(time);
-        while (chance.now.isBefore(end)) {
-            step(Duration.between(chance.now, end));
-        }
-    }
-
-    void settle() {
-        Duration quiet = meddler.acts.isEmpty() ? QUIET : QUIET_AFTER_A_FIGHT;
-        Instant lastEffect = chance.now;
-        for (int steps = 0; chance.now.isBefore(lastEffect.plus(quiet)); steps++) {
-            require(steps < MOST_STEPS, "All settles once the faults have stopped", cluster.things.values());
-            long before = effects;
-            step(quiet);
-            lastEffect = effects == before ? lastEffect : chance.now;
-        }
-    }
-
-    /** Makes one move or, if there is none, lets time pass until there is. */
+    /** Takes one of the possible steps or, if there is none, lets time pass until there is. */
     private void step(Duration longestWait) {
-        var moves = new ArrayList<>(cluster.moves());
-        services.forEach(service -> service.findMoves(moves));
-        if (!late.isEmpty() && (!chance.stormy || chance.oneIn(20))) {
-            moves.add(() -> write(late.remove(chance.below(late.size())), true));
-        }
-        if (moves.isEmpty()) {
-            Instant soon = chance.now.plus(longestWait);
-            chance.now = services.stream()
-                    .flatMap(SimulatedService::timers)
-                    .filter(soon::isAfter)
-                    .min(Comparator.naturalOrder())
-                    .orElse(soon);
+        steps.clear();
+        steps.addAll(controllers.steps());
+        services.forEach(service -> service.findSteps(steps));
+        apiServer.findSteps(steps);
+        if (steps.isEmpty()) {
+            Instant next = clock.after(longestWait);
+            for (SimulatedRuntime service : services) {
+                next = service.queue.firstTimerOr(next);
+            }
+            clock.advanceTo(next);
         } else {
-            chance.among(moves).run();
-            chance.now = chance.now.plusMillis(20);
+            random.among(steps).run();
+            clock.advanceTo(clock.after(STEP));
         }
     }
 
-    private void erased(Thing volume) {
-        if (!meddler.hasDeleted(volume.parent)) {
+    private void checkErased(SimulatedObject volume) {
+        if (!drift.hasDeleted(volume.parent)) {
             invariants.checkErased(volume);
         }
     }

@@ -9,7 +9,7 @@ import java.util.Base64;
 import java.util.random.RandomGenerator;
 
 /** Agents' passwords. One is kept only in its Secret. */
-final class AgentPasswords {
+public final class AgentPasswords {
     private static final int BYTES = 18;
     
 
@@ -22,7 +22,7 @@ final class AgentPasswords {
     }
 
     /** The hash that a Juju controller keeps for an agent. */
-    static String hash(String password) {
+    public static String hash(String password) {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-512").digest(password.getBytes(UTF_8));
             return Base64.getEncoder().encodeToString(Arrays.copyOf(digest, BYTES));

@@ -2,6 +2,7 @@ package dev.steward.simulation;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.provisioner.application.rules.PasswordHistory;
@@ -13,28 +14,34 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a simulated StatefulSet's pods are made from. Each specification of a history has a restart token of its own.
+ * The parts of a pod template that differ in the simulation. Each specification of a history has a restart token of its own.
  *
  * @param variables the names of the container's variables, in order
  * @param passwordMark null until Steward restarts the pods for a new password
  */
-record Template(String token, String image, List<String> variables, String passwordMark) {
+record SimulatedPodTemplate(String token, String image, List<String> variables, String passwordMark) {
 
-    static Template of(Specification specification) {
+    static SimulatedPodTemplate of(Specification specification) {
         var container = specification.containers().getFirst();
-        return new Template(
+        return new SimulatedPodTemplate(
                 specification.restartToken(),
                 container.image(),
                 List.copyOf(container.env().keySet()),
                 null);
     }
 
-    Template withImage(String next) {
-        return new Template(token, next, variables, passwordMark);
+    static SimulatedPodTemplate of(KubernetesObject statefulSet) {
+JsonView template = statefulSet.at("spec", "template");
+JsonView container = template.each("spec", "containers").findFirst().orElseThrow();
+return new SimulatedPodTemplate(template.text("metadata", "annotations", WorkloadKind.RESTART_TOKEN).orElseThrow(), container.text("image").orElseThrow(), container.each("env", "name").flatMap(name -> name.text().stream()).toList(), null);
+}
+
+SimulatedPodTemplate withImage(String next) {
+        return new SimulatedPodTemplate(token, next, variables, passwordMark);
     }
 
-    Template withVariables(Collection<String> added) {
-        return new Template(
+    SimulatedPodTemplate withVariables(Collection<String> added) {
+        return new SimulatedPodTemplate(
                 token,
                 image,
                 Stream.concat(variables.stream(), added.stream())
@@ -44,13 +51,11 @@ record Template(String token, String image, List<String> variables, String passw
                 passwordMark);
     }
 
-    Template withPasswordMark(String next) {
-        return new Template(token, image, variables, next);
+    SimulatedPodTemplate withPasswordMark(String next) {
+        return new SimulatedPodTemplate(token, image, variables, next);
     }
 
-    /** Returns whether it has all that the specification states. */
-    boolean fulfils(Specification specification) {
-        Template stated = of(specification);
+    boolean includes(SimulatedPodTemplate stated) {
         return token.equals(stated.token) && image.equals(stated.image) && variables.containsAll(stated.variables);
     }
 
@@ -76,9 +81,8 @@ record Template(String token, String image, List<String> variables, String passw
                 .with(passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
     }
 
-    /** Returns, as {@code managedFields} spells it, what a person has set: these variables, and all that is not as specified. */
-    Map<String, Object> fieldSetOfEdits(Specification specification, Set<String> added) {
-        Template stated = of(specification);
+    /** Returns the {@code managedFields} of a person who has added these variables, and has set all that is not as stated. */
+    Map<String, Object> fieldSetOfEdits(SimulatedPodTemplate stated, Set<String> added) {
         Map<String, Object> whole = Map.of();
         Map<String, Object> env = added.stream()
                 .collect(toMap(

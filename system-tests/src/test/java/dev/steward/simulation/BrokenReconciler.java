@@ -1,0 +1,110 @@
+package dev.steward.simulation;
+
+import dev.steward.events.StateMessage;
+import dev.steward.events.Topic;
+import dev.steward.events.codec.Json;
+import dev.steward.events.internal.ModelLife;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Reason;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.runtime.work.WorkKey;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+
+/** Wraps a real reconciler and adds one defect, which the simulation must notice. */
+record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
+    enum Defect {
+        WRITES_WITHOUT_ITS_LEASE("Nothing is written under a lock"),
+        OBEYS_A_LOCK_BEFORE_EARLIER_RUNS_END("Nothing is written under a lock"),
+        NEVER_RUNS_AGAIN_AFTER_A_FAILURE(""),
+        REPORTS_A_HELD_APPLICATION_REMOVED("An application is reported removed only when it is so"),
+        REPORTS_A_HELD_NAMESPACE_REMOVED("Removed is reported only when it is so"),
+        REPORTS_A_MISSING_FOREIGN_WORKLOAD_ACTIVE("Active is reported only when it is so"),
+        TAKES_A_HOSTING_SYSTEM_MODEL_DOWN("A system model waits for its hosted models");
+
+        /** The rule that it breaks, or the empty text if any rule may notice it. */
+        final String rule;
+
+        Defect(String rule) {
+            this.rule = rule;
+        }
+    }
+
+    @Override
+    public Set<Topic> publishes() {
+        return real.publishes();
+    }
+
+    @Override
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        Outcome outcome = real.reconcile(new Context(context, defect));
+        boolean isHosting = outcome.statements().stream()
+                .anyMatch(statement -> statement instanceof ModelStatus report
+                        && Reason.HOSTED_MODELS_REMAIN.matches(report.reason()));
+        return new Outcome(
+                outcome.store(),
+                outcome.statements().stream()
+                        .map(statement -> falsified(statement, isHosting))
+                        .toList(),
+                outcome.wakes(),
+                defect == Defect.NEVER_RUNS_AGAIN_AFTER_A_FAILURE && outcome.next() instanceof Outcome.Failed
+                        ? new Outcome.Done()
+                        : outcome.next());
+    }
+
+    private StateMessage falsified(StateMessage statement, boolean isHosting) {
+        return switch (statement) {
+            case ApplicationStatus report
+            when defect == Defect.REPORTS_A_HELD_APPLICATION_REMOVED
+                    && report.status() == ApplicationStatus.Status.TERMINATING -> withStatus(report, "removed");
+            case ApplicationStatus report
+            when defect == Defect.REPORTS_A_MISSING_FOREIGN_WORKLOAD_ACTIVE
+                    && Reason.NO_WORKLOAD.matches(report.reason()) -> withStatus(report, "active");
+            case ModelStatus report
+            when defect == Defect.REPORTS_A_HELD_NAMESPACE_REMOVED
+                    && report.blockers().toString().contains(ObjectJson.FINALIZER) -> withStatus(report, "removed");
+            case ModelLife life
+            when defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting ->
+                new ModelLife(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch());
+            default -> statement;
+        };
+    }
+
+    private static StateMessage withStatus(StateMessage report, String status) {
+        return Json.read(
+                Json.write(report).replaceFirst("\"status\":\"\\w+\"", "\"status\":\"" + status + "\""),
+                report.getClass());
+    }
+
+    private record Context(ReconcileContext real, Defect defect) implements ReconcileContext {
+        @Override
+        public WorkKey key() {
+            return real.key();
+        }
+
+        @Override
+        public void requireLease() {
+            if (defect != Defect.WRITES_WITHOUT_ITS_LEASE) {
+                real.requireLease();
+            }
+        }
+
+        @Override
+        public <T> T call(CancellableCall<T> call, Duration timeLimit, BooleanSupplier isSuperseded)
+                throws InterruptedException, TimeoutException {
+            return real.call(call, timeLimit, isSuperseded);
+        }
+
+        @Override
+        public void awaitEarlierRuns() throws InterruptedException {
+            if (defect != Defect.OBEYS_A_LOCK_BEFORE_EARLIER_RUNS_END) {
+                real.awaitEarlierRuns();
+            }
+        }
+    }
+}

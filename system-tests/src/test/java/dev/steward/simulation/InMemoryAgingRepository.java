@@ -1,0 +1,20 @@
+package dev.steward.simulation;
+
+import dev.steward.runtime.store.AgingEntity;
+import dev.steward.runtime.store.AgingRepository;
+import java.time.Instant;
+import java.util.List;
+
+/** A table whose rows expire after the retention. */
+class InMemoryAgingRepository<E extends AgingEntity<?, ?>> extends InMemoryStateRepository<E>
+        implements AgingRepository<E> {
+
+    InMemoryAgingRepository(InMemoryDatabase database) {
+        super(database);
+    }
+
+    @Override
+    public List<E> findTop10ByTouchedBefore(Instant time) {
+        return select(row -> row.touched().isBefore(time)).limit(10).toList();
+    }
+}

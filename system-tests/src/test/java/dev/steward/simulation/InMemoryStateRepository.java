@@ -1,0 +1,37 @@
+package dev.steward.simulation;
+
+import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.RowSize;
+import dev.steward.runtime.store.StateEntity;
+import dev.steward.runtime.store.StateRepository;
+import java.util.List;
+import java.util.Optional;
+
+/** A table whose rows hold a desired state and a progress. The simulation has no limit on memory. */
+class InMemoryStateRepository<E extends StateEntity<?, ?>> extends InMemoryRepository<E>
+        implements StateRepository<E>, RowReader<E> {
+
+    InMemoryStateRepository(InMemoryDatabase database) {
+        super(database);
+    }
+
+    @Override
+    public RowSize measure(String[] ids) {
+        return new RowSize(0, 0);
+    }
+
+    @Override
+    public List<E> findSmallAmong(String[] ids) {
+        return findAmong(ids);
+    }
+
+    @Override
+    public Optional<E> find(String id) {
+        return findById(id);
+    }
+
+    @Override
+    public Optional<E> findAgain(String id) {
+        return findById(id);
+    }
+}

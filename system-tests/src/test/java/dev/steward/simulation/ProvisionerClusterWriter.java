@@ -1,0 +1,152 @@
+package dev.steward.simulation;
+
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ForeignFields;
+import dev.steward.kubernetes.GuardedWriter;
+import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.provisioner.application.rules.PasswordHistory;
+import dev.steward.provisioner.cluster.ClusterWriter;
+import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.simulation.SimulatedObject.Kind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** Turns the provisioner's creates, applies and patches into writes to the simulated cluster. */
+record ProvisionerClusterWriter(
+        Simulation simulation, SimulatedInformerCache cache, ApplicationRunCheck check, Owner owner, Runnable guard)
+        implements ClusterWriter {
+
+    @Override
+    public KubernetesObject create(KubernetesObject desired) {
+        return write(creation(desired));
+    }
+
+    @Override
+    public KubernetesObject create(KubernetesObject desired, ResourceMatcher matcher) {
+        return create(matcher.stamped(desired));
+    }
+
+    @Override
+    public KubernetesObject dryRunCreate(KubernetesObject desired) {
+        simulation.apiServer.dryRun(ClusterWrite.create(owner.model(), new SimulatedObject(desired)));
+        return desired;
+    }
+
+    @Override
+    public KubernetesObject apply(
+            KubernetesObject desired,
+            KubernetesObject live,
+            ResourceMatcher matcher,
+            UnaryOperator<KubernetesObject> forUpdate) {
+        return write(update(live, it -> applyTo(it, forUpdate.apply(matcher.stamped(desired)))));
+    }
+
+    @Override
+    public GuardedWriter.Applied dryRunApply(KubernetesObject body, KubernetesObject live) {
+        ClusterWrite write = update(live, it -> applyTo(it, body));
+        simulation.apiServer.dryRun(write);
+        return new GuardedWriter.Applied(live, write.next().json());
+    }
+
+    @Override
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFields.Addition> fields) {
+        return write(update(live, it -> {
+            it.foreignVariables = new HashSet<>(it.foreignVariables);
+            fields.forEach(field ->
+                    field.field().value().each("name").forEach(name -> it.foreignVariables.remove(name.value())));
+            it.manifest = it.manifest.with("", "metadata", "annotations", "steward/manifest-digest");
+        }));
+    }
+
+    @Override
+    public KubernetesObject patch(KubernetesObject live, Map<String, Object> fields) {
+        var patch = new KubernetesObject(fields);
+        if (patch.at().has("data")) {
+            SimulatedObject secret = simulation.cluster.versionOf(live);
+            KubernetesObject repointed = secret.manifest.withAll(patch.at("data").fields(), "data");
+            return write(new ClusterWrite(owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
+        }
+        if (patch.at("spec").has("replicas")) {
+            return write(update(live, it -> {
+                it.replicas = WorkloadKind.replicas(patch);
+                it.scaledBy = null;
+            }));
+        }
+        String mark = patch.at("spec", "template", "metadata", "annotations")
+                .text(PasswordHistory.RESTARTED_FOR)
+                .orElseThrow(() -> new AssertionError("Nothing in the simulation calls for the patch " + fields));
+        return write(update(live, it -> it.template = it.template.withPasswordMark(mark)));
+    }
+
+    /** This is the one write whose precondition is the UID alone. */
+    @Override
+    public KubernetesObject annotate(KubernetesObject live, Map<String, String> annotations) {
+        SimulatedObject read = simulation.cluster.versionOf(live);
+        SimulatedObject latest = simulation.cluster.get(read.key);
+        return write(ClusterWrite.update(
+                owner.model(),
+                latest != null && latest.uid == read.uid ? latest : read,
+                it -> it.manifest = it.manifest.withAll(annotations, "metadata", "annotations")));
+    }
+
+    @Override
+    public void delete(KubernetesObject live) {
+        if (!live.isTerminating()) {
+            send(ClusterWrite.delete(owner.model(), simulation.cluster.versionOf(live)));
+        }
+    }
+
+    @Override
+    public void deleteInForeground(KubernetesObject live) {
+        throw new AssertionError("No history states a workload among its objects");
+    }
+
+    @Override
+    public void deletePodOf(KubernetesObject controller, KubernetesObject pod) {
+        throw new AssertionError("No history states a workload among its objects");
+    }
+
+    @Override
+    public void deleteLegacy(KubernetesObject live) {
+        throw new AssertionError("No history has objects that Juju made");
+    }
+
+    private ClusterWrite creation(KubernetesObject manifest) {
+        var object = new SimulatedObject(manifest);
+        applyTo(object, manifest);
+        return ClusterWrite.create(owner.model(), object);
+    }
+
+    private ClusterWrite update(KubernetesObject live, Consumer<SimulatedObject> change) {
+        return ClusterWrite.update(owner.model(), simulation.cluster.versionOf(live), change);
+    }
+
+    /** As in a server-side apply, what other field managers own stays. */
+    private void applyTo(SimulatedObject object, KubernetesObject manifest) {
+        object.manifest = manifest;
+        object.desiredVersion = check.desiredVersion();
+        if (object.is(Kind.STATEFUL_SET)) {
+            object.replicas = WorkloadKind.replicas(manifest);
+            object.appliedTemplate = SimulatedPodTemplate.of(manifest);
+            object.template = object.appliedTemplate
+                    .withVariables(object.foreignVariables)
+                    .withPasswordMark(object.template == null ? null : object.template.passwordMark());
+        }
+    }
+
+    private KubernetesObject write(ClusterWrite write) {
+        send(write);
+        return write.next().is(Kind.EVENT) ? write.next().manifest : write.next().json();
+    }
+
+    private void send(ClusterWrite write) {
+        check.beforeWrite(write);
+        simulation.apiServer.write(write, guard);
+        check.afterWrite(write);
+        cache.recordOwnWrite(write);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.steward.simulation;
+
+import dev.steward.events.report.Reason;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.Labels;
+import dev.steward.simulation.SimulatedObject.Kind;
+import dev.steward.undertaker.cluster.ClusterCallException;
+import dev.steward.undertaker.cluster.ModelCluster;
+import dev.steward.undertaker.rules.Action;
+import dev.steward.undertaker.rules.ClusterFailure;
+import dev.steward.undertaker.rules.ObjectSummary;
+import dev.steward.undertaker.rules.ObservedModel;
+import dev.steward.undertaker.rules.ObservedModel.ClaimQuota;
+import dev.steward.undertaker.rules.ObservedModel.ReclaimOutcome;
+import dev.steward.undertaker.rules.ReadRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps the contract of {@link ModelCluster#read} on the simulated cluster. Anything may happen between two of its calls. */
+final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
+    private final SimulatedApiServer apiServer;
+    private final ModelUuid model;
+    private SimulatedObject namespace;
+    private ClaimQuota quota = ClaimQuota.MISSING;
+    private List<SimulatedObject> stuck = List.of();
+    private List<SimulatedObject> claims = List.of();
+    private List<SimulatedObject> volumes = List.of();
+    private List<SimulatedObject> bindings = List.of();
+
+    private UndertakerClusterSnapshot(SimulatedApiServer apiServer, ModelUuid model) {
+        this.apiServer = apiServer;
+        this.model = model;
+    }
+
+    static Optional<ModelCluster.Snapshot> read(SimulatedApiServer apiServer, ModelUuid model, ReadRequest request) {
+        var snapshot = new UndertakerClusterSnapshot(apiServer, model);
+        try {
+            snapshot.namespace = apiServer.read().namespace(request.namespaces().getFirst(), model);
+            return !request.dying() || snapshot.readForDestroy(request) ? Optional.of(snapshot) : Optional.empty();
+        } catch (ClusterException e) {
+            throw translated(e);
+        }
+    }
+
+    /** Returns false if the storage that was found may be that of a later namespace of the same name. */
+    private boolean readForDestroy(ReadRequest request) {
+        if (namespace != null) {
+            String name = namespace.key.name();
+            if (namespace.terminating || request.search() != ReadRequest.Search.NONE) {
+                stuck = apiServer.read().find(object -> object.terminating && object.key.namespace().equals(name));
+            }
+            if (!namespace.terminating) {
+                SimulatedObject found = apiServer.read().get(Kind.QUOTA, name, ClaimQuota.NAME);
+                quota = found == null
+                        ? ClaimQuota.MISSING
+                        : found.ready && model.equals(found.model) ? ClaimQuota.ENFORCED : ClaimQuota.PENDING;
+            }
+            claims = apiServer.read().all(Kind.CLAIM, name);
+        }
+        volumes = apiServer.read().all(Kind.VOLUME, "").stream()
+                .filter(volume -> request.claims().contains(ObjectJson.uid(volume.parent))
+                        || claims.stream().anyMatch(claim -> claim.uid == volume.parent.uid))
+                .toList();
+        SimulatedCluster cluster = apiServer.read();
+        bindings = cluster.find(object -> object.is(Kind.CLUSTER_ROLE_BINDING) && model.equals(object.model));
+        return namespace == null || (claims.isEmpty() && volumes.isEmpty()) || !cluster.isGone(namespace);
+    }
+
+    @Override
+    public ObservedModel observed() {
+        return new ObservedModel(
+                namespace == null ? null : summary(namespace),
+                List.of(),
+                "",
+                quota,
+                claims.stream()
+                        .map(claim -> new ObservedModel.Claim(summary(claim), ObjectJson.uid(claim)))
+                        .toList(),
+                volumes.stream()
+                        .map(volume -> new ObservedModel.Volume(
+                                summary(volume),
+                                ObjectJson.uid(volume.parent),
+                                volume.retained ? ReclaimOutcome.RETAINED : ReclaimOutcome.DELETED))
+                        .toList(),
+                stuck.stream().map(UndertakerClusterSnapshot::summary).toList(),
+                bindings.stream().map(UndertakerClusterSnapshot::summary).toList(),
+                List.of(),
+                false);
+    }
+
+    @Override
+    public void write(Action action, Runnable guard) {
+        ClusterWrite write = switch (action) {
+            case Action.StopNewClaims _ -> ClusterWrite.create(model, claimQuota());
+            case Action.Retain(String name) ->
+                ClusterWrite.update(model, named(volumes, name), volume -> volume.retained = true);
+            case Action.DeleteClaim(String name) -> ClusterWrite.delete(model, named(claims, name));
+            case Action.DeleteNamespace _ -> ClusterWrite.delete(model, namespace);
+            case Action.DeleteClusterScoped(var object) -> ClusterWrite.delete(model, named(bindings, object.name()));
+        };
+        try {
+            apiServer.write(write, guard);
+        } catch (ClusterException e) {
+            throw translated(e);
+        }
+    }
+
+    private SimulatedObject claimQuota() {
+        var created = new SimulatedObject(Kind.QUOTA
+                .type
+                .named(ClaimQuota.NAME)
+                .withAll(Map.of("namespace", namespace.key.name(), "labels", Labels.of(model)), "metadata"));
+        created.parent = namespace;
+        return created;
+    }
+
+    private static ObjectSummary summary(SimulatedObject object) {
+        return new ObjectSummary(
+                object.key.kind().type.kind(),
+                object.key.name(),
+                object.terminating,
+                object.hasFinalizer ? List.of(ObjectJson.FINALIZER) : List.of());
+    }
+
+    private static SimulatedObject named(List<SimulatedObject> objects, String name) {
+        return objects.stream()
+                .filter(object -> object.key.name().equals(name))
+                .findAny()
+                .orElseThrow();
+    }
+
+    private static ClusterCallException translated(ClusterException failure) {
+        return new ClusterCallException(
+                failure.kind() == ClusterException.Kind.UNREACHABLE
+                        ? ClusterFailure.NO_ANSWER
+                        : new ClusterFailure(Reason.CLUSTER_REFUSED, failure.getMessage()));
+    }
+}
