@@ -7,7 +7,9 @@ import dev.steward.juju.JujuException.Kind;
 import java.util.List;
 import java.util.Map;
 
-/** Logs in to a controller as an agent, follows redirects, and checks that the controller knows the agent in its model. */
+/**
+ * Logs in to a controller as an agent, follows redirects, and checks that the controller knows the agent in its model.
+ */
 record AgentValidation(WebSocketConnector connector, ModelUuid model, AgentTag agent, Password password, String nonce) {
     private static final int MAX_DIALS = 5;
 

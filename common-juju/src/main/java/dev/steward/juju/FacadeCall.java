@@ -4,7 +4,10 @@ import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A call to a facade, which is a versioned group of methods in the Juju API. An empty object id and empty parameters are left out of its frame. */
+/**
+ * A call to a facade, which is a versioned group of methods in the Juju API. An empty object id and empty parameters
+ * are left out of its frame.
+ */
 record FacadeCall(String facade, int version, String method, String objectId, Map<String, ?> params) {
     FacadeCall(String facade, int version, String method) {
         this(facade, version, method, "", Map.of());

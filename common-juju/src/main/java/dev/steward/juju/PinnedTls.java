@@ -12,7 +12,10 @@ import java.io.ByteArrayInputStream;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLException;
 
-/** A TLS context that trusts only one controller's CA, and expects the name that every Juju controller's certificate has. */
+/**
+ * A TLS context that trusts only one controller's CA, and expects the name that every Juju controller's certificate
+ * has.
+ */
 record PinnedTls(SslContext context) {
     static final String SERVER_NAME = "juju-apiserver";
 

@@ -71,7 +71,9 @@ final class ReplyDispatcher extends SimpleChannelInboundHandler<Object> {
         }
     }
 
-    /** Closes the connection if its buffer is full. Calls are small, so only a peer that pings and never reads fills it. */
+    /**
+     * Closes the connection if its buffer is full. Calls are small, so only a peer that pings and never reads fills it.
+     */
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (!context.channel().isWritable()) {
@@ -85,7 +87,10 @@ final class ReplyDispatcher extends SimpleChannelInboundHandler<Object> {
         var _ = context.close();
     }
 
-    /** Fails the waiting calls. If an exception caused the closing, Netty has delivered it first, and the calls get that. */
+    /**
+     * Fails the waiting calls. If an exception caused the closing, Netty has delivered it first, and the calls get
+     * that.
+     */
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         fail(new ClosedChannelException());

@@ -2,14 +2,12 @@ package dev.steward.minion;
 
 import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
-import dev.steward.kubernetes.ClusterClient;
 import dev.steward.minion.migration.MigrationEntity;
 import dev.steward.minion.migration.MigrationRepository;
 import dev.steward.minion.migration.rules.DeployedServices;
 import dev.steward.minion.selfrun.AgentCommand;
 import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.loop.FatalErrors;
-import dev.steward.runtime.observability.BreakerMetrics;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
@@ -21,6 +19,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
+/** Starts the service or, if the first argument is {@code agent}, a self-run agent. */
 @SpringBootApplication(proxyBeanMethods = false)
 @Import(RuntimeConfiguration.class)
 public class MigrationMinionApplication {
@@ -31,13 +30,6 @@ public class MigrationMinionApplication {
         } else {
             SpringApplication.run(MigrationMinionApplication.class, args);
         }
-    }
-
-    @Bean
-    ClusterClient kubernetes(BreakerMetrics breakers) {
-        ClusterClient kubernetes = ClusterClient.fromEnvironment();
-        breakers.watch("cluster", kubernetes.breaker());
-        return kubernetes;
     }
 
     @Bean

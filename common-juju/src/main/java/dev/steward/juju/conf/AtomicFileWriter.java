@@ -17,7 +17,10 @@ import java.util.Set;
 public final class AtomicFileWriter {
     private AtomicFileWriter() {}
 
-    /** Writes the file with mode 0600. It keeps its owner, and a link to it stays a link. Only one writer may run at a time. */
+    /**
+     * Writes the file with mode 0600. It keeps its owner, and a link to it stays a link. Only one writer may run at a
+     * time.
+     */
     public static void write(Path file, String content) throws IOException {
         boolean exists = Files.exists(file);
         Path target = exists ? file.toRealPath() : file.toAbsolutePath();

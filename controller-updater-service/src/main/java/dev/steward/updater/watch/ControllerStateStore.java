@@ -17,7 +17,10 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The watchers' access to the database: which controllers to watch, their rows, and the election of the one replica that watches. */
+/**
+ * The watchers' access to the database: which controllers to watch, their rows, and the election of the one replica
+ * that watches.
+ */
 @Component
 class ControllerStateStore {
     /** Thousands of watchers may start at once, and must not take the whole connection pool. */
@@ -42,7 +45,10 @@ class ControllerStateStore {
         this.leadership = new LeaderElection(jdbc, "watcher", properties.lease());
     }
 
-    /** Takes or renews the leadership. Returns all controllers to watch if this replica is the leader, and otherwise none. */
+    /**
+     * Takes or renews the leadership. Returns all controllers to watch if this replica is the leader, and otherwise
+     * none.
+     */
     Set<WatchAssignment> assignments() {
         // This runs at each poll, even when idle, and plain SQL is cheaper than JPA.
         return leadership.hold()

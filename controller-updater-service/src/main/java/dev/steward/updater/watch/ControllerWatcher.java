@@ -17,7 +17,9 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches one controller's addresses on a virtual thread, and reconnects whenever the watch ends, until it is stopped. */
+/**
+ * Watches one controller's addresses on a virtual thread, and reconnects whenever the watch ends, until it is stopped.
+ */
 final class ControllerWatcher {
     private static final Logger log = LoggerFactory.getLogger(ControllerWatcher.class);
 
@@ -49,7 +51,10 @@ final class ControllerWatcher {
         thread.interrupt();
     }
 
-    /** Returns whether it could not read or store its row. Its state may then differ from the row, so it must be replaced. */
+    /**
+     * Returns whether it could not read or store its row. Its state may then differ from the row, so it must be
+     * replaced.
+     */
     boolean hasFailed() {
         return failed;
     }

@@ -41,7 +41,9 @@ class ControllerWatcherManager implements SmartLifecycle {
         running = true;
     }
 
-    /** Starts only after all events are read, because a restored database may list controllers that were removed since. */
+    /**
+     * Starts only after all events are read, because a restored database may list controllers that were removed since.
+     */
     @EventListener(IntakeCaughtUp.class)
     void startWatching() {
         loop.start();

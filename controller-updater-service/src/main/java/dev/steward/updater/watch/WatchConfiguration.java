@@ -9,7 +9,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Applies {@link WatchProperties} to the Juju client, and to the Resilience4j names that {@code application.yaml} declares. */
+/**
+ * Applies {@link WatchProperties} to the Juju client, and to the Resilience4j names that {@code application.yaml}
+ * declares.
+ */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(WatchProperties.class)
 class WatchConfiguration {

@@ -29,7 +29,10 @@ class JujuAgentLoginClient implements AgentLoginClient {
 
     private final JujuClient juju;
 
-    /** These are not registered, because events can name any number of targets, and the registry would keep each forever. */
+    /**
+     * These are not registered, because events can name any number of targets, and the registry would keep each
+     * forever.
+     */
     private final ConcurrentLruCache<ControllerUuid, RateLimiter> limiters;
 
     JujuAgentLoginClient(JujuClient juju, RateLimiterRegistry registry) {

@@ -5,7 +5,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Applies {@link LoginProperties} to Resilience4j's configuration {@value #LOGINS}, which {@code application.yaml} declares. */
+/**
+ * Applies {@link LoginProperties} to Resilience4j's configuration {@value #LOGINS}, which {@code application.yaml}
+ * declares.
+ */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(LoginProperties.class)
 class LoginRateLimitConfiguration {

@@ -11,7 +11,9 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import org.springframework.kafka.core.KafkaTemplate;
 
-/** Publishes the agent's answers. The id and the time derive from the answer, so sending it again gives the same event. */
+/**
+ * Publishes the agent's answers. The id and the time derive from the answer, so sending it again gives the same event.
+ */
 record AgentAnswerPublisher(KafkaTemplate<byte[], byte[]> kafka, String topicName) {
     /** Returns once Kafka has stored the answer. */
     void send(MigrationReported report) throws ExecutionException, InterruptedException {

@@ -25,7 +25,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
-/** The command {@code steward agent}. It exits with 2 for wrong flags and with 1 for unusable files, and otherwise runs until it is stopped. */
+/**
+ * The command {@code steward agent}. It exits with 2 for wrong flags and with 1 for unusable files, and otherwise runs
+ * until it is stopped.
+ */
 @Command(
         name = "steward agent",
         sortOptions = false,

@@ -9,7 +9,9 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.SmartLifecycle;
 
-/** Runs the agent's two loops: one reads events, and one reconciles. No step is taken until all earlier events are read. */
+/**
+ * Runs the agent's two loops: one reads events, and one reconciles. No step is taken until all earlier events are read.
+ */
 final class AgentLifecycle implements SmartLifecycle, HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(AgentLifecycle.class);
 

@@ -25,7 +25,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** Takes the steps that {@link AgentPlanner} asks for. One thread calls {@link #reconcile}; another may call {@link #update}. */
+/**
+ * Takes the steps that {@link AgentPlanner} asks for. One thread calls {@link #reconcile}; another may call
+ * {@link #update}.
+ */
 final class AgentReconciler {
     private static final Logger log = LoggerFactory.getLogger(AgentReconciler.class);
 

@@ -18,7 +18,10 @@ record LockdownCommands(String lockdown, String unlock, Duration timeout) {
         return run(unlock, environment, Reason.UNLOCK_FAILED, "The unlock command ");
     }
 
-    /** Runs the command with the agent's own output streams. Its output may hold secrets, so it never goes into a report. */
+    /**
+     * Runs the command with the agent's own output streams. Its output may hold secrets, so it never goes into a
+     * report.
+     */
     private AgentAnswer run(String command, Map<String, String> environment, Reason reason, String subject)
             throws InterruptedException {
         if (command.isBlank()) {

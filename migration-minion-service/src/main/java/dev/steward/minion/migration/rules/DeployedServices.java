@@ -7,15 +7,14 @@ import java.util.List;
 public record DeployedServices(boolean provisioner, boolean undertaker) {
     /** Returns the names of the deployed services that have not yet said that they obey the lock of this epoch. */
     List<String> notObeying(long epoch, DesiredMigration desired) {
+        if (epoch == 0) {
+            return List.of();
+        }
         var names = new ArrayList<String>();
-        if (epoch != 0
-                && provisioner
-                && (desired.workloads() == null || desired.workloads().obeyedEpoch() != epoch)) {
+        if (provisioner && (desired.workloads() == null || desired.workloads().obeyedEpoch() != epoch)) {
             names.add("provisioner");
         }
-        if (epoch != 0
-                && undertaker
-                && (desired.life() == null || desired.life().obeyedEpoch() != epoch)) {
+        if (undertaker && (desired.life() == null || desired.life().obeyedEpoch() != epoch)) {
             names.add("undertaker");
         }
         return names;

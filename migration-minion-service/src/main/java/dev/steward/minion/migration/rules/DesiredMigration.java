@@ -82,7 +82,9 @@ public record DesiredMigration(
                 : this;
     }
 
-    /** Returns the attempt to act on. A late ABORTDONE or DONE of an earlier attempt does not displace a later attempt. */
+    /**
+     * Returns the attempt to act on. A late ABORTDONE or DONE of an earlier attempt does not displace a later attempt.
+     */
     public Optional<MigrationAttempt> currentAttempt() {
         if (latest != null && (latest.phase().running() || latest.phase() == Phase.NONE)) {
             return Optional.ofNullable(attempts.get(latest.migrationId()));

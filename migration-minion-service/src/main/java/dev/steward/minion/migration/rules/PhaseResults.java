@@ -53,7 +53,9 @@ public record PhaseResults(
         return unanswered().stream().limit(limit).toList();
     }
 
-    /** Adds the function's answer for each agent that has none yet. An agent for which it returns null stays unanswered. */
+    /**
+     * Adds the function's answer for each agent that has none yet. An agent for which it returns null stays unanswered.
+     */
     public PhaseResults withAnswers(Function<AgentTag, @Nullable AgentAnswer> answerOf) {
         var next = new HashMap<>(answers);
         for (AgentTag agent : unanswered()) {

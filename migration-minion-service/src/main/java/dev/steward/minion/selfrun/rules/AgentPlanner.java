@@ -24,7 +24,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a self-run agent's next step. Its program is locked down while a migration runs or {@code agent.conf} changes. */
+/**
+ * Plans a self-run agent's next step. Its program is locked down while a migration runs or {@code agent.conf} changes.
+ */
 public final class AgentPlanner {
     private final AgentTag agent;
     private final DesiredMigration desired;

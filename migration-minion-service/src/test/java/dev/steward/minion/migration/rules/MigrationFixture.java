@@ -30,7 +30,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Runs the planner for one model with one agent, and plays the other services and the target. Stored state goes through JSON. */
+/**
+ * Runs the planner for one model with one agent, and plays the other services and the target. Stored state goes through
+ * JSON.
+ */
 public final class MigrationFixture {
     public static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     public static final AgentTag DB = new AgentTag("application-db");
