@@ -45,7 +45,7 @@ final class MachineLock implements Closeable {
             @Nullable Instant acquired,
             @Nullable Instant released) {}
 
-    /** @param history the finished requests, newest first */
+    /** Who holds the lock, who waits for it, and the finished requests with the newest first. */
     record View(@Nullable LockRequest holder, List<LockRequest> waiters, List<LockRequest> history) {}
 
     private final Path directory;

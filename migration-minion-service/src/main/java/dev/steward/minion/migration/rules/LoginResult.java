@@ -5,7 +5,7 @@ import dev.steward.events.value.Controller;
 
 /** The result of one agent's login to a migration's target. */
 public sealed interface LoginResult {
-    /** @param reached the target, or the controller to which the target redirected the login */
+    /** The login succeeded at the target, or at the controller to which the target redirected it. */
     record Passed(Controller reached) implements LoginResult {}
 
     record Failed(FailureKind kind, Reason reason, String message) implements LoginResult {}

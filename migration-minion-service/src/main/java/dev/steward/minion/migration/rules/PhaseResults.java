@@ -20,7 +20,7 @@ public record PhaseResults(
         Map<AgentTag, AgentAnswer> answers,
         @JsonProperty("setbacks") @Nullable Retries retries) {
 
-    /** @param since the time of the first one */
+    /** The number of retries, and the time of the first. */
     public record Retries(int count, Instant since) {}
 
     public static PhaseResults awaiting(List<AgentTag> agents) {
