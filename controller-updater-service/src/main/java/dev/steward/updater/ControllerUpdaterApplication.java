@@ -1,6 +1,5 @@
 package dev.steward.updater;
 
-import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.store.RowReader;
 import dev.steward.updater.controller.ControllerEntity;
@@ -8,10 +7,8 @@ import dev.steward.updater.controller.ControllerRepository;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
 public class ControllerUpdaterApplication {
     public static void main(String[] args) {
         SpringApplication.run(ControllerUpdaterApplication.class, args);

@@ -6,7 +6,6 @@ import dev.steward.minion.migration.MigrationEntity;
 import dev.steward.minion.migration.MigrationRepository;
 import dev.steward.minion.migration.rules.DeployedServices;
 import dev.steward.minion.selfrun.AgentCommand;
-import dev.steward.runtime.RuntimeConfiguration;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
@@ -17,11 +16,9 @@ import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 
 /** Starts the service or, if the first argument is {@code agent}, a self-run agent. */
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
 public class MigrationMinionApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("agent")) {
