@@ -13,13 +13,6 @@ import java.net.InetAddress;
  * wildcard and multicast addresses are never dialled.
  */
 public final class JujuClient implements AutoCloseable {
-    /** The earlier name of {@link ConnectionLimits}. */
-    public static final class Limits {
-        public static final ConnectionLimits DEFAULT = ConnectionLimits.DEFAULT;
-
-        private Limits() {}
-    }
-
     private final WebSocketConnector connector;
 
     JujuClient(WebSocketConnector connector) {

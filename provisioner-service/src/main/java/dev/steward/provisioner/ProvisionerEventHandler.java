@@ -32,7 +32,8 @@ public class ProvisionerEventHandler implements EventHandler {
     private final Clock clock;
     private final boolean undertakerDeployed;
 
-    public ProvisionerEventHandler(ModelRepository models, ApplicationRepository applications, Clock clock, boolean undertakerDeployed) {
+    public ProvisionerEventHandler(
+            ModelRepository models, ApplicationRepository applications, Clock clock, boolean undertakerDeployed) {
         this.clock = clock;
         this.models = models;
         this.applications = applications;

@@ -12,6 +12,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.ControllerWatch;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
@@ -103,7 +104,7 @@ class FuzzTest {
     @Test
     void aDamagedControllerReplyIsAcceptedOrRefusedAtOnce() {
         try (var controller = StandInController.start();
-                var juju = JujuClient.create(JujuClient.Limits.DEFAULT)) {
+                var juju = JujuClient.create(ConnectionLimits.DEFAULT)) {
             controller.addModel(MODEL, new ModelName("shop"));
             controller.addAgent(MODEL, AGENT, StandInController.passwordHash(SECRET));
             fuzz(150, random -> {

@@ -7,6 +7,7 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
+import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
@@ -39,7 +40,7 @@ final class MigrateBenchmark {
     static List<Measurement> run(BenchmarkTestbed testbed) throws Exception {
         List<StandInController> controllers =
                 List.of(testbed.register(StandInController.start()), testbed.register(StandInController.start()));
-        JujuClient juju = testbed.register(JujuClient.create(JujuClient.Limits.DEFAULT));
+        JujuClient juju = testbed.register(JujuClient.create(ConnectionLimits.DEFAULT));
         StewardUnderTest steward = StewardUnderTest.start(
                 testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER, StewardService.MIGRATION_MINION);
         ModelFleet fleet = new ModelFleet(

@@ -116,7 +116,7 @@ public record Requests(Instant now) {
             }
         }
         ScaleRules.scaledWorkload(desired.name(), specification)
-                .flatMap(workload -> ScaleRules.autoscalerOf(workload, specification))
+                .map(ScaleRules.autoscalers(specification)::get)
                 .ifPresent(autoscaler -> {
                     throw new RequestRefusedException("The replicas of the " + label + " are left to its autoscaler, "
                             + autoscaler + ". Change minReplicas and maxReplicas there, and apply again.");

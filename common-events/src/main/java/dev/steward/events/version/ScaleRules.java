@@ -1,5 +1,7 @@
 package dev.steward.events.version;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
@@ -7,6 +9,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +65,11 @@ public final class ScaleRules {
                 : specification.scaledObject().map(KubernetesObject::ref);
     }
 
-    /** Returns the HorizontalPodAutoscaler among the specification's objects that sets this workload's replicas. */
-    public static Optional<KubernetesObject> autoscalerOf(ObjectRef workload, Specification specification) {
+    /** Returns the HorizontalPodAutoscalers among the specification's objects, by the workload that each one scales. */
+    public static Map<ObjectRef, KubernetesObject> autoscalers(Specification specification) {
         return specification.objects().stream()
                 .filter(object -> object.ref().is("autoscaling", "HorizontalPodAutoscaler"))
-                .filter(autoscaler -> targetOf(autoscaler).equals(workload))
-                .findFirst();
+                .collect(toMap(ScaleRules::targetOf, autoscaler -> autoscaler, (first, _) -> first));
     }
 
     private static ObjectRef targetOf(KubernetesObject autoscaler) {

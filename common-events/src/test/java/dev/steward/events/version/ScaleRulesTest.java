@@ -45,9 +45,7 @@ class ScaleRulesTest {
     void anAutoscalerControlsOnlyTheWorkloadOfItsTargetsGroupKindAndName() {
         ObjectRef workload = ScaleRules.scaledWorkload(WEB, TWO_REPLICAS).orElseThrow();
 
-        assertThat(ScaleRules.autoscalerOf(workload, TWO_REPLICAS)).isPresent();
-        assertThat(ScaleRules.autoscalerOf(new ObjectRef("example.com", "Deployment", "web"), TWO_REPLICAS))
-                .isEmpty();
+        assertThat(ScaleRules.autoscalers(TWO_REPLICAS)).containsOnlyKeys(workload);
     }
 
     private static ApplicationDesired desired(long version) {

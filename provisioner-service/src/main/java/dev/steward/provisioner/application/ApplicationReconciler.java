@@ -84,7 +84,13 @@ public class ApplicationReconciler {
         }
         var reader = new ObjectReader(cluster, cache, state.versions());
         var reconciliation = new Reconciliation(
-                desired, state, observer, reader, cluster.writer(desired.owner(), context::requireLease), clock, random);
+                desired,
+                state,
+                observer,
+                reader,
+                cluster.writer(desired.owner(), context::requireLease),
+                clock,
+                random);
         Reconciliation.Result result = reconciliation.run();
         meters.counter("steward.provisioner.rounds", "source", reconciliation.hasReadAfresh() ? "server" : "cache")
                 .increment();

@@ -22,7 +22,8 @@ public class WatchEventRouter {
     private final ApplicationRepository applications;
     private final Consumer<WorkKey> wake;
 
-    public WatchEventRouter(ClusterCache cache, ModelRepository models, ApplicationRepository applications, Consumer<WorkKey> wake) {
+    public WatchEventRouter(
+            ClusterCache cache, ModelRepository models, ApplicationRepository applications, Consumer<WorkKey> wake) {
         this.cache = cache;
         this.models = models;
         this.applications = applications;

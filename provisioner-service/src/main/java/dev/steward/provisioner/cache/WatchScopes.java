@@ -40,8 +40,9 @@ public final class WatchScopes {
         }
         return ANYONES.contains(type)
                 ? WatchScope.all(type, Map.of())
-                        .transforming(object ->
-                                Owner.of(object).isPresent() ? kind.cached(object) : ForeignObjectReducer.reduce(object))
+                        .transforming(object -> Owner.of(object).isPresent()
+                                ? kind.cached(object)
+                                : ForeignObjectReducer.reduce(object))
                 : WatchScope.managed(type).transforming(kind::cached);
     }
 
@@ -50,6 +51,7 @@ public final class WatchScopes {
         return Stream.of(
                         Map.of("type", "Warning", "reason", "FailedCreate"),
                         Map.of("type", "Warning", "involvedObject.kind", ResourceType.CLAIM.kind()))
-                .map(fields -> WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjectReducer::reduceEvent));
+                .map(fields ->
+                        WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjectReducer::reduceEvent));
     }
 }

@@ -16,7 +16,11 @@ public interface ClusterWriter {
 
     KubernetesObject dryRunCreate(KubernetesObject desired);
 
-    KubernetesObject apply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher, UnaryOperator<KubernetesObject> forUpdate);
+    KubernetesObject apply(
+            KubernetesObject desired,
+            KubernetesObject live,
+            ResourceMatcher matcher,
+            UnaryOperator<KubernetesObject> forUpdate);
 
     GuardedWriter.Applied dryRunApply(KubernetesObject body, KubernetesObject live);
 

@@ -25,7 +25,11 @@ record GuardedClusterWriter(GuardedWriter writer) implements ClusterWriter {
     }
 
     @Override
-    public KubernetesObject apply(KubernetesObject desired, KubernetesObject live, ResourceMatcher matcher, UnaryOperator<KubernetesObject> forUpdate) {
+    public KubernetesObject apply(
+            KubernetesObject desired,
+            KubernetesObject live,
+            ResourceMatcher matcher,
+            UnaryOperator<KubernetesObject> forUpdate) {
         return writer.apply(desired, live, matcher, forUpdate);
     }
 

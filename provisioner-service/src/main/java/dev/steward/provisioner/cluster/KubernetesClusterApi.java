@@ -19,7 +19,8 @@ record KubernetesClusterApi(ClusterClient client, ResourceCache cache) implement
     }
 
     @Override
-    public void forEach(ResourceType type, String namespace, Map<String, String> labels, Consumer<KubernetesObject> consumer) {
+    public void forEach(
+            ResourceType type, String namespace, Map<String, String> labels, Consumer<KubernetesObject> consumer) {
         client.forEach(type, namespace, labels, consumer);
     }
 

@@ -3,6 +3,7 @@ package dev.steward.updater.controller.rules;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ExternalControllerEvent;
 import dev.steward.events.input.ExternalControllerRemoved;
+import dev.steward.events.version.RemovalRules;
 import dev.steward.events.version.VersionRules;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record DesiredController(
 
     /** Returns the event that says how to reach the controller, or nothing if the controller is removed. */
     public Optional<ExternalControllerAdded> toWatch() {
-        return Optional.ofNullable(added).filter(event -> event.version() > VersionRules.version(removed));
+        return Optional.ofNullable(added).filter(event -> RemovalRules.survives(event, removed));
     }
 
     long version() {

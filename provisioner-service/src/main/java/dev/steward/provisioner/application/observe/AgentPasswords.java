@@ -11,7 +11,6 @@ import java.util.random.RandomGenerator;
 /** Agents' passwords. One is kept only in its Secret. */
 public final class AgentPasswords {
     private static final int BYTES = 18;
-    
 
     private AgentPasswords() {}
 

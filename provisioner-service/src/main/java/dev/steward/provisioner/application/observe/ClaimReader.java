@@ -151,8 +151,6 @@ final class ClaimReader {
 
     private boolean isExpandable(String storageClass) {
         return !storageClass.isEmpty()
-                && expandableClasses.computeIfAbsent(
-                        storageClass,
-                        reader.cluster()::allowsVolumeExpansion);
+                && expandableClasses.computeIfAbsent(storageClass, reader.cluster()::allowsVolumeExpansion);
     }
 }

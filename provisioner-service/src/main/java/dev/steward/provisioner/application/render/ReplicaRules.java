@@ -4,11 +4,10 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.version.ScaleRules;
 import dev.steward.events.version.VersionRules;
-import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.Messages;
-import dev.steward.provisioner.kinds.HorizontalPodAutoscalerKind;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
@@ -26,10 +25,8 @@ public final class ReplicaRules {
     public ReplicaRules(DesiredApplication application, Specification specification) {
         this.application = application;
         this.specification = specification;
-        this.autoscalerTargets = HorizontalPodAutoscalerKind.targetsAmong(specification.objects());
-        this.scaled = specification.hasUnits()
-                ? Optional.of(ResourceType.STATEFUL_SET.ref(application.name().value()))
-                : specification.scaledObject().map(KubernetesObject::ref);
+        this.autoscalerTargets = ScaleRules.autoscalers(specification).keySet();
+        this.scaled = ScaleRules.scaledWorkload(application.name(), specification);
     }
 
     /** Where both the manifest and an event's {@code scale} give a number, the newer one counts. */
@@ -39,8 +36,8 @@ public final class ReplicaRules {
         boolean inManifest = workload.at("spec").has("replicas");
         boolean byEvent = event != null
                 && (!inManifest
-                        || event.version()
-                                >= VersionRules.version(application.events().desired()));
+                        || ScaleRules.overridesManifest(
+                                event, application.events().desired()));
         int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
         // A removal resets the scale, also if a newer deployment supersedes the removal before it runs.
         boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
@@ -54,7 +51,8 @@ public final class ReplicaRules {
     public Optional<String> whyScaleIsIgnored() {
         ApplicationScaled event = application.events().statedScale();
         long specified = VersionRules.version(application.events().desired());
-        if (event == null || event.version() < specified) {
+        if (event == null
+                || !ScaleRules.overridesManifest(event, application.events().desired())) {
             return Optional.empty();
         }
         if (scaled.isEmpty()) {

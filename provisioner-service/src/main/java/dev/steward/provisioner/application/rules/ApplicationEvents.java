@@ -9,6 +9,8 @@ import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.UnitName;
+import dev.steward.events.version.RemovalRules;
+import dev.steward.events.version.ScaleRules;
 import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import java.util.List;
@@ -83,7 +85,7 @@ public record ApplicationEvents(
 
     /** Returns null if the latest event is a removal, and before the first {@code desired}. */
     public @Nullable Specification specification() {
-        return desired != null && desired.version() > VersionRules.version(removed) ? desired.specification() : null;
+        return desired != null && RemovalRules.survives(desired, removed) ? desired.specification() : null;
     }
 
     /** Returns the latest specification, even if the application has since been removed. */
@@ -97,9 +99,7 @@ public record ApplicationEvents(
 
     /** Returns the highest event that gave a scale since the last removal, or null if none did. */
     public @Nullable ApplicationScaled statedScale() {
-        ApplicationScaled highest =
-                VersionRules.version(scaled) >= VersionRules.version(desiredScale) ? scaled : desiredScale;
-        return highest != null && highest.version() > VersionRules.version(removed) ? highest : null;
+        return ScaleRules.statedScale(scaled, desiredScale, removed);
     }
 
     /** Returns whether any event has stated a scale, even if the application has been removed since. */
@@ -132,6 +132,6 @@ public record ApplicationEvents(
     private @Nullable ApplicationScaled scaleOf(ApplicationDesired event) {
         return event.scale() == null || event.version() <= VersionRules.version(desiredScale)
                 ? desiredScale
-                : new ApplicationScaled(event.modelUuid(), event.name(), event.version(), event.scale());
+                : ScaleRules.scaleOf(event);
     }
 }

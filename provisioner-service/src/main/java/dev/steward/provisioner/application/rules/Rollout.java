@@ -134,7 +134,8 @@ record Rollout(
                 .map(old -> new Action.Delete(old.ref()));
         List<Action> actions = Stream.concat(makingRoom, objects.stream().map(object -> new Action.Put(object.ref())))
                 .toList();
-        // A single update needs no dry run, because it is atomic. A replacement or a rollout needs one, because it deletes first.
+        // A single update needs no dry run, because it is atomic. A replacement or a rollout needs one, because it
+        // deletes first.
         ObservedObject first = objects.getFirst();
         boolean dryRunFirst = isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodToLose());
         return Optional.of(new Plan.Write(actions, dryRunFirst));
