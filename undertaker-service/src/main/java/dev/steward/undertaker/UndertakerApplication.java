@@ -36,7 +36,12 @@ public class UndertakerApplication {
     }
 
     @Bean
-    UndertakerReconciler reconciler(ModelRepository models, RowReader<ModelEntity> rows, ModelCluster cluster, Clock clock, RuntimeProperties properties) {
+    UndertakerReconciler reconciler(
+            ModelRepository models,
+            RowReader<ModelEntity> rows,
+            ModelCluster cluster,
+            Clock clock,
+            RuntimeProperties properties) {
         return new UndertakerReconciler(models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
     }
 }

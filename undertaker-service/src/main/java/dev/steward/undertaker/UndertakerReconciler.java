@@ -66,7 +66,12 @@ public class UndertakerReconciler implements Reconciler {
         LifecycleState stored = row.progress();
         Instant start = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         Plan.Terminal plan = new ModelReconciliation(
-                        desired, stored, cluster, clock, context, () -> rows.findAgain(id).orElseThrow().wanted())
+                        desired,
+                        stored,
+                        cluster,
+                        clock,
+                        context,
+                        () -> rows.findAgain(id).orElseThrow().wanted())
                 .run();
         return outcome(desired, stored, RetryState.track(plan, start), start);
     }
@@ -81,18 +86,21 @@ public class UndertakerReconciler implements Reconciler {
     private Outcome outcome(DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant start) {
         Instant now = clock.instant();
         Optional<ModelStatus> status = ModelReports.status(desired, stored, plan, now);
-        LifecycleState state =
-                status.map(it -> plan.state().withReportedBlockers(it.blockers())).orElse(plan.state());
+        LifecycleState state = status.map(it -> plan.state().withReportedBlockers(it.blockers()))
+                .orElse(plan.state());
         ClusterFailure failure = plan.failure();
         // A change to a volume wakes the model only once the volume is stored, so another read must follow that.
         boolean hasNewVolumes = !stored.volumes().containsAll(state.volumes());
         Outcome outcome = RequeueDelay.after(plan, state.reportedBlockers(), start, now)
                 .map(Outcome::again)
-                .orElseGet(() -> failure == null ? Outcome.done() : Outcome.failed(failure.message(), failure.retryAfter()))
-                .publishing(Stream.<StateMessage>concat(status.stream(), ModelReports.life(desired, state).stream()).toList())
+                .orElseGet(() ->
+                        failure == null ? Outcome.done() : Outcome.failed(failure.message(), failure.retryAfter()))
+                .publishing(Stream.<StateMessage>concat(status.stream(), ModelReports.life(desired, state).stream())
+                        .toList())
                 .waking(hasNewVolumes ? List.of(WorkKey.of(desired.uuid())) : List.of());
         return state.equals(stored)
                 ? outcome
-                : outcome.storing(() -> models.getReferenceById(desired.uuid().value()).setProgress(state));
+                : outcome.storing(
+                        () -> models.getReferenceById(desired.uuid().value()).setProgress(state));
     }
 }

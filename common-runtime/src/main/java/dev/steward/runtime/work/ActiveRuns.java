@@ -46,7 +46,8 @@ final class ActiveRuns {
 
     void renewLeases() {
         long now = System.nanoTime();
-        List<ReconcileRun> due = runs.keySet().stream().filter(ReconcileRun::needsRenewal).toList();
+        List<ReconcileRun> due =
+                runs.keySet().stream().filter(ReconcileRun::needsRenewal).toList();
         Set<Long> renewed = table.renew(leasesOf(due));
         due.stream().filter(run -> renewed.contains(run.lease().token())).forEach(run -> run.renewed(now));
     }

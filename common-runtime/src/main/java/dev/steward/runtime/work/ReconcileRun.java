@@ -74,6 +74,7 @@ final class ReconcileRun implements ReconcileContext {
             throws InterruptedException, TimeoutException {
         var current = new CallInProgress(isSuperseded, lease.wakes());
         currentCall = current;
+        // Completing this future also cancels its timer. By then the call has left, so timeOut does nothing.
         var ended = new CompletableFuture<Boolean>();
         if (timeLimit != null) {
             var _ = ended.completeOnTimeout(false, TimeUnit.NANOSECONDS.convert(timeLimit), TimeUnit.NANOSECONDS)

@@ -32,7 +32,7 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void aSubjectWhoseRunsHangKeepsNoOthersLargeRunOut() {
+    void hangingRunsOfOneSubjectLeaveRoomForAnothersLargeRun() {
         for (int item = 0; item < 9; item++) {
             assertThat(budget.tryTake(run("a", "item-" + item), 50)).isTrue();
         }

@@ -71,24 +71,24 @@ class RunLimitsTest {
     @Test
     void aSubjectWithManyHangingKeysTakesOnlyItsShareOfTheRunners() {
         Replica replica = steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
-        List<WorkKey> crowd = IntStream.range(0, 50)
+        List<WorkKey> hangingKeys = IntStream.range(0, 50)
                 .mapToObj(n -> Messages.sibling(key, "app" + n))
                 .toList();
-        crowd.forEach(hanging -> script.onRun(hanging, gate::hold));
-        replica.wake(crowd.get(0), crowd.get(1), crowd.get(2));
+        hangingKeys.forEach(hanging -> script.onRun(hanging, gate::hold));
+        replica.wake(hangingKeys.get(0), hangingKeys.get(1), hangingKeys.get(2));
         gate.awaitWaiting(3);
-        replica.wake(crowd.subList(3, 50).toArray(WorkKey[]::new));
-        WorkKey foreign = Messages.newKey();
+        replica.wake(hangingKeys.subList(3, 50).toArray(WorkKey[]::new));
+        WorkKey otherSubject = Messages.newKey();
         WorkKey subject = Messages.sibling(key, "");
 
-        replica.wake(foreign);
+        replica.wake(otherSubject);
         replica.wake(subject);
 
-        script.awaitCall(foreign, 1);
+        script.awaitCall(otherSubject, 1);
         script.awaitCall(subject, 1);
         assertThat(gate.waiting()).isEqualTo(4);
         gate.open();
-        crowd.forEach(waiting -> script.awaitCall(waiting, 1));
+        hangingKeys.forEach(waiting -> script.awaitCall(waiting, 1));
     }
 
     @Test
@@ -97,20 +97,20 @@ class RunLimitsTest {
         replica.wake(IntStream.range(0, 5000)
                 .mapToObj(n -> Messages.sibling(key, "app" + n))
                 .toArray(WorkKey[]::new));
-        WorkKey foreign = Messages.newKey();
-        var line = new AtomicLong();
-        script.onRun(foreign, call -> {
-            line.set(steward.database()
+        WorkKey otherSubject = Messages.newKey();
+        var queueLength = new AtomicLong();
+        script.onRun(otherSubject, call -> {
+            queueLength.set(steward.database()
                     .sql("SELECT count(*) FROM work")
                     .query(Long.class)
                     .single());
             return call.usual();
         });
 
-        replica.wake(foreign);
-        steward.awaitSettled(foreign);
+        replica.wake(otherSubject);
+        steward.awaitSettled(otherSubject);
 
-        assertThat(line).hasValueGreaterThan(4000);
+        assertThat(queueLength).hasValueGreaterThan(4000);
     }
 
     @Test

@@ -33,7 +33,7 @@ class TakeOverTest {
     private final Gate gate = new Gate();
 
     @AfterEach
-    void replicasGoOn() {
+    void restoreReplicas() {
         gate.open();
         PAIR.a().link().restore();
         PAIR.b().link().restore();
@@ -55,7 +55,10 @@ class TakeOverTest {
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        assertThatThrownBy(stalled.lease()::requireLease).isInstanceOfSatisfying(RunCancelledException.class, e -> assertThat(e.trigger()).isEqualTo(RunCancelledException.Trigger.LEASE_LOST));
+        assertThatThrownBy(stalled.lease()::requireLease)
+                .isInstanceOfSatisfying(
+                        RunCancelledException.class,
+                        e -> assertThat(e.trigger()).isEqualTo(RunCancelledException.Trigger.LEASE_LOST));
         try (var warnings = new Warnings()) {
             steward.replicaOf(stalled).link().restore();
             gate.open();
@@ -123,7 +126,7 @@ class TakeOverTest {
     @Test
     void aRunThatWasCountedAsEndedCannotCommitEvenIfNobodyHasTakenItsKey() {
         script.onFirstRun(key, _ -> {
-            // Not due, so that no replica claims it.
+            // The key is made not due, so that no replica takes it.
             steward.execute(
                     "UPDATE work SET lease_until = now(), due_at = now() + interval '1 day' WHERE subject = '%s'"
                             .formatted(key.subject()));
@@ -155,17 +158,17 @@ class TakeOverTest {
 
     @Test
     void aStoppingReplicaHandsBackItsKeysAndItsRolesWithoutWaitingForTheirLeases() {
-        try (var patient = new Installation()) {
-            Replica leaving = patient.start("a", "steward.lease=1h");
-            patient.script().onFirstRun(key, gate::hold);
-            patient.wire().scale(key, 1, 3);
+        try (var longLeases = new Installation()) {
+            Replica leaving = longLeases.start("a", "steward.lease=1h");
+            longLeases.script().onFirstRun(key, gate::hold);
+            longLeases.wire().scale(key, 1, 3);
             gate.awaitWaiting(1);
-            patient.start("b", "steward.lease=1h");
+            longLeases.start("b", "steward.lease=1h");
 
             leaving.close();
 
-            assertThat(patient.wire().awaitScale(key, 3)).hasSize(1);
-            assertThat(patient.script().calls(key)).map(Script.Call::replica).containsExactly("a", "b");
+            assertThat(longLeases.wire().awaitScale(key, 3)).hasSize(1);
+            assertThat(longLeases.script().calls(key)).map(Script.Call::replica).containsExactly("a", "b");
         }
     }
 }

@@ -31,7 +31,7 @@ class WorkQueueTest {
     private final Gate gate = new Gate();
 
     @AfterEach
-    void runsEnd() {
+    void releaseRuns() {
         gate.open();
     }
 
@@ -98,7 +98,7 @@ class WorkQueueTest {
         Set<String> consumers = Patience.briefly().until(wire::consumers, members -> members.size() == 2);
         wire.scale(key, 2, 4);
 
-        // Longer than both the lease and the consumer's poll limit.
+        // This is longer than both the lease and the consumer's poll limit.
         Patience.throughout(Duration.ofMillis(3500))
                 .until(() -> gate.waiting() == 1 && script.calls(key).size() == 1);
         WorkKey other = Messages.newKey();
@@ -127,11 +127,11 @@ class WorkQueueTest {
     void awaitingEarlierRunsIgnoresLaterOnesAndOtherSubjects() {
         WorkKey model = Messages.sibling(key, "");
         WorkKey later = Messages.sibling(key, "later");
-        WorkKey foreign = Messages.newKey();
+        WorkKey otherSubject = Messages.newKey();
         var earlier = new Gate();
         script.onRun(key, earlier::hold);
-        Stream.of(model, later, foreign).forEach(held -> script.onRun(held, gate::hold));
-        PAIR.a().wake(key, model, foreign);
+        Stream.of(model, later, otherSubject).forEach(held -> script.onRun(held, gate::hold));
+        PAIR.a().wake(key, model, otherSubject);
         earlier.awaitWaiting(1);
         gate.awaitWaiting(2);
 

@@ -37,7 +37,8 @@ class ClusterScopedCache implements AutoCloseable {
     private final VolumeChangeRouter volumeRouter;
     private final Worker worker;
 
-    ClusterScopedCache(ClusterClient kubernetes, WakeBuffer wakes, VolumeChangeRouter volumeRouter, WorkerRegistry workers) {
+    ClusterScopedCache(
+            ClusterClient kubernetes, WakeBuffer wakes, VolumeChangeRouter volumeRouter, WorkerRegistry workers) {
         this.cache = kubernetes.cache(RELIST_PERIOD, ClusterScopedCache::keysOf);
         this.wakes = wakes;
         this.volumeRouter = volumeRouter;
@@ -46,7 +47,8 @@ class ClusterScopedCache implements AutoCloseable {
                 .transforming(namespace -> ObjectSummaries.summary(namespace, "status.conditions")));
         // A volume carries none of Steward's labels.
         scopes.add(WatchScope.all(ResourceType.VOLUME, Map.of()).transforming(PersistentVolumes::summary));
-        ClusterScopedObjects.TYPES.forEach(type -> scopes.add(WatchScope.managed(type).transforming(ClusterScopedObjects::summary)));
+        ClusterScopedObjects.TYPES.forEach(
+                type -> scopes.add(WatchScope.managed(type).transforming(ClusterScopedObjects::summary)));
         scopes.forEach(cache::watch);
     }
 

@@ -49,7 +49,9 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     }
 
     /** Implements {@link ModelCluster#read}. Namespaces and claims always come from the API server. */
-    static Optional<ModelCluster.Snapshot> read(ClusterClient kubernetes, ClusterScopedCache cache, ModelUuid model, ReadRequest request) throws InterruptedException {
+    static Optional<ModelCluster.Snapshot> read(
+            ClusterClient kubernetes, ClusterScopedCache cache, ModelUuid model, ReadRequest request)
+            throws InterruptedException {
         var names = new LinkedHashSet<>(request.namespaces());
         if (request.dying()) {
             cache.awaitCurrent();
@@ -84,7 +86,10 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
                 claimQuota = NoNewClaimsQuota.read(kubernetes, model, namespace);
             }
             claims = kubernetes.list(
-                    ResourceType.CLAIM, namespace.name(), Map.of(), claim -> ObjectSummaries.summary(claim, "spec.volumeName"));
+                    ResourceType.CLAIM,
+                    namespace.name(),
+                    Map.of(),
+                    claim -> ObjectSummaries.summary(claim, "spec.volumeName"));
         }
         // The claims of a namespace that is being deleted go at any moment, so the rescue of their volumes cannot wait
         // for a watch.
@@ -132,7 +137,8 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
                 volumes.stream().map(PersistentVolumes::observed).toList(),
                 stuckObjects,
                 ObjectSummaries.of(clusterScoped.deletable()),
-                ObjectSummaries.of(clusterScoped.shared()), hasCachedVolumes);
+                ObjectSummaries.of(clusterScoped.shared()),
+                hasCachedVolumes);
     }
 
     @Override

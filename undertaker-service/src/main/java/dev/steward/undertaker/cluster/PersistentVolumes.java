@@ -37,6 +37,7 @@ final class PersistentVolumes {
     }
 
     static ObservedModel.Volume observed(KubernetesObject volume) {
-        return new ObservedModel.Volume(ObjectSummaries.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
+        return new ObservedModel.Volume(
+                ObjectSummaries.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
     }
 }

@@ -53,16 +53,16 @@ final class StuckObjectFinder {
         return namespace.condition("NamespaceContentRemaining").flatMap(condition -> condition.text("message")).stream()
                 .flatMap(message -> REMAINING.matcher(message).results())
                 .flatMap(match -> kubernetes.discovery().typeOf(match.group(2), match.group(1)).stream())
-                .flatMap(type ->
-                        permitted(() -> kubernetes.first(NAMED_PER_KIND, type, namespace.name(), ObjectSummaries::summary)))
+                .flatMap(type -> permitted(
+                        () -> kubernetes.first(NAMED_PER_KIND, type, namespace.name(), ObjectSummaries::summary)))
                 .toList();
     }
 
     static List<ObjectSummary> ofApplications(
             ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace, ReadRequest.Search search) {
         return kinds(search)
-                .flatMap(type ->
-                        permitted(() -> kubernetes.list(type, namespace.name(), selector(type, model), ObjectSummaries::summary)))
+                .flatMap(type -> permitted(
+                        () -> kubernetes.list(type, namespace.name(), selector(type, model), ObjectSummaries::summary)))
                 .filter(ObjectSummary::terminating)
                 .toList();
     }

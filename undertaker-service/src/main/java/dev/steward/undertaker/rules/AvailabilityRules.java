@@ -43,7 +43,8 @@ record AvailabilityRules(PlanningContext context) {
         if (!context.provisionerDeployed()) {
             return ModelCondition.waiting(
                     Reason.NO_NAMESPACE,
-                    "No namespace " + name + " carries this model's labels, and no provisioner is deployed to make one");
+                    "No namespace " + name
+                            + " carries this model's labels, and no provisioner is deployed to make one");
         }
         String explanation = provisionerMessage();
         if (context.events().namespaceIs(ModelWorkloads.Namespace.CONFLICT)) {

@@ -28,8 +28,8 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
                 Reason.STORAGE_CHOICE_NEEDED,
                 "The model has volumes. Send steward.model.dying again with storage: destroy or release",
                 observed.claims().stream()
-                        .map(claim ->
-                                new BlockingResource(claim.summary().kind(), claim.summary().name(), "may hold data"))
+                        .map(claim -> new BlockingResource(
+                                claim.summary().kind(), claim.summary().name(), "may hold data"))
                         .toList(),
                 List.of()));
     }
@@ -42,7 +42,10 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
     }
 
     List<BlockingResource> heldByFinalizers() {
-        return observed.going().stream().filter(ObjectSummary::isHeldByFinalizers).map(ObjectSummary::asBlocker).toList();
+        return observed.going().stream()
+                .filter(ObjectSummary::isHeldByFinalizers)
+                .map(ObjectSummary::asBlocker)
+                .toList();
     }
 
     /**
@@ -56,7 +59,10 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
             return inside;
         }
         DestroyStep step = inside.orElse(new DestroyStep(
-                Reason.CLUSTER_OBJECTS_REMAIN, "Waiting for the objects outside the namespace to go", List.of(), List.of()));
+                Reason.CLUSTER_OBJECTS_REMAIN,
+                "Waiting for the objects outside the namespace to go",
+                List.of(),
+                List.of()));
         Stream<Action> deletes = outside.stream()
                 .filter(object -> !object.terminating())
                 .limit(MAX_WRITES_PER_RUN)
@@ -78,14 +84,16 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
         if (!retains.isEmpty()) {
             return securing(
                     observed.volumesToBeDeleted().stream()
-                            .map(volume -> new BlockingResource(volume.kind(), volume.name(), "is not yet set to Retain"))
+                            .map(volume ->
+                                    new BlockingResource(volume.kind(), volume.name(), "is not yet set to Retain"))
                             .toList(),
                     retains);
         }
         if (storage == ModelStorage.DESTROY || !observed.hasActiveNamespace()) {
             return Optional.empty();
         }
-        var claimQuota = List.of(new BlockingResource("ResourceQuota", ObservedModel.ClaimQuota.NAME, "does not yet keep new claims out"));
+        var claimQuota = List.of(new BlockingResource(
+                "ResourceQuota", ObservedModel.ClaimQuota.NAME, "does not yet keep new claims out"));
         return switch (observed.claimQuota()) {
             case MISSING -> securing(claimQuota, List.of(new Action.StopNewClaims()));
             case PENDING -> securing(claimQuota, List.of());
@@ -104,7 +112,8 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
     }
 
     private Optional<DestroyStep> deleteUnboundClaims() {
-        Set<String> bound = observed.volumes().stream().map(ObservedModel.Volume::claimUid).collect(toSet());
+        Set<String> bound =
+                observed.volumes().stream().map(ObservedModel.Volume::claimUid).collect(toSet());
         List<ObjectSummary> unbound = observed.claims().stream()
                 .filter(claim -> !bound.contains(claim.uid()))
                 .map(Claim::summary)
@@ -132,7 +141,8 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
         }
         BlockingResource itself = namespace.asBlocker();
         if (!observed.namespaceConditions().isEmpty()) {
-            itself = new BlockingResource(itself.kind(), itself.name(), itself.reason() + ". " + observed.namespaceConditions());
+            itself = new BlockingResource(
+                    itself.kind(), itself.name(), itself.reason() + ". " + observed.namespaceConditions());
         }
         return Optional.of(new DestroyStep(
                 Reason.NAMESPACE_REMAINS,
@@ -146,14 +156,17 @@ record CleanupRules(@Nullable ModelStorage storage, ObservedModel observed) {
     }
 
     private Optional<DestroyStep> awaitVolumes() {
-        List<BlockingResource> going =
-                observed.volumesToBeDeleted().stream().map(ObjectSummary::asBlocker).toList();
+        List<BlockingResource> going = observed.volumesToBeDeleted().stream()
+                .map(ObjectSummary::asBlocker)
+                .toList();
         return going.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new DestroyStep(Reason.VOLUMES_REMAIN, "Waiting for the volumes to go", going, List.of()));
+                : Optional.of(
+                        new DestroyStep(Reason.VOLUMES_REMAIN, "Waiting for the volumes to go", going, List.of()));
     }
 
     private static Optional<DestroyStep> securing(List<BlockingResource> blockers, List<Action> actions) {
-        return Optional.of(new DestroyStep(Reason.SECURING_VOLUMES, "Making sure that no data is lost", blockers, actions));
+        return Optional.of(
+                new DestroyStep(Reason.SECURING_VOLUMES, "Making sure that no data is lost", blockers, actions));
     }
 }

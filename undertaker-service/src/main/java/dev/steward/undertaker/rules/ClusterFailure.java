@@ -18,6 +18,7 @@ public record ClusterFailure(Reason reason, String message, Duration retryAfter)
 
     /** Returns the failure with a message that names the write that failed. */
     public ClusterFailure during(Action action) {
-        return new ClusterFailure(reason, "The request to " + action.describe() + " has failed. " + message, retryAfter);
+        return new ClusterFailure(
+                reason, "The request to " + action.describe() + " has failed. " + message, retryAfter);
     }
 }

@@ -45,17 +45,12 @@ record DestroyRules(PlanningContext context) {
         return isAccepted() ? conditionWithoutRead() : null;
     }
 
-    /** Returns the state with the number of applications that the destroy is now waiting for. */
-    LifecycleState trackDrain() {
-        LifecycleState state = context.state();
-        boolean isWaiting = state.accepted() != null
-                && !state.hasReached(Stage.DEAD)
-                && context.events().released() == null
-                && !context.events().isLocked()
-                && isAccepted()
-                && isWaitingForEmpty();
-        int applications = isWaiting ? new DrainCheck(context).applications().size() : 0;
-        return state.withDrain(state.drain().update(applications, context.now()));
+    /** Returns the state with the number of applications that the destroy waits for. One that is blocked waits for none. */
+    LifecycleState trackDrain(Status status) {
+        int applications = status == Status.DESTROYING && isWaitingForEmpty()
+                ? new DrainCheck(context).applications().size()
+                : 0;
+        return context.state().withDrain(context.state().drain().update(applications, context.now()));
     }
 
     private Plan beforeRead(Observation.Cached cached) {
@@ -118,13 +113,15 @@ record DestroyRules(PlanningContext context) {
             ForceDeadline force = next.force();
             next = next.withAccepted(next.accepted(), force == null ? null : force.emptiedAt(context.now()));
         }
-        return next.equals(from) ? Optional.empty() : Optional.of(new Plan.Store(next, in(next).conditionWithoutRead()));
+        return next.equals(from)
+                ? Optional.empty()
+                : Optional.of(new Plan.Store(next, in(next).conditionWithoutRead()));
     }
 
     private Plan waitForEmpty(CleanupRules cleanup, LifecycleState next) {
         // A system model's volumes are never touched.
-        DestroyStep step = notEmpty(
-                cleanup.heldByFinalizers(), context.events().isSystem() ? List.of() : cleanup.rescueVolumes());
+        DestroyStep step =
+                notEmpty(cleanup.heldByFinalizers(), context.events().isSystem() ? List.of() : cleanup.rescueVolumes());
         return step.actions().isEmpty()
                 ? Plan.Report.of(next, step.condition(Status.DESTROYING), new DrainCheck(context).recheck())
                 : step.toPlan(Status.DESTROYING, context, next);

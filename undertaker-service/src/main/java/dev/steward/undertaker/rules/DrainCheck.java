@@ -25,7 +25,8 @@ record DrainCheck(PlanningContext context) {
         }
         ModelResourcesChanged outside = context.events().resources();
         if (outside != null) {
-            outside.resources().forEach(it -> contents.add(new BlockingResource(it.kind(), it.name(), "is still there")));
+            outside.resources()
+                    .forEach(it -> contents.add(new BlockingResource(it.kind(), it.name(), "is still there")));
         }
         return contents;
     }
@@ -35,7 +36,9 @@ record DrainCheck(PlanningContext context) {
         var blockers = new ArrayList<BlockingResource>();
         LatestModelEvents events = context.events();
         ModelWorkloads workloads = events.workloads();
-        if (context.provisionerDeployed() && context.hosted().isEmpty() && (workloads == null || !workloads.drained())) {
+        if (context.provisionerDeployed()
+                && context.hosted().isEmpty()
+                && (workloads == null || !workloads.drained())) {
             blockers.add(new BlockingResource("Service", "provisioner", "has not yet drained the model"));
         }
         Long awaited = context.dying().resourcesVersion();

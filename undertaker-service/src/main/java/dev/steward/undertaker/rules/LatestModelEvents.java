@@ -39,7 +39,8 @@ public record LatestModelEvents(
         @Nullable ModelWorkloads workloads,
         long expired,
         ModelDefinitions definitions) {
-    public static final LatestModelEvents UNKNOWN = new LatestModelEvents(null, null, null, null, null, null, 0, ModelDefinitions.NONE);
+    public static final LatestModelEvents UNKNOWN =
+            new LatestModelEvents(null, null, null, null, null, null, 0, ModelDefinitions.NONE);
 
     public LatestModelEvents {
         definitions = ModelDefinitions.ofStored(definitions, created);
@@ -70,7 +71,8 @@ public record LatestModelEvents(
      */
     public LatestModelEvents livingIn(@Nullable ModelName namespace) {
         ModelName name = provisionedName().orElse(namespace);
-        return new LatestModelEvents(definitions.standing(name), dying, resources, released, lock, workloads, expired, definitions);
+        return new LatestModelEvents(
+                definitions.standing(name), dying, resources, released, lock, workloads, expired, definitions);
     }
 
     /**
@@ -115,7 +117,8 @@ public record LatestModelEvents(
      * Returns the names to look under, the model's own first. A destroy tries every name that the model was ever given.
      */
     List<String> namespaces() {
-        Stream<ModelName> others = dying == null && provisionedName().isPresent() ? Stream.empty() : definitions.names().stream();
+        Stream<ModelName> others =
+                dying == null && provisionedName().isPresent() ? Stream.empty() : definitions.names().stream();
         return Stream.concat(Stream.of(name()), others)
                 .map(ModelName::value)
                 .distinct()

@@ -23,7 +23,10 @@ public final class LifecyclePlanner {
                 && needsFreshVolumes(terminal)) {
             return new Plan.Observe(ReadRequest.forDestroy(context, true), context.timeLimit());
         }
-        return terminal.withState(new DestroyRules(context.with(terminal.state())).trackDrain());
+        ModelCondition condition = terminal.condition();
+        return condition == null
+                ? terminal
+                : terminal.withState(new DestroyRules(context.with(terminal.state())).trackDrain(condition.status()));
     }
 
     private static Plan planStage(PlanningContext context, Observation observation) {

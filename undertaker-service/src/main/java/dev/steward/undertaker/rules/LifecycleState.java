@@ -38,8 +38,8 @@ public record LifecycleState(
         @JsonProperty("home") @Nullable ModelName namespace,
         @JsonProperty("attempt") @Nullable RetryState retry,
         DrainProgress drain) {
-    public static final LifecycleState INITIAL =
-            new LifecycleState(Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null, DrainProgress.NONE);
+    public static final LifecycleState INITIAL = new LifecycleState(
+            Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null, DrainProgress.NONE);
 
     /** A model's stage only ever moves down this list. */
     public enum Stage {
@@ -78,21 +78,57 @@ public record LifecycleState(
     }
 
     LifecycleState advanceTo(Stage next) {
-        return hasReached(next) ? this : new LifecycleState(next, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, namespaceSeen, namespace, retry, drain);
+        return hasReached(next)
+                ? this
+                : new LifecycleState(
+                        next,
+                        accepted,
+                        force,
+                        obeyedEpoch,
+                        claims,
+                        remaining,
+                        reportedBlockers,
+                        namespaceSeen,
+                        namespace,
+                        retry,
+                        drain);
     }
 
     LifecycleState withAccepted(@Nullable ModelDying dying, @Nullable ForceDeadline deadline) {
-        return new LifecycleState(stage, dying, deadline, obeyedEpoch, claims, remaining, reportedBlockers, namespaceSeen, namespace, retry, drain);
+        return new LifecycleState(
+                stage,
+                dying,
+                deadline,
+                obeyedEpoch,
+                claims,
+                remaining,
+                reportedBlockers,
+                namespaceSeen,
+                namespace,
+                retry,
+                drain);
     }
 
     /** Acknowledges a lock or its end, which pauses or resumes the deadline. */
     LifecycleState withObeyedEpoch(long epoch, Instant now) {
         ForceDeadline deadline = force == null ? null : epoch == 0 ? force.resume(now) : force.pause(now);
-        return new LifecycleState(stage, accepted, deadline, epoch, claims, remaining, reportedBlockers, namespaceSeen, namespace, retry, drain);
+        return new LifecycleState(
+                stage,
+                accepted,
+                deadline,
+                epoch,
+                claims,
+                remaining,
+                reportedBlockers,
+                namespaceSeen,
+                namespace,
+                retry,
+                drain);
     }
 
     LifecycleState withNamespace(ModelName name) {
-        return new LifecycleState(stage, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, true, name, retry, drain);
+        return new LifecycleState(
+                stage, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, true, name, retry, drain);
     }
 
     /** Adds the observed claims to the known ones, and replaces the remaining objects. */
@@ -105,18 +141,62 @@ public record LifecycleState(
                 .distinct()
                 .sorted()
                 .toList();
-        return new LifecycleState(stage, accepted, force, obeyedEpoch, known, RemainingObjects.of(observed), reportedBlockers, namespaceSeen, namespace, retry, drain);
+        return new LifecycleState(
+                stage,
+                accepted,
+                force,
+                obeyedEpoch,
+                known,
+                RemainingObjects.of(observed),
+                reportedBlockers,
+                namespaceSeen,
+                namespace,
+                retry,
+                drain);
     }
 
     LifecycleState withRetry(@Nullable RetryState next) {
-        return new LifecycleState(stage, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, namespaceSeen, namespace, next, drain);
+        return new LifecycleState(
+                stage,
+                accepted,
+                force,
+                obeyedEpoch,
+                claims,
+                remaining,
+                reportedBlockers,
+                namespaceSeen,
+                namespace,
+                next,
+                drain);
     }
 
     LifecycleState withDrain(DrainProgress next) {
-        return new LifecycleState(stage, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, namespaceSeen, namespace, retry, next);
+        return new LifecycleState(
+                stage,
+                accepted,
+                force,
+                obeyedEpoch,
+                claims,
+                remaining,
+                reportedBlockers,
+                namespaceSeen,
+                namespace,
+                retry,
+                next);
     }
 
     public LifecycleState withReportedBlockers(List<Blocker> blockers) {
-        return new LifecycleState(stage, accepted, force, obeyedEpoch, claims, remaining, blockers, namespaceSeen, namespace, retry, drain);
+        return new LifecycleState(
+                stage,
+                accepted,
+                force,
+                obeyedEpoch,
+                claims,
+                remaining,
+                blockers,
+                namespaceSeen,
+                namespace,
+                retry,
+                drain);
     }
 }

@@ -84,7 +84,8 @@ public final class ModelReports {
         Map<Resource, Instant> since = context.state().reportedBlockers().stream()
                 .collect(toMap(it -> new Resource(it.kind(), it.name()), Blocker::since, (first, _) -> first));
         return condition.blockers().stream()
-                .map(it -> new Blocker(it.kind(), it.name(), it.reason(), since.getOrDefault(it.resource(), context.now())))
+                .map(it -> new Blocker(
+                        it.kind(), it.name(), it.reason(), since.getOrDefault(it.resource(), context.now())))
                 .toList();
     }
 

@@ -47,8 +47,11 @@ public sealed interface Plan {
      *
      * @param timeLimit set where force has a deadline to meet
      */
-    record Write(LifecycleState state, ModelCondition condition, List<Action> actions, @Nullable Duration timeLimit)
-            implements Terminal {
+    record Write(
+            LifecycleState state,
+            ModelCondition condition,
+            List<Action> actions,
+            @Nullable Duration timeLimit) implements Terminal {
         @Override
         public Write withState(LifecycleState next) {
             return new Write(next, condition, actions, timeLimit);
@@ -61,8 +64,11 @@ public sealed interface Plan {
     }
 
     /** There is nothing to do but to report the condition and to wait. */
-    record Report(LifecycleState state, ModelCondition condition, Recheck recheck, @Nullable ClusterFailure failure)
-            implements Terminal {
+    record Report(
+            LifecycleState state,
+            ModelCondition condition,
+            Recheck recheck,
+            @Nullable ClusterFailure failure) implements Terminal {
         static Report of(LifecycleState state, ModelCondition condition, Recheck recheck) {
             return new Report(state, condition, recheck, null);
         }

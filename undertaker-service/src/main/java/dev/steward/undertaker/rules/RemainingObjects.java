@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  * @param going the objects that the destroy must see go
  * @param staying the objects that outlive the model
  */
-public record RemainingObjects(@JsonProperty("active") boolean namespaceActive, List<Resource> going, List<Resource> staying) {
+public record RemainingObjects(
+        @JsonProperty("active") boolean namespaceActive, List<Resource> going, List<Resource> staying) {
     static RemainingObjects of(ObservedModel observed) {
         return new RemainingObjects(
                 observed.hasActiveNamespace(),

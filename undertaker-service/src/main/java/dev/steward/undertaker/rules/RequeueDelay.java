@@ -40,7 +40,9 @@ public final class RequeueDelay {
             return Optional.empty();
         }
         return switch (report.recheck()) {
-            case POLL -> Stream.concat(deadline.stream(), Stream.of(pollInterval(blockers, now))).min(Comparator.naturalOrder());
+            case POLL ->
+                Stream.concat(deadline.stream(), Stream.of(pollInterval(blockers, now)))
+                        .min(Comparator.naturalOrder());
             case WHEN_WOKEN -> deadline;
         };
     }
@@ -61,7 +63,10 @@ public final class RequeueDelay {
                     long age = Duration.between(blocker.since(), now).toMillis();
                     return Duration.ofMillis(
                             WATCHED_KINDS.contains(blocker.kind())
-                                    ? Math.clamp(age, SHORTEST_POLL_IF_WATCHED.toMillis(), LONGEST_POLL_IF_WATCHED.toMillis())
+                                    ? Math.clamp(
+                                            age,
+                                            SHORTEST_POLL_IF_WATCHED.toMillis(),
+                                            LONGEST_POLL_IF_WATCHED.toMillis())
                                     : Math.clamp(age / 2, SHORTEST_POLL.toMillis(), LONGEST_POLL.toMillis()));
                 })
                 .min(Comparator.naturalOrder())

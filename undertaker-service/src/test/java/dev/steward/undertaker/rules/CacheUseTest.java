@@ -46,14 +46,18 @@ class CacheUseTest {
     void onlyADeleteThatCouldCostDataAndARemovalNeedFreshVolumes() {
         model.destroy(ModelStorage.RELEASE);
 
-        assertThat(needsFreshVolumes(ObservedModelBuilder.active().boundClaim(ObservedModel.ReclaimOutcome.DELETED))).isFalse();
-        assertThat(needsFreshVolumes(ObservedModelBuilder.terminating().boundClaim(ObservedModel.ReclaimOutcome.RETAINED)))
+        assertThat(needsFreshVolumes(ObservedModelBuilder.active().boundClaim(ObservedModel.ReclaimOutcome.DELETED)))
                 .isFalse();
         assertThat(needsFreshVolumes(
-                        ObservedModelBuilder.active().claimQuota(ObservedModel.ClaimQuota.ENFORCED).claim("data", false)))
+                        ObservedModelBuilder.terminating().boundClaim(ObservedModel.ReclaimOutcome.RETAINED)))
+                .isFalse();
+        assertThat(needsFreshVolumes(ObservedModelBuilder.active()
+                        .claimQuota(ObservedModel.ClaimQuota.ENFORCED)
+                        .claim("data", false)))
                 .isTrue();
-        assertThat(needsFreshVolumes(
-                        ObservedModelBuilder.active().claimQuota(ObservedModel.ClaimQuota.ENFORCED).boundClaim(ObservedModel.ReclaimOutcome.RETAINED)))
+        assertThat(needsFreshVolumes(ObservedModelBuilder.active()
+                        .claimQuota(ObservedModel.ClaimQuota.ENFORCED)
+                        .boundClaim(ObservedModel.ReclaimOutcome.RETAINED)))
                 .isTrue();
         assertThat(needsFreshVolumes(ObservedModelBuilder.gone().volume(ObservedModel.ReclaimOutcome.RETAINED)))
                 .isTrue();

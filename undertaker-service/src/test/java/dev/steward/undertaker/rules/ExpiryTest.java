@@ -29,8 +29,9 @@ class ExpiryTest {
 
     @Test
     void resourcesThatExpiredHoldUpADestroyByNameUntilTheyAreSentAgain() {
-        LatestModelEvents expired =
-                Json.read(Json.write(LatestModelEvents.UNKNOWN.with(OFFER).with(DYING).withoutExpired()), LatestModelEvents.class);
+        LatestModelEvents expired = Json.read(
+                Json.write(LatestModelEvents.UNKNOWN.with(OFFER).with(DYING).withoutExpired()),
+                LatestModelEvents.class);
 
         assertThat(Json.write(expired)).doesNotContain("offer");
         assertThat(expired.with(OFFER)).isEqualTo(expired);
@@ -42,6 +43,7 @@ class ExpiryTest {
     }
 
     private static List<BlockingResource> blockers(LatestModelEvents model) {
-        return new DrainCheck(new PlanningContext(model, LifecycleState.INITIAL, List.of(), false, ModelScenario.START)).blockers();
+        return new DrainCheck(new PlanningContext(model, LifecycleState.INITIAL, List.of(), false, ModelScenario.START))
+                .blockers();
     }
 }

@@ -28,10 +28,21 @@ class FixedFieldsTest {
     void theProvisionersNamespaceDecidesWhichEventStands() {
         model.send(FixedFieldsTest::renamed)
                 .send(next -> new ModelWorkloads(
-                        next, ModelScenario.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), false, 0, OTHER));
+                        next,
+                        ModelScenario.MODEL,
+                        ModelWorkloads.Namespace.READY,
+                        "",
+                        List.of(),
+                        List.of(),
+                        false,
+                        0,
+                        OTHER));
 
         assertThat(model.nextRead().request().namespaces()).containsExactly("other");
-        assertThat(model.observing(ObservedModelBuilder.activeAs("other")).report().name()).isEqualTo(OTHER);
+        assertThat(model.observing(ObservedModelBuilder.activeAs("other"))
+                        .report()
+                        .name())
+                .isEqualTo(OTHER);
         assertThat(model.report().message()).contains("name shop");
     }
 
@@ -40,7 +51,10 @@ class FixedFieldsTest {
         model.withoutProvisioner().send(FixedFieldsTest::renamed);
 
         assertThat(model.nextRead().request().namespaces()).containsExactly("shop", "other");
-        assertThat(model.observing(ObservedModelBuilder.activeAs("other")).report().name()).isEqualTo(OTHER);
+        assertThat(model.observing(ObservedModelBuilder.activeAs("other"))
+                        .report()
+                        .name())
+                .isEqualTo(OTHER);
     }
 
     @Test
@@ -48,7 +62,9 @@ class FixedFieldsTest {
         model.send(FixedFieldsTest::renamed).force(0, ModelStorage.DESTROY);
 
         assertThat(model.nextRead().request().namespaces()).containsExactly("shop", "other");
-        assertThat(model.observing(ObservedModelBuilder.terminating().alsoIn("other")).leftovers()).containsExactly("shop", "other");
+        assertThat(model.observing(ObservedModelBuilder.terminating().alsoIn("other"))
+                        .leftovers())
+                .containsExactly("shop", "other");
     }
 
     private static ModelCreated renamed(long version) {

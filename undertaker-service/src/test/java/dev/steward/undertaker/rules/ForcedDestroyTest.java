@@ -25,7 +25,10 @@ class ForcedDestroyTest {
         assertThat(model.at(9).writes()).isEmpty();
         assertThat(model.requeueDelay()).contains(Duration.ofSeconds(1));
         assertThat(model.at(12).writes()).containsExactly(new Action.DeleteNamespace());
-        assertThat(model.at(19).observing(ObservedModelBuilder.terminating().stuckConfigMap("map")).report().deadline())
+        assertThat(model.at(19)
+                        .observing(ObservedModelBuilder.terminating().stuckConfigMap("map"))
+                        .report()
+                        .deadline())
                 .isEqualTo(START.plusSeconds(20));
         assertThat(model.at(20).report().status()).isEqualTo(Status.REMOVED);
         assertThat(model.leftovers()).containsExactly("shop", "map", "db", "shop.db");
@@ -40,7 +43,10 @@ class ForcedDestroyTest {
 
     @Test
     void aCleanupThatEndsInTimeEndsTheDestroyBeforeTheDeadline() {
-        assertThat(model.force(10, DESTROY).observing(ObservedModelBuilder.gone()).report().status())
+        assertThat(model.force(10, DESTROY)
+                        .observing(ObservedModelBuilder.gone())
+                        .report()
+                        .status())
                 .isEqualTo(Status.REMOVED);
         assertThat(model.leftovers()).isEmpty();
     }
@@ -49,7 +55,9 @@ class ForcedDestroyTest {
     void aTimeoutOfZeroReportsTheRemovalBeforeAnyWrite() {
         model.running("db")
                 .force(0, DESTROY)
-                .observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1));
+                .observing(ObservedModelBuilder.active()
+                        .boundClaim(ReclaimOutcome.DELETED)
+                        .clusterRoles(1));
         model.runOnce();
         Plan.Terminal removal = model.runOnce();
 
@@ -83,7 +91,9 @@ class ForcedDestroyTest {
     @Test
     void leftoversAreWhatWasLastSeenWhenTheClusterBecomesUnreachable() {
         model.force(10, DESTROY)
-                .observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1))
+                .observing(ObservedModelBuilder.active()
+                        .boundClaim(ReclaimOutcome.DELETED)
+                        .clusterRoles(1))
                 .report();
 
         assertThat(model.at(10).clusterUnreachable().leftovers()).containsExactly("shop", "data", "pv", "role-0");
@@ -133,8 +143,11 @@ class ForcedDestroyTest {
     void theModelStaysRemovedWhileItsLeftoversShrink() {
         model.offers("shop.db").force(0, DESTROY);
 
-        assertThat(model.observing(ObservedModelBuilder.active().clusterRoles(1)).leftovers()).containsExactly("shop", "role-0", "shop.db");
-        assertThat(model.observing(ObservedModelBuilder.terminating()).leftovers()).containsExactly("shop", "shop.db");
+        assertThat(model.observing(ObservedModelBuilder.active().clusterRoles(1))
+                        .leftovers())
+                .containsExactly("shop", "role-0", "shop.db");
+        assertThat(model.observing(ObservedModelBuilder.terminating()).leftovers())
+                .containsExactly("shop", "shop.db");
         assertThat(model.destroy(DESTROY).report().status()).isEqualTo(Status.REMOVED);
         assertThat(model.observing(ObservedModelBuilder.gone()).leftovers()).containsExactly("shop.db");
         assertThat(model.offers().leftovers()).isEmpty();
@@ -160,7 +173,11 @@ class ForcedDestroyTest {
         assertThat(model.at(1_000_000).writes()).isEmpty();
         assertThat(model.report().deadline()).isNull();
         assertThat(model.report().message()).contains(message);
-        assertThat(model.offers().observing(ObservedModelBuilder.gone()).report().status()).isEqualTo(Status.REMOVED);
+        assertThat(model.offers()
+                        .observing(ObservedModelBuilder.gone())
+                        .report()
+                        .status())
+                .isEqualTo(Status.REMOVED);
         assertThat(model.report().message()).contains(message);
     }
 }

@@ -23,7 +23,8 @@ class LifecyclePlannerTest {
 
     @Test
     void aLivingModelIsNeverWrittenTo() {
-        model.observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1));
+        model.observing(
+                ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1));
 
         assertThat(model.writes()).isEmpty();
         assertThat(model.report().status()).isEqualTo(Status.AVAILABLE);
@@ -47,9 +48,14 @@ class LifecyclePlannerTest {
         assertThat(model.writes()).isEmpty();
         assertThat(model.requeueDelay()).isEmpty();
         assertThat(model.offers().writes()).containsExactly(new Action.DeleteNamespace());
-        assertThat(model.observing(ObservedModelBuilder.terminating()).report().status()).isEqualTo(Status.DESTROYING);
-        assertThat(model.observing(ObservedModelBuilder.gone().clusterRoles(1)).report().reason()).isEqualTo("ClusterObjectsRemain");
-        assertThat(model.observing(ObservedModelBuilder.gone()).report().status()).isEqualTo(Status.REMOVED);
+        assertThat(model.observing(ObservedModelBuilder.terminating()).report().status())
+                .isEqualTo(Status.DESTROYING);
+        assertThat(model.observing(ObservedModelBuilder.gone().clusterRoles(1))
+                        .report()
+                        .reason())
+                .isEqualTo("ClusterObjectsRemain");
+        assertThat(model.observing(ObservedModelBuilder.gone()).report().status())
+                .isEqualTo(Status.REMOVED);
         assertThat(model.requeueDelay()).isEmpty();
     }
 
@@ -69,18 +75,23 @@ class LifecyclePlannerTest {
 
     @Test
     void aBlockerKeepsTheTimeAtWhichItWasFirstSeenAlsoThroughAnOutage() {
-        ModelStatus first =
-                model.destroy(DESTROY).observing(ObservedModelBuilder.terminating().stuckConfigMap("map")).report();
+        ModelStatus first = model.destroy(DESTROY)
+                .observing(ObservedModelBuilder.terminating().stuckConfigMap("map"))
+                .report();
 
         assertThat(first.blockers())
                 .contains(new Blocker("ConfigMap", "map", "is held by the finalizer example.com/hold", START));
         assertThat(model.at(30).clusterUnreachable().blockers()).containsExactly("kubernetes", "shop", "map");
-        assertThat(model.at(60).observing(ObservedModelBuilder.terminating().stuckConfigMap("map")).report()).isEqualTo(first);
+        assertThat(model.at(60)
+                        .observing(ObservedModelBuilder.terminating().stuckConfigMap("map"))
+                        .report())
+                .isEqualTo(first);
     }
 
     @Test
     void aClusterThatFailsIsShownAndNeverTakenForSuccess() {
-        ModelStatus report = model.destroy(DESTROY).clusterUnreachable().at(1_000_000).report();
+        ModelStatus report =
+                model.destroy(DESTROY).clusterUnreachable().at(1_000_000).report();
 
         assertThat(report.status()).isEqualTo(Status.DESTROYING);
         assertThat(report.reason()).isEqualTo("ClusterUnreachable");
@@ -97,8 +108,9 @@ class LifecyclePlannerTest {
 
     @Test
     void aReportFitsItsTopicHoweverMuchIsLeft() {
-        ModelStatus report =
-                model.force(0, DESTROY).observing(ObservedModelBuilder.active().clusterRoles(50_000)).report();
+        ModelStatus report = model.force(0, DESTROY)
+                .observing(ObservedModelBuilder.active().clusterRoles(50_000))
+                .report();
 
         assertThat(Json.write(report).length()).isLessThan(500_000);
         assertThat(report.message()).contains(50_001 - report.leftovers().size() + " more leftovers");
@@ -119,7 +131,8 @@ class LifecyclePlannerTest {
 
     @Test
     void aFinishedRemovalReadsTheSameThroughAnOutageALockAndARelease() {
-        ModelStatus removed = model.destroy(DESTROY).observing(ObservedModelBuilder.gone()).report();
+        ModelStatus removed =
+                model.destroy(DESTROY).observing(ObservedModelBuilder.gone()).report();
 
         assertThat(model.clusterUnreachable().report()).isEqualTo(removed);
         assertThat(model.locked(true).report()).isEqualTo(removed);
@@ -158,7 +171,8 @@ class LifecyclePlannerTest {
         assertThat(forced.cancelsWriteFor(read)).isTrue();
         assertThat(forced.with(new ModelLock(99, MODEL, 99, true, null)).cancelsWriteFor(read))
                 .isFalse();
-        assertThat(forced.with(new ModelReleased(MODEL, 99)).cancelsWriteFor(read)).isFalse();
+        assertThat(forced.with(new ModelReleased(MODEL, 99)).cancelsWriteFor(read))
+                .isFalse();
     }
 
     @Test
@@ -170,7 +184,6 @@ class LifecyclePlannerTest {
                         new ModelLock(99, MODEL, 99, true, null),
                         new ModelReleased(MODEL, 99)))
                 .allMatch(message -> read.with(message).overrules(read));
-        assertThat(model.offers("a").running("db").events().overrules(read))
-                .isFalse();
+        assertThat(model.offers("a").running("db").events().overrules(read)).isFalse();
     }
 }

@@ -39,7 +39,8 @@ final class ModelScenario {
     private ModelStatus status;
 
     private ModelScenario(boolean isSystem) {
-        events = LatestModelEvents.UNKNOWN.with(new ModelCreated(MODEL, version, new ModelName("shop"), isSystem, null, null));
+        events = LatestModelEvents.UNKNOWN.with(
+                new ModelCreated(MODEL, version, new ModelName("shop"), isSystem, null, null));
         drained();
     }
 
@@ -159,7 +160,10 @@ final class ModelScenario {
     Plan.Terminal runOnce() {
         Plan plan = plan(Observation.Cached.INCONCLUSIVE);
         if (plan instanceof Plan.Observe) {
-            plan = plan(cluster == null ? new Observation.Failed(ClusterFailure.NO_ANSWER) : new Observation.Read(cluster.build()));
+            plan = plan(
+                    cluster == null
+                            ? new Observation.Failed(ClusterFailure.NO_ANSWER)
+                            : new Observation.Read(cluster.build()));
         }
         last = tracksRetries ? RetryState.track((Plan.Terminal) plan, now) : (Plan.Terminal) plan;
         status = ModelReports.status(desired(), state, last, now).orElse(status);

@@ -80,7 +80,17 @@ final class ObservedModelBuilder {
     }
 
     ObservedModel build() {
-        return new ObservedModel(namespace, laterNamespaces, "", claimQuota, claims, volumes, stuckObjects, clusterScoped, List.of(), hasCachedVolumes);
+        return new ObservedModel(
+                namespace,
+                laterNamespaces,
+                "",
+                claimQuota,
+                claims,
+                volumes,
+                stuckObjects,
+                clusterScoped,
+                List.of(),
+                hasCachedVolumes);
     }
 
     private static ObjectSummary object(String kind, String name, boolean terminating) {

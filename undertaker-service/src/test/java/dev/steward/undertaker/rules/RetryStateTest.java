@@ -21,7 +21,9 @@ class RetryStateTest {
 
     @Test
     void aRunThatSucceedsGivesTheNextFailureItsFullTime() {
-        model.destroy(ModelStorage.DESTROY).observing(ObservedModelBuilder.terminating()).report();
+        model.destroy(ModelStorage.DESTROY)
+                .observing(ObservedModelBuilder.terminating())
+                .report();
         model.clusterUnreachable().report();
         model.at(4).observing(ObservedModelBuilder.terminating()).report();
 
@@ -40,7 +42,10 @@ class RetryStateTest {
 
     @Test
     void forceDoesNotWaitForAFailureToLast() {
-        assertThat(model.force(0, ModelStorage.DESTROY).clusterUnreachable().report().status())
+        assertThat(model.force(0, ModelStorage.DESTROY)
+                        .clusterUnreachable()
+                        .report()
+                        .status())
                 .isEqualTo(Status.REMOVED);
     }
 }

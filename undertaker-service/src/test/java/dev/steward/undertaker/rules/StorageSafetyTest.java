@@ -14,18 +14,25 @@ class StorageSafetyTest {
 
     @Test
     void volumesAndNoChoiceBlockTheDestroyAndStartNoDeadline() {
-        model.force(10, null).observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1));
+        model.force(10, null)
+                .observing(ObservedModelBuilder.active()
+                        .boundClaim(ReclaimOutcome.DELETED)
+                        .clusterRoles(1));
 
         assertThat(model.writes()).isEmpty();
         assertThat(model.at(100).report().status()).isEqualTo(Status.BLOCKED);
         assertThat(model.lifeMessage().destroying()).isFalse();
-        assertThat(model.observing(ObservedModelBuilder.active()).report().deadline()).isEqualTo(ModelScenario.START.plusSeconds(110));
+        assertThat(model.observing(ObservedModelBuilder.active()).report().deadline())
+                .isEqualTo(ModelScenario.START.plusSeconds(110));
     }
 
     @Test
     void aClaimThatAppearsAfterTheAcceptanceBlocksForcePastItsDeadline() {
         model.force(10, null).report();
-        model.at(100).observing(ObservedModelBuilder.active().claimQuota(ClaimQuota.ENFORCED).boundClaim(ReclaimOutcome.DELETED));
+        model.at(100)
+                .observing(ObservedModelBuilder.active()
+                        .claimQuota(ClaimQuota.ENFORCED)
+                        .boundClaim(ReclaimOutcome.DELETED));
 
         assertThat(model.report().reason()).isEqualTo("StorageChoiceNeeded");
         assertThat(model.writes()).isEmpty();
@@ -50,7 +57,9 @@ class StorageSafetyTest {
 
     @Test
     void noChoiceIsAskedForOnceTheNamespaceIsBeingDeleted() {
-        model.destroy(null).observing(ObservedModelBuilder.terminating().stuckConfigMap("map")).report();
+        model.destroy(null)
+                .observing(ObservedModelBuilder.terminating().stuckConfigMap("map"))
+                .report();
 
         assertThat(model.force(0, null).clusterUnreachable().report().status()).isEqualTo(Status.REMOVED);
     }
@@ -59,13 +68,21 @@ class StorageSafetyTest {
     void releaseRetainsVolumesStopsNewClaimsAndDeletesUnboundOnesBeforeTheNamespace() {
         model.destroy(RELEASE);
 
-        assertThat(model.observing(withQuota().boundClaim(ReclaimOutcome.DELETED)).writes()).containsExactly(new Action.Retain("pv"));
-        assertThat(model.observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.RETAINED)).writes())
+        assertThat(model.observing(withQuota().boundClaim(ReclaimOutcome.DELETED))
+                        .writes())
+                .containsExactly(new Action.Retain("pv"));
+        assertThat(model.observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.RETAINED))
+                        .writes())
                 .containsExactly(new Action.StopNewClaims());
-        assertThat(model.observing(ObservedModelBuilder.active().claimQuota(ClaimQuota.PENDING)).writes()).isEmpty();
-        assertThat(model.observing(withQuota().claim("new", false)).writes()).containsExactly(new Action.DeleteClaim("new"));
+        assertThat(model.observing(ObservedModelBuilder.active().claimQuota(ClaimQuota.PENDING))
+                        .writes())
+                .isEmpty();
+        assertThat(model.observing(withQuota().claim("new", false)).writes())
+                .containsExactly(new Action.DeleteClaim("new"));
         assertThat(model.observing(withQuota().claim("new", true)).writes()).isEmpty();
-        assertThat(model.observing(withQuota().boundClaim(ReclaimOutcome.RETAINED)).writes()).containsExactly(new Action.DeleteNamespace());
+        assertThat(model.observing(withQuota().boundClaim(ReclaimOutcome.RETAINED))
+                        .writes())
+                .containsExactly(new Action.DeleteNamespace());
     }
 
     @Test
@@ -76,7 +93,8 @@ class StorageSafetyTest {
     @Test
     void claimsAreStoredBeforeTheNamespaceIsDeleted() {
         model.destroy(DESTROY).report();
-        Plan.Terminal first = model.observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED)).runOnce();
+        Plan.Terminal first = model.observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED))
+                .runOnce();
 
         assertThat(first.actions()).isEmpty();
         assertThat(first.state().claims()).containsExactly("uid-data");
@@ -85,7 +103,9 @@ class StorageSafetyTest {
 
     @Test
     void volumesInANamespaceThatIsBeingDeletedAreRescuedBeforeTheModelIsEmpty() {
-        model.running("db").destroy(null).observing(ObservedModelBuilder.terminating().boundClaim(ReclaimOutcome.DELETED));
+        model.running("db")
+                .destroy(null)
+                .observing(ObservedModelBuilder.terminating().boundClaim(ReclaimOutcome.DELETED));
 
         assertThat(model.writes()).containsExactly(new Action.Retain("pv"));
     }
@@ -94,9 +114,13 @@ class StorageSafetyTest {
     void removedWaitsForVolumesThatGoAndListsThoseThatStay() {
         model.destroy(DESTROY);
 
-        assertThat(model.observing(ObservedModelBuilder.gone().volume(ReclaimOutcome.DELETED)).report().reason())
+        assertThat(model.observing(ObservedModelBuilder.gone().volume(ReclaimOutcome.DELETED))
+                        .report()
+                        .reason())
                 .isEqualTo("VolumesRemain");
-        assertThat(model.observing(ObservedModelBuilder.gone().volume(ReclaimOutcome.FAILED)).leftovers()).containsExactly("pv");
+        assertThat(model.observing(ObservedModelBuilder.gone().volume(ReclaimOutcome.FAILED))
+                        .leftovers())
+                .containsExactly("pv");
         assertThat(model.report().status()).isEqualTo(Status.REMOVED);
     }
 

@@ -12,8 +12,10 @@ import dev.steward.undertaker.rules.ObservedModel.ReclaimOutcome;
 import org.junit.jupiter.api.Test;
 
 class SystemModelTest {
-    private final ModelScenario system =
-            ModelScenario.system().observing(ObservedModelBuilder.active().boundClaim(ReclaimOutcome.DELETED).clusterRoles(1));
+    private final ModelScenario system = ModelScenario.system()
+            .observing(ObservedModelBuilder.active()
+                    .boundClaim(ReclaimOutcome.DELETED)
+                    .clusterRoles(1));
 
     @Test
     void aSystemModelWaitsForItsHostedModelsThenForItsApplicationsAndKeepsItsNamespace() {
@@ -43,7 +45,9 @@ class SystemModelTest {
 
     @Test
     void itsVolumesAreNotWrittenToEvenIfItsNamespaceIsBeingDeleted() {
-        system.hosting("a").destroy(RELEASE).observing(ObservedModelBuilder.terminating().boundClaim(ReclaimOutcome.DELETED));
+        system.hosting("a")
+                .destroy(RELEASE)
+                .observing(ObservedModelBuilder.terminating().boundClaim(ReclaimOutcome.DELETED));
 
         assertThat(system.writes()).isEmpty();
     }
@@ -58,6 +62,7 @@ class SystemModelTest {
                 .isEmpty();
         assertThat(HostedModel.of(MODEL, model.with(new ModelReleased(MODEL, 1)), LifecycleState.INITIAL))
                 .isEmpty();
-        assertThat(HostedModel.of(MODEL, system.events(), LifecycleState.INITIAL)).isEmpty();
+        assertThat(HostedModel.of(MODEL, system.events(), LifecycleState.INITIAL))
+                .isEmpty();
     }
 }
