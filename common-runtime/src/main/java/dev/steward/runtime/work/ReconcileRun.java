@@ -6,17 +6,23 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One call of the reconciler on this replica, with its lease and the means to cancel it. */
 final class ReconcileRun implements ReconcileContext {
+    private static final Logger log = LoggerFactory.getLogger(ReconcileRun.class);
+
     /** A {@link #call} in progress. */
     private static final class CallInProgress {
         private final BooleanSupplier isSuperseded;
+        private final AtomicBoolean isBeingAsked = new AtomicBoolean();
 
         /** The key's wake counter when {@code isSuperseded} was last asked. */
-        private long checkedWakes;
+        private volatile long checkedWakes;
 
         private volatile boolean timedOut;
 
@@ -141,19 +147,14 @@ final class ReconcileRun implements ReconcileContext {
         interrupt();
     }
 
-    /** Cancels the run if its call in progress says that it is superseded. The call is asked once for each new count. */
+    /**
+     * Asks the call in progress whether it is superseded, once for each new value of the key's wake counter. The answer
+     * may need the database, so it is awaited on another thread, where it delays no lease's renewal.
+     */
     void cancelIfCallIsSuperseded(long wakes) {
         CallInProgress call = currentCall;
-        if (call == null || call.checkedWakes == wakes) {
-            return;
-        }
-        boolean isSuperseded = call.isSuperseded.getAsBoolean();
-        call.checkedWakes = wakes;
-        synchronized (this) {
-            // The run may have moved on to another call, such as a write that this event must wait for.
-            if (isSuperseded && call.equals(currentCall)) {
-                cancel(Trigger.SUPERSEDED);
-            }
+        if (call != null && call.checkedWakes != wakes && call.isBeingAsked.compareAndSet(false, true)) {
+            Thread.ofVirtual().name("superseded-check").start(() -> ask(call, wakes));
         }
     }
 
@@ -161,6 +162,27 @@ final class ReconcileRun implements ReconcileContext {
     @Nullable
     Trigger cancelledBy() {
         return cancelledBy;
+    }
+
+    private void ask(CallInProgress call, long wakes) {
+        try {
+            if (call.isSuperseded.getAsBoolean()) {
+                supersede(call);
+            }
+            call.checkedWakes = wakes;
+        } catch (RuntimeException | Error e) {
+            FatalErrors.endIfSo(e);
+            log.debug("The run of {} will be asked again whether it is superseded", key(), e);
+        } finally {
+            call.isBeingAsked.set(false);
+        }
+    }
+
+    /** The run may have moved on to another call, such as a write that the newer event must wait for. */
+    private synchronized void supersede(CallInProgress call) {
+        if (call.equals(currentCall)) {
+            cancel(Trigger.SUPERSEDED);
+        }
     }
 
     private synchronized void timeOut(CallInProgress call) {
