@@ -23,10 +23,16 @@ public final class LifecyclePlanner {
                 && needsFreshVolumes(terminal)) {
             return new Plan.Observe(ReadRequest.forDestroy(context, true), context.timeLimit());
         }
-        ModelCondition condition = terminal.condition();
-        return condition == null
-                ? terminal
-                : terminal.withState(new DestroyRules(context.with(terminal.state())).trackDrain(condition.status()));
+        return trackDrain(context, terminal);
+    }
+
+    /** A failed read that blocks the destroy may pass in a moment, so it does not end the wait for the applications. */
+    private static Plan trackDrain(PlanningContext context, Plan.Terminal plan) {
+        ModelCondition condition = plan.condition();
+        if (condition == null || (plan.failure() != null && condition.status() == Status.BLOCKED)) {
+            return plan;
+        }
+        return plan.withState(new DestroyRules(context.with(plan.state())).trackDrain(condition.status()));
     }
 
     private static Plan planStage(PlanningContext context, Observation observation) {

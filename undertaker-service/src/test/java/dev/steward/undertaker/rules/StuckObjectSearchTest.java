@@ -19,6 +19,15 @@ class StuckObjectSearchTest {
         assertThat(searchAt(36)).isEqualTo(Search.ALL_KINDS);
     }
 
+    @Test
+    void aFailedReadDoesNotNarrowTheSearch() {
+        model.running("db").destroy(null).report();
+
+        model.at(36).clusterUnreachable().report();
+
+        assertThat(searchAt(37)).isEqualTo(Search.ALL_KINDS);
+    }
+
     private Search searchAt(int second) {
         return model.at(second).nextRead().request().search();
     }
