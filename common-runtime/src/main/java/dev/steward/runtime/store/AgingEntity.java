@@ -35,10 +35,6 @@ public abstract class AgingEntity<W extends Record, P extends Record> extends St
         return changed;
     }
 
-    public boolean expire(UnaryOperator<W> change) {
-        return expire(change, Instant.now());
-    }
-
     /** Applies the change and returns whether it had an effect. Either way, a new retention period begins. */
     public boolean expire(UnaryOperator<W> change, Instant now) {
         touched = now;
