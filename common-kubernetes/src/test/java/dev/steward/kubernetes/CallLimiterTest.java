@@ -3,6 +3,7 @@ package dev.steward.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
@@ -15,13 +16,15 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-class CallLimitPropertiesTest {
+class CallLimiterTest {
     @Test
     void theDefaultsAreTheDocumentedOnes() {
         TestClients.CONTEXT.run(context -> {
@@ -86,6 +89,38 @@ class CallLimitPropertiesTest {
 
             assertThat(attempts).hasValue(2);
         }
+    }
+
+    @Test
+    void theDocumentedEnvironmentVariableSetsTheLimit() {
+        var variables = new SystemEnvironmentPropertySource(
+                "test-systemEnvironment",
+                Map.of("RESILIENCE4J_BULKHEAD_INSTANCES_KUBERNETES_MAXCONCURRENTCALLS", "16"));
+        TestClients.CONTEXT
+                .withInitializer(
+                        context -> context.getEnvironment().getPropertySources().addFirst(variables))
+                .run(context -> assertThat(context.getBean(BulkheadRegistry.class)
+                                .bulkhead("kubernetes")
+                                .getBulkheadConfig()
+                                .getMaxConcurrentCalls())
+                        .isEqualTo(16));
+    }
+
+    @Test
+    void anInterruptEndsThePauseBetweenAttemptsAndStaysSet() {
+        var attempts = new AtomicInteger();
+        var failure = ClusterException.of(new KubernetesClientException("broken", 500, null));
+        CallLimiter calls = TestClients.limiter();
+
+        assertThatThrownBy(() -> calls.retrying(() -> {
+                    attempts.incrementAndGet();
+                    Thread.currentThread().interrupt();
+                    throw failure;
+                }))
+                .isSameAs(failure);
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(attempts).hasValue(1);
     }
 
     @Test
