@@ -9,7 +9,7 @@ import org.springframework.context.annotation.ClassPathScanningCandidateComponen
 import org.springframework.core.type.filter.AssignableTypeFilter;
 import org.springframework.util.ClassUtils;
 
-/** Finds the subclasses of {@link ObjectKind}, which know nothing of Spring, so that a new one needs no registration. */
+/** Finds the subclasses of {@link ObjectKind} on the class path, so that a new one needs neither registration nor Spring. */
 public final class KindScanner {
     private KindScanner() {}
 

@@ -77,7 +77,7 @@ public class ProvisionerEventHandler implements EventHandler {
             }
         });
         if (!changedModels.isEmpty()) {
-            // Nobody waits for a release to be obeyed, so runs that are writing must stop at once.
+            // Unlike a lock, a release is not acknowledged, so runs that are writing are cancelled at once.
             Stream.concat(
                             changedModels.stream().map(model -> new WorkKey(model, "")),
                             applications.findKeysIn(concernedModels).stream())

@@ -10,7 +10,7 @@ import dev.steward.runtime.work.WorkKey;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** A model's key looks after its namespace, and each application has a key of its own. */
+/** Passes each key to the reconciler of models or to that of applications. */
 @Component
 public class ProvisionerReconciler implements Reconciler {
     private final ModelReconciler model;

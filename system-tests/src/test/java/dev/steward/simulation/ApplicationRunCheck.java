@@ -2,7 +2,6 @@ package dev.steward.simulation;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
-import dev.steward.events.spec.Specification;
 import dev.steward.events.version.VersionRules;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationEntity;
@@ -90,29 +89,37 @@ final class ApplicationRunCheck {
                 .findAny()
                 .orElse(null);
         return outcome.storing(() -> {
-            ApplicationState before = report == null ? null : stored.get();
+            if (report != null) {
+                checkStatus(report, stored);
+            }
             outcome.store().run();
             simulation.warnings.noteStored(made);
             if (report != null) {
-                checkReport(report, before, stored);
+                checkWarnings(report, stored);
             }
         });
     }
 
-    private void checkReport(ApplicationStatus report, ApplicationState before, Supplier<ApplicationState> after) {
-        ApplicationEvents events = row.wanted();
-        Specification specification = isModelDestroying ? null : events.specification();
-        boolean isNews = !report.equals(before.report());
-        if (isNews) {
-            simulation.invariants.checkNewReport(report, specification, lastStatefulSetWrite(before), clusterVersionAtStart);
+    /** Checks that a new report of {@code active} or {@code removed} is true. */
+    private void checkStatus(ApplicationStatus report, Supplier<ApplicationState> stored) {
+        if (report.status() == ApplicationStatus.Status.ACTIVE || report.status() == ApplicationStatus.Status.REMOVED) {
+            ApplicationState before = stored.get();
+            if (!report.equals(before.report())) {
+                simulation.invariants.checkNewReport(report, row.wanted().specification(), lastStatefulSetWrite(before), clusterVersionAtStart);
+            }
         }
+    }
+
+    private void checkWarnings(ApplicationStatus report, Supplier<ApplicationState> stored) {
+        ApplicationEvents events = row.wanted();
         simulation.warnings.checkCauses(report);
         if (restsOnAnObservation(report)) {
-            boolean isDeployed = specification != null
-                    && !(isNews ? after.get() : before).progress().stage().isRemoval();
+            boolean isDeployed = !isModelDestroying
+                    && events.specification() != null
+                    && (events.removed() == null || !stored.get().progress().stage().isRemoval());
             simulation.warnings.checkLosses(
                     report,
-                    isDeployed ? specification.restartToken() : null,
+                    isDeployed ? events.specification().restartToken() : null,
                     VersionRules.version(events.desired()),
                     VersionRules.version(events.removed()));
         }

@@ -38,6 +38,9 @@ final class SimulatedWorkQueue {
     private final Simulation simulation;
     private final Supplier<Reconciler> reconciler;
     private final Consumer<Outcome> commit;
+/** The time from a wake to its run, in which further wakes join it. It differs from one history to the next. */
+private final Duration latency;
+
     private final Map<WorkKey, Entry> entries = new LinkedHashMap<>();
     /** These runs were frozen past their leases. They go on without knowing it, and commit nothing. */
     private final List<SimulatedRun> thawed = new ArrayList<>();
@@ -48,11 +51,13 @@ final class SimulatedWorkQueue {
         this.simulation = simulation;
         this.reconciler = reconciler;
         this.commit = commit;
+ this.latency = Duration.ofMillis(simulation.random.among(List.of(0, 100, 300, 600)));
     }
 
     void wake(WorkKey key) {
         Entry entry = entries.computeIfAbsent(key, _ -> new Entry());
-        entry.due = simulation.clock.instant();
+        Instant soon = simulation.clock.after(latency);
+ entry.due = entry.run == null && entry.due != null && entry.due.isBefore(soon) ? entry.due : soon;
         entry.wasWokenDuringRun = true;
  entry.mustAsk = true;
     }

@@ -22,15 +22,15 @@ import java.util.Set;
  */
 final class WarningCheck {
     /** What the reports have shown since the application's last removal. */
-    private static final class Shown {
+    private static final class ReportedSoFar {
         final long removal;
         final Map<String, Long> uids = new HashMap<>();
         final Set<Reason> owedWarnings = new HashSet<>();
         final Set<String> activeTokens = new HashSet<>();
-        final Set<Long> secretUids = new HashSet<>();
+        final Set<String> passwordHashes = new HashSet<>();
         long specification;
 
-        Shown(long removal) {
+        ReportedSoFar(long removal) {
             this.removal = removal;
         }
 
@@ -43,8 +43,12 @@ final class WarningCheck {
         }
     }
 
-    private final Map<String, Shown> shown = new HashMap<>();
-    private final Map<String, Long> secretUidsByHash = new HashMap<>();
+    private final Map<String, ReportedSoFar> shown = new HashMap<>();
+    private final Map<String, Long> firstSecretUidsByHash = new HashMap<>();
+private final Map<Long, String> hashesBySecretUid = new HashMap<>();
+/** The applications with a deleted claim that a finalizer has held. Their next deployment can see that claim go. */
+private final Set<String> withHeldClaim = new HashSet<>();
+
     private final List<ClusterWrite> unrecorded = new ArrayList<>();
     private final DriftInjector drift;
     private boolean wasRestored;
@@ -54,8 +58,13 @@ final class WarningCheck {
         cluster.listeners.add(object -> {
             if (object.is(SimulatedObject.Kind.SECRET)) {
                 String password = AgentSecret.password(object.manifest.at("data").fields()).orElseThrow();
-                secretUidsByHash.put(AgentPasswords.hash(password), object.uid);
-            }
+                String hash = AgentPasswords.hash(password);
+hashesBySecretUid.put(object.uid, hash);
+// A Secret that is created again from a cached copy keeps its password, and that is no loss.
+firstSecretUidsByHash.putIfAbsent(hash, object.uid);
+} else if (object.is(SimulatedObject.Kind.CLAIM) && object.terminating && object.hasFinalizer) {
+withHeldClaim.add(object.applicationKey());
+}
         });
     }
 
@@ -69,7 +78,7 @@ final class WarningCheck {
     }
 
     void checkCauses(ApplicationStatus report) {
-        report.warnings().forEach(warning -> require(hasCause(Reason.of(warning.reason()).orElseThrow()), "No warning comes without a cause", report));
+        report.warnings().forEach(warning -> require(hasCause(Reason.of(warning.reason()).orElseThrow(), report.key()), "No warning comes without a cause", report));
         require(!Reason.CONTESTED.matches(report.reason()) || !drift.injected.isEmpty(), "No fight is made up", report);
     }
 
@@ -85,7 +94,7 @@ final class WarningCheck {
             shown.remove(report.key());
             return;
         }
-        Shown known = shown.compute(report.key(), (_, old) -> old != null && old.removal == removal ? old : new Shown(removal));
+        ReportedSoFar known = shown.compute(report.key(), (_, old) -> old != null && old.removal == removal ? old : new ReportedSoFar(removal));
         if (known.specification != specification) {
             known.specification = specification;
             known.owedWarnings.clear();
@@ -93,9 +102,7 @@ final class WarningCheck {
         // A claim that no unit has yet shows only in the warning.
         known.uids.keySet().removeIf(warning(report, Reason.VOLUME_REPLACED)::contains);
         if (report.passwordHash() != null) {
-            long secret = secretUidsByHash.get(report.passwordHash());
-            known.secretUids.add(secret);
-            known.note("the password", secret, Reason.PASSWORD_REPLACED);
+            known.passwordHashes.add(report.passwordHash()); known.note("the password", firstSecretUidsByHash.get(report.passwordHash()), Reason.PASSWORD_REPLACED);
         }
         report.units().stream()
                 .flatMap(unit -> unit.filesystems().stream())
@@ -119,9 +126,9 @@ final class WarningCheck {
 
     /** Checks, once all has settled, that the pod does not run with a password that was reported and has since been replaced. */
     void checkPassword(SimulatedObject pod, SimulatedObject secret) {
-        Shown known = shown.get(pod.applicationKey());
+        ReportedSoFar known = shown.get(pod.applicationKey()); String hash = hashesBySecretUid.get(pod.secretUid);
         require(
-                known == null || pod.secretUid == secret.uid || !known.secretUids.contains(pod.secretUid),
+                known == null || hashesBySecretUid.get(secret.uid).equals(hash) || !known.passwordHashes.contains(hash),
                 "The pods get the new password",
                 pod);
     }
@@ -141,10 +148,10 @@ final class WarningCheck {
         wasRestored = true;
     }
 
-    private boolean hasCause(Reason reason) {
+    private boolean hasCause(Reason reason, String application) {
         return switch (reason) {
             // A restored database may have forgotten that Steward erased the claim itself.
-            case VOLUME_REPLACED -> wasRestored || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
+            case VOLUME_REPLACED -> wasRestored || withHeldClaim.contains(application) || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
             case PASSWORD_REPLACED -> wasInjected(Drift.DELETE_SECRET, Drift.DELETE_NAMESPACE);
             case FOREIGN_CHANGE -> wasInjected(Drift.ADD_VARIABLE, Drift.ROLL_BACK);
             case REPAIRED ->

@@ -46,12 +46,12 @@ final class ActionExecutor {
     }
 
     /**
-     * Stops at the first write that fails, and returns it.
+     * Makes the writes in order, and returns the failure of the first one that fails.
      *
-     * @param passedDryRun the writes that have passed a dry run; this adds to them
+     * @param passedDryRun the writes that have passed a dry run in this run. The method adds to it.
      */
     Optional<WriteFailure> execute(Plan.Write plan, Set<DryRunCheck.PassedWrite> passedDryRun) {
-        return dryRun.tryOut(plan, passedDryRun)
+        return dryRun.run(plan, passedDryRun)
                 .or(() -> WriteFailure.firstAmong(plan.actions(), action -> {
                     execute(action);
                     made.add(action);
@@ -110,7 +110,8 @@ final class ActionExecutor {
         }
     }
 
-    /** An admission policy may change the storage that was asked for, which must not read as a change of the specification. */
+    /** Creates the object. If an admission policy changes its storage, an annotation keeps what was asked for, so that the
+ * difference is not taken for a change of the specification. */
     private KubernetesObject create(ObservedObject object) {
         KubernetesObject created =
                 writer.create(object.manifest(), object.kind().matcher());
@@ -119,7 +120,7 @@ final class ActionExecutor {
         return marks.isEmpty() ? created : writer.annotate(created, marks);
     }
 
-    /** A stated workload's pods have no label of Steward's, so the workload has to stay until they have gone. */
+    /** Deletes the object. A stated workload stays until its pods have gone, because they have none of Steward's labels. */
     private void delete(ObservedObject object) {
         KubernetesObject live = live(object.ref());
         if (object.isStated() && !object.kind().podTemplates(live).isEmpty()) {

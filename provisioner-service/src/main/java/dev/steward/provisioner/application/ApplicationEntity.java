@@ -11,7 +11,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import org.hibernate.annotations.DynamicUpdate;
 
-/** Its id is {@code <model UUID>/<name>}. */
+/** The row of one application. Its id is {@code <model UUID>/<name>}. */
 @Entity
 @Table(name = "application")
 @DynamicUpdate
@@ -19,7 +19,7 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
     private String modelUuid = "";
     private String name = "";
 
-    // For queries. They follow from the progress, and have the same writer.
+    // These columns exist for queries. They follow from the progress, and are written together with it.
     private boolean deployed;
     private boolean finished;
 
@@ -33,7 +33,7 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
         this.name = id.substring(id.indexOf('/') + 1);
     }
 
-    public void remember(ApplicationState state, boolean withAgent, boolean released) {
+    public void storeState(ApplicationState state, boolean withAgent, boolean released) {
         hasAgent = withAgent;
         setProgress(state);
         ApplicationStatus report = state.report();

@@ -24,7 +24,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Loads an application's rows, runs its {@link Reconciliation}, and turns the result into what the queue commits. */
+/** Loads an application's rows, runs its {@link ApplicationReconcileLoop}, and turns the result into what the queue commits. */
 @Component
 public class ApplicationReconciler {
     private static final Duration AWAIT_NAMESPACE = Duration.ofSeconds(5);
@@ -76,29 +76,23 @@ public class ApplicationReconciler {
         if (model.released()) {
             return ApplicationPlanner.released(desired, state.report())
                     .map(report -> commit(
-                            row, desired, state, new Reconciliation.Result(Outcome.done(), state.with(report), report)))
+                            row, desired, state, new ApplicationReconcileLoop.Result(Outcome.done(), state.with(report), report)))
                     .orElse(Outcome.done());
         }
-        if (modelRow.filter(it -> it.holdsBack(state.report() == null)).isPresent()) {
+        if (modelRow.filter(it -> it.mustRunBeforeApplication(state.report() == null)).isPresent()) {
             return Outcome.again(AWAIT_NAMESPACE);
         }
         var reader = new ObjectReader(cluster, cache, state.versions());
-        var reconciliation = new Reconciliation(
-                desired,
-                state,
-                observer,
-                reader,
-                cluster.writer(desired.owner(), context::requireLease),
-                clock,
-                random);
-        Reconciliation.Result result = reconciliation.run();
-        meters.counter("steward.provisioner.rounds", "source", reconciliation.hasReadAfresh() ? "server" : "cache")
+        var loop = new ApplicationReconcileLoop(
+                desired, state, observer, reader, cluster.writer(desired.owner(), context::requireLease), clock, random);
+        ApplicationReconcileLoop.Result result = loop.run();
+        meters.counter("steward.provisioner.rounds", "source", loop.hasReadFromServer() ? "server" : "cache")
                 .increment();
         return commit(row, desired, state, result);
     }
 
     private Outcome commit(
-            ApplicationEntity row, DesiredApplication desired, ApplicationState before, Reconciliation.Result result) {
+            ApplicationEntity row, DesiredApplication desired, ApplicationState before, ApplicationReconcileLoop.Result result) {
         ApplicationState after = result.state();
         // The outbox drops a repeated report, unless the database has been restored since.
         Outcome outcome =
@@ -110,7 +104,7 @@ public class ApplicationReconciler {
         boolean concernsModel = after.progress().stage() != before.progress().stage() || hasAgent != row.hasAgent();
         return outcome.storing(() -> applications
                         .getReferenceById(row.getId())
-                        .remember(after, hasAgent, desired.model().released()))
+                        .storeState(after, hasAgent, desired.model().released()))
                 .waking(concernsModel ? List.of(WorkKey.of(desired.modelUuid())) : List.of());
     }
 }

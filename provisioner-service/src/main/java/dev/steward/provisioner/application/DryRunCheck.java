@@ -19,15 +19,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Asks Kubernetes whether it would take all of a change, and the pods that follow from it. */
+/** Asks Kubernetes whether it would accept every write of a change, and the pods that the change leads to. */
 final class DryRunCheck {
-    /** A write to one generation of an object. A workload's status changes often, and that calls for no second dry run. */
+    /** A write that has passed for one generation of its object. A change of status keeps the generation, and needs no new dry run. */
     record PassedWrite(Action action, long generation) {}
 
     private final ClusterWriter writer;
     private final ObservedApplication observed;
     private final PodAdmissionCheck admission;
-    private final Map<ObjectRef, KubernetesObject> rearranged = new HashMap<>();
+    private final Map<ObjectRef, KubernetesObject> withNewFieldOwners = new HashMap<>();
 
     DryRunCheck(ClusterWriter writer, ClusterApi cluster, ObservedApplication observed) {
         this.writer = writer;
@@ -36,16 +36,15 @@ final class DryRunCheck {
     }
 
     /** Returns the first refusal, if the plan calls for a dry run. */
-    Optional<WriteFailure> tryOut(Plan.Write plan, Set<PassedWrite> passedDryRun) {
-        if (!plan.dryRunFirst()
-                || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
+    Optional<WriteFailure> run(Plan.Write plan, Set<PassedWrite> passedDryRun) {
+        if (!plan.dryRunFirst() || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
             return Optional.empty();
         }
         boolean makesRoom = plan.actions().stream().anyMatch(Action.Delete.class::isInstance);
         var results = new HashMap<ObjectRef, KubernetesObject>();
         Optional<WriteFailure> failure = WriteFailure.firstAmong(
                         plan.actions(),
-                        action -> tryOut(action, makesRoom).ifPresent(result -> results.put(action.object(), result)))
+                        action -> run(action, makesRoom).ifPresent(result -> results.put(action.object(), result)))
                 .or(() -> admission.refusal(results).map(WriteFailure.PodsRefused::new));
         if (failure.isEmpty()) {
             plan.actions().stream().map(this::asPassedWrite).forEach(passedDryRun::add);
@@ -53,9 +52,9 @@ final class DryRunCheck {
         return failure;
     }
 
-    /** A dry run may have to change who owns which field, and the real write then names the resulting version. */
+    /** Returns the version to write to. It is newer than the observed one if the dry run had to change who owns a field. */
     KubernetesObject current(ObservedObject object) {
-        return rearranged.getOrDefault(object.ref(), requireNonNull(object.live()));
+        return withNewFieldOwners.getOrDefault(object.ref(), requireNonNull(object.live()));
     }
 
     private PassedWrite asPassedWrite(Action action) {
@@ -67,7 +66,7 @@ final class DryRunCheck {
                         .orElse(0L));
     }
 
-    private Optional<KubernetesObject> tryOut(Action action, boolean makesRoom) {
+    private Optional<KubernetesObject> run(Action action, boolean makesRoom) {
         ObservedObject object = observed.object(action.object()).orElseThrow();
         return switch (action) {
             case Action.Put _ -> dryRunPut(object, makesRoom);
@@ -84,11 +83,11 @@ final class DryRunCheck {
                 writer.dryRunCreate(object.manifest());
             } else {
                 GuardedWriter.Applied applied = writer.dryRunApply(object.asUpdate(object.manifest()), current(object));
-                rearranged.put(object.ref(), applied.before());
+                withNewFieldOwners.put(object.ref(), applied.before());
                 return Optional.of(applied.after());
             }
         } catch (ClusterException e) {
-            // The server finds these faults only after validation and admission, and the change itself removes them.
+            // These errors come after validation and admission have passed, and the real change removes their causes.
             boolean expected = (e.isAlreadyExists() && object.needsReplacement())
                     || (e.getMessage().contains("port is already allocated") && makesRoom)
                     || namesRoleToBeCreated(object, e);

@@ -12,10 +12,13 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterWriter;
+import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -25,39 +28,44 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes for people who look at the cluster. Nothing depends on these writes, so one that fails holds up no report. */
+/** Records Kubernetes Events and annotates pods, for people who look at the cluster. A failure holds up no report. */
 record EventRecorder(ClusterWriter writer, Instant now, RandomGenerator random) {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
     private static final int PODS_AT_ONCE = 50;
+    private static final Duration NEXT_PODS = Duration.ofMillis(250);
 
-    /** Annotates each unit's pod with its name, and records an Event on the StatefulSet if the report has news. */
-    void record(ObservedApplication observed, @Nullable ApplicationStatus last, ApplicationStatus report) {
+    /**
+     * Annotates each unit's pod with the unit's name, and records an Event on the StatefulSet if the report has news.
+     *
+     * @return when to call this again for the pods that still lack their names, or null if that is not needed
+     */
+    @Nullable
+    Duration record(ObservedApplication observed, @Nullable ApplicationStatus last, ApplicationStatus report) {
         KubernetesObject workload =
                 observed.unitWorkload().flatMap(ObservedObject::writable).orElse(null);
+        List<ObservedPod> unnamed = unnamedPods(observed).toList();
+        Duration next = unnamed.size() > PODS_AT_ONCE ? NEXT_PODS : null;
         if (workload == null) {
-            return;
+            return next;
         }
         try {
             if (isNews(last, report)) {
                 writer.create(event(workload, report));
             }
-            for (ObservedPod pod : unnamedPods(observed).limit(PODS_AT_ONCE).toList()) {
-                writer.annotate(
-                        pod.summary(),
-                        Map.of(
-                                PodSummary.UNIT,
-                                UnitName.of(report.name(), pod.ordinal()).value()));
+            for (ObservedPod pod : unnamed.stream().limit(PODS_AT_ONCE).toList()) {
+                String unit = UnitName.of(report.name(), pod.ordinal()).value();
+                writer.annotate(pod.summary(), Map.of(PodSummary.UNIT, unit));
             }
         } catch (ClusterException e) {
             if (e.kind() != ClusterException.Kind.STALE) {
                 LOG.warn("Could not record an Event or name a pod of {}: {}", report.key(), e.getMessage());
             }
+            // Nothing else would wake an application whose pods no longer change. A refusal is not worth repeating.
+            if (next == null && !unnamed.isEmpty() && e.kind() == ClusterException.Kind.UNREACHABLE) {
+                return Condition.POLL_INTERVAL;
+            }
         }
-    }
-
-    /** Returns whether one call of {@link #record} leaves pods for the next. */
-    static boolean leavesPods(ObservedApplication observed) {
-        return unnamedPods(observed).count() > PODS_AT_ONCE;
+        return next;
     }
 
     private static Stream<ObservedPod> unnamedPods(ObservedApplication observed) {

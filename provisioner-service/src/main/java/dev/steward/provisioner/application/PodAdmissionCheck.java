@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedApplication observed) {
     private static final ResourceType QUOTA = new ResourceType("v1", "ResourceQuota");
 
-    /** These refuse a pod for what it is. Any other rule may refuse it for who creates it, or for having no controller. */
+    /** Matches the refusals that are about the pod's content. Any other may only be about who creates it, or that it has no controller. */
     private static final Pattern ABOUT_THE_POD = Pattern.compile("violates PodSecurity|(failed|unknown for) quota:"
             + "|(usage|ratio) per (Container|Pod)|is invalid: \\[?spec\\.|no PriorityClass with|RuntimeClass \"");
 
@@ -43,22 +43,22 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
      * @param changed the objects as they would be after the change
      */
     Optional<Condition> refusal(Map<ObjectRef, KubernetesObject> changed) {
-        var trials = new LinkedHashMap<ObjectRef, Trial>();
+        var dryRuns = new LinkedHashMap<ObjectRef, PodDryRun>();
         for (ObservedObject workload : observed.objects()) {
             KubernetesObject next = changed.get(workload.ref());
             KubernetesObject live = workload.live();
             if (next == null || live == null || !workload.hasPodToLose() || hasSameTemplate(next, live)) {
                 continue;
             }
-            Trial trial = tryPodOf(next);
-            if (!trial.fitsButForAQuota()
-                    && (ABOUT_THE_POD.matcher(trial.refusal()).find()
-                            || tryPodOf(live).fitsButForAQuota())) {
-                return Optional.of(refused(trial.refusal()).about(workload.ref()));
+            PodDryRun dryRun = dryRunPodOf(next);
+            if (!dryRun.passesExceptForQuota()
+                    && (ABOUT_THE_POD.matcher(dryRun.refusal()).find()
+                            || dryRunPodOf(live).passesExceptForQuota())) {
+                return Optional.of(refused(dryRun.refusal()).about(workload.ref()));
             }
-            trials.put(workload.ref(), trial);
+            dryRuns.put(workload.ref(), dryRun);
         }
-        return trials.isEmpty() ? Optional.empty() : shortage(trials).map(PodAdmissionCheck::refused);
+        return dryRuns.isEmpty() ? Optional.empty() : shortage(dryRuns).map(PodAdmissionCheck::refused);
     }
 
     private static boolean hasSameTemplate(KubernetesObject one, KubernetesObject other) {
@@ -72,26 +72,26 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
     }
 
     /** @param refusal empty if the pod would be admitted */
-    private record Trial(KubernetesObject pod, String refusal) {
-        boolean fitsButForAQuota() {
+    private record PodDryRun(KubernetesObject pod, String refusal) {
+        boolean passesExceptForQuota() {
             return refusal.isEmpty() || QuotaRules.isFull(refusal);
         }
     }
 
-    private Trial tryPodOf(KubernetesObject workload) {
+    private PodDryRun dryRunPodOf(KubernetesObject workload) {
         KubernetesObject pod = podOf(workload);
         try {
-            return new Trial(writer.dryRunCreate(pod), "");
+            return new PodDryRun(writer.dryRunCreate(pod), "");
         } catch (ClusterException e) {
             if (e.kind() != ClusterException.Kind.REFUSED && !e.isAlreadyExists()) {
                 throw e;
             }
-            return new Trial(pod, e.isAlreadyExists() ? "" : e.getMessage());
+            return new PodDryRun(pod, e.isAlreadyExists() ? "" : e.getMessage());
         }
     }
 
-    private Optional<String> shortage(Map<ObjectRef, Trial> trials) {
-        String namespace = trials.values().iterator().next().pod().namespace();
+    private Optional<String> shortage(Map<ObjectRef, PodDryRun> dryRuns) {
+        String namespace = dryRuns.values().iterator().next().pod().namespace();
         List<KubernetesObject> quotas = cluster.list(QUOTA, namespace, Map.of(), UnaryOperator.identity());
         if (quotas.isEmpty()) {
             return Optional.empty();
@@ -100,7 +100,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodUsage.of(pod)));
         List<QuotaRules.Demand> demands = observed.objects().stream()
                 .filter(object -> object.kind() instanceof WorkloadKind)
-                .map(workload -> demandOf(workload, trials.get(workload.ref()), usages))
+                .map(workload -> demandOf(workload, dryRuns.get(workload.ref()), usages))
                 .toList();
         return quotas.stream()
                 .flatMap(quota -> QuotaRules.shortage(quota, demands).stream())
@@ -109,21 +109,21 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
 
     /** The application's other workloads count too, since the change may add, scale or prune them. */
     private static QuotaRules.Demand demandOf(
-            ObservedObject workload, @Nullable Trial trial, Map<String, PodUsage> usages) {
+            ObservedObject workload, @Nullable PodDryRun dryRun, Map<String, PodUsage> usages) {
         List<PodUsage> present = workload.pods().stream()
                 .filter(pod -> !pod.hasEnded())
                 .flatMap(pod -> Stream.ofNullable(usages.get(pod.name())))
                 .toList();
         PodUsage each;
-        if (trial != null) {
-            each = QuotaRules.usageOf(trial.pod(), trial.refusal());
+        if (dryRun != null) {
+            each = QuotaRules.usageOf(dryRun.pod(), dryRun.refusal());
         } else if (workload.needsWrite()) {
             each = PodUsage.of(new KubernetesObject(
                     workload.manifest().at("spec", "template").fields()));
         } else {
             each = present.stream().findFirst().orElse(PodUsage.NONE);
         }
-        return new QuotaRules.Demand(present, each, workload.podsWanted(), trial != null);
+        return new QuotaRules.Demand(present, each, workload.podsWanted(), dryRun != null);
     }
 
     /** Returns a pod as the workload's controller would make it, with the labels that Steward needs to send it. */

@@ -57,7 +57,7 @@ public class WatchEventRouter {
         }
     }
 
-    /** No object tells of a changed setting, nor of what has come and gone while nobody watched. */
+    /** Wakes every key that is in use. No watch event tells of a changed setting, or of an object that came and went unwatched. */
     public void wakeAll() {
         for (List<ModelEntity> page = models.findTop200ByIdGreaterThanOrderById("");
                 !page.isEmpty();

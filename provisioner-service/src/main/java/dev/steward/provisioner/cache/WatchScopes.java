@@ -46,7 +46,7 @@ public final class WatchScopes {
                 : WatchScope.managed(type).transforming(kind::cached);
     }
 
-    /** Events carry no labels, so these are about anyone's objects. */
+    /** Returns the watches on Warning Events. Events carry no labels, so these include those about anyone's objects. */
     public static Stream<WatchScope> warnings() {
         return Stream.of(
                         Map.of("type", "Warning", "reason", "FailedCreate"),

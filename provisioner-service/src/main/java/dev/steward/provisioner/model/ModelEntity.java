@@ -17,13 +17,13 @@ public class ModelEntity extends StateEntity<DesiredModel, NamespaceStatus> {
         super(uuid, DesiredModel.UNKNOWN, NamespaceStatus.PENDING);
     }
 
-    /** Returns what is wanted, under the name that the model goes by. */
+    /** Returns the desired model, with the name that has been settled for it. */
     public DesiredModel desired() {
         return wanted().named(progress().name());
     }
 
-    /** Returns whether the model's own run must come before its application's, which it then wakes. */
-    public boolean holdsBack(boolean isNewApplication) {
+    /** Returns whether the application has to wait for the model's run, which settles the namespace and then wakes it. */
+    public boolean mustRunBeforeApplication(boolean isNewApplication) {
         NamespaceStatus status = progress();
         return status.awaitsName(wanted())
                 || (isNewApplication

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.random.RandomGenerator;
 
-/** Agents' passwords. One is kept only in its Secret. */
+/** Generates and hashes agents' passwords. A password is kept only in its Secret. */
 public final class AgentPasswords {
     private static final int BYTES = 18;
 
@@ -20,7 +20,7 @@ public final class AgentPasswords {
         return Base64.getEncoder().encodeToString(bytes);
     }
 
-    /** The hash that a Juju controller keeps for an agent. */
+    /** Returns the hash that a Juju controller keeps for an agent. */
     public static String hash(String password) {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-512").digest(password.getBytes(UTF_8));

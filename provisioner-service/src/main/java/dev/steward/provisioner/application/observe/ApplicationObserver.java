@@ -57,7 +57,7 @@ public class ApplicationObserver {
         cache.awaitCurrent(Stream.concat(ALWAYS_NEEDED.stream(), pairing.known().map(KubernetesObject::ref))
                 .toList());
         SyncState namespace = namespace(desired, reader);
-        // A create that lands late may find the name passed on to another model, and is swept from there.
+        // A late create may have landed in another model's namespace of the same name, so a destroy looks there too.
         if (namespace == SyncState.MISSING
                 || (namespace == SyncState.FOREIGN && !desired.model().destroying())) {
             return ObservedApplication.withoutNamespace(desired.name(), pairing.pairTrustBinding());
@@ -112,10 +112,10 @@ public class ApplicationObserver {
         return ObservedApplication.of(desired.name(), SyncState.IN_SYNC, objects);
     }
 
-    /** Returns FOREIGN only for another model's namespace. Anyone else's is of no concern. */
+    /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
     private static SyncState namespace(DesiredApplication desired, ObjectReader reader) {
         Owner model = Owner.of(desired.modelUuid());
-        // A namespace that reaches the cache wakes only its model, so the cache is believed only about a usable one.
+        // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable one.
         Optional<KubernetesObject> namespace = reader.getCached(ResourceType.NAMESPACE, "", desired.namespace())
                 .filter(cached -> !reader.isFresh() && model.owns(cached) && !cached.isTerminating())
                 .or(() -> reader.cluster().get(ResourceType.NAMESPACE, "", desired.namespace()))

@@ -30,7 +30,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Reads an application's claims, and finds those of others that it would take by their names. */
+/** Reads an application's claims, and finds other owners' claims that its pods would mount because the names match. */
 final class ClaimReader {
     private final CacheIndex index;
     private final Kinds kinds;
@@ -67,27 +67,27 @@ final class ClaimReader {
         return new ObservedClaims(own, borrowed);
     }
 
-    /** Kubernetes joins a pod to a claim by name alone, so no name may serve two applications. */
+    /** Returns the first clash with another owner's storage. Kubernetes joins a pod to a claim by name alone. */
     List<Condition> conflicts(List<ObservedObject> objects) {
         return objects.stream()
                 .filter(object -> object.state() != SyncState.IN_SYNC)
                 .flatMap(object -> object.desiredStorage().stream()
-                        .flatMap(template -> rivals(template))
+                        .flatMap(template -> othersUsingNamesOf(template))
                         // Someone may restore a unit's volume under a claim of their own making.
-                        .filter(rival -> object.isStated()
-                                || Owner.of(rival).map(Owner::application).isPresent())
-                        .filter(rival -> !desired.owner().owns(rival))
-                        .map(rival -> Condition.blocked(
+                        .filter(other -> object.isStated()
+                                || Owner.of(other).map(Owner::application).isPresent())
+                        .filter(other -> !desired.owner().owns(other))
+                        .map(other -> Condition.blocked(
                                         Reason.NAME_TAKEN,
-                                        "its storage would be shared with " + rival + ", and "
-                                                + Messages.whose(rival, object.manifest()))
+                                        "its storage would be shared with " + other + ", and "
+                                                + Messages.whose(other, object.manifest()))
                                 .about(object.ref())
                                 .polled()))
                 .limit(1)
                 .toList();
     }
 
-    private Stream<KubernetesObject> rivals(ClaimTemplate template) {
+    private Stream<KubernetesObject> othersUsingNamesOf(ClaimTemplate template) {
         String sample = template.perPod() ? template.claimName() + "-0" : template.claimName();
         List<String> keys = ClaimTemplate.keysOfClaim(sample);
         return Stream.concat(

@@ -64,14 +64,14 @@ final class ObjectPairing {
         return finish(objects.values());
     }
 
-    /** Returns the one object that does not need the namespace, if it is there. */
+    /** Returns the ClusterRoleBinding if it exists. It is the only object that does not need the namespace. */
     List<ObservedObject> pairTrustBinding() {
         String name = ShortForm.trustBinding(desired).name();
         return finish(read(ResourceType.CLUSTER_ROLE_BINDING.named(name)).map(this::pair).stream()
                 .toList());
     }
 
-    /** Returns what the cluster has against the kinds of the desired objects. */
+    /** Returns a condition for each desired object whose kind is not served or is cluster-scoped. */
     List<Condition> obstacles() {
         return obstacles;
     }
@@ -87,7 +87,8 @@ final class ObjectPairing {
         return ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(unwanted)), null, unwanted);
     }
 
-    /** Claims are left out, since they are never pruned. Others' objects with the short form's names are not. */
+    /** Returns the live objects that are not desired, including others' objects with the short form's names. Claims are never pruned,
+ * so they are left out. */
     private List<KubernetesObject> unwanted(List<KubernetesObject> labelled, Set<ObjectRef> wanted) {
         List<KubernetesObject> shortForm = ShortForm.identities(desired);
         Set<ObjectRef> shortFormRefs =

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Reads objects for one run of one application. It believes the cache unless the cache is behind a version that this
- * application is known to have reached, as it may be when another replica made the last write.
+ * Reads objects for one run of one application. It trusts the cache unless that is behind a resource version which the
+ * application has stored. That happens when another replica has made the last write.
  */
 public final class ObjectReader {
     private final ClusterApi cluster;
@@ -42,7 +42,7 @@ public final class ObjectReader {
         return fresh;
     }
 
-    /** Returns whether an object was read whose changes no watch will tell of. */
+    /** Returns whether the run has read an object of a kind that is not watched, and so has to poll. */
     public boolean sawUnwatched() {
         return sawUnwatched;
     }
@@ -56,7 +56,7 @@ public final class ObjectReader {
         versions.put(object.ref(), ObjectVersion.of(object));
     }
 
-    /** An object whose going the watch will show need not be looked for on the server. */
+    /** Forgets the version of a deleted object if a watch will show its removal, so that it is not looked for on the server. */
     public void forgetIfWatched(ObjectRef object) {
         if (cache.watches(object)) {
             versions.remove(object);
@@ -94,10 +94,10 @@ public final class ObjectReader {
         }
         Optional<KubernetesObject> cached = cache.get(namespace, ref);
         ObjectVersion known = versions.get(ref);
-        boolean believed = cached.map(object -> object.apiVersion().equals(type.apiVersion())
+        boolean isTrusted = cached.map(object -> object.apiVersion().equals(type.apiVersion())
                         && (known == null || Long.parseLong(object.resourceVersion()) >= known.resourceVersion()))
                 .orElse(known == null);
-        return believed ? cached : getFromServer(type, namespace, name);
+        return isTrusted ? cached : getFromServer(type, namespace, name);
     }
 
     /** Reads an object that may be anyone's. One that is not cached is looked for on the server. */

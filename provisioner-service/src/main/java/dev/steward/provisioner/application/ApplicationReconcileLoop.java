@@ -33,25 +33,25 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run for one application. It observes, plans and writes until the plan is to store its progress or to report.
- * The cache has each write at once, so the next step needs no call to see it.
+ * Reconciles one application in one run. It repeats observe, plan and write until the plan is to store the progress or to
+ * report. Each write is in the cache at once, so the next step sees it without a call.
  */
-final class Reconciliation {
+final class ApplicationReconcileLoop {
     /** After so many steps the run backs off, so that a fight with another writer cannot keep a runner busy. */
     private static final int MOST_STEPS = 8;
 
     private static final Duration SHORT_FAILURE = Duration.ofSeconds(5);
-    private static final Duration NEXT_PODS = Duration.ofMillis(250);
+    
 
-    /** @param report the one to publish, if the run came that far */
+    /** @param report the report to publish, or null if the run has none */
     record Result(
             Outcome next, ApplicationState state, @Nullable ApplicationStatus report) {}
 
     /** A write to one version of an object. The version is empty for a create. */
-    private record Attempt(ObjectRef object, String version) {
-        static Attempt on(ObservedObject object) {
+    private record WriteAttempt(ObjectRef object, String version) {
+        static WriteAttempt on(ObservedObject object) {
             KubernetesObject live = object.live();
-            return new Attempt(object.ref(), live == null ? "" : live.resourceVersion());
+            return new WriteAttempt(object.ref(), live == null ? "" : live.resourceVersion());
         }
     }
 
@@ -63,15 +63,15 @@ final class Reconciliation {
     private final Clock clock;
     private final RandomGenerator random;
     private final Instant started;
-    private final Set<Attempt> conflicts = new HashSet<>();
+    private final Set<WriteAttempt> conflicts = new HashSet<>();
     private final Set<DryRunCheck.PassedWrite> passedDryRun = new HashSet<>();
     private ApplicationState state;
     private @Nullable Condition refusal;
     private boolean isStillFailing;
     private boolean hasWritten;
-    private boolean hasReadAfresh;
+    private boolean hasReadFromServer;
 
-    Reconciliation(
+    ApplicationReconcileLoop(
             DesiredApplication desired,
             ApplicationState state,
             ApplicationObserver observer,
@@ -105,7 +105,7 @@ final class Reconciliation {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            // These often end by themselves, and change no status unless they last.
+            // Conflicts and outages often end by themselves, so they are reported only once they have lasted.
             boolean mayPass = e.kind() == ClusterException.Kind.STALE || e.kind() == ClusterException.Kind.UNREACHABLE;
             Reason reason = switch (e.kind()) {
                 case STALE, REFUSED -> Reason.CLUSTER_REFUSED;
@@ -119,8 +119,8 @@ final class Reconciliation {
         }
     }
 
-    boolean hasReadAfresh() {
-        return hasReadAfresh;
+    boolean hasReadFromServer() {
+        return hasReadFromServer;
     }
 
     /** Returns nothing if another step is to follow. */
@@ -130,7 +130,7 @@ final class Reconciliation {
         Plan plan = ApplicationPlanner.plan(desired, state, observed, clock.instant());
         if (!reader.isFresh() && FreshReads.areNeededFor(plan, desired, state, observed)) {
             reader.setFresh(true);
-            hasReadAfresh = true;
+            hasReadFromServer = true;
             return step();
         }
         return switch (plan) {
@@ -153,7 +153,7 @@ final class Reconciliation {
         };
     }
 
-    /** A kind that cannot be read holds up the rest of the application, but not its duties. */
+    /** Observes the application. If a kind cannot be read, this still revokes trust and repoints the agent before it fails. */
     private ObservedApplication observe() throws InterruptedException {
         try {
             return observer.observe(desired, state.progress(), reader);
@@ -174,9 +174,9 @@ final class Reconciliation {
     }
 
     /**
-     * A refused change becomes an obstacle, so that the next step can still scale. A conflict is read again. One that
-     * comes again although the object has not changed is a refusal too, once it has lasted. So is an error of the server,
-     * as from a webhook that is down.
+     * Decides how the run goes on after a failed call. After a conflict, the next step reads the object from the server. A refusal
+ * becomes an obstacle, so that the next step can still scale. A repeated conflict on the same version counts as a refusal once it
+ * has lasted, and so does a server error, such as that of a webhook that is down. Any other failure ends the run.
      */
     private void handle(WriteFailure.Call failure, Plan.Write plan, ObservedApplication observed) {
         ClusterException.Kind kind = failure.cause().kind();
@@ -185,7 +185,7 @@ final class Reconciliation {
         boolean isServerError = kind == ClusterException.Kind.UNREACHABLE
                 && !failure.cause().isThrottled()
                 && !observed.ownUids().isEmpty();
-        if (isStale && object.filter(tried -> conflicts.add(Attempt.on(tried))).isPresent()) {
+        if (isStale && object.filter(tried -> conflicts.add(WriteAttempt.on(tried))).isPresent()) {
             reader.distrust(failure.object());
         } else if ((kind == ClusterException.Kind.REFUSED || ((isStale || isServerError) && hasFailureLasted()))
                 && refusal == null
@@ -203,8 +203,8 @@ final class Reconciliation {
         Condition timed =
                 reader.sawUnwatched() && condition.status() != Status.REMOVED ? condition.polled() : condition;
         if (desired.allowsRecording()) {
-            new EventRecorder(writer, clock.instant(), random).record(observed, stored.report(), report);
-            timed = timed.recheckWithin(EventRecorder.leavesPods(observed) ? NEXT_PODS : null);
+            var recorder = new EventRecorder(writer, clock.instant(), random);
+ timed = timed.recheckWithin(recorder.record(observed, stored.report(), report));
         }
         Duration recheck = timed.recheck();
         Outcome next = recheck != null
@@ -219,7 +219,7 @@ final class Reconciliation {
         return new Result(outcome, next.withVersions(reader.versions()), report);
     }
 
-    /** Newer versions alone are not worth a write to the database, unless this run has made them. */
+    /** Returns the result. Newer resource versions alone cause no write to the database, unless this run has made them. */
     private Result result(Outcome outcome, @Nullable ApplicationStatus report) {
         ApplicationState next = isStillFailing ? state.failingSince(failingSince()) : state.failingSince(null);
         return new Result(
