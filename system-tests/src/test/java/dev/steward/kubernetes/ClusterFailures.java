@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 
 /** The exceptions that the real client makes of an API server's answers, for tests that have no server. */
+@SuppressWarnings("StaticAssignmentOfThrowable") // The simulation throws so many that new stack traces would slow it.
 public final class ClusterFailures {
     public static final ClusterException NO_ANSWER = ClusterException.unreachable(null);
     public static final ClusterException NOT_FOUND = answer(404, "NotFound", "\"the object\" not found");

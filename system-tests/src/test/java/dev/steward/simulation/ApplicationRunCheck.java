@@ -64,7 +64,8 @@ final class ApplicationRunCheck {
     void beforeWrite(ClusterWrite write) {
         simulation.warnings.noteBegun(write);
         seen(Kind.CLAIM)
-                .filter(claim -> claim.terminating && claim.key.namespace().equals(write.target().key.namespace()))
+                .filter(claim -> claim.terminating
+                        && claim.key.namespace().equals(write.target().key.namespace()))
                 .filter(claim -> seen(Kind.POD)
                         .anyMatch(pod -> pod.key.namespace().equals(claim.key.namespace())
                                 && pod.ordinal == claim.ordinal
@@ -105,7 +106,8 @@ final class ApplicationRunCheck {
         if (report.status() == ApplicationStatus.Status.ACTIVE || report.status() == ApplicationStatus.Status.REMOVED) {
             ApplicationState before = stored.get();
             if (!report.equals(before.report())) {
-                simulation.invariants.checkNewReport(report, row.wanted().specification(), lastStatefulSetWrite(before), clusterVersionAtStart);
+                simulation.invariants.checkNewReport(
+                        report, row.wanted().specification(), lastStatefulSetWrite(before), clusterVersionAtStart);
             }
         }
     }
@@ -116,7 +118,8 @@ final class ApplicationRunCheck {
         if (restsOnAnObservation(report)) {
             boolean isDeployed = !isModelDestroying
                     && events.specification() != null
-                    && (events.removed() == null || !stored.get().progress().stage().isRemoval());
+                    && (events.removed() == null
+                            || !stored.get().progress().stage().isRemoval());
             simulation.warnings.checkLosses(
                     report,
                     isDeployed ? events.specification().restartToken() : null,
@@ -138,7 +141,8 @@ final class ApplicationRunCheck {
                                 .filter(version -> ResourceType.STATEFUL_SET.describes(version.ref()))
                                 .mapToLong(ApplicationState.ObjectVersion::resourceVersion),
                         made.stream()
-                                .filter(write -> !write.isDelete() && write.next().is(Kind.STATEFUL_SET))
+                                .filter(write ->
+                                        !write.isDelete() && write.next().is(Kind.STATEFUL_SET))
                                 .mapToLong(write -> write.next().resourceVersion))
                 .max()
                 .orElse(0);

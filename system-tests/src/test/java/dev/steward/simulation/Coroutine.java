@@ -29,7 +29,8 @@ final class Coroutine {
                     .bindTo(scope)
                     .asType(methodType(void.class));
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Start the JVM with --add-exports java.base/jdk.internal.vm=ALL-UNNAMED", e);
+            throw new IllegalStateException(
+                    "Start the JVM with --add-exports java.base/jdk.internal.vm=ALL-UNNAMED", e);
         }
     }
 

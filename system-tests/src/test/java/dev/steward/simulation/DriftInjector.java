@@ -57,10 +57,12 @@ final class DriftInjector {
         switch (kind) {
             case EDIT_IMAGE -> edit(set, set.template.withImage("edited:1"));
             case ADD_VARIABLE -> edit(set, set.template.withVariables(List.of(ADDED_VARIABLE)));
-            case ROLL_BACK -> edit(set, set.previousTemplate  == null ? set.template : set.previousTemplate );
+            case ROLL_BACK -> edit(set, set.previousTemplate == null ? set.template : set.previousTemplate);
             case SCALE -> scale(set, (set.replicas + 1 + random.nextInt(3)) % 4, PERSON);
             case DELETE_WORKLOAD -> delete(set);
-            case DELETE_OTHER_OBJECT -> deleteOne(set, Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.SERVICE, Kind.CLUSTER_ROLE_BINDING, Kind.CONFIG_MAP);
+            case DELETE_OTHER_OBJECT ->
+                deleteOne(
+                        set, Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.SERVICE, Kind.CLUSTER_ROLE_BINDING, Kind.CONFIG_MAP);
             case DELETE_POD -> deleteOne(set, Kind.POD);
             case DELETE_CLAIM -> deleteOne(set, Kind.CLAIM);
             case DELETE_SECRET -> deleteOne(set, Kind.SECRET);
@@ -83,7 +85,8 @@ final class DriftInjector {
 
     /** Raises the quotas, and gives up the deleted claims by deleting the pods that hold them. The webhook stays. */
     void stop() {
-        cluster.all(Kind.NAMESPACE, "").forEach(namespace -> simulation.controllers.admitPods(namespace.key.name(), true));
+        cluster.all(Kind.NAMESPACE, "")
+                .forEach(namespace -> simulation.controllers.admitPods(namespace.key.name(), true));
         heldClaims().forEach(claim -> delete(cluster.podOf(claim)));
     }
 

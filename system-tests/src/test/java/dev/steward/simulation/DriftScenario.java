@@ -39,7 +39,8 @@ record DriftScenario(Simulation simulation, SimulatedObject before, boolean isSc
         }
         simulation.settle();
         switch (kind) {
-            case EDIT_IMAGE -> requireRepaired(DriftInjector.PERSON + " changed spec.template.spec.containers[main].image");
+            case EDIT_IMAGE ->
+                requireRepaired(DriftInjector.PERSON + " changed spec.template.spec.containers[main].image");
             case ADD_VARIABLE ->
                 require(
                         set().template.variables().contains(DriftInjector.ADDED_VARIABLE),

@@ -186,7 +186,10 @@ final class EndStateCheck {
                         && !hasEnded(simulation.lastPublished(ModelStatus.class, other.key())));
         if (Reason.HOSTED_MODELS_REMAIN.matches(report.reason())) {
             simulation.reached(Situation.SYSTEM_MODEL_WAITS_FOR_A_HOSTED_ONE);
-            require(isHosting && !dying.force(), "A system model waits only for hosted models, and not by force", report);
+            require(
+                    isHosting && !dying.force(),
+                    "A system model waits only for hosted models, and not by force",
+                    report);
             if (!simulation.invariants.wasDestroyAccepted(model.modelUuid())
                     && cluster.namespace(model.name().value(), model.modelUuid()) != null) {
                 checkApplications(model);
@@ -239,15 +242,18 @@ final class EndStateCheck {
                 removal.isEmpty() || report.status() == ApplicationStatus.Status.REMOVED,
                 "A removal is reported",
                 report);
-        if (highest(ApplicationDesired.class, key, event -> event.specification().statusOnly())
+        if (highest(
+                        ApplicationDesired.class,
+                        key,
+                        event -> event.specification().statusOnly())
                 .isPresent()) {
             simulation.reached(Situation.STATUS_ONLY_REMOVED);
         }
     }
 
     private void checkStatusOnly(ModelCreated model, ApplicationStatus report) {
-        SimulatedObject set =
-                cluster.get(Kind.STATEFUL_SET, model.name().value(), report.name().value());
+        SimulatedObject set = cluster.get(
+                Kind.STATEFUL_SET, model.name().value(), report.name().value());
         require(
                 set == null
                         ? Reason.NO_WORKLOAD.matches(report.reason())
@@ -258,11 +264,13 @@ final class EndStateCheck {
 
     private void checkWorkload(ModelCreated model, ApplicationDesired desired, ApplicationStatus report) {
         String key = desired.key();
-        SimulatedObject set =
-                cluster.get(Kind.STATEFUL_SET, model.name().value(), desired.name().value());
+        SimulatedObject set = cluster.get(
+                Kind.STATEFUL_SET, model.name().value(), desired.name().value());
         require(set != null, "An application has its workload", report);
         int scale = highest(
-                        ApplicationEvent.class, key, event -> event.version() > removedAt(key) && scaleOf(event) != null)
+                        ApplicationEvent.class,
+                        key,
+                        event -> event.version() > removedAt(key) && scaleOf(event) != null)
                 .map(EndStateCheck::scaleOf)
                 .orElse(set.scaledBy == null || isScaleStated(key) ? 1 : set.replicas);
         require(
@@ -318,7 +326,10 @@ final class EndStateCheck {
     }
 
     private Controller controllerOf(ModelCreated model) {
-        return highest(MigrationPhaseChanged.class, model.key(), event -> event.phase().succeeded())
+        return highest(
+                        MigrationPhaseChanged.class,
+                        model.key(),
+                        event -> event.phase().succeeded())
                 .map(MigrationPhaseChanged::target)
                 .orElse(model.controller());
     }

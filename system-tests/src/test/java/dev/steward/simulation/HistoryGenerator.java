@@ -37,11 +37,13 @@ final class HistoryGenerator {
             new ModelUuid("00000000-0000-4000-8000-00000000000a"),
             new ModelUuid("00000000-0000-4000-8000-00000000000b"));
     /** This application is always {@code statusOnly}. */
-static final ApplicationName STATUS_ONLY = new ApplicationName("site");
+    static final ApplicationName STATUS_ONLY = new ApplicationName("site");
 
-static final List<ApplicationName> APPLICATIONS = List.of(new ApplicationName("db"), new ApplicationName("web"), STATUS_ONLY);
-/** Someone else has a namespace of this name. */
+    static final List<ApplicationName> APPLICATIONS =
+            List.of(new ApplicationName("db"), new ApplicationName("web"), STATUS_ONLY);
+    /** Someone else has a namespace of this name. */
     static final ModelName TAKEN_NAME = new ModelName("colleagues");
+
     private static final List<Controller> CONTROLLERS =
             Stream.of(1, 2, 3).map(HistoryGenerator::controller).toList();
     static final ControllerUuid EXTERNAL_CONTROLLER = CONTROLLERS.getFirst().uuid();
@@ -57,9 +59,10 @@ static final List<ApplicationName> APPLICATIONS = List.of(new ApplicationName("d
                     Specification.class))
             .toList();
 
-    private static final Specification OBSERVED = Json.read("{\"statusOnly\": true, \"restartToken\": \"observed\"}", Specification.class);
+    private static final Specification OBSERVED =
+            Json.read("{\"statusOnly\": true, \"restartToken\": \"observed\"}", Specification.class);
 
-private final SeededRandom random;
+    private final SeededRandom random;
     private final List<Event> events = new ArrayList<>();
     private long version;
 
@@ -72,9 +75,11 @@ private final SeededRandom random;
     }
 
     /** Returns whether the specification with this restart token gives its units time to tear down. */
-static boolean hasTeardown(String token) { return SPECIFICATIONS.stream().anyMatch(it -> token.equals(it.restartToken()) && it.unitTeardown() != null); }
+    static boolean hasTeardown(String token) {
+        return SPECIFICATIONS.stream().anyMatch(it -> token.equals(it.restartToken()) && it.unitTeardown() != null);
+    }
 
-/** Returns the variables that the specification with this restart token states. */
+    /** Returns the variables that the specification with this restart token states. */
     static List<String> variablesOf(String token) {
         return SPECIFICATIONS.stream()
                 .map(SimulatedPodTemplate::of)
@@ -90,7 +95,10 @@ static boolean hasTeardown(String token) { return SPECIFICATIONS.stream().anyMat
         boolean hasStatusOnly = random.oneIn(5);
         for (int left = 4 + random.nextInt(14); left > 0; left--) {
             ModelUuid model = MODELS.get(random.oneIn(4) ? 1 : 0);
-            addAnyEvent(model, hasStatusOnly && random.oneIn(2) ? STATUS_ONLY : APPLICATIONS.get(random.oneIn(4) ? 1 : 0), left);
+            addAnyEvent(
+                    model,
+                    hasStatusOnly && random.oneIn(2) ? STATUS_ONLY : APPLICATIONS.get(random.oneIn(4) ? 1 : 0),
+                    left);
         }
         if (hasSystemModel && random.oneIn(2)) {
             destroy(MODELS.getFirst());
@@ -114,11 +122,13 @@ static boolean hasTeardown(String token) { return SPECIFICATIONS.stream().anyMat
     private void addAnyEvent(ModelUuid model, ApplicationName name, int left) {
         int choice = random.nextInt(40);
         if (choice < 15) {
-            events.add(new ApplicationDesired(model, name, ++version, random.oneIn(3) ? null : random.nextInt(3), specificationOf(name)));
+            events.add(new ApplicationDesired(
+                    model, name, ++version, random.oneIn(3) ? null : random.nextInt(3), specificationOf(name)));
         } else if (choice < 19) {
             events.add(new ApplicationScaled(model, name, ++version, random.nextInt(4)));
         } else if (choice < 26) {
-            events.add(new ApplicationRemoved(model, name, ++version, random.oneIn(2) ? ApplicationStorage.DESTROY : ApplicationStorage.KEEP));
+            events.add(new ApplicationRemoved(
+                    model, name, ++version, random.oneIn(2) ? ApplicationStorage.DESTROY : ApplicationStorage.KEEP));
         } else if (choice < 31) {
             migrate(model);
         } else if (choice < 36 && left < 6) {
@@ -127,13 +137,19 @@ static boolean hasTeardown(String token) { return SPECIFICATIONS.stream().anyMat
             events.add(new ModelReleased(model, ++version));
         } else if (choice > 36) {
             Controller peer = random.among(CONTROLLERS);
-            events.add(random.oneIn(3) ? new ExternalControllerRemoved(EXTERNAL_CONTROLLER, ++version) : new ExternalControllerAdded(EXTERNAL_CONTROLLER, ++version, null, peer.addresses(), peer.caCert()));
+            events.add(
+                    random.oneIn(3)
+                            ? new ExternalControllerRemoved(EXTERNAL_CONTROLLER, ++version)
+                            : new ExternalControllerAdded(
+                                    EXTERNAL_CONTROLLER, ++version, null, peer.addresses(), peer.caCert()));
         }
     }
 
     /** The application db always has storage, because storage cannot be added later. */
     private Specification specificationOf(ApplicationName name) {
-        return name.equals(STATUS_ONLY) ? OBSERVED : SPECIFICATIONS.get(name.value().equals("db") ? 1 + random.nextInt(3) : 0);
+        return name.equals(STATUS_ONLY)
+                ? OBSERVED
+                : SPECIFICATIONS.get(name.value().equals("db") ? 1 + random.nextInt(3) : 0);
     }
 
     private void migrate(ModelUuid model) {

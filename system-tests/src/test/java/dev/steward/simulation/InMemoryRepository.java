@@ -93,16 +93,16 @@ class InMemoryRepository<E extends KeyedEntity> implements KeyedRepository<E> {
     }
 
     final void remove(E row) {
- rows.remove(row.getId());
- inTransaction.remove(row.getId());
- }
+        rows.remove(row.getId());
+        inTransaction.remove(row.getId());
+    }
 
     final void commit() {
         for (E row : inTransaction.values()) {
             if (row.isNew()) {
                 ReflectionUtils.invokeMethod(POST_PERSIST, row);
             }
-            
+
             rows.put(row.getId(), row);
         }
         inTransaction.clear();

@@ -73,8 +73,7 @@ final class Invariants {
                 write);
         boolean isCleanup =
                 target.is(Kind.VOLUME) || target.is(Kind.QUOTA) || (target.is(Kind.NAMESPACE) && write.isDelete());
-        require(
-                !isCleanup || !isSystem(write.by()), "A system model's namespace and volumes are never touched", write);
+        require(!isCleanup || !isSystem(write.by()), "A system model's namespace and volumes are never touched", write);
         if (write.read() == null) {
             return;
         }
@@ -131,7 +130,10 @@ final class Invariants {
                     && object.uid <= versionAtStart);
             require(remaining.isEmpty(), "An application is reported removed only when it is so", remaining);
         } else if (report.status() == ApplicationStatus.Status.ACTIVE) {
-            require(hasRunAsReported(report, specification, lastWrite), "Active is reported only when it is so", report);
+            require(
+                    hasRunAsReported(report, specification, lastWrite),
+                    "Active is reported only when it is so",
+                    report);
         }
     }
 
@@ -166,7 +168,8 @@ final class Invariants {
     void checkExpired(ApplicationDesired desired, List<Message> stored) {
         String model = desired.modelUuid().value();
         if (stored.stream()
-                .noneMatch(message -> message instanceof ModelCreated && message.key().equals(model))) {
+                .noneMatch(message ->
+                        message instanceof ModelCreated && message.key().equals(model))) {
             expiredWithoutModel.add(desired);
             return;
         }
@@ -218,8 +221,8 @@ final class Invariants {
             return;
         }
         storedByUndertaker.get().stream()
-                .takeWhile(message ->
-                        !(message instanceof ModelDying dying && dying.modelUuid().equals(model)))
+                .takeWhile(message -> !(message instanceof ModelDying dying
+                        && dying.modelUuid().equals(model)))
                 .filter(ModelCreated.class::isInstance)
                 .map(ModelCreated.class::cast)
                 .filter(other -> !other.isSystem() && other.controller() != null)
@@ -257,7 +260,10 @@ final class Invariants {
     }
 
     private boolean mayHaveMigrated(ModelUuid model) {
-        return wasSent(MigrationPhaseChanged.class, model.value(), event -> event.phase().succeeded());
+        return wasSent(
+                MigrationPhaseChanged.class,
+                model.value(),
+                event -> event.phase().succeeded());
     }
 
     private boolean isDying(ModelUuid model, Predicate<ModelDying> how) {

@@ -90,7 +90,8 @@ final class MinionHarness extends SimulatedRuntime {
         SecretController controller = expected != null && AgentSecret.pointsAt(data, expected)
                 ? SecretController.EXPECTED
                 : AgentSecret.hasController(data) ? SecretController.OTHER : SecretController.NONE;
-        return new AgentCredentials(controller, new Password(AgentSecret.password(data).orElseThrow()));
+        return new AgentCredentials(
+                controller, new Password(AgentSecret.password(data).orElseThrow()));
     }
 
     private Map<AgentTag, LoginResult> logIn(Controller target, ModelUuid model, Map<AgentTag, Password> passwords)

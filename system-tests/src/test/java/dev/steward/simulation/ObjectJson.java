@@ -77,11 +77,16 @@ final class ObjectJson {
     private static KubernetesObject pod(SimulatedObject pod, KubernetesObject json) {
         String claim = pod.parent.claimName(pod.ordinal);
         Map<String, Object> owner = Map.of(
-                "apiVersion", "apps/v1",
-                "kind", "StatefulSet",
-                "name", pod.parent.key.name(),
-                "uid", uid(pod.parent),
-                "controller", true);
+                "apiVersion",
+                "apps/v1",
+                "kind",
+                "StatefulSet",
+                "name",
+                pod.parent.key.name(),
+                "uid",
+                uid(pod.parent),
+                "controller",
+                true);
         return json.with(pod.template.revision(), "metadata", "labels", "controller-revision-hash")
                 .with(List.of(owner), "metadata", "ownerReferences")
                 .with(
@@ -94,7 +99,9 @@ final class ObjectJson {
 
     private static KubernetesObject claim(SimulatedObject claim, KubernetesObject json) {
         return json.with(claim.ready ? "volume-" + claim.uid : null, "spec", "volumeName")
-                .with(Map.of("phase", claim.ready ? "Bound" : "Pending", "capacity", Map.of("storage", "1Gi")), "status");
+                .with(
+                        Map.of("phase", claim.ready ? "Bound" : "Pending", "capacity", Map.of("storage", "1Gi")),
+                        "status");
     }
 
     private static KubernetesObject volume(SimulatedObject volume, KubernetesObject json) {

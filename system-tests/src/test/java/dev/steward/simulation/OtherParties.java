@@ -6,7 +6,8 @@ import java.util.Map;
 
 /** What others do in the cluster that is no drift: they add claims and finalizers, and run StatefulSets of their own. */
 record OtherParties(Simulation simulation) {
-    private static final SimulatedPodTemplate TEMPLATE = new SimulatedPodTemplate("theirs", "theirs:1", List.of(), null);
+    private static final SimulatedPodTemplate TEMPLATE =
+            new SimulatedPodTemplate("theirs", "theirs:1", List.of(), null);
 
     void addClaim() {
         simulation.cluster.createIfAdmitted(SimulatedObject.foreign(Kind.CLAIM, anyNamespace(), "theirs"));
@@ -18,8 +19,8 @@ record OtherParties(Simulation simulation) {
         var created = SimulatedObject.foreign(Kind.STATEFUL_SET, anyNamespace(), HistoryGenerator.STATUS_ONLY.value());
         SimulatedObject live = simulation.cluster.get(created.key);
         if (live == null) {
-            created.manifest = created.manifest.with(
-                    List.of(Map.of("name", "main")), "spec", "template", "spec", "containers");
+            created.manifest =
+                    created.manifest.with(List.of(Map.of("name", "main")), "spec", "template", "spec", "containers");
             created.template = TEMPLATE;
             created.appliedTemplate = TEMPLATE;
             created.replicas = 1 + random.nextInt(2);

@@ -67,7 +67,8 @@ record ProvisionerClusterWriter(
         var patch = new KubernetesObject(fields);
         if (patch.at().has("data")) {
             SimulatedObject secret = simulation.cluster.versionOf(live);
-            KubernetesObject repointed = secret.manifest.withAll(patch.at("data").fields(), "data");
+            KubernetesObject repointed =
+                    secret.manifest.withAll(patch.at("data").fields(), "data");
             return write(new ClusterWrite(owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
         }
         if (patch.at("spec").has("replicas")) {
@@ -140,7 +141,9 @@ record ProvisionerClusterWriter(
 
     private KubernetesObject write(ClusterWrite write) {
         send(write);
-        return write.next().is(Kind.EVENT) ? write.next().manifest : write.next().json();
+        return write.next().is(Kind.EVENT)
+                ? write.next().manifest
+                : write.next().json();
     }
 
     private void send(ClusterWrite write) {

@@ -59,7 +59,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
 
     ProvisionerHarness(Simulation simulation) {
         super(simulation);
- handler = new ProvisionerEventHandler(models, applications, simulation.clock, true);
+        handler = new ProvisionerEventHandler(models, applications, simulation.clock, true);
         cache = new SimulatedInformerCache(simulation, () -> check().beginObservation(), (key, found) -> {
             if (key.startsWith("owner/")) {
                 check().sawCached(found);
@@ -89,10 +89,14 @@ final class ProvisionerHarness extends SimulatedRuntime {
     }
 
     @Override
-    Reconciler reconciler() { return reconciler; }
+    Reconciler reconciler() {
+        return reconciler;
+    }
 
-@Override
-Reconciler checked(Reconciler underTest) { return new CheckedReconciler(underTest); }
+    @Override
+    Reconciler checked(Reconciler underTest) {
+        return new CheckedReconciler(underTest);
+    }
 
     @Override
     void start() {
@@ -150,8 +154,8 @@ Reconciler checked(Reconciler underTest) { return new CheckedReconciler(underTes
         public Outcome reconcile(ReconcileContext context) throws InterruptedException {
             String key = context.key().toString();
             if (simulation.random.fault(3)) {
-                cache.forgetOwnWrites(
-                        object -> key.equals(object.application == null ? object.model.value() : object.applicationKey()));
+                cache.forgetOwnWrites(object ->
+                        key.equals(object.application == null ? object.model.value() : object.applicationKey()));
             }
             var check = new ApplicationRunCheck(simulation);
             checks.put(simulation.currentRun(), check);

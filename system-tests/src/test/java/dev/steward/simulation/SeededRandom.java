@@ -36,6 +36,6 @@ final class SeededRandom implements RandomGenerator {
     }
 
     void setFaults(boolean enabled) {
- injectsFaults = enabled;
- }
+        injectsFaults = enabled;
+    }
 }

@@ -44,8 +44,11 @@ final class SimulatedApiServer {
 
     /** Makes the write. As with the real client, the delete of an object that has gone or is going succeeds. */
     void write(ClusterWrite write, Runnable guard) {
-        if (write.isDelete() && write.read().terminating) { return; }
- simulation.yieldToScheduler(); guard.run();
+        if (write.isDelete() && write.read().terminating) {
+            return;
+        }
+        simulation.yieldToScheduler();
+        guard.run();
         failIfUnreachable(40);
         if (random.fault(35)) {
             givenUp.add(write);
@@ -78,8 +81,10 @@ final class SimulatedApiServer {
             outageEnd = simulation.clock.after(Duration.ofSeconds(random.nextInt(LONGEST_OUTAGE_SECONDS)));
         }
         boolean isDown = !simulation.clock.hasReached(outageEnd);
-if (isDown && random.oneIn(2)) { simulation.currentRun().hangUntil(outageEnd); }
-if (isDown || Thread.currentThread().isInterrupted() || random.fault(oneIn)) {
+        if (isDown && random.oneIn(2)) {
+            simulation.currentRun().hangUntil(outageEnd);
+        }
+        if (isDown || Thread.currentThread().isInterrupted() || random.fault(oneIn)) {
             throw ClusterFailures.NO_ANSWER;
         }
     }

@@ -67,9 +67,12 @@ final class SimulatedCluster {
     }
 
     /** Returns whether the object has been removed, even if another has its name now. */
-boolean isGone(SimulatedObject object) { SimulatedObject live = objects.get(object.key); return live == null || live.uid != object.uid; }
+    boolean isGone(SimulatedObject object) {
+        SimulatedObject live = objects.get(object.key);
+        return live == null || live.uid != object.uid;
+    }
 
-/** Returns the version from which this JSON was made, even if the object has since changed or gone. */
+    /** Returns the version from which this JSON was made, even if the object has since changed or gone. */
     SimulatedObject versionOf(KubernetesObject json) {
         return versions.get(Integer.parseInt(json.resourceVersion()) - 1);
     }

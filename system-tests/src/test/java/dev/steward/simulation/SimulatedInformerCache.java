@@ -151,7 +151,8 @@ final class SimulatedInformerCache implements ClusterCache {
         List<SimulatedObject> versions = undelivered.remove(key);
         SimulatedObject live = simulation.cluster.get(key);
         Entry before = visible.get(key);
-        boolean isEcho = before != null && before.isOwnWrite() && before.source().equals(live) && versions.size() == 1;
+        boolean isEcho =
+                before != null && before.isOwnWrite() && before.source().equals(live) && versions.size() == 1;
         Entry after = live == null || !isWatched(live) ? null : Entry.of(live, false);
         watched.compute(key, (_, _) -> after);
         visible.compute(key, (_, _) -> after);

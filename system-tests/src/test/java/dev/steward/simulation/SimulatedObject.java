@@ -37,7 +37,8 @@ final class SimulatedObject implements Cloneable {
         VOLUME(ResourceType.VOLUME),
         EVENT(ResourceType.EVENT);
 
-        private static final Map<String, Kind> BY_NAME = Stream.of(values()).collect(toMap(kind -> kind.type.kind(), kind -> kind));
+        private static final Map<String, Kind> BY_NAME =
+                Stream.of(values()).collect(toMap(kind -> kind.type.kind(), kind -> kind));
 
         @SuppressWarnings("ImmutableEnumChecker")
         final ResourceType type;

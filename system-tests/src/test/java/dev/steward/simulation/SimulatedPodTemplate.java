@@ -31,12 +31,20 @@ record SimulatedPodTemplate(String token, String image, List<String> variables, 
     }
 
     static SimulatedPodTemplate of(KubernetesObject statefulSet) {
-JsonView template = statefulSet.at("spec", "template");
-JsonView container = template.each("spec", "containers").findFirst().orElseThrow();
-return new SimulatedPodTemplate(template.text("metadata", "annotations", WorkloadKind.RESTART_TOKEN).orElseThrow(), container.text("image").orElseThrow(), container.each("env", "name").flatMap(name -> name.text().stream()).toList(), null);
-}
+        JsonView template = statefulSet.at("spec", "template");
+        JsonView container = template.each("spec", "containers").findFirst().orElseThrow();
+        return new SimulatedPodTemplate(
+                template.text("metadata", "annotations", WorkloadKind.RESTART_TOKEN)
+                        .orElseThrow(),
+                container.text("image").orElseThrow(),
+                container
+                        .each("env", "name")
+                        .flatMap(name -> name.text().stream())
+                        .toList(),
+                null);
+    }
 
-SimulatedPodTemplate withImage(String next) {
+    SimulatedPodTemplate withImage(String next) {
         return new SimulatedPodTemplate(token, next, variables, passwordMark);
     }
 

@@ -29,12 +29,15 @@ import java.util.stream.Stream;
 abstract class SimulatedRuntime {
     private static final int LARGEST_BATCH = 3;
     /** The order of a set differs from one JVM to the next, and must not decide the order of the keys. */
-    private static final Comparator<WorkKey> KEY_ORDER = comparing(WorkKey::subject).thenComparing(WorkKey::item);
+    private static final Comparator<WorkKey> KEY_ORDER =
+            comparing(WorkKey::subject).thenComparing(WorkKey::item);
 
     /** The runtime's own tables, which a backup holds too. */
-    private record RuntimeTables(Map<String, StateMessage> lastPublished, List<StateMessage> outbox, List<Message> read) {
+    private record RuntimeTables(
+            Map<String, StateMessage> lastPublished, List<StateMessage> outbox, List<Message> read) {
         RuntimeTables copy() {
-            return new RuntimeTables(new LinkedHashMap<>(lastPublished), new ArrayList<>(outbox), new ArrayList<>(read));
+            return new RuntimeTables(
+                    new LinkedHashMap<>(lastPublished), new ArrayList<>(outbox), new ArrayList<>(read));
         }
     }
 
@@ -45,13 +48,14 @@ abstract class SimulatedRuntime {
     private RuntimeTables backup = new RuntimeTables(Map.of(), List.of(), List.of());
     private RuntimeTables tables = backup.copy();
     private boolean hasSentSinceBackup;
- /** Rows that were last changed before this time are due for expiry. It is null while none is. */
- private Instant expiryLimit;
+    /** Rows that were last changed before this time are due for expiry. It is null while none is. */
+    private Instant expiryLimit;
 
     SimulatedRuntime(Simulation simulation) {
         this.simulation = simulation;
         this.database = new InMemoryDatabase(simulation);
-        this.queue = new SimulatedWorkQueue(simulation, () -> checked(simulation.withDefect(reconciler())), this::commit);
+        this.queue =
+                new SimulatedWorkQueue(simulation, () -> checked(simulation.withDefect(reconciler())), this::commit);
     }
 
     abstract EventHandler handler();
@@ -59,9 +63,11 @@ abstract class SimulatedRuntime {
     abstract Reconciler reconciler();
 
     /** Returns the reconciler with any checks that have to follow its runs. */
-Reconciler checked(Reconciler underTest) { return underTest; }
+    Reconciler checked(Reconciler underTest) {
+        return underTest;
+    }
 
-/** Does what the real service does when it starts. */
+    /** Does what the real service does when it starts. */
     abstract void start();
 
     /** Adds the steps that the service's watches and connections could take now. */
@@ -85,8 +91,10 @@ Reconciler checked(Reconciler underTest) { return underTest; }
         if (!tables.outbox().isEmpty()) {
             steps.add(this::sendFromOutbox);
         }
-        if (expiryLimit != null) { steps.add(this::expire); }
- queue.findSteps(steps);
+        if (expiryLimit != null) {
+            steps.add(this::expire);
+        }
+        queue.findSteps(steps);
         findWatchSteps(steps);
     }
 
@@ -121,7 +129,8 @@ Reconciler checked(Reconciler underTest) { return underTest; }
 
     /** Goes back to the backup, which may be an empty database, and catches up before any key runs. */
     void restore() {
-        var missed = new ArrayList<>(tables.read().subList(backup.read().size(), tables.read().size()));
+        var missed = new ArrayList<>(
+                tables.read().subList(backup.read().size(), tables.read().size()));
         tables = backup.copy();
         database.restore();
         queue.restore();

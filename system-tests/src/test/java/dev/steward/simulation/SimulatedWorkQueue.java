@@ -27,8 +27,8 @@ final class SimulatedWorkQueue {
 
         boolean wasWokenDuringRun;
         boolean mustCancel;
- /** The key was woken, and the run's call has not yet been asked whether that supersedes it. */
- boolean mustAsk;
+        /** The key was woken, and the run's call has not yet been asked whether that supersedes it. */
+        boolean mustAsk;
         /** This is set once the run's replica has been killed or frozen, and so no longer renews the lease. */
         Instant leaseEnd;
 
@@ -38,8 +38,8 @@ final class SimulatedWorkQueue {
     private final Simulation simulation;
     private final Supplier<Reconciler> reconciler;
     private final Consumer<Outcome> commit;
-/** The time from a wake to its run, in which further wakes join it. It differs from one history to the next. */
-private final Duration latency;
+    /** The time from a wake to its run, in which further wakes join it. It differs from one history to the next. */
+    private final Duration latency;
 
     private final Map<WorkKey, Entry> entries = new LinkedHashMap<>();
     /** These runs were frozen past their leases. They go on without knowing it, and commit nothing. */
@@ -51,15 +51,15 @@ private final Duration latency;
         this.simulation = simulation;
         this.reconciler = reconciler;
         this.commit = commit;
- this.latency = Duration.ofMillis(simulation.random.among(List.of(0, 100, 300, 600)));
+        this.latency = Duration.ofMillis(simulation.random.among(List.of(0, 100, 300, 600)));
     }
 
     void wake(WorkKey key) {
         Entry entry = entries.computeIfAbsent(key, _ -> new Entry());
         Instant soon = simulation.clock.after(latency);
- entry.due = entry.run == null && entry.due != null && entry.due.isBefore(soon) ? entry.due : soon;
+        entry.due = entry.run == null && entry.due != null && entry.due.isBefore(soon) ? entry.due : soon;
         entry.wasWokenDuringRun = true;
- entry.mustAsk = true;
+        entry.mustAsk = true;
     }
 
     /** Wakes the key. Its run is cancelled in a later step, as another replica learns of that only by polling. */
@@ -76,8 +76,9 @@ private final Duration latency;
     List<SimulatedRun> otherRunsOfSubject(WorkKey own) {
         return entries.values().stream()
                 .map(entry -> entry.run)
-                .filter(run ->
-                        run != null && run.key().subject().equals(own.subject()) && !run.key().equals(own))
+                .filter(run -> run != null
+                        && run.key().subject().equals(own.subject())
+                        && !run.key().equals(own))
                 .toList();
     }
 
@@ -92,8 +93,8 @@ private final Duration latency;
                     steps.add(() -> endLease(entry));
                 }
             } else {
- findStepsOfRun(entry, steps);
- }
+                findStepsOfRun(entry, steps);
+            }
         });
         for (SimulatedRun run : thawed) {
             if (run.canAdvance()) {
@@ -128,15 +129,26 @@ private final Duration latency;
     }
 
     private void findStepsOfRun(Entry entry, List<Runnable> steps) {
-if (entry.run.canAdvance()) { steps.add(() -> advance(entry)); }
-if (entry.mustCancel) { steps.add(() -> { entry.mustCancel = false; entry.run.cancel(); }); }
-else if (entry.mustAsk && entry.run.isInCall()) { steps.add(() -> { entry.mustAsk = false; entry.run.cancelIfSuperseded(); }); }
-}
+        if (entry.run.canAdvance()) {
+            steps.add(() -> advance(entry));
+        }
+        if (entry.mustCancel) {
+            steps.add(() -> {
+                entry.mustCancel = false;
+                entry.run.cancel();
+            });
+        } else if (entry.mustAsk && entry.run.isInCall()) {
+            steps.add(() -> {
+                entry.mustAsk = false;
+                entry.run.cancelIfSuperseded();
+            });
+        }
+    }
 
-private void begin(WorkKey key, Entry entry) {
+    private void begin(WorkKey key, Entry entry) {
         entry.run = new SimulatedRun(simulation, this, key, reconciler.get());
         entry.wasWokenDuringRun = false;
- entry.mustAsk = false;
+        entry.mustAsk = false;
         entry.mustCancel = false;
         simulation.advance(entry.run);
     }

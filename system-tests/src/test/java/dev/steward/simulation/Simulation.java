@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
 final class Simulation {
     private static final int MOST_STEPS = 100_000;
     private static final Duration STEP = Duration.ofMillis(10);
-private static final Duration LONGEST_IDLE_STEP = Duration.ofMillis(200);
+    private static final Duration LONGEST_IDLE_STEP = Duration.ofMillis(200);
     /** This is longer than any timeout of a history, and than any interval between two polls. */
     private static final Duration QUIET = Duration.ofSeconds(45);
     /** This is longer than the longest pause in a fight, together with the time for which its last repair has to hold. */
@@ -202,9 +202,14 @@ private static final Duration LONGEST_IDLE_STEP = Duration.ofMillis(200);
         services.forEach(service -> service.offer(event));
     }
 
-    private void takeDisturbedSteps(int count) { for (int taken = 0; taken < count; taken++) { disturb(); step(LONGEST_IDLE_STEP); } }
+    private void takeDisturbedSteps(int count) {
+        for (int taken = 0; taken < count; taken++) {
+            disturb();
+            step(LONGEST_IDLE_STEP);
+        }
+    }
 
-private void disturb() {
+    private void disturb() {
         if (hasRestores && random.oneIn(120)) {
             backUpOrRestore(random.among(services));
         }

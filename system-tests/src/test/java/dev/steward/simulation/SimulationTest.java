@@ -145,7 +145,8 @@ class SimulationTest {
 
     private static String describe(Failure failure) {
         var lines = new ArrayList<String>();
-        assertThatThrownBy(new Simulation(failure.history(), failure.seed(), it -> it, line -> lines.add(line.get()))::play);
+        assertThatThrownBy(
+                new Simulation(failure.history(), failure.seed(), it -> it, line -> lines.add(line.get()))::play);
         return String.join("\n", lines.subList(0, Math.min(lines.size(), TRACED_LINES)))
                 .replaceAll("(?s)-----BEGIN.*?END CERTIFICATE-----\n?", "")
                 .replace("00000000-0000-4000-8000-00000000000", "");

@@ -49,7 +49,10 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
         if (namespace != null) {
             String name = namespace.key.name();
             if (namespace.terminating || request.search() != ReadRequest.Search.NONE) {
-                stuck = apiServer.read().find(object -> object.terminating && object.key.namespace().equals(name));
+                stuck = apiServer
+                        .read()
+                        .find(object ->
+                                object.terminating && object.key.namespace().equals(name));
             }
             if (!namespace.terminating) {
                 SimulatedObject found = apiServer.read().get(Kind.QUOTA, name, ClaimQuota.NAME);

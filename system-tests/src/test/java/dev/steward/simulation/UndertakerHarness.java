@@ -61,7 +61,8 @@ final class UndertakerHarness extends SimulatedRuntime {
     }
 
     private void enqueue(SimulatedObject object) {
-        if (object.is(Kind.VOLUME) || (object.model != null && !object.key.kind().isNamespaced())) {
+        if (object.is(Kind.VOLUME)
+                || (object.model != null && !object.key.kind().isNamespaced())) {
             undelivered.add(object);
         }
     }
@@ -87,8 +88,9 @@ final class UndertakerHarness extends SimulatedRuntime {
             return cachedNamespaces.values().stream()
                     .filter(namespace -> model.equals(namespace.model))
                     .findAny()
-                    .map(namespace ->
-                            namespace.terminating ? Observation.Cached.INCONCLUSIVE : Observation.Cached.ACTIVE_NAMESPACE)
+                    .map(namespace -> namespace.terminating
+                            ? Observation.Cached.INCONCLUSIVE
+                            : Observation.Cached.ACTIVE_NAMESPACE)
                     .orElse(Observation.Cached.NO_NAMESPACE);
         }
 

@@ -45,9 +45,9 @@ final class WarningCheck {
 
     private final Map<String, ReportedSoFar> shown = new HashMap<>();
     private final Map<String, Long> firstSecretUidsByHash = new HashMap<>();
-private final Map<Long, String> hashesBySecretUid = new HashMap<>();
-/** The applications with a deleted claim that a finalizer has held. Their next deployment can see that claim go. */
-private final Set<String> withHeldClaim = new HashSet<>();
+    private final Map<Long, String> hashesBySecretUid = new HashMap<>();
+    /** The applications with a deleted claim that a finalizer has held. Their next deployment can see that claim go. */
+    private final Set<String> withHeldClaim = new HashSet<>();
 
     private final List<ClusterWrite> unrecorded = new ArrayList<>();
     private final DriftInjector drift;
@@ -57,14 +57,16 @@ private final Set<String> withHeldClaim = new HashSet<>();
         this.drift = drift;
         cluster.listeners.add(object -> {
             if (object.is(SimulatedObject.Kind.SECRET)) {
-                String password = AgentSecret.password(object.manifest.at("data").fields()).orElseThrow();
+                String password = AgentSecret.password(
+                                object.manifest.at("data").fields())
+                        .orElseThrow();
                 String hash = AgentPasswords.hash(password);
-hashesBySecretUid.put(object.uid, hash);
-// A Secret that is created again from a cached copy keeps its password, and that is no loss.
-firstSecretUidsByHash.putIfAbsent(hash, object.uid);
-} else if (object.is(SimulatedObject.Kind.CLAIM) && object.terminating && object.hasFinalizer) {
-withHeldClaim.add(object.applicationKey());
-}
+                hashesBySecretUid.put(object.uid, hash);
+                // A Secret that is created again from a cached copy keeps its password, and that is no loss.
+                firstSecretUidsByHash.putIfAbsent(hash, object.uid);
+            } else if (object.is(SimulatedObject.Kind.CLAIM) && object.terminating && object.hasFinalizer) {
+                withHeldClaim.add(object.applicationKey());
+            }
         });
     }
 
@@ -78,7 +80,11 @@ withHeldClaim.add(object.applicationKey());
     }
 
     void checkCauses(ApplicationStatus report) {
-        report.warnings().forEach(warning -> require(hasCause(Reason.of(warning.reason()).orElseThrow(), report.key()), "No warning comes without a cause", report));
+        report.warnings()
+                .forEach(warning -> require(
+                        hasCause(Reason.of(warning.reason()).orElseThrow(), report.key()),
+                        "No warning comes without a cause",
+                        report));
         require(!Reason.CONTESTED.matches(report.reason()) || !drift.injected.isEmpty(), "No fight is made up", report);
     }
 
@@ -94,7 +100,8 @@ withHeldClaim.add(object.applicationKey());
             shown.remove(report.key());
             return;
         }
-        ReportedSoFar known = shown.compute(report.key(), (_, old) -> old != null && old.removal == removal ? old : new ReportedSoFar(removal));
+        ReportedSoFar known = shown.compute(
+                report.key(), (_, old) -> old != null && old.removal == removal ? old : new ReportedSoFar(removal));
         if (known.specification != specification) {
             known.specification = specification;
             known.owedWarnings.clear();
@@ -102,19 +109,27 @@ withHeldClaim.add(object.applicationKey());
         // A claim that no unit has yet shows only in the warning.
         known.uids.keySet().removeIf(warning(report, Reason.VOLUME_REPLACED)::contains);
         if (report.passwordHash() != null) {
-            known.passwordHashes.add(report.passwordHash()); known.note("the password", firstSecretUidsByHash.get(report.passwordHash()), Reason.PASSWORD_REPLACED);
+            known.passwordHashes.add(report.passwordHash());
+            known.note("the password", firstSecretUidsByHash.get(report.passwordHash()), Reason.PASSWORD_REPLACED);
         }
         report.units().stream()
                 .flatMap(unit -> unit.filesystems().stream())
                 .filter(filesystem -> filesystem.volume() != null)
-                .forEach(filesystem -> known.note(filesystem.claim(), Long.parseLong(filesystem.volume().replace("volume-", "")), Reason.VOLUME_REPLACED));
+                .forEach(filesystem -> known.note(
+                        filesystem.claim(),
+                        Long.parseLong(filesystem.volume().replace("volume-", "")),
+                        Reason.VOLUME_REPLACED));
         if (Reason.NO_NAMESPACE.matches(report.reason())) {
             // The workload's earlier revisions go with the namespace.
             known.activeTokens.clear();
         }
         if (report.status() == ApplicationStatus.Status.ACTIVE) {
             known.activeTokens.add(token);
-            require(known.owedWarnings.stream().noneMatch(reason -> warning(report, reason).isEmpty()), "Active is never reported over a loss without its warning", report);
+            require(
+                    known.owedWarnings.stream()
+                            .noneMatch(reason -> warning(report, reason).isEmpty()),
+                    "Active is never reported over a loss without its warning",
+                    report);
         }
     }
 
@@ -126,7 +141,8 @@ withHeldClaim.add(object.applicationKey());
 
     /** Checks, once all has settled, that the pod does not run with a password that was reported and has since been replaced. */
     void checkPassword(SimulatedObject pod, SimulatedObject secret) {
-        ReportedSoFar known = shown.get(pod.applicationKey()); String hash = hashesBySecretUid.get(pod.secretUid);
+        ReportedSoFar known = shown.get(pod.applicationKey());
+        String hash = hashesBySecretUid.get(pod.secretUid);
         require(
                 known == null || hashesBySecretUid.get(secret.uid).equals(hash) || !known.passwordHashes.contains(hash),
                 "The pods get the new password",
@@ -134,7 +150,10 @@ withHeldClaim.add(object.applicationKey());
     }
 
     /** Until its run is stored, a lagging cache can make a change of Steward's own look like someone else's. */
-    void noteBegun(ClusterWrite write) { if (write.isDelete() || (write.read() != null && !write.read().is(SimulatedObject.Kind.POD))) { unrecorded.add(write); }
+    void noteBegun(ClusterWrite write) {
+        if (write.isDelete() || (write.read() != null && !write.read().is(SimulatedObject.Kind.POD))) {
+            unrecorded.add(write);
+        }
     }
 
     /** A delete leaves no version to store, so another replica's cache can still show the object afterwards. */
@@ -151,7 +170,10 @@ withHeldClaim.add(object.applicationKey());
     private boolean hasCause(Reason reason, String application) {
         return switch (reason) {
             // A restored database may have forgotten that Steward erased the claim itself.
-            case VOLUME_REPLACED -> wasRestored || withHeldClaim.contains(application) || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
+            case VOLUME_REPLACED ->
+                wasRestored
+                        || withHeldClaim.contains(application)
+                        || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
             case PASSWORD_REPLACED -> wasInjected(Drift.DELETE_SECRET, Drift.DELETE_NAMESPACE);
             case FOREIGN_CHANGE -> wasInjected(Drift.ADD_VARIABLE, Drift.ROLL_BACK);
             case REPAIRED ->

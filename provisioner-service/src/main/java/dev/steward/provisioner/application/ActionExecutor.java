@@ -111,7 +111,7 @@ final class ActionExecutor {
     }
 
     /** Creates the object. If an admission policy changes its storage, an annotation keeps what was asked for, so that the
- * difference is not taken for a change of the specification. */
+     * difference is not taken for a change of the specification. */
     private KubernetesObject create(ObservedObject object) {
         KubernetesObject created =
                 writer.create(object.manifest(), object.kind().matcher());

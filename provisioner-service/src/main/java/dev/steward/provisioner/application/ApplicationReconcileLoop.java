@@ -41,7 +41,6 @@ final class ApplicationReconcileLoop {
     private static final int MOST_STEPS = 8;
 
     private static final Duration SHORT_FAILURE = Duration.ofSeconds(5);
-    
 
     /** @param report the report to publish, or null if the run has none */
     record Result(
@@ -175,8 +174,8 @@ final class ApplicationReconcileLoop {
 
     /**
      * Decides how the run goes on after a failed call. After a conflict, the next step reads the object from the server. A refusal
- * becomes an obstacle, so that the next step can still scale. A repeated conflict on the same version counts as a refusal once it
- * has lasted, and so does a server error, such as that of a webhook that is down. Any other failure ends the run.
+     * becomes an obstacle, so that the next step can still scale. A repeated conflict on the same version counts as a refusal once it
+     * has lasted, and so does a server error, such as that of a webhook that is down. Any other failure ends the run.
      */
     private void handle(WriteFailure.Call failure, Plan.Write plan, ObservedApplication observed) {
         ClusterException.Kind kind = failure.cause().kind();
@@ -185,7 +184,8 @@ final class ApplicationReconcileLoop {
         boolean isServerError = kind == ClusterException.Kind.UNREACHABLE
                 && !failure.cause().isThrottled()
                 && !observed.ownUids().isEmpty();
-        if (isStale && object.filter(tried -> conflicts.add(WriteAttempt.on(tried))).isPresent()) {
+        if (isStale
+                && object.filter(tried -> conflicts.add(WriteAttempt.on(tried))).isPresent()) {
             reader.distrust(failure.object());
         } else if ((kind == ClusterException.Kind.REFUSED || ((isStale || isServerError) && hasFailureLasted()))
                 && refusal == null
@@ -204,7 +204,7 @@ final class ApplicationReconcileLoop {
                 reader.sawUnwatched() && condition.status() != Status.REMOVED ? condition.polled() : condition;
         if (desired.allowsRecording()) {
             var recorder = new EventRecorder(writer, clock.instant(), random);
- timed = timed.recheckWithin(recorder.record(observed, stored.report(), report));
+            timed = timed.recheckWithin(recorder.record(observed, stored.report(), report));
         }
         Duration recheck = timed.recheck();
         Outcome next = recheck != null

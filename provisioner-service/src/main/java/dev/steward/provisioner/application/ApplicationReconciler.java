@@ -76,15 +76,25 @@ public class ApplicationReconciler {
         if (model.released()) {
             return ApplicationPlanner.released(desired, state.report())
                     .map(report -> commit(
-                            row, desired, state, new ApplicationReconcileLoop.Result(Outcome.done(), state.with(report), report)))
+                            row,
+                            desired,
+                            state,
+                            new ApplicationReconcileLoop.Result(Outcome.done(), state.with(report), report)))
                     .orElse(Outcome.done());
         }
-        if (modelRow.filter(it -> it.mustRunBeforeApplication(state.report() == null)).isPresent()) {
+        if (modelRow.filter(it -> it.mustRunBeforeApplication(state.report() == null))
+                .isPresent()) {
             return Outcome.again(AWAIT_NAMESPACE);
         }
         var reader = new ObjectReader(cluster, cache, state.versions());
         var loop = new ApplicationReconcileLoop(
-                desired, state, observer, reader, cluster.writer(desired.owner(), context::requireLease), clock, random);
+                desired,
+                state,
+                observer,
+                reader,
+                cluster.writer(desired.owner(), context::requireLease),
+                clock,
+                random);
         ApplicationReconcileLoop.Result result = loop.run();
         meters.counter("steward.provisioner.rounds", "source", loop.hasReadFromServer() ? "server" : "cache")
                 .increment();
@@ -92,7 +102,10 @@ public class ApplicationReconciler {
     }
 
     private Outcome commit(
-            ApplicationEntity row, DesiredApplication desired, ApplicationState before, ApplicationReconcileLoop.Result result) {
+            ApplicationEntity row,
+            DesiredApplication desired,
+            ApplicationState before,
+            ApplicationReconcileLoop.Result result) {
         ApplicationState after = result.state();
         // The outbox drops a repeated report, unless the database has been restored since.
         Outcome outcome =

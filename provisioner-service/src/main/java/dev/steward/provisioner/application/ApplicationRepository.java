@@ -12,7 +12,7 @@ import org.springframework.data.jpa.repository.QueryHints;
 
 public interface ApplicationRepository extends AgingRepository<ApplicationEntity> {
     /** Returns the keys of these models' applications. The query must not flush: intake would then lock these rows before the
- * queue's rows, while a commit locks them in the opposite order, and the two would deadlock. */
+     * queue's rows, while a commit locks them in the opposite order, and the two would deadlock. */
     @QueryHints(@QueryHint(name = HibernateHints.HINT_FLUSH_MODE, value = "COMMIT"))
     @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where modelUuid in ?1")
     List<WorkKey> findKeysIn(Collection<String> models);

@@ -37,7 +37,8 @@ final class DryRunCheck {
 
     /** Returns the first refusal, if the plan calls for a dry run. */
     Optional<WriteFailure> run(Plan.Write plan, Set<PassedWrite> passedDryRun) {
-        if (!plan.dryRunFirst() || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
+        if (!plan.dryRunFirst()
+                || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
             return Optional.empty();
         }
         boolean makesRoom = plan.actions().stream().anyMatch(Action.Delete.class::isInstance);

@@ -56,8 +56,9 @@ class EventRecorderTest {
 
     private static Duration recordFailingWith(int httpStatus, KubernetesObject pod) {
         Method translate = ReflectionUtils.findMethod(ClusterException.class, "of", Exception.class);
-ReflectionUtils.makeAccessible(translate);
-var failure = (ClusterException) ReflectionUtils.invokeMethod(translate, null, new KubernetesClientException("failed", httpStatus, null));
+        ReflectionUtils.makeAccessible(translate);
+        var failure = (ClusterException) ReflectionUtils.invokeMethod(
+                translate, null, new KubernetesClientException("failed", httpStatus, null));
         var writer = (ClusterWriter) Proxy.newProxyInstance(
                 ClusterWriter.class.getClassLoader(), new Class<?>[] {ClusterWriter.class}, (_, _, _) -> {
                     throw failure;

@@ -115,7 +115,8 @@ public class ApplicationObserver {
     /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
     private static SyncState namespace(DesiredApplication desired, ObjectReader reader) {
         Owner model = Owner.of(desired.modelUuid());
-        // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable one.
+        // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
+        // one.
         Optional<KubernetesObject> namespace = reader.getCached(ResourceType.NAMESPACE, "", desired.namespace())
                 .filter(cached -> !reader.isFresh() && model.owns(cached) && !cached.isTerminating())
                 .or(() -> reader.cluster().get(ResourceType.NAMESPACE, "", desired.namespace()))

@@ -88,7 +88,7 @@ final class ObjectPairing {
     }
 
     /** Returns the live objects that are not desired, including others' objects with the short form's names. Claims are never pruned,
- * so they are left out. */
+     * so they are left out. */
     private List<KubernetesObject> unwanted(List<KubernetesObject> labelled, Set<ObjectRef> wanted) {
         List<KubernetesObject> shortForm = ShortForm.identities(desired);
         Set<ObjectRef> shortFormRefs =
