@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.JobHistory;
@@ -64,16 +66,29 @@ final class ObjectPairing {
         return finish(objects.values());
     }
 
-    /** Returns the ClusterRoleBinding if it exists. It is the only object that does not need the namespace. */
-    List<ObservedObject> pairTrustBinding() {
-        String name = ShortForm.trustBinding(desired).name();
-        return finish(read(ResourceType.CLUSTER_ROLE_BINDING.named(name)).map(this::pair).stream()
-                .toList());
+    /**
+     * Returns what still needs looking after while the model has no namespace. That is the ClusterRoleBinding, and a config
+     * Secret that a late create has left in another model's namespace, because a migration waits until that is repointed.
+     */
+    List<ObservedObject> pairWithoutNamespace(boolean isNameAnotherModels) {
+        String binding = ShortForm.trustBinding(desired).name();
+        Stream<KubernetesObject> live = Stream.concat(
+                read(ResourceType.CLUSTER_ROLE_BINDING.named(binding)).stream(),
+                isNameAnotherModels ? secretToRepoint().stream() : Stream.empty());
+        return finish(live.map(this::pair).toList());
     }
 
     /** Returns a condition for each desired object whose kind is not served or is cluster-scoped. */
     List<Condition> obstacles() {
         return obstacles;
+    }
+
+    private Optional<KubernetesObject> secretToRepoint() {
+        return Optional.ofNullable(desired.model().controller())
+                .flatMap(controller -> read(ResourceType.SECRET.named(Names.configSecret(desired.name())))
+                        .filter(desired.owner()::owns)
+                        .filter(secret ->
+                                !AgentSecret.pointsAt(secret.at("data").fields(), controller)));
     }
 
     private ObservedObject pair(DesiredObject object) {
