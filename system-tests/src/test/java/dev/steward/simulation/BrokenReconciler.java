@@ -22,8 +22,8 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
         WRITES_WITHOUT_ITS_LEASE("Nothing is written under a lock"),
         OBEYS_A_LOCK_BEFORE_EARLIER_RUNS_END("Nothing is written under a lock"),
         NEVER_RUNS_AGAIN_AFTER_A_FAILURE(""),
-        REPORTS_A_HELD_APPLICATION_REMOVED("An application is reported removed only when it is so"),
-        REPORTS_A_HELD_NAMESPACE_REMOVED("Removed is reported only when it is so"),
+        REPORTS_A_LEAVING_APPLICATION_REMOVED("An application is reported removed only when it is so"),
+        REPORTS_A_REMAINING_NAMESPACE_REMOVED("Removed is reported only when it is so"),
         REPORTS_A_MISSING_FOREIGN_WORKLOAD_ACTIVE("Active is reported only when it is so"),
         TAKES_A_HOSTING_SYSTEM_MODEL_DOWN("A system model waits for its hosted models");
 
@@ -60,14 +60,14 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
     private StateMessage falsified(StateMessage statement, boolean isHosting) {
         return switch (statement) {
             case ApplicationStatus report
-            when defect == Defect.REPORTS_A_HELD_APPLICATION_REMOVED
+            when defect == Defect.REPORTS_A_LEAVING_APPLICATION_REMOVED
                     && report.status() == ApplicationStatus.Status.TERMINATING -> withStatus(report, "removed");
             case ApplicationStatus report
             when defect == Defect.REPORTS_A_MISSING_FOREIGN_WORKLOAD_ACTIVE
                     && Reason.NO_WORKLOAD.matches(report.reason()) -> withStatus(report, "active");
             case ModelStatus report
-            when defect == Defect.REPORTS_A_HELD_NAMESPACE_REMOVED
-                    && report.blockers().toString().contains(ObjectJson.FINALIZER) -> withStatus(report, "removed");
+            when defect == Defect.REPORTS_A_REMAINING_NAMESPACE_REMOVED
+                    && Reason.NAMESPACE_REMAINS.matches(report.reason()) -> withStatus(report, "removed");
             case ModelLife life
             when defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting ->
                 new ModelLife(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch());

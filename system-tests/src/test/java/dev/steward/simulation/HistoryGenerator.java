@@ -74,6 +74,24 @@ final class HistoryGenerator {
         return new HistoryGenerator(seed).generate();
     }
 
+    /** Returns a short history in which a hosted model goes through its whole life while its system model is dying. */
+    static List<Event> lifeOfAHostedModel() {
+        ModelUuid system = MODELS.getFirst();
+        ModelUuid hosted = MODELS.getLast();
+        ApplicationName db = APPLICATIONS.getFirst();
+        var migration = new MigrationId("m");
+        return List.of(
+                new ModelCreated(hosted, 1, new ModelName("shop"), false, CONTROLLERS.getFirst(), null),
+                new ModelCreated(system, 2, new ModelName("blog"), true, CONTROLLERS.getFirst(), null),
+                new ModelDying(system, 3, false, null, ModelStorage.DESTROY, null),
+                new ApplicationDesired(hosted, STATUS_ONLY, 4, null, OBSERVED),
+                new ApplicationDesired(hosted, db, 5, 1, SPECIFICATIONS.get(1)),
+                new MigrationPhaseChanged(hosted, 6, migration, Phase.QUIESCE, CONTROLLERS.getLast(), List.of()),
+                new MigrationPhaseChanged(hosted, 7, migration, Phase.VALIDATION, CONTROLLERS.getLast(), List.of()),
+                new MigrationPhaseChanged(hosted, 8, migration, Phase.ABORT, CONTROLLERS.getLast(), List.of()),
+                new ModelDying(hosted, 9, false, null, ModelStorage.DESTROY, null));
+    }
+
     /** Returns whether the specification with this restart token gives its units time to tear down. */
     static boolean hasTeardown(String token) {
         return SPECIFICATIONS.stream().anyMatch(it -> token.equals(it.restartToken()) && it.unitTeardown() != null);

@@ -48,6 +48,10 @@ final class SimulatedApiServer {
             return;
         }
         simulation.yieldToScheduler();
+        if (random.fault(25)) {
+            // The call waits for its turn, for long enough that a lock can be raised in the meantime.
+            simulation.currentRun().hangUntil(simulation.clock.after(Duration.ofSeconds(random.nextInt(8))));
+        }
         guard.run();
         failIfUnreachable(40);
         if (random.fault(35)) {

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 class SimulationTest {
     private static final int DEFAULT_HISTORIES = 1000;
     private static final int SCHEDULES_PER_SHRINK = 100;
+    private static final int SCHEDULES_PER_DEFECT = 5000;
     private static final int TRACED_LINES = 500;
     private static final Logger PROVISIONER_LOG = (Logger) LoggerFactory.getLogger("dev.steward.provisioner");
 
@@ -97,14 +98,14 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource
     void aBrokenReconcilerIsNoticed(BrokenReconciler.Defect defect) {
-        Stream<Failure> failures = LongStream.range(0, DEFAULT_HISTORIES)
-                .mapToObj(seed ->
-                        play(HistoryGenerator.generate(seed), seed, it -> new BrokenReconciler(it, defect), _ -> {}))
+        Stream<Failure> failures = LongStream.range(0, SCHEDULES_PER_DEFECT)
+                .mapToObj(seed -> play(
+                        HistoryGenerator.lifeOfAHostedModel(), seed, it -> new BrokenReconciler(it, defect), _ -> {}))
                 .flatMap(Optional::stream)
                 .filter(failure -> failure.cause() instanceof AssertionError);
 
         assertThat(failures.anyMatch(failure -> failure.rule().startsWith(defect.rule)))
-                .as("some history breaks the rule '%s'", defect.rule)
+                .as("some schedule breaks the rule '%s'", defect.rule)
                 .isTrue();
     }
 

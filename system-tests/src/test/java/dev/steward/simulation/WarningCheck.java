@@ -48,6 +48,8 @@ final class WarningCheck {
     private final Map<Long, String> hashesBySecretUid = new HashMap<>();
     /** The applications with a deleted claim that a finalizer has held. Their next deployment can see that claim go. */
     private final Set<String> withHeldClaim = new HashSet<>();
+    /** The applications with a deleted Secret that a finalizer has held. */
+    private final Set<String> withHeldSecret = new HashSet<>();
 
     private final List<ClusterWrite> unrecorded = new ArrayList<>();
     private final DriftInjector drift;
@@ -64,6 +66,9 @@ final class WarningCheck {
                 hashesBySecretUid.put(object.uid, hash);
                 // A Secret that is created again from a cached copy keeps its password, and that is no loss.
                 firstSecretUidsByHash.putIfAbsent(hash, object.uid);
+                if (object.terminating) {
+                    withHeldSecret.add(object.applicationKey());
+                }
             } else if (object.is(SimulatedObject.Kind.CLAIM) && object.terminating && object.hasFinalizer) {
                 withHeldClaim.add(object.applicationKey());
             }
@@ -174,7 +179,10 @@ final class WarningCheck {
                 wasRestored
                         || withHeldClaim.contains(application)
                         || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
-            case PASSWORD_REPLACED -> wasInjected(Drift.DELETE_SECRET, Drift.DELETE_NAMESPACE);
+            // It may also have forgotten the removal that deleted a Secret which is still there.
+            case PASSWORD_REPLACED ->
+                (wasRestored && withHeldSecret.contains(application))
+                        || wasInjected(Drift.DELETE_SECRET, Drift.DELETE_NAMESPACE);
             case FOREIGN_CHANGE -> wasInjected(Drift.ADD_VARIABLE, Drift.ROLL_BACK);
             case REPAIRED ->
                 wasRestored

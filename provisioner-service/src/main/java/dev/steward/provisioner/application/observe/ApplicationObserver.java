@@ -60,7 +60,8 @@ public class ApplicationObserver {
         // A late create may have landed in another model's namespace of the same name, so a destroy looks there too.
         if (namespace == SyncState.MISSING
                 || (namespace == SyncState.FOREIGN && !desired.model().destroying())) {
-            return ObservedApplication.withoutNamespace(desired.name(), pairing.pairWithoutNamespace(namespace == SyncState.FOREIGN));
+            return ObservedApplication.withoutNamespace(
+                    desired.name(), pairing.pairWithoutNamespace(namespace == SyncState.FOREIGN));
         }
         List<KubernetesObject> owned = index.ownedBy(desired.owner()).stream()
                 .filter(object -> object.namespace().equals(desired.namespace()))

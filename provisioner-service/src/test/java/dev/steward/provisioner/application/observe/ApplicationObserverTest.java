@@ -55,7 +55,8 @@ class ApplicationObserverTest {
         desired = new DesiredApplication(
                 MODEL,
                 DB,
-                DesiredModel.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller, null), true),
+                DesiredModel.UNKNOWN.with(
+                        new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller, null), true),
                 ApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
     }
@@ -76,13 +77,19 @@ class ApplicationObserverTest {
 
     private ObservedApplication observe(KubernetesObject secret) throws InterruptedException {
         Map<String, KubernetesObject> byName = Map.of(
-                "shop", ResourceType.NAMESPACE.named("shop").with(Labels.of(OTHER_MODEL), "metadata", "labels"), secret.name(), secret);
+                "shop",
+                ResourceType.NAMESPACE.named("shop").with(Labels.of(OTHER_MODEL), "metadata", "labels"),
+                secret.name(),
+                secret);
         // The cache is empty and watches nothing, so every read goes to the server.
         Object ports = Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {ClusterApi.class, ClusterCache.class},
                 (_, method, arguments) -> switch (method.getName()) {
-                    case "get" -> method.getDeclaringClass() == ClusterApi.class ? Optional.ofNullable(byName.get((String) arguments[2])) : Optional.empty();
+                    case "get" ->
+                        method.getDeclaringClass() == ClusterApi.class
+                                ? Optional.ofNullable(byName.get((String) arguments[2]))
+                                : Optional.empty();
                     case "isNamespaced" -> Optional.of(true);
                     default -> false;
                 });
