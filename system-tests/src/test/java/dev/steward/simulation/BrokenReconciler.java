@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 /** Wraps a real reconciler and adds one defect, which the simulation must notice. */
 record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
     enum Defect {
-        WRITES_WITHOUT_ITS_LEASE("Nothing is written under a lock"),
+        WRITES_WITHOUT_ITS_LEASE("No write is sent without the lease"),
         OBEYS_A_LOCK_BEFORE_EARLIER_RUNS_END("Nothing is written under a lock"),
         NEVER_RUNS_AGAIN_AFTER_A_FAILURE(""),
         REPORTS_A_LEAVING_APPLICATION_REMOVED("An application is reported removed only when it is so"),

@@ -1,5 +1,7 @@
 package dev.steward.simulation;
 
+import static dev.steward.simulation.Invariants.require;
+
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ClusterFailures;
 import java.time.Duration;
@@ -53,6 +55,7 @@ final class SimulatedApiServer {
             simulation.currentRun().hangUntil(simulation.clock.after(Duration.ofSeconds(random.nextInt(8))));
         }
         guard.run();
+        require(simulation.currentRun().holdsLease(), "No write is sent without the lease", write);
         failIfUnreachable(40);
         if (random.fault(35)) {
             givenUp.add(write);

@@ -43,7 +43,7 @@ final class SimulatedRun implements ReconcileContext {
 
     @Override
     public void requireLease() {
-        if (!queue.holdsLease(this)) {
+        if (!holdsLease()) {
             simulation.reached(Situation.WRITE_STOPPED_BY_A_LOST_LEASE);
             throw new RunCancelledException(key, Trigger.LEASE_LOST);
         }
@@ -84,6 +84,10 @@ final class SimulatedRun implements ReconcileContext {
         hangsUntil = end;
         block(() -> simulation.clock.hasReached(end));
         hangsUntil = Instant.MAX;
+    }
+
+    boolean holdsLease() {
+        return queue.holdsLease(this);
     }
 
     boolean canAdvance() {
