@@ -79,7 +79,7 @@ class StewardCliTest {
 
     @Test
     void anAddressWithoutAPortGetsOneLineOfExplanation() {
-        assertThat(run("status", "--bootstrap", "no port")).isEqualTo(Stop.FAILED);
+        assertThat(run("status", "--bootstrap", "no port")).isEqualTo(CliException.FAILED);
         assertThat(err.toString()).hasLineCount(1).startsWith("Kafka at no port cannot be used: Invalid url");
     }
 
@@ -105,7 +105,7 @@ class StewardCliTest {
     }
 
     private int run(String... args) {
-        return Client.commandLine()
+        return StewardCli.commandLine()
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .execute(args);

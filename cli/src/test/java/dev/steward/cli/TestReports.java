@@ -1,10 +1,10 @@
 package dev.steward.cli;
 
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Lookup;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.World;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.NameLookup;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
@@ -26,9 +26,10 @@ public final class TestReports {
     private TestReports() {}
 
     /** Adds shop/web to the read model, with a warning and with the status and message of its first object. */
-    public static KnownApplication report(World readModel, String reason, ObjectStatus... objects) {
-        readModel.add(new Moment(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
-        readModel.add(new Moment(
+    public static ApplicationProjection report(ReadModel readModel, String reason, ObjectStatus... objects) {
+        readModel.add(
+                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
+        readModel.add(new TimedMessage(
                 Instant.EPOCH,
                 new ApplicationStatus(
                         1,
@@ -48,12 +49,12 @@ public final class TestReports {
                         List.of(objects),
                         List.of("nginx:1"),
                         List.of(new Warning("ScaleIgnored", "It has several workloads.", Instant.EPOCH)))));
-        return new Lookup(readModel).application("shop/web");
+        return new NameLookup(readModel).application("shop/web");
     }
 
     /** Adds shop/db to the read model as an active application with one warning. */
-    public static KnownApplication activeWithWarning(World readModel, String reason) {
-        readModel.add(new Moment(
+    public static ApplicationProjection activeWithWarning(ReadModel readModel, String reason) {
+        readModel.add(new TimedMessage(
                 Instant.EPOCH,
                 new ModelStatus(
                         1,
@@ -66,8 +67,8 @@ public final class TestReports {
                         List.of(),
                         List.of(),
                         null)));
-        KnownApplication db = readModel.model(MODEL).application(new ApplicationName("db"));
-        readModel.add(new Moment(
+        ApplicationProjection db = readModel.model(MODEL).application(new ApplicationName("db"));
+        readModel.add(new TimedMessage(
                 Instant.EPOCH,
                 withoutObjects(
                         db,
@@ -78,11 +79,11 @@ public final class TestReports {
     }
 
     /** Adds the model shop to the read model as removed, with these volumes left behind. */
-    public static KnownModel removedModel(World readModel, String... volumes) {
+    public static ModelProjection removedModel(ReadModel readModel, String... volumes) {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 Instant.EPOCH,
                 new ModelStatus(
                         1,
@@ -100,7 +101,7 @@ public final class TestReports {
 
     /** Returns a report that reflects version 1 of the application. */
     public static ApplicationStatus withoutObjects(
-            KnownApplication application, ApplicationStatus.Status status, String reason, List<Warning> warnings) {
+            ApplicationProjection application, ApplicationStatus.Status status, String reason, List<Warning> warnings) {
         return new ApplicationStatus(
                 1,
                 Map.of("application", 1L),

@@ -12,10 +12,6 @@ public record ReceivedRecord(Topic topic, ConsumerRecord<byte[], byte[]> record)
         return new RecordPosition(record.topic(), record.partition(), record.offset());
     }
 
-    public RecordPosition place() {
-        return position();
-    }
-
     public Instant time() {
         return Instant.ofEpochMilli(record.timestamp());
     }

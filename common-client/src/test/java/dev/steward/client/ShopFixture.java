@@ -2,10 +2,10 @@ package dev.steward.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.World;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
@@ -38,7 +38,7 @@ public final class ShopFixture {
     public static final ModelUuid UUID = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     private static final ApplicationName DB = new ApplicationName("db");
 
-    public final World readModel = new World(100);
+    public final ReadModel readModel = new ReadModel(100);
     private long records;
 
     public ShopFixture() {
@@ -63,11 +63,11 @@ public final class ShopFixture {
         return new ApplicationRemoved(UUID, DB, version, storage);
     }
 
-    public KnownModel model() {
+    public ModelProjection model() {
         return readModel.model(UUID);
     }
 
-    public KnownApplication db() {
+    public ApplicationProjection db() {
         return model().application(DB);
     }
 
@@ -120,7 +120,7 @@ public final class ShopFixture {
 
     public ShopFixture addApplicationReport(
             long version, ApplicationStatus.Status status, String reason, String... retained) {
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW.plusMillis(records++),
                 new ApplicationStatus(
                         records,
@@ -148,7 +148,7 @@ public final class ShopFixture {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW.plusMillis(records++),
                 new ModelStatus(
                         records,

@@ -18,8 +18,8 @@ public class InvalidEventException extends RuntimeException {
 
     /** Makes the message {@code field: problem}, or only the problem if the field is empty. */
     public InvalidEventException(String field, String problem) {
-        super((field.isEmpty() ? "" : Text.printable(field, FIELD_LENGTH) + ": ")
-                + Text.printable(problem, PROBLEM_LENGTH));
+        super((field.isEmpty() ? "" : SafeText.printable(field, FIELD_LENGTH) + ": ")
+                + SafeText.printable(problem, PROBLEM_LENGTH));
         this.field = field;
         this.problem = problem;
     }

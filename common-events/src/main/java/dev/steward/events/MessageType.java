@@ -13,7 +13,7 @@ import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.input.UnitDead;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ApplicationStatus;
@@ -46,7 +46,7 @@ public enum MessageType {
     MIGRATION_STATUS("steward.migration.status", Topic.MIGRATION_REPORTS, MigrationStatus.class),
     EXTERNAL_CONTROLLER_STATUS(
             "steward.external-controller.status", Topic.EXTERNAL_CONTROLLER_REPORTS, ExternalControllerStatus.class),
-    MODEL_LIFE("steward.internal.life", Topic.LIFE, ModelLife.class),
+    MODEL_LIFE("steward.internal.life", Topic.LIFE, ModelDestroyState.class),
     MODEL_LOCK("steward.internal.lock", Topic.LOCK, ModelLock.class),
     MODEL_WORKLOADS("steward.internal.workloads", Topic.WORKLOADS, ModelWorkloads.class);
 

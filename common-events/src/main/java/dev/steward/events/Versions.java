@@ -37,7 +37,7 @@ public final class Versions {
 
     /** Returns the highest version that an event which is sent at this time may have. */
     public static long highestAt(Instant sent) {
-        return ALWAYS_ACCEPTED + Math.clamp(sent.toEpochMilli(), 0, Limits.VERSION - ALWAYS_ACCEPTED);
+        return ALWAYS_ACCEPTED + Math.clamp(sent.toEpochMilli(), 0, EventLimits.VERSION - ALWAYS_ACCEPTED);
     }
 
     /**
@@ -58,7 +58,7 @@ public final class Versions {
 
     /** Throws {@link InvalidEventException} if not even a stored event may have this version. */
     public static void requireStorable(String field, long version) {
-        if (version < 1 || version > Limits.VERSION) {
+        if (version < 1 || version > EventLimits.VERSION) {
             throw outOfRange(field, version);
         }
     }

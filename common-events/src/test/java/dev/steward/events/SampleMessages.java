@@ -15,7 +15,7 @@ import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.input.UnitDead;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ApplicationStatus;
@@ -151,7 +151,7 @@ public final class SampleMessages {
                         List.of(),
                         START.plusSeconds(600)),
                 new ModelReleased(MODEL, 1),
-                new ModelLife(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2),
+                new ModelDestroyState(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2),
                 new ModelLock(SEQUENCE, MODEL, 2, false, new ModelLock.Move(MIGRATION, 5, TARGET)),
                 new ModelWorkloads(
                         SEQUENCE,

@@ -2,7 +2,7 @@ package dev.steward.juju;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.Address;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class JujuException extends Exception {
     private final transient String uncut;
 
     public JujuException(Kind kind, String message) {
-        super(Text.printable(message, MAX_LENGTH));
+        super(SafeText.printable(message, MAX_LENGTH));
         this.kind = kind;
         this.uncut = printable(message);
     }
@@ -105,6 +105,6 @@ public final class JujuException extends Exception {
     }
 
     private static String printable(String text) {
-        return Text.printable(text, Integer.MAX_VALUE);
+        return SafeText.printable(text, Integer.MAX_VALUE);
     }
 }

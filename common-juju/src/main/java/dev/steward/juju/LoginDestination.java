@@ -1,7 +1,7 @@
 package dev.steward.juju;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
 import java.util.List;
@@ -23,7 +23,7 @@ record LoginDestination(Controller controller, boolean uuidIsKnown) {
             info = connection.call(new FacadeCall("Admin", 3, "RedirectInfo")).response();
         }
         List<Address> addresses = AddressParser.fromServers(info.path("servers")).stream()
-                .limit(Limits.ADDRESSES)
+                .limit(EventLimits.ADDRESSES)
                 .toList();
         try {
             return new LoginDestination(new Controller(uuid, addresses, FacadeReply.text(info, "ca-cert")), named);

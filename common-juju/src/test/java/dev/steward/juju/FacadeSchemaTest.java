@@ -14,7 +14,7 @@ import static org.awaitility.Awaitility.await;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.steward.events.value.AgentTag;
-import dev.steward.sandbox.juju.Interceptor;
+import dev.steward.sandbox.juju.ReplyInterceptor;
 import dev.steward.sandbox.juju.StandInController;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,7 +82,7 @@ class FacadeSchemaTest {
         StandInController home = fixture.controller();
         StandInController proxy = fixture.controller();
         proxy.redirect(MODEL, home.details());
-        Interceptor recorder = (request, reply) -> {
+        ReplyInterceptor recorder = (request, reply) -> {
             exchanges.add(new Exchange(request, reply));
             // Without it the client has to call RedirectInfo.
             reply.remove("error-info");

@@ -19,7 +19,7 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import dev.steward.events.value.Controller;
 import dev.steward.juju.JujuException.Kind;
-import dev.steward.sandbox.juju.Interceptor;
+import dev.steward.sandbox.juju.ReplyInterceptor;
 import dev.steward.sandbox.juju.StandInController;
 import java.util.List;
 import java.util.Locale;
@@ -117,7 +117,7 @@ class FaultyPeerTest {
     @Test
     void anEchoedPasswordReachesNeitherExceptionNorLog() {
         List<ILoggingEvent> log = logOfEverything();
-        List<Interceptor> echoes = List.of(
+        List<ReplyInterceptor> echoes = List.of(
                 (request, reply) ->
                         Optional.of(reply.put("error", request.toString()).toString()),
                 (_, reply) ->
@@ -129,7 +129,7 @@ class FaultyPeerTest {
                 },
                 (_, _) -> Optional.of(PASSWORD.value()));
 
-        for (Interceptor echo : echoes) {
+        for (ReplyInterceptor echo : echoes) {
             controller.intercept(echo);
             assertThat(assertThrows(JujuException.class, this::validation))
                     .hasNoCause()

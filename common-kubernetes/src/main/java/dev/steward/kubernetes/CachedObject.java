@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CachedObject {
     private static final int LARGE_BYTES = 4096;
-    private static final Set<String> OWNER_LABELS =
-            Set.of(Labels.MANAGED_BY, Labels.MODEL_UUID, Labels.APPLICATION, Labels.STATED_BY);
+    private static final Set<String> OWNER_LABELS = Set.of(
+            StewardLabels.MANAGED_BY, StewardLabels.MODEL_UUID, StewardLabels.APPLICATION, StewardLabels.STATED_BY);
 
     private final long version;
     private final List<String> indexKeys;

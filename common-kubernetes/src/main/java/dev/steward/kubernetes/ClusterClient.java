@@ -126,7 +126,7 @@ public final class ClusterClient implements AutoCloseable {
      *
      * @param guard runs right before each write, and throws to forbid it
      */
-    public GuardedWriter writer(Owner owner, Runnable guard) {
+    public GuardedWriter writer(ResourceOwner owner, Runnable guard) {
         return new GuardedWriter(resources, calls, owner, guard, null);
     }
 

@@ -25,7 +25,7 @@ public record FieldValue(FieldPath path, JsonView value) {
 
     /** Returns a short text that is equal for the same value in the same place. */
     public String fingerprint() {
-        return Digest.of(path + "="
+        return Sha256.of(path + "="
                         + Json.write(Optional.ofNullable(value.value()).orElse("")))
                 .substring(0, FINGERPRINT_LENGTH);
     }

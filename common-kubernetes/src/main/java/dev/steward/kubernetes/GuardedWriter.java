@@ -28,7 +28,7 @@ public final class GuardedWriter {
 
     private final GenericResourceClient resources;
     private final CallLimiter calls;
-    private final Owner owner;
+    private final ResourceOwner owner;
     private final Runnable guard;
     private final @Nullable ResourceCache cache;
 
@@ -38,7 +38,7 @@ public final class GuardedWriter {
     GuardedWriter(
             GenericResourceClient resources,
             CallLimiter calls,
-            Owner owner,
+            ResourceOwner owner,
             Runnable guard,
             @Nullable ResourceCache cache) {
         this.resources = resources;
@@ -135,7 +135,7 @@ public final class GuardedWriter {
 
     /** Deletes what Juju made for the owner's model. It stays visible until its pods have gone. */
     public void deleteLegacy(KubernetesObject live) {
-        require(Labels.isLegacy(live, owner.model()), live, "which Juju did not make for this model");
+        require(StewardLabels.isLegacy(live, owner.model()), live, "which Juju did not make for this model");
         remove(live, DeletionPropagation.FOREGROUND);
     }
 
@@ -206,8 +206,8 @@ public final class GuardedWriter {
     }
 
     private Applied serverSideApply(KubernetesObject manifest, KubernetesObject live, boolean dryRun) {
-        var context =
-                context(PatchType.SERVER_SIDE_APPLY, Labels.STEWARD, dryRun).withForce(true);
+        var context = context(PatchType.SERVER_SIDE_APPLY, StewardLabels.STEWARD, dryRun)
+                .withForce(true);
         return new Applied(live, send(manifest, context, withPreconditions(manifest, live)));
     }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  */
 final class ManagedFields {
     /** The field manager of Steward's patches. Its fields are not removed by a later apply. */
-    static final String EDITOR = Labels.STEWARD + "-edit";
+    static final String EDITOR = StewardLabels.STEWARD + "-edit";
 
     static final String FIELD_SET = "fieldsV1";
 
@@ -166,6 +166,6 @@ final class ManagedFields {
     }
 
     private static boolean isStewards(JsonView entry) {
-        return entry.is(Labels.STEWARD, "manager");
+        return entry.is(StewardLabels.STEWARD, "manager");
     }
 }

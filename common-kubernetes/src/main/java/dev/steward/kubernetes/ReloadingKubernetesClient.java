@@ -152,7 +152,7 @@ final class ReloadingKubernetesClient implements AutoCloseable {
                         http -> http.addOrReplaceInterceptor("retry-after", new RetryAfterInterceptor()))
                 .withConfig(config
                         // The server takes this for the field manager of what Steward creates.
-                        .withUserAgent(Labels.STEWARD)
+                        .withUserAgent(StewardLabels.STEWARD)
                         .withRequestTimeout((int) CALL_TIMEOUT.toMillis())
                         .withRequestRetryBackoffLimit(0)
                         .build())

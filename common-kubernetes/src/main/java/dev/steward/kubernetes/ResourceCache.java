@@ -77,7 +77,7 @@ public final class ResourceCache implements AutoCloseable {
     }
 
     /** Returns a writer whose results can be read from this cache at once. */
-    public GuardedWriter writer(Owner owner, Runnable guard) {
+    public GuardedWriter writer(ResourceOwner owner, Runnable guard) {
         return new GuardedWriter(resources, calls, owner, guard, this);
     }
 

@@ -1,6 +1,6 @@
 package dev.steward.kubernetes;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.codec.Json;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
@@ -83,8 +83,8 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     public static Optional<BigDecimal> quantity(@Nullable Object value) {
         return Optional.ofNullable(value)
                 .map(Object::toString)
-                .filter(text -> text.length() <= Syntax.QUANTITY.maxLength())
-                .filter(Syntax.QUANTITY.pattern().asMatchPredicate())
+                .filter(text -> text.length() <= NameSyntax.QUANTITY.maxLength())
+                .filter(NameSyntax.QUANTITY.pattern().asMatchPredicate())
                 .map(text -> new Quantity(text).getNumericalAmount());
     }
 
@@ -114,7 +114,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
      * the values are hidden.
      */
     private static String digest(KubernetesObject stated) {
-        return Digest.of(Json.write(
+        return Sha256.of(Json.write(
                 ResourceType.SECRET.describes(stated.ref())
                         ? stated.with(new TreeSet<>(stated.at("data").fields().keySet()), "data")
                         : stated));
@@ -127,7 +127,7 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
                 .keySet()
                 .retainAll(desired.at("metadata", "annotations").fields().keySet());
         List<Object> metadata = List.of(live.at("metadata", "labels").fields(), annotations);
-        return Digest.of(Json.write(List.of(view(desired), view(live).with(metadata, "metadata"))));
+        return Sha256.of(Json.write(List.of(view(desired), view(live).with(metadata, "metadata"))));
     }
 
     private static List<FieldPath> differences(Object stated, @Nullable Object live, boolean quantities) {

@@ -16,7 +16,8 @@ public record WatchScope(
         UnaryOperator<KubernetesObject> transform) {
     /** Selects Steward's own objects of this type. */
     public static WatchScope managed(ResourceType type) {
-        return new WatchScope(type, Map.of(Labels.MANAGED_BY, Labels.STEWARD), Map.of(), UnaryOperator.identity());
+        return new WatchScope(
+                type, Map.of(StewardLabels.MANAGED_BY, StewardLabels.STEWARD), Map.of(), UnaryOperator.identity());
     }
 
     /** Selects anyone's objects of this type that have these values in their fields. */

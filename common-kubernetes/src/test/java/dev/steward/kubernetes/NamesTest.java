@@ -9,34 +9,35 @@ import org.junit.jupiter.api.Test;
 class NamesTest {
     @Test
     void claimsOfDifferentApplicationsNeverShareAName() {
-        assertThat(Names.claimTemplate(new ApplicationName("c"), "a-b") + "-c")
-                .isNotEqualTo(Names.claimTemplate(new ApplicationName("b-c"), "a") + "-b-c");
+        assertThat(ResourceNames.claimTemplate(new ApplicationName("c"), "a-b") + "-c")
+                .isNotEqualTo(ResourceNames.claimTemplate(new ApplicationName("b-c"), "a") + "-b-c");
     }
 
     @Test
     void aClaimTemplateKeepsItsNameAcrossReleases() {
-        assertThat(Names.claimTemplate(new ApplicationName("db"), "data")).isEqualTo("data-84afa51d");
+        assertThat(ResourceNames.claimTemplate(new ApplicationName("db"), "data"))
+                .isEqualTo("data-84afa51d");
     }
 
     @Test
     void theLongestStorageNamesStillGiveDistinctDnsLabels() {
         var db = new ApplicationName("db");
-        assertThat(Names.claimTemplate(db, "x".repeat(62) + "a"))
+        assertThat(ResourceNames.claimTemplate(db, "x".repeat(62) + "a"))
                 .hasSize(63)
-                .isNotEqualTo(Names.claimTemplate(db, "x".repeat(62) + "b"));
+                .isNotEqualTo(ResourceNames.claimTemplate(db, "x".repeat(62) + "b"));
     }
 
     @Test
     void aLabelWithStrayTextNamesNoModel() {
         var pod = new PodBuilder()
                 .withNewMetadata()
-                .addToLabels(Labels.MODEL_UUID, "mine")
+                .addToLabels(StewardLabels.MODEL_UUID, "mine")
                 .endMetadata()
                 .build();
-        assertThat(Owner.of(ResourceType.POD
+        assertThat(ResourceOwner.of(ResourceType.POD
                         .named("a")
                         .with(pod.getMetadata().getLabels(), "metadata", "labels")
-                        .with("steward", "metadata", "labels", Labels.MANAGED_BY)))
+                        .with("steward", "metadata", "labels", StewardLabels.MANAGED_BY)))
                 .isEmpty();
     }
 }

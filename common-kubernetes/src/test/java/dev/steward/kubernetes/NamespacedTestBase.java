@@ -45,8 +45,8 @@ abstract class NamespacedTestBase {
 
     final ModelUuid model = new ModelUuid(UUID.randomUUID().toString());
     final ModelName namespace = new ModelName("m-" + model);
-    final Map<String, String> labels = Labels.of(model, new ApplicationName("db"));
-    final Owner owner = new Owner(model, new ApplicationName("db"));
+    final Map<String, String> labels = StewardLabels.of(model, new ApplicationName("db"));
+    final ResourceOwner owner = new ResourceOwner(model, new ApplicationName("db"));
     final GuardedWriter writer = kubernetes.writer(owner, () -> {});
 
     @BeforeAll

@@ -50,10 +50,10 @@ class ThrottlingTest {
         var guarded = new AtomicInteger();
         try (var server = refusingOnce(call -> call.refuse(500), SETTINGS);
                 var client = TestClients.of(server.config)) {
-            KubernetesObject created = client.writer(Owner.of(model), guarded::incrementAndGet)
+            KubernetesObject created = client.writer(ResourceOwner.of(model), guarded::incrementAndGet)
                     .create(ResourceType.CONFIG_MAP
                             .named("db")
-                            .withAll(Map.of("namespace", "shop", "labels", Labels.of(model)), "metadata"));
+                            .withAll(Map.of("namespace", "shop", "labels", StewardLabels.of(model)), "metadata"));
 
             assertThat(created.name()).isEqualTo("db");
             assertThat(guarded).hasValue(2);

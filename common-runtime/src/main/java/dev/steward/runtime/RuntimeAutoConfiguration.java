@@ -4,14 +4,14 @@ import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.intake.IntakeConfiguration;
 import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.observability.BacklogMetrics;
-import dev.steward.runtime.observability.BreakerMetrics;
-import dev.steward.runtime.observability.MigrationLocks;
+import dev.steward.runtime.observability.CircuitBreakerMetrics;
+import dev.steward.runtime.observability.MigrationLockTable;
 import dev.steward.runtime.observability.WorkersEndpoint;
 import dev.steward.runtime.outbox.OutboxConfiguration;
 import dev.steward.runtime.settings.JdbcUrlSanitizer;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.TopicAdmin;
-import dev.steward.runtime.trace.Traces;
+import dev.steward.runtime.trace.ReconcileTracing;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkQueueConfiguration;
 import java.time.Clock;
@@ -35,12 +35,12 @@ import org.springframework.context.annotation.Import;
     WorkQueueConfiguration.class,
     OutboxConfiguration.class,
     BacklogMetrics.class,
-    BreakerMetrics.class,
+    CircuitBreakerMetrics.class,
     JdbcUrlSanitizer.class,
-    MigrationLocks.class,
+    MigrationLockTable.class,
     ServiceLifecycle.class,
     TopicAdmin.class,
-    Traces.class,
+    ReconcileTracing.class,
     WorkerRegistry.class,
     WorkersEndpoint.class
 })

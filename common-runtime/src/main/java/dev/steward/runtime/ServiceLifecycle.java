@@ -11,9 +11,9 @@ import dev.steward.runtime.observability.BacklogMetrics;
 import dev.steward.runtime.outbox.DatabaseRestoreDetector;
 import dev.steward.runtime.outbox.OutboxRelay;
 import dev.steward.runtime.topics.TopicAdmin;
+import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.Reconciler;
-import dev.steward.runtime.work.Runners;
-import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.WorkDispatcher;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -40,8 +40,8 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final Set<Topic> usedTopics = EnumSet.of(Topic.DEAD_LETTERS);
     private final ConsumerSupervisor intake;
     private final RetentionCleaner retentionCleaner;
-    private final Runners runners;
-    private final WakeBuffer wakes;
+    private final WorkDispatcher runners;
+    private final BufferedKeyWaker wakes;
     private final OutboxRelay relay;
     private final DatabaseRestoreDetector restoreDetector;
     private final BacklogMetrics backlogMetrics;
@@ -56,8 +56,8 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             Reconciler reconciler,
             ConsumerSupervisor intake,
             RetentionCleaner retentionCleaner,
-            Runners runners,
-            WakeBuffer wakes,
+            WorkDispatcher runners,
+            BufferedKeyWaker wakes,
             OutboxRelay relay,
             DatabaseRestoreDetector restoreDetector,
             BacklogMetrics backlogMetrics,

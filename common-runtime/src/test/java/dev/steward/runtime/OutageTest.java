@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.rig.Warnings;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.RuntimeLogCapture;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
 import java.util.List;
@@ -38,10 +38,10 @@ class OutageTest {
     };
 
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
-    private final Wire kafka = steward.wire();
-    private final WorkKey key = Messages.newKey();
+    private final KafkaTestClient kafka = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @AfterEach
     void serversAreBack() {
@@ -51,16 +51,16 @@ class OutageTest {
 
     @Test
     void eventsAndWakesOutlastADatabaseOutageAndTakeEffectOnceAndInOrder() {
-        Replica a = steward.start("a", SHORT_TIMEOUTS);
+        InProcessReplica a = steward.start("a", SHORT_TIMEOUTS);
         steward.start("b", SHORT_TIMEOUTS);
         List<Long> stored = new CopyOnWriteArrayList<>();
         steward.script().onStore(key, event -> stored.add(event.version()));
-        WorkKey watched = Messages.newKey();
+        WorkKey watched = ScalerMessages.newKey();
 
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             SharedServers.postgres().stop();
             sendVersionsUpTo(100);
-            a.bean(WakeBuffer.class).offer(watched);
+            a.bean(BufferedKeyWaker.class).offer(watched);
             warnings.awaitLines(12, "intake failed");
         }
         assertThat(a.health().getDetails()).containsEntry("waitingFor", "PostgreSQL");
@@ -80,7 +80,7 @@ class OutageTest {
                 CREATE TRIGGER refuse BEFORE INSERT ON scale EXECUTE FUNCTION refuse()
                 """);
 
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             sendVersionsUpTo(3);
             // Spring Kafka's own error handler gives up after ten.
             warnings.awaitLines(12, "Intake waits");
@@ -93,15 +93,15 @@ class OutageTest {
 
     @Test
     void aReportWaitsInTheOutboxAndANewReplicaWaitsTooWhileKafkaIsDown() {
-        Replica a = steward.start("a", SHORT_TIMEOUTS);
-        var gate = new Gate();
+        InProcessReplica a = steward.start("a", SHORT_TIMEOUTS);
+        var gate = new BlockingGate();
         steward.script().onFirstRun(key, gate::hold);
         kafka.scale(key, 1, 3);
         gate.awaitWaiting(1);
 
         SharedServers.kafka().stop();
-        Replica b = steward.launch("b", SHORT_TIMEOUTS);
-        try (var warnings = new Warnings()) {
+        InProcessReplica b = steward.launch("b", SHORT_TIMEOUTS);
+        try (var warnings = new RuntimeLogCapture()) {
             gate.open();
             warnings.awaitLines(1, "outbox-relay failed");
             warnings.awaitLines(1, "startup failed");
@@ -126,7 +126,7 @@ class OutageTest {
 
     private void sendVersionsUpTo(int last) {
         kafka.sendTogether(IntStream.rangeClosed(1, last)
-                .mapToObj(n -> Messages.scaled(key, n, n))
+                .mapToObj(n -> ScalerMessages.scaled(key, n, n))
                 .toList());
     }
 }

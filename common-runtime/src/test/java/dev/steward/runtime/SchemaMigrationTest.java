@@ -2,9 +2,9 @@ package dev.steward.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -15,11 +15,11 @@ import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 
 class SchemaMigrationTest {
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
     @Test
     void replicasThatStartTogetherOnAnEmptyDatabaseAllGetTheirTables() throws InterruptedException {
-        Replica replica = steward.start("a");
+        InProcessReplica replica = steward.start("a");
         FlywayMigrationStrategy strategy = replica.bean(FlywayMigrationStrategy.class);
 
         try (var threads = Executors.newCachedThreadPool()) {
@@ -30,7 +30,7 @@ class SchemaMigrationTest {
                         .defaultSchema(schema)
                         .load()));
 
-                threads.invokeAll(Collections.nCopies(3, start)).forEach(Wire::answer);
+                threads.invokeAll(Collections.nCopies(3, start)).forEach(KafkaTestClient::answer);
 
                 assertThat(steward.database()
                                 .sql("SELECT tablename FROM pg_tables WHERE schemaname = ?")

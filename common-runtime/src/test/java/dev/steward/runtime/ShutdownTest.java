@@ -3,10 +3,10 @@ package dev.steward.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.ServiceProcess;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.ScalerApplication;
+import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerApplication;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,25 +25,25 @@ class ShutdownTest {
     Path folder;
 
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
     @Test
     void sigtermHandsAHangingRunBackAndLeavesTheGroupWithinTenSeconds() throws Exception {
         try (var service = new ServiceProcess(folder, steward.addresses())) {
             service.awaitReady();
-            steward.wire().scale(ScalerApplication.HANGS, 1, 1);
-            steward.wire().scale(ScalerApplication.FAILS, 1, 1);
-            Patience.briefly()
+            steward.kafka().scale(ScalerApplication.HANGS, 1, 1);
+            steward.kafka().scale(ScalerApplication.FAILS, 1, 1);
+            TestWaits.eventually()
                     .until(() -> tokens().size() == 1 && service.log().contains("[" + ScalerApplication.FAILS + "] "));
 
             service.terminate();
             service.awaitExit(Duration.ofSeconds(10));
 
             assertThat(tokens()).isEmpty();
-            assertThat(steward.wire().consumers()).isEmpty();
+            assertThat(steward.kafka().consumers()).isEmpty();
         }
         steward.start("successor");
-        steward.wire().awaitScale(ScalerApplication.HANGS, 1);
+        steward.kafka().awaitScale(ScalerApplication.HANGS, 1);
     }
 
     static List<WorkKey> placesToRunOutOfMemory() {
@@ -59,7 +59,7 @@ class ShutdownTest {
         try (var service = new ServiceProcess(folder, steward.addresses())) {
             service.awaitReady();
 
-            steward.wire().scale(key, 1, 1);
+            steward.kafka().scale(key, 1, 1);
 
             assertThat(service.awaitExit(Duration.ofSeconds(30))).isOne();
             assertThat(service.log()).contains("Fatal error", "OutOfMemoryError");

@@ -2,10 +2,10 @@ package dev.steward.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.ServiceProcess;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
 import java.net.http.HttpResponse;
@@ -24,10 +24,10 @@ class StartupTest {
     Path folder;
 
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
     private final String password = SharedServers.postgres().url().replaceAll(".*password=", "");
-    private final WorkKey key = Messages.newKey();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @AfterEach
     void theDatabaseIsBack() {
@@ -38,17 +38,17 @@ class StartupTest {
     void aStartLogsAFewLinesAndAfterAKillASuccessorTakesOver() throws Exception {
         try (var service = new ServiceProcess(folder, steward.addresses())) {
             service.awaitReady();
-            steward.wire().scale(key, 1, 3);
-            steward.wire().awaitScale(key, 3);
+            steward.kafka().scale(key, 1, 3);
+            steward.kafka().awaitScale(key, 3);
 
             assertThat(service.log().lines()).hasSizeLessThan(9).noneMatch(line -> line.contains("WARN"));
         }
 
-        steward.wire().scale(key, 2, 5);
+        steward.kafka().scale(key, 2, 5);
 
         steward.start("successor");
 
-        steward.wire().awaitScale(key, 5);
+        steward.kafka().awaitScale(key, 5);
     }
 
     @Test
@@ -57,7 +57,7 @@ class StartupTest {
         verbose.addAll(List.of("logging.level.org.hibernate=info", "logging.level.org.postgresql.Driver=debug"));
         SharedServers.postgres().stop();
         try (var service = new ServiceProcess(folder, verbose)) {
-            Patience.briefly().until(() -> service.log().contains("refused"));
+            TestWaits.eventually().until(() -> service.log().contains("refused"));
             SharedServers.postgres().start();
             service.awaitReady();
             String healthy = service.get("health").body();
@@ -65,7 +65,8 @@ class StartupTest {
             HttpResponse<String> sick = service.get("health");
 
             assertThat(sick.statusCode()).isEqualTo(503);
-            Patience.briefly().until(() -> service.get("health/workers").body().contains("work-queue"));
+            TestWaits.eventually()
+                    .until(() -> service.get("health/workers").body().contains("work-queue"));
             assertThat(service.get("health/liveness").statusCode()).isEqualTo(200);
             assertThat(healthy + sick.body() + service.log()).doesNotContain(password);
         }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Message;
-import dev.steward.events.ModelMessages;
+import dev.steward.events.ModelUuids;
 import dev.steward.events.Topic;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelReleased;
@@ -93,7 +93,7 @@ public class MinionEventHandler implements EventHandler {
             return;
         }
         migrations.save(row);
-        WorkKey key = WorkKey.of(ModelMessages.of(message));
+        WorkKey key = WorkKey.of(ModelUuids.of(message));
         if (message instanceof MigrationPhaseChanged || message instanceof ModelReleased) {
             // The run in progress is cancelled, because its logins for the previous phase may hang for a long time.
             batch.wakeUrgently(key);

@@ -2,7 +2,7 @@ package dev.steward.provisioner;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.kinds.ObjectKind;
 import org.springframework.beans.BeanUtils;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
@@ -13,10 +13,10 @@ import org.springframework.util.ClassUtils;
 public final class KindScanner {
     private KindScanner() {}
 
-    public static Kinds scan() {
+    public static KindRegistry scan() {
         var scanner = new ClassPathScanningCandidateComponentProvider(false);
         scanner.addIncludeFilter(new AssignableTypeFilter(ObjectKind.class));
-        return new Kinds(scanner.findCandidateComponents(ObjectKind.class.getPackageName()).stream()
+        return new KindRegistry(scanner.findCandidateComponents(ObjectKind.class.getPackageName()).stream()
                 .map(found -> ClassUtils.resolveClassName(
                         requireNonNull(found.getBeanClassName()), ObjectKind.class.getClassLoader()))
                 .filter(found -> found != ObjectKind.class)

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.provisioner.cache.CacheIndex;
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.observability.CircuitBreakerMetrics;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +27,7 @@ public class ProvisionerApplication {
     }
 
     @Bean
-    ClusterClient cluster(BreakerMetrics breakers) {
+    ClusterClient cluster(CircuitBreakerMetrics breakers) {
         ClusterClient cluster = ClusterClient.fromEnvironment();
         breakers.watch("cluster", cluster.breaker());
         return cluster;
@@ -47,12 +47,12 @@ public class ProvisionerApplication {
     }
 
     @Bean
-    Kinds kinds() {
+    KindRegistry kinds() {
         return KindScanner.scan();
     }
 
     @Bean
-    OperatorPolicy policy(ProvisionerProperties properties, Kinds kinds) {
+    OperatorPolicy policy(ProvisionerProperties properties, KindRegistry kinds) {
         return new OperatorPolicy(
                 properties.trustedModels(),
                 properties.privilegedModels(),

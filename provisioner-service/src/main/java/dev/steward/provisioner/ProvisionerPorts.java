@@ -10,7 +10,7 @@ import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.BufferedKeyWaker;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.random.RandomGenerator;
@@ -28,7 +28,7 @@ class ProvisionerPorts {
 
     @Bean
     WatchEventRouter watchEventRouter(
-            ClusterCache cache, ModelRepository models, ApplicationRepository applications, WakeBuffer wakes) {
+            ClusterCache cache, ModelRepository models, ApplicationRepository applications, BufferedKeyWaker wakes) {
         return new WatchEventRouter(cache, models, applications, wakes::offer);
     }
 

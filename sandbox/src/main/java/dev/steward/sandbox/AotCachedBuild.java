@@ -2,9 +2,9 @@ package dev.steward.sandbox;
 
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
+import dev.steward.sandbox.host.Executables;
 import dev.steward.sandbox.host.InstallCache;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ public final class AotCachedBuild {
 
     private static ChildProcessBuilder java(Path home, StewardService service) {
         return new ChildProcessBuilder(service.toString(), home, home.resolve(service + ".log"))
-                .with(Programs.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
+                .with(Executables.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
                 .with(StewardService.NATIVE_ACCESS);
     }
 }

@@ -18,7 +18,7 @@ import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
 import dev.steward.juju.Password;
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.juju.conf.InvalidConfException;
 import dev.steward.sandbox.juju.StandInController;
 import java.io.IOException;
@@ -65,7 +65,7 @@ class FuzzTest {
 
     @Test
     void aDamagedAgentConfIsRefusedOrCanStillBeRepointed(@TempDir Path dataDir) throws IOException {
-        var files = new ConfFiles(dataDir, AGENT);
+        var files = new AgentConfFiles(dataDir, AGENT);
         Files.createDirectories(files.directory());
         String sample = """
                 # format 2.0

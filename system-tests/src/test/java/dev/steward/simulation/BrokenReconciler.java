@@ -3,7 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
@@ -68,9 +68,9 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
             case ModelStatus report
             when defect == Defect.REPORTS_A_REMAINING_NAMESPACE_REMOVED
                     && Reason.NAMESPACE_REMAINS.matches(report.reason()) -> withStatus(report, "removed");
-            case ModelLife life
+            case ModelDestroyState life
             when defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting ->
-                new ModelLife(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch());
+                new ModelDestroyState(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch());
             default -> statement;
         };
     }
@@ -88,9 +88,9 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
         }
 
         @Override
-        public void requireLease() {
+        public void checkBeforeWrite() {
             if (defect != Defect.WRITES_WITHOUT_ITS_LEASE) {
-                real.requireLease();
+                real.checkBeforeWrite();
             }
         }
 

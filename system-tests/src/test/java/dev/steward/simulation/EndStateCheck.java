@@ -24,7 +24,7 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.List;
 import java.util.Map;
@@ -305,7 +305,8 @@ final class EndStateCheck {
                         == desired.specification().trust(),
                 "Trust is there exactly if it is asked for",
                 objects);
-        Map<String, Object> secret = cluster.get(Kind.SECRET, model.name().value(), Names.configSecret(desired.name()))
+        Map<String, Object> secret = cluster.get(
+                        Kind.SECRET, model.name().value(), ResourceNames.configSecret(desired.name()))
                 .manifest
                 .at("data")
                 .fields();

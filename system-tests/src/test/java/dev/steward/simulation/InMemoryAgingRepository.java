@@ -1,13 +1,13 @@
 package dev.steward.simulation;
 
-import dev.steward.runtime.store.AgingEntity;
-import dev.steward.runtime.store.AgingRepository;
+import dev.steward.runtime.store.ExpiringEntity;
+import dev.steward.runtime.store.ExpiringRepository;
 import java.time.Instant;
 import java.util.List;
 
 /** A table whose rows expire after the retention. */
-class InMemoryAgingRepository<E extends AgingEntity<?, ?>> extends InMemoryStateRepository<E>
-        implements AgingRepository<E> {
+class InMemoryAgingRepository<E extends ExpiringEntity<?, ?>> extends InMemoryStateRepository<E>
+        implements ExpiringRepository<E> {
 
     InMemoryAgingRepository(InMemoryDatabase database) {
         super(database);

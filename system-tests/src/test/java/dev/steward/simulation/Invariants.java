@@ -9,7 +9,7 @@ import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationReported;
@@ -141,7 +141,7 @@ final class Invariants {
         switch (statement) {
             case MigrationStatus status when status.locked() -> locked.add(status.modelUuid());
             case ModelLock lock when !lock.locked() -> locked.remove(lock.modelUuid());
-            case ModelLife life when life.destroying() -> checkDestroyAccepted(life.modelUuid());
+            case ModelDestroyState life when life.destroying() -> checkDestroyAccepted(life.modelUuid());
             case ModelStatus status when status.status() == ModelStatus.Status.REMOVED -> checkRemoved(status);
             case ModelStatus status
             when status.status() == ModelStatus.Status.DEAD ->
@@ -177,7 +177,7 @@ final class Invariants {
                 stored.stream().anyMatch(message -> switch (message) {
                     case ApplicationRemoved removed ->
                         removed.key().equals(desired.key()) && removed.version() > desired.version();
-                    case ModelLife life -> life.key().equals(model) && life.destroying();
+                    case ModelDestroyState life -> life.key().equals(model) && life.destroying();
                     case ModelReleased released -> released.key().equals(model);
                     default -> false;
                 }),

@@ -3,8 +3,8 @@ package dev.steward.simulation;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.GuardedWriter;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.WorkloadKind;
@@ -17,7 +17,11 @@ import java.util.function.UnaryOperator;
 
 /** Turns the provisioner's creates, applies and patches into writes to the simulated cluster. */
 record ProvisionerClusterWriter(
-        Simulation simulation, SimulatedInformerCache cache, ApplicationRunCheck check, Owner owner, Runnable guard)
+        Simulation simulation,
+        SimulatedInformerCache cache,
+        ApplicationRunCheck check,
+        ResourceOwner owner,
+        Runnable guard)
         implements ClusterWriter {
 
     @Override

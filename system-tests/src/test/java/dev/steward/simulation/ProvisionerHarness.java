@@ -3,7 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.Topic;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.KindScanner;
 import dev.steward.provisioner.ProvisionerEventHandler;
@@ -16,7 +16,7 @@ import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchEventRouter;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelReconciler;
 import dev.steward.provisioner.model.ModelRepository;
@@ -40,7 +40,7 @@ import java.util.function.Consumer;
 
 /** Runs the real provisioner over in-memory tables, the simulated cluster and a cache that lags behind it. */
 final class ProvisionerHarness extends SimulatedRuntime {
-    static final Kinds KINDS = KindScanner.scan();
+    static final KindRegistry KINDS = KindScanner.scan();
 
     private static final MeterRegistry METERS = new SimpleMeterRegistry();
     private static final OperatorPolicy POLICY = new OperatorPolicy(
@@ -204,7 +204,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
         }
 
         @Override
-        public ClusterWriter writer(Owner owner, Runnable guard) {
+        public ClusterWriter writer(ResourceOwner owner, Runnable guard) {
             return new ProvisionerClusterWriter(simulation, cache, check(), owner, guard);
         }
     }

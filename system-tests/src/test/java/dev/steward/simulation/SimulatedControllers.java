@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.ArrayList;
@@ -99,7 +99,7 @@ final class SimulatedControllers {
             boolean hasStorage = claimName == null || (claim != null && claim.ready && !claim.terminating);
             SimulatedObject secret = pod.application == null
                     ? null
-                    : cluster.get(Kind.SECRET, pod.key.namespace(), Names.configSecret(pod.application));
+                    : cluster.get(Kind.SECRET, pod.key.namespace(), ResourceNames.configSecret(pod.application));
             when(
                     hasStorage && (secret != null || pod.application == null),
                     () -> cluster.update(pod, it -> {

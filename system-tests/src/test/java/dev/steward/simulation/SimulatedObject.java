@@ -6,7 +6,7 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import java.time.Instant;
 import java.util.List;
@@ -117,9 +117,9 @@ final class SimulatedObject implements Cloneable {
     SimulatedObject(KubernetesObject manifest) {
         this.key = new Key(Kind.named(manifest.kind()), manifest.namespace(), manifest.name());
         this.manifest = manifest;
-        Optional<Owner> owner = Owner.of(manifest);
-        this.model = owner.map(Owner::model).orElse(null);
-        this.application = owner.map(Owner::application).orElse(null);
+        Optional<ResourceOwner> owner = ResourceOwner.of(manifest);
+        this.model = owner.map(ResourceOwner::model).orElse(null);
+        this.application = owner.map(ResourceOwner::application).orElse(null);
     }
 
     /** Returns an object without labels, which is therefore not Steward's. */

@@ -42,7 +42,7 @@ final class SimulatedRun implements ReconcileContext {
     }
 
     @Override
-    public void requireLease() {
+    public void checkBeforeWrite() {
         if (!holdsLease()) {
             simulation.reached(Situation.WRITE_STOPPED_BY_A_LOST_LEASE);
             throw new RunCancelledException(key, Trigger.LEASE_LOST);

@@ -8,7 +8,7 @@ import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.time.Duration;
@@ -300,7 +300,8 @@ final class Simulation {
         endState.check();
         cluster.find(object -> object.is(Kind.POD) && object.model != null && endState.isLookedAfter(object.model))
                 .forEach(pod -> warnings.checkPassword(
-                        pod, cluster.get(Kind.SECRET, pod.key.namespace(), Names.configSecret(pod.application))));
+                        pod,
+                        cluster.get(Kind.SECRET, pod.key.namespace(), ResourceNames.configSecret(pod.application))));
     }
 
     /** Takes one of the possible steps or, if there is none, lets time pass until there is. */

@@ -3,7 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.simulation.SimulatedObject.Kind;
 import dev.steward.undertaker.cluster.ClusterCallException;
 import dev.steward.undertaker.cluster.ModelCluster;
@@ -114,7 +114,7 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
         var created = new SimulatedObject(Kind.QUOTA
                 .type
                 .named(ClaimQuota.NAME)
-                .withAll(Map.of("namespace", namespace.key.name(), "labels", Labels.of(model)), "metadata"));
+                .withAll(Map.of("namespace", namespace.key.name(), "labels", StewardLabels.of(model)), "metadata"));
         created.parent = namespace;
         return created;
     }

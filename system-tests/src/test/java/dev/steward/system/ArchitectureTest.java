@@ -11,15 +11,15 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Digest;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.FieldValue;
 import dev.steward.kubernetes.ForeignFields;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.Sha256;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.runtime.store.StateEntity;
 import jakarta.persistence.Entity;
 import java.time.Clock;
@@ -98,13 +98,13 @@ class ArchitectureTest {
                         // These say how objects are named, labelled and compared, and make no call.
                         .or(belongToAnyOf(
                                 AgentSecret.class,
-                                Digest.class,
+                                Sha256.class,
                                 FieldPath.class,
                                 FieldValue.class,
                                 ForeignFields.class,
-                                Labels.class,
-                                Names.class,
-                                Owner.class,
+                                StewardLabels.class,
+                                ResourceNames.class,
+                                ResourceOwner.class,
                                 ResourceMatcher.class,
                                 ResourceType.class))
                         .or(resideInAnyPackage(

@@ -96,7 +96,7 @@ record ModelReconciliation(
                 unanswered = 0;
             } catch (ClusterCallException e) {
                 // The failure may be the interruption that cancels this call.
-                context.requireLease();
+                context.checkBeforeWrite();
                 failures.add(e.failure().during(action));
                 unanswered = e.failure().reason() == Reason.CLUSTER_UNREACHABLE ? unanswered + 1 : 0;
             }
@@ -114,7 +114,7 @@ record ModelReconciliation(
     /** Reads the row itself, because the queue notices an event only after a delay. */
     private void checkBeforeWrite() {
         cancelIfOverruled();
-        context.requireLease();
+        context.checkBeforeWrite();
     }
 
     private void cancelIfOverruled() {

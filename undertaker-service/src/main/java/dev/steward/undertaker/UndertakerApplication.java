@@ -2,7 +2,7 @@ package dev.steward.undertaker;
 
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.observability.CircuitBreakerMetrics;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingRowReader;
@@ -24,7 +24,7 @@ public class UndertakerApplication {
     }
 
     @Bean
-    ClusterClient kubernetes(BreakerMetrics breakers) {
+    ClusterClient kubernetes(CircuitBreakerMetrics breakers) {
         ClusterClient kubernetes = ClusterClient.fromEnvironment();
         breakers.watch("cluster", kubernetes.breaker());
         return kubernetes;

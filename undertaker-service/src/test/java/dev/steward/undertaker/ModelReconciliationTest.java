@@ -177,7 +177,7 @@ class ModelReconciliationTest {
         }
 
         @Override
-        public void requireLease() {}
+        public void checkBeforeWrite() {}
 
         @Override
         public <T> T call(CancellableCall<T> call, Duration timeLimit, BooleanSupplier isSuperseded)

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.Executables;
 import dev.steward.sandbox.host.Poll;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
@@ -63,7 +63,7 @@ final class BenchmarkTestbed implements AutoCloseable {
         return register(new ContenderProcess(
                 new ChildProcessBuilder(name, dir, log)
                         .with(
-                                Programs.java(),
+                                Executables.java(),
                                 "-XX:+UseSerialGC",
                                 "-Xmx" + heapMebibytes + "m",
                                 "-XX:+ExitOnOutOfMemoryError",

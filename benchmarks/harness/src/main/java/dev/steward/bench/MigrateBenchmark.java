@@ -11,7 +11,7 @@ import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -133,7 +133,7 @@ final class MigrateBenchmark {
                         name,
                         new SecretBuilder()
                                 .withNewMetadata()
-                                .withName(Names.configSecret(name))
+                                .withName(ResourceNames.configSecret(name))
                                 .withNamespace(model)
                                 .endMetadata()
                                 .withData(AgentSecret.data(

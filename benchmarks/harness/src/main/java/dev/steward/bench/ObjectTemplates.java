@@ -2,7 +2,7 @@ package dev.steward.bench;
 
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.sandbox.demo.ModelClusterView;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -35,8 +35,8 @@ record ObjectTemplates(List<String> lines) {
                 view.one(ServiceAccount.class, name),
                 view.one(Role.class, name),
                 view.one(RoleBinding.class, name),
-                view.one(Secret.class, Names.configSecret(application)),
-                view.one(Service.class, Names.headlessService(application)),
+                view.one(Secret.class, ResourceNames.configSecret(application)),
+                view.one(Service.class, ResourceNames.headlessService(application)),
                 view.one(Service.class, name),
                 view.one(StatefulSet.class, name));
         var lines = new ArrayList<String>();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.client.EventSender;
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReportFeed;
+import dev.steward.client.ReportReader;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.StewardService;
@@ -137,9 +137,9 @@ final class StewardUnderTest implements AutoCloseable {
     }
 
     private void read() {
-        try (var feed = ReportFeed.open(KafkaConnection.to(testbed.kafka.bootstrap()))) {
+        try (var feed = ReportReader.open(KafkaConnection.to(testbed.kafka.bootstrap()))) {
             while (!closed) {
-                for (ReportFeed.Entry entry : feed.poll(Duration.ofMillis(200))) {
+                for (ReportReader.Entry entry : feed.poll(Duration.ofMillis(200))) {
                     List<?> key =
                             List.of(entry.report().getClass(), entry.report().key());
                     latest.put(key, entry.report());

@@ -3,23 +3,23 @@ package dev.steward.cli.apply;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Goal;
+import dev.steward.cli.CliException;
 import dev.steward.cli.file.InputFile;
 import dev.steward.cli.file.InputItem;
 import dev.steward.cli.file.InputItem.ApplicationDefinition;
 import dev.steward.cli.file.InputItem.ControllerDefinition;
 import dev.steward.cli.file.InputItem.ModelDefinition;
 import dev.steward.cli.file.ParsedManifest;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Lookup;
-import dev.steward.cli.state.SubjectProjection;
-import dev.steward.cli.state.World;
 import dev.steward.client.RequestException;
-import dev.steward.events.Text;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.NameLookup;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.SubjectProjection;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.WaitCondition;
+import dev.steward.events.SafeText;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.Event;
@@ -48,20 +48,20 @@ public final class ApplyRequestFactory {
     public static final String NO_TARGET =
             "This is a Kubernetes manifest. Add --model MODEL --app APPLICATION to say whose objects these are, or name the file in an Application's objectsFrom.";
 
-    private final World readModel;
+    private final ReadModel readModel;
     private final Instant now;
-    private final Map<String, KnownModel> models = new HashMap<>();
+    private final Map<String, ModelProjection> models = new HashMap<>();
     private final Map<SubjectProjection, String> places = new HashMap<>();
 
-    private ApplyRequestFactory(World readModel, Instant now) {
+    private ApplyRequestFactory(ReadModel readModel, Instant now) {
         this.readModel = readModel;
         this.now = now;
     }
 
     /** Returns a request for each definition. Models come first, so an application may be anywhere in the files. */
-    public static List<Change> changes(List<InputItem> items, World readModel, Instant now) {
+    public static List<ChangeRequest> changes(List<InputItem> items, ReadModel readModel, Instant now) {
         var factory = new ApplyRequestFactory(readModel, now);
-        var changes = new ArrayList<Change>();
+        var changes = new ArrayList<ChangeRequest>();
         var faults = new ArrayList<InputItem.Fault>();
         for (InputItem item : items.stream()
                 .filter(it -> !(it instanceof InputItem.Notice))
@@ -69,7 +69,7 @@ public final class ApplyRequestFactory {
                 .toList()) {
             try {
                 changes.add(factory.change(item));
-            } catch (Stop | RequestException e) {
+            } catch (CliException | RequestException e) {
                 faults.add(new InputItem.Fault(item.place(), String.valueOf(e.getMessage())));
             }
         }
@@ -77,27 +77,27 @@ public final class ApplyRequestFactory {
         return changes;
     }
 
-    private Change change(InputItem item) {
+    private ChangeRequest change(InputItem item) {
         return switch (item) {
             case ModelDefinition model -> model(model);
             case ApplicationDefinition application -> application(application);
             case ControllerDefinition controller -> controller(controller);
             case InputItem.RawEvent _ ->
-                throw Stop.refused(
+                throw CliException.refused(
                         "This is a raw event. Send it with a Kafka client such as kcat, or write it as a definition with a kind.");
-            case ParsedManifest _ -> throw Stop.refused(NO_TARGET);
+            case ParsedManifest _ -> throw CliException.refused(NO_TARGET);
             case InputItem.Notice _ -> throw new IllegalArgumentException("A notice changes nothing.");
-            case InputItem.Fault fault -> throw Stop.refused(fault.problem());
+            case InputItem.Fault fault -> throw CliException.refused(fault.problem());
         };
     }
 
-    private Change model(ModelDefinition definition) {
+    private ChangeRequest model(ModelDefinition definition) {
         ModelCreated given = definition.created();
         String name = given.name().value();
-        KnownModel model = defineOnce(resolve(definition), definition);
+        ModelProjection model = defineOnce(resolve(definition), definition);
         models.put(name, model);
         models.put(model.key(), model);
-        Lookup.requireChangeable(model);
+        NameLookup.requireChangeable(model);
         LongFunction<ModelCreated> created = version -> new ModelCreated(
                 model.uuid(), version, given.name(), given.isSystem(), given.controller(), given.afterMigration());
         ModelCreated before = model.latest(ModelCreated.class).orElse(null);
@@ -109,7 +109,7 @@ public final class ApplyRequestFactory {
             request = created.apply(version);
             events.add(request);
         }
-        var conditions = new ArrayList<>(List.of(Goal.modelAvailable(model, request)));
+        var conditions = new ArrayList<>(List.of(WaitCondition.modelAvailable(model, request)));
         List<Resource> resources = definition.resources();
         if (resources != null
                 && !Set.copyOf(resources)
@@ -117,28 +117,28 @@ public final class ApplyRequestFactory {
                                 .map(ModelResourcesChanged::resources)
                                 .orElse(List.of())))) {
             events.add(new ModelResourcesChanged(model.uuid(), version, resources));
-            conditions.add(Goal.observed(model, events.getLast()));
+            conditions.add(WaitCondition.observed(model, events.getLast()));
         }
-        return new Change(
+        return new ChangeRequest(
                 "model " + name,
                 events.isEmpty() ? "unchanged" : before == null ? "created" : "changed",
                 events,
                 conditions);
     }
 
-    private KnownModel resolve(ModelDefinition definition) {
+    private ModelProjection resolve(ModelDefinition definition) {
         String name = definition.created().name().value();
         ModelUuid uuid = definition.uuid();
-        KnownModel earlier = models.get(name);
+        ModelProjection earlier = models.get(name);
         if (earlier != null) {
             return earlier;
         }
         if (uuid != null && !readModel.model(uuid).name().equals(uuid.value())) {
             return readModel.model(uuid);
         }
-        KnownModel sameName = new Lookup(readModel).liveModel(name).orElse(null);
+        ModelProjection sameName = new NameLookup(readModel).liveModel(name).orElse(null);
         if (sameName != null && uuid != null) {
-            throw Stop.refused("The model " + name + " exists, with the UUID " + sameName.uuid() + ".");
+            throw CliException.refused("The model " + name + " exists, with the UUID " + sameName.uuid() + ".");
         }
         return sameName != null
                 ? sameName
@@ -146,30 +146,30 @@ public final class ApplyRequestFactory {
                         requireNonNullElse(uuid, new ModelUuid(UUID.randomUUID().toString())));
     }
 
-    private static void checkChange(KnownModel model, @Nullable ModelCreated before, ModelCreated given) {
+    private static void checkChange(ModelProjection model, @Nullable ModelCreated before, ModelCreated given) {
         if (before == null) {
             return;
         }
         if (!before.name().equals(given.name()) || before.isSystem() != given.isSystem()) {
-            throw Stop.refused("The name and isSystem of the " + model.label() + " cannot change.");
+            throw CliException.refused("The name and isSystem of the " + model.label() + " cannot change.");
         }
         if (before.controller() != null && given.controller() == null) {
-            throw Stop.refused("The " + model.label()
+            throw CliException.refused("The " + model.label()
                     + " has a controller, and this definition would take it from the agents. Give it here too.");
         }
         model.lastSuccessNotNamedBy(given)
                 .filter(success -> !Objects.equals(success.target(), given.controller()))
                 .ifPresent(success -> {
-                    throw Stop.refused("The " + model.label()
+                    throw CliException.refused("The " + model.label()
                             + " has migrated. To change its controller, add afterMigration: " + success.migrationId());
                 });
     }
 
-    private Change application(ApplicationDefinition definition) {
-        KnownModel model = Lookup.requireChangeable(
+    private ChangeRequest application(ApplicationDefinition definition) {
+        ModelProjection model = NameLookup.requireChangeable(
                 models.computeIfAbsent(definition.model().toLowerCase(Locale.ROOT), this::existingModel));
         ApplicationDesired given = definition.desired();
-        KnownApplication application = defineOnce(model.application(given.name()), definition);
+        ApplicationProjection application = defineOnce(model.application(given.name()), definition);
         String label =
                 "application " + (model.latest(ModelCreated.class).isPresent() ? model.name() : definition.model())
                         + "/" + given.name();
@@ -180,9 +180,9 @@ public final class ApplyRequestFactory {
                 .isPresent();
         OptionalInt stated = ScaleRules.requestedScale(given);
         if (same && !application.hasExpired() && (stated.isEmpty() || stated.equals(application.statedScale()))) {
-            return Change.unchanged(
+            return ChangeRequest.unchanged(
                     label,
-                    Goal.applicationActive(
+                    WaitCondition.applicationActive(
                             application, application.lastRequest().orElseThrow()));
         }
         long version = application.nextVersion(now);
@@ -192,49 +192,52 @@ public final class ApplyRequestFactory {
                         .desired()
                         .filter(before -> before.specification().hasUnits())
                         .isPresent();
-        return Change.of(
+        return ChangeRequest.of(
                 label,
                 losesUnits
                         ? "changed; the objects replace its containers"
                         : application.exists() ? "changed" : "created",
-                Goal.applicationActive(
+                WaitCondition.applicationActive(
                         application,
                         new ApplicationDesired(
                                 model.uuid(), given.name(), version, given.scale(), given.specification())));
     }
 
     /** Returns the model or refuses. Only a Model definition creates one, so that a misspelt name cannot. */
-    private KnownModel existingModel(String name) {
-        var lookup = new Lookup(readModel);
+    private ModelProjection existingModel(String name) {
+        var lookup = new NameLookup(readModel);
         if (lookup.allModels(name).isEmpty()) {
-            throw Stop.refused("There is no model " + Text.quoted(name) + ". `steward status` lists them. To create it,"
-                    + " add a file with the document {kind: Model, name: " + name + "}.");
+            throw CliException.refused(
+                    "There is no model " + SafeText.quoted(name) + ". `steward status` lists them. To create it,"
+                            + " add a file with the document {kind: Model, name: " + name + "}.");
         }
         return lookup.model(name);
     }
 
-    private Change controller(ControllerDefinition definition) {
+    private ChangeRequest controller(ControllerDefinition definition) {
         ExternalControllerAdded given = definition.added();
-        KnownController controller = defineOnce(readModel.controller(given.controllerUuid()), definition);
+        ControllerProjection controller = defineOnce(readModel.controller(given.controllerUuid()), definition);
         String label = "controller " + requireNonNullElse(given.alias(), controller.key());
         LongFunction<Event> added = version -> new ExternalControllerAdded(
                 given.controllerUuid(), version, given.alias(), given.addresses(), given.caCert());
         Event before = controller.lastRequest().orElse(null);
         if (before != null && before.equals(added.apply(before.version()))) {
-            return Change.unchanged(
-                    label, Goal.controllerStatus(controller, before, ExternalControllerStatus.Status.CONNECTED));
+            return ChangeRequest.unchanged(
+                    label,
+                    WaitCondition.controllerStatus(controller, before, ExternalControllerStatus.Status.CONNECTED));
         }
         long version = controller.nextVersion(now);
-        return Change.of(
+        return ChangeRequest.of(
                 label,
                 before instanceof ExternalControllerAdded ? "changed" : "created",
-                Goal.controllerStatus(controller, added.apply(version), ExternalControllerStatus.Status.CONNECTED));
+                WaitCondition.controllerStatus(
+                        controller, added.apply(version), ExternalControllerStatus.Status.CONNECTED));
     }
 
     private <S extends SubjectProjection> S defineOnce(S subject, InputItem definition) {
         String earlier = places.putIfAbsent(subject, definition.place());
         if (earlier != null) {
-            throw Stop.refused("This is also defined at " + earlier + ".");
+            throw CliException.refused("This is also defined at " + earlier + ".");
         }
         return subject;
     }

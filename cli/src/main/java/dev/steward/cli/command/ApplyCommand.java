@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.apply.ApplyRequestFactory;
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Session;
 import dev.steward.cli.file.InputFile;
 import dev.steward.cli.file.InputItem;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.StewardClient;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class ApplyCommand extends ChangeCommand {
     InputOptions input = new InputOptions();
 
     @Override
-    Function<Session, List<Change>> prepare() {
+    Function<StewardClient, List<ChangeRequest>> prepare() {
         var items = new ArrayList<>(input.read(files, false));
         items.stream()
                 .filter(ParsedManifest.class::isInstance)

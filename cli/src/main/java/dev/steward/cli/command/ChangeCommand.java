@@ -3,15 +3,15 @@ package dev.steward.cli.command;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Goal;
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.SubjectProjection;
+import dev.steward.cli.CliException;
 import dev.steward.cli.view.ProgressFilter;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.cli.view.StatusTables;
 import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.readmodel.SubjectProjection;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.StewardClient;
+import dev.steward.client.request.WaitCondition;
 import dev.steward.events.report.Report;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ abstract class ChangeCommand implements Runnable {
     record ChangeOutput(String subject, String action, List<TypedMessage> events) {}
 
     record CommandOutput(
-            List<ChangeOutput> changes, boolean dryRun, Goal.@Nullable State outcome, List<Report> reports) {}
+            List<ChangeOutput> changes, boolean dryRun, WaitCondition.@Nullable State outcome, List<Report> reports) {}
 
     @Mixin
     KafkaOptions kafka = new KafkaOptions();
@@ -49,17 +49,17 @@ abstract class ChangeCommand implements Runnable {
     Duration waitTimeout;
 
     /** Checks the arguments without Kafka, and returns the function that builds the requests. */
-    abstract Function<Session, List<Change>> prepare();
+    abstract Function<StewardClient, List<ChangeRequest>> prepare();
 
     /** Lets a subclass ask for confirmation before the request is sent. A dry run does not call it. */
-    void confirm(Session client, Change change) {}
+    void confirm(StewardClient client, ChangeRequest change) {}
 
     @Override
     public final void run() {
-        Function<Session, List<Change>> plan = prepare();
+        Function<StewardClient, List<ChangeRequest>> plan = prepare();
         TerminalPrinter terminal = output.terminal();
-        try (Session client = kafka.open(Session.EVERYTHING)) {
-            List<Change> changes = plan.apply(client);
+        try (StewardClient client = kafka.open(StewardClient.EVERYTHING)) {
+            List<ChangeRequest> changes = plan.apply(client);
             if (!dryRun) {
                 changes.stream()
                         .filter(change -> !change.events().isEmpty())
@@ -70,7 +70,7 @@ abstract class ChangeCommand implements Runnable {
             }
             changes.forEach(change ->
                     terminal.printText(change.subject() + ": " + change.action() + (dryRun ? " (dry run)" : "")));
-            List<Goal> conditions = dryRun || (!waits && waitTimeout == null)
+            List<WaitCondition> conditions = dryRun || (!waits && waitTimeout == null)
                     ? List.of()
                     : changes.stream()
                             .flatMap(change -> change.conditions().stream())
@@ -81,7 +81,7 @@ abstract class ChangeCommand implements Runnable {
                         .flatMap(change -> change.conditions().stream())
                         .forEach(client::refuseIfLost);
             }
-            Goal.State outcome = conditions.isEmpty()
+            WaitCondition.State outcome = conditions.isEmpty()
                     ? null
                     : client.await(
                             conditions,
@@ -111,30 +111,37 @@ abstract class ChangeCommand implements Runnable {
         }
     }
 
-    private static void conclude(Goal.State outcome, List<Goal> conditions, Session client, TerminalPrinter terminal) {
-        if (outcome == Goal.State.REACHED) {
+    private static void conclude(
+            WaitCondition.State outcome,
+            List<WaitCondition> conditions,
+            StewardClient client,
+            TerminalPrinter terminal) {
+        if (outcome == WaitCondition.State.REACHED) {
             terminal.printText("Done.");
             return;
         }
-        List<Goal> unreached = conditions.stream()
+        List<WaitCondition> unreached = conditions.stream()
                 .filter(condition -> client.stateOf(condition) == outcome)
                 .toList();
-        if (outcome == Goal.State.OVERTAKEN) {
-            throw new Stop(
-                    Stop.FAILED,
+        if (outcome == WaitCondition.State.OVERTAKEN) {
+            throw new CliException(
+                    CliException.FAILED,
                     unreached.stream()
                             .map(condition ->
                                     String.valueOf(condition.overtaken().getMessage()))
                             .collect(joining("\n")));
         }
         List<SubjectProjection> subjects =
-                unreached.stream().map(Goal::subject).distinct().toList();
+                unreached.stream().map(WaitCondition::subject).distinct().toList();
         terminal.printText("");
         terminal.show(StatusExplanation.of(subjects.getFirst()), Instant.now());
         String which =
                 subjects.getFirst().label() + (subjects.size() > 1 ? " and " + (subjects.size() - 1) + " more" : "");
-        throw outcome == Goal.State.FAILED
-                ? new Stop(Stop.FAILED, "Stopped waiting for the " + which + ", which will not get there without you.")
-                : new Stop(Stop.TIMED_OUT, "Timed out waiting for the " + which + ". Steward keeps trying.");
+        throw outcome == WaitCondition.State.FAILED
+                ? new CliException(
+                        CliException.FAILED,
+                        "Stopped waiting for the " + which + ", which will not get there without you.")
+                : new CliException(
+                        CliException.TIMED_OUT, "Timed out waiting for the " + which + ". Steward keeps trying.");
     }
 }

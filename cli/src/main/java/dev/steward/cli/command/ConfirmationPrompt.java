@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.cli.Stop;
+import dev.steward.cli.CliException;
 import dev.steward.cli.view.TerminalPrinter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -32,10 +32,10 @@ final class ConfirmationPrompt {
         err.flush();
         var answers = new Scanner(System.in, UTF_8);
         if (!answers.hasNextLine()) {
-            throw Stop.refused("\nThere was no answer, so nothing was sent. In a script, give --yes.");
+            throw CliException.refused("\nThere was no answer, so nothing was sent. In a script, give --yes.");
         }
         if (!answers.nextLine().strip().equals(name)) {
-            throw Stop.refused("That is not " + name + ", so nothing was sent.");
+            throw CliException.refused("That is not " + name + ", so nothing was sent.");
         }
     }
 }

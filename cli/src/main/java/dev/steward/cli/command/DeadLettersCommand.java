@@ -1,7 +1,6 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Session;
+import dev.steward.cli.CliException;
 import dev.steward.cli.file.InputFile;
 import dev.steward.cli.file.InputItem;
 import dev.steward.cli.view.StatusTables;
@@ -9,9 +8,10 @@ import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.DeadLetter;
 import dev.steward.client.RecordPosition;
 import dev.steward.client.TopicReader;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.Topic;
 import dev.steward.events.input.Event;
 import java.time.Instant;
@@ -56,7 +56,7 @@ public final class DeadLettersCommand {
 
     @Command(description = "Lists the newest thousand, newest first.")
     void list(@Mixin KafkaOptions kafka, @Mixin OutputOption output) {
-        try (Session client = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
+        try (StewardClient client = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
             List<DeadLetter> deadLetters = client.readModel().deadLetters();
             output.terminal().show(List.of(StatusTables.deadLetters(deadLetters)));
             output.terminal()
@@ -119,15 +119,16 @@ public final class DeadLettersCommand {
                 .filter(it -> it.kind() == Topic.Kind.INPUT
                         && it.nameUnder(kafka.prefix).equals(letter.origin().topic()))
                 .findFirst()
-                .orElseThrow(() -> Stop.refused("It did not come from one of this installation's input topics."));
+                .orElseThrow(
+                        () -> CliException.refused("It did not come from one of this installation's input topics."));
         Event event = file == null ? originalEvent(letter, topic) : correctedEvent(file, topic);
-        try (Session client = kafka.open(Set.of(Topic.Kind.INPUT))) {
+        try (StewardClient client = kafka.open(Set.of(Topic.Kind.INPUT))) {
             if (client.readModel()
                     .subjectOf(event)
                     .latest(event.getClass())
                     .filter(existing -> existing.version() >= event.version())
                     .isPresent()) {
-                throw Stop.refused(
+                throw CliException.refused(
                         "An event of this type and subject with version " + event.version()
                                 + " or higher is on the topic, so this one would change nothing. Raise its version, and give it with -f.");
             }
@@ -139,12 +140,14 @@ public final class DeadLettersCommand {
 
     private static Event originalEvent(DeadLetter letter, Topic topic) {
         if (!letter.truncation().isEmpty()) {
-            throw Stop.refused("The letter is not whole (" + letter.truncation() + "). Give the event with -f.");
+            throw CliException.refused(
+                    "The letter is not whole (" + letter.truncation() + "). Give the event with -f.");
         }
         try {
             return (Event) letter.decodeAs(topic);
         } catch (InvalidEventException e) {
-            throw Stop.refused("It would be parked again: " + e.getMessage() + "\nMend it, and give it with -f.");
+            throw CliException.refused(
+                    "It would be parked again: " + e.getMessage() + "\nMend it, and give it with -f.");
         }
     }
 
@@ -156,7 +159,7 @@ public final class DeadLettersCommand {
                 && MessageType.of(event).topic() == topic) {
             return event;
         }
-        throw Stop.refused(file + " must hold one event for the topic that the letter came from.");
+        throw CliException.refused(file + " must hold one event for the topic that the letter came from.");
     }
 
     private static DeadLetter find(String id, KafkaOptions kafka) {
@@ -168,7 +171,7 @@ public final class DeadLettersCommand {
         }
         return found.stream()
                 .findFirst()
-                .orElseThrow(() -> Stop.refused("There is no dead letter " + Text.quoted(id)
+                .orElseThrow(() -> CliException.refused("There is no dead letter " + SafeText.quoted(id)
                         + ". `steward dead-letters list` gives their ids."));
     }
 }

@@ -1,10 +1,10 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Requests;
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownModel;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Filesystem;
@@ -60,24 +60,24 @@ public final class DestroyCommand extends ChangeCommand {
     ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
-    Function<Session, List<Change>> prepare() {
+    Function<StewardClient, List<ChangeRequest>> prepare() {
         if (force == (timeout == null)) {
             throw new ParameterException(
                     prompt.spec.commandLine(),
                     "--force and --timeout go together. To wait for nothing, give --timeout 0.");
         }
-        return client ->
-                List.of(new Requests(Instant.now()).destroy(client.lookup().model(name), storage, timeout));
+        return client -> List.of(
+                new ChangeRequestFactory(Instant.now()).destroy(client.lookup().model(name), storage, timeout));
     }
 
     @Override
-    void confirm(Session client, Change change) {
-        KnownModel model = client.lookup().model(name);
+    void confirm(StewardClient client, ChangeRequest change) {
+        ModelProjection model = client.lookup().model(name);
         var dying = (ModelDying) change.events().getFirst();
         var lines = new ArrayList<String>();
         lines.add("This destroys the " + model.label() + " (" + model.uuid()
                 + ") with all that is in its namespace. It cannot be undone.");
-        for (KnownApplication application : model.applications()) {
+        for (ApplicationProjection application : model.applications()) {
             if (application.exists()) {
                 lines.add("  application " + application.name()
                         + application.status().map(DestroyCommand::contents).orElse(""));
@@ -98,7 +98,7 @@ public final class DestroyCommand extends ChangeCommand {
      * Returns the names of the application's claims. Reports omit those that a StatefulSet among the objects still
      * uses, so a pattern such as {@code data-db-*} represents them.
      */
-    static Stream<String> volumes(KnownApplication application) {
+    static Stream<String> volumes(ApplicationProjection application) {
         Stream<String> reported = application.status().stream().flatMap(DestroyCommand::claims);
         Stream<String> templates = application.desired().stream()
                 .flatMap(desired -> desired.specification().scalableObjects().stream())

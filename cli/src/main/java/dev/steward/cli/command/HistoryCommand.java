@@ -1,13 +1,13 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.EventHistory;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.OvertakenBy;
-import dev.steward.cli.state.World;
 import dev.steward.cli.view.StatusTables;
 import dev.steward.client.InvalidRecord;
 import dev.steward.client.TopicReader;
+import dev.steward.client.readmodel.EventHistory;
+import dev.steward.client.readmodel.OvertakenBy;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import java.time.Instant;
@@ -63,11 +63,11 @@ public final class HistoryCommand implements Runnable {
      */
     @Override
     public void run() {
-        try (Session client = kafka.open(Session.EVERYTHING);
+        try (StewardClient client = kafka.open(StewardClient.EVERYTHING);
                 TopicReader secondPass = TopicReader.open(kafka.connection(), TOPIC_KINDS)) {
-            World readModel = client.readModel();
+            ReadModel readModel = client.readModel();
             String wanted = client.lookup().modelOrApplication(name).key();
-            var messages = new ArrayList<Moment>();
+            var messages = new ArrayList<TimedMessage>();
             var invalid = new ArrayList<InvalidRecord>();
             secondPass.catchUp(received -> {
                 Message message = readModel.add(received).orElse(null);
@@ -77,7 +77,7 @@ public final class HistoryCommand implements Runnable {
                             .ifPresent(invalid::add);
                 } else if (message != null
                         && isPartOf(wanted, readModel.subjectOf(message).key())) {
-                    messages.add(new Moment(received.time(), message, received.position()));
+                    messages.add(new TimedMessage(received.time(), message, received.position()));
                 }
             });
             List<EventHistory.Entry> entries = EventHistory.of(messages, invalid, readModel, Instant.now());

@@ -3,7 +3,7 @@ package dev.steward.cli.command;
 import dev.steward.cli.file.InputItem;
 import dev.steward.cli.file.InputReader;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.value.ApplicationName;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +59,7 @@ final class InputOptions {
                     spec.commandLine(),
                     "--model and --app go together. Add " + (model == null ? "--model MODEL." : "--app APPLICATION."));
         }
-        Syntax.DNS_LABEL.check("--model", model.toLowerCase(Locale.ROOT));
+        NameSyntax.DNS_LABEL.check("--model", model.toLowerCase(Locale.ROOT));
         try {
             return new InputReader.Target(model, new ApplicationName(application));
         } catch (InvalidEventException e) {

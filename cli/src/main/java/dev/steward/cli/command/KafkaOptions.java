@@ -1,9 +1,9 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Session;
+import dev.steward.cli.CliException;
 import dev.steward.cli.file.InputFile;
 import dev.steward.client.KafkaConnection;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.Topic;
 import java.io.IOException;
 import java.io.StringReader;
@@ -57,7 +57,7 @@ final class KafkaOptions {
             try {
                 properties.load(new StringReader(InputFile.text(config)));
             } catch (IOException | IllegalArgumentException e) {
-                throw Stop.refused(config + ": cannot read: " + e.getMessage());
+                throw CliException.refused(config + ": cannot read: " + e.getMessage());
             }
             properties.forEach((name, value) -> settings.put(name.toString(), value.toString()));
         }
@@ -72,8 +72,8 @@ final class KafkaOptions {
     }
 
     /** Returns a client that has read these topics to their end. */
-    Session open(Set<Topic.Kind> kinds) {
-        var client = new Session(connection(), kinds);
+    StewardClient open(Set<Topic.Kind> kinds) {
+        var client = new StewardClient(connection(), kinds);
         try {
             client.catchUp();
             return client;

@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Session;
+import dev.steward.cli.CliException;
 import dev.steward.cli.file.InputFile;
 import dev.steward.cli.migrate.MigrationDriver;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.view.ReportLine;
+import dev.steward.cli.view.ReportFormatter;
 import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
@@ -94,10 +94,10 @@ public final class MigrateCommand implements Runnable {
         }
         Controller target = file == null ? null : InputFile.controller(file);
         TerminalPrinter terminal = output.terminal();
-        try (Session client = kafka.open(Session.EVERYTHING)) {
-            KnownModel model = client.lookup().model(name);
+        try (StewardClient client = kafka.open(StewardClient.EVERYTHING)) {
+            ModelProjection model = client.lookup().model(name);
             Consumer<Report> progress = report -> {
-                terminal.printText(ReportLine.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
+                terminal.printText(ReportFormatter.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
                 terminal.printData(report, true);
             };
             if (target == null) {
@@ -121,7 +121,7 @@ public final class MigrateCommand implements Runnable {
         }
     }
 
-    private void runImportCommand(KnownModel model, MigrationId migration, Controller target) {
+    private void runImportCommand(ModelProjection model, MigrationId migration, Controller target) {
         if (importCommand == null) {
             return;
         }
@@ -140,13 +140,16 @@ public final class MigrateCommand implements Runnable {
                 List<ProcessHandle> children = process.descendants().toList();
                 process.destroyForcibly();
                 children.forEach(ProcessHandle::destroyForcibly);
-                throw new Stop(Stop.TIMED_OUT, "The --on-import command took too long, and was killed.");
+                throw new CliException(
+                        CliException.TIMED_OUT, "The --on-import command took too long, and was killed.");
             }
             if (process.exitValue() != 0) {
-                throw new Stop(Stop.FAILED, "The --on-import command exited with status " + process.exitValue() + ".");
+                throw new CliException(
+                        CliException.FAILED, "The --on-import command exited with status " + process.exitValue() + ".");
             }
         } catch (IOException e) {
-            throw new Stop(Stop.FAILED, "The --on-import command could not be started: " + e.getMessage());
+            throw new CliException(
+                    CliException.FAILED, "The --on-import command could not be started: " + e.getMessage());
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         }

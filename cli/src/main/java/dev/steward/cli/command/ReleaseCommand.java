@@ -1,9 +1,9 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Requests;
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.KnownModel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.client.request.StewardClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -23,14 +23,14 @@ public final class ReleaseCommand extends ChangeCommand {
     ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
-    Function<Session, List<Change>> prepare() {
-        return client ->
-                List.of(new Requests(Instant.now()).release(client.lookup().model(name)));
+    Function<StewardClient, List<ChangeRequest>> prepare() {
+        return client -> List.of(
+                new ChangeRequestFactory(Instant.now()).release(client.lookup().model(name)));
     }
 
     @Override
-    void confirm(Session client, Change change) {
-        KnownModel model = client.lookup().model(name);
+    void confirm(StewardClient client, ChangeRequest change) {
+        ModelProjection model = client.lookup().model(name);
         prompt.confirm(
                 List.of("All of the " + model.label()
                         + " keeps running, but Steward never manages or destroys it again."),

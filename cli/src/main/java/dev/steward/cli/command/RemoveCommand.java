@@ -1,10 +1,10 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Requests;
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.KnownApplication;
 import dev.steward.cli.view.TableCell;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.value.ApplicationStorage;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ public final class RemoveCommand extends ChangeCommand {
     ConfirmationPrompt prompt = new ConfirmationPrompt();
 
     @Override
-    Function<Session, List<Change>> prepare() {
+    Function<StewardClient, List<ChangeRequest>> prepare() {
         if (Stream.of(storage != null, controller, !resource.isEmpty(), resource.size() > 2)
                         .filter(given -> given)
                         .count()
@@ -66,7 +66,7 @@ public final class RemoveCommand extends ChangeCommand {
                     prompt.spec.commandLine(), "Give one of --storage, --controller and --resource at most.");
         }
         return client -> {
-            var requests = new Requests(Instant.now());
+            var requests = new ChangeRequestFactory(Instant.now());
             if (controller) {
                 return List.of(requests.remove(client.lookup().controller(name)));
             }
@@ -79,9 +79,9 @@ public final class RemoveCommand extends ChangeCommand {
     }
 
     @Override
-    void confirm(Session client, Change change) {
+    void confirm(StewardClient client, ChangeRequest change) {
         if (storage == ApplicationStorage.DESTROY) {
-            KnownApplication application = client.lookup().application(name);
+            ApplicationProjection application = client.lookup().application(name);
             List<String> volumes = DestroyCommand.volumes(application).toList();
             prompt.confirm(
                     List.of("This removes the " + application.label() + " and ERASES the data on its volumes"

@@ -1,8 +1,8 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Requests;
-import dev.steward.cli.change.Session;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.client.request.StewardClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -22,8 +22,8 @@ public final class ScaleCommand extends ChangeCommand {
     int scale;
 
     @Override
-    Function<Session, List<Change>> prepare() {
-        return client ->
-                List.of(new Requests(Instant.now()).scale(client.lookup().application(application), scale));
+    Function<StewardClient, List<ChangeRequest>> prepare() {
+        return client -> List.of(
+                new ChangeRequestFactory(Instant.now()).scale(client.lookup().application(application), scale));
     }
 }

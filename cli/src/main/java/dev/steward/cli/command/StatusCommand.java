@@ -1,16 +1,16 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
 import dev.steward.cli.view.ObjectTables;
 import dev.steward.cli.view.StatusTables;
 import dev.steward.cli.view.TableCell;
 import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.request.StewardClient;
 import dev.steward.events.Message;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ExternalControllerStatus;
@@ -74,7 +74,7 @@ public final class StatusCommand implements Runnable {
     @Override
     public void run() {
         TerminalPrinter terminal = output.terminal();
-        try (Session client = kafka.open(Set.of(Topic.Kind.REPORT))) {
+        try (StewardClient client = kafka.open(Set.of(Topic.Kind.REPORT))) {
             show(client, terminal);
             while (watch) {
                 for (Message message : client.read()) {
@@ -95,16 +95,16 @@ public final class StatusCommand implements Runnable {
         }
     }
 
-    private void show(Session client, TerminalPrinter terminal) {
-        List<KnownModel> models = models(client);
-        List<KnownApplication> applications = models.stream()
+    private void show(StewardClient client, TerminalPrinter terminal) {
+        List<ModelProjection> models = models(client);
+        List<ApplicationProjection> applications = models.stream()
                 .flatMap(model -> model.applications().stream())
                 .filter(application -> isShown(application.status()))
                 .toList();
-        List<KnownModel> migrating = models.stream()
+        List<ModelProjection> migrating = models.stream()
                 .filter(model -> isShown(model.latest(MigrationStatus.class)))
                 .toList();
-        List<KnownController> controllers = client.readModel().controllers().stream()
+        List<ControllerProjection> controllers = client.readModel().controllers().stream()
                 .filter(controller -> name == null && isShown(controller.status()))
                 .toList();
         var reports = new Reports(
@@ -148,18 +148,18 @@ public final class StatusCommand implements Runnable {
         if (models.isEmpty() && controllers.isEmpty()) {
             TerminalPrinter.print(
                     spec.commandLine().getErr(),
-                    "Nothing to show under the prefix " + Text.quoted(kafka.prefix)
+                    "Nothing to show under the prefix " + SafeText.quoted(kafka.prefix)
                             + (all ? "." : ". --all includes what has gone."));
         }
     }
 
-    private List<KnownModel> models(Session client) {
+    private List<ModelProjection> models(StewardClient client) {
         if (name == null) {
             return client.readModel().models().stream()
                     .filter(model -> model.status().isEmpty() || isShown(model.status()))
                     .toList();
         }
-        List<KnownModel> named = client.lookup().allModels(name).stream()
+        List<ModelProjection> named = client.lookup().allModels(name).stream()
                 .filter(model -> all || !model.hasEnded())
                 .toList();
         return named.isEmpty() && !watch ? List.of(client.lookup().model(name)) : named;

@@ -1,6 +1,6 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.Stop;
+import dev.steward.cli.CliException;
 import dev.steward.cli.ui.DashboardServer;
 import dev.steward.cli.ui.LiveReadModel;
 import dev.steward.cli.view.TerminalPrinter;
@@ -59,8 +59,8 @@ public final class UiCommand implements Callable<Integer> {
             live.follow();
             return 0;
         } catch (IOException e) {
-            throw new Stop(
-                    Stop.FAILED,
+            throw new CliException(
+                    CliException.FAILED,
                     "Cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.");
         }
     }

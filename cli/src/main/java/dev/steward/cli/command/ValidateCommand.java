@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.steward.cli.Stop;
+import dev.steward.cli.CliException;
 import dev.steward.cli.file.InputItem;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
@@ -81,7 +81,7 @@ public final class ValidateCommand implements Callable<Integer> {
             findings.add(finding);
         }
         output.terminal().printData(findings, false);
-        return findings.stream().allMatch(Finding::valid) ? 0 : Stop.REFUSED;
+        return findings.stream().allMatch(Finding::valid) ? 0 : CliException.REFUSED;
     }
 
     private static Finding finding(InputItem item) {

@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.change.Session;
 import dev.steward.cli.view.StatusExplanation;
+import dev.steward.client.request.StewardClient;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +24,7 @@ public final class WhyCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Session client = kafka.open(Session.EVERYTHING)) {
+        try (StewardClient client = kafka.open(StewardClient.EVERYTHING)) {
             StatusExplanation why = StatusExplanation.of(client.lookup().modelOrApplication(name));
             output.terminal().show(why, Instant.now());
             output.terminal().printData(why, false);

@@ -1,7 +1,7 @@
 package dev.steward.cli.file;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectChecks;
@@ -127,12 +127,12 @@ final class ApplicationManifests {
         if (accepted.isEmpty()) {
             findings.add(new InputItem.Fault(
                     place, "holds no Kubernetes object to apply. To take an application down, use `steward remove`."));
-        } else if (accepted.size() > Limits.OBJECTS) {
-            findings.add(accepted.get(Limits.OBJECTS)
+        } else if (accepted.size() > EventLimits.OBJECTS) {
+            findings.add(accepted.get(EventLimits.OBJECTS)
                     .fault(
                             "",
                             "there are " + accepted.size() + " objects, and this is the first beyond the limit of "
-                                    + Limits.OBJECTS + ". Split them between applications."));
+                                    + EventLimits.OBJECTS + ". Split them between applications."));
         } else {
             try {
                 DesiredEventValidator.requireSendable(DesiredEventValidator.of(ANY_NAME, objects()));

@@ -3,8 +3,8 @@ package dev.steward.cli.file;
 import dev.steward.cli.file.InputItem.Definition;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
-import dev.steward.events.Text;
-import dev.steward.events.check.Syntax;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ModelCreated;
@@ -44,7 +44,7 @@ final class DefinitionReader {
                 default ->
                     throw new InvalidEventException(
                             "kind",
-                            Text.quoted(kind)
+                            SafeText.quoted(kind)
                                     + " is not Model, Application or ExternalController, and a Kubernetes object needs apiVersion and metadata");
             };
         } catch (InvalidEventException e) {
@@ -89,7 +89,7 @@ final class DefinitionReader {
         document.rename("modelUuid", "model");
         String model = document.take("model")
                 .orElseThrow(() -> new InvalidEventException("model", "is missing; give the model's name or UUID"));
-        Syntax.DNS_LABEL.check("model", model.toLowerCase(Locale.ROOT));
+        NameSyntax.DNS_LABEL.check("model", model.toLowerCase(Locale.ROOT));
         if (document.has("modelUuid")) {
             throw new InvalidEventException("modelUuid", "cannot stand beside model");
         }

@@ -1,6 +1,6 @@
 package dev.steward.cli.file;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.spec.KubernetesObject;
 import java.util.Locale;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class HelmHooks {
                 .annotation(HOOK)
                 .map(hooks -> manifest.notice(
                         "metadata.annotations." + HOOK,
-                        manifest.object() + " is a Helm hook for " + Text.quoted(hooks)
+                        manifest.object() + " is a Helm hook for " + SafeText.quoted(hooks)
                                 + ", but Steward applies it now, with the other objects."
                                 + " `helm template --no-hooks` leaves it out."));
     }

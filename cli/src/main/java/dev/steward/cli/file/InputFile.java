@@ -3,7 +3,7 @@ package dev.steward.cli.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.cli.Stop;
+import dev.steward.cli.CliException;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.value.Controller;
@@ -66,7 +66,7 @@ public final class InputFile {
         if (items.size() == 1 && items.getFirst() instanceof InputItem.ControllerDefinition(var _, var added)) {
             return new Controller(added.controllerUuid(), added.addresses(), added.caCert());
         }
-        throw Stop.refused(name + " must hold one controller, with uuid, addresses and caCert.");
+        throw CliException.refused(name + " must hold one controller, with uuid, addresses and caCert.");
     }
 
     public static void throwIfAnyFault(List<? extends InputItem> items) {
@@ -75,7 +75,7 @@ public final class InputFile {
                 .map(InputItem::toString)
                 .collect(joining("\n"));
         if (!faults.isEmpty()) {
-            throw Stop.refused(faults);
+            throw CliException.refused(faults);
         }
     }
 

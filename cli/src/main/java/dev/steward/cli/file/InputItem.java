@@ -1,8 +1,8 @@
 package dev.steward.cli.file;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.Message;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ModelCreated;
@@ -43,7 +43,8 @@ public sealed interface InputItem
     record Fault(String place, String problem) implements InputItem {
         @Override
         public String toString() {
-            return Text.printable(place, Limits.MESSAGE_LENGTH) + ": " + Text.printable(problem, Limits.MESSAGE_LENGTH);
+            return SafeText.printable(place, EventLimits.MESSAGE_LENGTH) + ": "
+                    + SafeText.printable(problem, EventLimits.MESSAGE_LENGTH);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.cli.file;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
@@ -30,8 +30,8 @@ final class ManifestNamespaceRemover {
         }
         if (firstUses.size() > 1) {
             String all = firstUses.entrySet().stream()
-                    .map(use ->
-                            Text.quoted(use.getKey()) + " (" + use.getValue().place() + ")")
+                    .map(use -> SafeText.quoted(use.getKey()) + " ("
+                            + use.getValue().place() + ")")
                     .collect(joining(", "));
             findings.accept(List.copyOf(firstUses.values())
                     .get(1)
@@ -49,7 +49,7 @@ final class ManifestNamespaceRemover {
                         .next()
                         .notice(
                                 FIELD,
-                                "The namespace " + Text.quoted(namespace)
+                                "The namespace " + SafeText.quoted(namespace)
                                         + " is replaced by the model's. Host names and other texts that contain it stay as written."));
         return manifests.stream()
                 .map(manifest -> manifest.with(without(namespace, manifest.object())))

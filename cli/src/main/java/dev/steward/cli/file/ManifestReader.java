@@ -1,8 +1,8 @@
 package dev.steward.cli.file;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
@@ -63,7 +63,7 @@ final class ManifestReader {
 
     private @Nullable Object value(Node node, LineNumberIndex lines, int depth) {
         count(node);
-        Require.that(depth <= Limits.NESTING, "", "is nested more than " + Limits.NESTING + " levels deep");
+        Require.that(depth <= EventLimits.NESTING, "", "is nested more than " + EventLimits.NESTING + " levels deep");
         return switch (node) {
             case MappingNode mapping -> fields(mapping, lines, depth);
             case SequenceNode sequence -> list(sequence, lines, depth);
@@ -108,7 +108,7 @@ final class ManifestReader {
         count(last.key());
         items.add(new InputItem.Notice(
                 source.file() + ":" + line,
-                Text.quoted(name) + " is given twice. The last one counts, as in kubectl."));
+                SafeText.quoted(name) + " is given twice. The last one counts, as in kubectl."));
     }
 
     private List<Object> list(SequenceNode sequence, LineNumberIndex lines, int depth) {
@@ -129,9 +129,9 @@ final class ManifestReader {
     private void count(Node node) {
         values++;
         characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
-        if (values > Limits.VALUES || characters > Limits.EVENT_BYTES) {
+        if (values > EventLimits.VALUES || characters > EventLimits.EVENT_BYTES) {
             throw new InvalidEventException("here the document outgrows an event, whose limits are "
-                    + Limits.EVENT_BYTES + " bytes and " + Limits.VALUES + " values");
+                    + EventLimits.EVENT_BYTES + " bytes and " + EventLimits.VALUES + " values");
         }
     }
 

@@ -3,8 +3,8 @@ package dev.steward.cli.file;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Json;
@@ -187,9 +187,10 @@ final class YamlDocument {
 
     private void write(JsonGenerator json, ByteArrayOutputStream written, String path, Node node) {
         // YAML aliases can make a small file expand without limit.
-        if (written.size() > Limits.EVENT_BYTES || json.streamWriteContext().getNestingDepth() > Limits.NESTING) {
-            throw new InvalidEventException("it is larger than " + Limits.EVENT_BYTES + " bytes, or nested more than "
-                    + Limits.NESTING + " levels deep");
+        if (written.size() > EventLimits.EVENT_BYTES
+                || json.streamWriteContext().getNestingDepth() > EventLimits.NESTING) {
+            throw new InvalidEventException("it is larger than " + EventLimits.EVENT_BYTES
+                    + " bytes, or nested more than " + EventLimits.NESTING + " levels deep");
         }
         switch (node) {
             case MappingNode mapping -> {

@@ -1,7 +1,7 @@
 package dev.steward.cli.file;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -34,8 +34,9 @@ enum YamlMergeKeys {
         if (!(node instanceof MappingNode mapping)) {
             throw new InvalidEventException("has a << that is not followed by a mapping or a list of mappings");
         }
-        if (depth > Limits.NESTING) {
-            throw new InvalidEventException("has merges that are nested more than " + Limits.NESTING + " levels deep");
+        if (depth > EventLimits.NESTING) {
+            throw new InvalidEventException(
+                    "has merges that are nested more than " + EventLimits.NESTING + " levels deep");
         }
         if (!seen.add(mapping)) {
             return;

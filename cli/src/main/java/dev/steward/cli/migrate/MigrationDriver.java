@@ -2,15 +2,15 @@ package dev.steward.cli.migrate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Goal;
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Lookup;
+import dev.steward.cli.CliException;
 import dev.steward.cli.view.ProgressFilter;
 import dev.steward.client.RequestException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.NameLookup;
+import dev.steward.client.request.StewardClient;
+import dev.steward.client.request.WaitCondition;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.MigrationStatus;
@@ -37,21 +37,21 @@ public final class MigrationDriver {
     /** An abort takes effect whenever the minion reads it, so the driver waits only this long for the confirmation. */
     private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(30);
 
-    /** Copies the model to the target. Throws {@link Stop} if it could not. */
+    /** Copies the model to the target. Throws {@link CliException} if it could not. */
     @FunctionalInterface
     public interface ImportStep {
         void run(MigrationId migration);
     }
 
-    private final Session client;
-    private final KnownModel model;
+    private final StewardClient client;
+    private final ModelProjection model;
     private final Duration phaseTimeout;
     private final Consumer<Report> progress;
     private MigrationPhaseChanged current;
 
     private MigrationDriver(
-            Session client,
-            KnownModel model,
+            StewardClient client,
+            ModelProjection model,
             MigrationPhaseChanged current,
             Duration phaseTimeout,
             Consumer<Report> progress) {
@@ -70,8 +70,8 @@ public final class MigrationDriver {
             Controller target,
             List<AgentTag> agents,
             boolean dryRun,
-            Session client,
-            KnownModel model,
+            StewardClient client,
+            ModelProjection model,
             Duration phaseTimeout,
             Consumer<Report> progress) {
         MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class).orElse(null);
@@ -85,12 +85,12 @@ public final class MigrationDriver {
                 return Optional.of(new MigrationDriver(client, model, last, phaseTimeout, progress));
             }
             if (last.phase().running()) {
-                throw Stop.refused("The migration " + id + " is in " + last.phase()
+                throw CliException.refused("The migration " + id + " is in " + last.phase()
                         + ", and is not the one asked for. Let it finish, or end it with `steward migrate "
                         + model.name() + " --abort`.");
             }
         }
-        Lookup.requireChangeable(model);
+        NameLookup.requireChangeable(model);
         if (model.lastSuccessNotNamedBy(model.latest(ModelCreated.class).orElse(null))
                 .filter(success -> target.equals(success.target()))
                 .isPresent()) {
@@ -107,12 +107,12 @@ public final class MigrationDriver {
 
     /** Returns a driver for the migration that holds the model's lock, whoever started it. */
     public static MigrationDriver ofRunning(
-            Session client, KnownModel model, Duration phaseTimeout, Consumer<Report> progress) {
+            StewardClient client, ModelProjection model, Duration phaseTimeout, Consumer<Report> progress) {
         MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class)
                 .filter(event -> event.phase().running())
-                .orElseThrow(() -> Stop.refused("The " + model.label() + " has no running migration."));
+                .orElseThrow(() -> CliException.refused("The " + model.label() + " has no running migration."));
         if (last.phase().succeeded()) {
-            throw Stop.refused(
+            throw CliException.refused(
                     "The migration has succeeded, and agents cannot be called back. Run the same `steward migrate` again to finish it.");
         }
         return new MigrationDriver(client, model, last, phaseTimeout, progress);
@@ -122,31 +122,31 @@ public final class MigrationDriver {
     public void run(ImportStep importStep) {
         try {
             for (Phase phase : remaining(BEFORE_SUCCESS)) {
-                Goal.State state = enter(phase, phaseTimeout);
-                if (state != Goal.State.REACHED) {
+                WaitCondition.State state = enter(phase, phaseTimeout);
+                if (state != WaitCondition.State.REACHED) {
                     throw failure(state, "");
                 }
                 if (phase == Phase.IMPORT) {
                     importStep.run(current.migrationId());
                 }
             }
-        } catch (Stop e) {
+        } catch (CliException e) {
             throw afterAborting(e);
         } catch (RequestException e) {
-            throw afterAborting(Stop.of(e));
+            throw afterAborting(CliException.of(e));
         }
         if (current.migrationId().value().startsWith(DRY_RUN_ID_PREFIX)) {
             abort();
             return;
         }
-        Goal.State moved = current.phase() == Phase.VALIDATION || current.phase() == Phase.SUCCESS
+        WaitCondition.State moved = current.phase() == Phase.VALIDATION || current.phase() == Phase.SUCCESS
                 ? enter(Phase.SUCCESS, phaseTimeout)
-                : Goal.State.REACHED;
+                : WaitCondition.State.REACHED;
         for (Phase phase : remaining(AFTER_SUCCESS)) {
             send(phase);
         }
-        moved = await(moved == Goal.State.PENDING ? Duration.ofSeconds(2) : phaseTimeout);
-        if (moved != Goal.State.REACHED) {
+        moved = await(moved == WaitCondition.State.PENDING ? Duration.ofSeconds(2) : phaseTimeout);
+        if (moved != WaitCondition.State.REACHED) {
             throw failure(
                     moved,
                     "\nThe model belongs to the target all the same, and an agent that is down follows when it starts.");
@@ -157,23 +157,23 @@ public final class MigrationDriver {
     public void abort() {
         send(Phase.ABORT);
         if (enter(Phase.ABORTDONE, phaseTimeout.compareTo(ABORT_TIMEOUT) < 0 ? phaseTimeout : ABORT_TIMEOUT)
-                != Goal.State.REACHED) {
-            throw new Stop(
-                    Stop.TIMED_OUT,
+                != WaitCondition.State.REACHED) {
+            throw new CliException(
+                    CliException.TIMED_OUT,
                     "The abort has been sent, but the migration minion has not confirmed it. Is it running?");
         }
     }
 
-    private Stop afterAborting(Stop cause) {
+    private CliException afterAborting(CliException cause) {
         String suffix = "The migration was aborted, and the agents stay where they were.";
         try {
             abort();
-        } catch (Stop | RequestException e) {
+        } catch (CliException | RequestException e) {
             suffix = e.getMessage();
         }
         return Objects.equals(suffix, cause.getMessage())
                 ? cause
-                : new Stop(cause.status(), cause.getMessage() + "\n" + suffix);
+                : new CliException(cause.status(), cause.getMessage() + "\n" + suffix);
     }
 
     private List<Phase> remaining(List<Phase> phases) {
@@ -182,21 +182,22 @@ public final class MigrationDriver {
                 .toList();
     }
 
-    private Goal.State enter(Phase phase, Duration timeout) {
+    private WaitCondition.State enter(Phase phase, Duration timeout) {
         send(phase);
         return await(timeout);
     }
 
-    private Goal.State await(Duration timeout) {
-        return client.await(List.of(Goal.phaseSucceeded(model, current)), timeout, new ProgressFilter(progress));
+    private WaitCondition.State await(Duration timeout) {
+        return client.await(
+                List.of(WaitCondition.phaseSucceeded(model, current)), timeout, new ProgressFilter(progress));
     }
 
     private void send(Phase phase) {
         client.catchUp();
         MigrationPhaseChanged last = model.latest(MigrationPhaseChanged.class).orElse(current);
         if (current.phase() == Phase.NONE ? last.phase().running() : !last.equals(current)) {
-            throw new Stop(
-                    Stop.FAILED,
+            throw new CliException(
+                    CliException.FAILED,
                     "Someone else has put the model into " + last.phase() + " of the migration " + last.migrationId()
                             + ", so this command leaves it to them.");
         }
@@ -212,24 +213,25 @@ public final class MigrationDriver {
         }
     }
 
-    private Stop failure(Goal.State state, String suffix) {
-        if (state == Goal.State.OVERTAKEN) {
-            return Stop.of(Goal.phaseSucceeded(model, current).overtaken());
+    private CliException failure(WaitCondition.State state, String suffix) {
+        if (state == WaitCondition.State.OVERTAKEN) {
+            return CliException.of(WaitCondition.phaseSucceeded(model, current).overtaken());
         }
-        MigrationStatus status =
-                (MigrationStatus) Goal.phaseSucceeded(model, current).report().orElse(null);
-        if (state == Goal.State.FAILED) {
-            return new Stop(
-                    Stop.FAILED,
+        MigrationStatus status = (MigrationStatus)
+                WaitCondition.phaseSucceeded(model, current).report().orElse(null);
+        if (state == WaitCondition.State.FAILED) {
+            return new CliException(
+                    CliException.FAILED,
                     current.phase() + " failed: "
-                            + Text.printable(requireNonNull(status).message(), Limits.MESSAGE_LENGTH) + suffix);
+                            + SafeText.printable(requireNonNull(status).message(), EventLimits.MESSAGE_LENGTH)
+                            + suffix);
         }
         String awaited = status == null
                 ? "the migration minion"
                 : status.waitingFor().isEmpty() ? status.message() : String.join(", ", status.waitingFor());
-        return new Stop(
-                Stop.TIMED_OUT,
-                "Timed out in " + current.phase() + ", waiting for " + Text.printable(awaited, Limits.MESSAGE_LENGTH)
-                        + "." + suffix);
+        return new CliException(
+                CliException.TIMED_OUT,
+                "Timed out in " + current.phase() + ", waiting for "
+                        + SafeText.printable(awaited, EventLimits.MESSAGE_LENGTH) + "." + suffix);
     }
 }

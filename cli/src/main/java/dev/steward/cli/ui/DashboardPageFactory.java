@@ -3,18 +3,18 @@ package dev.steward.cli.ui;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.steward.cli.state.EventHistory;
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.SubjectProjection;
-import dev.steward.cli.state.World;
 import dev.steward.cli.view.ObjectTables;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.cli.view.StatusTables;
 import dev.steward.cli.view.Table;
 import dev.steward.cli.view.TableCell;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventHistory;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ObjectStatus;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param search the words that must all occur in an entry
  * @param page the page number, starting at 0
  */
-record DashboardPageFactory(World readModel, List<String> search, int page) {
+record DashboardPageFactory(ReadModel readModel, List<String> search, int page) {
     private static final int ROWS = 100;
     private static final List<Phase> SUCCESS_PATH = List.of(
             Phase.QUIESCE,
@@ -73,13 +73,13 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                                     "Applications",
                                     paged(
                                             StatusTables::applications,
-                                            searchAndSort(applications(), KnownApplication::status)));
+                                            searchAndSort(applications(), ApplicationProjection::status)));
                         case "controllers" ->
                             list(
                                     "External controllers",
                                     paged(
                                             StatusTables::controllers,
-                                            searchAndSort(readModel.controllers(), KnownController::status)));
+                                            searchAndSort(readModel.controllers(), ControllerProjection::status)));
                         case "dead-letters" ->
                             list(
                                     "Dead letters",
@@ -92,7 +92,7 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                         default -> null;
                     });
         }
-        Optional<KnownModel> model = readModel.models().stream()
+        Optional<ModelProjection> model = readModel.models().stream()
                 .filter(it -> it.key().equals(parts.get(1)))
                 .findFirst();
         return switch (parts.getFirst()) {
@@ -113,7 +113,7 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
     }
 
     private DashboardPage models() {
-        List<KnownModel> models = searchAndSort(readModel.models(), KnownModel::status);
+        List<ModelProjection> models = searchAndSort(readModel.models(), ModelProjection::status);
         Table table = paged(StatusTables::models, models);
         Table migrations = StatusTables.migrations(models.stream()
                 .filter(model -> model.latest(MigrationStatus.class)
@@ -130,17 +130,17 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                 pages(table));
     }
 
-    private DashboardPage model(KnownModel model) {
+    private DashboardPage model(ModelProjection model) {
         return details(
                 model,
                 new TableCell("Models", null, "models", null),
                 model.latest(MigrationStatus.class)
                         .map(DashboardPageFactory::migration)
                         .orElse(null),
-                paged(StatusTables::applications, searchAndSort(model.applications(), KnownApplication::status)));
+                paged(StatusTables::applications, searchAndSort(model.applications(), ApplicationProjection::status)));
     }
 
-    private DashboardPage application(KnownApplication application) {
+    private DashboardPage application(ApplicationProjection application) {
         List<Unit> units = application.status().map(ApplicationStatus::units).orElse(List.of()).stream()
                 .filter(unit ->
                         matches(unit.name() + " " + unit.status().word() + " " + unit.address() + " " + unit.message()))
@@ -150,7 +150,7 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                         + entry.value().name() + " " + entry.value().status().word() + " "
                         + entry.value().message()))
                 .toList();
-        KnownModel model = application.model();
+        ModelProjection model = application.model();
         return details(
                 application,
                 new TableCell(model.label(), null, "models/" + model.key(), null),
@@ -199,7 +199,7 @@ record DashboardPageFactory(World readModel, List<String> search, int page) {
                 report.message());
     }
 
-    private List<KnownApplication> applications() {
+    private List<ApplicationProjection> applications() {
         return readModel.models().stream()
                 .flatMap(model -> model.applications().stream())
                 .toList();

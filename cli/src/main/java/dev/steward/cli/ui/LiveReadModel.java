@@ -1,10 +1,10 @@
 package dev.steward.cli.ui;
 
-import dev.steward.cli.change.Session;
-import dev.steward.cli.state.World;
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.ReceivedRecord;
 import dev.steward.client.TopicReader;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.request.StewardClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
@@ -12,7 +12,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a {@link World} up to date through outages of Kafka. Any thread may query it. */
+/** Keeps a {@link ReadModel} up to date through outages of Kafka. Any thread may query it. */
 public final class LiveReadModel {
     private static final int TIMELINE_LENGTH = 50;
     private static final Duration POLL_TIMEOUT = Duration.ofMillis(250);
@@ -30,7 +30,7 @@ public final class LiveReadModel {
             @Nullable Instant lostAt) {}
 
     private final KafkaConnection connection;
-    private final World readModel = new World(TIMELINE_LENGTH);
+    private final ReadModel readModel = new ReadModel(TIMELINE_LENGTH);
     private volatile KafkaStatus kafkaStatus = new KafkaStatus(false, null, null);
     private @Nullable Instant answeredAt;
 
@@ -44,7 +44,7 @@ public final class LiveReadModel {
         try {
             while (true) {
                 try {
-                    reader = reader == null ? TopicReader.open(connection, Session.EVERYTHING) : reader;
+                    reader = reader == null ? TopicReader.open(connection, StewardClient.EVERYTHING) : reader;
                     catchUpAndPoll(reader);
                 } catch (InterruptException e) {
                     throw new InterruptedException();
@@ -65,7 +65,7 @@ public final class LiveReadModel {
         return kafkaStatus;
     }
 
-    synchronized <T> T read(Function<World, T> query) {
+    synchronized <T> T read(Function<ReadModel, T> query) {
         return query.apply(readModel);
     }
 

@@ -1,11 +1,11 @@
 package dev.steward.cli.view;
 
-import dev.steward.cli.change.EventFormatter;
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.SubjectProjection;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.SubjectProjection;
+import dev.steward.client.request.EventFormatter;
 import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
@@ -39,9 +39,9 @@ final class BlockerCollector {
     static List<Blocker> of(SubjectProjection subject) {
         var collector = new BlockerCollector();
         switch (subject) {
-            case KnownModel model -> collector.model(model);
-            case KnownApplication application -> collector.application(application);
-            case KnownController controller ->
+            case ModelProjection model -> collector.model(model);
+            case ApplicationProjection application -> collector.application(application);
+            case ControllerProjection controller ->
                 collector.addIfUnanswered(
                         controller, "controller-updater", controller.lastRequest(), controller.status());
         }
@@ -60,7 +60,7 @@ final class BlockerCollector {
      * Returns the objects that an application waits for. {@link #of} omits them, because an object may have any kind,
      * even {@link #SERVICE}.
      */
-    static List<Blocker> objects(KnownApplication application) {
+    static List<Blocker> objects(ApplicationProjection application) {
         return application.status().stream()
                 .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)
                 .flatMap(report -> pendingObjects(report).stream()
@@ -72,11 +72,11 @@ final class BlockerCollector {
                 .toList();
     }
 
-    private void model(KnownModel model) {
+    private void model(ModelProjection model) {
         for (Blocker blocker : model.status().map(ModelStatus::blockers).orElse(List.of())) {
             String detail = model.findApplication(blocker.name())
                     .filter(_ -> blocker.kind().equals(APPLICATION))
-                    .flatMap(KnownApplication::status)
+                    .flatMap(ApplicationProjection::status)
                     .map(BlockerCollector::describe)
                     .orElse(blocker.reason());
             blockers.add(new Blocker(blocker.kind(), blocker.name(), detail, blocker.since()));
@@ -93,7 +93,8 @@ final class BlockerCollector {
                 model.latest(MigrationPhaseChanged.class),
                 model.latest(MigrationStatus.class));
         model.latest(MigrationStatus.class).ifPresent(migration -> migration(migration, model.since(migration)));
-        for (KnownApplication application : model.isDying() ? List.<KnownApplication>of() : model.applications()) {
+        for (ApplicationProjection application :
+                model.isDying() ? List.<ApplicationProjection>of() : model.applications()) {
             application
                     .status()
                     .filter(report ->
@@ -114,7 +115,7 @@ final class BlockerCollector {
         }
     }
 
-    private void application(KnownApplication application) {
+    private void application(ApplicationProjection application) {
         if (!application.model().hasEnded()) {
             addIfUnanswered(application, "provisioner", application.lastRequest(), application.status());
         }

@@ -2,9 +2,9 @@ package dev.steward.cli.view;
 
 import static java.util.Comparator.comparing;
 
-import dev.steward.cli.change.ShellQuoting;
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.events.check.Syntax;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.request.ShellQuoting;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Reason;
@@ -37,8 +37,12 @@ final class KubectlAdvice {
             return Stream.empty();
         }
         return BlockerCollector.pendingObjects(report).stream()
-                .filter(object -> Syntax.KIND.pattern().matcher(object.kind()).matches()
-                        && Syntax.OBJECT_NAME.pattern().matcher(object.name()).matches())
+                .filter(object ->
+                        NameSyntax.KIND.pattern().matcher(object.kind()).matches()
+                                && NameSyntax.OBJECT_NAME
+                                        .pattern()
+                                        .matcher(object.name())
+                                        .matches())
                 .sorted(comparing(object -> HealthLevel.of(object.status())))
                 .map(object -> sentence(object, "kubectl -n " + namespace));
     }

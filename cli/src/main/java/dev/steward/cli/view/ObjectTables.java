@@ -3,8 +3,8 @@ package dev.steward.cli.view;
 import static dev.steward.cli.view.Table.row;
 import static java.util.Comparator.comparing;
 
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.HealthLevel;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Warning;
@@ -14,12 +14,12 @@ import java.util.function.Function;
 /** Builds the tables of the objects, images and warnings that applications report. */
 public final class ObjectTables {
     /** One entry of an application's report. */
-    public record Entry<T>(KnownApplication application, T value) {}
+    public record Entry<T>(ApplicationProjection application, T value) {}
 
     private ObjectTables() {}
 
     /** Returns the applications' objects, with the unhealthy ones first. */
-    public static List<Entry<ObjectStatus>> objectsOf(List<KnownApplication> applications) {
+    public static List<Entry<ObjectStatus>> objectsOf(List<ApplicationProjection> applications) {
         return entries(applications, ApplicationStatus::objects).stream()
                 .sorted(comparing(entry -> HealthLevel.of(entry.value().status())))
                 .toList();
@@ -36,7 +36,7 @@ public final class ObjectTables {
         });
     }
 
-    public static Table images(List<KnownApplication> applications) {
+    public static Table images(List<ApplicationProjection> applications) {
         return Table.of(
                 "Images",
                 "Application, Image",
@@ -53,7 +53,7 @@ public final class ObjectTables {
     }
 
     /** Returns the warnings of these applications, each with its application's path before the message. */
-    public static List<Warning> warningsOf(List<KnownApplication> applications) {
+    public static List<Warning> warningsOf(List<ApplicationProjection> applications) {
         return entries(applications, ApplicationStatus::warnings).stream()
                 .map(entry -> new Warning(
                         entry.value().reason(),
@@ -63,7 +63,7 @@ public final class ObjectTables {
     }
 
     private static <T> List<Entry<T>> entries(
-            List<KnownApplication> applications, Function<ApplicationStatus, List<T>> part) {
+            List<ApplicationProjection> applications, Function<ApplicationStatus, List<T>> part) {
         return applications.stream()
                 .flatMap(application -> application.status().stream()
                         .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)

@@ -17,7 +17,7 @@ public final class ProgressFilter implements Consumer<Report> {
 
     @Override
     public void accept(Report report) {
-        String line = ReportLine.of(report);
+        String line = ReportFormatter.of(report);
         if (!line.equals(lastLines.put(MessageType.of(report).type() + " " + report.key(), line))) {
             printer.accept(report);
         }

@@ -1,10 +1,10 @@
 package dev.steward.cli.view;
 
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.SubjectProjection;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
@@ -37,19 +37,20 @@ public record StatusExplanation(
 
     public static StatusExplanation of(SubjectProjection subject) {
         Report report = switch (subject) {
-            case KnownModel model -> model.status().orElse(null);
-            case KnownApplication application -> application.status().orElse(null);
-            case KnownController controller -> controller.status().orElse(null);
+            case ModelProjection model -> model.status().orElse(null);
+            case ApplicationProjection application -> application.status().orElse(null);
+            case ControllerProjection controller -> controller.status().orElse(null);
         };
         ModelStatus model = report instanceof ModelStatus status ? status : null;
         List<Blocker> awaited = BlockerCollector.of(subject);
-        List<Blocker> objects =
-                subject instanceof KnownApplication application ? BlockerCollector.objects(application) : List.of();
+        List<Blocker> objects = subject instanceof ApplicationProjection application
+                ? BlockerCollector.objects(application)
+                : List.of();
         List<Warning> warnings = switch (subject) {
-            case KnownModel itself -> ObjectTables.warningsOf(itself.applications());
-            case KnownApplication application ->
+            case ModelProjection itself -> ObjectTables.warningsOf(itself.applications());
+            case ApplicationProjection application ->
                 application.status().map(ApplicationStatus::warnings).orElse(List.of());
-            case KnownController _ -> List.of();
+            case ControllerProjection _ -> List.of();
         };
         return new StatusExplanation(
                 subject.label(),

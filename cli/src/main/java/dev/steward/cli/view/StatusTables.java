@@ -4,14 +4,14 @@ import static dev.steward.cli.view.Table.row;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.cli.change.EventFormatter;
-import dev.steward.cli.state.EventHistory;
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.World;
 import dev.steward.client.DeadLetter;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventHistory;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.request.EventFormatter;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
@@ -31,7 +31,7 @@ public final class StatusTables {
 
     private StatusTables() {}
 
-    public static Table models(List<KnownModel> models) {
+    public static Table models(List<ModelProjection> models) {
         return Table.of("Models", "Model, Status, Active, UUID, Message", models, model -> {
             List<HealthLevel> applications = model.applications().stream()
                     .flatMap(application -> application.status().stream())
@@ -47,7 +47,7 @@ public final class StatusTables {
         });
     }
 
-    public static Table applications(List<KnownApplication> applications) {
+    public static Table applications(List<ApplicationProjection> applications) {
         return Table.of(
                 "Applications",
                 "Application, Status, Ready, Address, Message",
@@ -96,8 +96,8 @@ public final class StatusTables {
     }
 
     /** Returns a row for each of these models that has had a migration. */
-    public static Table migrations(List<KnownModel> models) {
-        List<KnownModel> migrated = models.stream()
+    public static Table migrations(List<ModelProjection> models) {
+        List<ModelProjection> migrated = models.stream()
                 .filter(model -> model.latest(MigrationStatus.class).isPresent())
                 .toList();
         return Table.of("Migrations", "Migrating, Status, Locked, Waiting for, Message", migrated, model -> {
@@ -111,7 +111,7 @@ public final class StatusTables {
         });
     }
 
-    public static Table controllers(List<KnownController> controllers) {
+    public static Table controllers(List<ControllerProjection> controllers) {
         return Table.of(
                 "External controllers",
                 "Controller, Status, Addresses, Message",
@@ -148,7 +148,7 @@ public final class StatusTables {
                 letter -> row(letter.id(), letter.received().time(), letter.origin(), letter.cause()));
     }
 
-    public static Table timeline(List<EventHistory.Entry> entries, World readModel) {
+    public static Table timeline(List<EventHistory.Entry> entries, ReadModel readModel) {
         return Table.of("Timeline", "Time, Kind, What", entries, entry -> switch (entry.message()) {
             case Report report ->
                 row(entry.time(), new TableCell("report", HealthLevel.of(report), null, null), line(report, readModel));
@@ -168,8 +168,8 @@ public final class StatusTables {
     }
 
     /** Returns the report as one line, with its model's name. */
-    public static String line(Report report, World readModel) {
-        return ReportLine.of(report, uuid -> readModel.model(uuid).name());
+    public static String line(Report report, ReadModel readModel) {
+        return ReportFormatter.of(report, uuid -> readModel.model(uuid).name());
     }
 
     private static TableCell status(Optional<? extends Report> report) {

@@ -1,6 +1,6 @@
 package dev.steward.cli.view;
 
-import dev.steward.cli.change.LeftoverVolumes;
+import dev.steward.client.request.LeftoverVolumes;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;

@@ -2,15 +2,15 @@ package dev.steward.cli.view;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.cli.state.HealthLevel;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.SubjectProjection;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.SubjectProjection;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
 import dev.steward.events.report.Report;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -29,7 +29,7 @@ public record TableCell(
         @Nullable String link,
         @Nullable Instant time) {
     public TableCell {
-        text = Text.printable(text, Limits.MESSAGE_LENGTH);
+        text = SafeText.printable(text, EventLimits.MESSAGE_LENGTH);
     }
 
     /** Converts a value to a cell. A list is joined with commas, and null becomes an empty cell. */
@@ -39,7 +39,7 @@ public record TableCell(
             case TableCell cell -> cell;
             case Instant time ->
                 new TableCell(time.truncatedTo(ChronoUnit.SECONDS).toString(), null, null, time);
-            case Keyword keyword -> of(keyword.word());
+            case JsonEnum keyword -> of(keyword.word());
             case List<?> items -> of(items.stream().map(String::valueOf).collect(joining(", ")));
             default -> new TableCell(value.toString(), null, null, null);
         };
@@ -51,9 +51,9 @@ public record TableCell(
 
     static TableCell link(String text, SubjectProjection subject) {
         String kind = switch (subject) {
-            case KnownModel _ -> "models";
-            case KnownApplication _ -> "applications";
-            case KnownController _ -> "controllers";
+            case ModelProjection _ -> "models";
+            case ApplicationProjection _ -> "applications";
+            case ControllerProjection _ -> "controllers";
         };
         return new TableCell(text, null, kind + "/" + subject.key(), null);
     }

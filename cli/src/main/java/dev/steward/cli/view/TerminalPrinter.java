@@ -1,6 +1,6 @@
 package dev.steward.cli.view;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.codec.Json;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -26,7 +26,7 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
     private static final int WIDEST_COLUMN = 64;
 
     public static void print(PrintWriter stream, String line) {
-        stream.println(Text.printable(line, LINE_LENGTH));
+        stream.println(SafeText.printable(line, LINE_LENGTH));
         stream.flush();
     }
 

@@ -1,11 +1,11 @@
 package dev.steward.cli.view;
 
-import dev.steward.cli.change.LeftoverVolumes;
-import dev.steward.cli.change.ShellQuoting;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.SubjectProjection;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.SubjectProjection;
+import dev.steward.client.request.LeftoverVolumes;
+import dev.steward.client.request.ShellQuoting;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
@@ -31,10 +31,10 @@ final class TroubleshootingAdvice {
 
     static List<String> on(
             SubjectProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
-        KnownModel model = switch (subject) {
-            case KnownModel itself -> itself;
-            case KnownApplication application -> application.model();
-            case KnownController _ -> null;
+        ModelProjection model = switch (subject) {
+            case ModelProjection itself -> itself;
+            case ApplicationProjection application -> application.model();
+            case ControllerProjection _ -> null;
         };
         String name = model == null ? "" : model.name();
         var advice = new LinkedHashSet<String>();
@@ -53,7 +53,7 @@ final class TroubleshootingAdvice {
         warnings.stream()
                 .flatMap(warning -> Reason.of(warning.reason()).stream())
                 .forEach(reason -> advice.add(forWarning(reason, name)));
-        if (subject instanceof KnownModel itself) {
+        if (subject instanceof ModelProjection itself) {
             itself.latest(MigrationStatus.class)
                     .filter(migration -> migration.phase().running() && !itself.hasEnded())
                     .ifPresent(migration -> advice.add(
@@ -75,7 +75,7 @@ final class TroubleshootingAdvice {
             advice.add("To stop waiting, and have what remains listed: `steward destroy " + name
                     + " --force --timeout 5m`.");
         }
-        if (subject instanceof KnownModel itself
+        if (subject instanceof ModelProjection itself
                 && report instanceof ModelStatus status
                 && status.status() == ModelStatus.Status.REMOVED
                 && status.reason() == null
@@ -156,7 +156,7 @@ final class TroubleshootingAdvice {
         };
     }
 
-    private static String forBlocker(Blocker blocker, @Nullable KnownModel model) {
+    private static String forBlocker(Blocker blocker, @Nullable ModelProjection model) {
         List<Resource> outside = Optional.ofNullable(model)
                 .flatMap(it -> it.latest(ModelResourcesChanged.class))
                 .map(ModelResourcesChanged::resources)

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.cli.TestReports;
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Requests;
 import dev.steward.cli.file.InputFile;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Lookup;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.World;
 import dev.steward.cli.view.StatusExplanation;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.NameLookup;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
@@ -45,9 +45,9 @@ class ApplyRequestFactoryTest {
     private static final String WEB =
             "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}";
 
-    private final World readModel = new World(0);
-    private final Lookup lookup = new Lookup(readModel);
-    private final Requests requests = new Requests(NOW);
+    private final ReadModel readModel = new ReadModel(0);
+    private final NameLookup lookup = new NameLookup(readModel);
+    private final ChangeRequestFactory requests = new ChangeRequestFactory(NOW);
 
     @TempDir
     Path folder;
@@ -73,7 +73,7 @@ class ApplyRequestFactoryTest {
     void aVersionIsAboveThoseOfASenderWhoseClockIsAhead() {
         apply(MODEL + DB);
         long ahead = NOW.toEpochMilli() * 2;
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW,
                 new ApplicationRemoved(
                         lookup.model("shop").uuid(), new ApplicationName("db"), ahead, ApplicationStorage.KEEP)));
@@ -86,12 +86,12 @@ class ApplyRequestFactoryTest {
     @Test
     void aDyingModelIsRefusedAndItsNameGetsANewUuidOnceItHasGone() {
         apply(MODEL + DB);
-        KnownModel old = lookup.model("shop");
+        ModelProjection old = lookup.model("shop");
         send(requests.destroy(old, null, null));
         assertThatThrownBy(() -> apply(MODEL + DB))
                 .hasMessageContaining("file.yaml:1: The model shop is being destroyed");
 
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW,
                 new ModelStatus(
                         1,
@@ -117,7 +117,7 @@ class ApplyRequestFactoryTest {
         assertThatThrownBy(() -> apply("{kind: Model, name: shop, isSystem: true}"))
                 .hasMessageContaining("cannot change");
 
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW,
                 new ModelCreated(
                         new ModelUuid(UUID.randomUUID().toString()), 1, new ModelName("shop"), false, null, null)));
@@ -127,7 +127,7 @@ class ApplyRequestFactoryTest {
     @Test
     void aDestroyKeepsTheChoicesThatAreNotGivenAgain() {
         apply(MODEL);
-        KnownModel model = lookup.model("shop");
+        ModelProjection model = lookup.model("shop");
         send(requests.destroy(model, ModelStorage.RELEASE, null));
         assertThat(requests.destroy(model, null, null).events()).isEmpty();
 
@@ -140,9 +140,9 @@ class ApplyRequestFactoryTest {
     @Test
     void adviceQuotesASendersTextForTheShell() {
         apply("{kind: Model, name: shop, resources: [{kind: offer, name: \"a'; $(b)\"}]}");
-        KnownModel model = lookup.model("shop");
+        ModelProjection model = lookup.model("shop");
         var blocker = new Blocker("offer", "a'; $(b)", "is still there", NOW);
-        readModel.add(new Moment(
+        readModel.add(new TimedMessage(
                 NOW,
                 new ModelStatus(
                         1,
@@ -214,8 +214,8 @@ class ApplyRequestFactoryTest {
     @Test
     void aSpecificationThatExpiredIsSentAgain() {
         apply(MODEL + DB);
-        KnownApplication db = lookup.application("shop/db");
-        readModel.add(new Moment(
+        ApplicationProjection db = lookup.application("shop/db");
+        readModel.add(new TimedMessage(
                 NOW, TestReports.withoutObjects(db, ApplicationStatus.Status.WAITING, "Expired", List.of())));
 
         assertThat(apply(DB)).containsExactly("application shop/db: changed");
@@ -242,7 +242,7 @@ class ApplyRequestFactoryTest {
 
     private List<String> apply(String text) {
         try {
-            List<Change> changes = ApplyRequestFactory.changes(
+            List<ChangeRequest> changes = ApplyRequestFactory.changes(
                     InputFile.read(
                             Files.writeString(folder.resolve("file.yaml"), text).toString()),
                     readModel,
@@ -256,8 +256,8 @@ class ApplyRequestFactoryTest {
         }
     }
 
-    private void send(Change change) {
+    private void send(ChangeRequest change) {
         assertThat(change.events().isEmpty()).isEqualTo(change.action().equals("unchanged"));
-        change.events().forEach(event -> readModel.add(new Moment(NOW, event)));
+        change.events().forEach(event -> readModel.add(new TimedMessage(NOW, event)));
     }
 }

@@ -3,9 +3,9 @@ package dev.steward.cli.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.TestReports;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.World;
 import dev.steward.cli.view.Table;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.value.ApplicationName;
@@ -34,11 +34,11 @@ class DashboardTest {
 
     @Test
     void aListIsSearchedAndPagedWithUnhealthyEntriesFirst() {
-        var readModel = new World(0);
+        var readModel = new ReadModel(0);
         var model = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
         for (int i = 0; i < 250; i++) {
             var status = i == 77 ? ApplicationStatus.Status.ERROR : ApplicationStatus.Status.ACTIVE;
-            readModel.add(new Moment(
+            readModel.add(new TimedMessage(
                     Instant.EPOCH,
                     new ApplicationStatus(
                             1,
@@ -72,7 +72,7 @@ class DashboardTest {
 
     @Test
     void anApplicationsPageShowsItsWarningsObjectsAndImagesAndSearchesTheObjects() {
-        var readModel = new World(0);
+        var readModel = new ReadModel(0);
         String key = TestReports.report(
                         readModel,
                         "ObjectsNotReady",

@@ -7,9 +7,9 @@ import static dev.steward.events.report.ApplicationStatus.Status.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.TestReports;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.World;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
 import dev.steward.events.report.ObjectStatus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -21,14 +21,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StatusExplanationTest {
-    private final World readModel = new World(0);
+    private final ReadModel readModel = new ReadModel(0);
     private final StringWriter out = new StringWriter();
     private final TerminalPrinter terminal =
             new TerminalPrinter(new PrintWriter(out, true), TerminalPrinter.Format.TEXT, false);
 
     @Test
     void itListsTheObjectsThatAreNotActiveAndTheWarningsWithCommandsForEach() {
-        KnownApplication application = TestReports.report(
+        ApplicationProjection application = TestReports.report(
                 readModel,
                 "UnitFailing",
                 new ObjectStatus("Deployment", "web", ERROR, "pod web-6d5f7-x2k: ImagePullBackOff"),
@@ -68,7 +68,8 @@ class StatusExplanationTest {
                 "PodsRefused"
             })
     void aReasonThatNeedsAPersonHasAdviceBesideThatOfTheWarning(String reason) {
-        KnownApplication application = TestReports.report(readModel, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
+        ApplicationProjection application =
+                TestReports.report(readModel, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
 
         assertThat(StatusExplanation.of(application).advice()).hasSize(2).noneMatch(it -> it.contains("describe job"));
     }
@@ -84,7 +85,7 @@ class StatusExplanationTest {
                 "ScaleIgnored"
             })
     void anActiveApplicationsWarningIsShownWithAdvice(String reason) {
-        KnownApplication db = TestReports.activeWithWarning(readModel, reason);
+        ApplicationProjection db = TestReports.activeWithWarning(readModel, reason);
 
         terminal.show(StatusExplanation.of(db), Instant.EPOCH);
 
@@ -101,7 +102,7 @@ class StatusExplanationTest {
 
     @Test
     void aRemovedModelsAdviceHasTheCommandThatErasesItsVolumes() {
-        KnownModel model = TestReports.removedModel(readModel, "pv-1", "pv-2");
+        ModelProjection model = TestReports.removedModel(readModel, "pv-1", "pv-2");
 
         assertThat(StatusExplanation.of(model).advice())
                 .anyMatch(sentence -> sentence.contains(
@@ -125,7 +126,8 @@ class StatusExplanationTest {
             FieldImmutable | PersistentVolumeClaim | give the claim a new name
             """)
     void storageAdviceAllowsForClaimsThatOutliveARemoval(String reason, String kind, String way) {
-        KnownApplication application = TestReports.report(readModel, reason, new ObjectStatus(kind, "db", BLOCKED, ""));
+        ApplicationProjection application =
+                TestReports.report(readModel, reason, new ObjectStatus(kind, "db", BLOCKED, ""));
 
         assertThat(StatusExplanation.of(application).advice().getFirst())
                 .contains(way)
@@ -134,7 +136,7 @@ class StatusExplanationTest {
 
     @Test
     void aReportCannotInjectShellCommandsOrControlCharacters() {
-        KnownApplication application = TestReports.report(
+        ApplicationProjection application = TestReports.report(
                 readModel,
                 "UnitFailing",
                 new ObjectStatus("Deployment", "a`; $(b)", ERROR, "\033[2J"),
@@ -148,7 +150,7 @@ class StatusExplanationTest {
 
     @Test
     void aCutListOfObjectsKeepsTheWorstAndCountsTheRest() {
-        KnownApplication application = TestReports.report(
+        ApplicationProjection application = TestReports.report(
                 readModel,
                 "JobFailed",
                 new ObjectStatus("Service", "a", ACTIVE, ""),

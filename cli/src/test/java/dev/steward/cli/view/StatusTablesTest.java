@@ -3,18 +3,18 @@ package dev.steward.cli.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.TestReports;
-import dev.steward.cli.state.EventHistory;
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.OvertakenBy;
-import dev.steward.cli.state.World;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.EventHistory;
+import dev.steward.client.readmodel.OvertakenBy;
+import dev.steward.client.readmodel.ReadModel;
 import dev.steward.events.input.ApplicationScaled;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StatusTablesTest {
-    private final World readModel = new World(0);
-    private final KnownApplication db = TestReports.activeWithWarning(readModel, "Repaired");
+    private final ReadModel readModel = new ReadModel(0);
+    private final ApplicationProjection db = TestReports.activeWithWarning(readModel, "Repaired");
 
     @Test
     void theTimelineMarksParkedAndOvertakenEvents() {

@@ -2,7 +2,7 @@ package dev.steward.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.state.HealthLevel;
+import dev.steward.client.readmodel.HealthLevel;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

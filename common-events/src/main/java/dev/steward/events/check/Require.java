@@ -1,8 +1,8 @@
 package dev.steward.events.check;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.Versions;
 import java.time.Duration;
 import java.util.Collection;
@@ -43,15 +43,15 @@ public final class Require {
 
     public static void timeout(Duration timeout) {
         that(
-                !timeout.isNegative() && timeout.compareTo(Limits.TIMEOUT) <= 0,
+                !timeout.isNegative() && timeout.compareTo(EventLimits.TIMEOUT) <= 0,
                 "timeout",
-                "must be from 0 to " + Limits.TIMEOUT.toDays() + " days");
+                "must be from 0 to " + EventLimits.TIMEOUT.toDays() + " days");
     }
 
     /** Checks that a free-form name is present, not blank and not too long. */
     public static void name(String field, @Nullable String name) {
         that(!present(field, name).isBlank(), field, "is empty");
-        length(field, name, Limits.NAME_LENGTH);
+        length(field, name, EventLimits.NAME_LENGTH);
     }
 
     /** Checks the length of a text, unless it is null. */
@@ -72,7 +72,7 @@ public final class Require {
         items.forEach(item -> {
             if (!seen.add(item)) {
                 throw new InvalidEventException(
-                        field, "has the " + what + " " + Text.quoted(item.toString()) + " twice");
+                        field, "has the " + what + " " + SafeText.quoted(item.toString()) + " twice");
             }
         });
     }
@@ -83,7 +83,7 @@ public final class Require {
                 .filter(word::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> new InvalidEventException(
-                        field, Text.quoted(word) + " is not one of " + String.join(", ", choices)));
+                        field, SafeText.quoted(word) + " is not one of " + String.join(", ", choices)));
     }
 
     public static void knownFields(String field, Collection<?> given, Collection<String> known) {

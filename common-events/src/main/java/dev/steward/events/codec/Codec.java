@@ -2,8 +2,8 @@ package dev.steward.events.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
@@ -85,9 +85,9 @@ public final class Codec {
     }
 
     private static void requireSize(Topic topic, byte[] value) {
-        if (topic.kind() == Topic.Kind.INPUT && value.length > Limits.EVENT_BYTES) {
+        if (topic.kind() == Topic.Kind.INPUT && value.length > EventLimits.EVENT_BYTES) {
             throw new InvalidEventException(
-                    "the event has " + value.length + " bytes; the limit is " + Limits.EVENT_BYTES);
+                    "the event has " + value.length + " bytes; the limit is " + EventLimits.EVENT_BYTES);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.steward.events.codec;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Port;
@@ -84,7 +84,7 @@ record JacksonExceptionTranslator(RuntimeException failure, boolean strict) {
         String expected = isText(type) ? "text" : EXPECTED.getOrDefault(type, "an object in { }");
         String found = json.isObject()
                 ? "an object"
-                : json.isArray() ? "a list" : Text.quoted(json.isString() ? json.stringValue() : json.toString());
+                : json.isArray() ? "a list" : SafeText.quoted(json.isString() ? json.stringValue() : json.toString());
         return new InvalidEventException("must be " + expected + ", not " + found);
     }
 

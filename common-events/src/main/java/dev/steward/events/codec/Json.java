@@ -59,7 +59,7 @@ public final class Json {
     private static final class DurationDeserializer extends ValueDeserializer<Duration> {
         @Override
         public Duration deserialize(JsonParser parser, DeserializationContext context) {
-            return Durations.parse(parser.getString());
+            return DurationParser.parse(parser.getString());
         }
     }
 }

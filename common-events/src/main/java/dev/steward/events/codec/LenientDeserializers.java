@@ -3,10 +3,10 @@ package dev.steward.events.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.Port;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.TextValue;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -52,7 +52,7 @@ final class LenientDeserializers extends ValueDeserializerModifier {
         add(module, Integer.class, parser -> wholeNumber(parser, BigDecimal::intValueExact));
         add(module, long.class, parser -> wholeNumber(parser, BigDecimal::longValueExact));
         add(module, Long.class, parser -> wholeNumber(parser, BigDecimal::longValueExact));
-        add(module, Duration.class, parser -> Durations.parse(text(parser)));
+        add(module, Duration.class, parser -> DurationParser.parse(text(parser)));
         add(module, Instant.class, parser -> instant(text(parser)));
         return module.addDeserializer(Object.class, new FreeFormDeserializer());
     }
@@ -60,11 +60,11 @@ final class LenientDeserializers extends ValueDeserializerModifier {
     @Override
     public ValueDeserializer<?> modifyEnumDeserializer(
             DeserializationConfig config, JavaType type, BeanDescription.Supplier bean, ValueDeserializer<?> standard) {
-        List<Keyword> constants =
-                List.of(type.getRawClass().asSubclass(Keyword.class).getEnumConstants());
-        List<String> words = constants.stream().map(Keyword::word).toList();
+        List<JsonEnum> constants =
+                List.of(type.getRawClass().asSubclass(JsonEnum.class).getEnumConstants());
+        List<String> words = constants.stream().map(JsonEnum::word).toList();
         return new ScalarDeserializer<>(
-                Keyword.class, parser -> constants.get(words.indexOf(Require.oneOf("", text(parser), words))));
+                JsonEnum.class, parser -> constants.get(words.indexOf(Require.oneOf("", text(parser), words))));
     }
 
     @Override
@@ -117,12 +117,12 @@ final class LenientDeserializers extends ValueDeserializerModifier {
             return Instant.parse(text.replace(' ', 'T'));
         } catch (DateTimeParseException _) {
             throw new InvalidEventException(
-                    Text.quoted(text) + " is not a time with its zone, such as 2026-01-31T12:00:00Z");
+                    SafeText.quoted(text) + " is not a time with its zone, such as 2026-01-31T12:00:00Z");
         }
     }
 
     private static InvalidEventException outOfRange(String number) {
-        return new InvalidEventException(Text.quoted(number) + " is out of range");
+        return new InvalidEventException(SafeText.quoted(number) + " is out of range");
     }
 
     /** Returns an exception whose message {@link JacksonExceptionTranslator} replaces. */

@@ -2,10 +2,10 @@ package dev.steward.events.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.Topic;
 import dev.steward.events.check.Require;
 import java.time.Instant;
@@ -67,7 +67,7 @@ record RawCloudEvent(
         return MessageType.named(type)
                 .orElseThrow(() -> new InvalidEventException(
                         prefix + "type",
-                        Text.quoted(type) + " is not a known type; the input types are " + inputTypes()));
+                        SafeText.quoted(type) + " is not a known type; the input types are " + inputTypes()));
     }
 
     /** Reads the data as a record. The event's own {@code traceparent} wins over the Kafka header of that name. */
@@ -77,9 +77,9 @@ record RawCloudEvent(
                 ? MessageReader.STRICT.read(prefix + "time", StringNode.valueOf(attribute("time")), Instant.class)
                 : null;
         boolean input = type.topic().kind() == Topic.Kind.INPUT;
-        if (input && data != null && countValues(data) > Limits.VALUES) {
+        if (input && data != null && countValues(data) > EventLimits.VALUES) {
             throw new InvalidEventException(
-                    "data", "has " + countValues(data) + " JSON values; the limit is " + Limits.VALUES);
+                    "data", "has " + countValues(data) + " JSON values; the limit is " + EventLimits.VALUES);
         }
         return new Envelope(
                 attribute("id"),
@@ -96,7 +96,7 @@ record RawCloudEvent(
                 ? string.stringValue()
                 : MessageReader.STRICT.read(field, value, String.class);
         // A header has not been through the parser.
-        Require.that(Text.isStorable(text), field, StrictJsonParser.UNSTORABLE);
+        Require.that(SafeText.isStorable(text), field, StrictJsonParser.UNSTORABLE);
         return text;
     }
 

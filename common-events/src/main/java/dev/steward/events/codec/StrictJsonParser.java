@@ -2,9 +2,9 @@ package dev.steward.events.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -73,14 +73,15 @@ final class StrictJsonParser extends JsonParserDelegate {
     public @Nullable JsonToken nextToken() {
         JsonToken token = delegate.nextToken();
         TokenStreamContext context = streamReadContext();
-        if ((token == JsonToken.PROPERTY_NAME || token == JsonToken.VALUE_STRING) && !Text.isStorable(getString())) {
+        if ((token == JsonToken.PROPERTY_NAME || token == JsonToken.VALUE_STRING)
+                && !SafeText.isStorable(getString())) {
             throw refusal(context, UNSTORABLE);
         }
         if (token == JsonToken.VALUE_NULL && !context.inObject()) {
             throw refusal(context, "null is allowed only as the value of a field");
         }
-        if (context.getNestingDepth() > Limits.NESTING) {
-            throw refusal(context.getParent(), "is nested more than " + Limits.NESTING + " levels deep");
+        if (context.getNestingDepth() > EventLimits.NESTING) {
+            throw refusal(context.getParent(), "is nested more than " + EventLimits.NESTING + " levels deep");
         }
         return currentToken();
     }

@@ -1,7 +1,7 @@
 package dev.steward.events.input;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
@@ -27,7 +27,7 @@ public record ApplicationDesired(
         Require.present("name", name);
         Require.present("specification", specification);
         if (scale != null) {
-            Require.range("scale", scale, 0, Limits.SCALE);
+            Require.range("scale", scale, 0, EventLimits.SCALE);
         }
     }
 }

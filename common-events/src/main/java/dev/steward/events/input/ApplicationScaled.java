@@ -1,6 +1,6 @@
 package dev.steward.events.input;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.check.Require;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
@@ -16,6 +16,6 @@ public record ApplicationScaled(ModelUuid modelUuid, ApplicationName name, long 
     public ApplicationScaled {
         Require.uuidAndVersion("modelUuid", modelUuid, version);
         Require.present("name", name);
-        Require.range("scale", scale, 0, Limits.SCALE);
+        Require.range("scale", scale, 0, EventLimits.SCALE);
     }
 }

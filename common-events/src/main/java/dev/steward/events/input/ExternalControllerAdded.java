@@ -1,6 +1,6 @@
 package dev.steward.events.input;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.check.Require;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
@@ -24,7 +24,7 @@ public record ExternalControllerAdded(
         String caCert) implements ExternalControllerEvent {
     public ExternalControllerAdded {
         Require.uuidAndVersion("controllerUuid", controllerUuid, version);
-        Require.length("alias", alias, Limits.NAME_LENGTH);
+        Require.length("alias", alias, EventLimits.NAME_LENGTH);
         var checked = new Controller(controllerUuid, addresses, caCert);
         addresses = checked.addresses();
         caCert = checked.caCert();

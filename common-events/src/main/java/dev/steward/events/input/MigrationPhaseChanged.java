@@ -1,7 +1,7 @@
 package dev.steward.events.input;
 
-import dev.steward.events.Limits;
-import dev.steward.events.check.Copy;
+import dev.steward.events.EventLimits;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.check.Require;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
@@ -34,8 +34,8 @@ public record MigrationPhaseChanged(
                 target != null || phase == Phase.NONE || phase.aborted(),
                 "target",
                 "is missing, and " + phase + " needs it");
-        agents = Copy.distinct(agents);
-        Require.atMost("agents", agents, Limits.AGENTS);
+        agents = ImmutableCopy.distinct(agents);
+        Require.atMost("agents", agents, EventLimits.AGENTS);
     }
 
     @Override

@@ -31,7 +31,7 @@ public record ModelCreated(
     }
 
     /** Returns {@code name} or {@code isSystem} if the other event differs in that field. Neither may change. */
-    public Optional<String> fixedFieldUnlike(ModelCreated other) {
+    public Optional<String> conflictingFixedField(ModelCreated other) {
         if (!name.equals(other.name)) {
             return Optional.of("name");
         }

@@ -1,7 +1,7 @@
 package dev.steward.events.input;
 
-import dev.steward.events.Limits;
-import dev.steward.events.check.Copy;
+import dev.steward.events.EventLimits;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.check.Require;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
@@ -16,12 +16,12 @@ import java.util.List;
 public record ModelResourcesChanged(ModelUuid modelUuid, long version, List<Resource> resources) implements ModelEvent {
     public ModelResourcesChanged {
         Require.uuidAndVersion("modelUuid", modelUuid, version);
-        resources = Copy.list(resources);
-        Require.atMost("resources", resources, Limits.RESOURCES);
+        resources = ImmutableCopy.list(resources);
+        Require.atMost("resources", resources, EventLimits.RESOURCES);
         for (int i = 0; i < resources.size(); i++) {
             Require.name("resources[" + i + "].kind", resources.get(i).kind());
             Require.name("resources[" + i + "].name", resources.get(i).name());
         }
-        resources = Copy.distinct(resources);
+        resources = ImmutableCopy.distinct(resources);
     }
 }

@@ -1,9 +1,9 @@
 package dev.steward.events.internal;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
@@ -31,16 +31,16 @@ public record ModelWorkloads(
         long obeyedEpoch,
         @Nullable ModelName name)
         implements PeerState {
-    public enum Namespace implements Keyword {
+    public enum Namespace implements JsonEnum {
         PENDING,
         READY,
         CONFLICT
     }
 
     public ModelWorkloads {
-        message = Text.reportable(message);
-        applications = Copy.list(applications);
-        agentless = Copy.list(agentless);
+        message = SafeText.reportable(message);
+        applications = ImmutableCopy.list(applications);
+        agentless = ImmutableCopy.list(agentless);
     }
 
     public List<ApplicationName> allApplications() {

@@ -4,7 +4,7 @@ import dev.steward.events.StateMessage;
 import dev.steward.events.value.ModelUuid;
 
 /** The whole state of one model that one service publishes for the other services. */
-public sealed interface PeerState extends StateMessage permits ModelLife, ModelLock, ModelWorkloads {
+public sealed interface PeerState extends StateMessage permits ModelDestroyState, ModelLock, ModelWorkloads {
     ModelUuid modelUuid();
 
     @Override

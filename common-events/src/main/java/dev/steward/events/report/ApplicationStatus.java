@@ -1,9 +1,9 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.ModelUuid;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public record ApplicationStatus(
         List<String> images,
         List<Warning> warnings)
         implements Report {
-    public enum Status implements Keyword {
+    public enum Status implements JsonEnum {
         WAITING,
         ACTIVE,
         BLOCKED,
@@ -54,16 +54,16 @@ public record ApplicationStatus(
     }
 
     public ApplicationStatus {
-        observed = Copy.sorted(observed);
-        reason = Text.reportableOrNull(reason);
-        message = Text.reportable(message);
-        retainedVolumes = Copy.texts(retainedVolumes);
-        addresses = Copy.texts(addresses);
-        passwordHash = Text.reportableOrNull(passwordHash);
-        units = Copy.list(units);
-        objects = Copy.list(objects);
-        images = Copy.texts(images);
-        warnings = Copy.list(warnings);
+        observed = ImmutableCopy.sorted(observed);
+        reason = SafeText.reportableOrNull(reason);
+        message = SafeText.reportable(message);
+        retainedVolumes = ImmutableCopy.texts(retainedVolumes);
+        addresses = ImmutableCopy.texts(addresses);
+        passwordHash = SafeText.reportableOrNull(passwordHash);
+        units = ImmutableCopy.list(units);
+        objects = ImmutableCopy.list(objects);
+        images = ImmutableCopy.texts(images);
+        warnings = ImmutableCopy.list(warnings);
     }
 
     @Override

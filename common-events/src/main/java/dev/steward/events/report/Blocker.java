@@ -1,6 +1,6 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import java.time.Instant;
 
 /**
@@ -13,8 +13,8 @@ import java.time.Instant;
  */
 public record Blocker(String kind, String name, String reason, Instant since) {
     public Blocker {
-        kind = Text.reportable(kind);
-        name = Text.reportable(name);
-        reason = Text.reportable(reason);
+        kind = SafeText.reportable(kind);
+        name = SafeText.reportable(name);
+        reason = SafeText.reportable(reason);
     }
 }

@@ -1,10 +1,10 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.ControllerUuid;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record ExternalControllerStatus(
         @Nullable String reason,
         String message)
         implements Report {
-    public enum Status implements Keyword {
+    public enum Status implements JsonEnum {
         CONNECTING,
         CONNECTED,
         UNREACHABLE,
@@ -37,12 +37,12 @@ public record ExternalControllerStatus(
     }
 
     public ExternalControllerStatus {
-        observed = Copy.sorted(observed);
-        reason = Text.reportableOrNull(reason);
-        message = Text.reportable(message);
-        alias = Text.reportableOrNull(alias);
-        addresses = Copy.list(addresses);
-        caCert = caCert == null ? null : Text.storable(caCert);
+        observed = ImmutableCopy.sorted(observed);
+        reason = SafeText.reportableOrNull(reason);
+        message = SafeText.reportable(message);
+        alias = SafeText.reportableOrNull(alias);
+        addresses = ImmutableCopy.list(addresses);
+        caCert = caCert == null ? null : SafeText.storable(caCert);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.SafeText;
+import dev.steward.events.value.JsonEnum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ public record Filesystem(
         @Nullable String volume,
         @Nullable String size,
         Status status) {
-    public enum Status implements Keyword {
+    public enum Status implements JsonEnum {
         PENDING,
         ATTACHED,
         DETACHED,
@@ -27,9 +27,9 @@ public record Filesystem(
     }
 
     public Filesystem {
-        storage = Text.reportable(storage);
-        claim = Text.reportable(claim);
-        volume = Text.reportableOrNull(volume);
-        size = Text.reportableOrNull(size);
+        storage = SafeText.reportable(storage);
+        claim = SafeText.reportable(claim);
+        volume = SafeText.reportableOrNull(volume);
+        size = SafeText.reportableOrNull(size);
     }
 }

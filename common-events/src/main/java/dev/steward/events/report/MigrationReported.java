@@ -1,7 +1,7 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelUuid;
@@ -26,9 +26,9 @@ public record MigrationReported(
         String message)
         implements Report {
     public MigrationReported {
-        observed = Copy.sorted(observed);
-        reason = Text.reportableOrNull(reason);
-        message = Text.reportable(message);
+        observed = ImmutableCopy.sorted(observed);
+        reason = SafeText.reportableOrNull(reason);
+        message = SafeText.reportable(message);
     }
 
     @Override

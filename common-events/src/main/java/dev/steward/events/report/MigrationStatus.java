@@ -1,9 +1,9 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.value.AgentTag;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
@@ -32,7 +32,7 @@ public record MigrationStatus(
         List<String> waitingFor,
         List<Failure> failed)
         implements Report {
-    public enum Outcome implements Keyword {
+    public enum Outcome implements JsonEnum {
         PENDING,
         SUCCEEDED,
         FAILED
@@ -41,16 +41,16 @@ public record MigrationStatus(
     /** Why one agent failed. */
     public record Failure(AgentTag agent, String message) {
         public Failure {
-            message = Text.reportable(message);
+            message = SafeText.reportable(message);
         }
     }
 
     public MigrationStatus {
-        observed = Copy.sorted(observed);
-        reason = Text.reportableOrNull(reason);
-        message = Text.reportable(message);
-        waitingFor = Copy.texts(waitingFor);
-        failed = Copy.list(failed);
+        observed = ImmutableCopy.sorted(observed);
+        reason = SafeText.reportableOrNull(reason);
+        message = SafeText.reportable(message);
+        waitingFor = ImmutableCopy.texts(waitingFor);
+        failed = ImmutableCopy.list(failed);
     }
 
     @Override

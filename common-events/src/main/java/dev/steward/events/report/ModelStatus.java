@@ -1,8 +1,8 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
@@ -32,7 +32,7 @@ public record ModelStatus(
         List<Resource> leftovers,
         @Nullable Instant deadline)
         implements Report {
-    public enum Status implements Keyword {
+    public enum Status implements JsonEnum {
         WAITING,
         AVAILABLE,
         BLOCKED,
@@ -43,11 +43,11 @@ public record ModelStatus(
     }
 
     public ModelStatus {
-        observed = Copy.sorted(observed);
-        reason = Text.reportableOrNull(reason);
-        message = Text.reportable(message);
-        blockers = Copy.list(blockers);
-        leftovers = Copy.list(leftovers);
+        observed = ImmutableCopy.sorted(observed);
+        reason = SafeText.reportableOrNull(reason);
+        message = SafeText.reportable(message);
+        blockers = ImmutableCopy.list(blockers);
+        leftovers = ImmutableCopy.list(leftovers);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 
 /**
  * The state of one of an application's {@code objects}.
@@ -12,8 +12,8 @@ import dev.steward.events.Text;
  */
 public record ObjectStatus(String kind, String name, ApplicationStatus.Status status, String message) {
     public ObjectStatus {
-        kind = Text.reportable(kind);
-        name = Text.reportable(name);
-        message = Text.reportable(message);
+        kind = SafeText.reportable(kind);
+        name = SafeText.reportable(name);
+        message = SafeText.reportable(message);
     }
 }

@@ -2,8 +2,8 @@ package dev.steward.events.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.Resource;
 import java.util.List;
@@ -22,11 +22,11 @@ public final class ReportTruncation {
     private static final ListLimit LEFTOVERS = new ListLimit(Integer.MAX_VALUE, MODEL_LIST_BYTES);
     private static final ListLimit AWAITED_AGENTS = ListLimit.items(1000);
     private static final ListLimit FAILED_AGENTS = ListLimit.items(50);
-    private static final ListLimit RETAINED_VOLUMES = ListLimit.items(Limits.SCALE);
-    private static final ListLimit IMAGES = ListLimit.items(Limits.CONTAINERS);
+    private static final ListLimit RETAINED_VOLUMES = ListLimit.items(EventLimits.SCALE);
+    private static final ListLimit IMAGES = ListLimit.items(EventLimits.CONTAINERS);
 
     /** More units would not fit even without detail. Only a StatefulSet that someone else scaled has so many. */
-    private static final ListLimit UNITS = ListLimit.items(2 * Limits.SCALE);
+    private static final ListLimit UNITS = ListLimit.items(2 * EventLimits.SCALE);
 
     /** These are tried in order on an application's report, until it fits. */
     private static final List<DetailLevel> DETAIL_LEVELS = List.of(
@@ -62,7 +62,7 @@ public final class ReportTruncation {
 
     private record DetailLevel(int messageLength, boolean keepsLists, String note) {
         String shorten(String message) {
-            return messageLength == 0 ? "" : Text.printable(message, messageLength);
+            return messageLength == 0 ? "" : SafeText.printable(message, messageLength);
         }
 
         <T> List<T> shorten(List<T> items, ListLimit limit) {

@@ -1,8 +1,8 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.UnitName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +26,13 @@ public record Unit(
         @Nullable String address,
         List<String> ports,
         List<Filesystem> filesystems) {
-    public enum Life implements Keyword {
+    public enum Life implements JsonEnum {
         ALIVE,
         DYING,
         DEAD
     }
 
-    public enum Status implements Keyword {
+    public enum Status implements JsonEnum {
         UNKNOWN,
         ALLOCATING,
         MAINTENANCE,
@@ -43,9 +43,9 @@ public record Unit(
     }
 
     public Unit {
-        message = Text.reportable(message);
-        address = Text.reportableOrNull(address);
-        ports = Copy.texts(ports);
-        filesystems = Copy.list(filesystems);
+        message = SafeText.reportable(message);
+        address = SafeText.reportableOrNull(address);
+        ports = ImmutableCopy.texts(ports);
+        filesystems = ImmutableCopy.list(filesystems);
     }
 }

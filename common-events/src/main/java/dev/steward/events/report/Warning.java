@@ -1,6 +1,6 @@
 package dev.steward.events.report;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import java.time.Instant;
 
 /**
@@ -11,7 +11,7 @@ import java.time.Instant;
  */
 public record Warning(String reason, String message, Instant since) {
     public Warning {
-        reason = Text.reportable(reason);
-        message = Text.reportable(message);
+        reason = SafeText.reportable(reason);
+        message = SafeText.reportable(message);
     }
 }

@@ -1,8 +1,8 @@
 package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.steward.events.check.Copy;
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.check.NameSyntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record Constraints(@Nullable String arch, List<String> zones) {
     public Constraints {
         if (arch != null) {
-            Syntax.DNS_LABEL.check("arch", arch);
+            NameSyntax.DNS_LABEL.check("arch", arch);
         }
-        zones = Copy.distinct(zones);
-        zones.forEach(zone -> Syntax.LABEL_VALUE.check("zones", zone));
+        zones = ImmutableCopy.distinct(zones);
+        zones.forEach(zone -> NameSyntax.LABEL_VALUE.check("zones", zone));
     }
 }

@@ -2,10 +2,10 @@ package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.List;
 import java.util.Map;
 
@@ -43,26 +43,27 @@ public record Container(
         Map<String, Object> readinessProbe,
         Map<String, Object> startupProbe) {
     public Container {
-        command = Copy.list(command);
-        args = Copy.list(args);
-        env = Copy.map(env);
-        envFromSecrets = Copy.map(envFromSecrets);
-        ports = Copy.list(ports);
-        mounts = Copy.map(mounts);
+        command = ImmutableCopy.list(command);
+        args = ImmutableCopy.list(args);
+        env = ImmutableCopy.map(env);
+        envFromSecrets = ImmutableCopy.map(envFromSecrets);
+        ports = ImmutableCopy.list(ports);
+        mounts = ImmutableCopy.map(mounts);
         resources = ContainerFieldChecks.resources(resources);
         livenessProbe = ContainerFieldChecks.probe("livenessProbe", livenessProbe);
         readinessProbe = ContainerFieldChecks.probe("readinessProbe", readinessProbe);
         startupProbe = ContainerFieldChecks.probe("startupProbe", startupProbe);
 
-        Syntax.DNS_LABEL.check("name", name);
-        Syntax.IMAGE.check("image", image);
-        env.keySet().forEach(variable -> Syntax.VARIABLE.check("env", variable));
+        NameSyntax.DNS_LABEL.check("name", name);
+        NameSyntax.IMAGE.check("image", image);
+        env.keySet().forEach(variable -> NameSyntax.VARIABLE.check("env", variable));
         for (String variable : envFromSecrets.keySet()) {
-            Syntax.VARIABLE.check("envFromSecrets", variable);
-            Require.that(!env.containsKey(variable), "envFromSecrets", Text.quoted(variable) + " is also set in env");
+            NameSyntax.VARIABLE.check("envFromSecrets", variable);
+            Require.that(
+                    !env.containsKey(variable), "envFromSecrets", SafeText.quoted(variable) + " is also set in env");
         }
         ports.forEach(port -> Require.range("ports", port.port(), 1, Port.HIGHEST));
-        mounts.forEach((storage, path) -> Syntax.MOUNT_PATH.check("mounts." + storage, path));
+        mounts.forEach((storage, path) -> NameSyntax.MOUNT_PATH.check("mounts." + storage, path));
         Require.distinct("mounts", "path", mounts.values().stream());
     }
 }

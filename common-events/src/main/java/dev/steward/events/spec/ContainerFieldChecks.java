@@ -1,8 +1,8 @@
 package dev.steward.events.spec;
 
 import dev.steward.events.InvalidEventException;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ final class ContainerFieldChecks {
             if (!(resources.getOrDefault(kind, Map.of()) instanceof Map<?, ?> amounts)) {
                 throw new InvalidEventException(field, "must be an object");
             }
-            amounts.forEach((name, amount) -> Syntax.QUANTITY.check(field + "." + name, String.valueOf(amount)));
+            amounts.forEach((name, amount) -> NameSyntax.QUANTITY.check(field + "." + name, String.valueOf(amount)));
         }
         return resources;
     }

@@ -1,11 +1,11 @@
 package dev.steward.events.spec;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class ObjectChecks {
     static List<KubernetesObject> checkedCopy(@Nullable List<KubernetesObject> given) {
         var objects = new ArrayList<KubernetesObject>();
         var refs = new HashSet<ObjectRef>();
-        List<KubernetesObject> stated = Copy.list(given);
+        List<KubernetesObject> stated = ImmutableCopy.list(given);
         for (int i = 0; i < stated.size(); i++) {
             String field = "objects[" + i + "]";
             add(
@@ -34,7 +34,7 @@ public final class ObjectChecks {
                     objects,
                     refs);
         }
-        Require.atMost("objects", objects, Limits.OBJECTS);
+        Require.atMost("objects", objects, EventLimits.OBJECTS);
         return List.copyOf(objects);
     }
 
@@ -85,18 +85,18 @@ public final class ObjectChecks {
                     object + " has values, and topics keep their records for ever. Create it in the namespace yourself"
                             + " or, if they are not secret, annotate it " + KubernetesObject.NOT_SECRET + ": \"true\"");
         }
-        Syntax.API_VERSION.check("apiVersion", text(object, "apiVersion"));
-        Syntax.KIND.check("kind", text(object, "kind"));
+        NameSyntax.API_VERSION.check("apiVersion", text(object, "apiVersion"));
+        NameSyntax.KIND.check("kind", text(object, "kind"));
         Require.that(
                 object.at("metadata").has("name") || !object.at("metadata").has("generateName"),
                 "metadata.generateName",
                 "cannot replace metadata.name, by which Steward finds the object again");
-        Syntax.OBJECT_NAME.check("metadata.name", text(object, "metadata", "name"));
+        NameSyntax.OBJECT_NAME.check("metadata.name", text(object, "metadata", "name"));
         Stream.of("labels", "annotations").forEach(field -> requireTexts(object, field));
         Object replicas = object.at("spec", "replicas").value();
         if (replicas != null && isScalable(object)) {
             Require.that(replicas instanceof Integer, "spec.replicas", "must be a whole number, without quotes");
-            Require.range("spec.replicas", object.at("spec").number(0, "replicas"), 0, Limits.SCALE);
+            Require.range("spec.replicas", object.at("spec").number(0, "replicas"), 0, EventLimits.SCALE);
         }
     }
 
@@ -123,7 +123,7 @@ public final class ObjectChecks {
                 throw new InvalidEventException(
                         String.join(".", path),
                         other instanceof Number || other instanceof Boolean
-                                ? "must be text; put it in quotes, as in " + Text.quoted(other.toString())
+                                ? "must be text; put it in quotes, as in " + SafeText.quoted(other.toString())
                                 : "must be text");
         };
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public record Port(
             protocol = Require.oneOf("protocol", protocol, PROTOCOLS);
         }
         if (name != null) {
-            Syntax.PORT_NAME.check("name", name);
+            NameSyntax.PORT_NAME.check("name", name);
         }
         if (nodePort != null) {
             Require.range("nodePort", nodePort, 1, HIGHEST);

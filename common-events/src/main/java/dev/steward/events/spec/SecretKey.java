@@ -1,6 +1,6 @@
 package dev.steward.events.spec;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 
 /**
  * One value of a Secret in the model's namespace.
@@ -10,7 +10,7 @@ import dev.steward.events.check.Syntax;
  */
 public record SecretKey(String secret, String key) {
     public SecretKey {
-        Syntax.DNS_NAME.check("secret", secret);
-        Syntax.SECRET_KEY.check("key", key);
+        NameSyntax.DNS_NAME.check("secret", secret);
+        NameSyntax.SECRET_KEY.check("key", key);
     }
 }

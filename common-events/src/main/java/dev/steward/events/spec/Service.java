@@ -1,9 +1,9 @@
 package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record Service(@Nullable String type, Map<String, String> annotations) {
         if (type != null) {
             type = Require.oneOf("type", type, TYPES);
         }
-        annotations = Copy.map(annotations);
-        annotations.keySet().forEach(key -> Syntax.ANNOTATION.check("annotations", key));
+        annotations = ImmutableCopy.map(annotations);
+        annotations.keySet().forEach(key -> NameSyntax.ANNOTATION.check("annotations", key));
     }
 }

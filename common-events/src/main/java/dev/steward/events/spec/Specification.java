@@ -2,11 +2,11 @@ package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
-import dev.steward.events.check.Copy;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,10 +50,10 @@ public record Specification(
     private static final int CURRENT_CHARM_FORMAT = 2;
 
     public Specification {
-        containers = Copy.list(containers);
-        storage = Copy.list(storage);
+        containers = ImmutableCopy.list(containers);
+        storage = ImmutableCopy.list(storage);
         charmFormat = charmFormat == 0 ? CURRENT_CHARM_FORMAT : charmFormat;
-        imagePullSecrets = Copy.distinct(imagePullSecrets);
+        imagePullSecrets = ImmutableCopy.distinct(imagePullSecrets);
         podTemplate = FreeFormJson.copy("podTemplate", podTemplate);
         objects = ObjectChecks.checkedCopy(objects);
 
@@ -72,14 +72,14 @@ public record Specification(
             requireAbsent("imagePullSecrets", imagePullSecrets.isEmpty());
             requireAbsent("podTemplate", podTemplate.isEmpty());
         }
-        Require.atMost("containers", containers, Limits.CONTAINERS);
+        Require.atMost("containers", containers, EventLimits.CONTAINERS);
         Require.distinct("containers", "name", containers.stream().map(Container::name));
         requireUsablePorts(containers, service);
-        Require.length("restartToken", restartToken, Limits.NAME_LENGTH);
-        Require.atMost("storage", storage, Limits.STORAGE);
+        Require.length("restartToken", restartToken, EventLimits.NAME_LENGTH);
+        Require.atMost("storage", storage, EventLimits.STORAGE);
         Require.distinct("storage", "name", storage.stream().map(Storage::name));
         Require.range("charmFormat", charmFormat, 1, CURRENT_CHARM_FORMAT);
-        imagePullSecrets.forEach(secret -> Syntax.DNS_NAME.check("imagePullSecrets", secret));
+        imagePullSecrets.forEach(secret -> NameSyntax.DNS_NAME.check("imagePullSecrets", secret));
         requireDeclaredMounts(containers, storage);
     }
 
@@ -133,7 +133,7 @@ public record Specification(
                 Require.that(
                         declared.contains(name),
                         "containers[" + i + "].mounts",
-                        Text.quoted(name) + " is not declared in storage");
+                        SafeText.quoted(name) + " is not declared in storage");
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.steward.events.spec;
 
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.check.Require;
-import dev.steward.events.check.Syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +23,10 @@ public record Storage(
             List.of("ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany", "ReadOnlyMany");
 
     public Storage {
-        Syntax.DNS_LABEL.check("name", name);
-        Syntax.SIZE.check("size", size);
+        NameSyntax.DNS_LABEL.check("name", name);
+        NameSyntax.SIZE.check("size", size);
         if (storageClass != null && !storageClass.isEmpty()) {
-            Syntax.DNS_NAME.check("storageClass", storageClass);
+            NameSyntax.DNS_NAME.check("storageClass", storageClass);
         }
         if (accessMode != null) {
             accessMode = Require.oneOf("accessMode", accessMode, ACCESS_MODES);

@@ -1,7 +1,7 @@
 package dev.steward.events.value;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import java.util.Locale;
 import java.util.Optional;
@@ -18,11 +18,11 @@ public record Address(String value) implements TextValue, Comparable<Address> {
         Matcher form = FORM.matcher(Require.present("", value).toLowerCase(Locale.ROOT));
         Optional<String> host = form.matches() ? HostNormaliser.normalise(form.group(1)) : Optional.empty();
         if (host.isEmpty()) {
-            throw new InvalidEventException(Text.quoted(value)
+            throw new InvalidEventException(SafeText.quoted(value)
                     + " is not an address such as juju.example.com:17070, 192.0.2.1:17070 or [2001:db8::1]:17070");
         }
         int port = form.group(2) == null ? DEFAULT_PORT : Integer.parseInt(form.group(2));
-        Require.that(port >= 1 && port <= 65535, "", Text.quoted(value) + " has a port outside 1 to 65535");
+        Require.that(port >= 1 && port <= 65535, "", SafeText.quoted(value) + " has a port outside 1 to 65535");
         value = host.get() + ":" + port;
     }
 

@@ -1,11 +1,11 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 
 /** Juju's tag for the agent of an application, a unit, a machine or a controller, such as {@code unit-db-2}. */
 public record AgentTag(String value) implements TextValue, Comparable<AgentTag> {
     public AgentTag {
-        Syntax.AGENT.check(value);
+        NameSyntax.AGENT.check(value);
     }
 
     public static AgentTag of(ApplicationName application) {

@@ -1,15 +1,15 @@
 package dev.steward.events.value;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Text;
-import dev.steward.events.check.Syntax;
+import dev.steward.events.SafeText;
+import dev.steward.events.check.NameSyntax;
 
 /** An application's name. It follows Juju's rule, has at most 52 characters, and does not end in {@code -endpoints}. */
 public record ApplicationName(String value) implements TextValue, Comparable<ApplicationName> {
     public ApplicationName {
-        if (Syntax.APPLICATION.check(value).endsWith("-endpoints")) {
-            throw new InvalidEventException(
-                    Text.quoted(value) + " ends in -endpoints, which is kept for each application's headless Service");
+        if (NameSyntax.APPLICATION.check(value).endsWith("-endpoints")) {
+            throw new InvalidEventException(SafeText.quoted(value)
+                    + " ends in -endpoints, which is kept for each application's headless Service");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.events.value;
 
-import dev.steward.events.Limits;
-import dev.steward.events.check.Copy;
+import dev.steward.events.EventLimits;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.check.Require;
 import java.util.List;
 
@@ -15,9 +15,9 @@ import java.util.List;
 public record Controller(ControllerUuid uuid, List<Address> addresses, String caCert) {
     public Controller {
         Require.present("uuid", uuid);
-        addresses = Copy.distinct(addresses);
+        addresses = ImmutableCopy.distinct(addresses);
         Require.that(!addresses.isEmpty(), "addresses", "needs at least one address");
-        Require.atMost("addresses", addresses, Limits.ADDRESSES);
+        Require.atMost("addresses", addresses, EventLimits.ADDRESSES);
         caCert = PemCertificates.normalise(Require.present("caCert", caCert));
     }
 }

@@ -1,11 +1,11 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 
 /** Identifies one attempt to migrate a model. It has no slash, because it is part of a report's key. */
 public record MigrationId(String value) implements TextValue, Comparable<MigrationId> {
     public MigrationId {
-        Syntax.MIGRATION.check(value);
+        NameSyntax.MIGRATION.check(value);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 
 /** A model's name. It is a DNS label, because it also names the model's namespace. */
 public record ModelName(String value) implements TextValue, Comparable<ModelName> {
     public ModelName {
-        Syntax.DNS_LABEL.check(value);
+        NameSyntax.DNS_LABEL.check(value);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 import java.util.Locale;
 
 /** Identifies a model, and is never reused. It is read in any letter case and written in lower case. */
 public record ModelUuid(String value) implements TextValue, Comparable<ModelUuid> {
     public ModelUuid {
-        value = Syntax.UUID.check(value).toLowerCase(Locale.ROOT);
+        value = NameSyntax.UUID.check(value).toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.steward.events.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.check.Require;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
@@ -16,7 +16,7 @@ final class PemCertificates {
 
     /** Returns the bundle with Unix line ends. A refusal never quotes it, because it may be a private key. */
     static String normalise(String pem) {
-        Require.length(FIELD, pem, Limits.CERTIFICATE_LENGTH);
+        Require.length(FIELD, pem, EventLimits.CERTIFICATE_LENGTH);
         Require.that(!pem.contains("PRIVATE KEY"), FIELD, "holds a private key; send only the certificate");
         String text = pem.replace("\r\n", "\n");
         long beginLines =

@@ -4,7 +4,7 @@ package dev.steward.events.value;
  * A phase of a migration, under Juju's name. The phases of a successful migration are listed first and in order, and
  * then those of an abort.
  */
-public enum Phase implements Keyword {
+public enum Phase implements JsonEnum {
     NONE,
     QUIESCE,
     IMPORT,

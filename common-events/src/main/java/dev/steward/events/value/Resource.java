@@ -1,6 +1,6 @@
 package dev.steward.events.value;
 
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 
 /**
  * Something that a model holds, inside Kubernetes or outside.
@@ -10,7 +10,7 @@ import dev.steward.events.Text;
  */
 public record Resource(String kind, String name) {
     public Resource {
-        kind = Text.storable(kind);
-        name = Text.storable(name);
+        kind = SafeText.storable(kind);
+        name = SafeText.storable(name);
     }
 }

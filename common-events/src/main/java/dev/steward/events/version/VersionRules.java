@@ -4,7 +4,6 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.internal.PeerState;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public final class VersionRules {
      *
      * @throws InvalidEventException as {@link #highest} does, for an event that agrees on them
      */
-    public static ModelDefinitions definitions(ModelDefinitions stored, ModelCreated arrived) {
+    public static ModelDefinitions addDefinition(ModelDefinitions stored, ModelCreated arrived) {
         stored.variantOf(arrived).ifPresent(variant -> highest(variant.latest(), arrived));
         return stored.with(arrived);
     }
@@ -47,7 +46,7 @@ public final class VersionRules {
      * effect.
      */
     public static void requireFixedFields(ModelCreated standing, ModelCreated arrived) {
-        standing.fixedFieldUnlike(arrived).ifPresent(field -> {
+        standing.conflictingFixedField(arrived).ifPresent(field -> {
             throw new InvalidEventException("data." + field + ": version " + standing.version() + " gave this model "
                     + (field.equals("name") ? "the name " + standing.name() : "isSystem: " + standing.isSystem())
                     + ", and that is fixed");

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
@@ -118,7 +118,7 @@ class EnvelopeTest {
 
     @Test
     void inputIsReadUpToTheSizeLimitAndNoFurther() {
-        String largest = EVENT + " ".repeat(Limits.EVENT_BYTES - EVENT.length());
+        String largest = EVENT + " ".repeat(EventLimits.EVENT_BYTES - EVENT.length());
 
         assertThat(decode(largest)).isEqualTo(EXPECTED);
         assertRefused((largest + " ").getBytes(UTF_8), "the event has 524289 bytes; the limit is 524288");

@@ -3,8 +3,8 @@ package dev.steward.events.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.SampleMessages;
 import dev.steward.events.input.ApplicationRemoved;
@@ -122,7 +122,7 @@ class InputDecodingTest {
 
     @Test
     void theNumberOfJsonValuesIsLimited() {
-        String resources = "\"version\":1,\"resources\":[" + "{},".repeat(Limits.VALUES) + "{}]";
+        String resources = "\"version\":1,\"resources\":[" + "{},".repeat(EventLimits.VALUES) + "{}]";
 
         assertThatThrownBy(() -> HandWrittenEvents.decodeForModel(MessageType.MODEL_RESOURCES_CHANGED, resources))
                 .hasMessage("data: has 20005 JSON values; the limit is 20000");

@@ -16,7 +16,7 @@ import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Port;
-import dev.steward.events.value.Keyword;
+import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.TextValue;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -95,7 +95,7 @@ final class JsonSchemaGenerator {
     private static CustomDefinition scalar(ResolvedType resolved) {
         Class<?> type = resolved.getErasedType();
         ObjectNode schema = JsonMapper.shared().createObjectNode().put("type", "string");
-        if (Keyword.class.isAssignableFrom(type)) {
+        if (JsonEnum.class.isAssignableFrom(type)) {
             schema.set("enum", JsonMapper.shared().valueToTree(type.getEnumConstants()));
         } else if (TextValue.class.isAssignableFrom(type)) {
             SchemaConstraints.addForValue(type, schema);

@@ -3,8 +3,8 @@ package dev.steward.events.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.spec.Container;
@@ -128,7 +128,7 @@ class SpecificationDecodingTest {
 
     @Test
     void theNumberOfContainersIsLimited() {
-        String containers = IntStream.rangeClosed(0, Limits.CONTAINERS)
+        String containers = IntStream.rangeClosed(0, EventLimits.CONTAINERS)
                 .mapToObj(i -> "{\"name\":\"c" + i + "\",\"image\":\"a\"}")
                 .collect(Collectors.joining(","));
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
 import dev.steward.events.MessageType;
 import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
@@ -33,7 +33,7 @@ class VersionLimitTest {
     @ParameterizedTest
     @MethodSource("inputs")
     void anEventThatLeavesNoRoomAboveItIsRefused(MessageType type) {
-        for (long version : new long[] {Limits.VERSION, Limits.VERSION - 1, Versions.highestAt(SENT) + 1}) {
+        for (long version : new long[] {EventLimits.VERSION, EventLimits.VERSION - 1, Versions.highestAt(SENT) + 1}) {
             assertThatThrownBy(() -> decode(type, version, SENT))
                     .isInstanceOf(InvalidEventException.class)
                     .hasMessageStartingWith("data.version: must be from 1 to 4503599627370496, not " + version);
@@ -63,25 +63,26 @@ class VersionLimitTest {
 
         assertThatThrownBy(() -> decode(MessageType.MODEL_DYING, Versions.highestAt(nextWeek), nextWeek))
                 .hasMessageContaining("room");
-        assertThatThrownBy(() -> decode(MessageType.MODEL_DYING, Limits.VERSION, Instant.ofEpochMilli(Long.MAX_VALUE)))
+        assertThatThrownBy(() ->
+                        decode(MessageType.MODEL_DYING, EventLimits.VERSION, Instant.ofEpochMilli(Long.MAX_VALUE)))
                 .hasMessageContaining("room");
     }
 
     @Test
     void aDestroyCannotWaitForAVersionThatWouldBeRefused() {
         assertThatThrownBy(() -> HandWrittenEvents.decodeForModel(
-                        MessageType.MODEL_DYING, "\"version\":1,\"resourcesVersion\":" + (Limits.VERSION - 1)))
+                        MessageType.MODEL_DYING, "\"version\":1,\"resourcesVersion\":" + (EventLimits.VERSION - 1)))
                 .hasMessageStartingWith("data.resourcesVersion: must be from 1 to");
     }
 
     @Test
     void aStoredEventOfTheHighestVersionCanStillBeRead() {
         String stored = "{\"modelUuid\":\"%s\",\"version\":%d,\"resourcesVersion\":%2$d}"
-                .formatted(SampleMessages.MODEL, Limits.VERSION);
+                .formatted(SampleMessages.MODEL, EventLimits.VERSION);
 
         assertThat(Json.read(stored, ModelDying.class))
-                .returns(Limits.VERSION, ModelDying::version)
-                .returns(Limits.VERSION, ModelDying::resourcesVersion);
+                .returns(EventLimits.VERSION, ModelDying::version)
+                .returns(EventLimits.VERSION, ModelDying::resourcesVersion);
     }
 
     private static Event decode(MessageType type, long version, Instant sent) throws IOException {

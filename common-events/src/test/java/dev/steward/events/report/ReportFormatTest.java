@@ -2,7 +2,7 @@ package dev.steward.events.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.MessageType;
 import dev.steward.events.SampleMessages;
 import dev.steward.events.Topic;
@@ -22,7 +22,7 @@ class ReportFormatTest {
         String message = new MigrationStatus.Failure(new AgentTag("machine-0"), remote).message();
 
         assertThat(message).startsWith("a\uFFFDb\uFFFD\n😀").endsWith("😀...");
-        assertThat(message.codePoints().count()).isEqualTo(Limits.MESSAGE_LENGTH);
+        assertThat(message.codePoints().count()).isEqualTo(EventLimits.MESSAGE_LENGTH);
     }
 
     @Test

@@ -3,7 +3,7 @@ package dev.steward.events.report;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.SampleMessages;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.MigrationStatus.Failure;
@@ -38,7 +38,7 @@ class ReportTruncationTest {
 
     @Test
     void largeBlockersAndLeftoversAreCutByTheirSize() {
-        String text = "€".repeat(Limits.MESSAGE_LENGTH);
+        String text = "€".repeat(EventLimits.MESSAGE_LENGTH);
         ModelStatus fitted = ReportTruncation.fit(modelStatus(
                 "",
                 nCopies(100, new Blocker("Pod", text, text, Instant.EPOCH)),

@@ -8,7 +8,6 @@ import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.ApplicationName;
@@ -61,12 +60,12 @@ class VersionRulesTest {
 
     @Test
     void aModelIsRedefinedOnlyByAHigherVersion() {
-        ModelDefinitions stored = VersionRules.definitions(ModelDefinitions.NONE, created(1, "prod", false));
+        ModelDefinitions stored = VersionRules.addDefinition(ModelDefinitions.NONE, created(1, "prod", false));
         var other = new ModelCreated(MODEL, 1, new ModelName("prod"), false, null, new MigrationId("m"));
 
-        assertThat(VersionRules.definitions(stored, created(2, "prod", false)).standing(null))
+        assertThat(VersionRules.addDefinition(stored, created(2, "prod", false)).standing(null))
                 .isEqualTo(created(2, "prod", false));
-        assertThatThrownBy(() -> VersionRules.definitions(stored, other)).hasMessageStartingWith("data.version:");
+        assertThatThrownBy(() -> VersionRules.addDefinition(stored, other)).hasMessageStartingWith("data.version:");
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.steward.juju.conf;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
@@ -110,13 +110,14 @@ public final class AgentConf {
             return read.apply(rest);
         } catch (InvalidEventException e) {
             // The value is not quoted, because an editing mistake can put a password under any key.
-            throw new InvalidConfException(key + ": " + e.problem().replace(Text.quoted(rest), "its value"));
+            throw new InvalidConfException(key + ": " + e.problem().replace(SafeText.quoted(rest), "its value"));
         }
     }
 
     private static String version(String text) {
         if (!VERSION.matcher(text).matches()) {
-            throw new InvalidEventException(Text.quoted(text) + " is not a version of Juju such as 3.6.0 or 2.9-beta1");
+            throw new InvalidEventException(
+                    SafeText.quoted(text) + " is not a version of Juju such as 3.6.0 or 2.9-beta1");
         }
         return text;
     }

@@ -3,9 +3,9 @@ package dev.steward.runtime.intake;
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.WorkerStatus;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
@@ -38,7 +38,7 @@ public class ConsumerSupervisor {
     private final Set<Topic> reads;
     private final RuntimeProperties properties;
     private final WorkerLoop loop;
-    private final Worker listenerStatus;
+    private final WorkerStatus listenerStatus;
     private volatile Map<String, TopicDescription> descriptions = Map.of();
     private volatile @Nullable KafkaSubscription subscription;
     private volatile @Nullable String unreachable;
@@ -146,7 +146,7 @@ public class ConsumerSupervisor {
         // A new consumer counts as running only at the next check, because even one that Kafka will refuse joins its
         // group first.
         boolean survivedOneCheck = current != null && current.isOpen();
-        if (survivedOneCheck || listenerStatus.snapshot().state() == Worker.State.STARTING) {
+        if (survivedOneCheck || listenerStatus.snapshot().state() == WorkerStatus.State.STARTING) {
             listenerStatus.running();
         }
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.client.KafkaRecords;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
-import dev.steward.runtime.observability.MigrationLocks;
+import dev.steward.runtime.observability.MigrationLockTable;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.topics.TopicAdmin;
@@ -28,7 +28,7 @@ class RecordDispatcher {
     private final EventHandler handler;
     private final WorkQueue queue;
     private final DeadLetterPublisher deadLetters;
-    private final MigrationLocks locks;
+    private final MigrationLockTable locks;
     private final ApplicationEventPublisher events;
     private final ServiceName service;
     private final Map<String, Topic> topics;
@@ -37,7 +37,7 @@ class RecordDispatcher {
             EventHandler handler,
             WorkQueue queue,
             DeadLetterPublisher deadLetters,
-            MigrationLocks locks,
+            MigrationLockTable locks,
             ApplicationEventPublisher events,
             TopicAdmin topics,
             RuntimeProperties properties) {

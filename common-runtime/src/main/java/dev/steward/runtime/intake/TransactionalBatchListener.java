@@ -116,7 +116,7 @@ class TransactionalBatchListener
             copyOffsetsToKafka(records, consumer);
             failures = 0;
         } catch (RuntimeException e) {
-            FatalErrors.endIfSo(e);
+            FatalErrors.haltIfFatal(e);
             Duration pause = backoff.after(++failures);
             log.warn(
                     "Intake waits {} ms: {}",
@@ -127,7 +127,7 @@ class TransactionalBatchListener
             records.forEach(record -> readingFrom.remove(partitionOf(record)));
             requireNonNull(acknowledgment).nack(0, pause);
         } catch (Error e) {
-            FatalErrors.endIfSo(e);
+            FatalErrors.haltIfFatal(e);
             throw e;
         }
     }
@@ -149,7 +149,7 @@ class TransactionalBatchListener
                         part.size() == 1 ? MemoryAllowance.ANY : MemoryAllowance.upTo(PART_ROW_BYTES);
                 allowance.run(() -> repositioned.addAll(store(part, consumer, dispatcher::dispatch)));
             } catch (RuntimeException e) {
-                FatalErrors.endIfSo(e);
+                FatalErrors.haltIfFatal(e);
                 if (OutageClassifier.isOutage(e) || part.isEmpty()) {
                     throw e;
                 }

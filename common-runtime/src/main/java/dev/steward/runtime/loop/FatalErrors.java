@@ -55,7 +55,7 @@ public final class FatalErrors {
      */
     public static void watchAllThreads() {
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
-            endIfSo(failure);
+            haltIfFatal(failure);
             log.error("The thread {} has failed", thread.getName(), failure);
         });
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext context
@@ -67,7 +67,7 @@ public final class FatalErrors {
     }
 
     /** Halts the process if the JVM is out of memory or broken, or a class cannot be linked. */
-    public static void endIfSo(Throwable failure) {
+    public static void haltIfFatal(Throwable failure) {
         if ((failure instanceof VirtualMachineError && !(failure instanceof StackOverflowError))
                 || failure instanceof LinkageError
                 || isOutOfMemory(failure)) {

@@ -19,14 +19,14 @@ public final class WorkerLoop {
         Duration run() throws Exception;
     }
 
-    private final Worker worker;
+    private final WorkerStatus worker;
     private final Backoff backoff;
     private final Step step;
     private final Thread thread;
     private final Semaphore signals = new Semaphore(0);
     private volatile boolean stopped;
 
-    WorkerLoop(Worker worker, Backoff backoff, Step step) {
+    WorkerLoop(WorkerStatus worker, Backoff backoff, Step step) {
         this.worker = worker;
         this.backoff = backoff;
         this.step = step;
@@ -68,7 +68,7 @@ public final class WorkerLoop {
                 failures = 0;
                 worker.running();
             } catch (Exception | Error e) {
-                FatalErrors.endIfSo(e);
+                FatalErrors.haltIfFatal(e);
                 if (stopped) {
                     return;
                 }

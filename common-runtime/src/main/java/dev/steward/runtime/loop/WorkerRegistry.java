@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
  */
 @Component("workers")
 public class WorkerRegistry implements HealthIndicator {
-    private final List<Worker> workers = new CopyOnWriteArrayList<>();
+    private final List<WorkerStatus> workers = new CopyOnWriteArrayList<>();
     private final MeterRegistry meters;
     private final Clock clock;
     private final RuntimeProperties.Backoff backoff;
@@ -31,10 +31,13 @@ public class WorkerRegistry implements HealthIndicator {
     }
 
     /** Registers a part that is not a {@link WorkerLoop}, and so reports its own status. */
-    public Worker add(String name) {
-        var worker = new Worker(name, clock);
+    public WorkerStatus add(String name) {
+        var worker = new WorkerStatus(name, clock);
         workers.add(worker);
-        Gauge.builder("steward.worker.failing", worker, it -> it.snapshot().state() == Worker.State.FAILING ? 1 : 0)
+        Gauge.builder(
+                        "steward.worker.failing",
+                        worker,
+                        it -> it.snapshot().state() == WorkerStatus.State.FAILING ? 1 : 0)
                 .tag("worker", name)
                 .register(meters);
         FunctionCounter.builder("steward.worker.restarts", worker, it ->
@@ -49,18 +52,18 @@ public class WorkerRegistry implements HealthIndicator {
         return new WorkerLoop(add(name), backoff, step);
     }
 
-    public List<Worker.Snapshot> snapshots() {
+    public List<WorkerStatus.Snapshot> snapshots() {
         return workers.stream()
-                .map(Worker::snapshot)
-                .sorted(comparing(Worker.Snapshot::name))
+                .map(WorkerStatus::snapshot)
+                .sorted(comparing(WorkerStatus.Snapshot::name))
                 .toList();
     }
 
     @Override
     public Health health() {
         List<String> failing = snapshots().stream()
-                .filter(worker -> worker.state() == Worker.State.FAILING)
-                .map(Worker.Snapshot::name)
+                .filter(worker -> worker.state() == WorkerStatus.State.FAILING)
+                .map(WorkerStatus.Snapshot::name)
                 .toList();
         return failing.isEmpty()
                 ? Health.up().build()

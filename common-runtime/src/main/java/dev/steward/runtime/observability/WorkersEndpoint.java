@@ -1,7 +1,7 @@
 package dev.steward.runtime.observability;
 
-import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.WorkerStatus;
 import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +21,10 @@ public class WorkersEndpoint {
 
     /** The keys are absent while the database cannot be read. */
     record View(
-            List<Worker.Snapshot> workers,
+            List<WorkerStatus.Snapshot> workers,
             @Nullable List<Key> running,
             @Nullable List<Key> failing,
-            @Nullable List<MigrationLocks.Locked> locked) {}
+            @Nullable List<MigrationLockTable.Locked> locked) {}
 
     /**
      * A key in the work queue.
@@ -40,10 +40,10 @@ public class WorkersEndpoint {
             @Nullable OffsetDateTime nextTry) {}
 
     private final WorkerRegistry workers;
-    private final MigrationLocks locks;
+    private final MigrationLockTable locks;
     private final JdbcClient jdbc;
 
-    WorkersEndpoint(WorkerRegistry workers, MigrationLocks locks, JdbcClient jdbc) {
+    WorkersEndpoint(WorkerRegistry workers, MigrationLockTable locks, JdbcClient jdbc) {
         this.workers = workers;
         this.locks = locks;
         this.jdbc = jdbc;

@@ -12,7 +12,7 @@ import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.TopicAdmin;
-import dev.steward.runtime.trace.Traces;
+import dev.steward.runtime.trace.ReconcileTracing;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -48,7 +48,7 @@ public class Outbox {
     private final OutboxTable table;
     private final TopicAdmin topics;
     private final ApplicationEventPublisher events;
-    private final Traces traces;
+    private final ReconcileTracing traces;
     private final Clock clock;
     private final String source;
 
@@ -56,7 +56,7 @@ public class Outbox {
             OutboxTable table,
             TopicAdmin topics,
             ApplicationEventPublisher events,
-            Traces traces,
+            ReconcileTracing traces,
             Clock clock,
             RuntimeProperties properties) {
         this.table = table;

@@ -49,7 +49,7 @@ public final class Batcher<Q, R> {
                 R result = batch.apply(calls.stream().map(Call::request).toList());
                 calls.forEach(call -> call.result().complete(result));
             } catch (RuntimeException | Error e) {
-                FatalErrors.endIfSo(e);
+                FatalErrors.haltIfFatal(e);
                 calls.forEach(call -> call.result().completeExceptionally(e));
             }
         }

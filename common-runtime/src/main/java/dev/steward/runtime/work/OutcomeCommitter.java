@@ -2,8 +2,8 @@ package dev.steward.runtime.work;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.steward.events.Text;
-import dev.steward.runtime.observability.MigrationLocks;
+import dev.steward.events.SafeText;
+import dev.steward.runtime.observability.MigrationLockTable;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.Batcher;
@@ -34,7 +34,7 @@ class OutcomeCommitter {
     private final TransactionTemplate transactions;
     private final WorkTable table;
     private final Outbox outbox;
-    private final MigrationLocks locks;
+    private final MigrationLockTable locks;
     private final RuntimeProperties.Backoff backoff;
     private final Batcher<EndedRun, Boolean> batcher = new Batcher<>(this::tryCommitAll);
 
@@ -42,7 +42,7 @@ class OutcomeCommitter {
             TransactionTemplate transactions,
             WorkTable table,
             Outbox outbox,
-            MigrationLocks locks,
+            MigrationLockTable locks,
             RuntimeProperties properties) {
         this.transactions = transactions;
         this.table = table;
@@ -111,7 +111,7 @@ class OutcomeCommitter {
 
     private Optional<WorkTable.NextRun> nextRun(Lease lease, Outcome.Next next, boolean woken) {
         int failures = next instanceof Outcome.Failed ? lease.failures() + 1 : 0;
-        String error = next instanceof Outcome.Failed(String cause, var _) ? Text.reportable(cause) : "";
+        String error = next instanceof Outcome.Failed(String cause, var _) ? SafeText.reportable(cause) : "";
         Duration delay = switch (next) {
             case Outcome.Done _ -> woken ? Duration.ZERO : null;
             case Outcome.Again(Duration asked) -> woken ? Duration.ZERO : asked;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What the work queue gives a {@link Reconciler} for one run.
  *
  * <p>The queue cancels a run when a newer event supersedes it, when it takes too long, when its lease ends and when the
- * service stops. In each case it interrupts the run's thread, makes {@link #requireLease} throw {@link
+ * service stops. In each case it interrupts the run's thread, makes {@link #checkBeforeWrite} throw {@link
  * RunCancelledException}, and discards the run's outcome. A reconciler may also throw that exception itself.
  */
 public interface ReconcileContext {
@@ -26,7 +26,7 @@ public interface ReconcileContext {
      * @throws RunCancelledException if another replica may have the key by now, if the run has been cancelled, or if the
      *     current {@link #call} is past its time limit
      */
-    void requireLease();
+    void checkBeforeWrite();
 
     /**
      * Makes a call on the run's own thread, and interrupts it if it takes too long or is superseded. Calls do not nest.

@@ -64,7 +64,7 @@ final class ReconcileRun implements ReconcileContext {
     }
 
     @Override
-    public void requireLease() {
+    public void checkBeforeWrite() {
         if (hasLeaseExpired()) {
             throw new RunCancelledException(key(), Trigger.LEASE_LOST);
         }
@@ -96,7 +96,7 @@ final class ReconcileRun implements ReconcileContext {
             }
         } catch (InterruptedException | RuntimeException e) {
             // A library reports an interruption as any failure that it likes.
-            FatalErrors.endIfSo(e);
+            FatalErrors.haltIfFatal(e);
             requireNotInterrupted(current);
             throw e;
         }
@@ -171,7 +171,7 @@ final class ReconcileRun implements ReconcileContext {
             }
             call.checkedWakes = wakes;
         } catch (RuntimeException | Error e) {
-            FatalErrors.endIfSo(e);
+            FatalErrors.haltIfFatal(e);
             log.debug("The run of {} will be asked again whether it is superseded", key(), e);
         } finally {
             call.isBeingAsked.set(false);

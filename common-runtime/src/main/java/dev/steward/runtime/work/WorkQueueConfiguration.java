@@ -5,5 +5,5 @@ import org.springframework.context.annotation.Import;
 
 /** Declares the beans that queue keys and reconcile them. */
 @Configuration(proxyBeanMethods = false)
-@Import({OutcomeCommitter.class, Runners.class, WakeBuffer.class, WorkQueue.class, WorkTable.class})
+@Import({OutcomeCommitter.class, WorkDispatcher.class, BufferedKeyWaker.class, WorkQueue.class, WorkTable.class})
 public class WorkQueueConfiguration {}

@@ -1,16 +1,16 @@
 package dev.steward.runtime.intake;
 
-import static dev.steward.runtime.rig.Wire.text;
+import static dev.steward.runtime.support.KafkaTestClient.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Arrays;
 import java.util.List;
@@ -24,18 +24,18 @@ import org.springframework.dao.DataIntegrityViolationException;
 
 class DeadLetterTest {
     @RegisterExtension
-    static final Pair REPLICAS = new Pair();
+    static final TwoReplicasExtension REPLICAS = new TwoReplicasExtension();
 
     private static final byte[] GARBAGE = {(byte) 0xff, 0, '{'};
 
-    private final Installation steward = REPLICAS.installation();
-    private final Wire kafka = steward.wire();
-    private final WorkKey key = Messages.newKey();
+    private final TestInstallation steward = REPLICAS.installation();
+    private final KafkaTestClient kafka = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @Test
     void eachBadRecordIsParkedOnceAndTheNextGoodOneIsHandled() {
         List<RecordMetadata> sent =
-                kafka.sendTogether(Arrays.asList(GARBAGE, null, new byte[1_040_000], Messages.scaled(key, 1, 3)));
+                kafka.sendTogether(Arrays.asList(GARBAGE, null, new byte[1_040_000], ScalerMessages.scaled(key, 1, 3)));
 
         kafka.awaitScale(key, 3);
 
@@ -62,7 +62,8 @@ class DeadLetterTest {
         assertThat(text(letter, "kafka_dlt-exception-fqcn")).isEqualTo(InvalidEventException.class.getName());
         assertThat(text(letter, "kafka_dlt-original-consumer-group")).isEqualTo(kafka.group());
         assertThat(text(letter, "kafka_dlt-original-timestamp-type")).isEqualTo("CreateTime");
-        assertThat(Wire.header(letter, "kafka_dlt-original-timestamp").getLong())
+        assertThat(KafkaTestClient.header(letter, "kafka_dlt-original-timestamp")
+                        .getLong())
                 .isEqualTo(1234);
     }
 
@@ -104,7 +105,7 @@ class DeadLetterTest {
     void aBadRecordOnAnotherServicesTopicIsLeftForThatServiceToPark() {
         RecordMetadata foreign = kafka.send(new ProducerRecord<>(kafka.name(Topic.MODELS), 0, null, GARBAGE));
 
-        Patience.briefly()
+        TestWaits.eventually()
                 .until(() -> steward.database()
                         .sql("SELECT EXISTS (SELECT FROM intake_offset WHERE topic = ?)")
                         .param(foreign.topic())
@@ -117,8 +118,8 @@ class DeadLetterTest {
 
     @Test
     void theStoredVersionWithOtherDataIsParkedAndARepeatIsNot() {
-        List<RecordMetadata> sent = kafka.sendTogether(
-                List.of(Messages.scaled(key, 1, 3), Messages.scaled(key, 1, 3), Messages.scaled(key, 1, 4)));
+        List<RecordMetadata> sent = kafka.sendTogether(List.of(
+                ScalerMessages.scaled(key, 1, 3), ScalerMessages.scaled(key, 1, 3), ScalerMessages.scaled(key, 1, 4)));
 
         assertThat(reason(sent.get(2))).startsWith("data.version:").contains("different data");
         assertThat(kafka.letters(sent.get(1))).isEmpty();
@@ -160,11 +161,14 @@ class DeadLetterTest {
     }
 
     private void assertParkedAlone(int scale) {
-        WorkKey before = Messages.newKey();
-        WorkKey after = Messages.newKey();
+        WorkKey before = ScalerMessages.newKey();
+        WorkKey after = ScalerMessages.newKey();
 
         List<RecordMetadata> sent = kafka.sendTogether(List.of(
-                GARBAGE, Messages.scaled(before, 1, 2), Messages.scaled(key, 1, scale), Messages.scaled(after, 1, 4)));
+                GARBAGE,
+                ScalerMessages.scaled(before, 1, 2),
+                ScalerMessages.scaled(key, 1, scale),
+                ScalerMessages.scaled(after, 1, 4)));
 
         kafka.awaitScale(before, 2);
         kafka.awaitScale(after, 4);
@@ -174,7 +178,9 @@ class DeadLetterTest {
     }
 
     private byte[] edited(String from, String to) {
-        return new String(Messages.scaled(key, 1, 3), UTF_8).replace(from, to).getBytes(UTF_8);
+        return new String(ScalerMessages.scaled(key, 1, 3), UTF_8)
+                .replace(from, to)
+                .getBytes(UTF_8);
     }
 
     private ConsumerRecord<byte[], byte[]> onlyLetter(RecordMetadata sent) {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,12 +21,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class IntakeTest {
     @RegisterExtension
-    static final Pair REPLICAS = new Pair();
+    static final TwoReplicasExtension REPLICAS = new TwoReplicasExtension();
 
-    private final Installation steward = REPLICAS.installation();
-    private final Wire kafka = steward.wire();
+    private final TestInstallation steward = REPLICAS.installation();
+    private final KafkaTestClient kafka = steward.kafka();
     private final String topic = kafka.name(Topic.APPLICATIONS);
-    private final WorkKey key = Messages.newKey();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @Test
     void anEventIsStoredReconciledAndReported() {
@@ -38,8 +38,8 @@ class IntakeTest {
 
     @Test
     void theHighestVersionWinsWhateverItsPartitionOrderOrTypeHeader() {
-        var newer = new ProducerRecord<>(topic, 2, "k".getBytes(UTF_8), Messages.scaled(key, 2, 5));
-        var older = new ProducerRecord<>(topic, 0, "k".getBytes(UTF_8), Messages.scaled(key, 1, 3));
+        var newer = new ProducerRecord<>(topic, 2, "k".getBytes(UTF_8), ScalerMessages.scaled(key, 2, 5));
+        var older = new ProducerRecord<>(topic, 0, "k".getBytes(UTF_8), ScalerMessages.scaled(key, 1, 3));
         older.headers().add("__TypeId__", "com.example.Unknown".getBytes(UTF_8));
 
         kafka.send(newer);
@@ -47,7 +47,7 @@ class IntakeTest {
         kafka.send(older);
 
         // It follows the older event in its partition.
-        WorkKey later = Messages.newKey();
+        WorkKey later = ScalerMessages.newKey();
         kafka.scale(later, 1, 1);
         kafka.awaitScale(later, 1);
         REPLICAS.a().wake(key);
@@ -73,8 +73,8 @@ class IntakeTest {
     void offsetsAreCommittedToKafkaForLagTools() {
         RecordMetadata sent = kafka.scale(key, 1, 3);
 
-        Patience.briefly()
-                .untilAsserted(() -> assertThat(Wire.answer(kafka.admin()
+        TestWaits.eventually()
+                .untilAsserted(() -> assertThat(KafkaTestClient.answer(kafka.admin()
                                 .listConsumerGroupOffsets(kafka.group())
                                 .partitionsToOffsetAndMetadata()))
                         .hasEntrySatisfying(
@@ -109,6 +109,7 @@ class IntakeTest {
 
         steward.restore();
 
-        Patience.briefly().untilAsserted(() -> assertThat(steward.reached(key)).contains(5));
+        TestWaits.eventually()
+                .untilAsserted(() -> assertThat(steward.reached(key)).contains(5));
     }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.util.List;
 import java.util.Map;
@@ -39,29 +39,30 @@ class RevokedAccessTest {
         // Otherwise it would make itself Spring's broker for every later test in this JVM.
         broker.brokerListProperty("steward.test.authorizing-broker");
         broker.afterPropertiesSet();
-        try (var steward = new Installation(broker.getBrokersAsString())) {
+        try (var steward = new TestInstallation(broker.getBrokersAsString())) {
             WorkerRegistry workers = steward.start("a").bean(WorkerRegistry.class);
             var topic = new ResourcePattern(
-                    ResourceType.TOPIC, steward.wire().name(Topic.APPLICATIONS), PatternType.LITERAL);
+                    ResourceType.TOPIC, steward.kafka().name(Topic.APPLICATIONS), PatternType.LITERAL);
             var denial = new AclBinding(
                     topic, new AccessControlEntry("User:*", "*", AclOperation.READ, AclPermissionType.DENY));
             var rest = new AclBinding(
                     topic, new AccessControlEntry("User:*", "*", AclOperation.ALL, AclPermissionType.ALLOW));
-            Wire.answer(steward.wire().admin().createAcls(List.of(rest, denial)).all());
+            KafkaTestClient.answer(
+                    steward.kafka().admin().createAcls(List.of(rest, denial)).all());
 
-            Health health = Patience.briefly()
+            Health health = TestWaits.eventually()
                     .until(workers::health, it -> !it.getStatus().equals(Status.UP));
             assertThat(health.getDetails()).containsEntry("failing", List.of("listener"));
-            WorkKey key = Messages.newKey();
-            steward.wire().scale(key, 1, 3);
-            Patience.throughout(Installation.LEASE.multipliedBy(2)).until(workers::health, health::equals);
-            Wire.answer(steward.wire()
+            WorkKey key = ScalerMessages.newKey();
+            steward.kafka().scale(key, 1, 3);
+            TestWaits.throughout(TestInstallation.LEASE.multipliedBy(2)).until(workers::health, health::equals);
+            KafkaTestClient.answer(steward.kafka()
                     .admin()
                     .deleteAcls(List.of(denial.toFilter()))
                     .all());
 
-            steward.wire().awaitScale(key, 3);
-            Patience.briefly().until(workers::health, it -> it.getStatus().equals(Status.UP));
+            steward.kafka().awaitScale(key, 3);
+            TestWaits.eventually().until(workers::health, it -> it.getStatus().equals(Status.UP));
         } finally {
             broker.destroy();
         }

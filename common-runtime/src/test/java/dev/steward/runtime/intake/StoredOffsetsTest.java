@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
@@ -30,15 +30,15 @@ import org.springframework.boot.health.contributor.Status;
 @Tag("slow")
 class StoredOffsetsTest {
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
-    private final Wire kafka = steward.wire();
-    private final Script script = steward.script();
-    private final WorkKey key = Messages.newKey();
+    private final KafkaTestClient kafka = steward.kafka();
+    private final ScalerScript script = steward.script();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @Test
     void aRestoreMakesReportsBeSentAgainAndAPlainRestartDoesNot() {
-        Replica first = steward.start("a");
+        InProcessReplica first = steward.start("a");
         kafka.scale(key, 1, 1);
         kafka.awaitScale(key, 1);
         steward.awaitSettled(key);
@@ -46,7 +46,7 @@ class StoredOffsetsTest {
         script.onRun(
                 key,
                 call -> call.replica().equals("a")
-                        ? Outcome.done().publishing(List.of(Messages.status(key, 1, 9)))
+                        ? Outcome.done().publishing(List.of(ScalerMessages.status(key, 1, 9)))
                         : call.usual());
         first.wake(key);
         kafka.awaitScale(key, 9);
@@ -56,7 +56,7 @@ class StoredOffsetsTest {
         steward.execute("UPDATE leader SET lease_until = now() - interval '1 hour'");
 
         for (String replica : List.of("b", "c")) {
-            try (Replica next = steward.start(replica)) {
+            try (InProcessReplica next = steward.start(replica)) {
                 next.wake(key);
                 steward.awaitSettled(key);
             }
@@ -67,7 +67,7 @@ class StoredOffsetsTest {
 
     @Test
     void afterARestoreIntakeResumesAtTheRestoredOffsetsAndSequencesStillRise() {
-        Replica first = steward.start("a");
+        InProcessReplica first = steward.start("a");
         kafka.scale(key, 1, 1);
         kafka.awaitScale(key, 1);
         steward.awaitSettled(key);
@@ -99,11 +99,11 @@ class StoredOffsetsTest {
         kafka.scale(key, 1, 1);
         kafka.awaitScale(key, 1);
         // While the consumer is held up, it cannot see the topic go.
-        var gate = new Gate();
-        script.onStore(key, _ -> gate.passDeaf());
+        var gate = new BlockingGate();
+        script.onStore(key, _ -> gate.passUninterruptibly());
         kafka.scale(key, 2, 2);
         gate.awaitWaiting(1);
-        List<WorkKey> keys = Stream.generate(Messages::newKey).limit(4).toList();
+        List<WorkKey> keys = Stream.generate(ScalerMessages::newKey).limit(4).toList();
 
         kafka.recreate(Topic.APPLICATIONS);
         keys.forEach(fresh -> kafka.scale(fresh, 1, 3));
@@ -115,19 +115,20 @@ class StoredOffsetsTest {
 
     @Test
     void noKeyRunsUntilIntakeHasCaughtUp() {
-        Replica first = steward.start("a");
+        InProcessReplica first = steward.start("a");
         kafka.scale(key, 1, 0);
         kafka.awaitScale(key, 0);
         first.close();
         steward.execute("INSERT INTO work (subject, item) VALUES ('%s', 'db')".formatted(key.subject()));
-        var gate = new Gate();
-        script.onStore(key, _ -> gate.passDeaf());
+        var gate = new BlockingGate();
+        script.onStore(key, _ -> gate.passUninterruptibly());
         kafka.scale(key, 2, 5);
 
-        Replica second = steward.launch("b");
+        InProcessReplica second = steward.launch("b");
         gate.awaitWaiting(1);
 
-        Patience.throughout(Duration.ofSeconds(1)).until(() -> script.calls(key).size() == 1);
+        TestWaits.throughout(Duration.ofSeconds(1))
+                .until(() -> script.calls(key).size() == 1);
         assertThat(second.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
         assertThat(second.health().getDetails()).containsEntry("waitingFor", "intake to catch up");
         gate.open();
@@ -142,12 +143,12 @@ class StoredOffsetsTest {
         try (var sender = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             sender.initTransactions();
             sender.beginTransaction();
-            Wire.answer(sender.send(
-                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, Messages.scaled(key, 1, 3))));
+            KafkaTestClient.answer(sender.send(
+                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, ScalerMessages.scaled(key, 1, 3))));
             sender.commitTransaction();
             sender.beginTransaction();
-            Wire.answer(sender.send(
-                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, Messages.scaled(key, 2, 9))));
+            KafkaTestClient.answer(sender.send(
+                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, ScalerMessages.scaled(key, 2, 9))));
             sender.abortTransaction();
         }
 

@@ -2,8 +2,8 @@ package dev.steward.runtime.observability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.ServiceProcess;
+import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.TestInstallation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ class EndpointAccessTest {
                 "management.server.port=0 management.server.address=127.0.0.2"
             })
     void onlyHealthAndMetricsAreAnsweredOverTheNetwork(String more, @TempDir Path folder) throws Exception {
-        try (var steward = new Installation()) {
+        try (var steward = new TestInstallation()) {
             var settings = new ArrayList<>(steward.addresses());
             settings.add("server.address=127.0.0.2");
             settings.addAll(List.of(more.split(" ", -1)));

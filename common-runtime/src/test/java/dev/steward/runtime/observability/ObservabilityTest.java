@@ -11,12 +11,12 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.ServiceProcess;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.ScalerApplication;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerApplication;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -48,12 +48,12 @@ class ObservabilityTest {
     @TempDir
     static Path folder;
 
-    private static final Installation steward = new Installation();
+    private static final TestInstallation steward = new TestInstallation();
     private static final List<String> exported = new CopyOnWriteArrayList<>();
     private static HttpServer collector;
     private static ServiceProcess service;
 
-    private final WorkKey key = Messages.newKey();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @BeforeAll
     static void start() throws IOException {
@@ -85,17 +85,20 @@ class ObservabilityTest {
 
     @Test
     void theWorkersEndpointShowsPartsAndKeysThatRunFailOrAreLocked() {
-        steward.wire().scale(ScalerApplication.HANGS, 1, 1);
-        steward.wire().scale(ScalerApplication.FAILS, 1, 1);
+        steward.kafka().scale(ScalerApplication.HANGS, 1, 1);
+        steward.kafka().scale(ScalerApplication.FAILS, 1, 1);
         var model = new ModelUuid(key.subject());
         for (ModelLock lock :
                 List.of(new ModelLock(2, model, 7, true, null), new ModelLock(1, model, 0, false, null))) {
-            steward.wire()
+            steward.kafka()
                     .send(new ProducerRecord<>(
-                            steward.wire().name(Topic.LOCK), 0, lock.key().getBytes(UTF_8), Messages.structured(lock)));
+                            steward.kafka().name(Topic.LOCK),
+                            0,
+                            lock.key().getBytes(UTF_8),
+                            ScalerMessages.structured(lock)));
         }
 
-        JsonNode view = Patience.briefly()
+        JsonNode view = TestWaits.eventually()
                 .until(
                         () -> JsonMapper.shared()
                                 .readTree(service.get("workers").body()),
@@ -126,8 +129,8 @@ class ObservabilityTest {
 
     @Test
     void aRunsLogLinesAreJsonWithTheModelAndTheKey() throws IOException {
-        steward.wire().scale(ScalerApplication.FAILS, 1, 1);
-        Patience.briefly().until(() -> service.log().contains("the peer says no"));
+        steward.kafka().scale(ScalerApplication.FAILS, 1, 1);
+        TestWaits.eventually().until(() -> service.log().contains("the peer says no"));
 
         assertThat(service.log()
                         .lines()
@@ -142,15 +145,15 @@ class ObservabilityTest {
 
     @Test
     void metricsCountDeadLettersStaleEventsAndFailures() {
-        steward.wire()
+        steward.kafka()
                 .sendTogether(List.of(
                         "garbage".getBytes(UTF_8),
-                        Messages.scaled(key, 2, 1),
-                        Messages.scaled(key, 1, 3),
-                        Messages.scaled(key, 2, 1),
-                        Messages.scaled(ScalerApplication.FAILS, 1, 1)));
+                        ScalerMessages.scaled(key, 2, 1),
+                        ScalerMessages.scaled(key, 1, 3),
+                        ScalerMessages.scaled(key, 2, 1),
+                        ScalerMessages.scaled(ScalerApplication.FAILS, 1, 1)));
 
-        Patience.briefly()
+        TestWaits.eventually()
                 .untilAsserted(() -> assertThat(service.get("prometheus").body())
                         .contains(
                                 "steward_dead_letters_total{service=\"provisioner\"} 1.0",
@@ -165,23 +168,23 @@ class ObservabilityTest {
     void anEventsTraceReachesItsReportAndTheCollectorAndNoLaterEventsReport(boolean inHeader) {
         var event = new ApplicationScaled(new ModelUuid(key.subject()), new ApplicationName(key.item()), 1, 3);
         var record = new ProducerRecord<byte[], byte[]>(
-                steward.wire().name(Topic.APPLICATIONS),
+                steward.kafka().name(Topic.APPLICATIONS),
                 0,
                 null,
                 Codec.encode(new Envelope("1", "/test", null, event, inHeader ? null : TRACEPARENT)));
         record.headers().add("traceparent", inHeader ? TRACEPARENT.getBytes(UTF_8) : "malformed".getBytes(UTF_8));
-        steward.wire().send(record);
-        steward.wire().awaitScale(key, 3);
-        steward.wire().scale(key, 2, 5);
-        steward.wire().awaitScale(key, 5);
+        steward.kafka().send(record);
+        steward.kafka().awaitScale(key, 3);
+        steward.kafka().scale(key, 2, 5);
+        steward.kafka().awaitScale(key, 5);
 
-        List<Envelope> reports = steward.wire().envelopes(key);
+        List<Envelope> reports = steward.kafka().envelopes(key);
         String passedOn = reports.getFirst().traceparent();
         assertThat(passedOn).startsWith("00-" + TRACE).endsWith("-01").isNotEqualTo(TRACEPARENT);
         assertThat(reports.getLast().traceparent()).isNull();
-        assertThat(steward.wire().records(Topic.APPLICATION_REPORTS))
+        assertThat(steward.kafka().records(Topic.APPLICATION_REPORTS))
                 .anyMatch(report -> report.headers().lastHeader("traceparent") != null
-                        && Wire.text(report, "traceparent").equals(passedOn));
-        Patience.briefly().until(() -> String.join("", exported).contains(passedOn.split("-", -1)[2]));
+                        && KafkaTestClient.text(report, "traceparent").equals(passedOn));
+        TestWaits.eventually().until(() -> String.join("", exported).contains(passedOn.split("-", -1)[2]));
     }
 }

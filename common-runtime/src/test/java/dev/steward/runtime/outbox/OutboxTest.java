@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.rig.Warnings;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.RuntimeLogCapture;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,15 +32,15 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 class OutboxTest {
     @RegisterExtension
-    static final Pair REPLICAS = new Pair(
+    static final TwoReplicasExtension REPLICAS = new TwoReplicasExtension(
             "spring.kafka.producer.properties.interceptor.classes=" + StallingProducerInterceptor.class.getName(),
             "spring.kafka.producer.properties.max.block.ms=1000");
 
-    private final Installation steward = REPLICAS.installation();
-    private final Wire kafka = steward.wire();
-    private final WorkKey key = Messages.newKey();
-    private final WorkKey other = Messages.newKey();
-    private final Gate gate = new Gate();
+    private final TestInstallation steward = REPLICAS.installation();
+    private final KafkaTestClient kafka = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
+    private final WorkKey other = ScalerMessages.newKey();
+    private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
     void nothingIsLeftWaiting() {
@@ -75,16 +75,16 @@ class OutboxTest {
 
     @Test
     void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
-        WorkKey abandoned = Messages.newKey();
+        WorkKey abandoned = ScalerMessages.newKey();
         Thread.startVirtualThread(() -> REPLICAS.a().inTransaction(() -> {
-            publish(REPLICAS.a(), Messages.status(key, 1, 1));
-            gate.passDeaf();
+            publish(REPLICAS.a(), ScalerMessages.status(key, 1, 1));
+            gate.passUninterruptibly();
         }));
         gate.awaitWaiting(1);
         Thread.startVirtualThread(() -> publish(REPLICAS.b(), key, 2));
         publish(REPLICAS.b(), other, 3);
         REPLICAS.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
-            publish(REPLICAS.b(), Messages.status(abandoned, 1, 1));
+            publish(REPLICAS.b(), ScalerMessages.status(abandoned, 1, 1));
             transaction.setRollbackOnly();
         });
         kafka.awaitScale(other, 3);
@@ -104,7 +104,7 @@ class OutboxTest {
                 """);
         publish(REPLICAS.a(), key, 3);
 
-        Patience.briefly().until(() -> kafka.envelopes(key).size() > 1);
+        TestWaits.eventually().until(() -> kafka.envelopes(key).size() > 1);
         steward.execute("DROP FUNCTION refuse CASCADE");
         steward.awaitSettled(key);
 
@@ -117,26 +117,26 @@ class OutboxTest {
                 IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
         publish(
                 REPLICAS.a(),
-                Messages.status(key, 1, 1, volumes),
-                Messages.status(key, 2, 2),
-                Messages.status(other, 1, 3));
+                ScalerMessages.status(key, 1, 1, volumes),
+                ScalerMessages.status(key, 2, 2),
+                ScalerMessages.status(other, 1, 3));
 
         kafka.awaitScale(other, 3);
         Gauge age = REPLICAS.b()
                 .bean(MeterRegistry.class)
                 .get("steward.outbox.oldest.age")
                 .gauge();
-        Patience.briefly().until(() -> age.value() > 2);
+        TestWaits.eventually().until(() -> age.value() > 2);
         assertThat(kafka.reports(key)).isEmpty();
 
-        Wire.answer(kafka.admin()
+        KafkaTestClient.answer(kafka.admin()
                 .incrementalAlterConfigs(Map.of(
                         new ConfigResource(ConfigResource.Type.TOPIC, kafka.name(Topic.APPLICATION_REPORTS)),
                         List.of(new AlterConfigOp(
                                 new ConfigEntry("max.message.bytes", "2000000"), AlterConfigOp.OpType.SET))))
                 .all());
         assertThat(kafka.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
-        Patience.briefly().until(() -> age.value() == 0);
+        TestWaits.eventually().until(() -> age.value() == 0);
     }
 
     @Test
@@ -150,7 +150,7 @@ class OutboxTest {
         assertThat(kafka.awaitScale(other, 3)).hasSize(1);
 
         kafka.create(Topic.MODEL_REPORTS, Map.of());
-        Patience.briefly().until(() -> kafka.records(Topic.MODEL_REPORTS).size() == 1);
+        TestWaits.eventually().until(() -> kafka.records(Topic.MODEL_REPORTS).size() == 1);
     }
 
     @Test
@@ -161,7 +161,7 @@ class OutboxTest {
         publish(REPLICAS.a(), key, 5);
         kafka.awaitScale(key, 5);
 
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             gate.open();
             warnings.awaitLines(1, "outbox-relay failed");
         }
@@ -188,11 +188,11 @@ class OutboxTest {
         });
     }
 
-    private static void publish(Replica replica, WorkKey key, int scale) {
-        publish(replica, Messages.status(key, 1, scale));
+    private static void publish(InProcessReplica replica, WorkKey key, int scale) {
+        publish(replica, ScalerMessages.status(key, 1, scale));
     }
 
-    private static void publish(Replica replica, ApplicationStatus... reports) {
+    private static void publish(InProcessReplica replica, ApplicationStatus... reports) {
         Outbox outbox = replica.bean(Outbox.class);
         replica.inTransaction(
                 () -> outbox.publish(Stream.of(reports).map(outbox::draft).toList()));

@@ -1,6 +1,6 @@
 package dev.steward.runtime.outbox;
 
-import dev.steward.runtime.rig.Gate;
+import dev.steward.runtime.support.BlockingGate;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
@@ -8,13 +8,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Stalls the next relay that sends a record, as if its process were paused. Kafka's producer creates the instances. */
 public final class StallingProducerInterceptor implements ProducerInterceptor<byte[], byte[]> {
-    static final AtomicReference<Gate> NEXT_SEND = new AtomicReference<>();
+    static final AtomicReference<BlockingGate> NEXT_SEND = new AtomicReference<>();
 
     @Override
     public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
-        Gate gate = NEXT_SEND.getAndSet(null);
+        BlockingGate gate = NEXT_SEND.getAndSet(null);
         if (gate != null) {
-            gate.passDeaf();
+            gate.passUninterruptibly();
         }
         return record;
     }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Wire;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class TopicAdminTest {
     @AutoClose
-    private static final Installation STEWARD = new Installation();
+    private static final TestInstallation STEWARD = new TestInstallation();
 
-    private static final Wire KAFKA = STEWARD.wire();
+    private static final KafkaTestClient KAFKA = STEWARD.kafka();
 
     @BeforeAll
     static void anOperatorHasMadeOneTopicBeforeTheServiceStarts() throws Exception {
@@ -56,12 +56,13 @@ class TopicAdminTest {
 
     @Test
     void aServiceCreatesNoTopicThatItDoesNotUse() {
-        assertThat(Wire.answer(KAFKA.admin().listTopics().names())).doesNotContain(KAFKA.name(Topic.MIGRATIONS));
+        assertThat(KafkaTestClient.answer(KAFKA.admin().listTopics().names()))
+                .doesNotContain(KAFKA.name(Topic.MIGRATIONS));
     }
 
     private static Map<String, String> configuration(Topic topic) {
         var resource = new ConfigResource(ConfigResource.Type.TOPIC, KAFKA.name(topic));
-        Config config = Wire.answer(
+        Config config = KafkaTestClient.answer(
                 KAFKA.admin().describeConfigs(List.of(resource)).values().get(resource));
         return config.entries().stream()
                 .filter(entry -> entry.value() != null)
@@ -70,7 +71,8 @@ class TopicAdminTest {
 
     private static int partitions(Topic topic) {
         String name = KAFKA.name(topic);
-        return Wire.answer(KAFKA.admin().describeTopics(List.of(name)).allTopicNames())
+        return KafkaTestClient.answer(
+                        KAFKA.admin().describeTopics(List.of(name)).allTopicNames())
                 .get(name)
                 .partitions()
                 .size();

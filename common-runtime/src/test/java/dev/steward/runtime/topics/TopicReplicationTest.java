@@ -3,8 +3,8 @@ package dev.steward.runtime.topics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.scaler.Patience;
 import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.testservice.TestWaits;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,14 +27,15 @@ class TopicReplicationTest {
         brokers.afterPropertiesSet();
         Map<String, Object> address = Map.of("bootstrap.servers", brokers.getBrokersAsString());
         try (Admin admin = Admin.create(address)) {
-            Patience.briefly().until(() -> admin.describeCluster().nodes().get().size() == 4);
+            TestWaits.eventually()
+                    .until(() -> admin.describeCluster().nodes().get().size() == 4);
             RuntimeProperties defaults = new Binder(
                             new MapConfigurationPropertySource(Map.of("steward.service", "undertaker")))
                     .bindOrCreate("steward", RuntimeProperties.class);
             new TopicAdmin(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
 
             var topic = new ConfigResource(ConfigResource.Type.TOPIC, "steward.models");
-            Patience.briefly().ignoreExceptions().untilAsserted(() -> {
+            TestWaits.eventually().ignoreExceptions().untilAsserted(() -> {
                 assertThat(admin.describeTopics(List.of(topic.name()))
                                 .allTopicNames()
                                 .get()

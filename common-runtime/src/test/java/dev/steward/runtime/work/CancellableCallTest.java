@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,12 +24,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class CancellableCallTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final Installation steward = PAIR.installation();
-    private final Script script = steward.script();
-    private final WorkKey key = Messages.newKey();
-    private final Gate gate = new Gate();
+    private final TestInstallation steward = PAIR.installation();
+    private final ScalerScript script = steward.script();
+    private final WorkKey key = ScalerMessages.newKey();
+    private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
     void releaseRuns() {
@@ -45,21 +45,21 @@ class CancellableCallTest {
             assertThatThrownBy(() -> context.call(
                             () -> {
                                 assertThatThrownBy(gate::pass).isInstanceOf(InterruptedException.class);
-                                refusedWrite.complete(catchRuntimeException(context::requireLease));
+                                refusedWrite.complete(catchRuntimeException(context::checkBeforeWrite));
                                 Thread.currentThread().interrupt();
                                 throw new IllegalStateException("A library reports the interruption in its own way");
                             },
                             Duration.ofMillis(50),
                             () -> false))
                     .isInstanceOf(TimeoutException.class);
-            context.requireLease();
+            context.checkBeforeWrite();
             interruptedAfterwards.complete(Thread.currentThread().isInterrupted());
             return run.usual();
         });
 
-        steward.wire().scale(key, 1, 3);
+        steward.kafka().scale(key, 1, 3);
 
-        steward.wire().awaitScale(key, 3);
+        steward.kafka().awaitScale(key, 3);
         assertThat(script.calls(key)).hasSize(1);
         assertThat(refusedWrite.getNow(null)).isInstanceOf(RunCancelledException.class);
         assertThat(interruptedAfterwards).isCompletedWithValue(false);
@@ -76,20 +76,20 @@ class CancellableCallTest {
                 asked.incrementAndGet();
                 return answer;
             })));
-            return Outcome.done().publishing(List.of(Messages.status(key, 1, 9)));
+            return Outcome.done().publishing(List.of(ScalerMessages.status(key, 1, 9)));
         });
-        steward.wire().scale(key, 1, 3);
+        steward.kafka().scale(key, 1, 3);
         gate.awaitWaiting(1);
-        Replica other = steward.replicaBesides(script.awaitCall(key, 1));
+        InProcessReplica other = steward.replicaBesides(script.awaitCall(key, 1));
 
         other.wake(key);
-        Patience.briefly().until(() -> asked.get() == 1);
-        Patience.throughout(Duration.ofMillis(500)).until(() -> asked.get() == 1 && gate.waiting() == 1);
+        TestWaits.eventually().until(() -> asked.get() == 1);
+        TestWaits.throughout(Duration.ofMillis(500)).until(() -> asked.get() == 1 && gate.waiting() == 1);
 
         isSuperseded.set(true);
         other.wake(key);
 
-        assertThat(steward.wire().awaitScale(key, 3))
+        assertThat(steward.kafka().awaitScale(key, 3))
                 .as("the cancelled run's report is discarded")
                 .hasSize(1);
         assertThat(ended.getNow(null)).isInstanceOf(RunCancelledException.class);

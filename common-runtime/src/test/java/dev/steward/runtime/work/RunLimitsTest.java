@@ -3,12 +3,12 @@ package dev.steward.runtime.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,15 +20,15 @@ import org.junit.jupiter.api.Test;
 
 class RunLimitsTest {
     @AutoClose
-    private final Installation steward = new Installation();
+    private final TestInstallation steward = new TestInstallation();
 
-    private final Script script = steward.script();
-    private final WorkKey key = Messages.newKey();
-    private final Gate gate = new Gate();
+    private final ScalerScript script = steward.script();
+    private final WorkKey key = ScalerMessages.newKey();
+    private final BlockingGate gate = new BlockingGate();
 
     @Test
     void aRunPastItsLimitIsInterruptedAndCountsAsFailed() {
-        Replica replica = steward.start("a", "steward.work.run-limit=500ms", "steward.backoff.first=500ms");
+        InProcessReplica replica = steward.start("a", "steward.work.run-limit=500ms", "steward.backoff.first=500ms");
         script.onFirstRun(key, gate::hold);
 
         replica.wake(key);
@@ -42,13 +42,13 @@ class RunLimitsTest {
 
     @Test
     void runsThatOnlyComputeKeepNoOtherRunWaiting() {
-        Replica replica = steward.start("a");
+        InProcessReplica replica = steward.start("a");
         var computing = new AtomicLong();
         var finish = new AtomicBoolean();
         int moreThanTheCores = Math.min(Runtime.getRuntime().availableProcessors() + 1, 127);
         try {
             for (int i = 0; i < moreThanTheCores; i++) {
-                WorkKey busy = Messages.newKey();
+                WorkKey busy = ScalerMessages.newKey();
                 script.onRun(busy, call -> {
                     computing.incrementAndGet();
                     while (!finish.get()) {
@@ -58,11 +58,11 @@ class RunLimitsTest {
                 });
                 replica.wake(busy);
             }
-            Patience.briefly().until(() -> computing.get() >= moreThanTheCores);
+            TestWaits.eventually().until(() -> computing.get() >= moreThanTheCores);
 
-            steward.wire().scale(key, 1, 3);
+            steward.kafka().scale(key, 1, 3);
 
-            assertThat(steward.wire().awaitScale(key, 3)).hasSize(1);
+            assertThat(steward.kafka().awaitScale(key, 3)).hasSize(1);
         } finally {
             finish.set(true);
         }
@@ -70,16 +70,16 @@ class RunLimitsTest {
 
     @Test
     void aSubjectWithManyHangingKeysTakesOnlyItsShareOfTheRunners() {
-        Replica replica = steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
+        InProcessReplica replica = steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
         List<WorkKey> hangingKeys = IntStream.range(0, 50)
-                .mapToObj(n -> Messages.sibling(key, "app" + n))
+                .mapToObj(n -> ScalerMessages.sibling(key, "app" + n))
                 .toList();
         hangingKeys.forEach(hanging -> script.onRun(hanging, gate::hold));
         replica.wake(hangingKeys.get(0), hangingKeys.get(1), hangingKeys.get(2));
         gate.awaitWaiting(3);
         replica.wake(hangingKeys.subList(3, 50).toArray(WorkKey[]::new));
-        WorkKey otherSubject = Messages.newKey();
-        WorkKey subject = Messages.sibling(key, "");
+        WorkKey otherSubject = ScalerMessages.newKey();
+        WorkKey subject = ScalerMessages.sibling(key, "");
 
         replica.wake(otherSubject);
         replica.wake(subject);
@@ -93,11 +93,11 @@ class RunLimitsTest {
 
     @Test
     void aLongLineOfQuickKeysOfOneSubjectDoesNotKeepAnotherWaiting() {
-        Replica replica = steward.start("a");
+        InProcessReplica replica = steward.start("a");
         replica.wake(IntStream.range(0, 5000)
-                .mapToObj(n -> Messages.sibling(key, "app" + n))
+                .mapToObj(n -> ScalerMessages.sibling(key, "app" + n))
                 .toArray(WorkKey[]::new));
-        WorkKey otherSubject = Messages.newKey();
+        WorkKey otherSubject = ScalerMessages.newKey();
         var queueLength = new AtomicLong();
         script.onRun(otherSubject, call -> {
             queueLength.set(steward.database()
@@ -116,18 +116,19 @@ class RunLimitsTest {
     @Test
     void allRunnersCanCommitAtOnceThroughTheDefaultPoolWithoutLosingALease() {
         steward.start("a", "steward.lease=10s", "spring.datasource.hikari.connection-timeout=5000");
-        List<WorkKey> keys = Stream.generate(Messages::newKey).limit(500).toList();
+        List<WorkKey> keys = Stream.generate(ScalerMessages::newKey).limit(500).toList();
         keys.forEach(each -> script.onRun(each, gate::hold));
 
-        steward.wire()
-                .sendTogether(
-                        keys.stream().map(each -> Messages.scaled(each, 1, 3)).toList());
+        steward.kafka()
+                .sendTogether(keys.stream()
+                        .map(each -> ScalerMessages.scaled(each, 1, 3))
+                        .toList());
         gate.awaitWaiting(128);
-        Patience.throughout(Duration.ofMillis(200)).until(() -> gate.waiting() == 128);
+        TestWaits.throughout(Duration.ofMillis(200)).until(() -> gate.waiting() == 128);
         gate.open();
 
-        Patience.briefly()
-                .until(() -> steward.wire().records(Topic.APPLICATION_REPORTS).size() == keys.size());
+        TestWaits.eventually()
+                .until(() -> steward.kafka().records(Topic.APPLICATION_REPORTS).size() == keys.size());
         assertThat(keys).allSatisfy(each -> assertThat(script.calls(each)).hasSize(1));
     }
 }

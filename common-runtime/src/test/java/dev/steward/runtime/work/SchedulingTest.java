@@ -2,12 +2,12 @@ package dev.steward.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,12 +16,12 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 class SchedulingTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final Installation steward = PAIR.installation();
-    private final Script script = steward.script();
-    private final Wire wire = steward.wire();
-    private final WorkKey key = Messages.newKey();
+    private final TestInstallation steward = PAIR.installation();
+    private final ScalerScript script = steward.script();
+    private final KafkaTestClient wire = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
 
     @Test
     void aTimerRunsTheKeyAgainButNotEarly() {
@@ -48,7 +48,7 @@ class SchedulingTest {
     void aWakeCutsATimerShort() {
         script.onFirstRun(key, _ -> Outcome.again(Duration.ofDays(365)));
         PAIR.a().wake(key);
-        Patience.briefly()
+        TestWaits.eventually()
                 .until(() -> steward.database()
                         .sql("SELECT due_at > now() FROM work WHERE subject = ?")
                         .param(key.subject())
@@ -80,11 +80,11 @@ class SchedulingTest {
 
     @Test
     void anOutcomeThatCannotBeStoredLeavesNothingAndIsRetriedAsAFailure() {
-        WorkKey other = Messages.newKey();
+        WorkKey other = ScalerMessages.newKey();
         script.onFirstRun(
                 key,
                 call -> Outcome.failed("the peer said \0")
-                        .publishing(List.of(Messages.status(key, 1, 9)))
+                        .publishing(List.of(ScalerMessages.status(key, 1, 9)))
                         .waking(List.of(other))
                         .storing(() -> steward.replicaOf(call)
                                 .bean(JdbcClient.class)
@@ -96,7 +96,7 @@ class SchedulingTest {
 
         assertThat(wire.awaitScale(key, 3)).hasSize(1);
         assertThat(script.calls(other)).isEmpty();
-        assertThat(pauseBefore(2)).isLessThan(Installation.LEASE.dividedBy(2));
+        assertThat(pauseBefore(2)).isLessThan(TestInstallation.LEASE.dividedBy(2));
     }
 
     private Duration pauseBefore(int run) {

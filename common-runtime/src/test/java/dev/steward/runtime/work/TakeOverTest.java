@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Replica;
-import dev.steward.runtime.rig.Warnings;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.RuntimeLogCapture;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -24,13 +24,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("slow")
 class TakeOverTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final Installation steward = PAIR.installation();
-    private final Script script = steward.script();
-    private final Wire wire = steward.wire();
-    private final WorkKey key = Messages.newKey();
-    private final Gate gate = new Gate();
+    private final TestInstallation steward = PAIR.installation();
+    private final ScalerScript script = steward.script();
+    private final KafkaTestClient wire = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
+    private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
     void restoreReplicas() {
@@ -44,22 +44,22 @@ class TakeOverTest {
     @Test
     void aReplicaThatStalledPastItsLeaseCanNeitherWriteNorCommit() {
         script.onFirstRun(key, call -> {
-            gate.passDeaf();
+            gate.passUninterruptibly();
             return call.usual();
         });
         wire.scale(key, 1, 3);
-        Script.Call stalled = script.awaitCall(key, 1);
-        stalled.lease().requireLease();
+        ScalerScript.Call stalled = script.awaitCall(key, 1);
+        stalled.lease().checkBeforeWrite();
 
         steward.replicaOf(stalled).link().freeze();
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        assertThatThrownBy(stalled.lease()::requireLease)
+        assertThatThrownBy(stalled.lease()::checkBeforeWrite)
                 .isInstanceOfSatisfying(
                         RunCancelledException.class,
                         e -> assertThat(e.trigger()).isEqualTo(RunCancelledException.Trigger.LEASE_LOST));
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             steward.replicaOf(stalled).link().restore();
             gate.open();
             warnings.awaitLines(1, key + " has ended");
@@ -70,20 +70,20 @@ class TakeOverTest {
 
     @Test
     void anOutcomeThatWasOnItsWayWhenTheReplicaStalledIsRefusedByTheDatabase() {
-        WorkKey woken = Messages.newKey();
+        WorkKey woken = ScalerMessages.newKey();
         script.onFirstRun(key, call -> {
             steward.replicaOf(call).link().freeze();
             return Outcome.done()
-                    .publishing(List.of(Messages.status(key, 1, 3)))
+                    .publishing(List.of(ScalerMessages.status(key, 1, 3)))
                     .waking(List.of(woken));
         });
         PAIR.a().wake(key);
-        Script.Call stalled = script.awaitCall(key, 1);
+        ScalerScript.Call stalled = script.awaitCall(key, 1);
         assertThat(script.awaitCall(key, 2).replica()).isNotEqualTo(stalled.replica());
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             steward.replicaOf(stalled).link().restore();
             warnings.awaitLines(1, key + " has ended");
         }
@@ -97,11 +97,14 @@ class TakeOverTest {
     @Test
     void aReplicaThatStallsInsideItsCommitDoesNotKeepTheKeyLocked() {
         script.onFirstRun(
-                key, _ -> Outcome.done().storing(gate::passDeaf).publishing(List.of(Messages.status(key, 1, 9))));
+                key,
+                _ -> Outcome.done()
+                        .storing(gate::passUninterruptibly)
+                        .publishing(List.of(ScalerMessages.status(key, 1, 9))));
 
         wire.scale(key, 1, 3);
         wire.awaitScale(key, 3);
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             gate.open();
             warnings.awaitLines(1, key + " has ended");
         }
@@ -118,8 +121,8 @@ class TakeOverTest {
 
         steward.replicaOf(script.awaitCall(key, 1)).link().freeze();
 
-        Patience.briefly()
-                .atMost(Installation.LEASE.plusSeconds(1))
+        TestWaits.eventually()
+                .atMost(TestInstallation.LEASE.plusSeconds(1))
                 .untilAsserted(() -> assertThat(gate.waiting()).isZero());
     }
 
@@ -130,11 +133,11 @@ class TakeOverTest {
             steward.execute(
                     "UPDATE work SET lease_until = now(), due_at = now() + interval '1 day' WHERE subject = '%s'"
                             .formatted(key.subject()));
-            PAIR.a().bean(WorkQueue.class).awaitEarlierRuns(Messages.sibling(key, ""));
-            return Outcome.done().publishing(List.of(Messages.status(key, 1, 9)));
+            PAIR.a().bean(WorkQueue.class).awaitEarlierRuns(ScalerMessages.sibling(key, ""));
+            return Outcome.done().publishing(List.of(ScalerMessages.status(key, 1, 9)));
         });
 
-        try (var warnings = new Warnings()) {
+        try (var warnings = new RuntimeLogCapture()) {
             PAIR.a().wake(key);
             warnings.awaitLines(1, key + " has ended");
         }
@@ -145,30 +148,32 @@ class TakeOverTest {
 
     @Test
     void aReplicaThatIsCutOffFromTheDatabaseLeavesItsPartitionsToTheOther() {
-        Patience.briefly().until(() -> wire.consumers().size() == 2);
+        TestWaits.eventually().until(() -> wire.consumers().size() == 2);
         PAIR.a().link().cut();
 
         for (int partition = 0; partition < 3; partition++) {
-            WorkKey sent = Messages.newKey();
-            wire.send(
-                    new ProducerRecord<>(wire.name(Topic.APPLICATIONS), partition, null, Messages.scaled(sent, 1, 3)));
+            WorkKey sent = ScalerMessages.newKey();
+            wire.send(new ProducerRecord<>(
+                    wire.name(Topic.APPLICATIONS), partition, null, ScalerMessages.scaled(sent, 1, 3)));
             assertThat(script.awaitCall(sent, 1).replica()).isEqualTo("b");
         }
     }
 
     @Test
     void aStoppingReplicaHandsBackItsKeysAndItsRolesWithoutWaitingForTheirLeases() {
-        try (var longLeases = new Installation()) {
-            Replica leaving = longLeases.start("a", "steward.lease=1h");
+        try (var longLeases = new TestInstallation()) {
+            InProcessReplica leaving = longLeases.start("a", "steward.lease=1h");
             longLeases.script().onFirstRun(key, gate::hold);
-            longLeases.wire().scale(key, 1, 3);
+            longLeases.kafka().scale(key, 1, 3);
             gate.awaitWaiting(1);
             longLeases.start("b", "steward.lease=1h");
 
             leaving.close();
 
-            assertThat(longLeases.wire().awaitScale(key, 3)).hasSize(1);
-            assertThat(longLeases.script().calls(key)).map(Script.Call::replica).containsExactly("a", "b");
+            assertThat(longLeases.kafka().awaitScale(key, 3)).hasSize(1);
+            assertThat(longLeases.script().calls(key))
+                    .map(ScalerScript.Call::replica)
+                    .containsExactly("a", "b");
         }
     }
 }

@@ -2,13 +2,13 @@ package dev.steward.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.rig.Gate;
-import dev.steward.runtime.rig.Installation;
-import dev.steward.runtime.rig.Pair;
-import dev.steward.runtime.rig.Wire;
-import dev.steward.runtime.scaler.Messages;
-import dev.steward.runtime.scaler.Patience;
-import dev.steward.runtime.scaler.Script;
+import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.KafkaTestClient;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,13 +22,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class WorkQueueTest {
     @RegisterExtension
-    static final Pair PAIR = new Pair();
+    static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final Installation steward = PAIR.installation();
-    private final Script script = steward.script();
-    private final Wire wire = steward.wire();
-    private final WorkKey key = Messages.newKey();
-    private final Gate gate = new Gate();
+    private final TestInstallation steward = PAIR.installation();
+    private final ScalerScript script = steward.script();
+    private final KafkaTestClient wire = steward.kafka();
+    private final WorkKey key = ScalerMessages.newKey();
+    private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
     void releaseRuns() {
@@ -50,15 +50,15 @@ class WorkQueueTest {
         PAIR.a().wake(key);
         script.awaitCall(key, 100);
         // The replica that ends a run hears of it first, so the other must keep asking to get a turn.
-        Patience.briefly().pollInterval(Duration.ofMillis(1)).until(() -> {
-            steward.replicaBesides(script.calls(key).getFirst()).wake(Messages.newKey());
+        TestWaits.eventually().pollInterval(Duration.ofMillis(1)).until(() -> {
+            steward.replicaBesides(script.calls(key).getFirst()).wake(ScalerMessages.newKey());
             return script.calls(key).stream()
-                            .map(Script.Call::replica)
+                            .map(ScalerScript.Call::replica)
                             .distinct()
                             .count()
                     == 2;
         });
-        script.onRun(key, Script.Call::usual);
+        script.onRun(key, ScalerScript.Call::usual);
 
         assertThat(most).hasValue(1);
     }
@@ -79,7 +79,7 @@ class WorkQueueTest {
 
     @Test
     void anOutcomeWakesOtherKeysAndItsOwnOnlyIfItSaysSo() {
-        WorkKey other = Messages.newKey();
+        WorkKey other = ScalerMessages.newKey();
         script.onRun(key, call -> Outcome.done().waking(List.of(call.number() == 1 ? key : other)));
 
         PAIR.a().wake(key);
@@ -95,13 +95,13 @@ class WorkQueueTest {
         script.onFirstRun(key, gate::hold);
         wire.scale(key, 1, 3);
         gate.awaitWaiting(1);
-        Set<String> consumers = Patience.briefly().until(wire::consumers, members -> members.size() == 2);
+        Set<String> consumers = TestWaits.eventually().until(wire::consumers, members -> members.size() == 2);
         wire.scale(key, 2, 4);
 
         // This is longer than both the lease and the consumer's poll limit.
-        Patience.throughout(Duration.ofMillis(3500))
+        TestWaits.throughout(Duration.ofMillis(3500))
                 .until(() -> gate.waiting() == 1 && script.calls(key).size() == 1);
-        WorkKey other = Messages.newKey();
+        WorkKey other = ScalerMessages.newKey();
         Instant sent = Instant.now();
         wire.scale(other, 1, 2);
         wire.scale(key, 3, 0);
@@ -125,10 +125,10 @@ class WorkQueueTest {
 
     @Test
     void awaitingEarlierRunsIgnoresLaterOnesAndOtherSubjects() {
-        WorkKey model = Messages.sibling(key, "");
-        WorkKey later = Messages.sibling(key, "later");
-        WorkKey otherSubject = Messages.newKey();
-        var earlier = new Gate();
+        WorkKey model = ScalerMessages.sibling(key, "");
+        WorkKey later = ScalerMessages.sibling(key, "later");
+        WorkKey otherSubject = ScalerMessages.newKey();
+        var earlier = new BlockingGate();
         script.onRun(key, earlier::hold);
         Stream.of(model, later, otherSubject).forEach(held -> script.onRun(held, gate::hold));
         PAIR.a().wake(key, model, otherSubject);
@@ -141,7 +141,7 @@ class WorkQueueTest {
             return null;
         });
         Thread.startVirtualThread(waiting);
-        Patience.throughout(Duration.ofMillis(500)).until(() -> !waiting.isDone());
+        TestWaits.throughout(Duration.ofMillis(500)).until(() -> !waiting.isDone());
         PAIR.b().wake(later);
         gate.awaitWaiting(3);
         earlier.open();

@@ -81,7 +81,7 @@ final class ControllerWatcher {
         } catch (InterruptedException _) {
             failed = true;
         } catch (RuntimeException | Error e) {
-            FatalErrors.endIfSo(e);
+            FatalErrors.haltIfFatal(e);
             if (!stopped) {
                 log.warn("The watch starts again: {}", e.toString());
             }

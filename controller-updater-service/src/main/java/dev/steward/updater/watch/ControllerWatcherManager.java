@@ -3,7 +3,7 @@ package dev.steward.updater.watch;
 import dev.steward.runtime.IntakeCaughtUp;
 import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.observability.BreakerMetrics;
+import dev.steward.runtime.observability.CircuitBreakerMetrics;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
 import java.util.Map;
@@ -27,7 +27,7 @@ class ControllerWatcherManager implements SmartLifecycle {
             ControllerStateStore store,
             ControllerConnector connector,
             WorkerRegistry workers,
-            BreakerMetrics breakers,
+            CircuitBreakerMetrics breakers,
             RuntimeProperties properties) {
         this.store = store;
         this.connector = connector;

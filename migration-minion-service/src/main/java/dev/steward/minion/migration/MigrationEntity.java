@@ -2,7 +2,7 @@ package dev.steward.minion.migration;
 
 import dev.steward.minion.migration.rules.DesiredMigration;
 import dev.steward.minion.migration.rules.MigrationState;
-import dev.steward.runtime.store.AgingEntity;
+import dev.steward.runtime.store.ExpiringEntity;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import org.hibernate.annotations.DynamicUpdate;
@@ -11,7 +11,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class MigrationEntity extends AgingEntity<DesiredMigration, MigrationState> {
+public class MigrationEntity extends ExpiringEntity<DesiredMigration, MigrationState> {
     protected MigrationEntity() {}
 
     public MigrationEntity(String uuid) {

@@ -1,5 +1,5 @@
 package dev.steward.minion.migration;
 
-import dev.steward.runtime.store.AgingRepository;
+import dev.steward.runtime.store.ExpiringRepository;
 
-public interface MigrationRepository extends AgingRepository<MigrationEntity> {}
+public interface MigrationRepository extends ExpiringRepository<MigrationEntity> {}

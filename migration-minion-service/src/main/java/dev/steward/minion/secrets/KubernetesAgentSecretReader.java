@@ -11,10 +11,10 @@ import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.kubernetes.WatchScope;
 import dev.steward.minion.migration.rules.Plan;
 import dev.steward.minion.migration.rules.SecretController;
@@ -44,7 +44,8 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
                 for (Map<String, String> fields : fieldSelectors(request.agents())) {
                     // The labels are needed, because an earlier or later model may have a namespace of the same name.
                     kubernetes.forEach(
-                            new WatchScope(ResourceType.SECRET, Labels.of(model), fields, UnaryOperator.identity()),
+                            new WatchScope(
+                                    ResourceType.SECRET, StewardLabels.of(model), fields, UnaryOperator.identity()),
                             namespace.value(),
                             secret -> agentOf(secret)
                                     .ifPresent(agent ->
@@ -63,14 +64,15 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
         return agents.isEmpty()
                 ? List.of(Map.of())
                 : agents.stream()
-                        .map(agent -> Map.of("metadata.name", Names.configSecret(applicationOf(agent))))
+                        .map(agent -> Map.of("metadata.name", ResourceNames.configSecret(applicationOf(agent))))
                         .toList();
     }
 
     private static Optional<AgentTag> agentOf(KubernetesObject secret) {
-        return Owner.of(secret)
-                .map(Owner::application)
-                .filter(application -> Names.configSecret(application).equals(secret.name()) && !secret.isTerminating())
+        return ResourceOwner.of(secret)
+                .map(ResourceOwner::application)
+                .filter(application ->
+                        ResourceNames.configSecret(application).equals(secret.name()) && !secret.isTerminating())
                 .map(AgentTag::of);
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.client.KafkaConnection;
-import dev.steward.events.Text;
+import dev.steward.events.SafeText;
 import dev.steward.events.Topic;
 import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
@@ -42,7 +42,7 @@ final class AgentApplication {
         });
         application.run("--steward.kafka.bootstrap=" + bootstrap);
         levels.ignored()
-                .forEach(entry -> log.warn("Ignoring {} in loggingconfig: it names no level", Text.quoted(entry)));
+                .forEach(entry -> log.warn("Ignoring {} in loggingconfig: it names no level", SafeText.quoted(entry)));
     }
 
     @Bean

@@ -2,14 +2,14 @@ package dev.steward.minion.selfrun;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
-import dev.steward.events.codec.Durations;
+import dev.steward.events.SafeText;
+import dev.steward.events.codec.DurationParser;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.juju.conf.InvalidConfException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -94,7 +94,7 @@ public final class AgentCommand implements Callable<Integer> {
                 .setExpandAtFiles(false)
                 .registerConverter(ApplicationName.class, checked(ApplicationName::new))
                 .registerConverter(AgentTag.class, checked(AgentTag::new))
-                .registerConverter(Duration.class, checked(Durations::parse));
+                .registerConverter(Duration.class, checked(DurationParser::parse));
     }
 
     @Override
@@ -105,7 +105,7 @@ public final class AgentCommand implements Callable<Integer> {
         if (!timeout.isPositive()) {
             throw new ParameterException(spec.commandLine(), "--command-timeout must be above zero.");
         }
-        var files = new ConfFiles(
+        var files = new AgentConfFiles(
                 dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
         try {
             // The file is read before anything is created, so that a mistake leaves nothing behind.
@@ -121,7 +121,7 @@ public final class AgentCommand implements Callable<Integer> {
             String cause = e instanceof InvalidConfException ? e.getMessage() : e.toString();
             spec.commandLine()
                     .getErr()
-                    .println(Text.printable("The agent cannot start: " + cause, Limits.MESSAGE_LENGTH));
+                    .println(SafeText.printable("The agent cannot start: " + cause, EventLimits.MESSAGE_LENGTH));
             return 1;
         }
     }

@@ -5,13 +5,13 @@ import dev.steward.events.value.Controller;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.Password;
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.minion.login.AgentLogin;
 import dev.steward.minion.migration.rules.LoginResult;
 import java.io.IOException;
 
 /** Logs in with the credentials that {@code agent.conf} holds at that moment. */
-record AgentConfLogin(JujuClient juju, ConfFiles files) {
+record AgentConfLogin(JujuClient juju, AgentConfFiles files) {
     /** Tries the file's passwords in order, for as long as the target rejects them as unauthorized. */
     LoginResult attempt(Controller target) throws InterruptedException {
         AgentConf conf;

@@ -1,7 +1,7 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import java.io.IOException;
 import java.time.Clock;
 
@@ -10,8 +10,8 @@ import java.time.Clock;
  *
  * @param conf the content of {@code agent.conf} when the agent started
  */
-record AgentDataDir(ConfFiles confFiles, AgentConf conf, MachineLock machineLock, AgentStateFile stateFile) {
-    static AgentDataDir open(ConfFiles confFiles, AgentConf conf) throws IOException {
+record AgentDataDir(AgentConfFiles confFiles, AgentConf conf, MachineLock machineLock, AgentStateFile stateFile) {
+    static AgentDataDir open(AgentConfFiles confFiles, AgentConf conf) throws IOException {
         AgentStateFile stateFile;
         MachineLock lock = MachineLock.join(confFiles.dataDir(), confFiles.agent(), Clock.systemUTC());
         try {

@@ -1,8 +1,8 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.minion.selfrun.rules.AgentState;
-import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.WorkerStatus;
 import java.io.IOException;
 import java.util.List;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -11,7 +11,7 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 /** Serves {@code /actuator/workers} of a self-run agent. */
 @Endpoint(id = "workers")
 public final class AgentWorkersEndpoint {
-    record View(List<Worker.Snapshot> workers, boolean lockedDown, MachineLock.View machineLock) {}
+    record View(List<WorkerStatus.Snapshot> workers, boolean lockedDown, MachineLock.View machineLock) {}
 
     private final WorkerRegistry workers;
     private final AgentDataDir dataDir;

@@ -18,8 +18,8 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.cluster.ClusterWriter;
-import dev.steward.provisioner.kinds.Ordinals;
-import dev.steward.provisioner.kinds.StatedStorage;
+import dev.steward.provisioner.kinds.StatedStorageAnnotation;
+import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +89,7 @@ final class ActionExecutor {
             case Action.DisownClaim(ObjectRef ref) ->
                 writer.patch(
                         claim(ref).live(),
-                        Map.of("metadata", Map.of("ownerReferences", claim(ref).harmlessOwners(observed.ownUids()))));
+                        Map.of("metadata", Map.of("ownerReferences", claim(ref).ownersToKeep(observed.ownUids()))));
             case Action.DeleteClaim(ObjectRef ref) -> writer.delete(claim(ref).live());
             case Action.DeleteLegacy(ObjectRef ref) ->
                 observed.legacy().stream()
@@ -115,8 +115,8 @@ final class ActionExecutor {
     private KubernetesObject create(ObservedObject object) {
         KubernetesObject created =
                 writer.create(object.manifest(), object.kind().matcher());
-        Map<String, String> marks =
-                StatedStorage.marks(object.desiredStorage(), object.kind().claimTemplates(created));
+        Map<String, String> marks = StatedStorageAnnotation.marks(
+                object.desiredStorage(), object.kind().claimTemplates(created));
         return marks.isEmpty() ? created : writer.annotate(created, marks);
     }
 
@@ -137,10 +137,11 @@ final class ActionExecutor {
                 .findFirst()
                 .ifPresentOrElse(
                         unit -> writer.delete(unit.summary()),
-                        () -> object(ResourceType.STATEFUL_SET.ref(Ordinals.stem(name))).pods().stream()
+                        () -> object(ResourceType.STATEFUL_SET.ref(StatefulSetOrdinals.stem(name))).pods().stream()
                                 .filter(pod -> pod.name().equals(name))
                                 .forEach(pod -> writer.deletePodOf(
-                                        live(ResourceType.STATEFUL_SET.ref(Ordinals.stem(name))), pod.summary())));
+                                        live(ResourceType.STATEFUL_SET.ref(StatefulSetOrdinals.stem(name))),
+                                        pod.summary())));
     }
 
     private void patch(ObjectRef ref, Map<String, Object> fields) {

@@ -3,9 +3,9 @@ package dev.steward.provisioner.application;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.application.rules.ApplicationStage;
 import dev.steward.provisioner.application.rules.ApplicationState;
-import dev.steward.provisioner.application.rules.Stage;
-import dev.steward.runtime.store.AgingEntity;
+import dev.steward.runtime.store.ExpiringEntity;
 import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
@@ -15,7 +15,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "application")
 @DynamicUpdate
-public class ApplicationEntity extends AgingEntity<ApplicationEvents, ApplicationState> {
+public class ApplicationEntity extends ExpiringEntity<ApplicationEvents, ApplicationState> {
     private String modelUuid = "";
     private String name = "";
 
@@ -37,7 +37,7 @@ public class ApplicationEntity extends AgingEntity<ApplicationEvents, Applicatio
         hasAgent = withAgent;
         setProgress(state);
         ApplicationStatus report = state.report();
-        deployed = state.progress().stage() != Stage.ABSENT;
+        deployed = state.progress().stage() != ApplicationStage.ABSENT;
         finished = released || (!deployed && report != null && report.status() == ApplicationStatus.Status.REMOVED);
     }
 

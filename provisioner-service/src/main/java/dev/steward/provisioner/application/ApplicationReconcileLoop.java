@@ -13,13 +13,13 @@ import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.ObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
+import dev.steward.provisioner.application.rules.ApplicationReports;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.FreshReads;
+import dev.steward.provisioner.application.rules.FreshReadRules;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.Plan;
-import dev.steward.provisioner.application.rules.StatusReports;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.runtime.work.Outcome;
@@ -127,7 +127,7 @@ final class ApplicationReconcileLoop {
         ObservedApplication found = observe();
         ObservedApplication observed = refusal == null ? found : found.withObstacle(refusal);
         Plan plan = ApplicationPlanner.plan(desired, state, observed, clock.instant());
-        if (!reader.isFresh() && FreshReads.areNeededFor(plan, desired, state, observed)) {
+        if (!reader.isFresh() && FreshReadRules.areNeededFor(plan, desired, state, observed)) {
             reader.setFresh(true);
             hasReadFromServer = true;
             return step();
@@ -158,7 +158,7 @@ final class ApplicationReconcileLoop {
             return observer.observe(desired, state.progress(), reader);
         } catch (ClusterException e) {
             ObservedApplication credentials = observer.observeCredentials(desired);
-            if (ApplicationPlanner.duty(desired, credentials).orElse(null) instanceof Plan.Write write) {
+            if (ApplicationPlanner.mandatoryWrite(desired, credentials).orElse(null) instanceof Plan.Write write) {
                 new ActionExecutor(writer, reader, credentials).execute(write, passedDryRun);
             }
             throw e;
@@ -214,7 +214,8 @@ final class ApplicationReconcileLoop {
     }
 
     private Result failed(Outcome outcome, Condition condition, boolean isReported) {
-        ApplicationStatus report = isReported ? StatusReports.unobserved(desired, state.report(), condition) : null;
+        ApplicationStatus report =
+                isReported ? ApplicationReports.unobserved(desired, state.report(), condition) : null;
         ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
         return new Result(outcome, next.withVersions(reader.versions()), report);
     }

@@ -92,7 +92,7 @@ public class ApplicationReconciler {
                 state,
                 observer,
                 reader,
-                cluster.writer(desired.owner(), context::requireLease),
+                cluster.writer(desired.owner(), context::checkBeforeWrite),
                 clock,
                 random);
         ApplicationReconcileLoop.Result result = loop.run();

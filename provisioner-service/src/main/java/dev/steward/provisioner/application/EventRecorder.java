@@ -7,8 +7,8 @@ import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.UnitName;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterWriter;
@@ -93,7 +93,7 @@ record EventRecorder(ClusterWriter writer, Instant now, RandomGenerator random) 
                                 "namespace",
                                 workload.namespace(),
                                 "labels",
-                                Labels.of(report.modelUuid(), report.name())),
+                                StewardLabels.of(report.modelUuid(), report.name())),
                         "metadata")
                 .with(
                         Map.of(

@@ -5,12 +5,12 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.PodUsage;
+import dev.steward.provisioner.application.rules.PodQuotaUsage;
 import dev.steward.provisioner.application.rules.QuotaRules;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
@@ -47,7 +47,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         for (ObservedObject workload : observed.objects()) {
             KubernetesObject next = changed.get(workload.ref());
             KubernetesObject live = workload.live();
-            if (next == null || live == null || !workload.hasPodToLose() || hasSameTemplate(next, live)) {
+            if (next == null || live == null || !workload.hasReadyPodToReplace() || hasSameTemplate(next, live)) {
                 continue;
             }
             PodDryRun dryRun = dryRunPodOf(next);
@@ -96,8 +96,8 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         if (quotas.isEmpty()) {
             return Optional.empty();
         }
-        var usages = new HashMap<String, PodUsage>();
-        cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodUsage.of(pod)));
+        var usages = new HashMap<String, PodQuotaUsage>();
+        cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodQuotaUsage.of(pod)));
         List<QuotaRules.Demand> demands = observed.objects().stream()
                 .filter(object -> object.kind() instanceof WorkloadKind)
                 .map(workload -> demandOf(workload, dryRuns.get(workload.ref()), usages))
@@ -109,26 +109,26 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
 
     /** The application's other workloads count too, since the change may add, scale or prune them. */
     private static QuotaRules.Demand demandOf(
-            ObservedObject workload, @Nullable PodDryRun dryRun, Map<String, PodUsage> usages) {
-        List<PodUsage> present = workload.pods().stream()
+            ObservedObject workload, @Nullable PodDryRun dryRun, Map<String, PodQuotaUsage> usages) {
+        List<PodQuotaUsage> present = workload.pods().stream()
                 .filter(pod -> !pod.hasEnded())
                 .flatMap(pod -> Stream.ofNullable(usages.get(pod.name())))
                 .toList();
-        PodUsage each;
+        PodQuotaUsage each;
         if (dryRun != null) {
             each = QuotaRules.usageOf(dryRun.pod(), dryRun.refusal());
         } else if (workload.needsWrite()) {
-            each = PodUsage.of(new KubernetesObject(
+            each = PodQuotaUsage.of(new KubernetesObject(
                     workload.manifest().at("spec", "template").fields()));
         } else {
-            each = present.stream().findFirst().orElse(PodUsage.NONE);
+            each = present.stream().findFirst().orElse(PodQuotaUsage.NONE);
         }
         return new QuotaRules.Demand(present, each, workload.podsWanted(), dryRun != null);
     }
 
     /** Returns a pod as the workload's controller would make it, with the labels that Steward needs to send it. */
     private KubernetesObject podOf(KubernetesObject workload) {
-        Owner owner = Owner.of(workload).orElseThrow();
+        ResourceOwner owner = ResourceOwner.of(workload).orElseThrow();
         JsonView template = workload.at("spec", "template");
         var volumes = new LinkedHashMap<String, Object>();
         template.each("spec", "volumes")
@@ -143,7 +143,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
                 .with(template.at("metadata").fields(), "metadata")
                 .with(template.at("spec").fields(), "spec")
                 .withAll(Map.of("name", workload.name() + "-next", "namespace", workload.namespace()), "metadata")
-                .withAll(Labels.ofStated(owner.model(), observed.name()), "metadata", "labels")
+                .withAll(StewardLabels.ofStated(owner.model(), observed.name()), "metadata", "labels")
                 .with(List.copyOf(volumes.values()), "spec", "volumes");
         boolean accountIsToBeCreated = template.text("spec", "serviceAccountName")
                 .flatMap(name -> observed.object(ResourceType.SERVICE_ACCOUNT.ref(name)))

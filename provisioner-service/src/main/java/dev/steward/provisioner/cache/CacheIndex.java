@@ -4,12 +4,12 @@ import static java.util.Comparator.comparing;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.ClaimTemplate;
-import dev.steward.provisioner.kinds.Ordinals;
 import dev.steward.provisioner.kinds.PodSummary;
+import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,9 @@ public class CacheIndex {
             return List.of(warningKey(object.at("involvedObject").text("uid").orElse("")));
         }
         var keys = new ArrayList<String>();
-        Owner.of(object).filter(owner -> owner.application() != null).ifPresent(owner -> keys.add(ownerKey(owner)));
+        ResourceOwner.of(object)
+                .filter(owner -> owner.application() != null)
+                .ifPresent(owner -> keys.add(ownerKey(owner)));
         if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> keys.add(podKey(object.namespace(), workload)));
         } else if (ResourceType.CLAIM.describes(ref)) {
@@ -43,7 +45,7 @@ public class CacheIndex {
     }
 
     /** Returns all that carries the application's labels, in any namespace. */
-    public List<KubernetesObject> ownedBy(Owner application) {
+    public List<KubernetesObject> ownedBy(ResourceOwner application) {
         return cache.indexed(ownerKey(application));
     }
 
@@ -62,7 +64,7 @@ public class CacheIndex {
     }
 
     static Stream<ObjectRef> statefulSetNamesIn(String claim) {
-        String stem = Ordinals.stem(claim);
+        String stem = StatefulSetOrdinals.stem(claim);
         return IntStream.range(0, stem.length())
                 .filter(i -> stem.charAt(i) == '-')
                 .mapToObj(i -> ResourceType.STATEFUL_SET.ref(stem.substring(i + 1)));
@@ -76,7 +78,7 @@ public class CacheIndex {
                         .thenComparing(KubernetesObject::name));
     }
 
-    private static String ownerKey(Owner owner) {
+    private static String ownerKey(ResourceOwner owner) {
         return "owner/" + owner;
     }
 

@@ -4,10 +4,10 @@ import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.WorkerStatus;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -26,9 +26,9 @@ class ClusterWatches implements AutoCloseable {
 
     private final ResourceCache cache;
     private final ClusterClient cluster;
-    private final Kinds kinds;
+    private final KindRegistry kinds;
     private final WatchEventRouter router;
-    private final Worker worker;
+    private final WorkerStatus worker;
 
     /** The allowed kinds that have no class. The cluster has to say which version of them it serves. */
     private final Set<String> undiscovered = new HashSet<>();
@@ -38,7 +38,7 @@ class ClusterWatches implements AutoCloseable {
     ClusterWatches(
             ResourceCache cache,
             ClusterClient cluster,
-            Kinds kinds,
+            KindRegistry kinds,
             OperatorPolicy policy,
             WatchEventRouter router,
             WorkerRegistry workers) {

@@ -1,7 +1,7 @@
 package dev.steward.provisioner.cache;
 
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ final class ForeignObjectReducer {
     static KubernetesObject reduce(KubernetesObject object) {
         List<Map<String, Object>> claimTemplates = object.at("spec")
                 .each("volumeClaimTemplates")
-                .limit(Limits.STORAGE)
+                .limit(EventLimits.STORAGE)
                 .map(template ->
                         withFewMarks(new KubernetesObject(template.fields())).json())
                 .toList();
@@ -37,7 +37,7 @@ final class ForeignObjectReducer {
     static KubernetesObject reduceEvent(KubernetesObject event) {
         return withFewMarks(event)
                 .without("count")
-                .with(event.at().text("message").map(Text::reportable).orElse(null), "message");
+                .with(event.at().text("message").map(SafeText::reportable).orElse(null), "message");
     }
 
     private static KubernetesObject withFewMarks(KubernetesObject object) {
@@ -52,7 +52,7 @@ final class ForeignObjectReducer {
         var kept = new LinkedHashMap<String, Object>();
         marks.fields().entrySet().stream()
                 .filter(mark -> READ_KEYS.matcher(mark.getKey()).find()
-                        && String.valueOf(mark.getValue()).length() <= Limits.NAME_LENGTH)
+                        && String.valueOf(mark.getValue()).length() <= EventLimits.NAME_LENGTH)
                 .limit(MOST_KEYS)
                 .forEach(mark -> kept.put(mark.getKey(), mark.getValue()));
         return kept;

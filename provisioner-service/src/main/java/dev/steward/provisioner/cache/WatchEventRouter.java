@@ -3,7 +3,7 @@ package dev.steward.provisioner.cache;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationRepository;
 import dev.steward.provisioner.cluster.ClusterCache;
@@ -31,7 +31,7 @@ public class WatchEventRouter {
     }
 
     public void wakeOwner(KubernetesObject object) {
-        Owner owner = Owner.of(object).orElse(null);
+        ResourceOwner owner = ResourceOwner.of(object).orElse(null);
         ObjectRef ref = object.ref();
         if (ResourceType.EVENT.describes(ref)) {
             JsonView subject = object.at("involvedObject");
@@ -52,7 +52,7 @@ public class WatchEventRouter {
         } else {
             // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
             cache.getOutline("", ResourceType.NAMESPACE.ref(object.namespace()))
-                    .flatMap(Owner::of)
+                    .flatMap(ResourceOwner::of)
                     .ifPresent(model -> wake.accept(WorkKey.of(model.model(), ref.name())));
         }
     }

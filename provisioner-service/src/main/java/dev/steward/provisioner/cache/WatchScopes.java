@@ -1,6 +1,6 @@
 package dev.steward.provisioner.cache;
 
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.WatchScope;
 import dev.steward.provisioner.kinds.ObjectKind;
@@ -40,7 +40,7 @@ public final class WatchScopes {
         }
         return ANYONES.contains(type)
                 ? WatchScope.all(type, Map.of())
-                        .transforming(object -> Owner.of(object).isPresent()
+                        .transforming(object -> ResourceOwner.of(object).isPresent()
                                 ? kind.cached(object)
                                 : ForeignObjectReducer.reduce(object))
                 : WatchScope.managed(type).transforming(kind::cached);

@@ -2,7 +2,7 @@ package dev.steward.provisioner.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,5 +42,5 @@ public interface ClusterApi {
      *
      * @param guard runs right before each write, and throws to forbid it
      */
-    ClusterWriter writer(Owner owner, Runnable guard);
+    ClusterWriter writer(ResourceOwner owner, Runnable guard);
 }

@@ -2,8 +2,8 @@ package dev.steward.provisioner.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceCache;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Map;
@@ -37,7 +37,7 @@ record KubernetesClusterApi(ClusterClient client, ResourceCache cache) implement
     }
 
     @Override
-    public ClusterWriter writer(Owner owner, Runnable guard) {
+    public ClusterWriter writer(ResourceOwner owner, Runnable guard) {
         return new GuardedClusterWriter(cache.writer(owner, guard));
     }
 }

@@ -46,7 +46,9 @@ public record ClaimTemplate(
 
     /** Returns the {@link #key()} of each template that would make a claim of this name. */
     public static List<String> keysOfClaim(String name) {
-        return Ordinals.of(name) == Ordinals.NONE ? List.of(name) : List.of(name, Ordinals.stem(name) + "-*");
+        return StatefulSetOrdinals.of(name) == StatefulSetOrdinals.NONE
+                ? List.of(name)
+                : List.of(name, StatefulSetOrdinals.stem(name) + "-*");
     }
 
     public String key() {

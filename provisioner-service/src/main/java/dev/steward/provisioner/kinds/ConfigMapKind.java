@@ -1,7 +1,7 @@
 package dev.steward.provisioner.kinds;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import java.util.Optional;
 
@@ -19,7 +19,7 @@ final class ConfigMapKind extends ObjectKind {
 
     @Override
     public Optional<String> reservedBecause(String name) {
-        if (Names.isJobHistory(name)) {
+        if (ResourceNames.isJobHistory(name)) {
             return Optional.of("Steward keeps the outcomes of an application's Jobs in such a ConfigMap");
         }
         return name.equals("kube-root-ca.crt")

@@ -4,9 +4,9 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Digest;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.Sha256;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,7 +42,7 @@ public final class JobKind extends ObjectKind {
     @Override
     public KubernetesObject render(KubernetesObject stated) {
         JsonView content = ignoring(ADJUSTABLE).compared().apply(stated).at("spec");
-        return stated.with(Digest.of(Json.write(content.fields())), "metadata", "annotations", CONTENT);
+        return stated.with(Sha256.of(Json.write(content.fields())), "metadata", "annotations", CONTENT);
     }
 
     /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */

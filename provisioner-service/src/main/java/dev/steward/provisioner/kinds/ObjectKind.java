@@ -83,7 +83,7 @@ public class ObjectKind {
      * Returns whether an obsolete object must be deleted first, because it holds something that a desired one needs,
      * such as a node port.
      */
-    public boolean isInTheWay(KubernetesObject obsolete, KubernetesObject desired) {
+    public boolean mustBeDeletedFirst(KubernetesObject obsolete, KubernetesObject desired) {
         return false;
     }
 

@@ -17,7 +17,7 @@ public record ObservedPod(KubernetesObject summary) {
     }
 
     public int ordinal() {
-        return Ordinals.of(name());
+        return StatefulSetOrdinals.of(name());
     }
 
     /** Returns the revision of the StatefulSet's template that the pod runs. */

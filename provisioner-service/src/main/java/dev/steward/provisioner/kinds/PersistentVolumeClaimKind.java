@@ -42,7 +42,8 @@ final class PersistentVolumeClaimKind extends ObjectKind {
 
     @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
-        String statedClass = StatedStorage.of(ClaimTemplate.ofClaim(live), live).storageClass();
+        String statedClass =
+                StatedStorageAnnotation.of(ClaimTemplate.ofClaim(live), live).storageClass();
         return firstChanged(
                 desired,
                 live.with(statedClass, "spec", "storageClassName"),

@@ -1,13 +1,13 @@
 package dev.steward.provisioner.kinds;
 
-import dev.steward.events.Limits;
-import dev.steward.events.Text;
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +25,8 @@ public final class PodSummary {
 
     private static final Set<String> METADATA =
             Set.of("name", "namespace", "uid", "resourceVersion", "creationTimestamp", "deletionTimestamp");
-    private static final Set<String> LABELS =
-            Set.of(Labels.MANAGED_BY, Labels.MODEL_UUID, Labels.APPLICATION, REVISION, TEMPLATE_HASH);
+    private static final Set<String> LABELS = Set.of(
+            StewardLabels.MANAGED_BY, StewardLabels.MODEL_UUID, StewardLabels.APPLICATION, REVISION, TEMPLATE_HASH);
     private static final Set<String> ON_THE_WAY = Set.of("ContainerCreating", "PodInitializing");
 
     private record State(Unit.Status status, String message) {}
@@ -44,7 +44,7 @@ public final class PodSummary {
         metadata.put(
                 "annotations",
                 pod.annotation(UNIT)
-                        .map(unit -> Map.of(UNIT, Text.printable(unit, Limits.NAME_LENGTH)))
+                        .map(unit -> Map.of(UNIT, SafeText.printable(unit, EventLimits.NAME_LENGTH)))
                         .orElse(Map.of()));
         metadata.put(
                 "ownerReferences",
@@ -59,17 +59,17 @@ public final class PodSummary {
                 "ended",
                 pod.at("status").is("Succeeded", "phase") || pod.at("status").is("Failed", "phase"),
                 "message",
-                Text.reportable(state.message()),
+                SafeText.reportable(state.message()),
                 "ports",
                 pod.at("spec")
                         .each("containers", "ports")
-                        .limit(Limits.REPORTED_PORTS)
+                        .limit(EventLimits.REPORTED_PORTS)
                         .map(PodSummary::port)
                         .toList(),
                 "claims",
                 pod.at("spec")
                         .each("volumes", "persistentVolumeClaim", "claimName")
-                        .limit(Limits.OBJECTS + Limits.STORAGE)
+                        .limit(EventLimits.OBJECTS + EventLimits.STORAGE)
                         .flatMap(name -> name.text().stream())
                         .toList());
         return ResourceType.POD

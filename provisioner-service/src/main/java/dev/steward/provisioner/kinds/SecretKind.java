@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Names;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -61,7 +61,7 @@ public final class SecretKind extends ObjectKind {
 
     @Override
     public Optional<String> reservedBecause(String name) {
-        return Names.isConfigSecret(name)
+        return ResourceNames.isConfigSecret(name)
                 ? Optional.of("such a Secret holds an application's password")
                 : Optional.empty();
     }

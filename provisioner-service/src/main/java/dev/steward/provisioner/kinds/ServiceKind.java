@@ -74,7 +74,7 @@ final class ServiceKind extends ObjectKind {
 
     /** A Service that is renamed keeps its node ports. */
     @Override
-    public boolean isInTheWay(KubernetesObject obsolete, KubernetesObject desired) {
+    public boolean mustBeDeletedFirst(KubernetesObject obsolete, KubernetesObject desired) {
         Set<JsonView> held = obsolete.at("spec").each("ports", "nodePort").collect(toSet());
         return desired.at("spec").each("ports", "nodePort").anyMatch(held::contains);
     }

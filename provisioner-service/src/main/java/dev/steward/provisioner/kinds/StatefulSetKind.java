@@ -1,6 +1,6 @@
 package dev.steward.provisioner.kinds;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceMatcher;
@@ -68,7 +68,8 @@ public final class StatefulSetKind extends WorkloadKind {
     @Override
     public KubernetesObject render(KubernetesObject stated) {
         List<Map<String, Object>> templates = templates(stated)
-                .map(template -> ObjectMarks.onClaimTemplate(template, stated).json())
+                .map(template ->
+                        OwnershipMarks.onClaimTemplate(template, stated).json())
                 .toList();
         return keepingClaims(stated).with(templates.isEmpty() ? null : templates, "spec", TEMPLATES);
     }
@@ -104,7 +105,7 @@ public final class StatefulSetKind extends WorkloadKind {
 
     @Override
     public Optional<String> reservedBecause(String name) {
-        return name.length() > Syntax.APPLICATION.maxLength()
+        return name.length() > NameSyntax.APPLICATION.maxLength()
                 ? Optional.of("Kubernetes makes no pods for a StatefulSet whose name has more than 52 characters")
                 : Optional.empty();
     }

@@ -5,8 +5,8 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationRepository;
 import dev.steward.provisioner.cluster.ClusterApi;
@@ -111,7 +111,7 @@ public class ModelReconciler {
     }
 
     private Outcome write(ModelRun run, NamespacePlan.Write write) {
-        ClusterWriter writer = cluster.writer(Owner.of(run.uuid()), run.context()::requireLease);
+        ClusterWriter writer = cluster.writer(ResourceOwner.of(run.uuid()), run.context()::checkBeforeWrite);
         KubernetesObject live = write.live();
         try {
             if (live == null) {
@@ -131,7 +131,7 @@ public class ModelReconciler {
         Outcome stored = status.equals(run.stored())
                 ? next
                 : next.storing(() -> models.getReferenceById(run.uuid().value()).setProgress(status))
-                        .waking(status.isNewsSince(run.stored()) ? applicationKeys(run) : List.of());
+                        .waking(status.differsFrom(run.stored()) ? applicationKeys(run) : List.of());
         return stored.publishing(List.of(status.statement(run.uuid(), run.desired(), run.deployed())));
     }
 

@@ -9,11 +9,11 @@ import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.KindScanner;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.application.rules.ApplicationReports;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.StatusReports;
 import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
@@ -87,6 +87,6 @@ class EventRecorderTest {
                 ApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
         return new EventRecorder(writer, Instant.EPOCH, new SplittableRandom(0))
-                .record(observed, null, StatusReports.unobserved(desired, null, Condition.ACTIVE));
+                .record(observed, null, ApplicationReports.unobserved(desired, null, Condition.ACTIVE));
     }
 }

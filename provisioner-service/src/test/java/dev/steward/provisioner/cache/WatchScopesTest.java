@@ -7,7 +7,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.KindScanner;
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.kinds.PodSummary;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WatchScopesTest {
-    private static final Kinds KINDS = KindScanner.scan();
+    private static final KindRegistry KINDS = KindScanner.scan();
     private static final String LONG_TEXT = "x".repeat(200_000);
     private static final List<Map<String, Integer>> MANY_PORTS = IntStream.range(1, 10_000)
             .mapToObj(number -> Map.of("containerPort", number))

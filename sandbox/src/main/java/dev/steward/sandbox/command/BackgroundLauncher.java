@@ -1,7 +1,7 @@
 package dev.steward.sandbox.command;
 
+import dev.steward.sandbox.host.Executables;
 import dev.steward.sandbox.host.ExitHook;
-import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.BufferedReader;
 import java.io.File;
@@ -28,13 +28,13 @@ final class BackgroundLauncher {
      * command too.
      */
     static int start(List<String> arguments) throws InterruptedException {
-        var command = new ArrayList<>(List.of(Programs.java().toString()));
+        var command = new ArrayList<>(List.of(Executables.java().toString()));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), SandboxCommand.class.getName()));
         command.addAll(arguments);
         command.add(OPTION);
         try {
-            Process child = new ProcessBuilder(Programs.inOwnSession(command))
+            Process child = new ProcessBuilder(Executables.inOwnSession(command))
                     .redirectInput(new File("/dev/null"))
                     .start();
             try (var _ = ExitHook.run(() -> stop(child))) {

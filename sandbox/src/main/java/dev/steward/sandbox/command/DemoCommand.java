@@ -1,6 +1,6 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.cli.view.ReportLine;
+import dev.steward.cli.view.ReportFormatter;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.DemoScenario;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
@@ -90,7 +90,7 @@ final class DemoCommand implements Callable<Integer> {
         var begun = new AtomicBoolean();
         try (var platform = new PlatformKafkaClient(kafka, entry -> {
             if (begun.get()) {
-                System.out.println("  report  " + ReportLine.of(entry.report()));
+                System.out.println("  report  " + ReportFormatter.of(entry.report()));
             }
         })) {
             platform.catchUp();

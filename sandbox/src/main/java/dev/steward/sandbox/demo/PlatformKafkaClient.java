@@ -1,9 +1,9 @@
 package dev.steward.sandbox.demo;
 
-import dev.steward.cli.view.ReportLine;
+import dev.steward.cli.view.ReportFormatter;
 import dev.steward.client.EventSender;
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReportFeed;
+import dev.steward.client.ReportReader;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.host.SandboxException;
@@ -24,19 +24,19 @@ public final class PlatformKafkaClient implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final EventSender sender;
-    private final ReportFeed feed;
-    private final Consumer<ReportFeed.Entry> listener;
+    private final ReportReader feed;
+    private final Consumer<ReportReader.Entry> listener;
     private final Map<List<?>, Report> latest = new HashMap<>();
     private long version;
 
     /** Connects to Kafka. The listener gets every report in the order in which it is read. */
-    public PlatformKafkaClient(String bootstrap, Consumer<ReportFeed.Entry> listener) {
+    public PlatformKafkaClient(String bootstrap, Consumer<ReportReader.Entry> listener) {
         this(KafkaConnection.to(bootstrap), listener);
     }
 
-    public PlatformKafkaClient(KafkaConnection kafka, Consumer<ReportFeed.Entry> listener) {
+    public PlatformKafkaClient(KafkaConnection kafka, Consumer<ReportReader.Entry> listener) {
         this.sender = EventSender.open(kafka);
-        this.feed = ReportFeed.open(kafka);
+        this.feed = ReportReader.open(kafka);
         this.listener = listener;
     }
 
@@ -60,7 +60,7 @@ public final class PlatformKafkaClient implements AutoCloseable {
             }
             if (System.nanoTime() - deadline > 0) {
                 throw new SandboxException("Waited %d s for %s. The last report: %s"
-                        .formatted(TIMEOUT.toSeconds(), what, report == null ? "none" : ReportLine.of(report)));
+                        .formatted(TIMEOUT.toSeconds(), what, report == null ? "none" : ReportFormatter.of(report)));
             }
             read();
         }
@@ -82,7 +82,7 @@ public final class PlatformKafkaClient implements AutoCloseable {
     }
 
     private void read() {
-        for (ReportFeed.Entry entry : feed.poll(POLL)) {
+        for (ReportReader.Entry entry : feed.poll(POLL)) {
             latest.put(List.of(entry.report().getClass(), entry.report().key()), entry.report());
             listener.accept(entry);
         }

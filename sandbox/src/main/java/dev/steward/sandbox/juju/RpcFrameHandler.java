@@ -18,9 +18,9 @@ final class RpcFrameHandler extends SimpleChannelInboundHandler<TextWebSocketFra
     private static final JsonMapper JSON = JsonMapper.shared();
 
     private final FacadeDispatcher session;
-    private final Interceptor interceptor;
+    private final ReplyInterceptor interceptor;
 
-    RpcFrameHandler(FacadeDispatcher session, Interceptor interceptor) {
+    RpcFrameHandler(FacadeDispatcher session, ReplyInterceptor interceptor) {
         this.session = session;
         this.interceptor = interceptor;
     }

@@ -28,7 +28,7 @@ public final class StandInController implements AutoCloseable {
     private final InetAddress host;
     private final Map<Address, ListeningPort> ports = new ConcurrentHashMap<>();
     private volatile boolean silent;
-    private volatile Interceptor interceptor = Interceptor.NONE;
+    private volatile ReplyInterceptor interceptor = ReplyInterceptor.NONE;
 
     private StandInController(ControllerCertificates identity, InetAddress host) {
         this.host = host;
@@ -146,7 +146,7 @@ public final class StandInController implements AutoCloseable {
     }
 
     /** Passes every later reply, on old and new connections, through the interceptor. */
-    public void intercept(Interceptor interceptor) {
+    public void intercept(ReplyInterceptor interceptor) {
         this.interceptor = interceptor;
     }
 

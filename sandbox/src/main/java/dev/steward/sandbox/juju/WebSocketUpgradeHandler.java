@@ -18,9 +18,9 @@ final class WebSocketUpgradeHandler extends SimpleChannelInboundHandler<FullHttp
     private static final Pattern PATH = Pattern.compile("(?:/model/([0-9a-f-]{36}))?/api");
 
     private final StandInControllerState controller;
-    private final Interceptor interceptor;
+    private final ReplyInterceptor interceptor;
 
-    WebSocketUpgradeHandler(StandInControllerState controller, Interceptor interceptor) {
+    WebSocketUpgradeHandler(StandInControllerState controller, ReplyInterceptor interceptor) {
         this.controller = controller;
         this.interceptor = interceptor;
     }

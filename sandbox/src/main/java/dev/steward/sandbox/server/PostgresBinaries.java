@@ -2,8 +2,8 @@ package dev.steward.sandbox.server;
 
 import com.sun.security.auth.module.UnixSystem;
 import dev.steward.sandbox.host.ChildProcessBuilder;
+import dev.steward.sandbox.host.Executables;
 import dev.steward.sandbox.host.InstallCache;
-import dev.steward.sandbox.host.Programs;
 import dev.steward.sandbox.host.SandboxException;
 import io.zonky.test.db.postgres.embedded.DefaultPostgresBinaryResolver;
 import java.io.ByteArrayInputStream;
@@ -89,7 +89,7 @@ record PostgresBinaries(Path bin, List<String> prefix) {
     }
 
     private static Optional<List<String>> withAbsolutePath(List<String> wrapper) {
-        return Programs.find(wrapper.getFirst())
+        return Executables.find(wrapper.getFirst())
                 .map(program -> Stream.concat(
                                 Stream.of(program.toString()), wrapper.stream().skip(1))
                         .toList());

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.report.ApplicationStatus;
@@ -141,7 +141,7 @@ class ProvisionerCallsIT {
 
             // The client would send nothing, so the same objects are sent under a higher version.
             List<String> before = calls(model);
-            long version = Limits.VERSION / 2;
+            long version = EventLimits.VERSION / 2;
             platform.send(_ -> new ApplicationDesired(
                     model.uuid(),
                     new ApplicationName("app"),

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.Report;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
@@ -193,7 +193,7 @@ class ProvisionerInstallationIT {
         return kubernetes
                 .rbac()
                 .clusterRoleBindings()
-                .withLabels(Labels.of(model.uuid()))
+                .withLabels(StewardLabels.of(model.uuid()))
                 .list()
                 .getItems();
     }

@@ -2,10 +2,10 @@ package dev.steward.system.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.state.KnownApplication;
-import dev.steward.cli.state.KnownController;
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.World;
+import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
 import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ExternalControllerAdded;
@@ -36,14 +36,14 @@ final class EventEffectChecker {
         this.kubernetes = kubernetes;
     }
 
-    static List<ChaosFinding> missingFrom(World world, KubernetesClient kubernetes) {
+    static List<ChaosFinding> missingFrom(ReadModel world, KubernetesClient kubernetes) {
         var effects = new EventEffectChecker(kubernetes);
         world.models().forEach(effects::checkAllOf);
         world.controllers().forEach(controller -> effects.check(controller.label(), () -> checkReport(controller)));
         return effects.findings;
     }
 
-    private void checkAllOf(KnownModel model) {
+    private void checkAllOf(ModelProjection model) {
         check(model.label(), () -> checkReport(model));
         model.latest(MigrationPhaseChanged.class)
                 .ifPresent(last -> check("migration of " + model.name(), () -> checkMigration(model, last)));
@@ -61,7 +61,7 @@ final class EventEffectChecker {
         }
     }
 
-    private static void checkReport(KnownModel model) {
+    private static void checkReport(ModelProjection model) {
         Event last = model.isDying()
                 ? model.latest(ModelDying.class).orElseThrow()
                 : model.latest(ModelCreated.class).orElseThrow();
@@ -72,14 +72,14 @@ final class EventEffectChecker {
                 .returns(null, ModelStatus::reason);
     }
 
-    private static void checkMigration(KnownModel model, MigrationPhaseChanged last) {
+    private static void checkMigration(ModelProjection model, MigrationPhaseChanged last) {
         assertThat(reportOn(last, model.latest(MigrationStatus.class)))
                 .returns(last.phase(), MigrationStatus::phase)
                 .returns(last.phase().running(), MigrationStatus::locked)
                 .returns(MigrationStatus.Outcome.SUCCEEDED, MigrationStatus::outcome);
     }
 
-    private static void checkReport(KnownApplication application) {
+    private static void checkReport(ApplicationProjection application) {
         ApplicationStatus last = reportOn(application.lastRequest().orElseThrow(), application.status());
         if (application.desired().isEmpty()) {
             assertThat(last.status()).isEqualTo(ApplicationStatus.Status.REMOVED);
@@ -97,7 +97,7 @@ final class EventEffectChecker {
                 .hasSize(1);
     }
 
-    private static void checkReport(KnownController controller) {
+    private static void checkReport(ControllerProjection controller) {
         Event last = controller.lastRequest().orElseThrow();
         assertThat(reportOn(last, controller.status()).status())
                 .isEqualTo(
@@ -106,20 +106,22 @@ final class EventEffectChecker {
                                 : ExternalControllerStatus.Status.REMOVED);
     }
 
-    private void checkNamespace(KnownModel model) {
+    private void checkNamespace(ModelProjection model) {
         var view = new ModelClusterView(kubernetes, new ModelName(model.name()));
         if (model.isDying()) {
             assertThat(view.namespace().filter(_ -> !model.name().equals(PasswordAndVolumeRecorder.FOREIGN_NAMESPACE)))
                     .isEmpty();
             return;
         }
-        List<KnownApplication> wanted = model.applications().stream()
+        List<ApplicationProjection> wanted = model.applications().stream()
                 .filter(application -> application.desired().isPresent())
                 .toList();
         List<String> names = wanted.stream().map(it -> it.name().value()).toList();
         assertThat(view.names(StatefulSet.class)).containsExactlyInAnyOrderElementsOf(names);
         assertThat(view.names(Pod.class))
-                .hasSize(wanted.stream().mapToInt(KnownApplication::wantedScale).sum());
+                .hasSize(wanted.stream()
+                        .mapToInt(ApplicationProjection::wantedScale)
+                        .sum());
         model.lastSuccess()
                 .map(MigrationPhaseChanged::target)
                 .or(() -> model.latest(ModelCreated.class).map(ModelCreated::controller))

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.state.KnownModel;
-import dev.steward.cli.state.Lookup;
-import dev.steward.cli.state.Moment;
-import dev.steward.cli.state.World;
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.ReceivedRecord;
 import dev.steward.client.TopicReader;
+import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.NameLookup;
+import dev.steward.client.readmodel.ReadModel;
+import dev.steward.client.readmodel.TimedMessage;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationRemoved;
@@ -55,7 +55,7 @@ final class GuaranteeChecker {
     private final KubernetesClient kubernetes;
     private final PasswordAndVolumeRecorder recorder;
     private final List<Event> sent;
-    private final World world = new World(Integer.MAX_VALUE);
+    private final ReadModel world = new ReadModel(Integer.MAX_VALUE);
     private final Map<String, StringBuilder> textsByPlace = new HashMap<>();
     private final Set<Message> messages = new HashSet<>();
     private final List<ChaosFinding> findings = new ArrayList<>();
@@ -74,7 +74,7 @@ final class GuaranteeChecker {
     List<ChaosFinding> findViolations(Duration timeout, Path auditLog, List<Path> logs) throws IOException {
         findings.addAll(awaitEffects(timeout));
         assertThat(messages).as("what Kafka has").containsAll(sent);
-        world.letters()
+        world.deadLetters()
                 .forEach(letter -> addFinding(Check.DEAD_LETTER, letter.origin().toString(), letter.cause()));
         calls = calls(auditLog);
         checkOwnership();
@@ -118,14 +118,14 @@ final class GuaranteeChecker {
 
     private void note(ReceivedRecord delivery) {
         StringBuilder text =
-                textsByPlace.computeIfAbsent("topic " + delivery.place().topic(), _ -> new StringBuilder());
+                textsByPlace.computeIfAbsent("topic " + delivery.position().topic(), _ -> new StringBuilder());
         Stream.concat(
                         Stream.of(delivery.record().key(), delivery.record().value()),
                         Stream.of(delivery.record().headers().toArray()).map(Header::value))
                 .filter(Objects::nonNull)
                 .forEach(bytes -> text.append(new String(bytes, UTF_8)));
         if (delivery.topic().kind() != Topic.Kind.INTERNAL) {
-            world.note(delivery).ifPresent(messages::add);
+            world.add(delivery).ifPresent(messages::add);
         }
     }
 
@@ -167,7 +167,7 @@ final class GuaranteeChecker {
     }
 
     private boolean wasToBeErased(ObjectReference claim) {
-        KnownModel model = new Lookup(world).model(claim.getNamespace());
+        ModelProjection model = new NameLookup(world).model(claim.getNamespace());
         return model.latest(ModelDying.class)
                         .filter(dying -> dying.storage() == ModelStorage.DESTROY)
                         .isPresent()
@@ -181,7 +181,7 @@ final class GuaranteeChecker {
      * Checks that nothing was written under the lock. It lasts from the first report that says {@code locked} until
      * the event that lifts it is sent.
      */
-    private void checkLock(KnownModel model) {
+    private void checkLock(ModelProjection model) {
         Instant from = first(model, message -> message instanceof MigrationStatus report && report.locked());
         Instant until = first(
                 model,
@@ -225,10 +225,10 @@ final class GuaranteeChecker {
     }
 
     /** Returns the time of the first message that passes the test, or {@link Instant#MAX} if none does. */
-    private static Instant first(KnownModel model, Predicate<Message> test) {
+    private static Instant first(ModelProjection model, Predicate<Message> test) {
         return model.timeline().stream()
                 .filter(moment -> test.test(moment.message()))
-                .map(Moment::time)
+                .map(TimedMessage::time)
                 .findFirst()
                 .orElse(Instant.MAX);
     }

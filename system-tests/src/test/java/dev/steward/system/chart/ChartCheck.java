@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.Client;
+import dev.steward.cli.StewardCli;
 import dev.steward.client.KafkaConnection;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.value.AgentTag;
@@ -299,6 +299,6 @@ class ChartCheck {
     }
 
     private static int client(String line) {
-        return Client.commandLine().execute(line.split(" "));
+        return StewardCli.commandLine().execute(line.split(" "));
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.Stop;
+import dev.steward.cli.CliException;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ModelName;
@@ -48,10 +48,10 @@ class ClientIT {
                 .doesNotContain("\033");
         assertThat(CliRun.of("remove --wait", name + "/web").expectExit(0)).contains("/web: removed");
 
-        assertThat(CliRun.of("destroy --yes --wait", name).expectExit(Stop.FAILED))
+        assertThat(CliRun.of("destroy --yes --wait", name).expectExit(CliException.FAILED))
                 .contains("StorageChoiceNeeded", "`steward destroy " + name + " --storage release`");
         assertThat(CliRun.of("destroy --yes --storage destroy --wait-timeout 1s", name)
-                        .expectExit(Stop.TIMED_OUT))
+                        .expectExit(CliException.TIMED_OUT))
                 .contains("Timed out waiting for the model " + name);
         await().untilAsserted(() -> assertThat(CliRun.of("why", name).expectExit(0))
                 .containsPattern("offer +db +20.* is still there")
@@ -81,14 +81,14 @@ class ClientIT {
             Path to = write(Json.write(target.details()));
             target.addModel(uuid, new ModelName(name));
 
-            assertThat(CliRun.of("migrate", name, "--to", to).expectExit(Stop.FAILED))
+            assertThat(CliRun.of("migrate", name, "--to", to).expectExit(CliException.FAILED))
                     .contains("VALIDATION failed", "was aborted");
             assertThat(CliRun.of("migrate", name, "--to", to, "--on-import", "exit 7")
-                            .expectExit(Stop.FAILED))
+                            .expectExit(CliException.FAILED))
                     .contains("exited with status 7")
                     .doesNotContain("VALIDATION");
             assertThat(CliRun.of("migrate --agent machine-0 --phase-timeout 2s", name, "--to", to)
-                            .expectExit(Stop.TIMED_OUT))
+                            .expectExit(CliException.TIMED_OUT))
                     .contains("Timed out in QUIESCE, waiting for ");
             target.addAgent(
                     uuid,
@@ -110,7 +110,7 @@ class ClientIT {
             interrupted.interrupt();
             await().until(() -> !interrupted.isAlive());
             Files.delete(importing);
-            assertThat(CliRun.of("migrate --dry-run", name, "--to", to).expectExit(Stop.REFUSED))
+            assertThat(CliRun.of("migrate --dry-run", name, "--to", to).expectExit(CliException.REFUSED))
                     .contains("is in IMPORT");
             assertThat(CliRun.of("migrate", name, "--to", to).expectExit(0))
                     .containsSubsequence("IMPORT succeeded", "SUCCESS succeeded", "DONE succeeded")
@@ -139,16 +139,17 @@ class ClientIT {
                 .asString();
 
         assertThat(CliRun.of("dead-letters show", id).expectExit(0)).contains("steward.models-", event);
-        assertThat(CliRun.of("dead-letters replay", id).expectExit(Stop.REFUSED))
+        assertThat(CliRun.of("dead-letters replay", id).expectExit(CliException.REFUSED))
                 .contains("It would be parked again");
         CliRun.of("dead-letters replay", id, "-f", write(event.replace(",\"" + name + "\":1", "")))
                 .expectExit(0);
         await().untilAsserted(() ->
                 assertThat(CliRun.of("why", name).expectExit(0)).contains("available", "It waits for nothing."));
 
-        assertThat(runWithInput("", "destroy").expectExit(Stop.REFUSED))
+        assertThat(runWithInput("", "destroy").expectExit(CliException.REFUSED))
                 .contains("This destroys the model " + name, "give --yes");
-        assertThat(runWithInput("yes\n", "destroy").expectExit(Stop.REFUSED)).contains("nothing was sent");
+        assertThat(runWithInput("yes\n", "destroy").expectExit(CliException.REFUSED))
+                .contains("nothing was sent");
         assertThat(runWithInput(name + "\r\n", "release --wait").expectExit(0)).contains("): released");
         assertThat(CliRun.of("history", name).expectExit(0)).doesNotContain("dying");
     }
@@ -161,10 +162,10 @@ class ClientIT {
 
             assertThat(CliRun.of("apply --wait -f", file).expectExit(0)).contains("): connected");
             assertThat(CliRun.of("apply -f", file).expectExit(0)).contains(name + ": unchanged");
-            assertThat(CliRun.of("apply --prefix absent -f", file).expectExit(Stop.REFUSED))
+            assertThat(CliRun.of("apply --prefix absent -f", file).expectExit(CliException.REFUSED))
                     .contains("has no topic absent.external-controllers");
             assertThat(CliRun.of("status --config", write("security.protocol=NONSENSE"))
-                            .expectExit(Stop.FAILED))
+                            .expectExit(CliException.FAILED))
                     .contains("security.protocol");
             assertThat(CliRun.of("remove --controller --wait", name).expectExit(0))
                     .contains(": removed\n");

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.cli.Stop;
-import dev.steward.cli.change.Change;
-import dev.steward.cli.change.Goal;
-import dev.steward.cli.change.Requests;
-import dev.steward.cli.change.Session;
+import dev.steward.cli.CliException;
 import dev.steward.client.KafkaConnection;
-import dev.steward.events.Limits;
+import dev.steward.client.request.ChangeRequest;
+import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.client.request.StewardClient;
+import dev.steward.client.request.WaitCondition;
+import dev.steward.events.EventLimits;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.MigrationPhaseChanged;
@@ -80,7 +80,7 @@ class ClientRequestsIT {
         awaitVersion(model, waiting + 1);
         steward.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, waiting + 2, 0));
 
-        assertThat(command.get().expectExit(Stop.FAILED))
+        assertThat(command.get().expectExit(CliException.FAILED))
                 .contains("was overtaken wholly by: scaled to 0")
                 .doesNotContain("Done.");
     }
@@ -88,18 +88,18 @@ class ClientRequestsIT {
     @ConcurrentTest
     void ofTwoClientsThatTakeOneVersionOnlyOneSucceeds() {
         String db = deployed(SampleSpecifications.PLAIN).name() + "/db";
-        try (Session first = session();
-                Session second = session()) {
-            Change won = scale(first, db, 2);
-            Change lost = scale(second, db, 3);
+        try (StewardClient first = session();
+                StewardClient second = session()) {
+            ChangeRequest won = scale(first, db, 2);
+            ChangeRequest lost = scale(second, db, 3);
             first.send(won.events());
             second.send(lost.events());
 
-            assertThatThrownBy(() -> second.refuseIfLost(lost.goals().getFirst()))
+            assertThatThrownBy(() -> second.refuseIfLost(lost.conditions().getFirst()))
                     .hasMessageContaining("took the same version");
-            assertThatThrownBy(() -> second.await(lost.goals(), TIMEOUT, _ -> {}))
+            assertThatThrownBy(() -> second.await(lost.conditions(), TIMEOUT, _ -> {}))
                     .hasMessageContainingAll("Steward parked the event", "took the same version");
-            assertThat(first.await(won.goals(), TIMEOUT, _ -> {})).isEqualTo(Goal.State.REACHED);
+            assertThat(first.await(won.conditions(), TIMEOUT, _ -> {})).isEqualTo(WaitCondition.State.REACHED);
         }
         assertThat(CliRun.of("history", db).expectExit(0)).containsPattern("parked .*scaled to 3 .*as dead letter");
         assertThat(CliRun.of("scale --wait", db, 3).expectExit(0)).contains("active, 3/3");
@@ -110,7 +110,8 @@ class ClientRequestsIT {
         ModelDriver model = deployed(SampleSpecifications.WITH_STORAGE);
         String name = model.name().value();
         try (var target = StandInController.start()) {
-            for (long version : List.of(Limits.VERSION, Limits.VERSION - 1, Versions.highestAt(Instant.now()))) {
+            for (long version :
+                    List.of(EventLimits.VERSION, EventLimits.VERSION - 1, Versions.highestAt(Instant.now()))) {
                 steward.platform().send(_ -> new ApplicationScaled(model.uuid(), DB, version, 0));
                 steward.platform()
                         .send(_ -> new MigrationPhaseChanged(
@@ -121,7 +122,7 @@ class ClientRequestsIT {
                                 target.details(),
                                 List.of()));
             }
-            steward.platform().send(_ -> new ModelDying(model.uuid(), Limits.VERSION, false, null, null, null));
+            steward.platform().send(_ -> new ModelDying(model.uuid(), EventLimits.VERSION, false, null, null, null));
             steward.platform().await(MigrationStatus.class, model.uuid(), "the lock", MigrationStatus::locked);
         }
 
@@ -143,7 +144,7 @@ class ClientRequestsIT {
                 model.await(ModelStatus.Status.REMOVED).leftovers().getFirst().name();
 
         String refusal =
-                CliRun.of("destroy --yes --storage destroy", model.name()).expectExit(Stop.REFUSED);
+                CliRun.of("destroy --yes --storage destroy", model.name()).expectExit(CliException.REFUSED);
 
         MatchResult command = Pattern.compile("`kubectl patch pv (\\S+) -p '(.*)'`")
                 .matcher(refusal)
@@ -173,13 +174,14 @@ class ClientRequestsIT {
                         report -> PlatformKafkaClient.reflects(report, version));
     }
 
-    private static Session session() {
-        var session = new Session(KafkaConnection.to(SharedSandbox.sandbox().kafkaBootstrap()), Session.EVERYTHING);
+    private static StewardClient session() {
+        var session = new StewardClient(
+                KafkaConnection.to(SharedSandbox.sandbox().kafkaBootstrap()), StewardClient.EVERYTHING);
         session.catchUp();
         return session;
     }
 
-    private static Change scale(Session session, String application, int scale) {
-        return new Requests(Instant.now()).scale(session.lookup().application(application), scale);
+    private static ChangeRequest scale(StewardClient session, String application, int scale) {
+        return new ChangeRequestFactory(Instant.now()).scale(session.lookup().application(application), scale);
     }
 }

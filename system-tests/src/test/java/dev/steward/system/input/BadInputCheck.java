@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.input.ExternalControllerRemoved;
@@ -78,7 +78,7 @@ class BadInputCheck {
         bad.put("given twice", withOverlay("{\"a\":1,\"a\":2}"));
         bad.put("nested", withOverlay("{\"a\":" + "[".repeat(500_000)));
         bad.put("umber", withOverlay("{\"a\":" + "9".repeat(500_000) + "}"));
-        bad.put("the limit is " + Limits.EVENT_BYTES, withOverlay(" ".repeat(1_040_000) + "{}"));
+        bad.put("the limit is " + EventLimits.EVENT_BYTES, withOverlay(" ".repeat(1_040_000) + "{}"));
         int bulky = 30;
         try (var producer = steward.topics().producer(Map.of())) {
             for (Topic topic :
@@ -96,7 +96,7 @@ class BadInputCheck {
             // These are just within the limit, and so compact that one poll holds them all.
             for (int i = 0; i < 130; i++) {
                 var _ = producer.send(
-                        new ProducerRecord<>("steward.applications", withEmptyObjects(Limits.VALUES - 20)));
+                        new ProducerRecord<>("steward.applications", withEmptyObjects(EventLimits.VALUES - 20)));
             }
         }
         steward.awaitIdle();
@@ -141,7 +141,7 @@ class BadInputCheck {
     @Test
     void theLargestModelIsReported() {
         var model = new ModelDriver(platform, "largest");
-        List<Resource> resources = IntStream.range(0, Limits.RESOURCES)
+        List<Resource> resources = IntStream.range(0, EventLimits.RESOURCES)
                 .mapToObj(number -> new Resource("o", "€".repeat(25) + number))
                 .toList();
         model.create(null);

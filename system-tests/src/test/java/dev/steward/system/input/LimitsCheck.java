@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.MigrationStatus;
@@ -49,7 +49,7 @@ import org.junit.jupiter.api.Test;
 class LimitsCheck {
     private static final boolean FULL = Boolean.getBoolean("steward.limits.full");
     private static final Duration MAX_LATENCY = Duration.ofSeconds(5);
-    private static final int VARIABLES = Limits.VALUES - 1000;
+    private static final int VARIABLES = EventLimits.VALUES - 1000;
     private static final int LARGE_TEXT = 500_000;
 
     @AutoClose
@@ -112,9 +112,9 @@ class LimitsCheck {
     void manyMountsDelayNoOtherModel() {
         assertServesOthersDuring(
                 "mounts",
-                Limits.CONTAINERS * Limits.STORAGE,
-                Limits.CONTAINERS * Limits.STORAGE,
-                mounts -> deployInTurnAndRemove(1, withStorage(mounts / Limits.STORAGE, Limits.STORAGE)));
+                EventLimits.CONTAINERS * EventLimits.STORAGE,
+                EventLimits.CONTAINERS * EventLimits.STORAGE,
+                mounts -> deployInTurnAndRemove(1, withStorage(mounts / EventLimits.STORAGE, EventLimits.STORAGE)));
     }
 
     @Test
@@ -122,8 +122,8 @@ class LimitsCheck {
         IntFunction<String> settings = i -> SampleManifests.configMap("c" + i, "x".repeat(900));
         assertServesOthersDuring(
                 "objects",
-                Limits.OBJECTS,
-                Limits.OBJECTS,
+                EventLimits.OBJECTS,
+                EventLimits.OBJECTS,
                 count -> deployInTurnAndRemove(
                         null,
                         SampleManifests.objects(
@@ -133,7 +133,7 @@ class LimitsCheck {
     @Test
     void manyUnitsWithClaimsDelayNoOtherModel() {
         assertServesOthersDuring(
-                "units with 4 claims", 25, Limits.SCALE, units -> deployInTurnAndRemove(units, withStorage(1, 4)));
+                "units with 4 claims", 25, EventLimits.SCALE, units -> deployInTurnAndRemove(units, withStorage(1, 4)));
     }
 
     @Test
@@ -185,7 +185,7 @@ class LimitsCheck {
 
     @Test
     void manyResourcesDelayNoOtherModel() {
-        assertServesOthersDuring("resources", Limits.RESOURCES, Limits.RESOURCES, count -> {
+        assertServesOthersDuring("resources", EventLimits.RESOURCES, EventLimits.RESOURCES, count -> {
             ModelDriver model = newModel();
             List<Resource> resources = IntStream.range(0, count)
                     .mapToObj(i -> new Resource("offer", "r".repeat(60) + i))
@@ -199,7 +199,7 @@ class LimitsCheck {
     @Test
     void manyAgentsDelayNoOtherModel() {
         try (var target = StandInController.start()) {
-            assertServesOthersDuring("agents", Limits.AGENTS, Limits.AGENTS, count -> {
+            assertServesOthersDuring("agents", EventLimits.AGENTS, EventLimits.AGENTS, count -> {
                 ModelDriver model = newModel();
                 AgentTag[] agents = IntStream.range(0, count)
                         .mapToObj(i -> new AgentTag("machine-" + i))

@@ -16,7 +16,7 @@ import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.DemoScenario;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.host.Programs;
+import dev.steward.sandbox.host.Executables;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleSpecifications;
 import dev.steward.system.support.SharedSandbox;
@@ -122,10 +122,10 @@ class EndToEndIT {
         model.await("db", ApplicationStatus.Status.ACTIVE);
 
         Process client = new ProcessBuilder(
-                        Programs.java().toString(),
+                        Executables.java().toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
-                        "dev.steward.cli.Client",
+                        "dev.steward.cli.StewardCli",
                         "status",
                         model.name().value(),
                         "--bootstrap",

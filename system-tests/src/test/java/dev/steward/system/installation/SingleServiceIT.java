@@ -9,7 +9,7 @@ import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.ModelDriver;
@@ -56,7 +56,7 @@ class SingleServiceIT {
                     .resource(new NamespaceBuilder()
                             .withNewMetadata()
                             .withName(model.name().value())
-                            .withLabels(Labels.of(model.uuid()))
+                            .withLabels(StewardLabels.of(model.uuid()))
                             .endMetadata()
                             .build())
                     .create();

@@ -16,8 +16,8 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.Phase;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
@@ -187,9 +187,9 @@ class MigrationAgentsIT {
                     var name = new ApplicationName("app" + number);
                     String password = UUID.randomUUID().toString();
                     var metadata = new ObjectMetaBuilder()
-                            .withName(Names.configSecret(name))
+                            .withName(ResourceNames.configSecret(name))
                             .withNamespace(model.name().value())
-                            .withLabels(Labels.of(model.uuid(), name));
+                            .withLabels(StewardLabels.of(model.uuid(), name));
                     SharedSandbox.kubernetes()
                             .resource(new SecretBuilder()
                                     .withMetadata(metadata.build())

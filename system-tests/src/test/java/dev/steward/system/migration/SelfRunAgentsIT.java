@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ServiceReplica;
@@ -160,8 +160,8 @@ class SelfRunAgentsIT {
         model.enterPhase("1", phase, target.details(), AGENTS.toArray(AgentTag[]::new));
     }
 
-    private ConfFiles files(AgentTag agent) {
-        return new ConfFiles(dataDir, agent);
+    private AgentConfFiles files(AgentTag agent) {
+        return new AgentConfFiles(dataDir, agent);
     }
 
     private void writeTemplate(AgentTag agent) throws IOException {

@@ -15,7 +15,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
@@ -226,7 +226,7 @@ class ModelNamespaceIT {
     private static List<String> labelled(ModelDriver model) {
         return SharedSandbox.kubernetes()
                 .namespaces()
-                .withLabel(Labels.MODEL_UUID, model.uuid().value())
+                .withLabel(StewardLabels.MODEL_UUID, model.uuid().value())
                 .list()
                 .getItems()
                 .stream()

@@ -21,7 +21,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Resource;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
@@ -166,7 +166,7 @@ class UndertakerIT {
         assertThat(model.await(REMOVED).leftovers()).map(Resource::name).containsExactly(left);
         HasMetadata late = factory.create(
                 "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: late, namespace: NAME, labels: %s}}"
-                        .formatted(Json.write(Labels.of(model.uuid(), new ApplicationName("late")))));
+                        .formatted(Json.write(StewardLabels.of(model.uuid(), new ApplicationName("late")))));
         model.deploy("late", 1, SampleSpecifications.PLAIN);
         await().until(() -> !ModelObjectFactory.exists(late));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);

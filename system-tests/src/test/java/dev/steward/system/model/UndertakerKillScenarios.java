@@ -7,7 +7,7 @@ import static dev.steward.system.support.FaultInjectingProxy.about;
 import static dev.steward.system.support.FaultInjectingProxy.writesAbout;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.client.ReportFeed;
+import dev.steward.client.ReportReader;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
@@ -66,7 +66,7 @@ abstract class UndertakerKillScenarios {
     private final ProxiedUndertaker undertaker;
     private final FaultInjectingProxy proxy;
     private final List<FaultInjectingProxy.Fault> holds = new ArrayList<>();
-    private final List<ReportFeed.Entry> reports = new ArrayList<>();
+    private final List<ReportReader.Entry> reports = new ArrayList<>();
     private final Map<Step, Stopped> stopped = new EnumMap<>(Step.class);
 
     @AutoClose
@@ -181,7 +181,7 @@ abstract class UndertakerKillScenarios {
 
     private Stream<ModelStatus> reportsOf(ModelDriver model) {
         return reports.stream()
-                .map(ReportFeed.Entry::report)
+                .map(ReportReader.Entry::report)
                 .filter(report -> report.key().equals(model.uuid().value()))
                 .map(ModelStatus.class::cast);
     }

@@ -28,8 +28,8 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.conf.ConfFiles;
-import dev.steward.kubernetes.Labels;
+import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.DedicatedSandbox;
@@ -134,7 +134,8 @@ class RecoveryCheck {
                 .resource(new NamespaceBuilder()
                         .withNewMetadata()
                         .withName("unheard-of")
-                        .withLabels(Labels.of(new ModelUuid(UUID.randomUUID().toString())))
+                        .withLabels(
+                                StewardLabels.of(new ModelUuid(UUID.randomUUID().toString())))
                         .endMetadata()
                         .build())
                 .create();
@@ -170,7 +171,7 @@ class RecoveryCheck {
     private void pendingWorkResumes() throws Exception {
         ModelUuid shop = models.get("shop");
         var db = new ApplicationName("db");
-        var files = new ConfFiles(agentData, ReleaseFixture.AGENT);
+        var files = new AgentConfFiles(agentData, ReleaseFixture.AGENT);
         String conf = files.read().text();
         send(new MigrationPhaseChanged(
                 models.get("locked"), ++version, new MigrationId("locked:1"), Phase.ABORT, null, List.of()));

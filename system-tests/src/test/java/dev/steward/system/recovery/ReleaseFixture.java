@@ -6,8 +6,8 @@ import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
-import dev.steward.juju.conf.ConfFiles;
-import dev.steward.kubernetes.Labels;
+import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.system.support.DedicatedSandbox;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -56,7 +56,7 @@ record ReleaseFixture(Path dir) {
                         .client()
                         .resources(kind)
                         .inAnyNamespace()
-                        .withLabel(Labels.MODEL_UUID)
+                        .withLabel(StewardLabels.MODEL_UUID)
                         .list()
                         .getItems()
                         .stream())
@@ -85,7 +85,8 @@ record ReleaseFixture(Path dir) {
         for (String file : AGENT_FILES) {
             Files.writeString(
                     dir.resolve(file),
-                    Files.readString(new ConfFiles(agentData, AGENT).directory().resolve(file)));
+                    Files.readString(
+                            new AgentConfFiles(agentData, AGENT).directory().resolve(file)));
         }
     }
 
@@ -110,7 +111,7 @@ record ReleaseFixture(Path dir) {
         for (String file : AGENT_FILES) {
             Files.copy(
                     dir.resolve(file),
-                    Files.createDirectories(new ConfFiles(agentData, AGENT).directory())
+                    Files.createDirectories(new AgentConfFiles(agentData, AGENT).directory())
                             .resolve(file));
         }
     }

@@ -10,7 +10,7 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
-import dev.steward.juju.conf.ConfFiles;
+import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
@@ -83,7 +83,7 @@ class ReleaseFixtureWriter {
         model.await("web", ApplicationStatus.Status.ACTIVE);
         model.remove("web", ApplicationStorage.KEEP);
         model.await("web", ApplicationStatus.Status.REMOVED);
-        var files = new ConfFiles(agentData, ReleaseFixture.AGENT);
+        var files = new AgentConfFiles(agentData, ReleaseFixture.AGENT);
         Files.createDirectories(files.directory());
         Files.writeString(files.current(), """
                 # format 2.0

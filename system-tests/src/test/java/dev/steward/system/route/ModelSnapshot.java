@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import dev.steward.events.codec.Json;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.SharedSandbox;
 import java.util.List;
@@ -61,7 +61,7 @@ record ModelSnapshot(List<KubernetesObject> objects) {
     static Stream<KubernetesObject> list(ModelDriver model, String kind) {
         String path = KINDS.get(kind).replace("%s", model.name().value());
         String json = SharedSandbox.kubernetes()
-                .raw(path + "?labelSelector=" + Labels.MODEL_UUID + "%3D" + model.uuid())
+                .raw(path + "?labelSelector=" + StewardLabels.MODEL_UUID + "%3D" + model.uuid())
                 .replace(model.uuid().value(), "UUID")
                 .replaceAll(model.name() + "(-app-\\w+)?", "MODEL");
         var list = new JsonView(Json.read(json, Map.class));

@@ -2,7 +2,7 @@ package dev.steward.system.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.Client;
+import dev.steward.cli.StewardCli;
 import dev.steward.sandbox.Sandbox;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -20,7 +20,7 @@ public record CliRun(int status, String out, String err) {
     public static CliRun against(Sandbox sandbox, String line, Object... more) {
         var out = new StringWriter();
         var err = new StringWriter();
-        int status = Client.commandLine()
+        int status = StewardCli.commandLine()
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .execute(Stream.of(

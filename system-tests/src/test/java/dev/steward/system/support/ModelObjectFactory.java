@@ -4,7 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.ModelStatus;
-import dev.steward.kubernetes.Labels;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelDriver;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -71,14 +71,14 @@ public record ModelObjectFactory(ModelDriver model) {
     public List<ClusterRole> clusterRoles() {
         return SharedSandbox.kubernetes()
                 .resources(ClusterRole.class)
-                .withLabels(Labels.of(model.uuid()))
+                .withLabels(StewardLabels.of(model.uuid()))
                 .list()
                 .getItems();
     }
 
     /** Creates any object. In the YAML, {@code NAME} stands for the model's name and {@code LABELS} for its labels. */
     public HasMetadata create(String yaml) {
-        String filled = yaml.replace("NAME", name()).replace("LABELS", Json.write(Labels.of(model.uuid())));
+        String filled = yaml.replace("NAME", name()).replace("LABELS", Json.write(StewardLabels.of(model.uuid())));
         return SharedSandbox.kubernetes().resource(filled).create();
     }
 
@@ -116,7 +116,7 @@ public record ModelObjectFactory(ModelDriver model) {
     private ObjectMeta labelled(String objectName) {
         return new ObjectMetaBuilder()
                 .withName(objectName)
-                .withLabels(Labels.of(model.uuid()))
+                .withLabels(StewardLabels.of(model.uuid()))
                 .build();
     }
 

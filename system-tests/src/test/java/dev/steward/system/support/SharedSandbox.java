@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.steward.client.ReportFeed;
+import dev.steward.client.ReportReader;
 import dev.steward.events.MessageType;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;
@@ -126,7 +126,7 @@ public final class SharedSandbox implements AfterEachCallback {
         }
     }
 
-    private void check(ReportFeed.Entry entry) {
+    private void check(ReportReader.Entry entry) {
         Report report = entry.report();
         validate(entry);
         Long before = sequences.put(List.of(report.getClass(), report.key()), report.sequence());
@@ -138,7 +138,7 @@ public final class SharedSandbox implements AfterEachCallback {
     }
 
     /** Validates each record only once, because every test reads all reports from the beginning. */
-    private static void validate(ReportFeed.Entry entry) {
+    private static void validate(ReportReader.Entry entry) {
         var record = ByteBuffer.wrap(entry.raw());
         if (validated.contains(record)) {
             return;

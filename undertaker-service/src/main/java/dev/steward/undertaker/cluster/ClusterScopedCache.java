@@ -5,13 +5,13 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceCache;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.WatchScope;
-import dev.steward.runtime.loop.Worker;
 import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.loop.WorkerStatus;
+import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,12 +33,12 @@ class ClusterScopedCache implements AutoCloseable {
 
     private final ResourceCache cache;
     private final List<WatchScope> scopes = new ArrayList<>();
-    private final WakeBuffer wakes;
+    private final BufferedKeyWaker wakes;
     private final VolumeChangeRouter volumeRouter;
-    private final Worker worker;
+    private final WorkerStatus worker;
 
     ClusterScopedCache(
-            ClusterClient kubernetes, WakeBuffer wakes, VolumeChangeRouter volumeRouter, WorkerRegistry workers) {
+            ClusterClient kubernetes, BufferedKeyWaker wakes, VolumeChangeRouter volumeRouter, WorkerRegistry workers) {
         this.cache = kubernetes.cache(RELIST_PERIOD, ClusterScopedCache::keysOf);
         this.wakes = wakes;
         this.volumeRouter = volumeRouter;
@@ -93,7 +93,7 @@ class ClusterScopedCache implements AutoCloseable {
 
     /** Returns a writer whose results reach this cache at once, so that no write is made twice. */
     GuardedWriter writer(ModelUuid model, Runnable guard) {
-        return cache.writer(Owner.of(model), guard);
+        return cache.writer(ResourceOwner.of(model), guard);
     }
 
     private void resync() {
@@ -107,7 +107,7 @@ class ClusterScopedCache implements AutoCloseable {
         if (ResourceType.VOLUME.describes(object.ref())) {
             volumeRouter.changed(object.name());
         } else {
-            Owner.of(object).map(Owner::model).map(WorkKey::of).ifPresent(wakes::offer);
+            ResourceOwner.of(object).map(ResourceOwner::model).map(WorkKey::of).ifPresent(wakes::offer);
         }
     }
 
@@ -118,7 +118,7 @@ class ClusterScopedCache implements AutoCloseable {
                     .orElse(List.of());
         }
         boolean isNamespace = ResourceType.NAMESPACE.describes(object.ref());
-        return Owner.of(object).stream()
+        return ResourceOwner.of(object).stream()
                 .map(owner -> isNamespace ? namespaceKey(owner.model()) : objectKey(owner.model()))
                 .toList();
     }

@@ -5,8 +5,8 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
 import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -74,7 +74,7 @@ record ClusterScopedObjects(List<KubernetesObject> deletable, List<KubernetesObj
         }
         // The model's own instances are listed first, so that one that is just going is not taken for someone else's.
         if (spec.is("Cluster", "scope")) {
-            OptionalListing.read(() -> kubernetes.list(type, "", Labels.of(model), ObjectSummaries::summary))
+            OptionalListing.read(() -> kubernetes.list(type, "", StewardLabels.of(model), ObjectSummaries::summary))
                     .ifPresent(deletable::addAll);
         }
         var instances = OptionalListing.read(() -> kubernetes.first(1, type, "", ObjectSummaries::summary));

@@ -11,7 +11,7 @@ import dev.steward.events.value.Resource;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.undertaker.rules.Action;
 import dev.steward.undertaker.rules.ObjectSummary;
@@ -62,7 +62,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
         boolean terminatingFirst = request.storage() != null;
         List<KubernetesObject> namespaces = names.stream()
                 .flatMap(name -> kubernetes.get(ResourceType.NAMESPACE, "", name).stream())
-                .filter(Owner.of(model)::owns)
+                .filter(ResourceOwner.of(model)::owns)
                 .sorted(comparing(found -> request.dying() && found.isTerminating() != terminatingFirst))
                 .toList();
         var snapshot = new KubernetesModelSnapshot(kubernetes, cache, model, namespaces);

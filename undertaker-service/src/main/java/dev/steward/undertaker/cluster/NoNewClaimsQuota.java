@@ -3,9 +3,9 @@ package dev.steward.undertaker.cluster;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.undertaker.rules.ObservedModel;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class NoNewClaimsQuota {
                                 "namespace",
                                 namespace.name(),
                                 "labels",
-                                Labels.of(model),
+                                StewardLabels.of(model),
                                 "ownerReferences",
                                 List.of(owner)),
                         "metadata")
@@ -43,7 +43,7 @@ final class NoNewClaimsQuota {
     static ObservedModel.ClaimQuota read(ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace) {
         return kubernetes
                 .get(QUOTA, namespace.name(), ObservedModel.ClaimQuota.NAME)
-                .map(quota -> Owner.of(model).owns(quota)
+                .map(quota -> ResourceOwner.of(model).owns(quota)
                                 && quota.at("status", "hard").is("0", CLAIMS)
                         ? ObservedModel.ClaimQuota.ENFORCED
                         : ObservedModel.ClaimQuota.PENDING)

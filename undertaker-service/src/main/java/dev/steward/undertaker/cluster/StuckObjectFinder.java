@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.undertaker.rules.ObjectSummary;
 import dev.steward.undertaker.rules.ReadRequest;
 import java.util.List;
@@ -94,6 +94,6 @@ final class StuckObjectFinder {
 
     /** Pods are not selected by label, because those of a workload in {@code objects} have none of Steward's labels. */
     private static Map<String, String> selector(ResourceType type, ModelUuid model) {
-        return type.equals(ResourceType.POD) ? Map.of() : Labels.of(model);
+        return type.equals(ResourceType.POD) ? Map.of() : StewardLabels.of(model);
     }
 }

@@ -2,7 +2,7 @@ package dev.steward.undertaker.cluster;
 
 import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.work.WakeBuffer;
+import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.store.ModelRepository;
 import java.time.Duration;
@@ -22,10 +22,10 @@ class VolumeChangeRouter implements AutoCloseable {
 
     private final Set<String> pending = ConcurrentHashMap.newKeySet();
     private final ModelRepository models;
-    private final WakeBuffer wakes;
+    private final BufferedKeyWaker wakes;
     private final WorkerLoop loop;
 
-    VolumeChangeRouter(ModelRepository models, WakeBuffer wakes, WorkerRegistry workers) {
+    VolumeChangeRouter(ModelRepository models, BufferedKeyWaker wakes, WorkerRegistry workers) {
         this.models = models;
         this.wakes = wakes;
         this.loop = workers.loop("volume-changes", this::wakeModels);

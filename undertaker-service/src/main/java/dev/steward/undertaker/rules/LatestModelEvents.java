@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
@@ -13,7 +12,8 @@ import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
-import dev.steward.events.version.ModelController;
+import dev.steward.events.version.ModelControllerResolver;
+import dev.steward.events.version.ModelDefinitions;
 import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ public record LatestModelEvents(
                         message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads,
                         expired,
                         message instanceof ModelCreated next
-                                ? VersionRules.definitions(definitions, next)
+                                ? VersionRules.addDefinition(definitions, next)
                                 : definitions)
                 .livingIn(null);
     }
@@ -72,7 +72,7 @@ public record LatestModelEvents(
     public LatestModelEvents livingIn(@Nullable ModelName namespace) {
         ModelName name = provisionedName().orElse(namespace);
         return new LatestModelEvents(
-                definitions.standing(name), dying, resources, released, lock, workloads, expired, definitions);
+                definitions.inEffect(name), dying, resources, released, lock, workloads, expired, definitions);
     }
 
     /**
@@ -91,7 +91,7 @@ public record LatestModelEvents(
     }
 
     public Optional<ControllerUuid> controller() {
-        return Optional.ofNullable(ModelController.of(created, lock == null ? null : lock.move()))
+        return Optional.ofNullable(ModelControllerResolver.of(created, lock == null ? null : lock.move()))
                 .map(Controller::uuid);
     }
 

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.ModelStatus.Status;
@@ -41,13 +41,13 @@ public final class ModelReports {
      * a time, so a run that has read the lock can say that it is obeyed. A system model's storage is never touched,
      * whatever was chosen.
      */
-    public static Optional<ModelLife> life(DesiredLifecycle desired, LifecycleState state) {
+    public static Optional<ModelDestroyState> life(DesiredLifecycle desired, LifecycleState state) {
         LatestModelEvents events = desired.events().livingIn(state.namespace());
         if (events.dying() == null && events.lock() == null) {
             return Optional.empty();
         }
         ModelDying accepted = state.accepted();
-        return Optional.of(new ModelLife(
+        return Optional.of(new ModelDestroyState(
                 0,
                 desired.uuid(),
                 state.hasReached(Stage.DESTROYING),
@@ -117,7 +117,7 @@ public final class ModelReports {
         return events.definitions()
                 .events()
                 .flatMap(event -> event
-                        .fixedFieldUnlike(requireNonNull(events.created()))
+                        .conflictingFixedField(requireNonNull(events.created()))
                         .map(field ->
                                 "Version %d of steward.model.created (name %s, isSystem %s) has no effect, because %s is fixed"
                                         .formatted(event.version(), event.name(), event.isSystem(), field))

@@ -3,7 +3,7 @@ package dev.steward.undertaker.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.report.Reason;
-import dev.steward.kubernetes.Digest;
+import dev.steward.kubernetes.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public record RetryState(Instant since, @Nullable String writes) {
         if (!(plan instanceof Plan.Write write)) {
             return plan.withState(plan.state().withRetry(null));
         }
-        String writes = Digest.of(write.actions().toString());
+        String writes = Sha256.of(write.actions().toString());
         return last != null && writes.equals(last.writes)
                 ? write.failed(new ClusterFailure(
                         Reason.CLUSTER_REFUSED,

@@ -3,7 +3,7 @@ package dev.steward.undertaker.store;
 import dev.steward.events.Message;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.runtime.store.AgingEntity;
+import dev.steward.runtime.store.ExpiringEntity;
 import dev.steward.undertaker.rules.LatestModelEvents;
 import dev.steward.undertaker.rules.LifecycleState;
 import jakarta.persistence.CollectionTable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class ModelEntity extends AgingEntity<LatestModelEvents, LifecycleState> {
+public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleState> {
     /** The model's controller, copied from the events so that a system model can find the models that it hosts. */
     @SuppressWarnings("UnusedVariable")
     private @Nullable String controller;

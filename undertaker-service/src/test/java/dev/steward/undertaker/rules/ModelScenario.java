@@ -5,7 +5,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelResourcesChanged;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.Blocker;
@@ -201,7 +201,7 @@ final class ModelScenario {
     }
 
     /** Returns the message to the other services, which exists once the model is dying or has been locked. */
-    ModelLife lifeMessage() {
+    ModelDestroyState lifeMessage() {
         return ModelReports.life(desired(), state).orElseThrow();
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.updater.controller.rules;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.report.Reason;
@@ -48,7 +48,8 @@ public record ControllerState(
 
     /** Takes over the advertised addresses, unless there are none or only their order has changed. */
     public ControllerState connected(Address through, List<Address> advertised, Instant now) {
-        List<Address> accepted = advertised.stream().limit(Limits.ADDRESSES).toList();
+        List<Address> accepted =
+                advertised.stream().limit(EventLimits.ADDRESSES).toList();
         boolean unchanged = accepted.isEmpty() || Set.copyOf(accepted).equals(Set.copyOf(addresses));
         if (unchanged && status == Status.CONNECTED && through.equals(connectedAddress)) {
             return this;
@@ -90,9 +91,12 @@ public record ControllerState(
                 .toList();
         List<Address> first = status == Status.CONNECTED ? addresses : fallbacks;
         List<Address> second = status == Status.CONNECTED ? fallbacks : addresses;
-        Stream<Address> all = Stream.of(first.stream().limit(Limits.ADDRESSES / 2), second.stream(), first.stream())
+        Stream<Address> all = Stream.of(
+                        first.stream().limit(EventLimits.ADDRESSES / 2), second.stream(), first.stream())
                 .flatMap(part -> part);
         return new Controller(
-                event.controllerUuid(), all.distinct().limit(Limits.ADDRESSES).toList(), event.caCert());
+                event.controllerUuid(),
+                all.distinct().limit(EventLimits.ADDRESSES).toList(),
+                event.caCert());
     }
 }

@@ -7,15 +7,15 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.Message;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
+import dev.steward.events.version.ModelDefinitions;
 import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ public record DesiredMigration(
         boolean released,
         @Nullable MigrationPhaseChanged latest,
         @JsonProperty("migrations") Map<MigrationId, MigrationAttempt> attempts,
-        @Nullable ModelLife life,
+        @Nullable ModelDestroyState life,
         @Nullable ModelWorkloads workloads,
         @JsonProperty("expired") long expiredVersion,
         ModelDefinitions definitions) {
@@ -54,15 +54,15 @@ public record DesiredMigration(
             return this;
         }
         ModelDefinitions nextDefinitions =
-                message instanceof ModelCreated next ? VersionRules.definitions(definitions, next) : definitions;
+                message instanceof ModelCreated next ? VersionRules.addDefinition(definitions, next) : definitions;
         ModelWorkloads nextWorkloads =
                 message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads;
         return new DesiredMigration(
-                nextDefinitions.standing(nextWorkloads == null ? null : nextWorkloads.name()),
+                nextDefinitions.inEffect(nextWorkloads == null ? null : nextWorkloads.name()),
                 released || message instanceof ModelReleased,
                 message instanceof MigrationPhaseChanged next ? VersionRules.highest(latest, next) : latest,
                 message instanceof MigrationPhaseChanged next ? attemptsWith(next) : attempts,
-                message instanceof ModelLife next ? VersionRules.latest(life, next) : life,
+                message instanceof ModelDestroyState next ? VersionRules.latest(life, next) : life,
                 nextWorkloads,
                 expiredVersion,
                 nextDefinitions);

@@ -6,7 +6,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
-import dev.steward.events.version.ModelController;
+import dev.steward.events.version.ModelControllerResolver;
 import dev.steward.minion.migration.rules.LoginResult.FailureKind;
 import dev.steward.minion.migration.rules.Plan.Requeue;
 import java.time.Duration;
@@ -174,7 +174,7 @@ public final class MigrationPlanner {
     }
 
     private @Nullable Controller currentController() {
-        return ModelController.of(desired.created(), desired.lastMove(state));
+        return ModelControllerResolver.of(desired.created(), desired.lastMove(state));
     }
 
     private MigrationState stateWithRoute(Map<AgentTag, LoginResult> logins) {

@@ -8,7 +8,7 @@ import dev.steward.events.report.MigrationReported;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.Phase;
-import dev.steward.events.version.ModelController;
+import dev.steward.events.version.ModelControllerResolver;
 import dev.steward.minion.migration.rules.AgentAnswer;
 import dev.steward.minion.migration.rules.DesiredMigration;
 import dev.steward.minion.migration.rules.LoginResult;
@@ -168,7 +168,8 @@ public final class AgentPlanner {
         ModelLock.Move move = desired.lastMove(migration);
         return move == null
                 ? null
-                : new ControllerMove(move.migrationId(), requireNonNull(ModelController.of(desired.created(), move)));
+                : new ControllerMove(
+                        move.migrationId(), requireNonNull(ModelControllerResolver.of(desired.created(), move)));
     }
 
     private static MigrationPhaseChanged successEvent(DesiredMigration desired, ControllerMove move) {

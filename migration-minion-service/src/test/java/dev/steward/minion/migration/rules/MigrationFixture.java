@@ -6,7 +6,7 @@ import dev.steward.events.Message;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.MigrationReported;
@@ -85,7 +85,7 @@ public final class MigrationFixture {
     }
 
     void obey(long epoch) {
-        desired = desired.with(new ModelLife(++sequence, MODEL, false, null, epoch))
+        desired = desired.with(new ModelDestroyState(++sequence, MODEL, false, null, epoch))
                 .with(new ModelWorkloads(
                         sequence,
                         MODEL,

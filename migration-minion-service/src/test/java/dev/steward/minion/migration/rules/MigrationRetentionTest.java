@@ -3,7 +3,7 @@ package dev.steward.minion.migration.rules;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.MigrationStatus;
@@ -62,12 +62,13 @@ class MigrationRetentionTest {
 
     @Test
     void theReportOnTheMostAgentsWithTheLongestNamesAndMessagesFitsIntoARecord() {
-        List<AgentTag> agents = IntStream.range(0, Limits.AGENTS)
+        List<AgentTag> agents = IntStream.range(0, EventLimits.AGENTS)
                 .mapToObj(number -> new AgentTag("application-" + "a".repeat(236) + number))
                 .toList();
         given.publishedAnswers = agents.stream()
                 .limit(1000)
-                .collect(toMap(agent -> agent, _ -> new AgentAnswer("Failed", "\1".repeat(Limits.MESSAGE_LENGTH))));
+                .collect(toMap(
+                        agent -> agent, _ -> new AgentAnswer("Failed", "\1".repeat(EventLimits.MESSAGE_LENGTH))));
 
         MigrationStatus status = given.enter("1", 1, Phase.QUIESCE, agents.toArray(AgentTag[]::new));
 

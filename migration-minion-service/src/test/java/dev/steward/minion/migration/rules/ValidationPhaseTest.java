@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
@@ -132,12 +132,13 @@ class ValidationPhaseTest {
 
     @Test
     void theStatusOfTheLargestMigrationFitsOnATopic() {
-        AgentTag[] agents = IntStream.range(0, Limits.AGENTS)
+        AgentTag[] agents = IntStream.range(0, EventLimits.AGENTS)
                 .mapToObj(n -> new AgentTag("unit-" + "a".repeat(52) + "-" + n))
                 .toArray(AgentTag[]::new);
         given.publishedAnswers = Stream.of(agents)
-                .limit(Limits.AGENTS / 2)
-                .collect(toMap(agent -> agent, _ -> new AgentAnswer("Failed", "\1".repeat(Limits.MESSAGE_LENGTH))));
+                .limit(EventLimits.AGENTS / 2)
+                .collect(toMap(
+                        agent -> agent, _ -> new AgentAnswer("Failed", "\1".repeat(EventLimits.MESSAGE_LENGTH))));
 
         MigrationStatus status = given.enter("a", 5, Phase.QUIESCE, agents);
 

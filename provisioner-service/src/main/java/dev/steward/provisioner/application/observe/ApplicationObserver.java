@@ -3,12 +3,12 @@ package dev.steward.provisioner.application.observe;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Names;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
-import dev.steward.provisioner.application.render.Renderer;
-import dev.steward.provisioner.application.render.ShortForm;
+import dev.steward.provisioner.application.render.ManifestRenderer;
+import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedApplication;
@@ -18,9 +18,9 @@ import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchScopes;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Kinds;
-import dev.steward.provisioner.kinds.ObjectMarks;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.OwnershipMarks;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,16 +36,16 @@ public class ApplicationObserver {
 
     private final ClusterCache cache;
     private final CacheIndex index;
-    private final Kinds kinds;
-    private final Renderer renderer;
+    private final KindRegistry kinds;
+    private final ManifestRenderer renderer;
     private final RandomGenerator random;
 
-    public ApplicationObserver(ClusterCache cache, CacheIndex index, Kinds kinds, RandomGenerator random) {
+    public ApplicationObserver(ClusterCache cache, CacheIndex index, KindRegistry kinds, RandomGenerator random) {
         this.random = random;
         this.cache = cache;
         this.index = index;
         this.kinds = kinds;
-        this.renderer = new Renderer(kinds);
+        this.renderer = new ManifestRenderer(kinds);
     }
 
     public ObservedApplication observe(DesiredApplication desired, ApplicationProgress progress, ObjectReader reader)
@@ -67,7 +67,7 @@ public class ApplicationObserver {
                 .filter(object -> object.namespace().equals(desired.namespace()))
                 .toList();
         Optional<String> password = reader.get(
-                        ResourceType.SECRET, desired.namespace(), Names.configSecret(desired.name()))
+                        ResourceType.SECRET, desired.namespace(), ResourceNames.configSecret(desired.name()))
                 .filter(desired.owner()::owns)
                 .flatMap(secret -> AgentSecret.password(secret.at("data").fields()));
         boolean onlyObserved = desired.isOnlyObserved(progress.stage());
@@ -101,12 +101,13 @@ public class ApplicationObserver {
 
     /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */
     public ObservedApplication observeCredentials(DesiredApplication desired) {
-        Set<ObjectRef> shortForm =
-                Set.of(ShortForm.trustBinding(desired), ResourceType.SECRET.ref(Names.configSecret(desired.name())));
+        Set<ObjectRef> shortForm = Set.of(
+                ShortFormRenderer.trustBinding(desired),
+                ResourceType.SECRET.ref(ResourceNames.configSecret(desired.name())));
         List<ObservedObject> objects = index.ownedBy(desired.owner()).stream()
                 .filter(live -> live.namespace().isEmpty() || live.namespace().equals(desired.namespace()))
                 .filter(live -> shortForm.contains(live.ref())
-                        || (ObjectMarks.isOriginal(live)
+                        || (OwnershipMarks.isOriginal(live)
                                 && kinds.of(ResourceType.of(live)).needsTrust()))
                 .map(live -> ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(live)), null, live))
                 .toList();
@@ -115,13 +116,13 @@ public class ApplicationObserver {
 
     /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
     private static SyncState namespace(DesiredApplication desired, ObjectReader reader) {
-        Owner model = Owner.of(desired.modelUuid());
+        ResourceOwner model = ResourceOwner.of(desired.modelUuid());
         // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
         // one.
         Optional<KubernetesObject> namespace = reader.getCached(ResourceType.NAMESPACE, "", desired.namespace())
                 .filter(cached -> !reader.isFresh() && model.owns(cached) && !cached.isTerminating())
                 .or(() -> reader.cluster().get(ResourceType.NAMESPACE, "", desired.namespace()))
-                .filter(found -> Owner.of(found).isPresent());
+                .filter(found -> ResourceOwner.of(found).isPresent());
         return namespace
                 .map(found -> !model.owns(found)
                         ? SyncState.FOREIGN

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.Messages;
+import dev.steward.provisioner.application.rules.MessagePhrases;
 import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
@@ -17,9 +17,9 @@ import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Kinds;
-import dev.steward.provisioner.kinds.ObjectMarks;
-import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -33,12 +33,12 @@ import java.util.stream.Stream;
 /** Reads an application's claims, and finds other owners' claims that its pods would mount because the names match. */
 final class ClaimReader {
     private final CacheIndex index;
-    private final Kinds kinds;
+    private final KindRegistry kinds;
     private final ObjectReader reader;
     private final DesiredApplication desired;
     private final Map<String, Boolean> expandableClasses = new HashMap<>();
 
-    ClaimReader(CacheIndex index, Kinds kinds, ObjectReader reader, DesiredApplication desired) {
+    ClaimReader(CacheIndex index, KindRegistry kinds, ObjectReader reader, DesiredApplication desired) {
         this.index = index;
         this.kinds = kinds;
         this.reader = reader;
@@ -75,12 +75,14 @@ final class ClaimReader {
                         .flatMap(template -> othersUsingNamesOf(template))
                         // Someone may restore a unit's volume under a claim of their own making.
                         .filter(other -> object.isStated()
-                                || Owner.of(other).map(Owner::application).isPresent())
+                                || ResourceOwner.of(other)
+                                        .map(ResourceOwner::application)
+                                        .isPresent())
                         .filter(other -> !desired.owner().owns(other))
                         .map(other -> Condition.blocked(
                                         Reason.NAME_TAKEN,
                                         "its storage would be shared with " + other + ", and "
-                                                + Messages.whose(other, object.manifest()))
+                                                + MessagePhrases.whose(other, object.manifest()))
                                 .about(object.ref())
                                 .polled()))
                 .limit(1)
@@ -100,13 +102,13 @@ final class ClaimReader {
     private Stream<KubernetesObject> listed() {
         String model = desired.modelUuid().value();
         var byName = new TreeMap<String, KubernetesObject>();
-        for (String label : List.of(Labels.APPLICATION, Labels.STATED_BY)) {
+        for (String label : List.of(StewardLabels.APPLICATION, StewardLabels.STATED_BY)) {
             reader.cluster()
                     .list(
                             ResourceType.CLAIM,
                             desired.namespace(),
                             Map.of(
-                                    Labels.MODEL_UUID,
+                                    StewardLabels.MODEL_UUID,
                                     model,
                                     label,
                                     desired.name().value()),
@@ -121,10 +123,10 @@ final class ClaimReader {
         if (!ResourceType.CLAIM.describes(object.ref()) || !desired.owner().owns(object)) {
             return false;
         }
-        return ObjectMarks.isOriginal(object)
+        return OwnershipMarks.isOriginal(object)
                 || object.label(ClaimTemplate.STORAGE)
-                        .map(storage -> Names.claimTemplate(desired.name(), storage) + "-" + desired.name())
-                        .equals(Optional.of(Ordinals.stem(object.name())));
+                        .map(storage -> ResourceNames.claimTemplate(desired.name(), storage) + "-" + desired.name())
+                        .equals(Optional.of(StatefulSetOrdinals.stem(object.name())));
     }
 
     private ObservedClaim observe(KubernetesObject live, Map<String, BigDecimal> wantedSizes) {

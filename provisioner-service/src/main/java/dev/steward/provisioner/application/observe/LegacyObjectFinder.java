@@ -1,9 +1,9 @@
 package dev.steward.provisioner.application.observe;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import java.util.List;
@@ -31,8 +31,8 @@ final class LegacyObjectFinder {
                         && !object.isStated()
                         && object.ours().isEmpty());
         boolean hasOperator = reader.getCached(ResourceType.STATEFUL_SET, desired.namespace(), operatorName)
-                .filter(found ->
-                        Labels.isLegacy(found, desired.modelUuid()) && Labels.isOperatorOf(found, desired.name()))
+                .filter(found -> StewardLabels.isLegacy(found, desired.modelUuid())
+                        && StewardLabels.isOperatorOf(found, desired.name()))
                 .isPresent();
         if (!isFirstDeployment || !hasOperator) {
             return List.of();
@@ -42,12 +42,12 @@ final class LegacyObjectFinder {
                         WORKLOADS.stream().map(type -> type.named(name)),
                         COMPANIONS.stream().flatMap(type -> Stream.of(type.named(name), type.named(operatorName))),
                         Stream.of(
-                                ResourceType.SERVICE.named(Names.headlessService(desired.name())),
+                                ResourceType.SERVICE.named(ResourceNames.headlessService(desired.name())),
                                 ResourceType.CONFIG_MAP.named(operatorName + "-config")))
                 .flatMap(Function.identity())
                 .flatMap(identity ->
                         reader.cluster().get(ResourceType.of(identity), desired.namespace(), identity.name()).stream())
-                .filter(object -> Labels.isLegacy(object, desired.modelUuid()))
+                .filter(object -> StewardLabels.isLegacy(object, desired.modelUuid()))
                 .toList();
     }
 }

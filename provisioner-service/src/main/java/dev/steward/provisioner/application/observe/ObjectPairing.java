@@ -7,17 +7,17 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
-import dev.steward.provisioner.application.render.JobHistory;
-import dev.steward.provisioner.application.render.ShortForm;
+import dev.steward.provisioner.application.render.JobHistoryConfigMap;
+import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.Kinds;
+import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.kinds.ObjectKind;
-import dev.steward.provisioner.kinds.ObjectMarks;
+import dev.steward.provisioner.kinds.OwnershipMarks;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -29,12 +29,12 @@ import java.util.stream.Stream;
 
 /** Pairs each desired object with the live one, and adds those that the application has and no longer wants. */
 final class ObjectPairing {
-    private final Kinds kinds;
+    private final KindRegistry kinds;
     private final ObjectReader reader;
     private final DesiredApplication desired;
     private final List<Condition> obstacles = new ArrayList<>();
 
-    ObjectPairing(Kinds kinds, ObjectReader reader, DesiredApplication desired) {
+    ObjectPairing(KindRegistry kinds, ObjectReader reader, DesiredApplication desired) {
         this.kinds = kinds;
         this.reader = reader;
         this.desired = desired;
@@ -71,7 +71,7 @@ final class ObjectPairing {
      * Secret that a late create has left in another model's namespace, because a migration waits until that is repointed.
      */
     List<ObservedObject> pairWithoutNamespace(boolean isNameAnotherModels) {
-        String binding = ShortForm.trustBinding(desired).name();
+        String binding = ShortFormRenderer.trustBinding(desired).name();
         Stream<KubernetesObject> live = Stream.concat(
                 read(ResourceType.CLUSTER_ROLE_BINDING.named(binding)).stream(),
                 isNameAnotherModels ? secretToRepoint().stream() : Stream.empty());
@@ -85,7 +85,7 @@ final class ObjectPairing {
 
     private Optional<KubernetesObject> secretToRepoint() {
         return Optional.ofNullable(desired.model().controller())
-                .flatMap(controller -> read(ResourceType.SECRET.named(Names.configSecret(desired.name())))
+                .flatMap(controller -> read(ResourceType.SECRET.named(ResourceNames.configSecret(desired.name())))
                         .filter(desired.owner()::owns)
                         .filter(secret ->
                                 !AgentSecret.pointsAt(secret.at("data").fields(), controller)));
@@ -105,18 +105,18 @@ final class ObjectPairing {
     /** Returns the live objects that are not desired, including others' objects with the short form's names. Claims are never pruned,
      * so they are left out. */
     private List<KubernetesObject> unwanted(List<KubernetesObject> labelled, Set<ObjectRef> wanted) {
-        List<KubernetesObject> shortForm = ShortForm.identities(desired);
+        List<KubernetesObject> shortForm = ShortFormRenderer.identities(desired);
         Set<ObjectRef> shortFormRefs =
                 shortForm.stream().map(KubernetesObject::ref).collect(toSet());
         var candidates = new LinkedHashMap<ObjectRef, KubernetesObject>();
-        Stream.of(shortForm.stream(), labelled.stream().filter(ObjectMarks::isOriginal), known())
+        Stream.of(shortForm.stream(), labelled.stream().filter(OwnershipMarks::isOriginal), known())
                 .flatMap(Function.identity())
                 .filter(object -> !wanted.contains(object.ref()) && !ResourceType.CLAIM.describes(object.ref()))
                 .forEach(object -> candidates.putIfAbsent(object.ref(), object));
         return candidates.values().stream()
                 .flatMap(candidate -> read(candidate).stream())
                 .filter(live -> shortFormRefs.contains(live.ref())
-                        || (desired.owner().owns(live) && ObjectMarks.isOriginal(live)))
+                        || (desired.owner().owns(live) && OwnershipMarks.isOriginal(live)))
                 .toList();
     }
 
@@ -133,7 +133,7 @@ final class ObjectPairing {
     /** An object of a kind that is not allowed is not looked for, unless it was made while the kind was. */
     private boolean mayRead(KubernetesObject manifest, ObjectKind kind) {
         ObjectRef ref = manifest.ref();
-        if (!ObjectMarks.isStated(manifest) || ref.equals(JobHistory.ref(desired.name()))) {
+        if (!OwnershipMarks.isStated(manifest) || ref.equals(JobHistoryConfigMap.ref(desired.name()))) {
             return true;
         }
         // A Role that is no longer allowed has to be found, so that it can be deleted.

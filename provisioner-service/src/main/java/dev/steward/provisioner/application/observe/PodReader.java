@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.kinds.ApplyOrder;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.Ordinals;
 import dev.steward.provisioner.kinds.PodSummary;
+import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,13 +33,13 @@ record PodReader(CacheIndex index, ObjectReader reader, DesiredApplication desir
                     .list(
                             ResourceType.POD,
                             desired.namespace(),
-                            Labels.of(desired.modelUuid(), desired.name()),
+                            StewardLabels.of(desired.modelUuid(), desired.name()),
                             PodSummary::of)
                     .stream();
         } else {
             pods = owned.stream().filter(object -> ResourceType.POD.describes(object.ref()));
         }
-        return pods.filter(pod -> Ordinals.stem(pod.name()).equals(workload.name()))
+        return pods.filter(pod -> StatefulSetOrdinals.stem(pod.name()).equals(workload.name()))
                 .map(ObservedPod::new)
                 .sorted(comparingInt(ObservedPod::ordinal))
                 .toList();

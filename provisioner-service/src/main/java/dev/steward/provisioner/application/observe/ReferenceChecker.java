@@ -2,7 +2,7 @@ package dev.steward.provisioner.application.observe;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.steward.events.check.Syntax;
+import dev.steward.events.check.NameSyntax;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.AgentSecret;
@@ -75,8 +75,8 @@ final class ReferenceChecker {
     }
 
     private static boolean isValidName(String name) {
-        return name.length() <= Syntax.DNS_NAME.maxLength()
-                && Syntax.DNS_NAME.pattern().matcher(name).matches();
+        return name.length() <= NameSyntax.DNS_NAME.maxLength()
+                && NameSyntax.DNS_NAME.pattern().matcher(name).matches();
     }
 
     private static boolean hasKey(KubernetesObject target, @Nullable String key) {

@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param hasRun whether it is a Job that has been started with this content, and so must not be created again
  */
 public record DesiredObject(
-        KubernetesObject manifest, @Nullable Replicas replicas, boolean hasRun) {}
+        KubernetesObject manifest, @Nullable DesiredReplicas replicas, boolean hasRun) {}

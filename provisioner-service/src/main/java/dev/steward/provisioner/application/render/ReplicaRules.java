@@ -7,7 +7,7 @@ import dev.steward.events.spec.Specification;
 import dev.steward.events.version.ScaleRules;
 import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.Messages;
+import dev.steward.provisioner.application.rules.MessagePhrases;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public final class ReplicaRules {
     }
 
     /** Where both the manifest and an event's {@code scale} give a number, the newer one counts. */
-    Replicas of(KubernetesObject workload) {
+    DesiredReplicas of(KubernetesObject workload) {
         boolean isScaled = scaled.equals(Optional.of(workload.ref()));
         ApplicationScaled event = isScaled ? application.events().statedScale() : null;
         boolean inManifest = workload.at("spec").has("replicas");
@@ -42,9 +42,10 @@ public final class ReplicaRules {
         // A removal resets the scale, also if a newer deployment supersedes the removal before it runs.
         boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
         if (isAutoscaled(workload.ref()) || !wasStated) {
-            return new Replicas(Replicas.Source.OTHERS, value);
+            return new DesiredReplicas(DesiredReplicas.Source.OTHERS, value);
         }
-        return new Replicas(byEvent || !inManifest ? Replicas.Source.EVENT : Replicas.Source.MANIFEST, value);
+        return new DesiredReplicas(
+                byEvent || !inManifest ? DesiredReplicas.Source.EVENT : DesiredReplicas.Source.MANIFEST, value);
     }
 
     /** Returns why the scale that an event gave has no effect, if it has none. */
@@ -60,7 +61,7 @@ public final class ReplicaRules {
             return Optional.of(
                     workloads.isEmpty()
                             ? "scale has no effect, because there is no Deployment or StatefulSet"
-                            : "scale has no effect, because it could mean " + Messages.listed(workloads)
+                            : "scale has no effect, because it could mean " + MessagePhrases.listed(workloads)
                                     + ". Set replicas in the manifests");
         }
         return scaled.filter(workload -> isAutoscaled(workload) && event.version() > specified)

@@ -49,8 +49,8 @@ final class ServicePorts {
         return ports.isEmpty() ? List.of(PLACEHOLDER) : ports;
     }
 
-    private static JsonObject port(String protocol, int number) {
-        return new JsonObject()
+    private static JsonObjectBuilder port(String protocol, int number) {
+        return new JsonObjectBuilder()
                 .put("name", nameOf(protocol, number))
                 .put("protocol", protocol)
                 .put("port", number);

@@ -8,8 +8,8 @@ import dev.steward.events.spec.Port;
 import dev.steward.events.spec.SecretKey;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.Storage;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashSet;
@@ -27,10 +27,10 @@ import java.util.stream.Stream;
 record UnitPodTemplate(DesiredApplication application, Specification specification) {
     Map<String, Object> render() {
         String token = specification.restartToken();
-        var metadata = new JsonObject()
-                .put("labels", Labels.of(application.modelUuid(), application.name()))
+        var metadata = new JsonObjectBuilder()
+                .put("labels", StewardLabels.of(application.modelUuid(), application.name()))
                 .put("annotations", token == null ? null : Map.of(WorkloadKind.RESTART_TOKEN, token));
-        var pod = new JsonObject()
+        var pod = new JsonObjectBuilder()
                 .put("serviceAccountName", application.name().value())
                 .put("automountServiceAccountToken", true)
                 .put(
@@ -51,7 +51,7 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
 
     private static KubernetesObject withOrderedVariables(KubernetesObject container) {
         return container.at("env").value() instanceof List<?> variables
-                ? container.with(VariableOrder.definedBeforeUse(variables), "env")
+                ? container.with(EnvVarOrder.definedBeforeUse(variables), "env")
                 : container;
     }
 
@@ -60,12 +60,14 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
                 .entrySet().stream().map(variable -> secretVariable(variable.getKey(), variable.getValue()));
         Stream<Map<String, ?>> plain = stated.env().entrySet().stream()
                 .map(variable -> Map.of("name", variable.getKey(), "value", variable.getValue()));
-        return new JsonObject()
+        return new JsonObjectBuilder()
                 .put("name", stated.name())
                 .put("image", stated.image())
                 .put("command", stated.command())
                 .put("args", stated.args())
-                .put("envFrom", List.of(Map.of("secretRef", Map.of("name", Names.configSecret(application.name())))))
+                .put(
+                        "envFrom",
+                        List.of(Map.of("secretRef", Map.of("name", ResourceNames.configSecret(application.name())))))
                 .put("env", Stream.concat(fromSecrets, plain).toList())
                 .put("ports", containerPorts(stated))
                 .put(
@@ -101,7 +103,7 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
     }
 
     private String volumeOf(String storage) {
-        return Names.claimTemplate(application.name(), storage);
+        return ResourceNames.claimTemplate(application.name(), storage);
     }
 
     private static KubernetesObject mapItems(
@@ -128,7 +130,7 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
     private static List<Map<String, Object>> containerPorts(Container stated) {
         var ports = new LinkedHashMap<String, Map<String, Object>>();
         for (Port port : stated.ports()) {
-            Map<String, Object> rendered = new JsonObject()
+            Map<String, Object> rendered = new JsonObjectBuilder()
                     .put("containerPort", port.containerPort())
                     .put("protocol", port.protocolOrTcp())
                     .put("name", port.name())
@@ -141,7 +143,7 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
         return List.copyOf(ports.values());
     }
 
-    private static void place(JsonObject pod, Constraints constraints) {
+    private static void place(JsonObjectBuilder pod, Constraints constraints) {
         String arch = constraints.arch();
         if (arch != null) {
             pod.put("nodeSelector", Map.of("kubernetes.io/arch", arch.equals("ppc64el") ? "ppc64le" : arch));

@@ -1,6 +1,6 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.ApplicationRemoved;
@@ -57,10 +57,10 @@ public record ApplicationEvents(
     /** Drops the specification if the application is gone, or if its model was never created. */
     public ApplicationEvents expiring(DesiredModel model, ApplicationState state) {
         ApplicationStatus report = state.report();
-        boolean gone = (standingRemoval() != null || model.destroying())
+        boolean gone = (currentRemoval() != null || model.destroying())
                 && report != null
                 && report.status() == ApplicationStatus.Status.REMOVED;
-        boolean idle = state.progress().stage() == Stage.ABSENT && (gone || model.created() == null);
+        boolean idle = state.progress().stage() == ApplicationStage.ABSENT && (gone || model.created() == null);
         return desired != null && (idle || model.released())
                 ? new ApplicationEvents(
                         null, desiredScale, scaled, removed, deaths, new Expired(desired.version(), isStatusOnly()))
@@ -68,12 +68,12 @@ public record ApplicationEvents(
     }
 
     /** Returns whether the specification expired while the application was wanted. Expiry never removes anything. */
-    boolean hasLapsed() {
+    boolean hasExpiredWhileWanted() {
         return expired != null && expired.version() > VersionRules.version(removed);
     }
 
     boolean isWanted() {
-        return specification() != null || hasLapsed();
+        return specification() != null || hasExpiredWhileWanted();
     }
 
     /** Returns whether the latest specification was {@code statusOnly}, even if it has since been removed. */
@@ -109,7 +109,7 @@ public record ApplicationEvents(
 
     /** Returns the latest removal, or null if a {@code desired} with a higher version has followed it. */
     @Nullable
-    ApplicationRemoved standingRemoval() {
+    ApplicationRemoved currentRemoval() {
         return isWanted() ? null : removed;
     }
 
@@ -123,7 +123,7 @@ public record ApplicationEvents(
         var all = new TreeMap<UnitName, UnitDead>();
         deaths.forEach(dead -> all.put(dead.unit(), dead));
         // No unit can have so high an ordinal, and storing such events would let the row grow without limit.
-        if (event.unit().ordinal() < Limits.SCALE) {
+        if (event.unit().ordinal() < EventLimits.SCALE) {
             all.merge(event.unit(), event, VersionRules::highest);
         }
         return List.copyOf(all.values());

@@ -49,7 +49,7 @@ final class ApplicationHealth {
                                     : "it has yet to be deleted")
                     .withStatus(Status.TERMINATING);
         }
-        return JobRuns.outcome(object, progress).orElseGet(() -> {
+        return JobRunRules.outcome(object, progress).orElseGet(() -> {
             if (object.state() != SyncState.IN_SYNC) {
                 return Condition.waiting(
                         Reason.OBJECTS_NOT_READY,

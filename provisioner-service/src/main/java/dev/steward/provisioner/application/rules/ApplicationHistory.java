@@ -21,14 +21,14 @@ public record ApplicationHistory(
             0, 0, VolumeHistory.NONE, PasswordHistory.NONE, RepairHistory.NONE, TemplateHistory.NONE);
 
     /** Returns the history with the observation that is about to be reported. */
-    ApplicationHistory observing(DesiredApplication desired, Stage stage, ObservedApplication observed) {
+    ApplicationHistory observing(DesiredApplication desired, ApplicationStage stage, ObservedApplication observed) {
         ApplicationEvents events = desired.events();
         ApplicationRemoved removal = events.removed();
         ApplicationHistory known = this;
         if (desired.model().destroying()) {
             known = NONE;
-        } else if (VersionRules.version(removal) != removed || events.standingRemoval() != null) {
-            known = afterRemoval(Removal.erases(removal));
+        } else if (VersionRules.version(removal) != removed || events.currentRemoval() != null) {
+            known = afterRemoval(RemovalPlanner.erases(removal));
         }
         long version = VersionRules.version(events.desired());
         boolean isNewSpecification = version != specified;

@@ -6,7 +6,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.model.rules.DesiredModel;
@@ -32,21 +32,21 @@ public final class ApplicationPlanner {
         if (model.released()) {
             return Plan.report(RELEASED);
         }
-        if (desired.events().hasLapsed() && !model.destroying()) {
+        if (desired.events().hasExpiredWhileWanted() && !model.destroying()) {
             return Plan.report(EXPIRED);
         }
-        return duty(desired, observed).orElseGet(() -> {
+        return mandatoryWrite(desired, observed).orElseGet(() -> {
             Plan next = TrustRules.revoke(desired, observed)
-                    .or(() -> Removal.plan(desired, state.progress(), observed, now))
+                    .or(() -> RemovalPlanner.plan(desired, state.progress(), observed, now))
                     .orElseGet(() -> deploy(desired, state, observed, now));
             return model.isLocked() && !(next instanceof Plan.Report) ? Plan.report(LOCKED) : next;
         });
     }
 
     /** Returns a write that is made in every state: revoking the application's trust, or giving its agent a new controller. */
-    public static Optional<Plan> duty(DesiredApplication desired, ObservedApplication observed) {
+    public static Optional<Plan> mandatoryWrite(DesiredApplication desired, ObservedApplication observed) {
         return TrustRules.revoke(desired, observed)
-                .filter(_ -> !desired.model().isLocked() && !desired.events().hasLapsed())
+                .filter(_ -> !desired.model().isLocked() && !desired.events().hasExpiredWhileWanted())
                 .or(() -> repoint(desired.model(), observed).filter(_ -> !observed.isRefused()));
     }
 
@@ -56,9 +56,9 @@ public final class ApplicationPlanner {
         // During a removal nothing is rendered, so the next deployment needs an observation of its own.
         boolean seesWhatIsWanted =
                 desired.specification() == null || observed.objects().stream().anyMatch(ObservedObject::isDesired);
-        return step.progress().stage() == Stage.ABSENT
+        return step.progress().stage() == ApplicationStage.ABSENT
                         && seesWhatIsWanted
-                        && !desired.isOnlyObserved(Stage.ABSENT)
+                        && !desired.isOnlyObserved(ApplicationStage.ABSENT)
                         && plan(desired, step, observed, now) instanceof Plan.Report(Condition condition)
                 ? Optional.of(condition)
                 : Optional.empty();
@@ -70,7 +70,7 @@ public final class ApplicationPlanner {
                         && last.status() == Status.REMOVED
                         && !desired.events().isWanted()
                 ? Optional.empty()
-                : Optional.of(StatusReports.unobserved(desired, last, RELEASED));
+                : Optional.of(ApplicationReports.unobserved(desired, last, RELEASED));
     }
 
     /** This is the one write that a migration's lock allows. */
@@ -79,7 +79,7 @@ public final class ApplicationPlanner {
         if (controller == null || !model.mayRepointAgents()) {
             return Optional.empty();
         }
-        return observed.shortForm(ResourceType.SECRET, Names.configSecret(observed.name()))
+        return observed.shortForm(ResourceType.SECRET, ResourceNames.configSecret(observed.name()))
                 .flatMap(ObservedObject::writable)
                 .filter(secret -> !AgentSecret.pointsAt(secret.at("data").fields(), controller))
                 .map(secret -> Plan.write(new Action.Repoint(secret.ref(), controller)));
@@ -102,12 +102,12 @@ public final class ApplicationPlanner {
         }
         return specification.statusOnly()
                 ? observeOnly(state.progress(), observed)
-                : new Rollout(desired, specification, state.progress(), state.history(), observed, now).plan();
+                : new RolloutPlanner(desired, specification, state.progress(), state.history(), observed, now).plan();
     }
 
     /** Steward still owns the objects that it made before {@code statusOnly} was set, and a removal deletes them. */
     private static Plan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
-        if (progress.stage() != Stage.ABSENT && observed.ownObjects().isEmpty()) {
+        if (progress.stage() != ApplicationStage.ABSENT && observed.ownObjects().isEmpty()) {
             return new Plan.Store(ApplicationProgress.NONE);
         }
         return Plan.report(StorageRules.claimBeingDeleted(observed)

@@ -3,7 +3,7 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import java.util.List;
@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param jobs by the Job's name
  */
 public record ApplicationProgress(
-        Stage stage,
+        ApplicationStage stage,
         long since,
-        List<Departure> departures,
+        List<DepartingUnit> departures,
         @Nullable RemovalScope doomed,
         Map<String, JobRun> jobs) {
-    public static final ApplicationProgress NONE = new ApplicationProgress(Stage.ABSENT, 0, List.of(), null, Map.of());
+    public static final ApplicationProgress NONE =
+            new ApplicationProgress(ApplicationStage.ABSENT, 0, List.of(), null, Map.of());
 
     /**
      * Identifies what a removal may delete. A restored database may resume a removal that ended long ago, and that
@@ -43,23 +44,23 @@ public record ApplicationProgress(
     }
 
     public ApplicationProgress {
-        jobs = Copy.sorted(jobs);
+        jobs = ImmutableCopy.sorted(jobs);
     }
 
     ApplicationProgress deployed(long version) {
-        return new ApplicationProgress(Stage.DEPLOYED, version, departures, null, jobs);
+        return new ApplicationProgress(ApplicationStage.DEPLOYED, version, departures, null, jobs);
     }
 
-    ApplicationProgress beginning(Stage removal, ObservedApplication observed) {
+    ApplicationProgress beginning(ApplicationStage removal, ObservedApplication observed) {
         Set<String> claims = observed.claims().all().stream()
-                .filter(_ -> removal == Stage.ERASING)
+                .filter(_ -> removal == ApplicationStage.ERASING)
                 .map(claim -> claim.live().uid())
                 .collect(toSet());
         var scope = new RemovalScope(observed.passwordHash(), claims, statedUids(observed));
         return new ApplicationProgress(removal, since, departures, scope, jobs);
     }
 
-    ApplicationProgress withDepartures(List<Departure> next) {
+    ApplicationProgress withDepartures(List<DepartingUnit> next) {
         return new ApplicationProgress(stage, since, next, doomed, jobs);
     }
 
@@ -68,7 +69,7 @@ public record ApplicationProgress(
     }
 
     /** Returns whether the observed objects belong to a later deployment than the one that is being removed. */
-    boolean isOutlivedBy(ObservedApplication observed) {
+    boolean isAboutEarlierDeployment(ObservedApplication observed) {
         RemovalScope scope = doomed == null ? new RemovalScope(null, Set.of(), Set.of()) : doomed;
         return (observed.passwordHash() != null && !observed.passwordHash().equals(scope.passwordHash()))
                 || !scope.objects().containsAll(statedUids(observed));
@@ -78,7 +79,7 @@ public record ApplicationProgress(
         return doomed != null && doomed.claims().contains(claim.live().uid());
     }
 
-    Optional<Departure> departureOf(int ordinal) {
+    Optional<DepartingUnit> departureOf(int ordinal) {
         return departures.stream()
                 .filter(departure -> departure.ordinal() == ordinal)
                 .findFirst();

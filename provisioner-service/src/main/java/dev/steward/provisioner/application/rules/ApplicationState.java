@@ -2,7 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
@@ -39,13 +39,13 @@ public record ApplicationState(
     }
 
     public ApplicationState {
-        versions = Copy.list(versions);
+        versions = ImmutableCopy.list(versions);
         history = requireNonNullElse(history, ApplicationHistory.NONE);
     }
 
     public ApplicationState with(ApplicationProgress next) {
         ApplicationHistory kept =
-                next.stage().isRemoval() ? history.afterRemoval(next.stage() == Stage.ERASING) : history;
+                next.stage().isRemoval() ? history.afterRemoval(next.stage() == ApplicationStage.ERASING) : history;
         return new ApplicationState(next, report, versions, kept, failingSince);
     }
 
@@ -73,6 +73,6 @@ public record ApplicationState(
             Condition condition, DesiredApplication desired, ObservedApplication observed, Instant now) {
         ApplicationHistory seen = history.observing(desired, progress.stage(), observed);
         var next = new ApplicationState(progress, report, versions, seen, failingSince);
-        return next.with(StatusReports.of(desired, next, observed, condition, now));
+        return next.with(ApplicationReports.of(desired, next, observed, condition, now));
     }
 }

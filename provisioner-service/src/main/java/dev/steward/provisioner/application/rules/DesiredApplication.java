@@ -6,7 +6,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
@@ -19,8 +19,8 @@ public record DesiredApplication(
         DesiredModel model,
         ApplicationEvents events,
         OperatorPolicy policy) {
-    public Owner owner() {
-        return new Owner(modelUuid, name);
+    public ResourceOwner owner() {
+        return new ResourceOwner(modelUuid, name);
     }
 
     /** Returns the name of the model's namespace. The model's {@code created} event must have arrived. */
@@ -34,7 +34,7 @@ public record DesiredApplication(
     }
 
     /** Returns whether the application is {@code statusOnly}. A removal that has begun finishes first. */
-    public boolean isOnlyObserved(Stage stage) {
+    public boolean isOnlyObserved(ApplicationStage stage) {
         return !stage.isRemoval() && specification() != null && events.isStatusOnly();
     }
 

@@ -69,8 +69,8 @@ final class ForeignChanges {
                 .toList();
         return additions.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        "The specification does not state these fields, so they stay. " + Messages.listed(additions));
+                : Optional.of("The specification does not state these fields, so they stay. "
+                        + MessagePhrases.listed(additions));
     }
 
     /** Describes the change that the action undoes, and who made it. The object must have matched its manifest before. */
@@ -89,7 +89,7 @@ final class ForeignChanges {
             case Action.Reclaim(var _, List<ForeignFields.Addition> fields) ->
                 Optional.of(fields.getFirst().manager()
                         + (fields.getFirst().isInStatedValue() ? " added to " : " brought back ")
-                        + Messages.listed(fields.stream()
+                        + MessagePhrases.listed(fields.stream()
                                 .map(field -> field.field().path())
                                 .toList()));
             case Action.Repoint _
@@ -113,7 +113,7 @@ final class ForeignChanges {
 
     private static List<FieldPath> changedFields(ObservedObject object, KubernetesObject live) {
         return object.kind().matcher().differences(object.manifest(), live).stream()
-                .limit(Messages.NAMED)
+                .limit(MessagePhrases.NAMED)
                 .toList();
     }
 

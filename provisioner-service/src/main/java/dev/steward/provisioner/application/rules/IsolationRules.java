@@ -9,9 +9,9 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObjectKind;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 record IsolationRules(DesiredApplication desired, Specification specification, ObservedApplication observed) {
     /** Steward finds a unit's pod by these labels, so {@code podTemplate} cannot change them. */
     private static final Set<String> UNIT_LABELS =
-            Set.of(Labels.APPLICATION, Labels.MANAGED_BY, "controller-revision-hash");
+            Set.of(StewardLabels.APPLICATION, StewardLabels.MANAGED_BY, "controller-revision-hash");
 
     /** Any other source could name a disk, an export or a directory that another application uses. */
     private static final Set<String> UNPRIVILEGED_VOLUME_FIELDS = Set.of(
@@ -127,13 +127,13 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
 
     /** A config Secret is judged by its name, since its application may be deployed later. */
     private Optional<Condition> othersPassword() {
-        String own = Names.configSecret(desired.name());
+        String own = ResourceNames.configSecret(desired.name());
         return observed.objects().stream()
                 .filter(ObservedObject::isDesired)
                 .flatMap(object -> object.kind()
                         .references(object.manifest())
                         .filter(use -> use.isSecret()
-                                && Names.isConfigSecret(use.name())
+                                && ResourceNames.isConfigSecret(use.name())
                                 && !use.name().equals(own))
                         .map(use -> PodDiagnosis.forbidden(use, object)))
                 .findFirst();

@@ -4,7 +4,7 @@ import dev.steward.events.report.Filesystem;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.provisioner.kinds.ClaimTemplate;
-import dev.steward.provisioner.kinds.Ordinals;
+import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
      * Returns the owner references to keep. Kubernetes deletes a claim with its owner, so these objects, pods and
      * workloads are left out.
      */
-    public List<Map<String, Object>> harmlessOwners(Set<String> ownUids) {
+    public List<Map<String, Object>> ownersToKeep(Set<String> ownUids) {
         return owners().filter(
                         owner -> !WORKLOAD_KINDS.contains(owner.text("kind").orElse(""))
                                 && !ownUids.contains(owner.text("uid").orElse("")))
@@ -54,12 +54,12 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
                 .toList();
     }
 
-    boolean goesWith(Set<String> ownUids) {
-        return harmlessOwners(ownUids).size() < owners().count();
+    boolean isDeletedWith(Set<String> ownUids) {
+        return ownersToKeep(ownUids).size() < owners().count();
     }
 
     int ordinal() {
-        return Ordinals.of(name());
+        return StatefulSetOrdinals.of(name());
     }
 
     BigDecimal capacity() {

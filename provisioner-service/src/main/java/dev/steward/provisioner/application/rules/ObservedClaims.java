@@ -43,7 +43,7 @@ public final class ObservedClaims {
         return byKey.getOrDefault(name, List.of()).stream().findFirst();
     }
 
-    Optional<ObservedClaim> anyones(String name) {
+    Optional<ObservedClaim> namedOrBorrowed(String name) {
         return named(name).or(() -> Optional.ofNullable(borrowed.get(name)));
     }
 

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.render.DesiredObject;
-import dev.steward.provisioner.application.render.Replicas;
+import dev.steward.provisioner.application.render.DesiredReplicas;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.ObjectKind;
-import dev.steward.provisioner.kinds.ObjectMarks;
 import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.OwnershipMarks;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record ObservedObject(
 
     /** Compares the two. The result has no pods yet. */
     public static ObservedObject compare(
-            Owner owner, ObjectKind kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
+            ResourceOwner owner, ObjectKind kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
         SyncState state = SyncState.of(owner, kind.matcher(), desired == null ? null : desired.manifest(), live);
         boolean ran =
                 desired != null && desired.hasRun() && (state == SyncState.MISSING || state == SyncState.TERMINATING);
@@ -65,7 +65,7 @@ public record ObservedObject(
 
     /** Returns whether it is, or was, one of the {@code objects}, as opposed to a part of the short form. */
     public boolean isStated() {
-        return ObjectMarks.isStated(described());
+        return OwnershipMarks.isStated(described());
     }
 
     /** Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. */
@@ -97,7 +97,7 @@ public record ObservedObject(
     }
 
     /** Returns whether a new template would replace a pod that is ready. */
-    public boolean hasPodToLose() {
+    public boolean hasReadyPodToReplace() {
         return kind instanceof WorkloadKind && pods.stream().anyMatch(ObservedPod::isReady);
     }
 
@@ -126,7 +126,7 @@ public record ObservedObject(
         return Optional.ofNullable(live).filter(_ -> state.isWritable());
     }
 
-    Optional<Replicas> replicas() {
+    Optional<DesiredReplicas> replicas() {
         return Optional.ofNullable(desired).map(DesiredObject::replicas);
     }
 

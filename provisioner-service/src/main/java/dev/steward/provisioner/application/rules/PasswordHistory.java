@@ -2,12 +2,12 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.Digest;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.Sha256;
 import dev.steward.provisioner.kinds.WorkloadKind;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
     private static final int MARK_LENGTH = 12;
 
     public PasswordHistory {
-        given = Copy.sorted(given);
+        given = ImmutableCopy.sorted(given);
     }
 
     public static KubernetesObject restarting(KubernetesObject workload, String mark) {
@@ -76,7 +76,7 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
     }
 
     private static Stream<KubernetesObject> users(ObservedApplication observed) {
-        ObjectRef secret = ResourceType.SECRET.ref(Names.configSecret(observed.name()));
+        ObjectRef secret = ResourceType.SECRET.ref(ResourceNames.configSecret(observed.name()));
         return observed.objects().stream()
                 .filter(object -> object.kind() instanceof WorkloadKind)
                 .flatMap(object -> object
@@ -92,6 +92,6 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
      * be there.
      */
     private static String mark(String hash) {
-        return Digest.of(hash).substring(0, MARK_LENGTH);
+        return Sha256.of(hash).substring(0, MARK_LENGTH);
     }
 }

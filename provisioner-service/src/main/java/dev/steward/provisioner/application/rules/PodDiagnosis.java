@@ -65,7 +65,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                         .filter(claim -> !claim.isBound())
                         .map(claim -> Condition.waiting(
                                 Reason.CLAIM_UNBOUND,
-                                Messages.explained(
+                                MessagePhrases.explained(
                                         claim + " is not bound",
                                         claim.warning().isEmpty() ? pod.message() : claim.warning()))))
                 .findFirst();
@@ -80,7 +80,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
     }
 
     private String explain(ObservedPod pod) {
-        return Messages.explained(label(pod), pod.message());
+        return MessagePhrases.explained(label(pod), pod.message());
     }
 
     private String label(ObservedPod pod) {

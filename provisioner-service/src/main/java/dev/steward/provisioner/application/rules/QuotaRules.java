@@ -26,7 +26,7 @@ public final class QuotaRules {
      * @param each what a pod uses after the change
      * @param isRolling the change replaces pods that are ready
      */
-    public record Demand(List<PodUsage> present, PodUsage each, long wanted, boolean isRolling) {}
+    public record Demand(List<PodQuotaUsage> present, PodQuotaUsage each, long wanted, boolean isRolling) {}
 
     private QuotaRules() {}
 
@@ -36,21 +36,21 @@ public final class QuotaRules {
     }
 
     /** A pod that was refused lacks the defaults of a LimitRange, but the amounts in the refusal have them. */
-    public static PodUsage usageOf(KubernetesObject pod, String refusal) {
+    public static PodQuotaUsage usageOf(KubernetesObject pod, String refusal) {
         Matcher exceeded = EXCEEDED.matcher(refusal);
         return exceeded.find()
-                ? PodUsage.of(pod)
-                        .with(PodUsage.amounts(new JsonView(
+                ? PodQuotaUsage.of(pod)
+                        .with(PodQuotaUsage.amounts(new JsonView(
                                 Stream.of(exceeded.group(1).split(",", -1))
                                         .map(pair -> pair.split("=", 2))
                                         .collect(toMap(pair -> pair[0], pair -> pair[pair.length - 1])))))
-                : PodUsage.of(pod);
+                : PodQuotaUsage.of(pod);
     }
 
     /** Returns why the quota would refuse one of the pods that replace the present ones. */
     public static Optional<String> shortage(KubernetesObject quota, List<Demand> demands) {
-        Map<String, BigDecimal> used = PodUsage.amounts(quota.at("status", "used"));
-        for (var limit : PodUsage.amounts(quota.at("status", "hard")).entrySet()) {
+        Map<String, BigDecimal> used = PodQuotaUsage.amounts(quota.at("status", "used"));
+        for (var limit : PodQuotaUsage.amounts(quota.at("status", "hard")).entrySet()) {
             String resource = limit.getKey();
             BigDecimal needed = needed(
                     used.getOrDefault(resource, BigDecimal.ZERO),
@@ -68,7 +68,7 @@ public final class QuotaRules {
 
     /** Returns the most that must be in use at once, or zero if no replacement needs the resource. */
     private static BigDecimal needed(
-            BigDecimal used, BigDecimal limit, List<Demand> demands, Function<PodUsage, BigDecimal> share) {
+            BigDecimal used, BigDecimal limit, List<Demand> demands, Function<PodQuotaUsage, BigDecimal> share) {
         BigDecimal atTheEnd = used;
         BigDecimal onTheWay = BigDecimal.ZERO;
         boolean isNeeded = false;

@@ -24,7 +24,7 @@ import java.util.TreeSet;
  * @param scaled the workloads that have reached the wanted number of replicas
  * @param repairs the latest of each object, the newest last
  */
-public record RepairHistory(List<Long> versions, Set<String> settled, Set<String> scaled, List<Repair> repairs) {
+public record RepairHistory(List<Long> versions, Set<String> settled, Set<String> scaled, List<DriftRepair> repairs) {
     static final RepairHistory NONE = new RepairHistory(List.of(), Set.of(), Set.of(), List.of());
 
     private static final int MOST_REPAIRS = 20;
@@ -49,13 +49,13 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
     RepairHistory after(Plan.Write plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
         RepairHistory known = under(events);
         Map<String, String> changes = known.undoneBy(plan, observed);
-        var next = new LinkedHashMap<String, Repair>();
+        var next = new LinkedHashMap<String, DriftRepair>();
         known.repairs.forEach(repair -> next.put(repair.object(), repair));
         changes.forEach((object, change) -> next.putLast(
                 object,
                 next.containsKey(object)
                         ? next.get(object).followedBy(change, now)
-                        : new Repair(object, change, 1, now)));
+                        : new DriftRepair(object, change, 1, now)));
         // An object may take several writes, as when it is replaced, and only the first can be a repair.
         var nextSettled = new TreeSet<>(known.settled);
         plan.actions().forEach(action -> nextSettled.remove(action.object().toString()));
@@ -69,9 +69,9 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
     }
 
     /** In a fight, Steward repairs ever more slowly, and the application is blocked until a repair has held. */
-    Plan mindingFights(Plan plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
+    Plan withFightBackoff(Plan plan, ApplicationEvents events, ObservedApplication observed, Instant now) {
         RepairHistory known = under(events);
-        for (Repair repair : known.repairs) {
+        for (DriftRepair repair : known.repairs) {
             Duration left = switch (plan) {
                 case Plan.Write write
                 when repair.pauseLeft(now).isPositive()
@@ -96,7 +96,7 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
         return repairs.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Steward has undone these changes. "
-                        + repairs.stream().map(Repair::describe).sorted().collect(joining("; ")));
+                        + repairs.stream().map(DriftRepair::describe).sorted().collect(joining("; ")));
     }
 
     /** Forgets which objects had settled if a newer event has arrived, because a write is then no repair. */
@@ -111,7 +111,7 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
                         current,
                         Set.of(),
                         Set.of(),
-                        repairs.stream().map(Repair::outsideAFight).toList());
+                        repairs.stream().map(DriftRepair::outsideAFight).toList());
     }
 
     private Map<String, String> undoneBy(Plan.Write plan, ObservedApplication observed) {

@@ -1,6 +1,6 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
@@ -19,10 +19,12 @@ final class SizeLimits {
 
     static Optional<Condition> exceeded(ObservedApplication observed) {
         long claims = sumOverPods(observed, SizeLimits::claimsIn);
-        return exceeded("pods", sumOverPods(observed, _ -> 1), Limits.PODS)
-                .or(() -> exceeded("claims, counted for each pod", claims, Limits.CLAIMS))
+        return exceeded("pods", sumOverPods(observed, _ -> 1), EventLimits.PODS)
+                .or(() -> exceeded("claims, counted for each pod", claims, EventLimits.CLAIMS))
                 .or(() -> exceeded(
-                        "bytes in its claims", sumOverPods(observed, SizeLimits::claimBytesIn), Limits.CLAIM_BYTES));
+                        "bytes in its claims",
+                        sumOverPods(observed, SizeLimits::claimBytesIn),
+                        EventLimits.CLAIM_BYTES));
     }
 
     private static Optional<Condition> exceeded(String what, long count, int limit) {

@@ -7,7 +7,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.StatedStorage;
+import dev.steward.provisioner.kinds.StatedStorageAnnotation;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 final class StorageRules {
     /** A bound claim in use that has less room than its template asks for. */
     private record Shortfall(ObservedObject holder, ClaimTemplate wanted, ObservedClaim claim) {
-        boolean isUnasked() {
+        boolean needsLargerRequest() {
             return isBelow(claim.requested(), wanted.size());
         }
 
         /** Steward asked for more than is wanted now, and the volume has not grown. The request can be lowered. */
-        boolean isOverasked() {
+        boolean needsSmallerRequest() {
             return isBelow(wanted.size(), claim.requested())
                     && claim.requested().compareTo(claim.grownTo(requireNonNull(holder.live()))) == 0;
         }
@@ -33,8 +33,8 @@ final class StorageRules {
     static Optional<Condition> conflict(ObservedObject object, ObservedApplication observed) {
         var deployed = new TreeMap<String, ClaimTemplate>();
         object.liveStorage()
-                .forEach(template ->
-                        deployed.put(template.storage(), StatedStorage.of(template, requireNonNull(object.live()))));
+                .forEach(template -> deployed.put(
+                        template.storage(), StatedStorageAnnotation.of(template, requireNonNull(object.live()))));
         for (ClaimTemplate wanted : object.desiredStorage()) {
             ClaimTemplate live = deployed.remove(wanted.storage());
             Optional<String> change =
@@ -51,7 +51,7 @@ final class StorageRules {
         return observed.allPods()
                 .filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
                 .flatMap(pod -> pod.claims().stream()
-                        .flatMap(name -> observed.claims().anyones(name).stream())
+                        .flatMap(name -> observed.claims().namedOrBorrowed(name).stream())
                         .filter(claim -> claim.live().isTerminating())
                         .map(claim -> Condition.blocked(
                                         Reason.CLAIM_DELETING,
@@ -65,7 +65,7 @@ final class StorageRules {
     static Optional<Plan> resize(ObservedApplication observed) {
         return Plan.writeAny(observed.objects().stream()
                 .flatMap(object -> shortfalls(object, observed))
-                .filter(lack -> lack.isUnasked() ? lack.claim().expandable() : lack.isOverasked())
+                .filter(lack -> lack.needsLargerRequest() ? lack.claim().expandable() : lack.needsSmallerRequest())
                 .map(lack -> new Action.ResizeClaim(
                         lack.claim().live().ref(),
                         lack.wanted().sizeAsStated(),
@@ -74,8 +74,8 @@ final class StorageRules {
 
     static Optional<Condition> tooSmall(ObservedObject object, ObservedApplication observed) {
         return shortfalls(object, observed)
-                .max(comparing(Shortfall::isUnasked))
-                .map(lack -> lack.isUnasked()
+                .max(comparing(Shortfall::needsLargerRequest))
+                .map(lack -> lack.needsLargerRequest()
                         ? Condition.blocked(
                                         Reason.STORAGE_FIXED,
                                         "storage " + lack.wanted().storage()
@@ -84,7 +84,7 @@ final class StorageRules {
                                 .polled()
                         : Condition.waiting(
                                 Reason.STORAGE_GROWING,
-                                Messages.explained(
+                                MessagePhrases.explained(
                                         "Waiting for " + lack.claim() + " to grow to "
                                                 + lack.wanted().sizeAsStated(),
                                         lack.claim().warning())));

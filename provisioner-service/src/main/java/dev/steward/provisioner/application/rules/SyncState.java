@@ -1,8 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import org.jspecify.annotations.Nullable;
 
 /** How the live object compares with the desired one. */
@@ -18,7 +18,10 @@ public enum SyncState {
     RAN;
 
     public static SyncState of(
-            Owner owner, ResourceMatcher matcher, @Nullable KubernetesObject desired, @Nullable KubernetesObject live) {
+            ResourceOwner owner,
+            ResourceMatcher matcher,
+            @Nullable KubernetesObject desired,
+            @Nullable KubernetesObject live) {
         if (live == null) {
             return MISSING;
         }

@@ -2,7 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldValue;
 import dev.steward.provisioner.kinds.WorkloadKind;
@@ -37,7 +37,7 @@ public record TemplateHistory(Map<String, Template> workloads) {
     public record Template(String revision, List<String> fields) {}
 
     public TemplateHistory {
-        workloads = Copy.sorted(workloads);
+        workloads = ImmutableCopy.sorted(workloads);
     }
 
     TemplateHistory observing(ObservedApplication observed) {

@@ -16,7 +16,7 @@ final class TrustRules {
     /** Deletes the bindings that the specification, or the operator's setting, no longer allows. */
     static Optional<Plan> revoke(DesiredApplication desired, ObservedApplication observed) {
         Stream<ObservedObject> clusterWide =
-                observed.trustBinding().filter(_ -> !deservesTrust(desired, observed)).stream();
+                observed.trustBinding().filter(_ -> !isTrustGranted(desired, observed)).stream();
         // Rights last through a removal, since departing pods may need them.
         Set<ObjectRef> specified = desired.events().lastSpecification().stream()
                 .flatMap(specification -> specification.objects().stream())
@@ -33,13 +33,13 @@ final class TrustRules {
     /** A binding refers to an account and a role by name, so it is not created while someone else owns objects of those names. */
     static boolean mayCreate(ObservedObject object, DesiredApplication desired, ObservedApplication observed) {
         if (ResourceType.CLUSTER_ROLE_BINDING.describes(object.ref())) {
-            return deservesTrust(desired, observed);
+            return isTrustGranted(desired, observed);
         }
         return !ResourceType.ROLE_BINDING.describes(object.ref())
                 || !(isForeign(ResourceType.SERVICE_ACCOUNT, observed) || isForeign(ResourceType.ROLE, observed));
     }
 
-    private static boolean deservesTrust(DesiredApplication desired, ObservedApplication observed) {
+    private static boolean isTrustGranted(DesiredApplication desired, ObservedApplication observed) {
         return desired.isTrusted()
                 && observed.namespace() != SyncState.MISSING
                 && !isForeign(ResourceType.SERVICE_ACCOUNT, observed);

@@ -28,7 +28,8 @@ final class UnitReports {
         }
         return observed.units().stream()
                 .map(pod -> {
-                    Departure departure = progress.departureOf(pod.ordinal()).orElse(null);
+                    DepartingUnit departure =
+                            progress.departureOf(pod.ordinal()).orElse(null);
                     Unit.Life life = departure != null && departure.isDead(events)
                             ? Unit.Life.DEAD
                             : departure != null || pod.ordinal() >= replicas ? Unit.Life.DYING : Unit.Life.ALIVE;

@@ -1,6 +1,6 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.check.Copy;
+import dev.steward.events.check.ImmutableCopy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +24,8 @@ public record VolumeHistory(Map<String, Binding> bindings, Map<String, String> l
     public record Binding(String volume, long resourceVersion) {}
 
     public VolumeHistory {
-        bindings = Copy.sorted(bindings);
-        lost = Copy.sorted(lost);
+        bindings = ImmutableCopy.sorted(bindings);
+        lost = ImmutableCopy.sorted(lost);
     }
 
     /** A loss ends early if someone has saved the volume and bound it to the claim again. */
@@ -62,6 +62,6 @@ public record VolumeHistory(Map<String, Binding> bindings, Map<String, String> l
         return claims.isEmpty()
                 ? Optional.empty()
                 : Optional.of("These claims were deleted and have been made again without their data: "
-                        + Messages.listed(claims));
+                        + MessagePhrases.listed(claims));
     }
 }

@@ -2,14 +2,14 @@ package dev.steward.provisioner.model.rules;
 
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDefinitions;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
-import dev.steward.events.version.ModelController;
+import dev.steward.events.version.ModelControllerResolver;
+import dev.steward.events.version.ModelDefinitions;
 import dev.steward.events.version.VersionRules;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +36,12 @@ public record DesiredModel(
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
             case ModelCreated event -> {
-                ModelDefinitions all = VersionRules.definitions(definitions, event);
-                yield new DesiredModel(all.standing(null), destroying, released, lock, all);
+                ModelDefinitions all = VersionRules.addDefinition(definitions, event);
+                yield new DesiredModel(all.inEffect(null), destroying, released, lock, all);
             }
             case ModelDying _ ->
                 new DesiredModel(created, destroying || !undertakerDeployed, released, lock, definitions);
-            case ModelLife life ->
+            case ModelDestroyState life ->
                 new DesiredModel(created, destroying || life.destroying(), released, lock, definitions);
             case ModelReleased _ -> new DesiredModel(created, destroying, true, lock, definitions);
             case ModelLock state ->
@@ -52,7 +52,7 @@ public record DesiredModel(
 
     /** Returns the model with the definition that has the given name, if a name has been chosen. */
     public DesiredModel named(@Nullable ModelName name) {
-        return new DesiredModel(definitions.standing(name), destroying, released, lock, definitions);
+        return new DesiredModel(definitions.inEffect(name), destroying, released, lock, definitions);
     }
 
     /** Returns whether the model's applications must be reconciled. A new lock alone gives them nothing to do. */
@@ -77,7 +77,7 @@ public record DesiredModel(
     }
 
     public @Nullable Controller controller() {
-        return ModelController.of(created, move());
+        return ModelControllerResolver.of(created, move());
     }
 
     /** The one write allowed under a lock is the change of controller by the migration that holds it. */

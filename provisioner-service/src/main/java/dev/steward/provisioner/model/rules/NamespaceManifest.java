@@ -3,8 +3,8 @@ package dev.steward.provisioner.model.rules;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Labels;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import org.jspecify.annotations.Nullable;
 
 /** Renders a model's namespace. */
@@ -19,12 +19,12 @@ public final class NamespaceManifest {
         boolean restricted = live != null && live.at("metadata", "labels").is("restricted", POD_SECURITY);
         return ResourceType.NAMESPACE
                 .named(name.value())
-                .with(Labels.of(model), "metadata", "labels")
+                .with(StewardLabels.of(model), "metadata", "labels")
                 .with(
                         restricted ? "restricted" : privileged ? "privileged" : "baseline",
                         "metadata",
                         "labels",
                         POD_SECURITY)
-                .with(model.value(), "metadata", "annotations", Labels.MODEL_UUID);
+                .with(model.value(), "metadata", "annotations", StewardLabels.MODEL_UUID);
     }
 }

@@ -3,8 +3,8 @@ package dev.steward.provisioner.model.rules;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.Owner;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.SyncState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,9 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
                 desired,
                 name -> {
                     consulted.add(name);
-                    return observed.live(name).filter(Owner.of(uuid)::owns).isPresent();
+                    return observed.live(name)
+                            .filter(ResourceOwner.of(uuid)::owns)
+                            .isPresent();
                 },
                 observed::hasApplications);
         return consulted.stream()
@@ -43,7 +45,7 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
     private NamespacePlan keepNamespace(DesiredModel desired, ModelName name, ObservedNamespaces observed) {
         KubernetesObject live = observed.hasRead(name) ? observed.live(name).orElse(null) : observed.cached();
         KubernetesObject manifest = NamespaceManifest.of(uuid, name, policy.allowsPrivilege(desired), live);
-        SyncState found = SyncState.of(Owner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
+        SyncState found = SyncState.of(ResourceOwner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
         if (found != SyncState.IN_SYNC && !observed.hasRead(name)) {
             return new NamespacePlan.Observe(name);
         }

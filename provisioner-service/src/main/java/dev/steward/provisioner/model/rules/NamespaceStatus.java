@@ -94,7 +94,7 @@ public record NamespaceStatus(
     }
 
     /** Returns whether the two differ in more than the time of a failure. */
-    public boolean isNewsSince(NamespaceStatus before) {
+    public boolean differsFrom(NamespaceStatus before) {
         return !new NamespaceStatus(state, message, name, before.failingSince).equals(before);
     }
 

@@ -11,9 +11,9 @@ import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.KindScanner;
 import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
@@ -65,7 +65,7 @@ class ApplicationObserverTest {
     void aSecretLeftInAnotherModelsNamespaceIsRepointed() throws InterruptedException {
         KubernetesObject secret = secret(MODEL, null);
 
-        assertThat(ApplicationPlanner.duty(desired, observe(secret)))
+        assertThat(ApplicationPlanner.mandatoryWrite(desired, observe(secret)))
                 .contains(new Plan.Write(List.of(new Action.Repoint(secret.ref(), controller)), false));
     }
 
@@ -78,7 +78,7 @@ class ApplicationObserverTest {
     private ObservedApplication observe(KubernetesObject secret) throws InterruptedException {
         Map<String, KubernetesObject> byName = Map.of(
                 "shop",
-                ResourceType.NAMESPACE.named("shop").with(Labels.of(OTHER_MODEL), "metadata", "labels"),
+                ResourceType.NAMESPACE.named("shop").with(StewardLabels.of(OTHER_MODEL), "metadata", "labels"),
                 secret.name(),
                 secret);
         // The cache is empty and watches nothing, so every read goes to the server.
@@ -100,8 +100,8 @@ class ApplicationObserverTest {
 
     private static KubernetesObject secret(ModelUuid model, Controller pointsAt) {
         return ResourceType.SECRET
-                .named(Names.configSecret(DB))
-                .withAll(Map.of("labels", Labels.of(model, DB), "resourceVersion", "1"), "metadata")
+                .named(ResourceNames.configSecret(DB))
+                .withAll(Map.of("labels", StewardLabels.of(model, DB), "resourceVersion", "1"), "metadata")
                 .with(AgentSecret.data(model, DB, "password", pointsAt), "data");
     }
 }

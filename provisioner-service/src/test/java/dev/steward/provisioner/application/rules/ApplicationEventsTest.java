@@ -1,10 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
 import static dev.steward.events.value.ApplicationStorage.KEEP;
-import static dev.steward.provisioner.application.rules.Given.after;
-import static dev.steward.provisioner.application.rules.Given.desired;
-import static dev.steward.provisioner.application.rules.Given.removed;
-import static dev.steward.provisioner.application.rules.Given.scaled;
+import static dev.steward.provisioner.application.rules.TestEvents.after;
+import static dev.steward.provisioner.application.rules.TestEvents.desired;
+import static dev.steward.provisioner.application.rules.TestEvents.removed;
+import static dev.steward.provisioner.application.rules.TestEvents.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,7 +30,7 @@ class ApplicationEventsTest {
                             desired(version, random.nextBoolean() ? null : 10 + version),
                             scaled(version, 20 + version),
                             removed(version, KEEP),
-                            Given.dead(random.nextInt(3), version, null))
+                            TestEvents.dead(random.nextInt(3), version, null))
                     .filter(event -> random.nextInt(3) == 0)
                     .forEach(events::add);
         }
@@ -69,7 +69,7 @@ class ApplicationEventsTest {
 
     @Test
     void scalingDoesNotBringARemovedApplicationBack() {
-        assertThat(after(desired(1, 3), removed(2, KEEP), scaled(3, 2)).standingRemoval())
+        assertThat(after(desired(1, 3), removed(2, KEEP), scaled(3, 2)).currentRemoval())
                 .isNotNull();
     }
 

@@ -7,15 +7,15 @@ import static dev.steward.events.report.Unit.Status.RUNNING;
 import static dev.steward.events.report.Unit.Status.TERMINATED;
 import static dev.steward.events.value.ApplicationStorage.DESTROY;
 import static dev.steward.events.value.ApplicationStorage.KEEP;
-import static dev.steward.provisioner.application.rules.Given.ALIVE;
-import static dev.steward.provisioner.application.rules.Given.MODEL;
-import static dev.steward.provisioner.application.rules.Given.removed;
-import static dev.steward.provisioner.application.rules.Given.scaled;
-import static dev.steward.provisioner.application.rules.Scene.write;
+import static dev.steward.provisioner.application.rules.ApplicationFixture.write;
+import static dev.steward.provisioner.application.rules.TestEvents.ALIVE;
+import static dev.steward.provisioner.application.rules.TestEvents.MODEL;
+import static dev.steward.provisioner.application.rules.TestEvents.removed;
+import static dev.steward.provisioner.application.rules.TestEvents.scaled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
@@ -28,7 +28,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
@@ -48,159 +48,170 @@ class ApplicationPlannerTest {
     private static final KubernetesObject OPERATOR = ResourceType.STATEFUL_SET.named("db-operator");
     private static final KubernetesObject WORKLOAD = ResourceType.STATEFUL_SET.named("db");
 
-    private final Scene scene = new Scene(1);
+    private final ApplicationFixture app = new ApplicationFixture(1);
 
     @Test
     void aDeploymentIsStoredBeforeAnythingIsMade() {
-        scene.emptied().at(Stage.ABSENT);
-        assertThat(scene.plan()).isEqualTo(new Plan.Store(ApplicationProgress.NONE.deployed(1)));
-        assertThat(scene.actions())
-                .contains(new Action.Put(Scene.SECRET), new Action.Put(Scene.ROLE_BINDING))
-                .doesNotContain(new Action.Put(Scene.TRUST));
+        app.emptied().at(ApplicationStage.ABSENT);
+        assertThat(app.plan()).isEqualTo(new Plan.Store(ApplicationProgress.NONE.deployed(1)));
+        assertThat(app.actions())
+                .contains(new Action.Put(ApplicationFixture.SECRET), new Action.Put(ApplicationFixture.ROLE_BINDING))
+                .doesNotContain(new Action.Put(ApplicationFixture.TRUST));
     }
 
     @Test
     void activeMeansExactlyTheWantedPodsReadyAndUpToDate() {
-        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
-        Scene podless = new Scene(1);
+        assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
+        ApplicationFixture podless = new ApplicationFixture(1);
         podless.pods.clear();
-        scene.acknowledged = false;
+        app.acknowledged = false;
         assertThat(List.of(
-                        scene,
+                        app,
                         podless,
-                        new Scene(1).pod(0, true, MAINTENANCE),
-                        new Scene(1).pod(0, true, ALLOCATING),
-                        new Scene(1).pod(0, false, RUNNING),
-                        new Scene(1).pod(1, true, TERMINATED)))
+                        new ApplicationFixture(1).pod(0, true, MAINTENANCE),
+                        new ApplicationFixture(1).pod(0, true, ALLOCATING),
+                        new ApplicationFixture(1).pod(0, false, RUNNING),
+                        new ApplicationFixture(1).pod(1, true, TERMINATED)))
                 .allMatch(one -> one.condition().status() == Status.WAITING);
     }
 
     @Test
     void anUnreadyPodOfAnOldRevisionIsReplacedUnlessItWouldComeBackTheSame() {
-        assertThat(scene.pod(0, false, ERROR).next()).isEqualTo(write(new Action.DeletePod(Scene.podRef(0))));
-        scene.edit(Scene.STATEFUL_SET, "OnDelete", "spec", "updateStrategy", "type");
-        assertThat(scene.report().reason()).isEqualTo("UnitFailing");
+        assertThat(app.pod(0, false, ERROR).next())
+                .isEqualTo(write(new Action.DeletePod(ApplicationFixture.podRef(0))));
+        app.edit(ApplicationFixture.STATEFUL_SET, "OnDelete", "spec", "updateStrategy", "type");
+        assertThat(app.report().reason()).isEqualTo("UnitFailing");
     }
 
     @Test
     void aRefusalCountsOnlyWhileAPodIsMissing() {
-        scene.refusal = "exceeded quota";
-        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
-        scene.pods.clear();
-        assertThat(scene.condition()).isEqualTo(Condition.error(Reason.PODS_REFUSED, "exceeded quota"));
+        app.refusal = "exceeded quota";
+        assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
+        app.pods.clear();
+        assertThat(app.condition()).isEqualTo(Condition.error(Reason.PODS_REFUSED, "exceeded quota"));
     }
 
     @Test
     void aMissingSecretHoldsTheRolloutAndAMissingPullSecretExplainsAFailure() {
-        scene.missing.put(
-                Scene.STATEFUL_SET,
+        app.missing.put(
+                ApplicationFixture.STATEFUL_SET,
                 List.of(new ConfigReference(ResourceType.SECRET, "registry", null, ConfigReference.Need.FOR_PULLING)));
-        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
-        assertThat(scene.pod(0, true, ERROR).condition().message()).contains("Secret registry is missing");
+        assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
+        assertThat(app.pod(0, true, ERROR).condition().message()).contains("Secret registry is missing");
 
-        scene.missing.put(
-                Scene.STATEFUL_SET,
+        app.missing.put(
+                ApplicationFixture.STATEFUL_SET,
                 List.of(new ConfigReference(ResourceType.SECRET, "mine", "key", ConfigReference.Need.REQUIRED)));
-        Condition verdict = scene.outdated(Scene.STATEFUL_SET).condition();
+        Condition verdict = app.outdated(ApplicationFixture.STATEFUL_SET).condition();
         assertThat(verdict.message()).isEqualTo("Waiting for the Secret mine with the key key");
         assertThat(verdict.recheck()).isPositive();
     }
 
     @Test
     void waitingForPodsNeedsNoTimer() {
-        assertThat(scene.pod(0, true, MAINTENANCE).condition().recheck()).isNull();
+        assertThat(app.pod(0, true, MAINTENANCE).condition().recheck()).isNull();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"default", "kubernetes"})
     void aNameThatWouldAffectOtherPodsIsRefused(String name) {
-        var desired = new DesiredApplication(MODEL, new ApplicationName(name), ALIVE, scene.events, scene.policy);
+        var desired = new DesiredApplication(MODEL, new ApplicationName(name), ALIVE, app.events, app.policy);
 
         var plan = (Plan.Report) ApplicationPlanner.plan(
-                desired, ApplicationState.NONE, scene.emptied().observed(desired), scene.now);
+                desired, ApplicationState.NONE, app.emptied().observed(desired), app.now);
 
         assertThat(plan.condition().reason()).isEqualTo(Reason.NAME_RESERVED);
     }
 
     @Test
     void aDeploymentThatFindsItsNameTakenGoesBackToAbsent() {
-        assertThat(scene.emptied().foreign(Scene.STATEFUL_SET).report().reason())
+        assertThat(app.emptied()
+                        .foreign(ApplicationFixture.STATEFUL_SET)
+                        .report()
+                        .reason())
                 .isEqualTo("NameTaken");
-        assertThat(scene.progress.stage()).isEqualTo(Stage.ABSENT);
+        assertThat(app.progress.stage()).isEqualTo(ApplicationStage.ABSENT);
     }
 
     @Test
     void nothingOfARefusedChangeIsWrittenAndScaleGoesOn() {
-        scene.want("\"service\": {\"type\": \"NodePort\"}, \"restartToken\": \"new\"")
+        app.want("\"service\": {\"type\": \"NodePort\"}, \"restartToken\": \"new\"")
                 .send(scaled(3, 3));
-        assertThat(scene.next())
+        assertThat(app.next())
                 .isEqualTo(new Plan.Write(
-                        List.of(new Action.Put(Scene.SERVICE), new Action.Put(Scene.STATEFUL_SET)), true));
+                        List.of(
+                                new Action.Put(ApplicationFixture.SERVICE),
+                                new Action.Put(ApplicationFixture.STATEFUL_SET)),
+                        true));
 
-        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no"));
+        app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no"));
 
-        assertThat(scene.actions()).containsExactly(new Action.Scale(Scene.STATEFUL_SET, 3));
-        assertThat(scene.replicas(3).report().reason()).isEqualTo("ClusterRefused");
+        assertThat(app.actions()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 3));
+        assertThat(app.replicas(3).report().reason()).isEqualTo("ClusterRefused");
     }
 
     @Test
     void anOldCharmWaitsForItsUpgradeOrItsRemoval() {
-        scene.emptied().at(Stage.ABSENT).want("\"charmFormat\": 1");
-        scene.legacy.add(OPERATOR);
-        assertThat(scene.report().reason()).isEqualTo("CharmFormat");
-        assertThat(scene.send(removed(3, KEEP)).condition().status()).isEqualTo(Status.REMOVED);
-        assertThat(scene.want("\"charmFormat\": 2").next()).isEqualTo(write(new Action.DeleteLegacy(OPERATOR.ref())));
+        app.emptied().at(ApplicationStage.ABSENT).want("\"charmFormat\": 1");
+        app.legacy.add(OPERATOR);
+        assertThat(app.report().reason()).isEqualTo("CharmFormat");
+        assertThat(app.send(removed(3, KEEP)).condition().status()).isEqualTo(Status.REMOVED);
+        assertThat(app.want("\"charmFormat\": 2").next()).isEqualTo(write(new Action.DeleteLegacy(OPERATOR.ref())));
     }
 
     @Test
     void aLegacyWorkloadIsGoneBeforeItsOperatorGoesAndNeverTakesItsClaimsAlong() {
-        scene.emptied().foreign(Scene.STATEFUL_SET);
-        scene.legacy.add(WORKLOAD);
-        scene.legacy.add(OPERATOR);
-        assertThat(scene.next()).isEqualTo(write(new Action.DeleteLegacy(Scene.STATEFUL_SET)));
-        scene.legacy.set(0, WORKLOAD.with("now", "metadata", "deletionTimestamp"));
-        assertThat(scene.report().reason()).isEqualTo("LegacyRemains");
-        scene.legacy.set(0, WORKLOAD.with("Delete", "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"));
-        assertThat(scene.condition().status()).isEqualTo(Status.BLOCKED);
+        app.emptied().foreign(ApplicationFixture.STATEFUL_SET);
+        app.legacy.add(WORKLOAD);
+        app.legacy.add(OPERATOR);
+        assertThat(app.next()).isEqualTo(write(new Action.DeleteLegacy(ApplicationFixture.STATEFUL_SET)));
+        app.legacy.set(0, WORKLOAD.with("now", "metadata", "deletionTimestamp"));
+        assertThat(app.report().reason()).isEqualTo("LegacyRemains");
+        app.legacy.set(0, WORKLOAD.with("Delete", "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"));
+        assertThat(app.condition().status()).isEqualTo(Status.BLOCKED);
     }
 
     @Test
     void whatOthersMadeIsNeverWrittenWhateverIsSent() {
-        scene.live.keySet().retainAll(List.of(Scene.STATEFUL_SET));
-        scene.foreign(Scene.STATEFUL_SET).want("\"statusOnly\": true").send(scaled(3, 5));
+        app.live.keySet().retainAll(List.of(ApplicationFixture.STATEFUL_SET));
+        app.foreign(ApplicationFixture.STATEFUL_SET)
+                .want("\"statusOnly\": true")
+                .send(scaled(3, 5));
 
-        assertThat(scene.report().scale()).isOne();
-        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
-        assertThat(scene.progress).isEqualTo(ApplicationProgress.NONE);
+        assertThat(app.report().scale()).isOne();
+        assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
+        assertThat(app.progress).isEqualTo(ApplicationProgress.NONE);
 
-        scene.pods.clear();
-        assertThat(scene.send(removed(4, DESTROY)).condition().status()).isEqualTo(Status.REMOVED);
+        app.pods.clear();
+        assertThat(app.send(removed(4, DESTROY)).condition().status()).isEqualTo(Status.REMOVED);
     }
 
     @Test
     void statusOnlyRepairsNothingButStillRevokesTrustAndRemovesWhatStewardMade() {
-        Scene own = new Scene(1, "\"trust\": true").deleted(Scene.SERVICE).want("\"statusOnly\": true");
+        ApplicationFixture own = new ApplicationFixture(1, "\"trust\": true")
+                .deleted(ApplicationFixture.SERVICE)
+                .want("\"statusOnly\": true");
 
-        assertThat(own.actions()).containsExactly(new Action.Delete(Scene.TRUST));
-        assertThat(own.deleted(Scene.TRUST).condition()).isEqualTo(Condition.ACTIVE);
-        assertThat(own.send(removed(4, KEEP)).actions()).startsWith(new Action.Delete(Scene.STATEFUL_SET));
+        assertThat(own.actions()).containsExactly(new Action.Delete(ApplicationFixture.TRUST));
+        assertThat(own.deleted(ApplicationFixture.TRUST).condition()).isEqualTo(Condition.ACTIVE);
+        assertThat(own.send(removed(4, KEEP)).actions()).startsWith(new Action.Delete(ApplicationFixture.STATEFUL_SET));
     }
 
     @Test
     void aDyingModelRunsOnUntilTheUndertakerAccepts() {
-        scene.model = ALIVE.with(new ModelDying(MODEL, 2, true, null, null, null), true);
-        assertThat(scene.condition().status()).isEqualTo(Status.ACTIVE);
+        app.model = ALIVE.with(new ModelDying(MODEL, 2, true, null, null, null), true);
+        assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
     }
 
     @Test
     void nothingIsWrittenUnderTheLockOrAfterARelease() {
         DesiredModel locked = ALIVE.with(new ModelLock(1, MODEL, 5, true, null), true);
         DesiredModel released = ALIVE.with(new ModelReleased(MODEL, 2), true);
-        for (Scene pending : List.of(
-                new Scene(1).outdated(Scene.SERVICE),
-                new Scene(1, "\"trust\": true").want("\"trust\": false"),
-                new Scene(1).send(scaled(2, 0)),
-                new Scene(1).send(removed(2, DESTROY)))) {
+        for (ApplicationFixture pending : List.of(
+                new ApplicationFixture(1).outdated(ApplicationFixture.SERVICE),
+                new ApplicationFixture(1, "\"trust\": true").want("\"trust\": false"),
+                new ApplicationFixture(1).send(scaled(2, 0)),
+                new ApplicationFixture(1).send(removed(2, DESTROY)))) {
             pending.model = locked;
             assertThat(pending.report().reason()).isEqualTo("MigrationLock");
             assertThat(pending.report().units()).allMatch(unit -> unit.life() == Unit.Life.ALIVE);
@@ -216,8 +227,8 @@ class ApplicationPlannerTest {
     @Test
     void cachedPodsThatAreOlderThanTheStatefulSetsStatusDoNotMakeItActive() {
         for (String count : List.of("replicas", "updatedReplicas", "readyReplicas")) {
-            assertThat(new Scene(1)
-                            .edit(Scene.STATEFUL_SET, 0, "status", count)
+            assertThat(new ApplicationFixture(1)
+                            .edit(ApplicationFixture.STATEFUL_SET, 0, "status", count)
                             .condition()
                             .status())
                     .isEqualTo(Status.WAITING);
@@ -229,19 +240,19 @@ class ApplicationPlannerTest {
     void aReportOnAThousandUnitsWithLongMessagesFitsIntoARecord(String letter, int volumes) {
         List<String> storage =
                 IntStream.range(0, volumes).mapToObj(volume -> "data" + volume).toList();
-        var large = new Scene(
-                Limits.SCALE,
+        var large = new ApplicationFixture(
+                EventLimits.SCALE,
                 storage.stream()
                         .map(name -> "{\"name\": \"" + name + "\", \"size\": \"1Gi\"}")
                         .collect(joining(",", "\"storage\": [", "]")));
         List<String> stems = storage.stream()
-                .map(name -> Names.claimTemplate(Given.DB, name) + "-db-")
+                .map(name -> ResourceNames.claimTemplate(TestEvents.DB, name) + "-db-")
                 .toList();
-        for (int ordinal = 0; ordinal < Limits.SCALE; ordinal++) {
-            large.pod(ordinal, "uid", true, ERROR, letter.repeat(Limits.MESSAGE_LENGTH));
+        for (int ordinal = 0; ordinal < EventLimits.SCALE; ordinal++) {
+            large.pod(ordinal, "uid", true, ERROR, letter.repeat(EventLimits.MESSAGE_LENGTH));
             for (String stem : stems) {
                 large.claim(stem + ordinal, "1Gi", "1Gi", true, UnaryOperator.identity())
-                        .claim(stem + (ordinal + Limits.SCALE), "1Gi", "1Gi", true, UnaryOperator.identity());
+                        .claim(stem + (ordinal + EventLimits.SCALE), "1Gi", "1Gi", true, UnaryOperator.identity());
             }
         }
 
@@ -254,7 +265,7 @@ class ApplicationPlannerTest {
         assertThat(Codec.encode(new Envelope("id", "/steward/provisioner", Instant.EPOCH, report)))
                 .hasSizeLessThan(1_000_000);
         assertThat(report.units())
-                .hasSize(Limits.SCALE)
+                .hasSize(EventLimits.SCALE)
                 .allMatch(unit -> unit.message().startsWith(letter));
         assertThat(report.message()).contains("To fit this report", "db-0");
     }

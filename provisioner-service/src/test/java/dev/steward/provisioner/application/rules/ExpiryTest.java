@@ -9,61 +9,62 @@ import dev.steward.provisioner.model.rules.DesiredModel;
 import org.junit.jupiter.api.Test;
 
 class ExpiryTest {
-    private final Scene scene = new Scene(1);
+    private final ApplicationFixture app = new ApplicationFixture(1);
 
     @Test
     void aRunningOrHalfRemovedApplicationKeepsItsSpecification() {
-        assertThat(expired()).isEqualTo(scene.events);
+        assertThat(expired()).isEqualTo(app.events);
 
-        scene.send(Given.removed(2, ApplicationStorage.KEEP)).next();
-        assertThat(scene.events.expiring(scene.model, ApplicationState.NONE.with(scene.progress)))
-                .isEqualTo(scene.events);
+        app.send(TestEvents.removed(2, ApplicationStorage.KEEP)).next();
+        assertThat(app.events.expiring(app.model, ApplicationState.NONE.with(app.progress)))
+                .isEqualTo(app.events);
     }
 
     @Test
     void aRemovedOneLeavesATombstoneThatReportsTheSameAndThatNoReplayChanges() {
-        ApplicationStatus removed =
-                scene.send(Given.removed(2, ApplicationStorage.KEEP)).emptied().report();
+        ApplicationStatus removed = app.send(TestEvents.removed(2, ApplicationStorage.KEEP))
+                .emptied()
+                .report();
 
-        scene.events = expired();
+        app.events = expired();
 
-        assertThat(Json.write(scene.events)).doesNotContain("containers");
-        assertThat(scene.events.with(Given.desired(1, 1))).isEqualTo(scene.events);
-        assertThat(scene.report()).isEqualTo(removed);
-        assertThat(scene.send(Given.desired(3, 1)).events.specification()).isNotNull();
+        assertThat(Json.write(app.events)).doesNotContain("containers");
+        assertThat(app.events.with(TestEvents.desired(1, 1))).isEqualTo(app.events);
+        assertThat(app.report()).isEqualTo(removed);
+        assertThat(app.send(TestEvents.desired(3, 1)).events.specification()).isNotNull();
     }
 
     @Test
     void anApplicationWhoseModelCameTooLateReportsExpiredAndAnOlderRemovalErasesNothing() {
-        scene.model = DesiredModel.UNKNOWN;
-        scene.send(Given.removed(2, ApplicationStorage.DESTROY), Given.desired(3, 1))
-                .at(Stage.ABSENT);
-        scene.events = expired();
+        app.model = DesiredModel.UNKNOWN;
+        app.send(TestEvents.removed(2, ApplicationStorage.DESTROY), TestEvents.desired(3, 1))
+                .at(ApplicationStage.ABSENT);
+        app.events = expired();
 
-        scene.model = Given.ALIVE;
+        app.model = TestEvents.ALIVE;
 
-        assertThat(scene.claim(0, false).report().reason()).isEqualTo("Expired");
-        assertThat(scene.report().observed()).containsEntry("application", 3L);
+        assertThat(app.claim(0, false).report().reason()).isEqualTo("Expired");
+        assertThat(app.report().observed()).containsEntry("application", 3L);
     }
 
     @Test
     void anExpiredStatusOnlyApplicationIsStillNeverWrittenTo() {
-        scene.want("\"statusOnly\": true")
-                .send(Given.removed(9, ApplicationStorage.DESTROY))
+        app.want("\"statusOnly\": true")
+                .send(TestEvents.removed(9, ApplicationStorage.DESTROY))
                 .emptied()
-                .foreign(Scene.STATEFUL_SET);
+                .foreign(ApplicationFixture.STATEFUL_SET);
 
-        scene.events = expired();
+        app.events = expired();
 
-        assertThat(scene.events.desired()).isNull();
-        assertThat(scene.condition().status()).isEqualTo(ApplicationStatus.Status.REMOVED);
+        assertThat(app.events.desired()).isNull();
+        assertThat(app.condition().status()).isEqualTo(ApplicationStatus.Status.REMOVED);
     }
 
     private ApplicationEvents expired() {
-        ApplicationStatus report = scene.report();
+        ApplicationStatus report = app.report();
         return Json.read(
-                Json.write(scene.events.expiring(
-                        scene.model, ApplicationState.NONE.with(scene.progress).with(report))),
+                Json.write(app.events.expiring(
+                        app.model, ApplicationState.NONE.with(app.progress).with(report))),
                 ApplicationEvents.class);
     }
 }

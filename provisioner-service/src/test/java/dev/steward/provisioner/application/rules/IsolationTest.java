@@ -1,6 +1,6 @@
 package dev.steward.provisioner.application.rules;
 
-import static dev.steward.provisioner.application.rules.Scene.write;
+import static dev.steward.provisioner.application.rules.ApplicationFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelCreated;
@@ -14,39 +14,40 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class IsolationTest {
-    private static final Plan REVOKE = write(new Action.Delete(Scene.TRUST));
+    private static final Plan REVOKE = write(new Action.Delete(ApplicationFixture.TRUST));
 
-    private final Scene scene = new Scene(1);
+    private final ApplicationFixture app = new ApplicationFixture(1);
 
     @Test
     void rightsComeBeforeThePodsThatNeedThem() {
-        scene.want("\"trust\": true").send(Given.scaled(3, 2)).outdated(Scene.STATEFUL_SET);
-        assertThat(scene.next()).isEqualTo(write(new Action.Put(Scene.TRUST)));
+        app.want("\"trust\": true").send(TestEvents.scaled(3, 2)).outdated(ApplicationFixture.STATEFUL_SET);
+        assertThat(app.next()).isEqualTo(write(new Action.Put(ApplicationFixture.TRUST)));
 
-        scene.live.put(Scene.TRUST, trusted().live.get(Scene.TRUST));
-        assertThat(scene.next()).isEqualTo(new Plan.Write(List.of(new Action.Put(Scene.STATEFUL_SET)), true));
+        app.live.put(ApplicationFixture.TRUST, trusted().live.get(ApplicationFixture.TRUST));
+        assertThat(app.next())
+                .isEqualTo(new Plan.Write(List.of(new Action.Put(ApplicationFixture.STATEFUL_SET)), true));
     }
 
     @Test
     void trustIsRevokedOnceAnyOfItsConditionsFails() {
         assertThat(trusted().report().trusted()).isTrue();
-        Scene disallowed = trusted();
-        disallowed.policy = Scene.policy(List.of(), List.of());
-        Scene homeless = trusted();
+        ApplicationFixture disallowed = trusted();
+        disallowed.policy = ApplicationFixture.policy(List.of(), List.of());
+        ApplicationFixture homeless = trusted();
         homeless.namespace = SyncState.MISSING;
         assertThat(List.of(
                         disallowed,
                         homeless,
                         trusted().want("\"charmFormat\": 1"),
-                        trusted().foreign(Scene.ACCOUNT)))
-                .map(Scene::next)
+                        trusted().foreign(ApplicationFixture.ACCOUNT)))
+                .map(ApplicationFixture::next)
                 .containsOnly(REVOKE);
     }
 
     @Test
     void someoneElsesAccountIsGrantedNothing() {
-        scene.want("\"trust\": true").foreign(Scene.ACCOUNT).deleted(Scene.ROLE_BINDING);
-        assertThat(scene.report().reason()).isEqualTo("NameTaken");
+        app.want("\"trust\": true").foreign(ApplicationFixture.ACCOUNT).deleted(ApplicationFixture.ROLE_BINDING);
+        assertThat(app.report().reason()).isEqualTo("NameTaken");
     }
 
     @ParameterizedTest
@@ -60,7 +61,7 @@ class IsolationTest {
         "'', false"
     })
     void theSettingGivesModelsByNamePatternOrUuid(String entry, boolean allowed) {
-        assertThat(Scene.policy(List.of(entry), List.of()).allowsTrust(Given.ALIVE))
+        assertThat(ApplicationFixture.policy(List.of(entry), List.of()).allowsTrust(TestEvents.ALIVE))
                 .isEqualTo(allowed);
     }
 
@@ -68,8 +69,9 @@ class IsolationTest {
     void aModelCannotBeNamedAfterATrustedModelsUuid() {
         String uuid = "00000000-7a41-4d0b-9c55-1b2a6d8e9f10";
         DesiredModel impostor = DesiredModel.UNKNOWN.with(
-                new ModelCreated(Given.MODEL, 1, new ModelName(uuid), false, null, null), true);
-        assertThat(Scene.policy(List.of(uuid), List.of()).allowsTrust(impostor)).isFalse();
+                new ModelCreated(TestEvents.MODEL, 1, new ModelName(uuid), false, null, null), true);
+        assertThat(ApplicationFixture.policy(List.of(uuid), List.of()).allowsTrust(impostor))
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -104,9 +106,9 @@ class IsolationTest {
             {'spec': {'volumes': [{'ephemeral': {'volumeClaimTemplate': {'spec': {'volumeName': 'v'}}}}]}} | volumeName
             """)
     void someFieldsAreForbiddenInEveryModel(String json, String field) {
-        scene.policy = Scene.policy(List.of("*"), List.of("*"));
+        app.policy = ApplicationFixture.policy(List.of("*"), List.of("*"));
         assertThat(overlay(json).reason()).isEqualTo("PodTemplateForbidden");
-        assertThat(scene.condition().message()).contains(field);
+        assertThat(app.condition().message()).contains(field);
     }
 
     @ParameterizedTest
@@ -120,17 +122,15 @@ class IsolationTest {
             })
     void privilegesNeedTheOperatorsPermission(String spec) {
         assertThat(overlay("{'spec': {" + spec + "}}").message()).endsWith("steward.provisioner.privileged-models");
-        scene.policy = Scene.policy(List.of(), List.of("shop"));
-        assertThat(scene.report().reason()).isNull();
+        app.policy = ApplicationFixture.policy(List.of(), List.of("shop"));
+        assertThat(app.report().reason()).isNull();
     }
 
     private ApplicationStatus overlay(String json) {
-        return scene.want("\"podTemplate\": " + json.replace('\'', '"'))
-                .applied()
-                .report();
+        return app.want("\"podTemplate\": " + json.replace('\'', '"')).applied().report();
     }
 
-    private static Scene trusted() {
-        return new Scene(1, "\"trust\": true");
+    private static ApplicationFixture trusted() {
+        return new ApplicationFixture(1, "\"trust\": true");
     }
 }

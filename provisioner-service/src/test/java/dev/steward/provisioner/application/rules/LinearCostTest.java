@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.steward.events.Limits;
+import dev.steward.events.EventLimits;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.Specification;
-import dev.steward.kubernetes.Names;
+import dev.steward.kubernetes.ResourceNames;
 import java.lang.management.ManagementFactory;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -34,48 +34,50 @@ class LinearCostTest {
     void objects() {
         assertLinear(
                 "objects",
-                Limits.OBJECTS,
-                count -> Stated.running(IntStream.range(0, count)
-                        .mapToObj(i -> Stated.deployment("web" + i, "web:1", ""))
+                EventLimits.OBJECTS,
+                count -> TestManifests.running(IntStream.range(0, count)
+                        .mapToObj(i -> TestManifests.deployment("web" + i, "web:1", ""))
                         .toArray(String[]::new)));
     }
 
     @Test
     void unitsWithClaims() {
-        assertLinear("units with 4 claims", Limits.SCALE, units -> {
-            var scene = new Scene(units, "\"storage\": [" + items(4, "{\"name\": \"s%d\", \"size\": \"1Gi\"}") + "]");
+        assertLinear("units with 4 claims", EventLimits.SCALE, units -> {
+            var app = new ApplicationFixture(
+                    units, "\"storage\": [" + items(4, "{\"name\": \"s%d\", \"size\": \"1Gi\"}") + "]");
             for (int unit = 0; unit < units; unit++) {
-                scene.pod(unit, true, Unit.Status.RUNNING);
+                app.pod(unit, true, Unit.Status.RUNNING);
                 for (int storage = 1; storage <= 4; storage++) {
-                    String name = Names.claimTemplate(Given.DB, "s" + storage) + "-db-" + unit;
-                    scene.claim(name, "1Gi", "1Gi", true, UnaryOperator.identity());
+                    String name = ResourceNames.claimTemplate(TestEvents.DB, "s" + storage) + "-db-" + unit;
+                    app.claim(name, "1Gi", "1Gi", true, UnaryOperator.identity());
                 }
             }
-            return scene;
+            return app;
         });
     }
 
-    private static void assertLinear(String what, int size, IntFunction<Scene> scene) {
-        scene.apply(size / 10).report();
+    private static void assertLinear(String what, int size, IntFunction<ApplicationFixture> app) {
+        app.apply(size / 10).report();
 
-        long ofATenth = allocated(size / 10 + " " + what, scene.apply(size / 10));
+        long ofATenth = allocated(size / 10 + " " + what, app.apply(size / 10));
 
-        assertThat(allocated(size + " " + what, scene.apply(size))).isLessThan(15 * ofATenth);
+        assertThat(allocated(size + " " + what, app.apply(size))).isLessThan(15 * ofATenth);
     }
 
-    private static long allocated(String what, Scene scene) {
+    private static long allocated(String what, ApplicationFixture app) {
         long bytesBefore = THREADS.getCurrentThreadAllocatedBytes();
         long timeBefore = THREADS.getCurrentThreadCpuTime();
-        scene.report();
+        app.report();
         long bytes = THREADS.getCurrentThreadAllocatedBytes() - bytesBefore;
         long time = THREADS.getCurrentThreadCpuTime() - timeBefore;
         System.out.printf("%s: %d KB allocated, %d ms of CPU%n", what, bytes / 1000, time / 1_000_000);
         return bytes;
     }
 
-    private static Scene withContainer(String fields) {
+    private static ApplicationFixture withContainer(String fields) {
         String json = "{\"containers\": [{\"name\": \"db\", \"image\": \"db:1\", " + fields + "}]}";
-        return new Scene(new ApplicationDesired(Given.MODEL, Given.DB, 1, 1, Json.read(json, Specification.class)))
+        return new ApplicationFixture(new ApplicationDesired(
+                        TestEvents.MODEL, TestEvents.DB, 1, 1, Json.read(json, Specification.class)))
                 .applied();
     }
 

@@ -60,7 +60,7 @@ class QuotaRulesTest {
         String refusal =
                 "exceeded quota: team, requested: cpu=2,limits.cpu=3, used: cpu=1,limits.cpu=1, limited: cpu=1";
 
-        PodUsage usage = QuotaRules.usageOf(parse("{}"), refusal);
+        PodQuotaUsage usage = QuotaRules.usageOf(parse("{}"), refusal);
 
         assertThat(usage.of("requests.cpu")).isEqualByComparingTo("2");
         assertThat(usage.of("limits.cpu")).isEqualByComparingTo("3");
@@ -68,7 +68,7 @@ class QuotaRulesTest {
 
     @Test
     void aPodUsesItsContainersAndSidecarsOrItsLargestInitContainer() {
-        PodUsage usage = PodUsage.of(parse("""
+        PodQuotaUsage usage = PodQuotaUsage.of(parse("""
                 {'spec': {'initContainers': [{'restartPolicy': 'Always', 'resources': {'limits': {'cpu': 1, 'memory': 1}}},
                                              {'resources': {'requests': {'cpu': 1, 'memory': 9}}}],
                           'containers': [{'resources': {'requests': {'cpu': 2}}}, {'resources': {'requests': {'cpu': 3}}}]}}"""));
@@ -88,8 +88,8 @@ class QuotaRulesTest {
                         .formatted(spec, used));
     }
 
-    private static PodUsage usage(String cpu) {
-        return PodUsage.of(
+    private static PodQuotaUsage usage(String cpu) {
+        return PodQuotaUsage.of(
                 parse("{'spec': {'containers': [{'resources': {'requests': {'cpu': '%s'}}}]}}".formatted(cpu)));
     }
 

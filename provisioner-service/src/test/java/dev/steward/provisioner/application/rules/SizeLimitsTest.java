@@ -13,49 +13,57 @@ class SizeLimitsTest {
             .mapToObj("{\"name\": \"s%d\", \"size\": \"1Gi\"}"::formatted)
             .collect(joining(", ", "\"storage\": [", "]"));
 
-    private final Scene scene = new Scene(1, EIGHT_DISKS);
+    private final ApplicationFixture app = new ApplicationFixture(1, EIGHT_DISKS);
 
     @Test
     void aScaleThatTakesTooManyClaimsIsRefusedByName() {
-        assertThat(scene.send(Given.scaled(2, 500)).actions())
-                .containsExactly(new Action.Scale(Scene.STATEFUL_SET, 500));
+        assertThat(app.send(TestEvents.scaled(2, 500)).actions())
+                .containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 500));
 
-        scene.send(Given.scaled(3, 501));
+        app.send(TestEvents.scaled(3, 501));
 
-        assertThat(scene.condition().reason()).isEqualTo(Reason.TOO_LARGE);
-        assertThat(scene.condition().message()).contains("4008 claims", "4000");
+        assertThat(app.condition().reason()).isEqualTo(Reason.TOO_LARGE);
+        assertThat(app.condition().message()).contains("4008 claims", "4000");
     }
 
     @Test
     void aChangeThatIsHeldBackDoesNotLiftTheLimit() {
-        scene.want(Scene.DISK).send(Given.scaled(3, 501)).outdated(Scene.STATEFUL_SET);
+        app.want(ApplicationFixture.DISK).send(TestEvents.scaled(3, 501)).outdated(ApplicationFixture.STATEFUL_SET);
 
-        assertThat(scene.condition().reason()).isEqualTo(Reason.TOO_LARGE);
+        assertThat(app.condition().reason()).isEqualTo(Reason.TOO_LARGE);
     }
 
     @Test
     void whatIsAlreadyTooLargeCanShrinkAndBeRemoved() {
-        scene.replicas(900).send(Given.scaled(2, 800));
-        assertThat(scene.actions()).containsExactly(new Action.Scale(Scene.STATEFUL_SET, 800));
+        app.replicas(900).send(TestEvents.scaled(2, 800));
+        assertThat(app.actions()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 800));
 
-        scene.send(Given.removed(3, ApplicationStorage.KEEP)).at(Stage.REMOVING);
-        assertThat(scene.actions()).contains(new Action.Delete(Scene.STATEFUL_SET));
+        app.send(TestEvents.removed(3, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
+        assertThat(app.actions()).contains(new Action.Delete(ApplicationFixture.STATEFUL_SET));
     }
 
     @Test
     void aJobCountsWithThePodsThatItRunsAtOnce() {
-        String job = Stated.object(
-                "batch/v1", "Job", "load", "'spec': {'parallelism': 9000, " + Stated.template("load:1", "") + "}");
+        String job = TestManifests.object(
+                "batch/v1",
+                "Job",
+                "load",
+                "'spec': {'parallelism': 9000, " + TestManifests.template("load:1", "") + "}");
 
-        assertThat(new Scene(Stated.desired(1, job)).condition().message()).contains("9000 pods");
+        assertThat(new ApplicationFixture(TestManifests.desired(1, job))
+                        .condition()
+                        .message())
+                .contains("9000 pods");
     }
 
     @Test
     void aLargeClaimTemplateCountsOnceForEachPod() {
         String fields = "'spec': {'replicas': 100, 'volumeClaimTemplates': [{'metadata': {'name': 'data',"
-                + " 'annotations': {'note': '" + "x".repeat(50_000) + "'}}}], " + Stated.template("db:1", "") + "}";
+                + " 'annotations': {'note': '" + "x".repeat(50_000) + "'}}}], " + TestManifests.template("db:1", "")
+                + "}";
 
-        assertThat(new Scene(Stated.desired(1, Stated.object("apps/v1", "StatefulSet", "store", fields)))
+        assertThat(new ApplicationFixture(TestManifests.desired(
+                                1, TestManifests.object("apps/v1", "StatefulSet", "store", fields)))
                         .condition()
                         .message())
                 .contains("bytes in its claims");
@@ -64,10 +72,12 @@ class SizeLimitsTest {
     @Test
     void thePodsOfAllWorkloadsCountTogether() {
         String[] workloads = IntStream.range(0, 5)
-                .mapToObj(i -> Stated.deployment("web" + i, "web:1", "'replicas': 1000,"))
+                .mapToObj(i -> TestManifests.deployment("web" + i, "web:1", "'replicas': 1000,"))
                 .toArray(String[]::new);
 
-        assertThat(new Scene(Stated.desired(1, workloads)).condition().message())
+        assertThat(new ApplicationFixture(TestManifests.desired(1, workloads))
+                        .condition()
+                        .message())
                 .contains("5000 pods");
     }
 }

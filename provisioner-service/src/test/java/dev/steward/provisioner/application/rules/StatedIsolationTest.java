@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
-import static dev.steward.provisioner.application.rules.Stated.object;
-import static dev.steward.provisioner.application.rules.Stated.template;
+import static dev.steward.provisioner.application.rules.TestManifests.object;
+import static dev.steward.provisioner.application.rules.TestManifests.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.report.ApplicationStatus;
@@ -75,10 +75,11 @@ class StatedIsolationTest {
 
     @Test
     void anotherNamespaceIsBlockedAndTheModelsOwnIsNot() {
-        String stated = Stated.SETTINGS.replace("'name':", "'namespace': '%s', 'name':");
+        String stated = TestManifests.SETTINGS.replace("'name':", "'namespace': '%s', 'name':");
 
         assertThat(firstReport(stated.replace("%s", "blog")).message()).contains("namespace blog");
-        assertThat(Stated.running(stated.replace("%s", "shop")).condition()).isEqualTo(Condition.ACTIVE);
+        assertThat(TestManifests.running(stated.replace("%s", "shop")).condition())
+                .isEqualTo(Condition.ACTIVE);
     }
 
     @Test
@@ -87,7 +88,7 @@ class StatedIsolationTest {
                 "a:1",
                 "'serviceAccountName': 'own', 'volumes': [{'persistentVolumeClaim': {'claimName': 'data-pg-0'}}],");
 
-        assertThat(Stated.running(
+        assertThat(TestManifests.running(
                                 object("v1", "ServiceAccount", "own", "'secrets': []"),
                                 object(
                                         "apps/v1",
@@ -105,24 +106,27 @@ class StatedIsolationTest {
 
     @Test
     void aRoleThatIsDroppedGoesAlthoughTheChangeIsHeldBack() {
-        Scene scene = Stated.change(Stated.running(ROLE), Stated.SETTINGS);
-        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "It is invalid"));
+        ApplicationFixture app = TestManifests.change(TestManifests.running(ROLE), TestManifests.SETTINGS);
+        app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "It is invalid"));
 
-        assertThat(scene.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
+        assertThat(app.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
     }
 
     @Test
     void aRoleNeedsATrustedModelAndGoesWithTheTrust() {
-        Scene scene = Stated.running(ROLE);
-        assertThat(scene.condition()).isEqualTo(Condition.ACTIVE);
+        ApplicationFixture app = TestManifests.running(ROLE);
+        assertThat(app.condition()).isEqualTo(Condition.ACTIVE);
 
-        scene.policy = Scene.policy(List.of(), List.of());
+        app.policy = ApplicationFixture.policy(List.of(), List.of());
 
-        assertThat(scene.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
-        assertThat(scene.emptied().report().reason()).isEqualTo("TrustNotAllowed");
+        assertThat(app.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
+        assertThat(app.emptied().report().reason()).isEqualTo("TrustNotAllowed");
     }
 
     private static ApplicationStatus firstReport(String object) {
-        return new Scene(Stated.desired(1, object)).emptied().at(Stage.ABSENT).report();
+        return new ApplicationFixture(TestManifests.desired(1, object))
+                .emptied()
+                .at(ApplicationStage.ABSENT)
+                .report();
     }
 }

@@ -1,11 +1,11 @@
 package dev.steward.provisioner.application.rules;
 
-import static dev.steward.provisioner.application.rules.Stated.SETTINGS;
-import static dev.steward.provisioner.application.rules.Stated.WEB;
-import static dev.steward.provisioner.application.rules.Stated.change;
-import static dev.steward.provisioner.application.rules.Stated.deployment;
-import static dev.steward.provisioner.application.rules.Stated.object;
-import static dev.steward.provisioner.application.rules.Stated.running;
+import static dev.steward.provisioner.application.rules.TestManifests.SETTINGS;
+import static dev.steward.provisioner.application.rules.TestManifests.WEB;
+import static dev.steward.provisioner.application.rules.TestManifests.change;
+import static dev.steward.provisioner.application.rules.TestManifests.deployment;
+import static dev.steward.provisioner.application.rules.TestManifests.object;
+import static dev.steward.provisioner.application.rules.TestManifests.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.report.ApplicationStatus;
@@ -17,9 +17,9 @@ import dev.steward.events.report.Warning;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.kubernetes.Labels;
-import dev.steward.kubernetes.Owner;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
@@ -40,7 +40,7 @@ class StatedObjectsTest {
             "files",
             "'spec': {'accessModes': ['ReadWriteOnce'], 'resources': {'requests': {'storage': '1Gi'}}}");
 
-    private final Scene scene = running(WEB_1, SETTINGS);
+    private final ApplicationFixture app = running(WEB_1, SETTINGS);
 
     @Test
     void stewardLabelsOnlyAnObjectsOwnMetadataAndKeepsTheAuthorsName() {
@@ -56,10 +56,10 @@ class StatedObjectsTest {
         assertThat(web.at("metadata", "labels").fields())
                 .containsEntry("app.kubernetes.io/name", "mine")
                 .containsEntry("app.kubernetes.io/managed-by", "steward");
-        assertThat(Owner.of(web)).contains(scene.desired().owner());
+        assertThat(ResourceOwner.of(web)).contains(app.desired().owner());
         assertThat(web.uid()).isEmpty();
         assertThat(web.at("spec"))
-                .isEqualTo(Stated.desired(1, WEB_1)
+                .isEqualTo(TestManifests.desired(1, WEB_1)
                         .specification()
                         .objects()
                         .getFirst()
@@ -68,28 +68,29 @@ class StatedObjectsTest {
 
     @Test
     void aFirstDeploymentWritesWhatPodsUseBeforeThemAndNeedsNoDryRun() {
-        assertThat(scene.emptied().next()).isEqualTo(Scene.write(new Action.Put(SETTINGS_REF), new Action.Put(WEB)));
+        assertThat(app.emptied().next())
+                .isEqualTo(ApplicationFixture.write(new Action.Put(SETTINGS_REF), new Action.Put(WEB)));
     }
 
     @Test
     void aChangeToSeveralObjectsIsTriedWholeFirstAndNothingIsPrunedIfItIsRefused() {
-        change(scene, WEB_1.replace("web:1", "web:2").replace("2,", "5,"), INGRESS);
-        assertThat(((Plan.Write) scene.next()).dryRunFirst()).isTrue();
+        change(app, WEB_1.replace("web:1", "web:2").replace("2,", "5,"), INGRESS);
+        assertThat(((Plan.Write) app.next()).dryRunFirst()).isTrue();
 
-        scene.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no").about(WEB));
-        assertThat(scene.report().message()).isEqualTo("Deployment web: no");
-        assertThat(scene.send(Given.scaled(9, 3)).actions()).containsExactly(new Action.Scale(WEB, 3));
+        app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no").about(WEB));
+        assertThat(app.report().message()).isEqualTo("Deployment web: no");
+        assertThat(app.send(TestEvents.scaled(9, 3)).actions()).containsExactly(new Action.Scale(WEB, 3));
     }
 
     @Test
     void theReportHasEachObjectAndTheImagesThatWereApplied() {
-        assertThat(scene.report().objects())
+        assertThat(app.report().objects())
                 .containsExactly(
                         new ObjectStatus("ConfigMap", "settings", Status.ACTIVE, ""),
                         new ObjectStatus("Deployment", "web", Status.ACTIVE, ""));
 
         ApplicationStatus blocked = change(
-                        scene, WEB_1.replace("web:1", "web:2").replace("{'app': 'a'}},", "{'app': 'b'}},"))
+                        app, WEB_1.replace("web:1", "web:2").replace("{'app': 'a'}},", "{'app': 'b'}},"))
                 .report();
 
         assertThat(blocked.reason()).isEqualTo("FieldImmutable");
@@ -101,41 +102,41 @@ class StatedObjectsTest {
     @ParameterizedTest
     @ValueSource(strings = {"observedGeneration", "updatedReplicas", "availableReplicas"})
     void aWorkloadIsNotActiveUntilItHasRolledOut(String count) {
-        assertThat(scene.edit(WEB, 0, "status", count).condition().reason()).isEqualTo(Reason.OBJECTS_NOT_READY);
+        assertThat(app.edit(WEB, 0, "status", count).condition().reason()).isEqualTo(Reason.OBJECTS_NOT_READY);
     }
 
     @Test
     void anUnreadyWorkloadNamesItsPodAndTheCause() {
-        scene.edit(WEB, 0, "status", "availableReplicas");
-        scene.statedPods.put(WEB, List.of(Scene.pod("web-x", Unit.Status.ERROR, "ErrImagePull")));
-        assertThat(scene.report().message()).isEqualTo("Deployment web: pod web-x: ErrImagePull");
+        app.edit(WEB, 0, "status", "availableReplicas");
+        app.statedPods.put(WEB, List.of(ApplicationFixture.pod("web-x", Unit.Status.ERROR, "ErrImagePull")));
+        assertThat(app.report().message()).isEqualTo("Deployment web: pod web-x: ErrImagePull");
 
-        scene.missing.put(
+        app.missing.put(
                 WEB,
                 List.of(new ConfigReference(ResourceType.CONFIG_MAP, "theirs", null, ConfigReference.Need.REQUIRED)));
-        assertThat(scene.report().message()).isEqualTo("Deployment web: pod web-x waits for the ConfigMap theirs");
-        assertThat(scene.condition().recheck()).isPositive();
+        assertThat(app.report().message()).isEqualTo("Deployment web: pod web-x waits for the ConfigMap theirs");
+        assertThat(app.condition().recheck()).isPositive();
     }
 
     @Test
     void aFailingPodOfTheOldReplicaSetIsNotHeldAgainstTheNewOne() {
-        KubernetesObject old = Scene.pod("web-old-x", Unit.Status.ERROR, "ErrImagePull")
+        KubernetesObject old = ApplicationFixture.pod("web-old-x", Unit.Status.ERROR, "ErrImagePull")
                 .summary()
                 .with(List.of(Map.of("name", "web-old")), "metadata", "ownerReferences");
-        scene.statedPods.put(WEB, List.of(new ObservedPod(old)));
-        scene.edit(WEB, 0, "status", "availableReplicas");
+        app.statedPods.put(WEB, List.of(new ObservedPod(old)));
+        app.edit(WEB, 0, "status", "availableReplicas");
 
         for (var reason : Map.of("web-old", Reason.UNIT_FAILING, "web-new", Reason.OBJECTS_NOT_READY)
                 .entrySet()) {
             String message = "ReplicaSet \"" + reason.getKey() + "\" is progressing.";
-            scene.edit(WEB, List.of(Map.of("type", "Progressing", "message", message)), "status", "conditions");
-            assertThat(scene.condition().reason()).isEqualTo(reason.getValue());
+            app.edit(WEB, List.of(Map.of("type", "Progressing", "message", message)), "status", "conditions");
+            assertThat(app.condition().reason()).isEqualTo(reason.getValue());
         }
     }
 
     @Test
     void anExportedDeploymentIsNotFoughtOverWithItsController() {
-        Scene exported = running(
+        ApplicationFixture exported = running(
                 WEB_1.replace(
                         "'name': 'web'}",
                         "'name': 'web', 'annotations': {'deployment.kubernetes.io/revision': '3', 'steward/rewritten-digest': 'old'}}"));
@@ -150,7 +151,7 @@ class StatedObjectsTest {
     void whatSomeoneFillsIntoAPlaceholderSecretStays() {
         ObjectRef secret = ResourceType.SECRET.ref("tls");
         String placeholder = object("v1", "Secret", "tls", "'stringData': {'key': ''}");
-        Scene filledIn = running(placeholder).edit(secret, "cmVhbA==", "data", "key");
+        ApplicationFixture filledIn = running(placeholder).edit(secret, "cmVhbA==", "data", "key");
         assertThat(filledIn.condition()).isEqualTo(Condition.ACTIVE);
 
         change(filledIn, placeholder.replace("'name':", "'labels': {'chart': '2'}, 'name':"))
@@ -162,7 +163,7 @@ class StatedObjectsTest {
     @Test
     void aKindWithNoClassFollowsItsReadyCondition() {
         var widget = new ObjectRef("example.com", "Widget", "w");
-        Scene custom = running(object("example.com/v1", "Widget", "w", "'spec': {}"));
+        ApplicationFixture custom = running(object("example.com/v1", "Widget", "w", "'spec': {}"));
         assertThat(custom.condition()).isEqualTo(Condition.ACTIVE);
 
         custom.edit(
@@ -179,17 +180,19 @@ class StatedObjectsTest {
 
     @Test
     void whatPodsUseIsPrunedOnlyAfterTheRollout() {
-        Scene changed = change(running(WEB_1, SETTINGS, INGRESS), WEB_1).edit(WEB, 1, "status", "updatedReplicas");
+        ApplicationFixture changed =
+                change(running(WEB_1, SETTINGS, INGRESS), WEB_1).edit(WEB, 1, "status", "updatedReplicas");
         ObjectRef ingress = new ObjectRef("networking.k8s.io", "Ingress", "front");
         assertThat(changed.actions()).containsExactly(new Action.Delete(ingress));
         assertThat(changed.deleted(ingress).condition().status()).isEqualTo(Status.WAITING);
 
-        assertThat(Stated.rolledOut(changed).actions()).containsExactly(new Action.Delete(SETTINGS_REF));
+        assertThat(TestManifests.rolledOut(changed).actions()).containsExactly(new Action.Delete(SETTINGS_REF));
     }
 
     @Test
     void aClaimIsNeverPrunedAndShowsAsRetained() {
-        Scene withClaim = running(CLAIM, SETTINGS).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
+        ApplicationFixture withClaim =
+                running(CLAIM, SETTINGS).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
         assertThat(withClaim.report().retainedVolumes()).isEmpty();
 
         ApplicationStatus report = change(withClaim, SETTINGS).report();
@@ -201,7 +204,7 @@ class StatedObjectsTest {
     @Test
     void aStatedClaimGrowsAndCannotShrink() {
         ObjectRef files = ResourceType.CLAIM.ref("files");
-        Scene withClaim = running(CLAIM).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
+        ApplicationFixture withClaim = running(CLAIM).claim("files", "1Gi", "1Gi", true, UnaryOperator.identity());
 
         assertThat(change(withClaim, CLAIM.replace("1Gi", "512Mi")).report().message())
                 .isEqualTo("PersistentVolumeClaim files: size cannot shrink");
@@ -223,32 +226,32 @@ class StatedObjectsTest {
 
     @Test
     void theSecondApplicationToStateAnObjectIsToldWhoseItIs() {
-        scene.edit(SETTINGS_REF, "blog", "metadata", "labels", Labels.STATED_BY);
+        app.edit(SETTINGS_REF, "blog", "metadata", "labels", StewardLabels.STATED_BY);
 
-        assertThat(scene.report().message()).isEqualTo("ConfigMap settings: it belongs to the application blog");
-        assertThat(scene.send(Given.removed(9, ApplicationStorage.DESTROY)).actions())
+        assertThat(app.report().message()).isEqualTo("ConfigMap settings: it belongs to the application blog");
+        assertThat(app.send(TestEvents.removed(9, ApplicationStorage.DESTROY)).actions())
                 .containsExactly(new Action.Delete(WEB));
     }
 
     @Test
     void aRemovalThatARestoredDatabaseRemembersTakesNothingOfALaterDeployment() {
-        scene.send(Given.removed(2, ApplicationStorage.KEEP)).at(Stage.REMOVING);
-        scene.edit(WEB, "later", "metadata", "uid");
+        app.send(TestEvents.removed(2, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
+        app.edit(WEB, "later", "metadata", "uid");
 
-        assertThat(change(scene, WEB_1, SETTINGS).condition()).isEqualTo(Condition.ACTIVE);
+        assertThat(change(app, WEB_1, SETTINGS).condition()).isEqualTo(Condition.ACTIVE);
     }
 
     @Test
     void scaleMeansTheOnlyWorkloadUntilItsManifestSaysOtherwise() {
-        assertThat(scene.send(Given.scaled(2, 5)).actions()).containsExactly(new Action.Scale(WEB, 5));
+        assertThat(app.send(TestEvents.scaled(2, 5)).actions()).containsExactly(new Action.Scale(WEB, 5));
 
-        scene.edit(WEB, 5, "spec", "replicas");
-        assertThat(change(scene, WEB_1, SETTINGS).actions()).containsExactly(new Action.Scale(WEB, 2));
+        app.edit(WEB, 5, "spec", "replicas");
+        assertThat(change(app, WEB_1, SETTINGS).actions()).containsExactly(new Action.Scale(WEB, 2));
     }
 
     @Test
     void scaleAmongSeveralWorkloadsChangesNothingAndWarns() {
-        Scene two = running(WEB_1, deployment("api", "api:1", "")).send(Given.scaled(2, 5));
+        ApplicationFixture two = running(WEB_1, deployment("api", "api:1", "")).send(TestEvents.scaled(2, 5));
 
         List<Warning> warnings = two.report().warnings();
         two.now = two.now.plusSeconds(60);
@@ -267,8 +270,8 @@ class StatedObjectsTest {
                 "web",
                 "'spec': {'scaleTargetRef': {'apiVersion': 'apps/v1', 'kind': 'Deployment', 'name': 'web'}}");
 
-        for (Scene left : List.of(running(WEB_1, autoscaler), running(deployment("web", "web:1", "")))) {
-            assertThat(Stated.rolledOut(left.edit(WEB, 7, "spec", "replicas"))
+        for (ApplicationFixture left : List.of(running(WEB_1, autoscaler), running(deployment("web", "web:1", "")))) {
+            assertThat(TestManifests.rolledOut(left.edit(WEB, 7, "spec", "replicas"))
                             .report()
                             .scale())
                     .isEqualTo(7);
@@ -276,6 +279,6 @@ class StatedObjectsTest {
             assertThat(web.asUpdate(web.manifest()).at("spec").number(0, "replicas"))
                     .isEqualTo(7);
         }
-        assertThat(scene.edit(WEB, 7, "spec", "replicas").actions()).containsExactly(new Action.Scale(WEB, 2));
+        assertThat(app.edit(WEB, 7, "spec", "replicas").actions()).containsExactly(new Action.Scale(WEB, 2));
     }
 }

@@ -13,9 +13,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StorageRulesTest {
-    private static final ObjectRef CLAIM = Scene.claimRef(0);
+    private static final ObjectRef CLAIM = ApplicationFixture.claimRef(0);
 
-    private final Scene scene = new Scene(1, Scene.DISK);
+    private final ApplicationFixture app = new ApplicationFixture(1, ApplicationFixture.DISK);
 
     @ParameterizedTest
     @CsvSource({
@@ -39,36 +39,44 @@ class StorageRulesTest {
             ''                                                              | data: it cannot be dropped
             """)
     void whatCannotChangeIsNamedWhileTrustAndScaleGoOn(String storage, String message) {
-        scene.want("\"trust\": true, \"storage\": [" + storage + "]").send(Given.scaled(3, 2));
-        scene.outdated(Scene.STATEFUL_SET).outdated(Scene.SERVICE);
+        app.want("\"trust\": true, \"storage\": [" + storage + "]").send(TestEvents.scaled(3, 2));
+        app.outdated(ApplicationFixture.STATEFUL_SET).outdated(ApplicationFixture.SERVICE);
 
-        assertThat(scene.actions()).containsExactly(new Action.Put(Scene.TRUST));
-        scene.live.put(Scene.TRUST, new Scene(1, "\"trust\": true").live.get(Scene.TRUST));
-        assertThat(scene.actions()).containsExactly(new Action.Scale(Scene.STATEFUL_SET, 2));
-        assertThat(scene.replicas(2).condition().message()).contains(message);
+        assertThat(app.actions()).containsExactly(new Action.Put(ApplicationFixture.TRUST));
+        app.live.put(
+                ApplicationFixture.TRUST,
+                new ApplicationFixture(1, "\"trust\": true").live.get(ApplicationFixture.TRUST));
+        assertThat(app.actions()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 2));
+        assertThat(app.replicas(2).condition().message()).contains(message);
     }
 
     @Test
     void anotherSpellingOfTheSizeIsNoChange() {
-        scene.claim(0, false)
+        app.claim(0, false)
                 .want("\"storage\": [{\"name\": \"data\", \"size\": \"1024Mi\", \"accessMode\": \"ReadWriteOnce\"}]");
 
-        assertThat(scene.condition().reason()).isNull();
+        assertThat(app.condition().reason()).isNull();
     }
 
     @Test
     void aClassThatAPolicyFilledInIsNoChange() {
-        Scene filledIn = new Scene(1, Scene.DISK.replace("\"size\"", "\"storageClass\": \"fast\", \"size\""));
+        ApplicationFixture filledIn = new ApplicationFixture(
+                1, ApplicationFixture.DISK.replace("\"size\"", "\"storageClass\": \"fast\", \"size\""));
 
-        assertThat(filledIn.want(Scene.DISK).condition().reason()).isNull();
+        assertThat(filledIn.want(ApplicationFixture.DISK).condition().reason()).isNull();
     }
 
     @Test
     void onlyBoundClaimsOfWantedUnitsGrow() {
-        wantSize("2Gi").send(Given.scaled(9, 2)).replicas(2).claim(0, false).claim(2, false);
-        scene.claim(Scene.claimRef(1).name(), "1Gi", null, true, UnaryOperator.identity());
+        wantSize("2Gi")
+                .send(TestEvents.scaled(9, 2))
+                .replicas(2)
+                .claim(0, false)
+                .claim(2, false);
+        app.claim(ApplicationFixture.claimRef(1).name(), "1Gi", null, true, UnaryOperator.identity());
 
-        assertThat(scene.actions()).containsExactly(new Action.ResizeClaim(CLAIM, "2Gi", Scene.STATEFUL_SET));
+        assertThat(app.actions())
+                .containsExactly(new Action.ResizeClaim(CLAIM, "2Gi", ApplicationFixture.STATEFUL_SET));
     }
 
     @ParameterizedTest
@@ -85,27 +93,28 @@ class StorageRulesTest {
             String wanted, String requested, String capacity, String grownTo, boolean expandable, String reason) {
         wantSize(wanted).claim(CLAIM.name(), requested, capacity, expandable, claim -> grown(claim, grownTo));
 
-        assertThat(scene.report().reason()).isEqualTo(reason);
+        assertThat(app.report().reason()).isEqualTo(reason);
     }
 
     @Test
     void aSizeThatNeverCameCanBeLoweredAgain() {
         wantSize("2Gi").claim(CLAIM.name(), "20Ti", "1Gi", false, claim -> grown(claim, "20Ti"));
 
-        assertThat(scene.actions()).containsExactly(new Action.ResizeClaim(CLAIM, "2Gi", Scene.STATEFUL_SET));
+        assertThat(app.actions())
+                .containsExactly(new Action.ResizeClaim(CLAIM, "2Gi", ApplicationFixture.STATEFUL_SET));
     }
 
     @Test
     void noPodIsReplacedThatHoldsADeletedClaim() {
-        scene.claim(
+        app.claim(
                 CLAIM.name(),
                 "1Gi",
                 "1Gi",
                 true,
                 claim -> claim.with("now", "metadata", "deletionTimestamp").with("pv-1", "spec", "volumeName"));
 
-        ApplicationStatus report =
-                scene.want(Scene.DISK + ", \"restartToken\": \"again\"").report();
+        ApplicationStatus report = app.want(ApplicationFixture.DISK + ", \"restartToken\": \"again\"")
+                .report();
 
         assertThat(report.reason()).isEqualTo("ClaimDeleting");
         assertThat(report.message()).contains(CLAIM.name(), "db-0", "PersistentVolume pv-1 to Retain");
@@ -113,20 +122,22 @@ class StorageRulesTest {
 
     @Test
     void theClaimOfAStorageThatWasRenamedIsListedAsRetained() {
-        scene.claim("old-db-0", "1Gi", "1Gi", true, UnaryOperator.identity()).claim(0, false);
+        app.claim("old-db-0", "1Gi", "1Gi", true, UnaryOperator.identity()).claim(0, false);
 
-        assertThat(scene.report().retainedVolumes()).containsExactly("old-db-0");
+        assertThat(app.report().retainedVolumes()).containsExactly("old-db-0");
     }
 
     private KubernetesObject grown(KubernetesObject claim, String size) {
         return claim.with(
-                size == null ? null : scene.live.get(Scene.STATEFUL_SET).uid() + "/" + size,
+                size == null
+                        ? null
+                        : app.live.get(ApplicationFixture.STATEFUL_SET).uid() + "/" + size,
                 "metadata",
                 "annotations",
                 ObservedClaim.GROWN);
     }
 
-    private Scene wantSize(String size) {
-        return scene.want(Scene.DISK.replace("1Gi", size));
+    private ApplicationFixture wantSize(String size) {
+        return app.want(ApplicationFixture.DISK.replace("1Gi", size));
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.provisioner.model.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.internal.ModelLife;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -47,7 +47,7 @@ class NamespacePlannerTest {
 
     @Test
     void aModelThatIsBeingDestroyedIsReportedWithoutACall() {
-        DesiredModel destroying = ALIVE.with(new ModelLife(1, MODEL, true, null, 0), true);
+        DesiredModel destroying = ALIVE.with(new ModelDestroyState(1, MODEL, true, null, 0), true);
 
         assertThat(plan(destroying, NOTHING)).isEqualTo(new NamespacePlan.Report(NamespaceStatus.PENDING, null));
     }

@@ -73,7 +73,7 @@ class NamespaceStatusTest {
                 .afterFailedWrite(SHOP, SyncState.MISSING, "Conflict", START.plusSeconds(4));
         NamespaceStatus lasting = brief.afterFailedWrite(SHOP, SyncState.MISSING, "Conflict", START.plusSeconds(5));
 
-        assertThat(brief.isNewsSince(ready)).isFalse();
+        assertThat(brief.differsFrom(ready)).isFalse();
         assertThat(lasting.state()).isEqualTo(ModelWorkloads.Namespace.PENDING);
         assertThat(lasting.message()).isEqualTo("The namespace shop cannot be made. Conflict");
     }

@@ -1,0 +1,26 @@
+package dev.steward.client.request;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.client.ShopFixture;
+import dev.steward.events.report.ApplicationStatus;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WaitConditionTest {
+    @ParameterizedTest
+    @CsvSource({
+        "ERROR, JobFailed, FAILED",
+        "BLOCKED, FieldImmutable, FAILED",
+        "ERROR, UnitFailing, PENDING",
+        "WAITING, ObjectsNotReady, PENDING"
+    })
+    void aWaitFailsOnlyForAReasonThatNeedsTheUser(
+            ApplicationStatus.Status status, String reason, WaitCondition.State expected) {
+        ShopFixture shop = new ShopFixture().deployed().addApplicationReport(1, status, reason);
+
+        assertThat(WaitCondition.applicationActive(shop.db(), ShopFixture.scaled(1, 2))
+                        .state())
+                .isEqualTo(expected);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.steward.runtime.work;
+
+import dev.steward.events.EventLimits;
+import dev.steward.events.SafeText;
+import dev.steward.runtime.loop.FatalErrors;
+import dev.steward.runtime.loop.WorkerLoop;
+import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.settings.RuntimeProperties;
+import dev.steward.runtime.store.MemoryAllowance;
+import dev.steward.runtime.trace.ReconcileTracing;
+import dev.steward.runtime.work.RunCancelledException.Trigger;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import jdk.management.VirtualThreadSchedulerMXBean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.event.TransactionalEventListener;
+
+/** Leases the keys that are due, reconciles each on a virtual thread, and commits its outcome. */
+@Component
+public class WorkDispatcher {
+    private static final Logger log = LoggerFactory.getLogger(WorkDispatcher.class);
+    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(2);
+
+    /** Carrier threads for the virtual threads that are not runs, such as those that answer health checks. */
+    private static final int SPARE_CARRIERS = 32;
+
+    private final WorkTable table;
+    private final WorkQueue queue;
+    private final Reconciler reconciler;
+    private final OutcomeCommitter committer;
+    private final ReconcileTracing traces;
+    private final RunMetrics metrics;
+    private final RuntimeProperties properties;
+    private final WorkerLoop loop;
+    private final WorkerLoop deadlineLoop;
+    private final ActiveRuns runs;
+    private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
+    private volatile boolean stopping;
+
+    /**
+     * The query for leases locks every row that it asks for, even those over a subject's share. So it asks for many
+     * rows only while it gets at least half of them.
+     */
+    private boolean acquiresInBulk;
+
+    WorkDispatcher(
+            WorkTable table,
+            WorkQueue queue,
+            Reconciler reconciler,
+            OutcomeCommitter committer,
+            WorkerRegistry workers,
+            ReconcileTracing traces,
+            MeterRegistry meters,
+            RuntimeProperties properties) {
+        this.table = table;
+        this.queue = queue;
+        this.reconciler = reconciler;
+        this.committer = committer;
+        this.traces = traces;
+        this.metrics = new RunMetrics(meters);
+        this.properties = properties;
+        this.runs = new ActiveRuns(table, properties);
+        this.loop = workers.loop("work-queue", this::dispatch);
+        // This needs its own thread, because leases end exactly when the dispatch loop hangs on the database.
+        this.deadlineLoop = workers.loop("work-deadlines", () -> {
+            runs.cancelOverdue();
+            return properties.pollInterval();
+        });
+    }
+
+    public void start() {
+        // A virtual thread that computes keeps its carrier. With one carrier for each run, the operating system shares
+        // the CPU fairly.
+        var scheduler = ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+        scheduler.setParallelism(
+                Math.max(scheduler.getParallelism(), properties.work().runners() + SPARE_CARRIERS));
+        deadlineLoop.start();
+        loop.start();
+    }
+
+    /** Lets short runs finish and cancels the others, so that another replica can take their keys at once. */
+    public void stop() {
+        stopping = true;
+        runs.awaitEnd(SHUTDOWN_GRACE);
+        loop.stop();
+        runs.cancelAll();
+        runs.awaitEnd(SHUTDOWN_GRACE);
+        deadlineLoop.stop();
+    }
+
+    @TransactionalEventListener(classes = WorkQueue.Woken.class, fallbackExecution = true)
+    void woken() {
+        loop.signal();
+    }
+
+    /**
+     * Starts as many due keys as the limits allow. A run that ends meanwhile still counts until the next call.
+     * Otherwise a subject with many quick keys would always have room for one more, and other subjects would never get
+     * a turn.
+     */
+    private Duration dispatch() {
+        runs.renewLeases();
+        runs.cancelSuperseded();
+        var limits = properties.work();
+        var running = new ArrayList<>(runs.keys());
+        while (!stopping && running.size() < limits.runners()) {
+            long now = System.nanoTime();
+            int asked = Math.min(
+                    limits.runners() - running.size(), acquiresInBulk ? limits.runners() : limits.runnersPerSubject());
+            List<Lease> leases = table.acquire(asked, running);
+            if (leases.isEmpty()) {
+                break;
+            }
+            acquiresInBulk = 2 * leases.size() >= asked;
+            for (Lease lease : leases) {
+                var run = new ReconcileRun(lease, properties.lease(), now, queue);
+                var allowance = new MemoryAllowance(bytes -> memory.tryTake(lease, bytes));
+                runs.start(
+                        run,
+                        () -> traces.inSpan(
+                                lease.traceparent(), lease.key().toString(), () -> allowance.run(() -> execute(run))));
+                running.add(lease.key());
+            }
+        }
+        return properties.pollInterval();
+    }
+
+    private void execute(ReconcileRun run) {
+        WorkKey key = run.key();
+        long began = System.nanoTime();
+        Outcome.Next committed = null;
+        var context = new KeyLogContext(properties.service(), key);
+        try {
+            committed = commit(run.lease(), outcomeOf(run));
+        } catch (RunCancelledException e) {
+            log.warn("{}; its run is discarded", e.getMessage());
+        } catch (RuntimeException e) {
+            FatalErrors.haltIfFatal(e);
+            log.warn(
+                    "{} runs again when its lease ends: {}",
+                    key,
+                    NestedExceptionUtils.getMostSpecificCause(e).toString());
+        } catch (Error e) {
+            FatalErrors.haltIfFatal(e);
+            throw e;
+        } finally {
+            memory.release(run.lease());
+            context.close();
+            metrics.record(committed, Duration.ofNanos(System.nanoTime() - began));
+            runs.ended(run);
+            loop.signal();
+        }
+    }
+
+    private Outcome.Next commit(Lease lease, Outcome outcome) {
+        if (outcome.next() instanceof Outcome.Failed(String cause, var _)) {
+            log.warn(
+                    "{} failed and will be tried again: {}",
+                    lease.key(),
+                    SafeText.printable(cause, EventLimits.MESSAGE_LENGTH));
+        }
+        try {
+            committer.commit(lease, outcome);
+            return outcome.next();
+        } catch (RunCancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            log.warn("The outcome of {} could not be stored", lease.key(), e);
+            Outcome failed = Outcome.failed("its outcome could not be stored");
+            committer.commit(lease, failed);
+            return failed.next();
+        }
+    }
+
+    private Outcome outcomeOf(ReconcileRun run) {
+        try {
+            Outcome outcome = run.reconcile(reconciler);
+            // A reconciler may have taken the interruption for a failure of whatever it was calling.
+            Trigger trigger = run.cancelledBy();
+            return trigger == null ? outcome : cancelled(trigger);
+        } catch (RunCancelledException e) {
+            return cancelled(e.trigger());
+        } catch (MemoryAllowance.ExceededException _) {
+            // The key waits in the queue, where it holds no runner.
+            return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
+        } catch (InterruptedException | RuntimeException e) {
+            FatalErrors.haltIfFatal(e);
+            Trigger trigger = run.cancelledBy();
+            if (trigger != null) {
+                return cancelled(trigger);
+            }
+            log.error("Unexpected failure of {}", run.key(), e);
+            return Outcome.failed(e.getClass().getSimpleName());
+        }
+    }
+
+    private Outcome cancelled(Trigger trigger) {
+        return trigger == Trigger.TIMED_OUT
+                ? Outcome.failed("the run took longer than " + properties.work().runLimit())
+                : Outcome.again(Duration.ZERO);
+    }
+}

@@ -1,5 +1,0 @@
-package dev.steward.runtime.scaler;
-
-import dev.steward.runtime.store.KeyedRepository;
-
-interface ScaleRepository extends KeyedRepository<ScaleEntity> {}
