@@ -5,7 +5,6 @@ import dev.steward.events.value.ModelName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.Config;
-import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,10 +30,6 @@ public final class ClusterClient implements AutoCloseable {
         this.clients = ReloadingKubernetesClient.start(first, reread);
         this.calls = calls;
         this.resources = new GenericResourceClient(clients, new ApiDiscovery(clients, calls));
-    }
-
-    public static ClusterClient fromEnvironment() {
-        return fromEnvironment(FixedCallLimits.limiter());
     }
 
     /** Returns a client for the cluster that {@code KUBECONFIG} names or, in a pod, for the pod's. It makes no call yet. */
@@ -128,11 +123,6 @@ public final class ClusterClient implements AutoCloseable {
      */
     public GuardedWriter writer(ResourceOwner owner, Runnable guard) {
         return new GuardedWriter(resources, calls, owner, guard, null);
-    }
-
-    /** Returns the circuit breaker of all reads, for monitoring. */
-    public CircuitBreaker breaker() {
-        return calls.breaker();
     }
 
     /**

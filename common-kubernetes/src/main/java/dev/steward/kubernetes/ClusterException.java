@@ -24,22 +24,22 @@ public final class ClusterException extends RuntimeException {
 
     public enum Kind {
         /** The server does not answer, or is overloaded or broken. */
-        UNREACHABLE(Reason.CLUSTER_UNREACHABLE.code()),
-        /** The object changed after it was read, and must be read again. */
-        STALE("ClusterChanged"),
+        UNREACHABLE(Reason.CLUSTER_UNREACHABLE),
+        /** The object changed after it was read, and must be read again. If that lasts, it is reported as a refusal. */
+        STALE(Reason.CLUSTER_REFUSED),
         /** The server does not accept the credentials. */
-        UNAUTHENTICATED(Reason.CREDENTIAL_INVALID.code()),
+        UNAUTHENTICATED(Reason.CREDENTIAL_INVALID),
         /** The server refuses the request or the object. */
-        REFUSED(Reason.CLUSTER_REFUSED.code());
+        REFUSED(Reason.CLUSTER_REFUSED);
 
-        private final String reason;
+        private final Reason reason;
 
-        Kind(String reason) {
+        Kind(Reason reason) {
             this.reason = reason;
         }
 
-        /** Returns the reason code for a report. */
-        public String reason() {
+        /** Returns the reason for a report. */
+        public Reason reason() {
             return reason;
         }
     }

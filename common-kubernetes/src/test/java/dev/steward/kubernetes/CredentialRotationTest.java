@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
 import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
@@ -95,7 +96,7 @@ class CredentialRotationTest {
     private static void assertRefused(ClusterClient kubernetes) {
         assertThatExceptionOfType(ClusterException.class)
                 .isThrownBy(() -> kubernetes.namespace(DEFAULT))
-                .matches(failure -> failure.kind().reason().equals("CredentialInvalid"));
+                .matches(failure -> failure.kind().reason() == Reason.CREDENTIAL_INVALID);
     }
 
     /** Returns the token of an account that may read everything. */

@@ -7,8 +7,6 @@ import dev.steward.kubernetes.ResourceCache;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.kinds.KindRegistry;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.observability.CircuitBreakerMetrics;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.concurrent.TimeUnit;
@@ -16,21 +14,12 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
 @EnableConfigurationProperties(ProvisionerProperties.class)
 public class ProvisionerApplication {
     public static void main(String[] args) {
         SpringApplication.run(ProvisionerApplication.class, args);
-    }
-
-    @Bean
-    ClusterClient cluster(CircuitBreakerMetrics breakers) {
-        ClusterClient cluster = ClusterClient.fromEnvironment();
-        breakers.watch("cluster", cluster.breaker());
-        return cluster;
     }
 
     @Bean

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static java.util.Map.entry;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -20,6 +21,7 @@ import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.Sha256;
 import dev.steward.kubernetes.StewardLabels;
+import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.store.StateEntity;
 import jakarta.persistence.Entity;
 import java.time.Clock;
@@ -35,28 +37,23 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.steward");
     private static final String[] RULES = {
-        "dev.steward.undertaker.model..",
-        "dev.steward.minion.model..",
-        "dev.steward.updater.model..",
-        "dev.steward.provisioner..rules..",
-        "dev.steward.provisioner..render..",
-        "dev.steward.provisioner.kinds..",
-        "dev.steward.runtime.lane.."
+        "dev.steward..rules..", "dev.steward.provisioner..render..", "dev.steward.provisioner.kinds.."
     };
 
     @Test
     void modulesDependOnlyOnWhatLiesBelowThemAndNoServiceOnAnother() {
-        Map<String, List<String>> allowed = Map.of(
-                "events", List.of(),
-                "runtime", List.of("events"),
-                "kubernetes", List.of("events"),
-                "juju", List.of("events"),
-                "cli", List.of("events"),
-                "sandbox", List.of("events", "cli"),
-                "provisioner", List.of("events", "runtime", "kubernetes"),
-                "undertaker", List.of("events", "runtime", "kubernetes"),
-                "minion", List.of("events", "runtime", "kubernetes", "juju"),
-                "updater", List.of("events", "runtime", "juju"));
+        Map<String, List<String>> allowed = Map.ofEntries(
+                entry("events", List.of()),
+                entry("client", List.of("events")),
+                entry("runtime", List.of("events", "client")),
+                entry("kubernetes", List.of("events")),
+                entry("juju", List.of("events")),
+                entry("cli", List.of("events", "client")),
+                entry("sandbox", List.of("events", "client", "cli")),
+                entry("provisioner", List.of("events", "runtime", "kubernetes")),
+                entry("undertaker", List.of("events", "runtime", "kubernetes")),
+                entry("minion", List.of("events", "client", "runtime", "kubernetes", "juju")),
+                entry("updater", List.of("events", "runtime", "juju")));
         var modules = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();
@@ -89,6 +86,23 @@ class ArchitectureTest {
     }
 
     @Test
+    void theClientLibraryNeedsOnlyTheEventsAndKafkasClient() {
+        classes()
+                .that()
+                .resideInAPackage("dev.steward.client..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.steward.client..",
+                        "dev.steward.events..",
+                        "java..",
+                        "org.apache.kafka..",
+                        "org.jspecify..",
+                        "tools.jackson..")
+                .check(STEWARD);
+    }
+
+    @Test
     void theRulesKnowNothingButEventsAndPlainValues() {
         classes()
                 .that()
@@ -108,6 +122,7 @@ class ArchitectureTest {
                                 ResourceMatcher.class,
                                 ResourceType.class))
                         .or(resideInAnyPackage(
+                                "com.fasterxml.jackson.annotation",
                                 "java.nio.charset",
                                 "dev.steward.events..",
                                 "org.jspecify..",
@@ -151,17 +166,20 @@ class ArchitectureTest {
     }
 
     @Test
-    void intakeCallsNeitherKubernetesNorAController() {
+    void intakeAndTheEventHandlersCallNeitherKubernetesNorAController() {
         noClasses()
                 .that()
                 .resideInAPackage("..intake..")
+                .or()
+                .implement(EventHandler.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.steward.kubernetes..",
                         "dev.steward.juju..",
                         "..cluster..",
-                        "..agent..",
+                        "..secrets..",
+                        "..login..",
                         "..watch..",
                         "..observe..",
                         "..cache..")

@@ -1,8 +1,5 @@
 package dev.steward.undertaker;
 
-import dev.steward.kubernetes.ClusterClient;
-import dev.steward.runtime.RuntimeConfiguration;
-import dev.steward.runtime.observability.CircuitBreakerMetrics;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingRowReader;
@@ -14,20 +11,11 @@ import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(RuntimeConfiguration.class)
 public class UndertakerApplication {
     public static void main(String[] args) {
         SpringApplication.run(UndertakerApplication.class, args);
-    }
-
-    @Bean
-    ClusterClient kubernetes(CircuitBreakerMetrics breakers) {
-        ClusterClient kubernetes = ClusterClient.fromEnvironment();
-        breakers.watch("cluster", kubernetes.breaker());
-        return kubernetes;
     }
 
     @Bean

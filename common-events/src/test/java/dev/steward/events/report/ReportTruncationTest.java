@@ -63,7 +63,7 @@ class ReportTruncationTest {
                 SampleMessages.MODEL,
                 null,
                 ModelStatus.Status.DESTROYING,
-                "ResourcesRemain",
+                "NotEmpty",
                 message,
                 blockers,
                 leftovers,

@@ -63,7 +63,7 @@ class VersionRulesTest {
         ModelDefinitions stored = VersionRules.addDefinition(ModelDefinitions.NONE, created(1, "prod", false));
         var other = new ModelCreated(MODEL, 1, new ModelName("prod"), false, null, new MigrationId("m"));
 
-        assertThat(VersionRules.addDefinition(stored, created(2, "prod", false)).standing(null))
+        assertThat(VersionRules.addDefinition(stored, created(2, "prod", false)).inEffect(null))
                 .isEqualTo(created(2, "prod", false));
         assertThatThrownBy(() -> VersionRules.addDefinition(stored, other)).hasMessageStartingWith("data.version:");
     }

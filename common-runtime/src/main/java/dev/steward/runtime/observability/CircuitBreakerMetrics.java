@@ -24,11 +24,6 @@ public class CircuitBreakerMetrics {
         }
     }
 
-    public void watch(String party, CircuitBreaker breaker) {
-        meters.find("steward.breakers").tag("party", party).gauges().forEach(meters::remove);
-        watchAll(party, () -> Stream.of(breaker));
-    }
-
     public void watchAll(String party, Supplier<Stream<CircuitBreaker>> breakers) {
         for (var state :
                 List.of(CircuitBreaker.State.CLOSED, CircuitBreaker.State.OPEN, CircuitBreaker.State.HALF_OPEN)) {

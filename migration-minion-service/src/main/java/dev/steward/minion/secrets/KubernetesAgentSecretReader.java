@@ -1,6 +1,5 @@
 package dev.steward.minion.secrets;
 
-import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
@@ -53,8 +52,7 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
                 }
             }
         } catch (ClusterException e) {
-            throw new SecretsUnreadableException(
-                    Reason.of(e.kind().reason()).orElse(Reason.CLUSTER_REFUSED), e.getMessage(), e.retryAfter());
+            throw new SecretsUnreadableException(e.kind().reason(), e.getMessage(), e.retryAfter());
         }
         return found;
     }

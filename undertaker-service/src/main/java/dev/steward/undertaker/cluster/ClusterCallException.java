@@ -1,6 +1,5 @@
 package dev.steward.undertaker.cluster;
 
-import dev.steward.events.report.Reason;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.undertaker.rules.ClusterFailure;
 
@@ -15,14 +14,9 @@ public final class ClusterCallException extends RuntimeException {
         this.failure = failure;
     }
 
-    /** A conflict is reported only once it has lasted, and is then a refusal like any other. */
     static ClusterCallException of(ClusterException cause) {
-        Reason reason = switch (cause.kind()) {
-            case STALE, REFUSED -> Reason.CLUSTER_REFUSED;
-            case UNREACHABLE -> Reason.CLUSTER_UNREACHABLE;
-            case UNAUTHENTICATED -> Reason.CREDENTIAL_INVALID;
-        };
-        return new ClusterCallException(new ClusterFailure(reason, cause.getMessage(), cause.retryAfter()));
+        return new ClusterCallException(
+                new ClusterFailure(cause.kind().reason(), cause.getMessage(), cause.retryAfter()));
     }
 
     public ClusterFailure failure() {
