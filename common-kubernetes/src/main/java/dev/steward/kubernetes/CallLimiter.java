@@ -51,10 +51,6 @@ final class CallLimiter {
         retries.replace(name, retry);
     }
 
-    CircuitBreaker breaker() {
-        return breaker;
-    }
-
     <T> T read(Supplier<T> call) {
         try {
             return breaker.executeSupplier(() -> write(call));

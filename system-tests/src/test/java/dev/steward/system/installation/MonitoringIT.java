@@ -34,7 +34,10 @@ class MonitoringIT {
             await().until(() -> ServiceReplica.actuator(address, "workers")
                     .contains("{\"name\":\"cluster-watches\",\"state\":\"RUNNING\""));
             assertThat(ServiceReplica.actuator(address, "prometheus"))
-                    .containsPattern("steward_breakers.party=\"cluster\".*\"closed\". 1");
+                    .containsPattern("steward_breakers.party=\"cluster\".*\"closed\". 1")
+                    .containsPattern("resilience4j_bulkhead_max_allowed_concurrent_calls.name=\"kubernetes\".* 64")
+                    .containsPattern("resilience4j_circuitbreaker_calls_seconds_count.*name=\"kubernetes\"")
+                    .containsPattern("resilience4j_retry_calls_total.*name=\"kubernetes\"");
         }
     }
 
