@@ -91,11 +91,11 @@ record ModelReconciliation(
         int unanswered = 0;
         for (Action action : plan.actions()) {
             try {
-                snapshot.write(action, this::checkBeforeWrite);
+                snapshot.write(action, this::requireStillAllowedToWrite);
                 anySucceeded = true;
                 unanswered = 0;
             } catch (ClusterCallException e) {
-                // The failure may be the interruption that cancels this call.
+                // This throws if the call was cancelled or timed out, which is no failure of the cluster.
                 context.checkBeforeWrite();
                 failures.add(e.failure().during(action));
                 unanswered = e.failure().reason() == Reason.CLUSTER_UNREACHABLE ? unanswered + 1 : 0;
@@ -112,7 +112,7 @@ record ModelReconciliation(
     }
 
     /** Reads the row itself, because the queue notices an event only after a delay. */
-    private void checkBeforeWrite() {
+    private void requireStillAllowedToWrite() {
         cancelIfOverruled();
         context.checkBeforeWrite();
     }

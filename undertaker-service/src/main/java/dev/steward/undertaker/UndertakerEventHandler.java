@@ -43,8 +43,8 @@ public class UndertakerEventHandler implements EventHandler {
             ModelEntity row = requireNonNull(rows.get(message.key()));
             if (row.receive(message, clock.instant())) {
                 models.save(row);
-                // An urgent wake would also cancel a write that a lock must wait for. After this one, the run's call
-                // decides.
+                // The wake is not urgent, because that would cancel a write that a lock must wait for.
+                // The run itself decides whether the event cancels it.
                 batch.wake(WorkKey.of(ModelUuids.of(message)));
             }
             if (message instanceof ModelCreated event) {

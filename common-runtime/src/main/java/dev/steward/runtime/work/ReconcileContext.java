@@ -33,7 +33,7 @@ public interface ReconcileContext {
      *
      * @param timeLimit null if only the limit of the whole run applies
      * @param isSuperseded cancels the run if it returns true. The queue asks it, on another thread, when the key is woken
-     *     during a slow call. A quick call may end without it being asked.
+     *     during a call that has lasted half a second. A quicker call always ends by itself.
      * @throws TimeoutException if the time limit has passed. The call has ended, and the run goes on.
      * @throws RunCancelledException if the run was cancelled during the call
      */

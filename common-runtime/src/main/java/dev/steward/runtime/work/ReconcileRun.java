@@ -16,10 +16,14 @@ import org.slf4j.LoggerFactory;
 final class ReconcileRun implements ReconcileContext {
     private static final Logger log = LoggerFactory.getLogger(ReconcileRun.class);
 
+    /** A younger call is never given up. It will probably end by itself, whereas an abandoned write may land much later. */
+    private static final Duration CALL_GRACE = Duration.ofMillis(500);
+
     /** A {@link #call} in progress. */
     private static final class CallInProgress {
+        private final long startedAt = System.nanoTime();
         private final BooleanSupplier isSuperseded;
-        private final AtomicBoolean isBeingAsked = new AtomicBoolean();
+        private final AtomicBoolean checkInProgress = new AtomicBoolean();
 
         /** The key's wake counter when {@code isSuperseded} was last asked. */
         private volatile long checkedWakes;
@@ -80,7 +84,7 @@ final class ReconcileRun implements ReconcileContext {
             throws InterruptedException, TimeoutException {
         var current = new CallInProgress(isSuperseded, lease.wakes());
         currentCall = current;
-        // Completing this future also cancels its timer. By then the call has left, so timeOut does nothing.
+        // Completing this future also cancels its timer. By then the call has ended, so timeOut does nothing.
         var ended = new CompletableFuture<Boolean>();
         if (timeLimit != null) {
             var _ = ended.completeOnTimeout(false, TimeUnit.NANOSECONDS.convert(timeLimit), TimeUnit.NANOSECONDS)
@@ -91,16 +95,16 @@ final class ReconcileRun implements ReconcileContext {
             try {
                 result = call.call();
             } finally {
-                leave(current);
+                endCall(current);
                 ended.complete(true);
             }
         } catch (InterruptedException | RuntimeException e) {
-            // A library reports an interruption as any failure that it likes.
+            // Libraries wrap an interruption in various exceptions, so cancellation is checked first.
             FatalErrors.haltIfFatal(e);
-            requireNotInterrupted(current);
+            throwIfCancelledOrTimedOut(current);
             throw e;
         }
-        requireNotInterrupted(current);
+        throwIfCancelledOrTimedOut(current);
         return result;
     }
 
@@ -153,8 +157,8 @@ final class ReconcileRun implements ReconcileContext {
      */
     void cancelIfCallIsSuperseded(long wakes) {
         CallInProgress call = currentCall;
-        if (call != null && call.checkedWakes != wakes && call.isBeingAsked.compareAndSet(false, true)) {
-            Thread.ofVirtual().name("superseded-check").start(() -> ask(call, wakes));
+        if (call != null && System.nanoTime() - call.startedAt >= CALL_GRACE.toNanos() && call.checkedWakes != wakes && call.checkInProgress.compareAndSet(false, true)) {
+            Thread.ofVirtual().name("superseded-check").start(() -> checkSuperseded(call, wakes));
         }
     }
 
@@ -164,7 +168,7 @@ final class ReconcileRun implements ReconcileContext {
         return cancelledBy;
     }
 
-    private void ask(CallInProgress call, long wakes) {
+    private void checkSuperseded(CallInProgress call, long wakes) {
         try {
             if (call.isSuperseded.getAsBoolean()) {
                 supersede(call);
@@ -174,7 +178,7 @@ final class ReconcileRun implements ReconcileContext {
             FatalErrors.haltIfFatal(e);
             log.debug("The run of {} will be asked again whether it is superseded", key(), e);
         } finally {
-            call.isBeingAsked.set(false);
+            call.checkInProgress.set(false);
         }
     }
 
@@ -193,7 +197,7 @@ final class ReconcileRun implements ReconcileContext {
     }
 
     /** Ends the call. The interruption by its time limit must not reach the rest of the run. */
-    private synchronized void leave(CallInProgress call) {
+    private synchronized void endCall(CallInProgress call) {
         currentCall = null;
         if (call.timedOut && cancelledBy == null) {
             Thread.interrupted();
@@ -206,7 +210,7 @@ final class ReconcileRun implements ReconcileContext {
         }
     }
 
-    private void requireNotInterrupted(CallInProgress call) throws TimeoutException {
+    private void throwIfCancelledOrTimedOut(CallInProgress call) throws TimeoutException {
         requireNotCancelled();
         if (call.timedOut) {
             throw new TimeoutException();

@@ -1,6 +1,6 @@
 package dev.steward.runtime.work;
 
-/** Ends a run whose result is no longer wanted. Nothing of the run is committed, and the queue runs the key again. */
+/** Ends a run whose result is no longer wanted. Its outcome is discarded, and the key is scheduled again. */
 public final class RunCancelledException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

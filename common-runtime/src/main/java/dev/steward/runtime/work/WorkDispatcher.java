@@ -190,7 +190,7 @@ public class WorkDispatcher {
         } catch (MemoryAllowance.ExceededException _) {
             // The key waits in the queue, where it holds no runner.
             return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
-        } catch (InterruptedException | RuntimeException e) {
+        } catch (InterruptedException | RuntimeException | StackOverflowError e) {
             FatalErrors.haltIfFatal(e);
             Trigger trigger = run.cancelledBy();
             if (trigger != null) {

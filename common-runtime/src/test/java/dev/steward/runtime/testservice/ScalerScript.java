@@ -20,7 +20,7 @@ public final class ScalerScript {
      * @param number counts the key's runs from 1
      * @param usual the outcome that stores and reports the scale
      */
-    public record Call(int number, String replica, int scale, ReconcileContext lease, Outcome usual, Instant began) {}
+    public record Call(int number, String replica, int scale, ReconcileContext context, Outcome usual, Instant began) {}
 
     /** Stands in for a reconciler's work on an outside system. */
     public interface Behaviour {
@@ -59,12 +59,12 @@ public final class ScalerScript {
         storeSteps.getOrDefault(key, _ -> {}).accept(event);
     }
 
-    Outcome run(WorkKey key, String replica, int scale, ReconcileContext lease, Outcome usual)
+    Outcome run(WorkKey key, String replica, int scale, ReconcileContext context, Outcome usual)
             throws InterruptedException {
         Call call;
         synchronized (this) {
             List<Call> made = calls.computeIfAbsent(key, _ -> new ArrayList<>());
-            call = new Call(made.size() + 1, replica, scale, lease, usual, Instant.now());
+            call = new Call(made.size() + 1, replica, scale, context, usual, Instant.now());
             made.add(call);
         }
         return behaviours.getOrDefault(key, Call::usual).run(call);

@@ -41,7 +41,7 @@ class CancellableCallTest {
         var refusedWrite = new CompletableFuture<RuntimeException>();
         var interruptedAfterwards = new CompletableFuture<Boolean>();
         script.onFirstRun(key, run -> {
-            ReconcileContext context = run.lease();
+            ReconcileContext context = run.context();
             assertThatThrownBy(() -> context.call(
                             () -> {
                                 assertThatThrownBy(gate::pass).isInstanceOf(InterruptedException.class);
@@ -66,12 +66,34 @@ class CancellableCallTest {
     }
 
     @Test
+    void aCallIsNotGivenUpInItsFirstHalfSecondEvenIfTheRunWasWokenBefore() {
+        var lasted = new CompletableFuture<Duration>();
+        var endless = new BlockingGate();
+        script.onFirstRun(key, run -> {
+            gate.pass();
+            long began = System.nanoTime();
+            assertThatThrownBy(() -> run.context().call(() -> endless.hold(run), null, () -> true))
+                    .isInstanceOf(RunCancelledException.class);
+            lasted.complete(Duration.ofNanos(System.nanoTime() - began));
+            return run.usual();
+        });
+        steward.kafka().scale(key, 1, 3);
+        gate.awaitWaiting(1);
+
+        steward.replicaBesides(script.awaitCall(key, 1)).wake(key);
+        gate.open();
+
+        steward.kafka().awaitScale(key, 3);
+        assertThat(lasted.getNow(Duration.ZERO)).isGreaterThanOrEqualTo(Duration.ofMillis(500));
+    }
+
+    @Test
     void aWakeFromAnotherReplicaCancelsARunOnlyIfItsCallSaysThatItIsSuperseded() {
         var asked = new AtomicInteger();
         var isSuperseded = new AtomicBoolean();
         var ended = new CompletableFuture<Throwable>();
         script.onFirstRun(key, run -> {
-            ended.complete(catchThrowable(() -> run.lease().call(() -> gate.hold(run), null, () -> {
+            ended.complete(catchThrowable(() -> run.context().call(() -> gate.hold(run), null, () -> {
                 boolean answer = isSuperseded.get();
                 asked.incrementAndGet();
                 return answer;

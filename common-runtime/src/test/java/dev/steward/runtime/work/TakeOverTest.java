@@ -49,13 +49,13 @@ class TakeOverTest {
         });
         wire.scale(key, 1, 3);
         ScalerScript.Call stalled = script.awaitCall(key, 1);
-        stalled.lease().checkBeforeWrite();
+        stalled.context().checkBeforeWrite();
 
         steward.replicaOf(stalled).link().freeze();
         wire.scale(key, 2, 5);
         wire.awaitScale(key, 5);
 
-        assertThatThrownBy(stalled.lease()::checkBeforeWrite)
+        assertThatThrownBy(stalled.context()::checkBeforeWrite)
                 .isInstanceOfSatisfying(
                         RunCancelledException.class,
                         e -> assertThat(e.trigger()).isEqualTo(RunCancelledException.Trigger.LEASE_LOST));

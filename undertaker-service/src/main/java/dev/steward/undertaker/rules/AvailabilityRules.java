@@ -17,7 +17,7 @@ record AvailabilityRules(PlanningContext context) {
                         : new Plan.Observe(ReadRequest.forNamespace(context), null);
             case Observation.Read(ObservedModel observed) -> afterRead(observed);
             case Observation.Failed(ClusterFailure failure) ->
-                Plan.Report.retrying(
+                Plan.Report.withFailureHidden(
                         failure,
                         context.state(),
                         isReady() ? available() : ModelCondition.waiting(failure.reason(), failure.message()));

@@ -88,12 +88,12 @@ record DestroyRules(PlanningContext context) {
                     null,
                     "The model's volumes cannot be listed, and steward.model.dying has no storage: destroy or release",
                     stored.reportedBlockersInCluster());
-            return Plan.Report.showing(failure, stored, claimsUnknown);
+            return Plan.Report.withFailureShown(failure, stored, claimsUnknown);
         }
         return advance(stored)
                 .orElseGet(() -> hasDeadlinePassed()
                         ? new LeftoverSweep(context.with(stored.advanceTo(Stage.REMOVED))).afterFailedRead(failure)
-                        : Plan.Report.showing(failure, stored, conditionWithoutRead()));
+                        : Plan.Report.withFailureShown(failure, stored, conditionWithoutRead()));
     }
 
     /**

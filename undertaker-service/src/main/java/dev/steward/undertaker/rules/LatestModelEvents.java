@@ -60,7 +60,7 @@ public record LatestModelEvents(
                         message instanceof ModelCreated next
                                 ? VersionRules.addDefinition(definitions, next)
                                 : definitions)
-                .livingIn(null);
+                .withDefinitionFor(null);
     }
 
     /**
@@ -69,7 +69,7 @@ public record LatestModelEvents(
      *
      * @param namespace where the undertaker itself has found the model, if it has
      */
-    public LatestModelEvents livingIn(@Nullable ModelName namespace) {
+    public LatestModelEvents withDefinitionFor(@Nullable ModelName namespace) {
         ModelName name = provisionedName().orElse(namespace);
         return new LatestModelEvents(
                 definitions.inEffect(name), dying, resources, released, lock, workloads, expired, definitions);

@@ -43,12 +43,12 @@ record LeftoverSweep(PlanningContext context) {
     Plan.Report afterFailedRead(ClusterFailure failure) {
         LifecycleState state = context.state();
         if (isFinished()) {
-            return Plan.Report.retrying(failure, state, finished());
+            return Plan.Report.withFailureHidden(failure, state, finished());
         }
         String message = state.remaining() == null
                 ? "The model is removed, but what it has in Kubernetes could not be listed"
                 : UNFINISHED;
-        return Plan.Report.showing(
+        return Plan.Report.withFailureShown(
                 failure, state, new ModelCondition(Status.REMOVED, null, message, state.reportedBlockersInCluster()));
     }
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespaceSeen whether the model was ever found available
  * @param namespace the name under which it was last found available
  * @param retry set while runs write or fail
+ * @param drain how the removal of the applications is going. For a row that lacks it, it is derived from the blockers.
  */
 public record LifecycleState(
         Stage stage,

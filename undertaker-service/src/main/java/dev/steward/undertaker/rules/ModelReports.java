@@ -42,7 +42,7 @@ public final class ModelReports {
      * whatever was chosen.
      */
     public static Optional<ModelDestroyState> life(DesiredLifecycle desired, LifecycleState state) {
-        LatestModelEvents events = desired.events().livingIn(state.namespace());
+        LatestModelEvents events = desired.events().withDefinitionFor(state.namespace());
         if (events.dying() == null && events.lock() == null) {
             return Optional.empty();
         }

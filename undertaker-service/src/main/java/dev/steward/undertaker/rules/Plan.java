@@ -59,7 +59,7 @@ public sealed interface Plan {
 
         /** Returns the plan that takes this one's place if the writes fail. */
         public Report failed(ClusterFailure failure) {
-            return Report.showing(failure, state, condition);
+            return Report.withFailureShown(failure, state, condition);
         }
     }
 
@@ -74,12 +74,12 @@ public sealed interface Plan {
         }
 
         /** Returns a plan that adds the failure to the condition and tries again. */
-        static Report showing(ClusterFailure failure, LifecycleState state, ModelCondition condition) {
-            return retrying(failure, state, condition.withFailure(failure));
+        static Report withFailureShown(ClusterFailure failure, LifecycleState state, ModelCondition condition) {
+            return withFailureHidden(failure, state, condition.withFailure(failure));
         }
 
         /** Returns a plan that reports the condition unchanged and tries again. */
-        static Report retrying(ClusterFailure failure, LifecycleState state, ModelCondition condition) {
+        static Report withFailureHidden(ClusterFailure failure, LifecycleState state, ModelCondition condition) {
             return new Report(state, condition, Recheck.POLL, failure);
         }
 

@@ -22,7 +22,7 @@ record PlanningContext(
     private static final Duration SHORTEST_TIME_LIMIT = Duration.ofSeconds(2);
 
     PlanningContext {
-        events = events.livingIn(state.namespace());
+        events = events.withDefinitionFor(state.namespace());
         now = now.truncatedTo(ChronoUnit.MILLIS);
     }
 

@@ -44,7 +44,7 @@ public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleStat
 
     /** Returns the events, with the {@code created} that names the namespace in which the model was found. */
     public LatestModelEvents events() {
-        return wanted().livingIn(progress().namespace());
+        return wanted().withDefinitionFor(progress().namespace());
     }
 
     /** Returns whether the message changed anything. */
