@@ -137,12 +137,16 @@ public final class TopicReader implements AutoCloseable {
     }
 
     private boolean reachedEnds(boolean askAgain, BiPredicate<TopicPartition, Long> isReached) {
-        return connection.attempt(() -> {
+        try {
             Map<TopicPartition, Long> pending = pendingEnds == null || askAgain ? fetchEnds() : pendingEnds;
             pending.entrySet().removeIf(end -> isReached.test(end.getKey(), end.getValue()));
             pendingEnds = pending.isEmpty() ? null : pending;
             return pending.isEmpty();
-        });
+        } catch (KafkaException e) {
+            // The topics may grow during an outage, so the next call takes new ends.
+            pendingEnds = null;
+            throw connection.explain(e);
+        }
     }
 
     private Map<TopicPartition, Long> fetchEnds() {

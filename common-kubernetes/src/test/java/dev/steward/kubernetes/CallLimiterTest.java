@@ -1,4 +1,6 @@
 package dev.steward.kubernetes;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.github.resilience4j.core.functions.Either;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -89,6 +91,19 @@ class CallLimiterTest {
 
             assertThat(attempts).hasValue(2);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"max-attempts=4, 600", "exponential-backoff-multiplier=2, 400", "wait-duration=1s, 3000"})
+    void eachSettingOfThePausesWorksByItself(String setting, long secondPause) {
+        TestClients.CONTEXT
+                .withPropertyValues("resilience4j.retry.instances.kubernetes." + setting)
+                .run(context -> assertThat(context.getBean(CallLimiter.class).retrying(() -> context.getBean(RetryRegistry.class)
+                                .retry("kubernetes")
+                                .getRetryConfig()
+                                .getIntervalBiFunction()
+                                .apply(2, Either.left(ClusterException.of(new KubernetesClientException("broken", 500, null))))))
+                        .isEqualTo(secondPause));
     }
 
     @Test

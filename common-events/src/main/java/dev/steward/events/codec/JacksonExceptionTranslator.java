@@ -89,7 +89,7 @@ record JacksonExceptionTranslator(RuntimeException failure, boolean strict) {
     }
 
     /** Returns the fields of a record's JSON object in their declared order, and none for any other type. */
-    private static Map<String, JavaType> fieldsOf(Class<?> type) {
+    static Map<String, JavaType> fieldsOf(Class<?> type) {
         var fields = new LinkedHashMap<String, JavaType>();
         if (type.isRecord() && !isText(type) && type != KubernetesObject.class) {
             for (RecordComponent component : type.getRecordComponents()) {

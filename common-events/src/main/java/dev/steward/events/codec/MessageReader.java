@@ -1,4 +1,5 @@
 package dev.steward.events.codec;
+import java.util.Set;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.InvalidEventException;
@@ -32,6 +33,7 @@ final class MessageReader {
 
     private final boolean strict;
     private final Map<Class<?>, ObjectReader> readers = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Set<String>> fields = new ConcurrentHashMap<>();
 
     private MessageReader(boolean strict) {
         this.strict = strict;
@@ -41,6 +43,11 @@ final class MessageReader {
     <T> T read(String field, @Nullable JsonNode json, Class<T> type) {
         JsonNode value = Require.present(field, json);
         try {
+            Set<String> known = fields.computeIfAbsent(type, _ -> JacksonExceptionTranslator.fieldsOf(type).keySet());
+            if (strict && !known.isEmpty()) {
+                // Jackson would also accept its own internal name for a component that is unwrapped.
+                Require.knownFields("", value.propertyNames(), known);
+            }
             return readers.computeIfAbsent(type, this::newReader).readValue(value);
         } catch (RuntimeException e) {
             throw new JacksonExceptionTranslator(e, strict)

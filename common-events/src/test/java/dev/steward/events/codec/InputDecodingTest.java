@@ -60,6 +60,7 @@ class InputDecodingTest {
             APPLICATION_SCALED | "version":1,"name":"db","scale":"" | data.scale: must be a whole number
             APPLICATION_SCALED | "version":1,"name":"db","scale":-1 | data.scale: must be from 0 to 1000, not -1
             APPLICATION_SCALED | "version":1,"name":"db","scale":4294967297 | data.scale: "4294967297" is out of range
+            APPLICATION_DESIRED | "version":1,"name":"db","statusOnly":true,"@JsonUnwrapped/4":{"statusOnly":true} | data.@JsonUnwrapped/4: is not a known field
             APPLICATION_DESIRED | "version":1,"name":"db","specification":{} | data.specification: is not a known field
             MIGRATION_PHASE_CHANGED | "version":1,"migrationId":"m","phase":"SUCCESS" | data.target: is missing, and SUCCESS needs it
             MIGRATION_PHASE_CHANGED | "version":1,"migrationId":"a/b","phase":"NONE" | data.migrationId: "a/b" is not a migration id
