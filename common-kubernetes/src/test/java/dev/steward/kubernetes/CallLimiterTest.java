@@ -1,6 +1,4 @@
 package dev.steward.kubernetes;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.resilience4j.core.functions.Either;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +8,7 @@ import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import io.github.resilience4j.core.functions.Either;
 import io.github.resilience4j.retry.RetryRegistry;
 import io.github.resilience4j.springboot.bulkhead.autoconfigure.BulkheadMetricsAutoConfiguration;
 import io.github.resilience4j.springboot.circuitbreaker.autoconfigure.CircuitBreakerMetricsAutoConfiguration;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -98,11 +98,15 @@ class CallLimiterTest {
     void eachSettingOfThePausesWorksByItself(String setting, long secondPause) {
         TestClients.CONTEXT
                 .withPropertyValues("resilience4j.retry.instances.kubernetes." + setting)
-                .run(context -> assertThat(context.getBean(CallLimiter.class).retrying(() -> context.getBean(RetryRegistry.class)
-                                .retry("kubernetes")
-                                .getRetryConfig()
-                                .getIntervalBiFunction()
-                                .apply(2, Either.left(ClusterException.of(new KubernetesClientException("broken", 500, null))))))
+                .run(context -> assertThat(context.getBean(CallLimiter.class)
+                                .retrying(() -> context.getBean(RetryRegistry.class)
+                                        .retry("kubernetes")
+                                        .getRetryConfig()
+                                        .getIntervalBiFunction()
+                                        .apply(
+                                                2,
+                                                Either.left(ClusterException.of(
+                                                        new KubernetesClientException("broken", 500, null))))))
                         .isEqualTo(secondPause));
     }
 

@@ -114,7 +114,8 @@ final class MinionHarness extends SimulatedRuntime {
         return results;
     }
 
-    private final class MigrationTable extends InMemoryAgingRepository<MigrationEntity> implements MigrationRepository {
+    private final class MigrationTable extends InMemoryExpiringRepository<MigrationEntity>
+            implements MigrationRepository {
         MigrationTable() {
             super(MinionHarness.this.database);
         }

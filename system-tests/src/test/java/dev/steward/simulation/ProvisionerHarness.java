@@ -227,7 +227,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
         }
     }
 
-    private final class ApplicationTable extends InMemoryAgingRepository<ApplicationEntity>
+    private final class ApplicationTable extends InMemoryExpiringRepository<ApplicationEntity>
             implements ApplicationRepository {
         ApplicationTable() {
             super(ProvisionerHarness.this.database);

@@ -7,12 +7,12 @@ import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.simulation.SimulatedObject.Kind;
 import dev.steward.undertaker.UndertakerEventHandler;
-import dev.steward.undertaker.UndertakerReconciler;
 import dev.steward.undertaker.cluster.ModelCluster;
-import dev.steward.undertaker.rules.Observation;
-import dev.steward.undertaker.rules.ReadRequest;
-import dev.steward.undertaker.store.ModelEntity;
-import dev.steward.undertaker.store.ModelRepository;
+import dev.steward.undertaker.model.LifecycleReconciler;
+import dev.steward.undertaker.model.ModelEntity;
+import dev.steward.undertaker.model.ModelRepository;
+import dev.steward.undertaker.model.rules.Observation;
+import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ final class UndertakerHarness extends SimulatedRuntime {
     UndertakerHarness(Simulation simulation) {
         super(simulation);
         handler = new UndertakerEventHandler(models, simulation.clock);
-        reconciler = new UndertakerReconciler(models, models, new Cluster(), simulation.clock, true);
+        reconciler = new LifecycleReconciler(models, models, new Cluster(), simulation.clock, true);
         simulation.cluster.listeners.add(this::enqueue);
     }
 
@@ -100,7 +100,7 @@ final class UndertakerHarness extends SimulatedRuntime {
         }
     }
 
-    private final class ModelTable extends InMemoryAgingRepository<ModelEntity> implements ModelRepository {
+    private final class ModelTable extends InMemoryExpiringRepository<ModelEntity> implements ModelRepository {
         ModelTable() {
             super(UndertakerHarness.this.database);
         }

@@ -5,8 +5,9 @@ import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingRowReader;
 import dev.steward.runtime.store.RowReader;
 import dev.steward.undertaker.cluster.ModelCluster;
-import dev.steward.undertaker.store.ModelEntity;
-import dev.steward.undertaker.store.ModelRepository;
+import dev.steward.undertaker.model.LifecycleReconciler;
+import dev.steward.undertaker.model.ModelEntity;
+import dev.steward.undertaker.model.ModelRepository;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -24,12 +25,12 @@ public class UndertakerApplication {
     }
 
     @Bean
-    UndertakerReconciler reconciler(
+    LifecycleReconciler reconciler(
             ModelRepository models,
             RowReader<ModelEntity> rows,
             ModelCluster cluster,
             Clock clock,
             RuntimeProperties properties) {
-        return new UndertakerReconciler(models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
+        return new LifecycleReconciler(models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
     }
 }

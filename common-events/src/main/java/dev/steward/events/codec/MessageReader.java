@@ -1,5 +1,4 @@
 package dev.steward.events.codec;
-import java.util.Set;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.InvalidEventException;
@@ -7,6 +6,7 @@ import dev.steward.events.check.Require;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
@@ -43,7 +43,8 @@ final class MessageReader {
     <T> T read(String field, @Nullable JsonNode json, Class<T> type) {
         JsonNode value = Require.present(field, json);
         try {
-            Set<String> known = fields.computeIfAbsent(type, _ -> JacksonExceptionTranslator.fieldsOf(type).keySet());
+            Set<String> known = fields.computeIfAbsent(
+                    type, _ -> JacksonExceptionTranslator.fieldsOf(type).keySet());
             if (strict && !known.isEmpty()) {
                 // Jackson would also accept its own internal name for a component that is unwrapped.
                 Require.knownFields("", value.propertyNames(), known);

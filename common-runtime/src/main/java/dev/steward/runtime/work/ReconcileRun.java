@@ -157,7 +157,10 @@ final class ReconcileRun implements ReconcileContext {
      */
     void cancelIfCallIsSuperseded(long wakes) {
         CallInProgress call = currentCall;
-        if (call != null && System.nanoTime() - call.startedAt >= CALL_GRACE.toNanos() && call.checkedWakes != wakes && call.checkInProgress.compareAndSet(false, true)) {
+        if (call != null
+                && System.nanoTime() - call.startedAt >= CALL_GRACE.toNanos()
+                && call.checkedWakes != wakes
+                && call.checkInProgress.compareAndSet(false, true)) {
             Thread.ofVirtual().name("superseded-check").start(() -> checkSuperseded(call, wakes));
         }
     }

@@ -1,7 +1,7 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.undertaker.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.ClusterFailure;
 
 /** Says that a call of {@link ModelCluster} has failed, in the terms of a model's report. */
 public final class ClusterCallException extends RuntimeException {

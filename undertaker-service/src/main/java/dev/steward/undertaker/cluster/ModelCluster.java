@@ -1,10 +1,10 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.events.value.ModelUuid;
-import dev.steward.undertaker.rules.Action;
-import dev.steward.undertaker.rules.Observation;
-import dev.steward.undertaker.rules.ObservedModel;
-import dev.steward.undertaker.rules.ReadRequest;
+import dev.steward.undertaker.model.rules.Action;
+import dev.steward.undertaker.model.rules.Observation;
+import dev.steward.undertaker.model.rules.ObservedModel;
+import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.Optional;
 
 /** The reconciler's access to Kubernetes. A call that fails throws {@link ClusterCallException}. */

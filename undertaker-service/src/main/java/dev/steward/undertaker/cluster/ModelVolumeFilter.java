@@ -1,7 +1,7 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.undertaker.rules.ObservedModel.ReclaimOutcome;
+import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
 import java.time.Instant;
 import java.util.Set;
 import java.util.SortedSet;

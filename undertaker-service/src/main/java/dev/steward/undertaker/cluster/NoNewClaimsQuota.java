@@ -6,7 +6,7 @@ import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.undertaker.rules.ObservedModel;
+import dev.steward.undertaker.model.rules.ObservedModel;
 import java.util.List;
 import java.util.Map;
 

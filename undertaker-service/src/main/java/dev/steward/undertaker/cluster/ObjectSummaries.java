@@ -2,7 +2,7 @@ package dev.steward.undertaker.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.undertaker.rules.ObjectSummary;
+import dev.steward.undertaker.model.rules.ObjectSummary;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;

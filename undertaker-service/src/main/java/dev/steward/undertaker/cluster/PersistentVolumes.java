@@ -1,8 +1,8 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.undertaker.rules.ObservedModel;
-import dev.steward.undertaker.rules.ObservedModel.ReclaimOutcome;
+import dev.steward.undertaker.model.rules.ObservedModel;
+import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
 import java.util.Optional;
 
 /** Reads the fields of a PersistentVolume. */

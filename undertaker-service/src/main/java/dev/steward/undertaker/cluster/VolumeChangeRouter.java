@@ -4,7 +4,7 @@ import dev.steward.runtime.loop.WorkerLoop;
 import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.undertaker.store.ModelRepository;
+import dev.steward.undertaker.model.ModelRepository;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

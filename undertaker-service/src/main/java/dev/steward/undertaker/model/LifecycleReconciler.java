@@ -1,0 +1,104 @@
+package dev.steward.undertaker.model;
+
+import dev.steward.events.StateMessage;
+import dev.steward.events.Topic;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.Reconciler;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.undertaker.cluster.ModelCluster;
+import dev.steward.undertaker.model.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.DesiredLifecycle;
+import dev.steward.undertaker.model.rules.HostedModel;
+import dev.steward.undertaker.model.rules.LatestModelEvents;
+import dev.steward.undertaker.model.rules.LifecycleState;
+import dev.steward.undertaker.model.rules.ModelReports;
+import dev.steward.undertaker.model.rules.Plan;
+import dev.steward.undertaker.model.rules.RequeueDelay;
+import dev.steward.undertaker.model.rules.RetryState;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Loads a model's row, runs its {@link LifecycleReconcileLoop}, and turns the result into what the queue commits. */
+public class LifecycleReconciler implements Reconciler {
+    private final ModelRepository models;
+    private final RowReader<ModelEntity> rows;
+    private final ModelCluster cluster;
+    private final Clock clock;
+    private final boolean provisionerDeployed;
+
+    public LifecycleReconciler(
+            ModelRepository models,
+            RowReader<ModelEntity> rows,
+            ModelCluster cluster,
+            Clock clock,
+            boolean provisionerDeployed) {
+        this.models = models;
+        this.rows = rows;
+        this.cluster = cluster;
+        this.clock = clock;
+        this.provisionerDeployed = provisionerDeployed;
+    }
+
+    @Override
+    public Set<Topic> publishes() {
+        return Set.of(Topic.MODEL_REPORTS, Topic.LIFE);
+    }
+
+    @Override
+    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        String id = context.key().subject();
+        ModelEntity row = rows.find(id).orElse(null);
+        if (row == null) {
+            return Outcome.done();
+        }
+        LatestModelEvents events = row.events();
+        var desired = new DesiredLifecycle(row.uuid(), events, hostedBy(events), provisionerDeployed);
+        LifecycleState stored = row.progress();
+        Instant start = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        Plan.Terminal plan = new LifecycleReconcileLoop(
+                        desired,
+                        stored,
+                        cluster,
+                        clock,
+                        context,
+                        () -> rows.findAgain(id).orElseThrow().wanted())
+                .run();
+        return outcome(desired, stored, RetryState.track(plan, start), start);
+    }
+
+    private List<HostedModel> hostedBy(LatestModelEvents events) {
+        return events.hostedController().stream()
+                .flatMap(controller -> models.findByControllerOrderById(controller.value()).stream())
+                .flatMap(row -> HostedModel.of(row.uuid(), row.wanted(), row.progress()).stream())
+                .toList();
+    }
+
+    private Outcome outcome(DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant start) {
+        Instant now = clock.instant();
+        Optional<ModelStatus> status = ModelReports.status(desired, stored, plan, now);
+        LifecycleState state = status.map(it -> plan.state().withReportedBlockers(it.blockers()))
+                .orElse(plan.state());
+        ClusterFailure failure = plan.failure();
+        // A change to a volume wakes the model only once the volume is stored, so another read must follow that.
+        boolean hasNewVolumes = !stored.volumes().containsAll(state.volumes());
+        Outcome outcome = RequeueDelay.after(plan, state.reportedBlockers(), start, now)
+                .map(Outcome::again)
+                .orElseGet(() ->
+                        failure == null ? Outcome.done() : Outcome.failed(failure.message(), failure.retryAfter()))
+                .publishing(Stream.<StateMessage>concat(status.stream(), ModelReports.life(desired, state).stream())
+                        .toList())
+                .waking(hasNewVolumes ? List.of(WorkKey.of(desired.uuid())) : List.of());
+        return state.equals(stored)
+                ? outcome
+                : outcome.storing(
+                        () -> models.getReferenceById(desired.uuid().value()).setProgress(state));
+    }
+}

@@ -1,0 +1,205 @@
+package dev.steward.undertaker.model.rules;
+
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.undertaker.model.rules.LifecycleState.Stage;
+import dev.steward.undertaker.model.rules.Plan.Recheck;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a destroy, from its request until the model is dead or removed. The storage rule, which blocks a destroy that
+ * finds claims and has no {@code storage}, outranks force. Every run checks all the steps again, so that rule holds up to
+ * the delete itself, and new parameters need no special case.
+ */
+record DestroyRules(PlanningContext context) {
+    Plan plan(Observation observation) {
+        if (context.events().isLocked()) {
+            return context.waitUntilWoken(ModelCondition.migrationLock(
+                    Status.BLOCKED,
+                    "The model is being migrated; the destroy follows afterwards",
+                    context.events().name()));
+        }
+        return switch (observation) {
+            case Observation.Cached cached -> beforeRead(cached);
+            case Observation.Read(ObservedModel observed) -> afterRead(observed);
+            case Observation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
+        };
+    }
+
+    /** A dead model is polled while it hosts others, because no event tells when one of those goes. */
+    Plan.Report reportDead() {
+        return Plan.Report.of(
+                context.state(),
+                new DrainCheck(context).ended(Status.DEAD),
+                context.hosted().isEmpty() ? Recheck.WHEN_WOKEN : Recheck.POLL);
+    }
+
+    /** Returns the condition after a lock has ended, or null if parameters that came under it are not yet accepted. */
+    @Nullable
+    ModelCondition afterUnlock() {
+        return isAccepted() ? conditionWithoutRead() : null;
+    }
+
+    /** Returns the state with the number of applications that the destroy waits for. One that is blocked waits for none. */
+    LifecycleState trackDrain(Status status) {
+        int applications = status == Status.DESTROYING && isWaitingForEmpty()
+                ? new DrainCheck(context).applications().size()
+                : 0;
+        return context.state().withDrain(context.state().drain().update(applications, context.now()));
+    }
+
+    private Plan beforeRead(Observation.Cached cached) {
+        LifecycleState stored = context.state();
+        if (!isStorageSettled()) {
+            // New parameters without storage cannot be accepted before the claims are read, but they end the old ones.
+            // The read has no time limit, because force must not pass the storage rule.
+            return stored.accepted() == null || isAccepted()
+                    ? new Plan.Observe(ReadRequest.forDestroy(context, false), null)
+                    : new Plan.Store(stored.withAccepted(null, null), null);
+        }
+        return advance(stored)
+                .orElseGet(() -> cached == Observation.Cached.ACTIVE_NAMESPACE && isDrainAdvancing()
+                        ? Plan.Report.of(stored, conditionWithoutRead(), Recheck.POLL)
+                        : new Plan.Observe(ReadRequest.forDestroy(context, false), context.timeLimit()));
+    }
+
+    private Plan afterRead(ObservedModel observed) {
+        LifecycleState next = context.state().withObserved(observed);
+        var cleanup = new CleanupRules(context.dying().storage(), observed);
+        return cleanup.storageChoiceNeeded()
+                .<Plan>map(step -> step.toPlan(Status.BLOCKED, context, next))
+                .or(() -> advance(next))
+                .or(() -> hasDeadlinePassed() ? Optional.of(markRemoved(next, observed)) : Optional.empty())
+                .or(() -> isWaitingForEmpty() ? Optional.of(waitForEmpty(cleanup, next)) : Optional.empty())
+                .or(() -> cleanup.nextStep().map(step -> step.toPlan(Status.DESTROYING, context, next)))
+                .orElseGet(() -> markRemoved(next, observed));
+    }
+
+    private Plan afterFailedRead(ClusterFailure failure) {
+        LifecycleState stored = context.state();
+        if (!isStorageSettled()) {
+            var claimsUnknown = new ModelCondition(
+                    Status.BLOCKED,
+                    null,
+                    "The model's volumes cannot be listed, and steward.model.dying has no storage: destroy or release",
+                    stored.reportedBlockersInCluster());
+            return Plan.Report.withFailureShown(failure, stored, claimsUnknown);
+        }
+        return advance(stored)
+                .orElseGet(() -> hasDeadlinePassed()
+                        ? new LeftoverSweep(context.with(stored.advanceTo(Stage.REMOVED))).afterFailedRead(failure)
+                        : Plan.Report.withFailureShown(failure, stored, conditionWithoutRead()));
+    }
+
+    /**
+     * Accepts the parameters, and makes the changes of stage and deadline that follow from events and the time alone.
+     * Returns nothing if there is no such change.
+     */
+    private Optional<Plan> advance(LifecycleState from) {
+        boolean isSystem = context.events().isSystem();
+        LifecycleState next = isAccepted()
+                ? from
+                : from.withAccepted(context.dying(), ForceDeadline.start(context.dying(), isSystem, context.now()));
+        next = next.advanceTo(context.hosted().isEmpty() ? Stage.DESTROYING : Stage.HOSTING);
+        if (!in(next).isWaitingForEmpty()) {
+            if (isSystem) {
+                return Optional.of(in(next.advanceTo(Stage.DEAD)).reportDead());
+            }
+            ForceDeadline force = next.force();
+            next = next.withAccepted(next.accepted(), force == null ? null : force.emptiedAt(context.now()));
+        }
+        return next.equals(from)
+                ? Optional.empty()
+                : Optional.of(new Plan.Store(next, in(next).conditionWithoutRead()));
+    }
+
+    private Plan waitForEmpty(CleanupRules cleanup, LifecycleState next) {
+        // A system model's volumes are never touched.
+        DestroyStep step =
+                notEmpty(cleanup.heldByFinalizers(), context.events().isSystem() ? List.of() : cleanup.rescueVolumes());
+        return step.actions().isEmpty()
+                ? Plan.Report.of(next, step.condition(Status.DESTROYING), new DrainCheck(context).recheck())
+                : step.toPlan(Status.DESTROYING, context, next);
+    }
+
+    /** The sweep's first writes are left to the next run, so that the report of {@code removed} does not wait for them. */
+    private Plan markRemoved(LifecycleState next, ObservedModel observed) {
+        Plan.Terminal sweep = new LeftoverSweep(context.with(next.advanceTo(Stage.REMOVED))).afterRead(observed);
+        return sweep instanceof Plan.Write ? new Plan.Store(sweep.state(), sweep.condition()) : sweep;
+    }
+
+    private ModelCondition conditionWithoutRead() {
+        List<BlockingResource> inCluster = context.state().reportedBlockersInCluster();
+        return isWaitingForEmpty()
+                ? notEmpty(inCluster, List.of()).condition(Status.DESTROYING)
+                : new ModelCondition(
+                        Status.DESTROYING, Reason.TEARING_DOWN, "Removing the model from Kubernetes", inCluster);
+    }
+
+    private DestroyStep notEmpty(List<BlockingResource> inCluster, List<Action> actions) {
+        ForceDeadline force = context.state().force();
+        boolean hosting = !context.hosted().isEmpty();
+        return new DestroyStep(
+                hosting ? Reason.HOSTED_MODELS_REMAIN : Reason.NOT_EMPTY,
+                (hosting ? "Waiting for the hosted models to go" : "Waiting for the model to be empty")
+                        + (force == null ? "" : ", until " + force.emptyBy()),
+                Stream.concat(inCluster.stream(), new DrainCheck(context).blockers().stream())
+                        .toList(),
+                actions);
+    }
+
+    /**
+     * Returns whether the storage rule can be passed without reading the claims. That is so if {@code storage} is given,
+     * or if the destroy has seen that the namespace is gone or being deleted.
+     */
+    private boolean isStorageSettled() {
+        RemainingObjects remaining = context.state().remaining();
+        return context.dying().storage() != null
+                || (context.state().hasReached(Stage.DESTROYING) && remaining != null && !remaining.namespaceActive());
+    }
+
+    /**
+     * Returns whether a graceful destroy has fewer applications left than at its last run, and still has some. While they
+     * go one after the other, there is nothing to write and no finalizer to name, so a read is not needed.
+     */
+    private boolean isDrainAdvancing() {
+        LifecycleState state = context.state();
+        int left = new DrainCheck(context).applications().size();
+        return state.stage() == Stage.DESTROYING
+                && state.force() == null
+                && context.dying().storage() != null
+                && left > 0
+                && left < state.drain().applications();
+    }
+
+    /** The version is not compared, or a sender that repeats its request would keep putting the deadline off. */
+    private boolean isAccepted() {
+        ModelDying accepted = context.state().accepted();
+        ModelDying dying = context.dying();
+        return accepted != null
+                && accepted.force() == dying.force()
+                && Objects.equals(accepted.timeout(), dying.timeout())
+                && accepted.storage() == dying.storage()
+                && Objects.equals(accepted.resourcesVersion(), dying.resourcesVersion());
+    }
+
+    private boolean isWaitingForEmpty() {
+        ForceDeadline force = context.state().force();
+        return (force == null || force.waitsForEmptyAt(context.now()))
+                && !new DrainCheck(context).blockers().isEmpty();
+    }
+
+    private boolean hasDeadlinePassed() {
+        ForceDeadline force = context.state().force();
+        return force != null && force.hasPassedAt(context.now());
+    }
+
+    private DestroyRules in(LifecycleState state) {
+        return new DestroyRules(context.with(state));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.steward.undertaker.model.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.Message;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.value.Controller;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.version.ModelControllerResolver;
+import dev.steward.events.version.ModelDefinitions;
+import dev.steward.events.version.VersionRules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest message of each type about a model, as stored in the {@code wanted} column. The same messages give the
+ * same value in any order.
+ *
+ * @param created the one of the {@code definitions} that is in effect
+ * @param expired the version of a {@code resources-changed} that was dropped because its model never came, or 0
+ */
+public record LatestModelEvents(
+        @Nullable ModelCreated created,
+        @Nullable ModelDying dying,
+        @Nullable ModelResourcesChanged resources,
+        @Nullable ModelReleased released,
+        @Nullable ModelLock lock,
+        @Nullable ModelWorkloads workloads,
+        long expired,
+        ModelDefinitions definitions) {
+    public static final LatestModelEvents UNKNOWN =
+            new LatestModelEvents(null, null, null, null, null, null, 0, ModelDefinitions.NONE);
+
+    public LatestModelEvents {
+        definitions = ModelDefinitions.ofStored(definitions, created);
+    }
+
+    public LatestModelEvents with(Message message) {
+        return new LatestModelEvents(
+                        created,
+                        message instanceof ModelDying next ? VersionRules.highest(dying, next) : dying,
+                        message instanceof ModelResourcesChanged next && next.version() > expired
+                                ? VersionRules.highest(resources, next)
+                                : resources,
+                        message instanceof ModelReleased next ? VersionRules.highest(released, next) : released,
+                        message instanceof ModelLock next ? VersionRules.latest(lock, next) : lock,
+                        message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads,
+                        expired,
+                        message instanceof ModelCreated next
+                                ? VersionRules.addDefinition(definitions, next)
+                                : definitions)
+                .withDefinitionFor(null);
+    }
+
+    /**
+     * Returns the events with the {@code created} that names the model's namespace. If the provisioner has named the
+     * namespace, that name counts.
+     *
+     * @param namespace where the undertaker itself has found the model, if it has
+     */
+    public LatestModelEvents withDefinitionFor(@Nullable ModelName namespace) {
+        ModelName name = provisionedName().orElse(namespace);
+        return new LatestModelEvents(
+                definitions.inEffect(name), dying, resources, released, lock, workloads, expired, definitions);
+    }
+
+    /**
+     * Drops the list of resources if the model has not been created. The other messages stay, because they are small
+     * and keep a replay from reviving the model.
+     */
+    public LatestModelEvents withoutExpired() {
+        return created == null && resources != null && !resources.resources().isEmpty()
+                ? new LatestModelEvents(null, dying, null, released, lock, workloads, resources.version(), definitions)
+                : this;
+    }
+
+    /** Returns the model's name. Its {@code created} must have arrived. */
+    public ModelName name() {
+        return requireNonNull(created).name();
+    }
+
+    public Optional<ControllerUuid> controller() {
+        return Optional.ofNullable(ModelControllerResolver.of(created, lock == null ? null : lock.move()))
+                .map(Controller::uuid);
+    }
+
+    /** Returns the controller whose models this one must wait for, if it is a dying system model. */
+    public Optional<ControllerUuid> hostedController() {
+        return isSystem() && dying != null ? controller() : Optional.empty();
+    }
+
+    /** Returns whether a plan that was made for the earlier events may no longer be carried out. */
+    public boolean overrules(LatestModelEvents earlier) {
+        return released != null || lockEpoch() != earlier.lockEpoch() || !Objects.equals(dying, earlier.dying);
+    }
+
+    /**
+     * Returns whether a write in flight for the earlier events should be given up. A lock or a release waits for the
+     * write instead, or it could take effect after they were acknowledged.
+     */
+    public boolean cancelsWriteFor(LatestModelEvents earlier) {
+        return overrules(earlier) && released == null && !isLocked();
+    }
+
+    /**
+     * Returns the names to look under, the model's own first. A destroy tries every name that the model was ever given.
+     */
+    List<String> namespaces() {
+        Stream<ModelName> others =
+                dying == null && provisionedName().isPresent() ? Stream.empty() : definitions.names().stream();
+        return Stream.concat(Stream.of(name()), others)
+                .map(ModelName::value)
+                .distinct()
+                .toList();
+    }
+
+    private Optional<ModelName> provisionedName() {
+        return Optional.ofNullable(workloads).map(ModelWorkloads::name);
+    }
+
+    boolean isSystem() {
+        return created != null && created.isSystem();
+    }
+
+    /** Returns the epoch of the migration lock, or 0 if the model is not locked. */
+    long lockEpoch() {
+        return lock != null && lock.locked() ? lock.epoch() : 0;
+    }
+
+    boolean isLocked() {
+        return lockEpoch() != 0;
+    }
+
+    boolean namespaceIs(ModelWorkloads.Namespace state) {
+        return workloads != null && workloads.namespace() == state;
+    }
+
+    Map<String, Long> versions() {
+        var versions = new HashMap<>(Map.of(
+                "created", VersionRules.version(created),
+                "dying", VersionRules.version(dying),
+                "resources", Math.max(expired, VersionRules.version(resources)),
+                "released", VersionRules.version(released)));
+        versions.values().removeIf(version -> version == 0);
+        return versions;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.steward.undertaker.model.rules;
+
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.undertaker.model.rules.Plan.Recheck;
+import java.util.List;
+
+/**
+ * Plans for a model that is removed, and stays so. It deletes what force skipped, and whatever a provisioner that raced
+ * with the destroy has created since.
+ */
+record LeftoverSweep(PlanningContext context) {
+    private static final String UNFINISHED = "The model is removed, but not all of it has left Kubernetes";
+
+    Plan plan(Observation observation) {
+        if (context.events().isLocked()) {
+            return context.waitUntilWoken(
+                    isFinished()
+                            ? finished()
+                            : ModelCondition.migrationLock(
+                                    Status.REMOVED,
+                                    UNFINISHED + ". The rest follows the migration",
+                                    context.events().name()));
+        }
+        return switch (observation) {
+            case Observation.Cached _ -> new Plan.Observe(ReadRequest.forDestroy(context, false), null);
+            case Observation.Read(ObservedModel observed) -> afterRead(observed);
+            case Observation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
+        };
+    }
+
+    Plan.Terminal afterRead(ObservedModel observed) {
+        LifecycleState next = context.state().withObserved(observed);
+        var cleanup = new CleanupRules(context.dying().storage(), observed);
+        return cleanup.storageChoiceNeeded()
+                .or(cleanup::nextStep)
+                .map(step -> new DestroyStep(
+                        step.reason(), UNFINISHED + ". " + step.message(), step.blockers(), step.actions()))
+                .map(step -> step.toPlan(Status.REMOVED, context, next))
+                .orElseGet(() -> Plan.Report.of(next, finished(), Recheck.WHEN_WOKEN));
+    }
+
+    Plan.Report afterFailedRead(ClusterFailure failure) {
+        LifecycleState state = context.state();
+        if (isFinished()) {
+            return Plan.Report.withFailureHidden(failure, state, finished());
+        }
+        String message = state.remaining() == null
+                ? "The model is removed, but what it has in Kubernetes could not be listed"
+                : UNFINISHED;
+        return Plan.Report.withFailureShown(
+                failure, state, new ModelCondition(Status.REMOVED, null, message, state.reportedBlockersInCluster()));
+    }
+
+    ModelCondition afterRelease() {
+        return isFinished()
+                ? finished()
+                : new ModelCondition(
+                        Status.REMOVED,
+                        Reason.MODEL_RELEASED,
+                        UNFINISHED + ". It was released, so the rest stays",
+                        List.of());
+    }
+
+    private boolean isFinished() {
+        RemainingObjects remaining = context.state().remaining();
+        return remaining != null && remaining.going().isEmpty();
+    }
+
+    private ModelCondition finished() {
+        return new DrainCheck(context).ended(Status.REMOVED);
+    }
+}

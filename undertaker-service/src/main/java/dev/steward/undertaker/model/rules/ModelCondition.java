@@ -1,0 +1,36 @@
+package dev.steward.undertaker.model.rules;
+
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.value.ModelName;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A model's status, with the reason for it and what is in the way. */
+public record ModelCondition(Status status, @Nullable Reason reason, String message, List<BlockingResource> blockers) {
+    static ModelCondition settled(Status status) {
+        return new ModelCondition(status, null, "", List.of());
+    }
+
+    static ModelCondition waiting(Reason reason, String message) {
+        return new ModelCondition(Status.WAITING, reason, message, List.of());
+    }
+
+    static ModelCondition migrationLock(Status status, String message, ModelName model) {
+        return new ModelCondition(
+                status,
+                Reason.MIGRATION_LOCK,
+                message,
+                List.of(new BlockingResource("Migration", model.value(), "holds the model's lock")));
+    }
+
+    ModelCondition withFailure(ClusterFailure failure) {
+        var cluster = new BlockingResource("Cluster", "kubernetes", failure.message());
+        return new ModelCondition(
+                status,
+                failure.reason(),
+                message + ". " + failure.message(),
+                Stream.concat(Stream.of(cluster), blockers.stream()).toList());
+    }
+}

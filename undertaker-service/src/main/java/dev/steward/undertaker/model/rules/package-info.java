@@ -1,0 +1,5 @@
+/** The undertaker's rules, as pure functions. {@link dev.steward.undertaker.model.rules.LifecyclePlanner} is the entry point. */
+@NullMarked
+package dev.steward.undertaker.model.rules;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package dev.steward.undertaker.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steward.events.Message;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.internal.ModelLock;
+import dev.steward.events.report.Reason;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.RunCancelledException;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.undertaker.cluster.ClusterCallException;
+import dev.steward.undertaker.cluster.ModelCluster;
+import dev.steward.undertaker.model.rules.Action;
+import dev.steward.undertaker.model.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.DesiredLifecycle;
+import dev.steward.undertaker.model.rules.LatestModelEvents;
+import dev.steward.undertaker.model.rules.LifecycleState;
+import dev.steward.undertaker.model.rules.ObjectSummary;
+import dev.steward.undertaker.model.rules.Observation;
+import dev.steward.undertaker.model.rules.ObservedModel;
+import dev.steward.undertaker.model.rules.Plan;
+import dev.steward.undertaker.model.rules.ReadRequest;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Checks how a run reacts to events and failures between and during its calls to Kubernetes. */
+class LifecycleReconcileLoopTest {
+    private static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
+    private static final Clock CLOCK = Clock.fixed(Instant.parse("2026-01-01T00:00:00Z"), ZoneOffset.UTC);
+    private static final ModelLock LOCK = new ModelLock(9, MODEL, 9, true, null);
+    private static final ModelDying OTHER_PARAMETERS =
+            new ModelDying(MODEL, 9, false, null, ModelStorage.RELEASE, null);
+    private static final int CLUSTER_ROLES = 5;
+
+    private final List<Action> writes = new ArrayList<>();
+    private LatestModelEvents events = LatestModelEvents.UNKNOWN
+            .with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null))
+            .with(new ModelDying(MODEL, 2, false, null, ModelStorage.DESTROY, null));
+    private Runnable duringRead = () -> {};
+    private Runnable duringWrite = () -> {};
+    private BooleanSupplier isCallSuperseded = () -> false;
+
+    @Test
+    void nothingIsWrittenAfterAnEventThatOverrulesTheRead() {
+        duringRead = () -> store(OTHER_PARAMETERS);
+
+        assertThatThrownBy(this::run).isInstanceOf(RunCancelledException.class);
+        assertThat(writes).isEmpty();
+    }
+
+    @Test
+    void aLockGivesUpARead() {
+        duringRead = () -> {
+            assertThat(isCallSuperseded.getAsBoolean()).isFalse();
+            store(LOCK);
+            assertThat(isCallSuperseded.getAsBoolean()).isTrue();
+        };
+
+        assertThatThrownBy(this::run).isInstanceOf(RunCancelledException.class);
+    }
+
+    @Test
+    void aLockWaitsForTheWriteInFlightAndAllowsNoOther() {
+        duringWrite = () -> {
+            store(LOCK);
+            assertThat(isCallSuperseded.getAsBoolean()).isFalse();
+        };
+
+        assertThatThrownBy(this::run).isInstanceOf(RunCancelledException.class);
+        assertThat(writes).hasSize(1);
+    }
+
+    @Test
+    void newParametersGiveUpTheWriteInFlight() {
+        duringWrite = () -> {
+            store(OTHER_PARAMETERS);
+            assertThat(isCallSuperseded.getAsBoolean()).isTrue();
+        };
+
+        assertThatThrownBy(this::run).isInstanceOf(RunCancelledException.class);
+        assertThat(writes).hasSize(1);
+    }
+
+    @Test
+    void aRefusedWriteHoldsUpNoOther() throws InterruptedException {
+        duringWrite = () -> {
+            if (writes.size() == 1) {
+                throw new ClusterCallException(new ClusterFailure(Reason.CLUSTER_REFUSED, "Forbidden"));
+            }
+        };
+
+        assertThat(run().failure()).isNull();
+        assertThat(writes).hasSize(CLUSTER_ROLES);
+    }
+
+    @Test
+    void threeUnansweredWritesEndTheRunWithTheFirstFailure() throws InterruptedException {
+        duringWrite = () -> {
+            throw new ClusterCallException(ClusterFailure.NO_ANSWER);
+        };
+
+        assertThat(run().failure().message())
+                .isEqualTo("The request to delete the ClusterRole role-0 has failed. Kubernetes does not answer");
+        assertThat(writes).hasSize(3);
+    }
+
+    private void store(Message message) {
+        events = events.with(message);
+    }
+
+    /** Accepts the destroy, and then makes the run that deletes the model's ClusterRoles. */
+    private Plan.Terminal run() throws InterruptedException {
+        return run(run(LifecycleState.INITIAL).state());
+    }
+
+    private Plan.Terminal run(LifecycleState state) throws InterruptedException {
+        var desired = new DesiredLifecycle(MODEL, events, List.of(), false);
+        return new LifecycleReconcileLoop(desired, state, new FakeCluster(), CLOCK, new FakeContext(), () -> events)
+                .run();
+    }
+
+    private final class FakeCluster implements ModelCluster, ModelCluster.Snapshot {
+        @Override
+        public Observation.Cached cachedNamespace(ModelUuid model) {
+            return Observation.Cached.INCONCLUSIVE;
+        }
+
+        @Override
+        public Optional<Snapshot> read(ModelUuid model, ReadRequest request) {
+            duringRead.run();
+            return Optional.of(this);
+        }
+
+        @Override
+        public ObservedModel observed() {
+            List<ObjectSummary> roles = IntStream.range(0, CLUSTER_ROLES)
+                    .mapToObj(i -> new ObjectSummary("ClusterRole", "role-" + i, false, List.of()))
+                    .toList();
+            return new ObservedModel(
+                    null,
+                    List.of(),
+                    "",
+                    ObservedModel.ClaimQuota.MISSING,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    roles,
+                    List.of(),
+                    false);
+        }
+
+        @Override
+        public void write(Action action, Runnable guard) {
+            guard.run();
+            writes.add(action);
+            duringWrite.run();
+        }
+    }
+
+    private final class FakeContext implements ReconcileContext {
+        @Override
+        public WorkKey key() {
+            return WorkKey.of(MODEL);
+        }
+
+        @Override
+        public void checkBeforeWrite() {}
+
+        @Override
+        public <T> T call(CancellableCall<T> call, Duration timeLimit, BooleanSupplier isSuperseded)
+                throws InterruptedException {
+            isCallSuperseded = isSuperseded;
+            return call.call();
+        }
+
+        @Override
+        public void awaitEarlierRuns() {}
+    }
+}

@@ -1,0 +1,68 @@
+package dev.steward.undertaker.model.rules;
+
+import static dev.steward.events.value.ModelStorage.DESTROY;
+import static dev.steward.events.value.ModelStorage.RELEASE;
+import static dev.steward.undertaker.model.rules.ModelScenario.MODEL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.events.input.ModelReleased;
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.undertaker.model.rules.LifecycleState.Stage;
+import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
+import org.junit.jupiter.api.Test;
+
+class SystemModelTest {
+    private final ModelScenario system = ModelScenario.system()
+            .observing(ObservedModelBuilder.active()
+                    .boundClaim(ReclaimOutcome.DELETED)
+                    .clusterRoles(1));
+
+    @Test
+    void aSystemModelWaitsForItsHostedModelsThenForItsApplicationsAndKeepsItsNamespace() {
+        system.running("controller").hosting("a", "b").destroy(DESTROY);
+
+        assertThat(system.blockers()).containsExactly("a", "b", "controller");
+        assertThat(system.lifeMessage().destroying()).isFalse();
+        assertThat(system.hosting().blockers()).containsExactly("provisioner", "controller");
+        assertThat(system.lifeMessage().destroying()).isTrue();
+        assertThat(system.lifeMessage().storage()).isNull();
+        assertThat(system.drained().report().status()).isEqualTo(Status.DEAD);
+        assertThat(system.writes()).isEmpty();
+        assertThat(system.leftovers()).isEmpty();
+    }
+
+    @Test
+    void forceMakesItDeadAfterOneTimeoutAndListsWhatItStillHosts() {
+        system.hosting("a").force(10, DESTROY);
+
+        assertThat(system.report().deadline()).isEqualTo(ModelScenario.START.plusSeconds(10));
+        assertThat(system.at(10).report().status()).isEqualTo(Status.DEAD);
+        assertThat(system.leftovers()).containsExactly("a");
+        assertThat(system.writes()).isEmpty();
+        assertThat(system.requeueDelay()).isPresent();
+        assertThat(system.hosting().leftovers()).isEmpty();
+    }
+
+    @Test
+    void itsVolumesAreNotWrittenToEvenIfItsNamespaceIsBeingDeleted() {
+        system.hosting("a")
+                .destroy(RELEASE)
+                .observing(ObservedModelBuilder.terminating().boundClaim(ReclaimOutcome.DELETED));
+
+        assertThat(system.writes()).isEmpty();
+    }
+
+    @Test
+    void aModelIsHostedUntilItIsRemovedOrReleasedAndASystemModelNever() {
+        LatestModelEvents model = ModelScenario.ordinary().destroy(DESTROY).events();
+
+        assertThat(HostedModel.of(MODEL, model, LifecycleState.INITIAL.advanceTo(Stage.DESTROYING)))
+                .isPresent();
+        assertThat(HostedModel.of(MODEL, model, LifecycleState.INITIAL.advanceTo(Stage.REMOVED)))
+                .isEmpty();
+        assertThat(HostedModel.of(MODEL, model.with(new ModelReleased(MODEL, 1)), LifecycleState.INITIAL))
+                .isEmpty();
+        assertThat(HostedModel.of(MODEL, system.events(), LifecycleState.INITIAL))
+                .isEmpty();
+    }
+}
