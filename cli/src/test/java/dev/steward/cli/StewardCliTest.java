@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StewardCliTest {
-    private static final String GOOD = ExampleFiles.text(MessageType.MODEL_DYING);
+    private static final String GOOD = ExampleDefinitionFiles.text(MessageType.MODEL_DYING);
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
@@ -25,7 +25,7 @@ class StewardCliTest {
 
     @Test
     void everyPublishedExampleIsValid() throws IOException {
-        try (Stream<Path> files = Files.list(ExampleFiles.FOLDER)) {
+        try (Stream<Path> files = Files.list(ExampleDefinitionFiles.FOLDER)) {
             assertThat(run(Stream.concat(Stream.of("validate"), files.map(Path::toString))
                             .toArray(String[]::new)))
                     .isZero();

@@ -4,7 +4,7 @@ import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.readmodel.TimestampedMessage;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
@@ -27,9 +27,9 @@ public final class TestReports {
 
     /** Adds shop/web to the read model, with a warning and with the status and message of its first object. */
     public static ApplicationProjection report(ReadModel readModel, String reason, ObjectStatus... objects) {
-        readModel.add(
-                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
-        readModel.add(new TimedMessage(
+        readModel.add(new TimestampedMessage(
+                Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
+        readModel.add(new TimestampedMessage(
                 Instant.EPOCH,
                 new ApplicationStatus(
                         1,
@@ -54,7 +54,7 @@ public final class TestReports {
 
     /** Adds shop/db to the read model as an active application with one warning. */
     public static ApplicationProjection activeWithWarning(ReadModel readModel, String reason) {
-        readModel.add(new TimedMessage(
+        readModel.add(new TimestampedMessage(
                 Instant.EPOCH,
                 new ModelStatus(
                         1,
@@ -68,7 +68,7 @@ public final class TestReports {
                         List.of(),
                         null)));
         ApplicationProjection db = readModel.model(MODEL).application(new ApplicationName("db"));
-        readModel.add(new TimedMessage(
+        readModel.add(new TimestampedMessage(
                 Instant.EPOCH,
                 withoutObjects(
                         db,
@@ -83,7 +83,7 @@ public final class TestReports {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
-        readModel.add(new TimedMessage(
+        readModel.add(new TimestampedMessage(
                 Instant.EPOCH,
                 new ModelStatus(
                         1,

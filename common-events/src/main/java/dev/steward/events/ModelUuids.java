@@ -3,7 +3,7 @@ package dev.steward.events;
 import dev.steward.events.input.ApplicationEvent;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelEvent;
-import dev.steward.events.internal.PeerState;
+import dev.steward.events.internal.InterServiceMessage;
 import dev.steward.events.value.ModelUuid;
 
 /** Finds the model that a message is about. */
@@ -16,7 +16,7 @@ public final class ModelUuids {
             case ModelEvent event -> event.modelUuid();
             case ApplicationEvent event -> event.modelUuid();
             case MigrationPhaseChanged event -> event.modelUuid();
-            case PeerState state -> state.modelUuid();
+            case InterServiceMessage state -> state.modelUuid();
             default ->
                 throw new IllegalArgumentException(MessageType.of(message).type() + " is not about a model");
         };

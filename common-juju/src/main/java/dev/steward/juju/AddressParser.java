@@ -18,7 +18,7 @@ final class AddressParser {
     /** Parses a list of servers, each of which is a list of objects with a host in {@code value} and a {@code port}. */
     static List<Address> fromServers(JsonNode servers) {
         return parse(servers.valueStream().flatMap(JsonNode::valueStream).map(hostPort -> {
-            String host = FacadeReply.text(hostPort, "value");
+            String host = JujuFacadeReply.text(hostPort, "value");
             return (host.contains(":") ? "[" + host + "]" : host) + ":"
                     + hostPort.path("port").intValue(0);
         }));

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Builds Juju's {@code Admin.Login} call, and holds what a controller said about itself when it accepted one. */
-record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag, JsonNode facades) {
+record AdminLogin(JujuFacadeReply reply, ControllerUuid controller, String modelTag, JsonNode facades) {
     /** The versions of each facade in which the calls are known to have the fields that Steward sends and reads. */
     private static final Map<String, List<Integer>> SUPPORTED_VERSIONS = Map.of(
             "CAASOperator", List.of(1),
@@ -20,15 +20,15 @@ record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag,
             "NotifyWatcher", List.of(1),
             "Uniter", List.of(18, 19, 20, 21, 22));
 
-    static FacadeCall anonymously() {
+    static JujuFacadeCall anonymously() {
         return request("user-jujuanonymous", "", "");
     }
 
-    static FacadeCall as(AgentTag agent, Password password, String nonce) {
+    static JujuFacadeCall as(AgentTag agent, Password password, String nonce) {
         return request(agent.value(), password.value(), nonce);
     }
 
-    static AdminLogin from(FacadeReply reply) throws JujuException {
+    static AdminLogin from(JujuFacadeReply reply) throws JujuException {
         JsonNode response = reply.response();
         if (Stream.of("discharge-required", "bakery-discharge-required", "discharge-required-error")
                 .anyMatch(response::hasNonNull)) {
@@ -38,12 +38,12 @@ record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag,
         return new AdminLogin(
                 reply,
                 controllerOf(reply, response),
-                FacadeReply.text(response, "model-tag"),
+                JujuFacadeReply.text(response, "model-tag"),
                 response.path("facades"));
     }
 
     /** Reads the {@code controller-tag} in a part of the reply. */
-    static ControllerUuid controllerOf(FacadeReply reply, JsonNode part) throws JujuException {
+    static ControllerUuid controllerOf(JujuFacadeReply reply, JsonNode part) throws JujuException {
         String tag = reply.required(part, "controller-tag");
         try {
             return new ControllerUuid(tag.startsWith("controller-") ? tag.substring("controller-".length()) : "");
@@ -71,10 +71,10 @@ record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag,
     }
 
     /** Returns a call in the highest version of the facade that both sides support. */
-    FacadeCall call(String facade, String method) throws JujuException {
+    JujuFacadeCall call(String facade, String method) throws JujuException {
         List<Integer> supported = SUPPORTED_VERSIONS.getOrDefault(facade, List.of());
         int version = facades.valueStream()
-                .filter(offer -> FacadeReply.text(offer, "name").equals(facade))
+                .filter(offer -> JujuFacadeReply.text(offer, "name").equals(facade))
                 .flatMap(offer -> offer.path("versions").valueStream())
                 .map(offered -> offered.intValue(0))
                 .filter(supported::contains)
@@ -83,15 +83,15 @@ record AdminLogin(FacadeReply reply, ControllerUuid controller, String modelTag,
                         reply.from(),
                         Kind.NOT_SUPPORTED,
                         "it offers no version of " + facade + " that Steward speaks"));
-        return new FacadeCall(facade, version, method);
+        return new JujuFacadeCall(facade, version, method);
     }
 
     private JujuException wrongPeer(String how) {
         return JujuException.at(reply.from(), Kind.WRONG_PEER, how);
     }
 
-    private static FacadeCall request(String tag, String credentials, String nonce) {
-        return new FacadeCall("Admin", 3, "Login")
+    private static JujuFacadeCall request(String tag, String credentials, String nonce) {
+        return new JujuFacadeCall("Admin", 3, "Login")
                 .with(Map.of(
                         "auth-tag",
                         tag,

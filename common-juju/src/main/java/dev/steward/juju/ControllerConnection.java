@@ -20,17 +20,17 @@ import java.util.concurrent.atomic.AtomicLong;
 /** One WebSocket to a controller. Calls may overlap. A time-out or an interrupt closes it. It is thread-safe. */
 final class ControllerConnection implements AutoCloseable {
     /** The version is fixed, because a controller does not list the Pinger facade for an anonymous login. */
-    private static final FacadeCall PING = new FacadeCall("Pinger", 1, "Ping");
+    private static final JujuFacadeCall PING = new JujuFacadeCall("Pinger", 1, "Ping");
 
     private final Address address;
     private final Channel channel;
-    private final ReplyDispatcher dispatcher;
-    private final ConnectionLimits limits;
+    private final RpcReplyDispatcher dispatcher;
+    private final JujuConnectionLimits limits;
     private final AtomicLong lastRequestId = new AtomicLong();
 
     private volatile Instant lastHeard = Instant.now();
 
-    ControllerConnection(Address address, Channel channel, ReplyDispatcher dispatcher, ConnectionLimits limits) {
+    ControllerConnection(Address address, Channel channel, RpcReplyDispatcher dispatcher, JujuConnectionLimits limits) {
         this.address = address;
         this.channel = channel;
         this.dispatcher = dispatcher;
@@ -50,12 +50,12 @@ final class ControllerConnection implements AutoCloseable {
         return dispatcher.opened();
     }
 
-    FacadeReply call(FacadeCall call) throws JujuException, InterruptedException {
+    JujuFacadeReply call(JujuFacadeCall call) throws JujuException, InterruptedException {
         return await(send(call, limits.call()));
     }
 
     /** Makes a call without a time limit. Only {@link #keepAlive} notices if the controller has gone in the meantime. */
-    FacadeReply callWithoutTimeout(FacadeCall call) throws JujuException, InterruptedException {
+    JujuFacadeReply callWithoutTimeout(JujuFacadeCall call) throws JujuException, InterruptedException {
         return await(send(call));
     }
 
@@ -82,7 +82,7 @@ final class ControllerConnection implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<FacadeReply> send(FacadeCall call, Duration limit) {
+    private CompletableFuture<JujuFacadeReply> send(JujuFacadeCall call, Duration limit) {
         return send(call).orTimeout(limit.toNanos(), NANOSECONDS).exceptionallyCompose(failure -> {
             Throwable cause = failure instanceof TimeoutException
                     ? JujuException.at(address, Kind.UNREACHABLE, "it did not answer " + call + " in time")
@@ -92,11 +92,11 @@ final class ControllerConnection implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<FacadeReply> send(FacadeCall call) {
+    private CompletableFuture<JujuFacadeReply> send(JujuFacadeCall call) {
         long requestId = lastRequestId.incrementAndGet();
-        CompletableFuture<FacadeReply> reply = dispatcher.expect(requestId).thenApply(frame -> {
+        CompletableFuture<JujuFacadeReply> reply = dispatcher.expect(requestId).thenApply(frame -> {
             lastHeard = Instant.now();
-            return new FacadeReply(address, call, frame);
+            return new JujuFacadeReply(address, call, frame);
         });
         if (!reply.isDone()) {
             channel.writeAndFlush(new TextWebSocketFrame(call.frame(requestId)))
@@ -105,11 +105,11 @@ final class ControllerConnection implements AutoCloseable {
         return reply;
     }
 
-    private FacadeReply await(CompletableFuture<FacadeReply> reply) throws JujuException, InterruptedException {
+    private JujuFacadeReply await(CompletableFuture<JujuFacadeReply> reply) throws JujuException, InterruptedException {
         try {
             return reply.get();
         } catch (ExecutionException e) {
-            throw FailureTranslator.translate(address, e);
+            throw JujuExceptionTranslator.translate(address, e);
         } catch (InterruptedException e) {
             close();
             throw e;

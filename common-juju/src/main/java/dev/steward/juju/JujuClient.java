@@ -19,8 +19,9 @@ public final class JujuClient implements AutoCloseable {
         this.connector = connector;
     }
 
-    public static JujuClient create(ConnectionLimits limits) {
-        return new JujuClient(WebSocketConnector.start(limits, InetAddress::getAllByName, AddressGuard::forbiddenKind));
+    public static JujuClient create(JujuConnectionLimits limits) {
+        return new JujuClient(
+                WebSocketConnector.start(limits, InetAddress::getAllByName, ForbiddenAddressGuard::forbiddenKind));
     }
 
     /**
@@ -38,15 +39,15 @@ public final class JujuClient implements AutoCloseable {
     public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password, String nonce)
             throws JujuException, InterruptedException {
         try {
-            return new AgentValidation(connector, model, agent, password, nonce).run(target);
+            return new AgentLoginValidator(connector, model, agent, password, nonce).run(target);
         } catch (JujuException e) {
             throw e.withoutPassword(password);
         }
     }
 
     /** Logs in anonymously, checks the controller's UUID and starts to watch its addresses. */
-    public ControllerWatch watch(Controller controller) throws JujuException, InterruptedException {
-        return ControllerWatch.open(connector, controller);
+    public ControllerAddressWatch watch(Controller controller) throws JujuException, InterruptedException {
+        return ControllerAddressWatch.open(connector, controller);
     }
 
     /** Closes every connection: calls under way fail, and later ones throw {@link IllegalStateException}. */

@@ -14,19 +14,22 @@ import tools.jackson.databind.JsonNode;
  */
 record LoginDestination(Controller controller, boolean uuidIsKnown) {
     /** Returns where the redirect leads. Calls {@code RedirectInfo} if the redirect lacks the addresses or the CA. */
-    LoginDestination follow(FacadeReply redirect, ControllerConnection connection)
+    LoginDestination follow(JujuFacadeReply redirect, ControllerConnection connection)
             throws JujuException, InterruptedException {
         JsonNode info = redirect.frame().path("error-info");
-        boolean named = !FacadeReply.text(info, "controller-tag").isEmpty();
+        boolean named = !JujuFacadeReply.text(info, "controller-tag").isEmpty();
         var uuid = named ? AdminLogin.controllerOf(redirect, info) : controller.uuid();
-        if (info.path("servers").isEmpty() || FacadeReply.text(info, "ca-cert").isEmpty()) {
-            info = connection.call(new FacadeCall("Admin", 3, "RedirectInfo")).response();
+        if (info.path("servers").isEmpty()
+                || JujuFacadeReply.text(info, "ca-cert").isEmpty()) {
+            info = connection
+                    .call(new JujuFacadeCall("Admin", 3, "RedirectInfo"))
+                    .response();
         }
         List<Address> addresses = AddressParser.fromServers(info.path("servers")).stream()
                 .limit(EventLimits.ADDRESSES)
                 .toList();
         try {
-            return new LoginDestination(new Controller(uuid, addresses, FacadeReply.text(info, "ca-cert")), named);
+            return new LoginDestination(new Controller(uuid, addresses, JujuFacadeReply.text(info, "ca-cert")), named);
         } catch (InvalidEventException _) {
             throw redirect.malformed("redirects without a usable address and CA certificate");
         }

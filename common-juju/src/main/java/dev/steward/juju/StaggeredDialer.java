@@ -106,7 +106,7 @@ final class StaggeredDialer {
     private <T> void post(Address address, CompletableFuture<T> step, Function<T, StepResult> success) {
         var _ = step.orTimeout(connector.limits().dial().toNanos(), NANOSECONDS)
                 .thenApply(success)
-                .exceptionally(failure -> new Failed(FailureTranslator.translate(address, failure)))
+                .exceptionally(failure -> new Failed(JujuExceptionTranslator.translate(address, failure)))
                 .thenAccept(results::add);
     }
 

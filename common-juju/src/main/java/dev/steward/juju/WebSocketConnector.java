@@ -38,14 +38,14 @@ final class WebSocketConnector implements AutoCloseable {
         InetAddress[] resolve(String name) throws UnknownHostException;
     }
 
-    private final ConnectionLimits limits;
+    private final JujuConnectionLimits limits;
     private final Resolver resolver;
     private final Function<InetAddress, Optional<String>> guard;
     private final EventLoopGroup loops;
     private final ExecutorService lookupThreads;
 
     private WebSocketConnector(
-            ConnectionLimits limits,
+            JujuConnectionLimits limits,
             Resolver resolver,
             Function<InetAddress, Optional<String>> guard,
             EventLoopGroup loops) {
@@ -58,14 +58,14 @@ final class WebSocketConnector implements AutoCloseable {
     }
 
     static WebSocketConnector start(
-            ConnectionLimits limits, Resolver resolver, Function<InetAddress, Optional<String>> guard) {
+            JujuConnectionLimits limits, Resolver resolver, Function<InetAddress, Optional<String>> guard) {
         int threads = Math.min(4, Runtime.getRuntime().availableProcessors());
         var factory = new DefaultThreadFactory("juju-client", true);
         return new WebSocketConnector(
                 limits, resolver, guard, new MultiThreadIoEventLoopGroup(threads, factory, NioIoHandler.newFactory()));
     }
 
-    ConnectionLimits limits() {
+    JujuConnectionLimits limits() {
         return limits;
     }
 
@@ -87,7 +87,7 @@ final class WebSocketConnector implements AutoCloseable {
             throw JujuException.at(
                     address, Kind.FORBIDDEN_ADDRESS, "Steward never dials a " + forbidden.get() + " address");
         }
-        var dispatcher = new ReplyDispatcher();
+        var dispatcher = new RpcReplyDispatcher();
         ChannelFuture connecting = new Bootstrap()
                 .group(loops)
                 .channel(NioSocketChannel.class)

@@ -90,11 +90,11 @@ class FacadeSchemaTest {
         };
         home.intercept(recorder);
         proxy.intercept(recorder);
-        JujuClient client = fixture.client(new ConnectionLimits(NEVER, NEVER, NEVER, SHORT, NEVER, REPLY_BYTES));
+        JujuClient client = fixture.client(new JujuConnectionLimits(NEVER, NEVER, NEVER, SHORT, NEVER, REPLY_BYTES));
         for (AgentTag agent : AGENTS) {
             client.validate(proxy.details(), MODEL, agent, PASSWORD);
         }
-        try (ControllerWatch watch = client.watch(home.details())) {
+        try (ControllerAddressWatch watch = client.watch(home.details())) {
             home.advertise(watch.next());
             watch.next();
             await().until(() -> exchanges.stream()

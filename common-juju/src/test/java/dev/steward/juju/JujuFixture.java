@@ -43,7 +43,8 @@ final class JujuFixture implements AfterEachCallback {
     static final Duration NEVER = Duration.ofHours(1);
 
     static final int REPLY_BYTES = 32 * 1024;
-    static final ConnectionLimits PATIENT = new ConnectionLimits(NEVER, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES);
+    static final JujuConnectionLimits PATIENT =
+            new JujuConnectionLimits(NEVER, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES);
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
@@ -52,7 +53,7 @@ final class JujuFixture implements AfterEachCallback {
         return resource;
     }
 
-    JujuClient client(ConnectionLimits limits) {
+    JujuClient client(JujuConnectionLimits limits) {
         return closing(JujuClient.create(limits));
     }
 

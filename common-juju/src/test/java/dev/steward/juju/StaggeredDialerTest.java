@@ -32,8 +32,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class StaggeredDialerTest {
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
-    private static final ConnectionLimits STAGGERED =
-            new ConnectionLimits(NEVER, SHORT, NEVER, NEVER, NEVER, REPLY_BYTES);
+    private static final JujuConnectionLimits STAGGERED =
+            new JujuConnectionLimits(NEVER, SHORT, NEVER, NEVER, NEVER, REPLY_BYTES);
 
     @RegisterExtension
     final JujuFixture fixture = new JujuFixture();
@@ -75,7 +75,8 @@ class StaggeredDialerTest {
 
     @Test
     void onlyTheWinnerOfACloseRaceIsLoggedInTo() throws Exception {
-        var client = fixture.client(new ConnectionLimits(NEVER, Duration.ofNanos(1), NEVER, NEVER, NEVER, REPLY_BYTES));
+        var client =
+                fixture.client(new JujuConnectionLimits(NEVER, Duration.ofNanos(1), NEVER, NEVER, NEVER, REPLY_BYTES));
 
         validate(client, at(controller, live, controller.listen(), controller.listen()));
 
@@ -103,7 +104,7 @@ class StaggeredDialerTest {
     @Test
     void hangingLookUpsHoldUpNoOtherAddress() throws Exception {
         var never = new CompletableFuture<InetAddress[]>();
-        JujuClient client = client(STAGGERED, _ -> never.join(), AddressGuard::forbiddenKind);
+        JujuClient client = client(STAGGERED, _ -> never.join(), ForbiddenAddressGuard::forbiddenKind);
         fixture.closing(() -> never.cancel(true));
 
         // There are more hanging look-ups than event loops.
@@ -137,7 +138,7 @@ class StaggeredDialerTest {
     @Test
     void aDialThatHangsTimesOutAndIsClosed() {
         StandInController hanging = hanging();
-        var client = fixture.client(new ConnectionLimits(SHORT, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES));
+        var client = fixture.client(new JujuConnectionLimits(SHORT, NEVER, NEVER, NEVER, NEVER, REPLY_BYTES));
 
         assertThat(failure(Kind.UNREACHABLE, () -> client.watch(hanging.details())))
                 .isEqualTo(addressOf(hanging) + ": it did not answer in time");
@@ -171,7 +172,7 @@ class StaggeredDialerTest {
 
     @Test
     void whenAllFailTheMessageNamesEachWhateverTheirOrder() throws Exception {
-        JujuClient client = client(PATIENT, StaggeredDialerTest::unknown, AddressGuard::forbiddenKind);
+        JujuClient client = client(PATIENT, StaggeredDialerTest::unknown, ForbiddenAddressGuard::forbiddenKind);
         Address dead = fixture.deadAddress();
         Address stranger = addressOf(fixture.controller());
 
@@ -196,7 +197,7 @@ class StaggeredDialerTest {
     }
 
     private JujuClient client(
-            ConnectionLimits limits,
+            JujuConnectionLimits limits,
             WebSocketConnector.Resolver resolver,
             Function<InetAddress, Optional<String>> guard) {
         return fixture.closing(new JujuClient(WebSocketConnector.start(limits, resolver, guard)));

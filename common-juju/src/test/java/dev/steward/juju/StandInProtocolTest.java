@@ -23,14 +23,14 @@ import tools.jackson.databind.JsonNode;
 /** Tests the stand-in's answers to calls that the client's public methods never make. */
 class StandInProtocolTest {
     private static final String MODEL_PATH = "/model/" + MODEL + "/api";
-    private static final FacadeCall NEXT = new FacadeCall("NotifyWatcher", 1, "Next").on("1");
+    private static final JujuFacadeCall NEXT = new JujuFacadeCall("NotifyWatcher", 1, "Next").on("1");
 
     @RegisterExtension
     final JujuFixture fixture = new JujuFixture();
 
     private final StandInController controller = fixture.controller();
-    private final WebSocketConnector connector =
-            fixture.closing(WebSocketConnector.start(PATIENT, InetAddress::getAllByName, AddressGuard::forbiddenKind));
+    private final WebSocketConnector connector = fixture.closing(
+            WebSocketConnector.start(PATIENT, InetAddress::getAllByName, ForbiddenAddressGuard::forbiddenKind));
 
     @ParameterizedTest
     @CsvSource({
@@ -54,7 +54,7 @@ class StandInProtocolTest {
         };
 
         JsonNode frame =
-                connection.call(new FacadeCall(facade, version, method)).frame();
+                connection.call(new JujuFacadeCall(facade, version, method)).frame();
 
         assertThat(frame.path("error-code").asString()).isEqualTo(code);
         assertThat(frame.path("response")).isEqualTo(json("{}"));
@@ -62,8 +62,8 @@ class StandInProtocolTest {
 
     @Test
     void anAgentMayAskOnlyAboutItself() throws Exception {
-        FacadeReply reply = loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""))
-                .call(new FacadeCall("CAASOperator", 1, "Life")
+        JujuFacadeReply reply = loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""))
+                .call(new JujuFacadeCall("CAASOperator", 1, "Life")
                         .with(Map.of("entities", List.of(Map.of("tag", "application-db")))));
 
         assertThat(reply.frame().has("error")).isFalse();
@@ -96,11 +96,11 @@ class StandInProtocolTest {
     void stoppingAWatcherFailsItsPendingNext() throws Exception {
         ControllerConnection connection = loggedIn("/api", AdminLogin.anonymously());
         connection
-                .call(new FacadeCall("CrossController", 1, "WatchControllerInfo"))
+                .call(new JujuFacadeCall("CrossController", 1, "WatchControllerInfo"))
                 .onlyResult();
         var pending = BackgroundCall.blocked(() -> connection.callWithoutTimeout(NEXT));
 
-        connection.call(new FacadeCall("NotifyWatcher", 1, "Stop").on("1")).response();
+        connection.call(new JujuFacadeCall("NotifyWatcher", 1, "Stop").on("1")).response();
 
         assertThat(failure(Kind.REFUSED, pending.result()::response)).contains("(stopped)");
         assertThat(failure(Kind.REFUSED, connection.call(NEXT)::response)).contains("(not found)");
@@ -115,7 +115,8 @@ class StandInProtocolTest {
         return StaggeredDialer.connect(connector, controller.details(), path);
     }
 
-    private ControllerConnection loggedIn(String path, FacadeCall login) throws JujuException, InterruptedException {
+    private ControllerConnection loggedIn(String path, JujuFacadeCall login)
+            throws JujuException, InterruptedException {
         ControllerConnection connection = connect(path);
         connection.call(login).response();
         return connection;

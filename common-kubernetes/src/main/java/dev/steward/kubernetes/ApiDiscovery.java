@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds out under which path a cluster serves a kind. Kubernetes' own kinds are known without a call. */
 public final class ApiDiscovery {
     private final ReloadingKubernetesClient clients;
-    private final CallLimiter calls;
+    private final KubernetesCallLimiter calls;
     private final Map<ResourceType, ResourceDefinitionContext> known = new ConcurrentHashMap<>();
 
-    ApiDiscovery(ReloadingKubernetesClient clients, CallLimiter calls) {
+    ApiDiscovery(ReloadingKubernetesClient clients, KubernetesCallLimiter calls) {
         this.clients = clients;
         this.calls = calls;
     }

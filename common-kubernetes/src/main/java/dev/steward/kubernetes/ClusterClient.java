@@ -22,18 +22,18 @@ import java.util.function.UnaryOperator;
  */
 public final class ClusterClient implements AutoCloseable {
     private final ReloadingKubernetesClient clients;
-    private final CallLimiter calls;
+    private final KubernetesCallLimiter calls;
     private final GenericResourceClient resources;
 
     /** @param reread returns the configuration again, after a file that it was read from has changed */
-    ClusterClient(Config first, Supplier<Config> reread, CallLimiter calls) {
+    ClusterClient(Config first, Supplier<Config> reread, KubernetesCallLimiter calls) {
         this.clients = ReloadingKubernetesClient.start(first, reread);
         this.calls = calls;
         this.resources = new GenericResourceClient(clients, new ApiDiscovery(clients, calls));
     }
 
     /** Returns a client for the cluster that {@code KUBECONFIG} names or, in a pod, for the pod's. It makes no call yet. */
-    static ClusterClient fromEnvironment(CallLimiter calls) {
+    static ClusterClient fromEnvironment(KubernetesCallLimiter calls) {
         Config first = Config.autoConfigure(null);
         String context = first.getCurrentContext() == null
                 ? null
@@ -75,18 +75,18 @@ public final class ClusterClient implements AutoCloseable {
      */
     public void forEach(
             ResourceType type, String namespace, Map<String, String> labels, Consumer<KubernetesObject> consumer) {
-        forEach(new WatchScope(type, labels, Map.of(), UnaryOperator.identity()), namespace, consumer);
+        forEach(new InformerSelector(type, labels, Map.of(), UnaryOperator.identity()), namespace, consumer);
     }
 
     /** Does the same for objects that are selected by their fields too. */
-    public void forEach(WatchScope scope, String namespace, Consumer<KubernetesObject> consumer) {
+    public void forEach(InformerSelector scope, String namespace, Consumer<KubernetesObject> consumer) {
         new ListWatch(resources, scope, namespace).list(ReloadingKubernetesClient.CALL_TIMEOUT, calls::read, consumer);
     }
 
     /** Returns what {@link #list} would, but at most {@code limit} objects. */
     public List<KubernetesObject> first(
             int limit, ResourceType type, String namespace, UnaryOperator<KubernetesObject> transform) {
-        var objects = new ListWatch(resources, WatchScope.all(type, Map.of()), namespace);
+        var objects = new ListWatch(resources, InformerSelector.all(type, Map.of()), namespace);
         return calls.read(() -> {
             var found = new ArrayList<KubernetesObject>();
             objects.first(limit, ReloadingKubernetesClient.CALL_TIMEOUT, object -> found.add(transform.apply(object)));

@@ -27,7 +27,7 @@ public final class GuardedWriter {
     private static final String SPEC_REPLACED = "steward/spec-replaced";
 
     private final GenericResourceClient resources;
-    private final CallLimiter calls;
+    private final KubernetesCallLimiter calls;
     private final ResourceOwner owner;
     private final Runnable guard;
     private final @Nullable ResourceCache cache;
@@ -37,7 +37,7 @@ public final class GuardedWriter {
 
     GuardedWriter(
             GenericResourceClient resources,
-            CallLimiter calls,
+            KubernetesCallLimiter calls,
             ResourceOwner owner,
             Runnable guard,
             @Nullable ResourceCache cache) {

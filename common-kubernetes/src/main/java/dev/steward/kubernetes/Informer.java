@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 
 /** Fills a store from a list, and then keeps it up to date from a watch. */
-record Informer(ListWatch source, CallLimiter calls, InformerStore store) {
+record Informer(ListWatch source, KubernetesCallLimiter calls, InformerStore store) {
     /** This is the API server's own time limit for a request. A page of large objects can take that long. */
     private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
 

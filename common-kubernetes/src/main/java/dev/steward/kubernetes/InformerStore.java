@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * reached their resource versions.
  */
 final class InformerStore {
-    private final Map<String, CachedObject> watched = new ConcurrentHashMap<>();
-    private final Map<String, CachedObject> written = new ConcurrentHashMap<>();
+    private final Map<String, SerializedCacheEntry> watched = new ConcurrentHashMap<>();
+    private final Map<String, SerializedCacheEntry> written = new ConcurrentHashMap<>();
     private final Map<String, Set<String>> keysByIndex = new ConcurrentHashMap<>();
     private final UnaryOperator<KubernetesObject> transform;
     private final Function<KubernetesObject, List<String>> indexer;
@@ -43,11 +43,11 @@ final class InformerStore {
     }
 
     Optional<KubernetesObject> find(String namespace, String name) {
-        return entry(keyOf(namespace, name)).map(CachedObject::parse);
+        return entry(keyOf(namespace, name)).map(SerializedCacheEntry::parse);
     }
 
     Optional<KubernetesObject> findOutline(String namespace, String name) {
-        return entry(keyOf(namespace, name)).map(CachedObject::parseOutline);
+        return entry(keyOf(namespace, name)).map(SerializedCacheEntry::parseOutline);
     }
 
     Stream<KubernetesObject> indexed(String indexKey) {
@@ -61,14 +61,14 @@ final class InformerStore {
                 .sorted()
                 .flatMap(key -> entry(key).stream())
                 .filter(entry -> entry.indexKeys().contains(indexKey))
-                .map(CachedObject::parse);
+                .map(SerializedCacheEntry::parse);
     }
 
     void recordWrite(KubernetesObject result) {
-        CachedObject entry = compact(transform.apply(result));
+        SerializedCacheEntry entry = compact(transform.apply(result));
         String key = keyOf(result);
         lastWriteVersion.accumulateAndGet(entry.version(), Math::max);
-        CachedObject known = watched.get(key);
+        SerializedCacheEntry known = watched.get(key);
         if (entry.version() > version && (known == null || known.version() < entry.version())) {
             written.put(key, entry);
         }
@@ -79,9 +79,10 @@ final class InformerStore {
      * version.
      */
     void recordDelete(KubernetesObject deleted) {
-        CachedObject terminating = compact(transform.apply(deleted).with("pending", "metadata", "deletionTimestamp"));
+        SerializedCacheEntry terminating =
+                compact(transform.apply(deleted).with("pending", "metadata", "deletionTimestamp"));
         lastWriteVersion.accumulateAndGet(terminating.version() + 1, Math::max);
-        for (Map<String, CachedObject> entries : List.of(written, watched)) {
+        for (Map<String, SerializedCacheEntry> entries : List.of(written, watched)) {
             entries.computeIfPresent(
                     keyOf(deleted), (_, known) -> known.version() == terminating.version() ? terminating : known);
         }
@@ -90,7 +91,7 @@ final class InformerStore {
     /** Returns a task that forgets the writes made so far. Run it once a listing that began later has ended. */
     Runnable forgetWritesLater() {
         lastWriteVersion.set(0);
-        Map<String, CachedObject> earlier = Map.copyOf(written);
+        Map<String, SerializedCacheEntry> earlier = Map.copyOf(written);
         return () -> earlier.forEach(written::remove);
     }
 
@@ -116,10 +117,10 @@ final class InformerStore {
     String put(KubernetesObject whole) {
         String key = keyOf(whole);
         KubernetesObject object = transform.apply(whole);
-        CachedObject next = compact(object);
-        CachedObject before = watched.put(key, next);
+        SerializedCacheEntry next = compact(object);
+        SerializedCacheEntry before = watched.put(key, next);
         reindex(key, before, next);
-        CachedObject write = written.get(key);
+        SerializedCacheEntry write = written.get(key);
         if (write != null && write.version() <= next.version()) {
             written.remove(key, write);
         }
@@ -142,23 +143,23 @@ final class InformerStore {
     }
 
     private void remove(String key) {
-        CachedObject before = watched.remove(key);
+        SerializedCacheEntry before = watched.remove(key);
         if (before != null) {
             reindex(key, before, null);
             listener.accept(before.parse());
         }
     }
 
-    private Optional<CachedObject> entry(String key) {
-        CachedObject write = written.get(key);
+    private Optional<SerializedCacheEntry> entry(String key) {
+        SerializedCacheEntry write = written.get(key);
         return write != null && write.version() > version ? Optional.of(write) : Optional.ofNullable(watched.get(key));
     }
 
-    private CachedObject compact(KubernetesObject object) {
-        return new CachedObject(object, indexer.apply(object));
+    private SerializedCacheEntry compact(KubernetesObject object) {
+        return new SerializedCacheEntry(object, indexer.apply(object));
     }
 
-    private void reindex(String key, @Nullable CachedObject before, @Nullable CachedObject after) {
+    private void reindex(String key, @Nullable SerializedCacheEntry before, @Nullable SerializedCacheEntry after) {
         List<String> kept = after == null ? List.of() : after.indexKeys();
         kept.forEach(index -> keysByIndex
                 .computeIfAbsent(index, _ -> ConcurrentHashMap.newKeySet(1))

@@ -34,10 +34,10 @@ final class InformerWatchdog {
      */
     private static final Duration OWN_WRITE_TIMEOUT = Duration.ofSeconds(5);
 
-    final WatchScope scope;
+    final InformerSelector scope;
     final InformerStore store;
     private final GenericResourceClient resources;
-    private final CallLimiter calls;
+    private final KubernetesCallLimiter calls;
     private final Duration period;
     private final LongSupplier nanoTime;
     private final CountDownLatch firstListingEnded = new CountDownLatch(1);
@@ -47,8 +47,8 @@ final class InformerWatchdog {
 
     InformerWatchdog(
             GenericResourceClient resources,
-            CallLimiter calls,
-            WatchScope scope,
+            KubernetesCallLimiter calls,
+            InformerSelector scope,
             InformerStore store,
             Duration period,
             LongSupplier nanoTime) {

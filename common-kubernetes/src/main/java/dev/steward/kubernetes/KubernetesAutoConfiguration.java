@@ -13,13 +13,14 @@ import org.springframework.context.annotation.PropertySource;
 @PropertySource("classpath:steward-kubernetes.properties")
 public class KubernetesAutoConfiguration {
     @Bean
-    CallLimiter callLimiter(BulkheadRegistry bulkheads, CircuitBreakerRegistry breakers, RetryRegistry retries) {
-        return new CallLimiter("kubernetes", bulkheads, breakers, retries);
+    KubernetesCallLimiter callLimiter(
+            BulkheadRegistry bulkheads, CircuitBreakerRegistry breakers, RetryRegistry retries) {
+        return new KubernetesCallLimiter("kubernetes", bulkheads, breakers, retries);
     }
 
     @Bean
     @ConditionalOnMissingBean
-    ClusterClient clusterClient(CallLimiter calls) {
+    ClusterClient clusterClient(KubernetesCallLimiter calls) {
         return ClusterClient.fromEnvironment(calls);
     }
 }

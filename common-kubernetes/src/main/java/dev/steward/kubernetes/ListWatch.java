@@ -39,7 +39,7 @@ final class ListWatch {
     private final String selection;
 
     /** @param namespace empty for the whole cluster */
-    ListWatch(GenericResourceClient resources, WatchScope scope, String namespace) {
+    ListWatch(GenericResourceClient resources, InformerSelector scope, String namespace) {
         ResourceDefinitionContext served = resources.discovery().require(scope.type());
         this.clients = resources.clients();
         this.parser = new StreamingObjectParser(scope.type());
@@ -102,7 +102,7 @@ final class ListWatch {
             String query, Duration headersTimeout, Duration readTimeout, Function<InputStream, JsonView> reader) {
         KubernetesClient client = clients.forStreams();
         URI uri = URI.create(client.getMasterUrl().toString().replaceFirst("/*$", "/") + selection + query);
-        try (var body = ResponseStream.open(client.getHttpClient(), uri, headersTimeout, readTimeout)) {
+        try (var body = HttpResponseStream.open(client.getHttpClient(), uri, headersTimeout, readTimeout)) {
             if (body.code() != 200) {
                 throw refusal(body.code(), statusIn(body.readNBytes(MAX_ERROR_BYTES)));
             }

@@ -37,7 +37,7 @@ public final class ResourceCache implements AutoCloseable {
     public record Listener(Consumer<KubernetesObject> changed, Runnable resync, Consumer<String> failed) {}
 
     private final GenericResourceClient resources;
-    private final CallLimiter calls;
+    private final KubernetesCallLimiter calls;
     private final Duration period;
     private final Function<KubernetesObject, List<String>> indexer;
     private final List<InformerWatchdog> informers = new CopyOnWriteArrayList<>();
@@ -48,7 +48,7 @@ public final class ResourceCache implements AutoCloseable {
 
     ResourceCache(
             GenericResourceClient resources,
-            CallLimiter calls,
+            KubernetesCallLimiter calls,
             Duration period,
             Function<KubernetesObject, List<String>> indexer) {
         this.resources = resources;
@@ -58,7 +58,7 @@ public final class ResourceCache implements AutoCloseable {
     }
 
     /** Adds an informer, before or after the start. */
-    public synchronized void watch(WatchScope scope) {
+    public synchronized void watch(InformerSelector scope) {
         var store = new InformerStore(
                 scope.transform(), indexer, object -> listener.changed().accept(object));
         var informer = new InformerWatchdog(resources, calls, scope, store, period, System::nanoTime);

@@ -20,7 +20,7 @@ class CircuitBreakerTest {
         }
         Config nowhere = Config.empty();
         nowhere.setMasterUrl("http://127.0.0.1:" + port);
-        try (ClusterClient away = TestClients.of(nowhere)) {
+        try (ClusterClient away = TestClusterClients.of(nowhere)) {
             for (int call = 0; call < 20; call++) {
                 assertThatThrownBy(() -> away.namespace(namespace)).hasMessage("Kubernetes does not answer");
             }

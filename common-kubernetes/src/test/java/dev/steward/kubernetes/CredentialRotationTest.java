@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,7 +25,7 @@ class CredentialRotationTest {
     private static final ModelName DEFAULT = new ModelName("default");
 
     private final Config good =
-            Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
+            Config.fromKubeconfig(SharedTestServers.cluster().kubeconfig().toFile());
 
     @TempDir
     Path folder;
@@ -37,9 +37,9 @@ class CredentialRotationTest {
         try (ClusterClient kubernetes = new ClusterClient(
                         Config.fromKubeconfig(file.toFile()),
                         () -> Config.fromKubeconfig(file.toFile()),
-                        TestClients.limiter());
+                        TestClusterClients.limiter());
                 ResourceCache cache = kubernetes.cache(Duration.ofHours(1), _ -> List.of())) {
-            cache.watch(WatchScope.managed(ResourceType.CONFIG_MAP));
+            cache.watch(InformerSelector.managed(ResourceType.CONFIG_MAP));
             cache.start(
                     new ResourceCache.Listener(_ -> {}, () -> listings.addAndGet(cache.isHealthy() ? 1 : 0), _ -> {}));
             assertRefused(kubernetes);
@@ -48,7 +48,7 @@ class CredentialRotationTest {
             await().ignoreExceptions().until(() -> kubernetes.namespace(DEFAULT).isPresent() && listings.get() > 0);
 
             int before = listings.get();
-            Files.writeString(file, Files.readString(SharedServers.cluster().kubeconfig()));
+            Files.writeString(file, Files.readString(SharedTestServers.cluster().kubeconfig()));
             await().until(() -> listings.get() > before);
             assertThat(kubernetes.namespace(DEFAULT)).isPresent();
         }
@@ -58,7 +58,7 @@ class CredentialRotationTest {
     void aFileThatComesToNameAnotherServerIsIgnored() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("kubeconfig"),
-                Files.readString(SharedServers.cluster().kubeconfig()));
+                Files.readString(SharedTestServers.cluster().kubeconfig()));
         var rereads = new AtomicInteger();
         try (var clients = ReloadingKubernetesClient.start(Config.fromKubeconfig(file.toFile()), () -> {
             rereads.incrementAndGet();
@@ -83,7 +83,7 @@ class CredentialRotationTest {
                 Config.KUBERNETES_CA_CERTIFICATE_DATA_SYSTEM_PROPERTY, good.getCaCertData(),
                 Config.KUBERNETES_AUTH_SERVICEACCOUNT_TOKEN_FILE_SYSTEM_PROPERTY, token.toString());
         asInAPod.forEach(System::setProperty);
-        try (ClusterClient kubernetes = ClusterClient.fromEnvironment(TestClients.limiter())) {
+        try (ClusterClient kubernetes = ClusterClient.fromEnvironment(TestClusterClients.limiter())) {
             assertRefused(kubernetes);
             Files.writeString(token, token());
 
@@ -101,7 +101,7 @@ class CredentialRotationTest {
 
     /** Returns the token of an account that may read everything. */
     private static String token() {
-        KubernetesClient admin = SharedServers.cluster().client();
+        KubernetesClient admin = SharedTestServers.cluster().client();
         String name = "a-" + UUID.randomUUID();
         admin.resourceList("""
                 apiVersion: v1

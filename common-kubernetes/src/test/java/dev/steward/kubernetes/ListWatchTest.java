@@ -38,7 +38,7 @@ class ListWatchTest {
                         call.send(pod("b", 1) + "]}");
                     }
                 });
-                var client = TestClients.of(server.config)) {
+                var client = TestClusterClients.of(server.config)) {
             client.forEach(ResourceType.POD, "shop", Map.of(), pod -> {
                 seen.add(pod);
                 firstSeen.countDown();
@@ -53,7 +53,7 @@ class ListWatchTest {
     void aListThatBreaksOffIsNotTakenForComplete() {
         for (String part : List.of("", "{\"metadata\":{},\"items\":[" + pod("a", 1))) {
             try (var server = new ScriptedApiServer(call -> call.send(part));
-                    var client = TestClients.of(server.config)) {
+                    var client = TestClusterClients.of(server.config)) {
                 assertThatThrownBy(() -> client.forEach(ResourceType.POD, "", Map.of(), _ -> {}))
                         .hasMessage("Kubernetes does not answer");
             }
@@ -73,9 +73,9 @@ class ListWatchTest {
                     }
                     call.hang();
                 });
-                var client = TestClients.of(server.config);
+                var client = TestClusterClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
-            cache.watch(WatchScope.all(ResourceType.POD, Map.of()));
+            cache.watch(InformerSelector.all(ResourceType.POD, Map.of()));
             cache.start(new ResourceCache.Listener(
                     _ -> {
                         heard.incrementAndGet();
@@ -104,10 +104,10 @@ class ListWatchTest {
                         call.send("{\"type\":\"BOOKMARK\",\"object\":{\"metadata\":{\"resourceVersion\":\"7\"}}}");
                     }
                 });
-                var client = TestClients.of(server.config);
+                var client = TestClusterClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
             var failures = new CopyOnWriteArrayList<String>();
-            cache.watch(WatchScope.all(ResourceType.POD, Map.of()));
+            cache.watch(InformerSelector.all(ResourceType.POD, Map.of()));
             cache.start(new ResourceCache.Listener(_ -> {}, () -> {}, failures::add));
 
             await().until(() -> lists.get() == 2);
@@ -124,10 +124,10 @@ class ListWatchTest {
                     }
                     call.send(ScriptedApiServer.EMPTY_LIST);
                 });
-                var client = TestClients.of(server.config);
+                var client = TestClusterClients.of(server.config);
                 var cache = client.cache(NEVER, _ -> List.of())) {
-            cache.watch(WatchScope.managed(ResourceType.JOB));
-            cache.watch(WatchScope.managed(ResourceType.SECRET));
+            cache.watch(InformerSelector.managed(ResourceType.JOB));
+            cache.watch(InformerSelector.managed(ResourceType.SECRET));
             cache.start(new ResourceCache.Listener(_ -> {}, () -> {}, _ -> {}));
 
             cache.awaitCurrent(List.of(ResourceType.SECRET.ref("db")));
@@ -148,11 +148,11 @@ class ListWatchTest {
                 });
                 var clients = ReloadingKubernetesClient.start(server.config, () -> server.config);
                 var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            var calls = TestClients.limiter();
+            var calls = TestClusterClients.limiter();
             var watchdog = new InformerWatchdog(
                     new GenericResourceClient(clients, new ApiDiscovery(clients, calls)),
                     calls,
-                    WatchScope.managed(ResourceType.SECRET),
+                    InformerSelector.managed(ResourceType.SECRET),
                     new InformerStore(UnaryOperator.identity(), _ -> List.of(), _ -> {}),
                     Duration.ofMillis(200),
                     () -> System.nanoTime() + frozenFor.get());

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -27,7 +27,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     private static final ObjectRef SETTINGS = ResourceType.CONFIG_MAP.ref("db");
 
     private final Config config =
-            Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
+            Config.fromKubeconfig(SharedTestServers.cluster().kubeconfig().toFile());
     private final BlockingQueue<KubernetesObject> changes = new LinkedBlockingQueue<>();
     private final BlockingQueue<String> failures = new LinkedBlockingQueue<>();
     private final AtomicInteger listings = new AtomicInteger();
@@ -53,7 +53,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     void ownWritesAreReadAtOnceAlthoughTheWatchIsSilent() throws Exception {
         create(service(80));
         try (var silence = new SilentWatchProxy(config);
-                ClusterClient silentClient = TestClients.of(silence.config());
+                ClusterClient silentClient = TestClusterClients.of(silence.config());
                 ResourceCache cache = started(silentClient, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
 
@@ -73,7 +73,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     @Tag("slow")
     void aWatchThatDoesNotShowOwnWritesIsReplacedLongBeforeItsPeriodEnds() throws Exception {
         try (var silence = new SilentWatchProxy(config);
-                ClusterClient silentClient = TestClients.of(silence.config());
+                ClusterClient silentClient = TestClusterClients.of(silence.config());
                 ResourceCache cache = started(silentClient, NEVER)) {
             GuardedWriter own = cache.writer(owner, () -> {});
             await().until(() -> listings.get() == 1);
@@ -93,7 +93,7 @@ class ResourceCacheTest extends NamespacedTestBase {
             // The restarted server begins after this write, so it cannot resume the watch.
             create(service(80));
 
-            SharedServers.cluster().restartApiServer();
+            SharedTestServers.cluster().restartApiServer();
 
             await().atMost(Duration.ofMinutes(1)).until(() -> listings.get() > 1);
             assertThat(cache.isCurrent()).isTrue();
@@ -122,7 +122,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     void aSilentWatchIsReplacedAndTheNextListingReportsMissedDeletes() throws Exception {
         create(settings(Map.of()));
         try (var silence = new SilentWatchProxy(config);
-                ClusterClient silentClient = TestClients.of(silence.config());
+                ClusterClient silentClient = TestClusterClients.of(silence.config());
                 ResourceCache cache = started(silentClient, Duration.ofMillis(400))) {
             await().until(() -> changes.poll() != null);
 
@@ -165,7 +165,7 @@ class ResourceCacheTest extends NamespacedTestBase {
                 .withTrustCerts(true)
                 .withOauthToken("wrong")
                 .build();
-        try (ClusterClient refused = TestClients.of(stranger);
+        try (ClusterClient refused = TestClusterClients.of(stranger);
                 ResourceCache cache = started(refused, NEVER)) {
             await().untilAsserted(() -> assertThat(failures.peek()).contains("ConfigMap", "Unauthorized"));
 
@@ -178,7 +178,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     void aKindThatCannotBeWatchedHoldsUpNoOther() throws Exception {
         create(settings(Map.of()));
         try (ResourceCache cache = started(kubernetes, NEVER)) {
-            cache.watch(WatchScope.managed(new ResourceType("example.com/v1", "Absent")));
+            cache.watch(InformerSelector.managed(new ResourceType("example.com/v1", "Absent")));
 
             cache.awaitCurrent(List.of(SETTINGS));
 
@@ -189,8 +189,8 @@ class ResourceCacheTest extends NamespacedTestBase {
 
     private ResourceCache started(ClusterClient client, Duration period) throws InterruptedException {
         ResourceCache cache = client.cache(period, object -> List.of(object.namespace()));
-        cache.watch(
-                new WatchScope(ResourceType.CONFIG_MAP, labels, Map.of(), object -> object.without("data", "unread")));
+        cache.watch(new InformerSelector(
+                ResourceType.CONFIG_MAP, labels, Map.of(), object -> object.without("data", "unread")));
         cache.start(new ResourceCache.Listener(changes::add, listings::incrementAndGet, failures::add));
         cache.awaitCurrent(List.of());
         return cache;

@@ -1,11 +1,11 @@
 package dev.steward.minion;
 
-import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
+import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.minion.migration.MigrationEntity;
 import dev.steward.minion.migration.MigrationRepository;
-import dev.steward.minion.migration.rules.DeployedServices;
-import dev.steward.minion.selfrun.AgentCommand;
+import dev.steward.minion.migration.rules.DeployedPeerServices;
+import dev.steward.minion.selfrun.SelfRunAgentCli;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
@@ -23,7 +23,7 @@ public class MigrationMinionApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("agent")) {
             FatalErrors.watchAllThreads();
-            AgentCommand.start(Arrays.copyOfRange(args, 1, args.length));
+            SelfRunAgentCli.start(Arrays.copyOfRange(args, 1, args.length));
         } else {
             SpringApplication.run(MigrationMinionApplication.class, args);
         }
@@ -40,13 +40,13 @@ public class MigrationMinionApplication {
     }
 
     @Bean
-    DeployedServices deployedServices(RuntimeProperties properties) {
-        return new DeployedServices(
+    DeployedPeerServices deployedServices(RuntimeProperties properties) {
+        return new DeployedPeerServices(
                 properties.isDeployed(ServiceName.PROVISIONER), properties.isDeployed(ServiceName.UNDERTAKER));
     }
 
     @Bean
     JujuClient juju() {
-        return JujuClient.create(ConnectionLimits.DEFAULT);
+        return JujuClient.create(JujuConnectionLimits.DEFAULT);
     }
 }

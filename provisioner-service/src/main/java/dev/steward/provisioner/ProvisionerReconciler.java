@@ -3,8 +3,8 @@ package dev.steward.provisioner;
 import dev.steward.events.Topic;
 import dev.steward.provisioner.application.ApplicationReconciler;
 import dev.steward.provisioner.model.ModelReconciler;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Set;
@@ -27,7 +27,7 @@ public class ProvisionerReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
         WorkKey key = context.key();
         return key.isSubject() ? model.reconcile(context) : application.reconcile(context);
     }

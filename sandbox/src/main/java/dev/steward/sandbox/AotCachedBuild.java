@@ -2,7 +2,7 @@ package dev.steward.sandbox;
 
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.InstallCache;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
@@ -68,7 +68,7 @@ public final class AotCachedBuild {
 
     private static ChildProcessBuilder java(Path home, StewardService service) {
         return new ChildProcessBuilder(service.toString(), home, home.resolve(service + ".log"))
-                .with(Executables.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
+                .with(ExecutableFinder.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
                 .with(StewardService.NATIVE_ACCESS);
     }
 }

@@ -2,9 +2,9 @@ package dev.steward.sandbox;
 
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.server.ClusterSource;
-import dev.steward.sandbox.server.ClusterSource.Kind;
-import dev.steward.sandbox.server.ClusterSourceSelector;
+import dev.steward.sandbox.server.ClusterProvider;
+import dev.steward.sandbox.server.ClusterProvider.Kind;
+import dev.steward.sandbox.server.ClusterProviderSelector;
 import dev.steward.sandbox.server.RunningCluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,7 +18,7 @@ import java.util.Optional;
  * so they must never run against another cluster.
  */
 record ClusterIdentityFile(Path file) {
-    ClusterSource source(Optional<Path> kubeconfig, ClusterSourceSelector choice) {
+    ClusterProvider source(Optional<Path> kubeconfig, ClusterProviderSelector choice) {
         Optional<Kind> previousKind = PrivateFiles.read(file).map(this::kindIn);
         if (kubeconfig.isEmpty()) {
             return choice.choose(previousKind);
@@ -27,7 +27,7 @@ record ClusterIdentityFile(Path file) {
             throw new SandboxException("This sandbox was made for a cluster of its own."
                     + " Either leave out --kubeconfig, or choose another --dir.");
         }
-        return ClusterSource.given(kubeconfig.get());
+        return ClusterProvider.given(kubeconfig.get());
     }
 
     /** Records the cluster on the first run, and refuses any other cluster on later runs. */

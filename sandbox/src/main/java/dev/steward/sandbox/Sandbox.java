@@ -10,7 +10,7 @@ import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ public final class Sandbox implements AutoCloseable {
             Set<StewardService> services,
             Map<String, String> environment,
             Consumer<String> progress,
-            ServerSource servers) {
+            TestServerProvider servers) {
         public Options {
             services = Set.copyOf(services);
             environment = Map.copyOf(environment);
@@ -60,7 +60,7 @@ public final class Sandbox implements AutoCloseable {
                     Set.of(StewardService.values()),
                     Map.of(),
                     _ -> {},
-                    ServerSource.LOCAL);
+                    TestServerProvider.LOCAL);
         }
 
         public Options withKubeconfig(Path file) {
@@ -82,7 +82,7 @@ public final class Sandbox implements AutoCloseable {
             return new Options(home, dir, kubeconfig, services, environment, lines, servers);
         }
 
-        public Options withServers(ServerSource source) {
+        public Options withServers(TestServerProvider source) {
             return new Options(home, dir, kubeconfig, services, environment, progress, source);
         }
     }

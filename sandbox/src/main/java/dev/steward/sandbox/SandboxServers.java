@@ -6,7 +6,7 @@ import dev.steward.sandbox.host.ParallelTasks;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ record SandboxServers(KafkaBroker kafka, PostgresServer postgres, RunningCluster
     static SandboxServers start(
             Sandbox.Options options, ParallelTasks tasks, CloseableStack resources, Consumer<String> progress) {
         var dir = new SandboxDir(options.dir());
-        ServerSource source = options.servers();
+        TestServerProvider source = options.servers();
         var cluster = tasks.supply(() -> {
             var record = new ClusterIdentityFile(dir.clusterRecord());
             RunningCluster started = record.source(options.kubeconfig(), source.clusters(progress))

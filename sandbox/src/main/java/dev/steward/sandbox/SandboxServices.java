@@ -2,8 +2,8 @@ package dev.steward.sandbox;
 
 import dev.steward.sandbox.dir.RestartRequest;
 import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.ParallelTasks;
-import dev.steward.sandbox.host.Poll;
 import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.SandboxException;
 import java.util.EnumMap;
@@ -74,7 +74,7 @@ record SandboxServices(Map<StewardService, ServiceProcess> processes, SandboxDir
                             .formatted(service, process.log()));
                 }
             });
-            Poll.pause();
+            ConditionPoller.pause();
         }
     }
 }

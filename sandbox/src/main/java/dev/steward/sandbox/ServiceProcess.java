@@ -3,7 +3,7 @@ package dev.steward.sandbox;
 import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.PortAllocator;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
@@ -58,7 +58,7 @@ final class ServiceProcess {
         requireBuilt(service, home);
         stop(kill);
         ChildProcess process = new ChildProcessBuilder(service.toString(), dir.run(), log())
-                .with(Executables.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
+                .with(ExecutableFinder.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m")
                 .with(service.jvmOptions(home).toArray())
                 .with("-jar", StewardService.isRelease(home) ? service.jar(home) : copyOfJar())
                 .environment(environment)

@@ -3,9 +3,9 @@ package dev.steward.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steward.sandbox.server.ClusterSource;
-import dev.steward.sandbox.server.ClusterSourceSelector;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.ClusterProvider;
+import dev.steward.sandbox.server.ClusterProviderSelector;
+import dev.steward.sandbox.server.SharedTestServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ class ClusterIdentityFileTest {
     void acceptsOnlyTheClusterThatItRecorded() throws IOException {
         var record = new ClusterIdentityFile(dir.resolve("cluster"));
         try (var cluster =
-                ClusterSource.given(SharedServers.cluster().kubeconfig()).open(dir)) {
+                ClusterProvider.given(SharedTestServers.cluster().kubeconfig()).open(dir)) {
             record.confirm(cluster);
             record.confirm(cluster);
             assertThat(record.file()).content().matches("GIVEN [-0-9a-f]{36}\n");
@@ -35,8 +35,8 @@ class ClusterIdentityFileTest {
     void aSandboxWithItsOwnClusterRefusesAKubeconfig() throws IOException {
         var record = new ClusterIdentityFile(Files.writeString(dir.resolve("cluster"), "CONDA 1"));
 
-        assertThatThrownBy(() ->
-                        record.source(Optional.of(dir.resolve("other")), ClusterSourceSelector.onThisMachine(_ -> {})))
+        assertThatThrownBy(() -> record.source(
+                        Optional.of(dir.resolve("other")), ClusterProviderSelector.onThisMachine(_ -> {})))
                 .hasMessageContaining("leave out --kubeconfig");
     }
 }

@@ -12,9 +12,9 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.ConnectionLimits;
-import dev.steward.juju.ControllerWatch;
+import dev.steward.juju.ControllerAddressWatch;
 import dev.steward.juju.JujuClient;
+import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.juju.JujuException;
 import dev.steward.juju.Password;
 import dev.steward.juju.conf.AgentConf;
@@ -104,7 +104,7 @@ class FuzzTest {
     @Test
     void aDamagedControllerReplyIsAcceptedOrRefusedAtOnce() {
         try (var controller = StandInController.start();
-                var juju = JujuClient.create(ConnectionLimits.DEFAULT)) {
+                var juju = JujuClient.create(JujuConnectionLimits.DEFAULT)) {
             controller.addModel(MODEL, new ModelName("shop"));
             controller.addAgent(MODEL, AGENT, StandInController.passwordHash(SECRET));
             fuzz(150, random -> {
@@ -117,7 +117,7 @@ class FuzzTest {
                     if (random.nextBoolean()) {
                         juju.validate(controller.details(), MODEL, AGENT, new Password(SECRET));
                     } else {
-                        try (ControllerWatch watch = juju.watch(controller.details())) {
+                        try (ControllerAddressWatch watch = juju.watch(controller.details())) {
                             watch.next();
                         }
                     }

@@ -7,8 +7,8 @@ import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
@@ -41,19 +41,19 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
-        Outcome outcome = real.reconcile(new Context(context, defect));
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
+        ReconcileOutcome outcome = real.reconcile(new Context(context, defect));
         boolean isHosting = outcome.statements().stream()
                 .anyMatch(statement -> statement instanceof ModelStatus report
                         && Reason.HOSTED_MODELS_REMAIN.matches(report.reason()));
-        return new Outcome(
+        return new ReconcileOutcome(
                 outcome.store(),
                 outcome.statements().stream()
                         .map(statement -> falsified(statement, isHosting))
                         .toList(),
                 outcome.wakes(),
-                defect == Defect.NEVER_RUNS_AGAIN_AFTER_A_FAILURE && outcome.next() instanceof Outcome.Failed
-                        ? new Outcome.Done()
+                defect == Defect.NEVER_RUNS_AGAIN_AFTER_A_FAILURE && outcome.next() instanceof ReconcileOutcome.Failed
+                        ? new ReconcileOutcome.Done()
                         : outcome.next());
     }
 

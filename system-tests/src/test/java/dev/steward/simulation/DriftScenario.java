@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.Invariants.require;
-import static dev.steward.simulation.WarningCheck.warning;
+import static dev.steward.simulation.DataLossWarningChecker.warning;
+import static dev.steward.simulation.InvariantChecker.require;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
@@ -80,7 +80,7 @@ record DriftScenario(Simulation simulation, SimulatedObject before, boolean isSc
                     report().status() == Status.ACTIVE && report().scale() == wish,
                     "Open replicas are yielded",
                     report());
-        } else if (!HistoryGenerator.hasTeardown(before.appliedTemplate.token())) {
+        } else if (!EventHistoryGenerator.hasTeardown(before.appliedTemplate.token())) {
             // A teardown makes each round so long that every repair counts as having held.
             require(
                     report().status() == Status.BLOCKED && report().message().contains(DriftInjector.AUTOSCALER),
@@ -103,7 +103,7 @@ record DriftScenario(Simulation simulation, SimulatedObject before, boolean isSc
         SimulatedPodTemplate previous = before.previousTemplate;
         return previous == null || !simulation.warnings.wasActive(report().key(), previous.token())
                 ? List.of()
-                : HistoryGenerator.variablesOf(previous.token()).stream()
+                : EventHistoryGenerator.variablesOf(previous.token()).stream()
                         .filter(name -> !before.template.variables().contains(name))
                         .toList();
     }

@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.Invariants.require;
+import static dev.steward.simulation.InvariantChecker.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.runtime.store.KeyedEntity;

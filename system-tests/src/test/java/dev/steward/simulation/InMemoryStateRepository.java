@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
+import dev.steward.runtime.store.RowMemoryEstimate;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.store.RowSize;
 import dev.steward.runtime.store.StateEntity;
 import dev.steward.runtime.store.StateRepository;
 import java.util.List;
@@ -16,8 +16,8 @@ class InMemoryStateRepository<E extends StateEntity<?, ?>> extends InMemoryRepos
     }
 
     @Override
-    public RowSize measure(String[] ids) {
-        return new RowSize(0, 0);
+    public RowMemoryEstimate measure(String[] ids) {
+        return new RowMemoryEstimate(0, 0);
     }
 
     @Override

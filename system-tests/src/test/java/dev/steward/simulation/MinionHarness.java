@@ -16,10 +16,10 @@ import dev.steward.minion.migration.AgentAnswerRepository;
 import dev.steward.minion.migration.MigrationEntity;
 import dev.steward.minion.migration.MigrationReconciler;
 import dev.steward.minion.migration.MigrationRepository;
-import dev.steward.minion.migration.rules.DeployedServices;
+import dev.steward.minion.migration.rules.DeployedPeerServices;
 import dev.steward.minion.migration.rules.LoginResult;
 import dev.steward.minion.migration.rules.Plan;
-import dev.steward.minion.migration.rules.SecretController;
+import dev.steward.minion.migration.rules.SecretTargetState;
 import dev.steward.minion.secrets.AgentCredentials;
 import dev.steward.minion.secrets.SecretsUnreadableException;
 import dev.steward.runtime.intake.EventHandler;
@@ -47,7 +47,7 @@ final class MinionHarness extends SimulatedRuntime {
                 answers,
                 this::readSecrets,
                 this::logIn,
-                new DeployedServices(true, true),
+                new DeployedPeerServices(true, true),
                 simulation.clock);
     }
 
@@ -65,7 +65,7 @@ final class MinionHarness extends SimulatedRuntime {
     void start() {}
 
     private void retractAnswer(String key) {
-        simulation.reached(Situation.MIGRATION_ANSWER_EXPIRED);
+        simulation.reached(CoverageGoal.MIGRATION_ANSWER_EXPIRED);
         forgetPublished(MigrationReported.class, key);
         simulation.invariants.noteRetracted(key);
     }
@@ -87,9 +87,9 @@ final class MinionHarness extends SimulatedRuntime {
     }
 
     private static AgentCredentials credentials(Map<String, Object> data, Controller expected) {
-        SecretController controller = expected != null && AgentSecret.pointsAt(data, expected)
-                ? SecretController.EXPECTED
-                : AgentSecret.hasController(data) ? SecretController.OTHER : SecretController.NONE;
+        SecretTargetState controller = expected != null && AgentSecret.pointsAt(data, expected)
+                ? SecretTargetState.EXPECTED
+                : AgentSecret.hasController(data) ? SecretTargetState.OTHER : SecretTargetState.NONE;
         return new AgentCredentials(
                 controller, new Password(AgentSecret.password(data).orElseThrow()));
     }

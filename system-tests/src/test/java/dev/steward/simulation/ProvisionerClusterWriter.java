@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 record ProvisionerClusterWriter(
         Simulation simulation,
         SimulatedInformerCache cache,
-        ApplicationRunCheck check,
+        ProvisionerRunChecker check,
         ResourceOwner owner,
         Runnable guard)
         implements ClusterWriter {
@@ -36,7 +36,7 @@ record ProvisionerClusterWriter(
 
     @Override
     public KubernetesObject dryRunCreate(KubernetesObject desired) {
-        simulation.apiServer.dryRun(ClusterWrite.create(owner.model(), new SimulatedObject(desired)));
+        simulation.apiServer.dryRun(SimulatedWrite.create(owner.model(), new SimulatedObject(desired)));
         return desired;
     }
 
@@ -51,7 +51,7 @@ record ProvisionerClusterWriter(
 
     @Override
     public GuardedWriter.Applied dryRunApply(KubernetesObject body, KubernetesObject live) {
-        ClusterWrite write = update(live, it -> applyTo(it, body));
+        SimulatedWrite write = update(live, it -> applyTo(it, body));
         simulation.apiServer.dryRun(write);
         return new GuardedWriter.Applied(live, write.next().json());
     }
@@ -73,7 +73,8 @@ record ProvisionerClusterWriter(
             SimulatedObject secret = simulation.cluster.versionOf(live);
             KubernetesObject repointed =
                     secret.manifest.withAll(patch.at("data").fields(), "data");
-            return write(new ClusterWrite(owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
+            return write(
+                    new SimulatedWrite(owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
         }
         if (patch.at("spec").has("replicas")) {
             return write(update(live, it -> {
@@ -92,7 +93,7 @@ record ProvisionerClusterWriter(
     public KubernetesObject annotate(KubernetesObject live, Map<String, String> annotations) {
         SimulatedObject read = simulation.cluster.versionOf(live);
         SimulatedObject latest = simulation.cluster.get(read.key);
-        return write(ClusterWrite.update(
+        return write(SimulatedWrite.update(
                 owner.model(),
                 latest != null && latest.uid == read.uid ? latest : read,
                 it -> it.manifest = it.manifest.withAll(annotations, "metadata", "annotations")));
@@ -101,7 +102,7 @@ record ProvisionerClusterWriter(
     @Override
     public void delete(KubernetesObject live) {
         if (!live.isTerminating()) {
-            send(ClusterWrite.delete(owner.model(), simulation.cluster.versionOf(live)));
+            send(SimulatedWrite.delete(owner.model(), simulation.cluster.versionOf(live)));
         }
     }
 
@@ -120,14 +121,14 @@ record ProvisionerClusterWriter(
         throw new AssertionError("No history has objects that Juju made");
     }
 
-    private ClusterWrite creation(KubernetesObject manifest) {
+    private SimulatedWrite creation(KubernetesObject manifest) {
         var object = new SimulatedObject(manifest);
         applyTo(object, manifest);
-        return ClusterWrite.create(owner.model(), object);
+        return SimulatedWrite.create(owner.model(), object);
     }
 
-    private ClusterWrite update(KubernetesObject live, Consumer<SimulatedObject> change) {
-        return ClusterWrite.update(owner.model(), simulation.cluster.versionOf(live), change);
+    private SimulatedWrite update(KubernetesObject live, Consumer<SimulatedObject> change) {
+        return SimulatedWrite.update(owner.model(), simulation.cluster.versionOf(live), change);
     }
 
     /** As in a server-side apply, what other field managers own stays. */
@@ -143,14 +144,14 @@ record ProvisionerClusterWriter(
         }
     }
 
-    private KubernetesObject write(ClusterWrite write) {
+    private KubernetesObject write(SimulatedWrite write) {
         send(write);
         return write.next().is(Kind.EVENT)
                 ? write.next().manifest
                 : write.next().json();
     }
 
-    private void send(ClusterWrite write) {
+    private void send(SimulatedWrite write) {
         check.beforeWrite(write);
         simulation.apiServer.write(write, guard);
         check.afterWrite(write);

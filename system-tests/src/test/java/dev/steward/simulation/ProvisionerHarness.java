@@ -23,8 +23,8 @@ import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.simulation.SimulatedObject.Kind;
@@ -44,7 +44,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
 
     private static final MeterRegistry METERS = new SimpleMeterRegistry();
     private static final OperatorPolicy POLICY = new OperatorPolicy(
-            HistoryGenerator.MODELS.stream().map(ModelUuid::value).toList(),
+            EventHistoryGenerator.MODELS.stream().map(ModelUuid::value).toList(),
             List.of(),
             "cluster-admin",
             Set.of("ConfigMap"));
@@ -52,7 +52,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
     private final ModelTable models = new ModelTable();
     private final ApplicationTable applications = new ApplicationTable();
     private final EventHandler handler;
-    private final Map<SimulatedRun, ApplicationRunCheck> checks = new HashMap<>();
+    private final Map<SimulatedRun, ProvisionerRunChecker> checks = new HashMap<>();
     private final SimulatedInformerCache cache;
     private final WatchEventRouter router;
     private final Reconciler reconciler;
@@ -133,7 +133,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
                 .isPresent();
     }
 
-    private ApplicationRunCheck check() {
+    private ProvisionerRunChecker check() {
         return checks.get(simulation.currentRun());
     }
 
@@ -151,13 +151,13 @@ final class ProvisionerHarness extends SimulatedRuntime {
         }
 
         @Override
-        public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+        public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
             String key = context.key().toString();
             if (simulation.random.fault(3)) {
                 cache.forgetOwnWrites(object ->
                         key.equals(object.application == null ? object.model.value() : object.applicationKey()));
             }
-            var check = new ApplicationRunCheck(simulation);
+            var check = new ProvisionerRunChecker(simulation);
             checks.put(simulation.currentRun(), check);
             try {
                 return check.checked(

@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.Invariants.require;
+import static dev.steward.simulation.InvariantChecker.require;
 
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ClusterFailures;
@@ -21,7 +21,7 @@ final class SimulatedApiServer {
     private final Simulation simulation;
     private final SimulatedCluster cluster;
     private final SeededRandom random;
-    private final List<ClusterWrite> givenUp = new ArrayList<>();
+    private final List<SimulatedWrite> givenUp = new ArrayList<>();
     private Instant outageEnd = Instant.MIN;
 
     SimulatedApiServer(Simulation simulation) {
@@ -38,14 +38,14 @@ final class SimulatedApiServer {
     }
 
     /** Throws what the write would throw, and changes nothing. */
-    void dryRun(ClusterWrite write) {
+    void dryRun(SimulatedWrite write) {
         read().refusalOf(write).ifPresent(refusal -> {
             throw refusal;
         });
     }
 
     /** Makes the write. As with the real client, the delete of an object that has gone or is going succeeds. */
-    void write(ClusterWrite write, Runnable guard) {
+    void write(SimulatedWrite write, Runnable guard) {
         if (write.isDelete() && write.read().terminating) {
             return;
         }
@@ -75,7 +75,7 @@ final class SimulatedApiServer {
     void findSteps(List<Runnable> steps) {
         if (!givenUp.isEmpty() && (!random.injectsFaults() || random.oneIn(30))) {
             steps.add(() -> {
-                ClusterWrite write = givenUp.remove(random.nextInt(givenUp.size()));
+                SimulatedWrite write = givenUp.remove(random.nextInt(givenUp.size()));
                 if (cluster.refusalOf(write).isEmpty()) {
                     carryOut(write, true);
                 }
@@ -96,7 +96,7 @@ final class SimulatedApiServer {
         }
     }
 
-    private void carryOut(ClusterWrite write, boolean isLate) {
+    private void carryOut(SimulatedWrite write, boolean isLate) {
         simulation.recordEffect(() -> (isLate ? "late: " : "") + write + " for " + write.by());
         simulation.invariants.checkWrite(write, isLate);
         if (write.read() == null) {

@@ -83,7 +83,7 @@ final class SimulatedCluster {
     }
 
     /** Returns why the API server would refuse the write now. */
-    Optional<ClusterException> refusalOf(ClusterWrite write) {
+    Optional<ClusterException> refusalOf(SimulatedWrite write) {
         if (write.read() == null) {
             return Optional.ofNullable(refusalToCreate(write.next().key));
         }
@@ -101,7 +101,7 @@ final class SimulatedCluster {
     }
 
     /** Carries out a write of Steward's. Nothing reads the Events that Steward records, so they are not kept. */
-    void carryOut(ClusterWrite write) {
+    void carryOut(SimulatedWrite write) {
         if (write.isDelete()) {
             delete(write.read());
         } else if (!write.next().is(Kind.EVENT)) {

@@ -2,7 +2,7 @@ package dev.steward.simulation;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.WatchScope;
+import dev.steward.kubernetes.InformerSelector;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchScopes;
 import dev.steward.provisioner.cluster.ClusterCache;
@@ -24,7 +24,7 @@ import java.util.function.Predicate;
  * What is watched, kept and indexed follows from the real {@link WatchScopes} and {@link CacheIndex}.
  */
 final class SimulatedInformerCache implements ClusterCache {
-    private static final Map<Kind, WatchScope> SCOPES = new EnumMap<>(Kind.class);
+    private static final Map<Kind, InformerSelector> SCOPES = new EnumMap<>(Kind.class);
 
     static {
         WatchScopes.ALWAYS.forEach(
@@ -107,7 +107,7 @@ final class SimulatedInformerCache implements ClusterCache {
     }
 
     /** A deleted object reads as terminating until the watch tells what became of it. */
-    void recordOwnWrite(ClusterWrite write) {
+    void recordOwnWrite(SimulatedWrite write) {
         SimulatedObject.Key key = write.target().key;
         Entry known = visible.get(key);
         if (!write.isDelete() && !write.next().is(Kind.EVENT)) {
@@ -165,7 +165,7 @@ final class SimulatedInformerCache implements ClusterCache {
     }
 
     private static boolean isWatched(SimulatedObject object) {
-        WatchScope scope = SCOPES.get(object.key.kind());
+        InformerSelector scope = SCOPES.get(object.key.kind());
         return scope != null && (scope.labels().isEmpty() || object.model != null);
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /**
  * One version of an object in the simulated cluster. A stored version never changes, because a write stores a changed copy.
- * The cluster and the checks read these fields, and the services read the JSON that {@link ObjectJson} makes of them.
+ * The cluster and the checks read these fields, and the services read the JSON that {@link SimulatedObjectJson} makes of them.
  */
 final class SimulatedObject implements Cloneable {
     enum Kind {
@@ -159,7 +159,7 @@ final class SimulatedObject implements Cloneable {
     /** Returns this version as the API server would send it. */
     KubernetesObject json() {
         if (json == null) {
-            json = ObjectJson.of(this);
+            json = SimulatedObjectJson.of(this);
         }
         return json;
     }

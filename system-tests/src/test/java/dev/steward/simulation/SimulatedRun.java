@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.RunCancelledException;
 import dev.steward.runtime.work.RunCancelledException.Trigger;
@@ -21,7 +21,7 @@ final class SimulatedRun implements ReconcileContext {
     private final Coroutine coroutine;
     private BooleanSupplier canContinue = () -> true;
     private Instant hangsUntil = Instant.MAX;
-    private Outcome outcome;
+    private ReconcileOutcome outcome;
     private boolean isCancelled;
     private boolean isInterrupted;
 
@@ -44,7 +44,7 @@ final class SimulatedRun implements ReconcileContext {
     @Override
     public void checkBeforeWrite() {
         if (!holdsLease()) {
-            simulation.reached(Situation.WRITE_STOPPED_BY_A_LOST_LEASE);
+            simulation.reached(CoverageGoal.WRITE_STOPPED_BY_A_LOST_LEASE);
             throw new RunCancelledException(key, Trigger.LEASE_LOST);
         }
         if (isCancelled || hasCallTimedOut()) {
@@ -123,14 +123,14 @@ final class SimulatedRun implements ReconcileContext {
 
     void cancel() {
         if (outcome == null) {
-            simulation.reached(Situation.RUN_CANCELLED);
+            simulation.reached(CoverageGoal.RUN_CANCELLED);
             isCancelled = true;
             isInterrupted = true;
         }
     }
 
     /** Returns nothing until the reconciler has returned. */
-    Optional<Outcome> outcome() {
+    Optional<ReconcileOutcome> outcome() {
         return Optional.ofNullable(outcome);
     }
 
@@ -149,19 +149,19 @@ final class SimulatedRun implements ReconcileContext {
             throw new RunCancelledException(key, Trigger.SUPERSEDED);
         }
         if (hasCallTimedOut()) {
-            simulation.reached(Situation.CALL_TIMED_OUT);
+            simulation.reached(CoverageGoal.CALL_TIMED_OUT);
             var _ = Thread.interrupted();
             throw new TimeoutException();
         }
     }
 
     /** The real queue retries after any other exception. Here such an exception fails the history. */
-    private Outcome reconcile(Reconciler reconciler) {
+    private ReconcileOutcome reconcile(Reconciler reconciler) {
         try {
-            Outcome result = reconciler.reconcile(this);
-            return isCancelled ? Outcome.again(Duration.ZERO) : result;
+            ReconcileOutcome result = reconciler.reconcile(this);
+            return isCancelled ? ReconcileOutcome.again(Duration.ZERO) : result;
         } catch (InterruptedException | RunCancelledException _) {
-            return Outcome.again(Duration.ZERO);
+            return ReconcileOutcome.again(Duration.ZERO);
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.steward.events.MessageType;
 import dev.steward.events.StateMessage;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Instant;
@@ -180,7 +180,7 @@ abstract class SimulatedRuntime {
         });
     }
 
-    private void commit(Outcome outcome) {
+    private void commit(ReconcileOutcome outcome) {
         database.inTransaction(outcome.store());
         outcome.wakes().stream().sorted(KEY_ORDER).forEach(queue::wake);
         for (StateMessage statement : outcome.statements()) {

@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class SimulatedWorkQueue {
 
     private final Simulation simulation;
     private final Supplier<Reconciler> reconciler;
-    private final Consumer<Outcome> commit;
+    private final Consumer<ReconcileOutcome> commit;
     /** The time from a wake to its run, in which further wakes join it. It differs from one history to the next. */
     private final Duration latency;
 
@@ -47,7 +47,7 @@ final class SimulatedWorkQueue {
 
     private Map<WorkKey, Instant> backup = Map.of();
 
-    SimulatedWorkQueue(Simulation simulation, Supplier<Reconciler> reconciler, Consumer<Outcome> commit) {
+    SimulatedWorkQueue(Simulation simulation, Supplier<Reconciler> reconciler, Consumer<ReconcileOutcome> commit) {
         this.simulation = simulation;
         this.reconciler = reconciler;
         this.commit = commit;
@@ -170,13 +170,14 @@ final class SimulatedWorkQueue {
         entry.leaseEnd = null;
     }
 
-    private void end(Entry entry, Outcome outcome) {
+    private void end(Entry entry, ReconcileOutcome outcome) {
         Duration delay = switch (outcome.next()) {
-            case Outcome.Done _ -> null;
-            case Outcome.Again again -> again.delay();
-            case Outcome.Failed _ -> FIRST_BACKOFF.multipliedBy(1L << Math.min(entry.failures, MOST_BACKOFF_DOUBLINGS));
+            case ReconcileOutcome.Done _ -> null;
+            case ReconcileOutcome.Again again -> again.delay();
+            case ReconcileOutcome.Failed _ ->
+                FIRST_BACKOFF.multipliedBy(1L << Math.min(entry.failures, MOST_BACKOFF_DOUBLINGS));
         };
-        entry.failures = outcome.next() instanceof Outcome.Failed ? entry.failures + 1 : 0;
+        entry.failures = outcome.next() instanceof ReconcileOutcome.Failed ? entry.failures + 1 : 0;
         if (!entry.wasWokenDuringRun && delay == null) {
             entries.remove(entry.run.key());
         } else if (!entry.wasWokenDuringRun) {

@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.Invariants.require;
+import static dev.steward.simulation.InvariantChecker.require;
 
 import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationDesired;
@@ -38,15 +38,15 @@ final class Simulation {
     final SimulatedCluster cluster = new SimulatedCluster(clock);
     final SimulatedControllers controllers = new SimulatedControllers(cluster, this::checkErased);
     final SimulatedApiServer apiServer;
-    final Invariants invariants;
+    final InvariantChecker invariants;
     final DriftInjector drift;
-    final WarningCheck warnings;
+    final DataLossWarningChecker warnings;
     /** The situations that this history has come to. */
-    final Set<Situation> situations = EnumSet.noneOf(Situation.class);
+    final Set<CoverageGoal> situations = EnumSet.noneOf(CoverageGoal.class);
 
     private final List<Event> history;
     private final List<Event> sent = new ArrayList<>();
-    private final OtherParties others = new OtherParties(this);
+    private final ThirdPartyActor others = new ThirdPartyActor(this);
     private final ProvisionerHarness provisioner;
     private final UndertakerHarness undertaker;
     private final List<SimulatedRuntime> services;
@@ -81,17 +81,17 @@ final class Simulation {
                         && desired.specification().statusOnly());
         apiServer = new SimulatedApiServer(this);
         drift = new DriftInjector(this);
-        warnings = new WarningCheck(cluster, drift);
+        warnings = new DataLossWarningChecker(cluster, drift);
         provisioner = new ProvisionerHarness(this);
         undertaker = new UndertakerHarness(this);
         services = List.of(provisioner, undertaker, new MinionHarness(this), new UpdaterHarness(this));
-        invariants = new Invariants(this, sent, undertaker::storedMessages);
+        invariants = new InvariantChecker(this, sent, undertaker::storedMessages);
         cluster.listeners.add(_ -> effects++);
     }
 
     /** Throws {@link AssertionError} at the first thing that must not happen. */
     void play() {
-        cluster.createIfAdmitted(SimulatedObject.foreign(Kind.NAMESPACE, "", HistoryGenerator.TAKEN_NAME.value()));
+        cluster.createIfAdmitted(SimulatedObject.foreign(Kind.NAMESPACE, "", EventHistoryGenerator.TAKEN_NAME.value()));
         for (Event event : history) {
             boolean isLateModel = event instanceof ModelCreated && sent.size() > 1;
             if (hasExpiry && (isLateModel || random.oneIn(6))) {
@@ -106,7 +106,7 @@ final class Simulation {
         }
         random.setFaults(false);
         settle();
-        checkEndState(new EndStateCheck(this, history));
+        checkEndState(new EndStateChecker(this, history));
         checkReplayAndRestart();
     }
 
@@ -131,7 +131,7 @@ final class Simulation {
         return defect.apply(reconciler);
     }
 
-    void reached(Situation situation) {
+    void reached(CoverageGoal situation) {
         situations.add(situation);
     }
 
@@ -246,7 +246,7 @@ final class Simulation {
         services.forEach(SimulatedRuntime::scheduleExpiry);
     }
 
-    private void checkEndState(EndStateCheck endState) {
+    private void checkEndState(EndStateChecker endState) {
         if (hasFinalizers) {
             endState.checkHeldObjects();
             others.removeAllFinalizers();
@@ -275,7 +275,7 @@ final class Simulation {
         require(effects == before, "A replay and a restart change nothing", effects - before + " effects");
     }
 
-    private void tryOneMoreDrift(EndStateCheck endState) {
+    private void tryOneMoreDrift(EndStateChecker endState) {
         List<SimulatedObject> active = cluster.find(object -> object.is(Kind.STATEFUL_SET)
                 && object.model != null
                 && endState.isLookedAfter(object.model)
@@ -287,7 +287,7 @@ final class Simulation {
         }
     }
 
-    private void endDrift(EndStateCheck endState) {
+    private void endDrift(EndStateChecker endState) {
         drift.heldClaims().stream()
                 .filter(claim -> claim.namespaceOwner.equals(claim.model))
                 .map(this::lastReportOn)

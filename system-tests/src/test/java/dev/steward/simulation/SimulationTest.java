@@ -60,7 +60,7 @@ class SimulationTest {
         long start = System.nanoTime();
         var next = new AtomicLong(first);
         var played = new AtomicLong();
-        var reached = new ConcurrentSkipListMap<Situation, Long>();
+        var reached = new ConcurrentSkipListMap<CoverageGoal, Long>();
         var failures = new ConcurrentSkipListMap<Long, Failure>();
         IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .parallel()
@@ -70,7 +70,11 @@ class SimulationTest {
                                     && System.nanoTime() - start < limit.toNanos()
                                     && (seed = next.getAndIncrement()) < end;
                             played.incrementAndGet()) {
-                        play(HistoryGenerator.generate(seed), seed, it -> it, it -> reached.merge(it, 1L, Long::sum))
+                        play(
+                                        EventHistoryGenerator.generate(seed),
+                                        seed,
+                                        it -> it,
+                                        it -> reached.merge(it, 1L, Long::sum))
                                 .ifPresent(failure -> failures.put(failure.seed(), failure));
                     }
                 });
@@ -84,7 +88,7 @@ class SimulationTest {
         }
         assertThat(played.get()).isPositive();
         if (played.get() >= DEFAULT_HISTORIES) {
-            assertThat(reached).containsOnlyKeys(Situation.values());
+            assertThat(reached).containsOnlyKeys(CoverageGoal.values());
         }
     }
 
@@ -100,7 +104,10 @@ class SimulationTest {
     void aBrokenReconcilerIsNoticed(BrokenReconciler.Defect defect) {
         Stream<Failure> failures = LongStream.range(0, SCHEDULES_PER_DEFECT)
                 .mapToObj(seed -> play(
-                        HistoryGenerator.lifeOfAHostedModel(), seed, it -> new BrokenReconciler(it, defect), _ -> {}))
+                        EventHistoryGenerator.lifeOfAHostedModel(),
+                        seed,
+                        it -> new BrokenReconciler(it, defect),
+                        _ -> {}))
                 .flatMap(Optional::stream)
                 .filter(failure -> failure.cause() instanceof AssertionError);
 
@@ -110,7 +117,7 @@ class SimulationTest {
     }
 
     private static Optional<Failure> play(
-            List<Event> history, long seed, UnaryOperator<Reconciler> defect, Consumer<Situation> reached) {
+            List<Event> history, long seed, UnaryOperator<Reconciler> defect, Consumer<CoverageGoal> reached) {
         var simulation = new Simulation(history, seed, defect, _ -> {});
         try {
             simulation.play();
@@ -140,7 +147,7 @@ class SimulationTest {
 
     private static List<String> traceOf(long seed) {
         var lines = new ArrayList<String>();
-        new Simulation(HistoryGenerator.generate(seed), seed, it -> it, line -> lines.add(line.get())).play();
+        new Simulation(EventHistoryGenerator.generate(seed), seed, it -> it, line -> lines.add(line.get())).play();
         return lines;
     }
 

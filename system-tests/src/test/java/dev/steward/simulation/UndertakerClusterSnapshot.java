@@ -9,11 +9,11 @@ import dev.steward.undertaker.cluster.ClusterCallException;
 import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.rules.Action;
 import dev.steward.undertaker.model.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.ObjectSummary;
 import dev.steward.undertaker.model.rules.ObservedModel;
 import dev.steward.undertaker.model.rules.ObservedModel.ClaimQuota;
 import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,8 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
         this.model = model;
     }
 
-    static Optional<ModelCluster.Snapshot> read(SimulatedApiServer apiServer, ModelUuid model, ReadRequest request) {
+    static Optional<ModelCluster.Snapshot> read(
+            SimulatedApiServer apiServer, ModelUuid model, ClusterReadRequest request) {
         var snapshot = new UndertakerClusterSnapshot(apiServer, model);
         try {
             snapshot.namespace = apiServer.read().namespace(request.namespaces().getFirst(), model);
@@ -45,10 +46,10 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
     }
 
     /** Returns false if the storage that was found may be that of a later namespace of the same name. */
-    private boolean readForDestroy(ReadRequest request) {
+    private boolean readForDestroy(ClusterReadRequest request) {
         if (namespace != null) {
             String name = namespace.key.name();
-            if (namespace.terminating || request.search() != ReadRequest.Search.NONE) {
+            if (namespace.terminating || request.search() != ClusterReadRequest.Search.NONE) {
                 stuck = apiServer
                         .read()
                         .find(object ->
@@ -63,7 +64,7 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
             claims = apiServer.read().all(Kind.CLAIM, name);
         }
         volumes = apiServer.read().all(Kind.VOLUME, "").stream()
-                .filter(volume -> request.claims().contains(ObjectJson.uid(volume.parent))
+                .filter(volume -> request.claims().contains(SimulatedObjectJson.uid(volume.parent))
                         || claims.stream().anyMatch(claim -> claim.uid == volume.parent.uid))
                 .toList();
         SimulatedCluster cluster = apiServer.read();
@@ -79,12 +80,12 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
                 "",
                 quota,
                 claims.stream()
-                        .map(claim -> new ObservedModel.Claim(summary(claim), ObjectJson.uid(claim)))
+                        .map(claim -> new ObservedModel.Claim(summary(claim), SimulatedObjectJson.uid(claim)))
                         .toList(),
                 volumes.stream()
                         .map(volume -> new ObservedModel.Volume(
                                 summary(volume),
-                                ObjectJson.uid(volume.parent),
+                                SimulatedObjectJson.uid(volume.parent),
                                 volume.retained ? ReclaimOutcome.RETAINED : ReclaimOutcome.DELETED))
                         .toList(),
                 stuck.stream().map(UndertakerClusterSnapshot::summary).toList(),
@@ -95,13 +96,13 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
 
     @Override
     public void write(Action action, Runnable guard) {
-        ClusterWrite write = switch (action) {
-            case Action.StopNewClaims _ -> ClusterWrite.create(model, claimQuota());
+        SimulatedWrite write = switch (action) {
+            case Action.StopNewClaims _ -> SimulatedWrite.create(model, claimQuota());
             case Action.Retain(String name) ->
-                ClusterWrite.update(model, named(volumes, name), volume -> volume.retained = true);
-            case Action.DeleteClaim(String name) -> ClusterWrite.delete(model, named(claims, name));
-            case Action.DeleteNamespace _ -> ClusterWrite.delete(model, namespace);
-            case Action.DeleteClusterScoped(var object) -> ClusterWrite.delete(model, named(bindings, object.name()));
+                SimulatedWrite.update(model, named(volumes, name), volume -> volume.retained = true);
+            case Action.DeleteClaim(String name) -> SimulatedWrite.delete(model, named(claims, name));
+            case Action.DeleteNamespace _ -> SimulatedWrite.delete(model, namespace);
+            case Action.DeleteClusterScoped(var object) -> SimulatedWrite.delete(model, named(bindings, object.name()));
         };
         try {
             apiServer.write(write, guard);
@@ -124,7 +125,7 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
                 object.key.kind().type.kind(),
                 object.key.name(),
                 object.terminating,
-                object.hasFinalizer ? List.of(ObjectJson.FINALIZER) : List.of());
+                object.hasFinalizer ? List.of(SimulatedObjectJson.FINALIZER) : List.of());
     }
 
     private static SimulatedObject named(List<SimulatedObject> objects, String name) {

@@ -11,8 +11,8 @@ import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.LifecycleReconciler;
 import dev.steward.undertaker.model.ModelEntity;
 import dev.steward.undertaker.model.ModelRepository;
-import dev.steward.undertaker.model.rules.Observation;
-import dev.steward.undertaker.model.rules.ReadRequest;
+import dev.steward.undertaker.model.rules.ClusterObservation;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -84,18 +84,18 @@ final class UndertakerHarness extends SimulatedRuntime {
 
     private final class Cluster implements ModelCluster {
         @Override
-        public Observation.Cached cachedNamespace(ModelUuid model) {
+        public ClusterObservation.Cached cachedNamespace(ModelUuid model) {
             return cachedNamespaces.values().stream()
                     .filter(namespace -> model.equals(namespace.model))
                     .findAny()
                     .map(namespace -> namespace.terminating
-                            ? Observation.Cached.INCONCLUSIVE
-                            : Observation.Cached.ACTIVE_NAMESPACE)
-                    .orElse(Observation.Cached.NO_NAMESPACE);
+                            ? ClusterObservation.Cached.INCONCLUSIVE
+                            : ClusterObservation.Cached.ACTIVE_NAMESPACE)
+                    .orElse(ClusterObservation.Cached.NO_NAMESPACE);
         }
 
         @Override
-        public Optional<Snapshot> read(ModelUuid model, ReadRequest request) {
+        public Optional<Snapshot> read(ModelUuid model, ClusterReadRequest request) {
             return UndertakerClusterSnapshot.read(simulation.apiServer, model, request);
         }
     }

@@ -22,7 +22,7 @@ public final class BenchmarkRunner {
     private static final Path RESULTS = Path.of("target", "bench.json");
 
     private interface Benchmark {
-        List<Measurement> run(BenchmarkTestbed testbed) throws Exception;
+        List<BenchmarkMeasurement> run(BenchmarkTestbed testbed) throws Exception;
     }
 
     private BenchmarkRunner() {}
@@ -55,7 +55,7 @@ public final class BenchmarkRunner {
         System.exit(0);
     }
 
-    private static void record(Measurement measurement) {
+    private static void record(BenchmarkMeasurement measurement) {
         System.out.println(measurement);
         JsonMapper json = JsonMapper.shared();
         ObjectNode results = Files.exists(RESULTS) ? (ObjectNode) json.readTree(RESULTS) : json.createObjectNode();

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.CloseableStack;
-import dev.steward.sandbox.host.Executables;
-import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.ConditionPoller;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class BenchmarkTestbed implements AutoCloseable {
         if (name.equals("footprint")) {
             PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), FootprintBenchmark.AUDIT_POLICY);
         }
-        cluster = register(ServerSource.LOCAL
+        cluster = register(TestServerProvider.LOCAL
                 .clusters(System.out::println)
                 .choose(Optional.empty())
                 .open(kubernetes));
@@ -63,7 +63,7 @@ final class BenchmarkTestbed implements AutoCloseable {
         return register(new ContenderProcess(
                 new ChildProcessBuilder(name, dir, log)
                         .with(
-                                Executables.java(),
+                                ExecutableFinder.java(),
                                 "-XX:+UseSerialGC",
                                 "-Xmx" + heapMebibytes + "m",
                                 "-XX:+ExitOnOutOfMemoryError",
@@ -99,7 +99,7 @@ final class BenchmarkTestbed implements AutoCloseable {
     /** Waits until the provisioner's work queue is empty. For example, lifting a lock wakes every application. */
     void awaitIdleQueues() throws SQLException {
         while (count("steward", "provisioner.work") > 0) {
-            Poll.pause();
+            ConditionPoller.pause();
         }
     }
 

@@ -3,7 +3,7 @@ package dev.steward.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ record ContenderProcess(ChildProcess process, Path log) implements AutoCloseable
     /** Returns the heap in use after a full collection. The histogram's last word is its total in bytes. */
     double liveMebibytes() throws IOException {
         String histogram = outputOf(
-                Executables.java().resolveSibling("jcmd").toString(),
+                ExecutableFinder.java().resolveSibling("jcmd").toString(),
                 Long.toString(process.pid()),
                 "GC.class_histogram");
         return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1024.0 / 1024.0;

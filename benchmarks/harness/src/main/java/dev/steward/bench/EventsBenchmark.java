@@ -66,8 +66,8 @@ final class EventsBenchmark {
                 Map.<String, Object>of("bootstrap.servers", kafka, "linger.ms", 0, "batch.size", 131072),
                 new StringSerializer(),
                 new ByteArraySerializer()));
-        testbed.register(new FloorEventPipeline(kafka, testbed.postgres.createDatabase(Measurement.FLOOR)));
-        if (BenchmarkRunner.CONTENDERS.contains(Measurement.PEER)) {
+        testbed.register(new FloorEventPipeline(kafka, testbed.postgres.createDatabase(BenchmarkMeasurement.FLOOR)));
+        if (BenchmarkRunner.CONTENDERS.contains(BenchmarkMeasurement.PEER)) {
             testbed.launchPeer(
                     "modulith-peer",
                     "dev.steward.bench.modulith.ModulithPeer",
@@ -75,16 +75,17 @@ final class EventsBenchmark {
                             "SPRING_KAFKA_BOOTSTRAP_SERVERS",
                             kafka,
                             "SPRING_DATASOURCE_URL",
-                            testbed.postgres.createDatabase(Measurement.PEER)));
+                            testbed.postgres.createDatabase(BenchmarkMeasurement.PEER)));
         }
         StewardUnderTest.start(testbed, 256, StewardService.UNDERTAKER);
     }
 
-    List<Measurement> throughput() throws Exception {
-        var measurement = new Measurement("events", "events/s");
+    List<BenchmarkMeasurement> throughput() throws Exception {
+        var measurement = new BenchmarkMeasurement("events", "events/s");
         for (String contender : BenchmarkRunner.CONTENDERS) {
             // Each warm-up takes about a minute, because the JIT compilers share two cores with the work.
-            sendAndAwaitReports(contender, contender.equals(Measurement.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
+            sendAndAwaitReports(
+                    contender, contender.equals(BenchmarkMeasurement.PEER) ? EVENTS / 2 : 4 * EVENTS, Duration.ZERO);
         }
         for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
             for (String contender : BenchmarkRunner.CONTENDERS) {
@@ -98,9 +99,9 @@ final class EventsBenchmark {
         return List.of(measurement);
     }
 
-    List<Measurement> latency() throws Exception {
-        var p99 = new Measurement("latency", "ms");
-        var median = new Measurement("latency-median", "ms");
+    List<BenchmarkMeasurement> latency() throws Exception {
+        var p99 = new BenchmarkMeasurement("latency", "ms");
+        var median = new BenchmarkMeasurement("latency-median", "ms");
         for (String contender : BenchmarkRunner.CONTENDERS) {
             // Each warm-up takes two minutes. Code that runs once for each batch is compiled only after some 15,000
             // batches.
@@ -111,8 +112,8 @@ final class EventsBenchmark {
                 List<Double> times = sendAndAwaitReports(contender, PACED_EVENTS, PACE).stream()
                         .map(timing -> (timing.reported() - timing.sent()) / 1e6)
                         .toList();
-                p99.add(contender, Measurement.percentile(times, 99));
-                median.add(contender, Measurement.percentile(times, 50));
+                p99.add(contender, BenchmarkMeasurement.percentile(times, 99));
+                median.add(contender, BenchmarkMeasurement.percentile(times, 50));
             }
         }
         return List.of(p99, median);
@@ -143,7 +144,7 @@ final class EventsBenchmark {
                 PlatformKafkaClient.reflects((Report) Codec.decode(report).data(), 1),
                 contender + " made a wrong report"));
         BenchmarkTasks.check(
-                testbed.count(contender, contender.equals(Measurement.STEWARD) ? "undertaker.model" : "model")
+                testbed.count(contender, contender.equals(BenchmarkMeasurement.STEWARD) ? "undertaker.model" : "model")
                         == totals.merge(contender, (long) count, Long::sum),
                 contender + " has not stored every model");
         testbed.vacuumAndCheckpoint(contender);

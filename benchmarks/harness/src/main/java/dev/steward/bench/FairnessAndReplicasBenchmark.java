@@ -15,12 +15,12 @@ final class FairnessAndReplicasBenchmark {
     private FairnessAndReplicasBenchmark() {}
 
     /** Measures the slowest change in one model while another model gets a thousand applications. */
-    static List<Measurement> fairness(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> fairness(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER);
         ModelFleet other = new ModelFleet(steward, "other", 1, 1, 0, null).deploy();
         new ModelFleet(steward, "warm", 1, 200, 0, null).deploy();
         other.timeOneChange();
-        var measurement = new Measurement("fairness", "ms");
+        var measurement = new BenchmarkMeasurement("fairness", "ms");
         for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
             var flood = new FutureTask<>(new ModelFleet(steward, "flood" + round, 1, 1000, 0, null)::deploy);
             Thread.startVirtualThread(flood);
@@ -29,7 +29,7 @@ final class FairnessAndReplicasBenchmark {
                 slowest = Math.max(slowest, other.timeOneChange());
             }
             flood.get();
-            measurement.add(Measurement.STEWARD, slowest);
+            measurement.add(BenchmarkMeasurement.STEWARD, slowest);
         }
         return List.of(measurement);
     }
@@ -38,7 +38,7 @@ final class FairnessAndReplicasBenchmark {
      * Compares one replica with two. The API server is slow and the runners are few, so that the runners are the
      * limit.
      */
-    static List<Measurement> replicas(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> replicas(BenchmarkTestbed testbed) throws Exception {
         URI server = URI.create(testbed.kubernetes().getConfiguration().getMasterUrl());
         DelayingProxy link = testbed.register(new DelayingProxy(server.getPort(), Duration.ofMillis(100)));
         Path kubeconfig = PrivateFiles.write(
@@ -55,13 +55,16 @@ final class FairnessAndReplicasBenchmark {
                         "KUBECONFIG",
                         kubeconfig.toString()));
         var rates = List.of(
-                new Measurement("one-replica", "applications/s"), new Measurement("two-replicas", "applications/s"));
-        for (Measurement rate : rates) {
+                new BenchmarkMeasurement("one-replica", "applications/s"),
+                new BenchmarkMeasurement("two-replicas", "applications/s"));
+        for (BenchmarkMeasurement rate : rates) {
             steward.launch(StewardService.PROVISIONER).awaitReady();
             new ModelFleet(steward, rate.name(), 4, 6, 0, null).deploy();
             for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
                 var fleet = new ModelFleet(steward, rate.name() + round, 20, 12, 0, null);
-                rate.add(Measurement.STEWARD, fleet.applications.size() / BenchmarkTasks.seconds(fleet::deploy));
+                rate.add(
+                        BenchmarkMeasurement.STEWARD,
+                        fleet.applications.size() / BenchmarkTasks.seconds(fleet::deploy));
             }
         }
         return rates;

@@ -26,29 +26,29 @@ final class FootprintBenchmark {
 
     private FootprintBenchmark() {}
 
-    static List<Measurement> run(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> run(BenchmarkTestbed testbed) throws Exception {
         // From here on PostgreSQL logs each statement, without its parameters.
         testbed.execute(
                 "steward",
                 "ALTER DATABASE steward SET log_statement = 'all'; ALTER DATABASE steward SET log_parameter_max_length = 0");
         var steward = new StewardUnderTest(testbed, 256, Map.of());
         Path trained = AotCachedBuild.of(StewardUnderTest.CHECKOUT);
-        var measurements = new ArrayList<Measurement>();
+        var measurements = new ArrayList<BenchmarkMeasurement>();
         var running = new EnumMap<StewardService, ContenderProcess>(StewardService.class);
         for (StewardService service : StewardService.values()) {
-            var start = new Measurement("start-" + service, "s");
-            var cached = new Measurement("aot-start-" + service, "s");
+            var start = new BenchmarkMeasurement("start-" + service, "s");
+            var cached = new BenchmarkMeasurement("aot-start-" + service, "s");
             // The first start also makes the topics and the tables.
             steward.launch(service).awaitReady();
             for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
                 steward.stopLast();
                 cached.add(
-                        Measurement.STEWARD,
+                        BenchmarkMeasurement.STEWARD,
                         BenchmarkTasks.seconds(
                                 () -> steward.launch(service, trained).awaitReady()));
                 steward.stopLast();
                 start.add(
-                        Measurement.STEWARD,
+                        BenchmarkMeasurement.STEWARD,
                         BenchmarkTasks.seconds(() ->
                                 running.put(service, steward.launch(service).awaitReady())));
             }
@@ -60,12 +60,12 @@ final class FootprintBenchmark {
         fleet.deploy();
         testbed.awaitIdleQueues();
         double applications = fleet.applications.size();
-        measurements.add(
-                Measurement.single("kubernetes-calls", "per application", (calls(testbed) - calls) / applications));
-        measurements.add(Measurement.single(
+        measurements.add(BenchmarkMeasurement.single(
+                "kubernetes-calls", "per application", (calls(testbed) - calls) / applications));
+        measurements.add(BenchmarkMeasurement.single(
                 "sql-statements", "per application", (statements(testbed) - statements) / applications));
         for (var each : running.entrySet()) {
-            measurements.add(Measurement.single(
+            measurements.add(BenchmarkMeasurement.single(
                     "resident-" + each.getKey(), "MiB", each.getValue().residentMebibytes()));
         }
         return measurements;

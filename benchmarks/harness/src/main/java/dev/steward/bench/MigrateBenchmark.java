@@ -7,8 +7,8 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.ConnectionLimits;
 import dev.steward.juju.JujuClient;
+import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ResourceNames;
@@ -37,15 +37,15 @@ final class MigrateBenchmark {
     private MigrateBenchmark() {}
 
     /** Runs the benchmark. Rounds -1 and 0 are the warm-up. */
-    static List<Measurement> run(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> run(BenchmarkTestbed testbed) throws Exception {
         List<StandInController> controllers =
                 List.of(testbed.register(StandInController.start()), testbed.register(StandInController.start()));
-        JujuClient juju = testbed.register(JujuClient.create(ConnectionLimits.DEFAULT));
+        JujuClient juju = testbed.register(JujuClient.create(JujuConnectionLimits.DEFAULT));
         StewardUnderTest steward = StewardUnderTest.start(
                 testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER, StewardService.MIGRATION_MINION);
         ModelFleet fleet = new ModelFleet(
                         steward,
-                        Measurement.STEWARD,
+                        BenchmarkMeasurement.STEWARD,
                         MODELS,
                         AGENTS_EACH,
                         0,
@@ -55,7 +55,7 @@ final class MigrateBenchmark {
             fleet.registerAgentsWith(controller);
         }
         List<Agent> agents = floorAgents(testbed.kubernetes(), controllers);
-        var measurement = new Measurement("migrate", "agents/s");
+        var measurement = new BenchmarkMeasurement("migrate", "agents/s");
         for (int round = -1; round <= BenchmarkRunner.ROUNDS; round++) {
             StandInController target = controllers.get((round + 1) % 2);
             Controller details = target.details();
@@ -71,10 +71,10 @@ final class MigrateBenchmark {
                                 .patch(PatchContext.of(PatchType.JSON_MERGE), patch));
             });
             double stewardSeconds = time(testbed, fleet, target, round + 1);
-            checkSecrets(testbed, Measurement.FLOOR, details, agents.size());
+            checkSecrets(testbed, BenchmarkMeasurement.FLOOR, details, agents.size());
             if (round > 0) {
-                measurement.add(Measurement.FLOOR, agents.size() / floorSeconds);
-                measurement.add(Measurement.STEWARD, agents.size() / stewardSeconds);
+                measurement.add(BenchmarkMeasurement.FLOOR, agents.size() / floorSeconds);
+                measurement.add(BenchmarkMeasurement.STEWARD, agents.size() / stewardSeconds);
             }
         }
         return List.of(measurement);
@@ -118,8 +118,8 @@ final class MigrateBenchmark {
 
     private static List<Agent> floorAgents(KubernetesClient kubernetes, List<StandInController> controllers)
             throws InterruptedException, ExecutionException {
-        List<String> models = ModelFleet.modelNames(Measurement.FLOOR, MODELS);
-        ObjectTemplates.createNamespaces(kubernetes, models);
+        List<String> models = ModelFleet.modelNames(BenchmarkMeasurement.FLOOR, MODELS);
+        CapturedManifests.createNamespaces(kubernetes, models);
         var agents = new ArrayList<Agent>();
         for (String model : models) {
             var uuid = new ModelUuid(UUID.randomUUID().toString());

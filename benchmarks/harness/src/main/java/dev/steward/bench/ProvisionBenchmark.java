@@ -45,18 +45,18 @@ final class ProvisionBenchmark {
     private final KubernetesClient kubernetes;
     private final StewardUnderTest steward;
     private final ModelFleet sample;
-    private final ObjectTemplates floor;
+    private final CapturedManifests floor;
 
     ProvisionBenchmark(BenchmarkTestbed testbed) throws Exception {
         this.testbed = testbed;
         kubernetes = testbed.kubernetes();
         steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER);
         sample = new ModelFleet(steward, "sample", 1, 1, 0, null).deploy();
-        floor = templatesFor(Measurement.FLOOR);
+        floor = templatesFor(BenchmarkMeasurement.FLOOR);
     }
 
     /** Measures the creation. Round 0 is the warm-up. */
-    List<Measurement> provision() throws Exception {
+    List<BenchmarkMeasurement> provision() throws Exception {
         kubernetes.resource(DEFINITION).create();
         testbed.awaitNoClusterWrites();
         testbed.launchPeer(
@@ -64,9 +64,11 @@ final class ProvisionBenchmark {
                         "dev.steward.bench.operator.OperatorPeer",
                         Map.of(
                                 "BLUEPRINT",
-                                String.join("\n", templatesFor(Measurement.PEER).lines())))
+                                String.join(
+                                        "\n",
+                                        templatesFor(BenchmarkMeasurement.PEER).lines())))
                 .awaitReady();
-        var measurement = new Measurement("provision", "applications/s");
+        var measurement = new BenchmarkMeasurement("provision", "applications/s");
         var order = new ArrayList<>(BenchmarkRunner.CONTENDERS);
         for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             for (String contender : order) {
@@ -77,11 +79,12 @@ final class ProvisionBenchmark {
                         contender,
                         name,
                         switch (contender) {
-                            case Measurement.FLOOR -> () -> floor.create(kubernetes, models, APPLICATIONS_EACH);
-                            case Measurement.PEER -> () -> createCustomResources(models);
+                            case BenchmarkMeasurement.FLOOR ->
+                                () -> floor.create(kubernetes, models, APPLICATIONS_EACH);
+                            case BenchmarkMeasurement.PEER -> () -> createCustomResources(models);
                             default -> fleet::send;
                         });
-                if (contender.equals(Measurement.STEWARD)) {
+                if (contender.equals(BenchmarkMeasurement.STEWARD)) {
                     fleet.awaitActive();
                 }
                 testbed.awaitNoClusterWrites();
@@ -96,11 +99,11 @@ final class ProvisionBenchmark {
         return List.of(measurement);
     }
 
-    List<Measurement> destroy() throws Exception {
-        var measurement = new Measurement("destroy", "models/s");
+    List<BenchmarkMeasurement> destroy() throws Exception {
+        var measurement = new BenchmarkMeasurement("destroy", "models/s");
         for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             int count = round == 0 ? MODELS / 2 : MODELS;
-            List<String> models = ModelFleet.modelNames(Measurement.FLOOR + round, count);
+            List<String> models = ModelFleet.modelNames(BenchmarkMeasurement.FLOOR + round, count);
             floor.create(kubernetes, models, APPLICATIONS_EACH);
             testbed.awaitNoClusterWrites();
             double floorSeconds = BenchmarkTasks.seconds(() -> {
@@ -113,8 +116,9 @@ final class ProvisionBenchmark {
                             .waitUntilCondition(Objects::isNull, BenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
                 }
             });
-            ModelFleet fleet =
-                    new ModelFleet(steward, Measurement.STEWARD + round, count, APPLICATIONS_EACH, 0, null).deploy();
+            ModelFleet fleet = new ModelFleet(
+                            steward, BenchmarkMeasurement.STEWARD + round, count, APPLICATIONS_EACH, 0, null)
+                    .deploy();
             testbed.awaitNoClusterWrites();
             double stewardSeconds = BenchmarkTasks.seconds(fleet::destroy);
             BenchmarkTasks.check(
@@ -122,15 +126,15 @@ final class ProvisionBenchmark {
                             .noneMatch(left -> left.getMetadata().getName().matches("(floor|steward).*")),
                     "A namespace is left");
             if (round > 0) {
-                measurement.add(Measurement.FLOOR, count / floorSeconds);
-                measurement.add(Measurement.STEWARD, count / stewardSeconds);
+                measurement.add(BenchmarkMeasurement.FLOOR, count / floorSeconds);
+                measurement.add(BenchmarkMeasurement.STEWARD, count / stewardSeconds);
             }
         }
         return List.of(measurement);
     }
 
-    private ObjectTemplates templatesFor(String owner) {
-        return ObjectTemplates.copy(
+    private CapturedManifests templatesFor(String owner) {
+        return CapturedManifests.copy(
                 kubernetes,
                 sample.models.getFirst().name(),
                 sample.applications.getFirst().name(),
@@ -138,9 +142,9 @@ final class ProvisionBenchmark {
     }
 
     private void createCustomResources(List<String> models) throws InterruptedException, ExecutionException {
-        ObjectTemplates.createNamespaces(kubernetes, models);
+        CapturedManifests.createNamespaces(kubernetes, models);
         var applications = kubernetes.genericKubernetesResources("bench.steward.dev/v1", "Application");
-        BenchmarkTasks.runInParallel(ObjectTemplates.modelApplicationPairs(models, APPLICATIONS_EACH), pair -> {
+        BenchmarkTasks.runInParallel(CapturedManifests.modelApplicationPairs(models, APPLICATIONS_EACH), pair -> {
             var application = new GenericKubernetesResource();
             application.setApiVersion("bench.steward.dev/v1");
             application.setKind("Application");
@@ -170,7 +174,7 @@ final class ProvisionBenchmark {
         try (var _ = kubernetes
                 .resources(StatefulSet.class)
                 .inAnyNamespace()
-                .withLabel(ObjectTemplates.OWNER, owner)
+                .withLabel(CapturedManifests.OWNER, owner)
                 .inform(counter)) {
             return BenchmarkTasks.seconds(() -> {
                 start.run();
@@ -188,7 +192,7 @@ final class ProvisionBenchmark {
                         kubernetes
                                         .resources(kind)
                                         .inAnyNamespace()
-                                        .withLabel(ObjectTemplates.OWNER, owner)
+                                        .withLabel(CapturedManifests.OWNER, owner)
                                         .list()
                                         .getItems()
                                         .stream()

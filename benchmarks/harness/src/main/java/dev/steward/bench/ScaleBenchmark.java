@@ -17,41 +17,41 @@ final class ScaleBenchmark {
     private ScaleBenchmark() {}
 
     /** Measures the time until a thousand applications are active, and then ten thousand more. */
-    static List<Measurement> applications(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> applications(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
         ModelFleet single = new ModelFleet(steward, "single", 1, 1, 0, null).deploy();
         new ModelFleet(steward, "warm", 5, 100, 0, null).deploy().destroy();
         medianChange(single);
         var measurements =
-                new ArrayList<>(List.of(Measurement.single("change-when-empty", "ms", medianChange(single))));
+                new ArrayList<>(List.of(BenchmarkMeasurement.single("change-when-empty", "ms", medianChange(single))));
         for (int models : List.of(10, 100)) {
             var fleet = new ModelFleet(steward, "of" + models, models, 100, 0, null);
             testbed.awaitNoClusterWrites();
-            measurements.add(Measurement.single(
+            measurements.add(BenchmarkMeasurement.single(
                     "deploy-" + fleet.applications.size(), "s", BenchmarkTasks.seconds(fleet::deploy)));
         }
-        measurements.add(Measurement.single("change-when-full", "ms", medianChange(single)));
+        measurements.add(BenchmarkMeasurement.single("change-when-full", "ms", medianChange(single)));
         return measurements;
     }
 
     /** Measures CPU and heap while ten thousand applications run and nothing changes. */
-    static List<Measurement> idle(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> idle(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
         ContenderProcess provisioner = steward.firstLaunched();
-        var empty = Measurement.single("heap-when-empty", "MiB", provisioner.liveMebibytes());
+        var empty = BenchmarkMeasurement.single("heap-when-empty", "MiB", provisioner.liveMebibytes());
         new ModelFleet(steward, "settled", 100, 100, 0, null).deploy();
         testbed.awaitIdleQueues();
         Duration before = steward.cpu();
         Thread.sleep(IDLE);
         double share = 100.0 * steward.cpu().minus(before).toMillis() / IDLE.toMillis();
         return List.of(
-                Measurement.single("idle", "% of a core", share),
+                BenchmarkMeasurement.single("idle", "% of a core", share),
                 empty,
-                Measurement.single("heap-when-full", "MiB", provisioner.liveMebibytes()));
+                BenchmarkMeasurement.single("heap-when-full", "MiB", provisioner.liveMebibytes()));
     }
 
     /** Measures the migration of ten models with sixty agents each, and then of a hundred. */
-    static List<Measurement> migrations(BenchmarkTestbed testbed) throws Exception {
+    static List<BenchmarkMeasurement> migrations(BenchmarkTestbed testbed) throws Exception {
         StandInController home = testbed.register(StandInController.start());
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
         ModelFleet few = new ModelFleet(steward, "few", 10, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
@@ -60,8 +60,8 @@ final class ScaleBenchmark {
         // This run is the warm-up.
         migrate(testbed, many, 0);
         return List.of(
-                Measurement.single("migrate-600", "s", migrate(testbed, few, 1)),
-                Measurement.single("migrate-6000", "s", migrate(testbed, many, 1)));
+                BenchmarkMeasurement.single("migrate-600", "s", migrate(testbed, few, 1)),
+                BenchmarkMeasurement.single("migrate-6000", "s", migrate(testbed, many, 1)));
     }
 
     private static double migrate(BenchmarkTestbed testbed, ModelFleet fleet, int round) throws Exception {
@@ -75,6 +75,6 @@ final class ScaleBenchmark {
         while (times.size() < CHANGES) {
             times.add(fleet.timeOneChange());
         }
-        return Measurement.percentile(times, 50);
+        return BenchmarkMeasurement.percentile(times, 50);
     }
 }

@@ -1,8 +1,8 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.apply.ApplyRequestFactory;
-import dev.steward.cli.file.InputFile;
-import dev.steward.cli.file.InputItem;
+import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.ParsedFileEntry;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.request.ChangeRequest;
@@ -45,12 +45,13 @@ public final class ApplyCommand extends ChangeCommand {
         items.stream()
                 .filter(ParsedManifest.class::isInstance)
                 .findFirst()
-                .ifPresent(manifest -> items.add(new InputItem.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
+                .ifPresent(manifest ->
+                        items.add(new ParsedFileEntry.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
         items.stream()
-                .filter(InputItem.Notice.class::isInstance)
+                .filter(ParsedFileEntry.Notice.class::isInstance)
                 .forEach(
                         notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
-        InputFile.throwIfAnyFault(items);
+        DefinitionFileParser.throwIfAnyFault(items);
         return client -> ApplyRequestFactory.changes(items, client.readModel(), Instant.now());
     }
 }

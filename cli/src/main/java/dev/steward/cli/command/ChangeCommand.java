@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.view.ProgressFilter;
+import dev.steward.cli.view.RepeatedReportFilter;
 import dev.steward.cli.view.StatusExplanation;
-import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.client.request.ChangeRequest;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /** The base of the commands that build change requests, send them, and optionally wait for the result. */
 abstract class ChangeCommand implements Runnable {
-    record ChangeOutput(String subject, String action, List<TypedMessage> events) {}
+    record ChangeOutput(String subject, String action, List<MessageWithEventType> events) {}
 
     record CommandOutput(
             List<ChangeOutput> changes, boolean dryRun, WaitCondition.@Nullable State outcome, List<Report> reports) {}
@@ -86,8 +86,8 @@ abstract class ChangeCommand implements Runnable {
                     : client.await(
                             conditions,
                             requireNonNullElse(waitTimeout, Duration.ofMinutes(10)),
-                            new ProgressFilter(
-                                    report -> terminal.printText(StatusTables.line(report, client.readModel()))));
+                            new RepeatedReportFilter(
+                                    report -> terminal.printText(StatusTableBuilder.line(report, client.readModel()))));
             terminal.printData(
                     new CommandOutput(
                             changes.stream()
@@ -95,7 +95,7 @@ abstract class ChangeCommand implements Runnable {
                                             change.subject(),
                                             change.action(),
                                             change.events().stream()
-                                                    .map(TypedMessage::of)
+                                                    .map(MessageWithEventType::of)
                                                     .toList()))
                                     .toList(),
                             dryRun,

@@ -1,9 +1,9 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.InputFile;
-import dev.steward.cli.file.InputItem;
-import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.ParsedFileEntry;
+import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.DeadLetter;
 import dev.steward.client.RecordPosition;
@@ -58,7 +58,7 @@ public final class DeadLettersCommand {
     void list(@Mixin KafkaOptions kafka, @Mixin OutputOption output) {
         try (StewardClient client = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
             List<DeadLetter> deadLetters = client.readModel().deadLetters();
-            output.terminal().show(List.of(StatusTables.deadLetters(deadLetters)));
+            output.terminal().show(List.of(StatusTableBuilder.deadLetters(deadLetters)));
             output.terminal()
                     .printData(
                             deadLetters.stream()
@@ -80,7 +80,7 @@ public final class DeadLettersCommand {
     void show(@Parameters(paramLabel = "ID") String id, @Mixin KafkaOptions kafka, @Mixin OutputOption output) {
         DeadLetter letter = find(id, kafka);
         TerminalPrinter terminal = output.terminal();
-        terminal.show(List.of(StatusTables.deadLetters(List.of(letter))));
+        terminal.show(List.of(StatusTableBuilder.deadLetters(List.of(letter))));
         if (!letter.truncation().isEmpty()) {
             terminal.printText("Cut: " + letter.truncation());
         }
@@ -135,7 +135,7 @@ public final class DeadLettersCommand {
             client.send(List.of(event));
         }
         output.terminal().printText("Sent " + MessageType.of(event).type() + " for " + event.key() + ".");
-        output.terminal().printData(TypedMessage.of(event), false);
+        output.terminal().printData(MessageWithEventType.of(event), false);
     }
 
     private static Event originalEvent(DeadLetter letter, Topic topic) {
@@ -152,10 +152,10 @@ public final class DeadLettersCommand {
     }
 
     private static Event correctedEvent(String file, Topic topic) {
-        List<InputItem> items = InputFile.read(file);
-        InputFile.throwIfAnyFault(items);
+        List<ParsedFileEntry> items = DefinitionFileParser.read(file);
+        DefinitionFileParser.throwIfAnyFault(items);
         if (items.size() == 1
-                && items.getFirst() instanceof InputItem.RawEvent(var _, Event event)
+                && items.getFirst() instanceof ParsedFileEntry.RawEvent(var _, Event event)
                 && MessageType.of(event).topic() == topic) {
             return event;
         }

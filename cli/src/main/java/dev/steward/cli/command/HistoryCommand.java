@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.view.StatusTables;
+import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.client.InvalidRecord;
 import dev.steward.client.TopicReader;
 import dev.steward.client.readmodel.EventHistory;
-import dev.steward.client.readmodel.OvertakenBy;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.readmodel.SupersedingEvent;
+import dev.steward.client.readmodel.TimestampedMessage;
 import dev.steward.client.request.StewardClient;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
@@ -35,7 +35,7 @@ public final class HistoryCommand implements Runnable {
             @Nullable Overtaken overtaken,
             EventHistory.@Nullable Parking parked) {
         static EntryOutput of(EventHistory.Entry entry) {
-            OvertakenBy overtakenBy = entry.overtaken();
+            SupersedingEvent overtakenBy = entry.overtaken();
             return new EntryOutput(
                     entry.type(),
                     entry.time(),
@@ -67,7 +67,7 @@ public final class HistoryCommand implements Runnable {
                 TopicReader secondPass = TopicReader.open(kafka.connection(), TOPIC_KINDS)) {
             ReadModel readModel = client.readModel();
             String wanted = client.lookup().modelOrApplication(name).key();
-            var messages = new ArrayList<TimedMessage>();
+            var messages = new ArrayList<TimestampedMessage>();
             var invalid = new ArrayList<InvalidRecord>();
             secondPass.catchUp(received -> {
                 Message message = readModel.add(received).orElse(null);
@@ -77,11 +77,11 @@ public final class HistoryCommand implements Runnable {
                             .ifPresent(invalid::add);
                 } else if (message != null
                         && isPartOf(wanted, readModel.subjectOf(message).key())) {
-                    messages.add(new TimedMessage(received.time(), message, received.position()));
+                    messages.add(new TimestampedMessage(received.time(), message, received.position()));
                 }
             });
             List<EventHistory.Entry> entries = EventHistory.of(messages, invalid, readModel, Instant.now());
-            output.terminal().show(List.of(StatusTables.timeline(entries, readModel)));
+            output.terminal().show(List.of(StatusTableBuilder.timeline(entries, readModel)));
             output.terminal().printData(entries.stream().map(EntryOutput::of).toList(), false);
         }
     }

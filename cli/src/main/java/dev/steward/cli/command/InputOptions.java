@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.file.InputItem;
-import dev.steward.cli.file.InputReader;
+import dev.steward.cli.file.CliInputReader;
+import dev.steward.cli.file.ParsedFileEntry;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.check.NameSyntax;
 import dev.steward.events.value.ApplicationName;
@@ -46,11 +46,11 @@ final class InputOptions {
             description = "Mark Secrets as not secret. Kafka then keeps their values for ever.")
     boolean plainSecrets;
 
-    List<InputItem> read(List<String> paths, boolean strict) {
-        return InputReader.read(paths, new InputReader.Options(target(), plainSecrets, recursive, strict));
+    List<ParsedFileEntry> read(List<String> paths, boolean strict) {
+        return CliInputReader.read(paths, new CliInputReader.Options(target(), plainSecrets, recursive, strict));
     }
 
-    private InputReader.@Nullable Target target() {
+    private CliInputReader.@Nullable Target target() {
         if (model == null && application == null) {
             return null;
         }
@@ -61,7 +61,7 @@ final class InputOptions {
         }
         NameSyntax.DNS_LABEL.check("--model", model.toLowerCase(Locale.ROOT));
         try {
-            return new InputReader.Target(model, new ApplicationName(application));
+            return new CliInputReader.Target(model, new ApplicationName(application));
         } catch (InvalidEventException e) {
             throw e.under("--app");
         }

@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.InputFile;
+import dev.steward.cli.file.DefinitionFileParser;
 import dev.steward.cli.migrate.MigrationDriver;
 import dev.steward.cli.view.ReportFormatter;
 import dev.steward.cli.view.TerminalPrinter;
@@ -92,7 +92,7 @@ public final class MigrateCommand implements Runnable {
             throw new ParameterException(
                     spec.commandLine(), "Give either --to or --abort, and --dry-run only with --to.");
         }
-        Controller target = file == null ? null : InputFile.controller(file);
+        Controller target = file == null ? null : DefinitionFileParser.controller(file);
         TerminalPrinter terminal = output.terminal();
         try (StewardClient client = kafka.open(StewardClient.EVERYTHING)) {
             ModelProjection model = client.lookup().model(name);

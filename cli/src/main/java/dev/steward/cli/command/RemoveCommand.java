@@ -1,6 +1,6 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.view.TableCell;
+import dev.steward.cli.view.DisplayTableCell;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.request.ChangeRequest;
 import dev.steward.client.request.ChangeRequestFactory;
@@ -87,7 +87,7 @@ public final class RemoveCommand extends ChangeCommand {
                     List.of("This removes the " + application.label() + " and ERASES the data on its volumes"
                             + (volumes.isEmpty()
                                     ? ", if it has any."
-                                    : ": " + TableCell.of(volumes).text())),
+                                    : ": " + DisplayTableCell.of(volumes).text())),
                     application.name().value());
         }
     }

@@ -1,8 +1,8 @@
 package dev.steward.cli.command;
 
-import dev.steward.cli.view.ObjectTables;
-import dev.steward.cli.view.StatusTables;
-import dev.steward.cli.view.TableCell;
+import dev.steward.cli.view.DisplayTableCell;
+import dev.steward.cli.view.ObjectTableBuilder;
+import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ControllerProjection;
@@ -83,9 +83,9 @@ public final class StatusCommand implements Runnable {
                             && (name == null
                                     || client.lookup().allModels(name).stream()
                                             .anyMatch(model -> report.key().startsWith(model.key())))) {
-                        terminal.printText(TableCell.of(Instant.now()).text() + "  "
-                                + StatusTables.line(report, client.readModel()));
-                        terminal.printData(TypedMessage.of(report), true);
+                        terminal.printText(DisplayTableCell.of(Instant.now()).text() + "  "
+                                + StatusTableBuilder.line(report, client.readModel()));
+                        terminal.printData(MessageWithEventType.of(report), true);
                     }
                 }
                 if (terminal.out().checkError()) {
@@ -120,22 +120,24 @@ public final class StatusCommand implements Runnable {
                         .toList());
         int rows = all ? Integer.MAX_VALUE : ROWS;
         terminal.show(List.of(
-                StatusTables.models(models),
-                StatusTables.applications(applications),
-                StatusTables.migrations(migrating),
-                StatusTables.controllers(controllers),
-                ObjectTables.warnings(ObjectTables.warningsOf(applications)).first(rows)));
+                StatusTableBuilder.models(models),
+                StatusTableBuilder.applications(applications),
+                StatusTableBuilder.migrations(migrating),
+                StatusTableBuilder.controllers(controllers),
+                ObjectTableBuilder.warnings(ObjectTableBuilder.warningsOf(applications))
+                        .first(rows)));
         if (name != null) {
             terminal.show(List.of(
-                    StatusTables.units(reports.applications().stream()
+                    StatusTableBuilder.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
-                    ObjectTables.objects(ObjectTables.objectsOf(applications)).first(rows),
-                    ObjectTables.images(applications).first(rows),
-                    StatusTables.blockers(reports.models().stream()
+                    ObjectTableBuilder.objects(ObjectTableBuilder.objectsOf(applications))
+                            .first(rows),
+                    ObjectTableBuilder.images(applications).first(rows),
+                    StatusTableBuilder.blockers(reports.models().stream()
                             .flatMap(report -> report.blockers().stream())
                             .toList()),
-                    StatusTables.leftovers(reports.models().stream()
+                    StatusTableBuilder.leftovers(reports.models().stream()
                             .flatMap(report -> report.leftovers().stream())
                             .toList())));
         }

@@ -1,6 +1,6 @@
 package dev.steward.cli.file;
 
-import dev.steward.cli.file.InputItem.Definition;
+import dev.steward.cli.file.ParsedFileEntry.Definition;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.SafeText;
@@ -31,7 +31,7 @@ final class DefinitionReader {
      * Reads one definition. The function removes {@code objects} and {@code objectsFrom} from an application and reads
      * them.
      */
-    static List<InputItem> read(YamlDocument document, Function<YamlDocument, ApplicationManifests> objects) {
+    static List<ParsedFileEntry> read(YamlDocument document, Function<YamlDocument, ManifestValidator> objects) {
         try {
             document.open();
             String kind = document.take("kind")
@@ -57,7 +57,7 @@ final class DefinitionReader {
     }
 
     /** Reads a controller's details, for which {@code kind} is optional. */
-    static InputItem readController(YamlDocument document) {
+    static ParsedFileEntry readController(YamlDocument document) {
         try {
             document.open();
             document.take("kind");
@@ -80,12 +80,12 @@ final class DefinitionReader {
                 : null;
         document.take("resources");
         ModelCreated created = document.as(MessageType.MODEL_CREATED, ModelCreated.class, NO_MODEL);
-        return new InputItem.ModelDefinition(
+        return new ParsedFileEntry.ModelDefinition(
                 document.place(), document.has("modelUuid") ? created.modelUuid() : null, created, resources);
     }
 
-    private static List<InputItem> application(
-            YamlDocument document, Function<YamlDocument, ApplicationManifests> objects) {
+    private static List<ParsedFileEntry> application(
+            YamlDocument document, Function<YamlDocument, ManifestValidator> objects) {
         document.rename("modelUuid", "model");
         String model = document.take("model")
                 .orElseThrow(() -> new InvalidEventException("model", "is missing; give the model's name or UUID"));
@@ -97,7 +97,7 @@ final class DefinitionReader {
             document.take("objectsFrom");
             return List.of(application(document, model, NO_MODEL));
         }
-        ApplicationManifests set = objects.apply(document);
+        ManifestValidator set = objects.apply(document);
         var items = new ArrayList<>(set.findings());
         if (set.isValid()) {
             items.add(application(document, model, Map.of("modelUuid", NO_MODEL_UUID, "objects", set.objects())));
@@ -106,7 +106,7 @@ final class DefinitionReader {
     }
 
     private static Definition application(YamlDocument document, String model, Map<String, Object> defaults) {
-        return new InputItem.ApplicationDefinition(
+        return new ParsedFileEntry.ApplicationDefinition(
                 document.place(),
                 model,
                 DesiredEventValidator.requireSendable(
@@ -116,7 +116,7 @@ final class DefinitionReader {
     private static Definition controller(YamlDocument document) {
         document.rename("uuid", "controllerUuid");
         document.rename("name", "alias");
-        return new InputItem.ControllerDefinition(
+        return new ParsedFileEntry.ControllerDefinition(
                 document.place(),
                 document.as(MessageType.EXTERNAL_CONTROLLER_ADDED, ExternalControllerAdded.class, Map.of()));
     }

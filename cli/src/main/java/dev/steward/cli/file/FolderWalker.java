@@ -27,17 +27,17 @@ final class FolderWalker {
     private static final String CHART = "Chart.yaml";
 
     private final boolean recursive;
-    private final Function<String, List<InputItem>> reader;
+    private final Function<String, List<ParsedFileEntry>> reader;
     private final Set<Path> visited = new HashSet<>();
-    private final List<InputItem> items = new ArrayList<>();
+    private final List<ParsedFileEntry> items = new ArrayList<>();
 
-    private FolderWalker(boolean recursive, Function<String, List<InputItem>> reader) {
+    private FolderWalker(boolean recursive, Function<String, List<ParsedFileEntry>> reader) {
         this.recursive = recursive;
         this.reader = reader;
     }
 
     /** Returns what the reader finds in the file, or in the folder's files in the order of their names. */
-    static List<InputItem> read(String name, boolean recursive, Function<String, List<InputItem>> reader) {
+    static List<ParsedFileEntry> read(String name, boolean recursive, Function<String, List<ParsedFileEntry>> reader) {
         // An unset variable in a script must not come to mean the working directory.
         if (name.isEmpty() || name.equals("-")) {
             return reader.apply(name);
@@ -46,7 +46,7 @@ final class FolderWalker {
         try {
             folders.visit(Path.of(name));
         } catch (IOException | UncheckedIOException | InvalidPathException e) {
-            folders.items.add(new InputItem.Fault(name, "cannot read: " + e.getMessage()));
+            folders.items.add(new ParsedFileEntry.Fault(name, "cannot read: " + e.getMessage()));
         }
         return folders.items;
     }
@@ -54,7 +54,7 @@ final class FolderWalker {
     private void visit(Path path) throws IOException {
         Optional<String> advice = renderingAdvice(path.toAbsolutePath().normalize());
         if (advice.isPresent()) {
-            items.add(new InputItem.Fault(path.toString(), advice.get()));
+            items.add(new ParsedFileEntry.Fault(path.toString(), advice.get()));
         } else if (!Files.isDirectory(path)) {
             items.addAll(reader.apply(path.toString()));
         } else if (visited.add(path.toRealPath())) {
@@ -62,7 +62,7 @@ final class FolderWalker {
                 if (Files.isDirectory(entry) ? recursive : isData(entry)) {
                     visit(entry);
                 } else if (Files.isDirectory(entry)) {
-                    items.add(new InputItem.Notice(
+                    items.add(new ParsedFileEntry.Notice(
                             entry.toString(), "This subfolder is not read, unless you name it or give -R."));
                 }
             }

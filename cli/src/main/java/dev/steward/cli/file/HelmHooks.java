@@ -29,7 +29,7 @@ final class HelmHooks {
     }
 
     /** Returns a notice for a hook, because Steward applies it at once with the other objects. */
-    static Optional<InputItem.Notice> notice(ParsedManifest manifest) {
+    static Optional<ParsedFileEntry.Notice> notice(ParsedManifest manifest) {
         return manifest.object()
                 .annotation(HOOK)
                 .map(hooks -> manifest.notice(

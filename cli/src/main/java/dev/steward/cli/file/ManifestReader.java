@@ -20,7 +20,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 /** Reads one Kubernetes document to the values that kubectl would send. */
 final class ManifestReader {
     private final YamlDocument source;
-    private final List<InputItem> items = new ArrayList<>();
+    private final List<ParsedFileEntry> items = new ArrayList<>();
     private int values;
     private long characters;
 
@@ -32,14 +32,14 @@ final class ManifestReader {
      * Returns the node's manifests and notices, or a fault. A YAML list or a {@code kind: List} is replaced by its
      * items.
      */
-    static List<InputItem> read(YamlDocument source, Node node) {
+    static List<ParsedFileEntry> read(YamlDocument source, Node node) {
         var reader = new ManifestReader(source);
         var lines = new LineNumberIndex(source.line(node));
         try {
             reader.add(reader.value(node, lines, 0), lines);
             return reader.items;
         } catch (InvalidEventException e) {
-            return List.of(new InputItem.Fault(
+            return List.of(new ParsedFileEntry.Fault(
                     source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
         }
     }
@@ -56,7 +56,7 @@ final class ManifestReader {
         } else if (value instanceof Map<?, ?>) {
             items.add(new ParsedManifest(source.file(), lines, object));
         } else if (value != null) {
-            items.add(new InputItem.Fault(
+            items.add(new ParsedFileEntry.Fault(
                     source.file() + ":" + lines.line(), "expected a Kubernetes object with apiVersion and kind here"));
         }
     }
@@ -106,7 +106,7 @@ final class ManifestReader {
             throw new InvalidEventException(name, "is given twice; put a line --- between documents");
         }
         count(last.key());
-        items.add(new InputItem.Notice(
+        items.add(new ParsedFileEntry.Notice(
                 source.file() + ":" + line,
                 SafeText.quoted(name) + " is given twice. The last one counts, as in kubectl."));
     }

@@ -3,7 +3,7 @@ package dev.steward.cli.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.view.ProgressFilter;
+import dev.steward.cli.view.RepeatedReportFilter;
 import dev.steward.client.RequestException;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
@@ -189,7 +189,7 @@ public final class MigrationDriver {
 
     private WaitCondition.State await(Duration timeout) {
         return client.await(
-                List.of(WaitCondition.phaseSucceeded(model, current)), timeout, new ProgressFilter(progress));
+                List.of(WaitCondition.phaseSucceeded(model, current)), timeout, new RepeatedReportFilter(progress));
     }
 
     private void send(Phase phase) {

@@ -1,8 +1,8 @@
 package dev.steward.cli.ui;
 
+import dev.steward.cli.view.DisplayTable;
+import dev.steward.cli.view.DisplayTableCell;
 import dev.steward.cli.view.StatusExplanation;
-import dev.steward.cli.view.Table;
-import dev.steward.cli.view.TableCell;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 record DashboardPage(
         String title,
-        @Nullable TableCell parent,
+        @Nullable DisplayTableCell parent,
         @Nullable StatusExplanation why,
         DashboardPage.@Nullable Migration migration,
-        List<Table> tables,
+        List<DisplayTable> tables,
         int pages) {
     /** The progress of a migration. Each phase that has been reached has a health level. */
-    record Migration(String id, List<TableCell> phases, boolean locked, String message) {}
+    record Migration(String id, List<DisplayTableCell> phases, boolean locked, String message) {}
 }

@@ -3,11 +3,11 @@ package dev.steward.cli.ui;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.steward.cli.view.ObjectTables;
+import dev.steward.cli.view.DisplayTable;
+import dev.steward.cli.view.DisplayTableCell;
+import dev.steward.cli.view.ObjectTableBuilder;
 import dev.steward.cli.view.StatusExplanation;
-import dev.steward.cli.view.StatusTables;
-import dev.steward.cli.view.Table;
-import dev.steward.cli.view.TableCell;
+import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ControllerProjection;
 import dev.steward.client.readmodel.EventHistory;
@@ -72,19 +72,19 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                             list(
                                     "Applications",
                                     paged(
-                                            StatusTables::applications,
+                                            StatusTableBuilder::applications,
                                             searchAndSort(applications(), ApplicationProjection::status)));
                         case "controllers" ->
                             list(
                                     "External controllers",
                                     paged(
-                                            StatusTables::controllers,
+                                            StatusTableBuilder::controllers,
                                             searchAndSort(readModel.controllers(), ControllerProjection::status)));
                         case "dead-letters" ->
                             list(
                                     "Dead letters",
                                     paged(
-                                            StatusTables::deadLetters,
+                                            StatusTableBuilder::deadLetters,
                                             readModel.deadLetters().stream()
                                                     .filter(letter -> matches(
                                                             letter.id() + " " + letter.origin() + " " + letter.cause()))
@@ -105,17 +105,17 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                         .findFirst()
                         .map(it -> details(
                                 it,
-                                new TableCell("External controllers", null, "controllers", null),
+                                new DisplayTableCell("External controllers", null, "controllers", null),
                                 null,
-                                StatusTables.controllers(List.of(it))));
+                                StatusTableBuilder.controllers(List.of(it))));
             default -> Optional.empty();
         };
     }
 
     private DashboardPage models() {
         List<ModelProjection> models = searchAndSort(readModel.models(), ModelProjection::status);
-        Table table = paged(StatusTables::models, models);
-        Table migrations = StatusTables.migrations(models.stream()
+        DisplayTable table = paged(StatusTableBuilder::models, models);
+        DisplayTable migrations = StatusTableBuilder.migrations(models.stream()
                 .filter(model -> model.latest(MigrationStatus.class)
                         .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)
                         .isPresent())
@@ -133,11 +133,13 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
     private DashboardPage model(ModelProjection model) {
         return details(
                 model,
-                new TableCell("Models", null, "models", null),
+                new DisplayTableCell("Models", null, "models", null),
                 model.latest(MigrationStatus.class)
                         .map(DashboardPageFactory::migration)
                         .orElse(null),
-                paged(StatusTables::applications, searchAndSort(model.applications(), ApplicationProjection::status)));
+                paged(
+                        StatusTableBuilder::applications,
+                        searchAndSort(model.applications(), ApplicationProjection::status)));
     }
 
     private DashboardPage application(ApplicationProjection application) {
@@ -145,38 +147,45 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                 .filter(unit ->
                         matches(unit.name() + " " + unit.status().word() + " " + unit.address() + " " + unit.message()))
                 .toList();
-        List<ObjectTables.Entry<ObjectStatus>> objects = ObjectTables.objectsOf(List.of(application)).stream()
-                .filter(entry -> matches(entry.value().kind() + " "
-                        + entry.value().name() + " " + entry.value().status().word() + " "
-                        + entry.value().message()))
-                .toList();
+        List<ObjectTableBuilder.Entry<ObjectStatus>> objects =
+                ObjectTableBuilder.objectsOf(List.of(application)).stream()
+                        .filter(entry -> matches(entry.value().kind() + " "
+                                + entry.value().name() + " "
+                                + entry.value().status().word() + " "
+                                + entry.value().message()))
+                        .toList();
         ModelProjection model = application.model();
         return details(
                 application,
-                new TableCell(model.label(), null, "models/" + model.key(), null),
+                new DisplayTableCell(model.label(), null, "models/" + model.key(), null),
                 null,
-                paged(StatusTables::units, units),
-                paged(ObjectTables::objects, objects),
-                ObjectTables.images(List.of(application)).first(ROWS));
+                paged(StatusTableBuilder::units, units),
+                paged(ObjectTableBuilder::objects, objects),
+                ObjectTableBuilder.images(List.of(application)).first(ROWS));
     }
 
     private DashboardPage details(
-            SubjectProjection subject, TableCell parent, DashboardPage.@Nullable Migration migration, Table... parts) {
+            SubjectProjection subject,
+            DisplayTableCell parent,
+            DashboardPage.@Nullable Migration migration,
+            DisplayTable... parts) {
         StatusExplanation why = StatusExplanation.of(subject);
-        var tables = new ArrayList<Table>();
-        tables.add(ObjectTables.warnings(why.warnings()).first(ROWS));
-        tables.add(StatusTables.blockers(why.waitingFor().stream().limit(ROWS).toList())
+        var tables = new ArrayList<DisplayTable>();
+        tables.add(ObjectTableBuilder.warnings(why.warnings()).first(ROWS));
+        tables.add(StatusTableBuilder.blockers(
+                        why.waitingFor().stream().limit(ROWS).toList())
                 .outOf(why.waitingFor().size()));
-        tables.add(StatusTables.leftovers(why.leftovers().stream().limit(ROWS).toList())
+        tables.add(StatusTableBuilder.leftovers(
+                        why.leftovers().stream().limit(ROWS).toList())
                 .outOf(why.leftovers().size()));
         tables.addAll(List.of(parts));
-        tables.add(StatusTables.timeline(
+        tables.add(StatusTableBuilder.timeline(
                 EventHistory.of(subject.timeline(), List.of(), readModel, Instant.now())
                         .reversed(),
                 readModel));
         tables.removeIf(table -> table.total() == 0);
         int pages = Stream.of(parts).mapToInt(DashboardPageFactory::pages).max().orElse(0);
-        return new DashboardPage(TableCell.of(subject.label()).text(), parent, why, migration, tables, pages);
+        return new DashboardPage(DisplayTableCell.of(subject.label()).text(), parent, why, migration, tables, pages);
     }
 
     private static DashboardPage.Migration migration(MigrationStatus report) {
@@ -189,7 +198,7 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
         return new DashboardPage.Migration(
                 report.migrationId().value(),
                 path.stream()
-                        .map(phase -> new TableCell(
+                        .map(phase -> new DisplayTableCell(
                                 phase.word(),
                                 phase == now ? current : phase.compareTo(now) < 0 ? HealthLevel.GOOD : null,
                                 null,
@@ -214,7 +223,7 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                                         .map(report -> " " + HealthLevel.statusText(report) + " "
                                                 + requireNonNullElse(report.reason(), "") + " "
                                                 + (report instanceof ApplicationStatus application
-                                                        ? StatusTables.messageWithWarnings(application)
+                                                        ? StatusTableBuilder.messageWithWarnings(application)
                                                         : report.message()))
                                         .orElse("")))
                 .sorted(comparing(subject -> health(status.apply(subject))))
@@ -225,17 +234,17 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
         return search.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
     }
 
-    private <T> Table paged(Function<List<T>, Table> table, List<T> items) {
+    private <T> DisplayTable paged(Function<List<T>, DisplayTable> table, List<T> items) {
         int first = Math.clamp(page, 0, Math.max(0, items.size() - 1) / ROWS) * ROWS;
         return table.apply(items.subList(first, Math.min(items.size(), first + ROWS)))
                 .outOf(items.size());
     }
 
-    private static DashboardPage list(String title, Table table) {
+    private static DashboardPage list(String title, DisplayTable table) {
         return new DashboardPage(title, null, null, null, List.of(table), pages(table));
     }
 
-    private static int pages(Table table) {
+    private static int pages(DisplayTable table) {
         return Math.ceilDiv(table.total(), ROWS);
     }
 

@@ -47,7 +47,7 @@ public record StatusExplanation(
                 ? BlockerCollector.objects(application)
                 : List.of();
         List<Warning> warnings = switch (subject) {
-            case ModelProjection itself -> ObjectTables.warningsOf(itself.applications());
+            case ModelProjection itself -> ObjectTableBuilder.warningsOf(itself.applications());
             case ApplicationProjection application ->
                 application.status().map(ApplicationStatus::warnings).orElse(List.of());
             case ControllerProjection _ -> List.of();

@@ -38,7 +38,7 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
     }
 
     /** Prints the tables that have rows, each followed by an empty line, if the format is text. */
-    public void show(List<Table> tables) {
+    public void show(List<DisplayTable> tables) {
         if (format == Format.TEXT) {
             tables.stream().filter(table -> !table.rows().isEmpty()).forEach(this::table);
             out.flush();
@@ -49,9 +49,9 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         if (format != Format.TEXT) {
             return;
         }
-        out.println(TableCell.of(why.subject()).text() + ": "
-                + coloured(new TableCell(why.status(), why.standing(), null, null))
-                + TableCell.of((why.reason() == null ? "" : " (" + why.reason() + ")")
+        out.println(DisplayTableCell.of(why.subject()).text() + ": "
+                + coloured(new DisplayTableCell(why.status(), why.standing(), null, null))
+                + DisplayTableCell.of((why.reason() == null ? "" : " (" + why.reason() + ")")
                                 + (why.since() == null ? "" : ", since " + relative(why.since(), now)))
                         .text());
         if (!why.message().isEmpty()) {
@@ -62,9 +62,9 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         }
         printText("");
         show(List.of(
-                StatusTables.blockers(why.waitingFor()),
-                StatusTables.leftovers(why.leftovers()),
-                ObjectTables.warnings(why.warnings())));
+                StatusTableBuilder.blockers(why.waitingFor()),
+                StatusTableBuilder.leftovers(why.leftovers()),
+                ObjectTableBuilder.warnings(why.warnings())));
         if (!why.advice().isEmpty()) {
             printText("What to do:");
             why.advice().forEach(sentence -> printText("  " + sentence));
@@ -96,10 +96,10 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         out.flush();
     }
 
-    private void table(Table table) {
-        List<List<TableCell>> rows = new ArrayList<>(table.rows());
+    private void table(DisplayTable table) {
+        List<List<DisplayTableCell>> rows = new ArrayList<>(table.rows());
         rows.addFirst(table.columns().stream()
-                .map(column -> TableCell.of(column.toUpperCase(Locale.ROOT)))
+                .map(column -> DisplayTableCell.of(column.toUpperCase(Locale.ROOT)))
                 .toList());
         int[] widths = IntStream.range(0, table.columns().size())
                 .map(column -> rows.stream()
@@ -108,7 +108,7 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
                         .max()
                         .orElse(0))
                 .toArray();
-        for (List<TableCell> row : rows) {
+        for (List<DisplayTableCell> row : rows) {
             var line = new StringBuilder();
             for (int column = 0; column < widths.length; column++) {
                 line.append(coloured(row.get(column)))
@@ -128,7 +128,7 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         out.println();
     }
 
-    private String coloured(TableCell cell) {
+    private String coloured(DisplayTableCell cell) {
         if (!colour || cell.standing() == null) {
             return cell.text();
         }
@@ -148,6 +148,6 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
                 : seconds < 7200
                         ? seconds / 60 + " min"
                         : seconds < 172_800 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
-        return TableCell.of(time).text() + " (" + (time.isAfter(now) ? "in " + span : span + " ago") + ")";
+        return DisplayTableCell.of(time).text() + " (" + (time.isAfter(now) ? "in " + span : span + " ago") + ")";
     }
 }

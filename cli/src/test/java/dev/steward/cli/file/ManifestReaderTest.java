@@ -118,16 +118,16 @@ class ManifestReaderTest {
     }
 
     private List<ParsedManifest> manifests(String text) throws IOException {
-        List<InputItem> items = read(text);
-        InputFile.throwIfAnyFault(items);
+        List<ParsedFileEntry> items = read(text);
+        DefinitionFileParser.throwIfAnyFault(items);
         return items.stream()
                 .filter(ParsedManifest.class::isInstance)
                 .map(ParsedManifest.class::cast)
                 .toList();
     }
 
-    private List<InputItem> read(String text) throws IOException {
-        return InputFile.read(
+    private List<ParsedFileEntry> read(String text) throws IOException {
+        return DefinitionFileParser.read(
                 Files.writeString(folder.resolve("file.yaml"), text).toString());
     }
 }

@@ -3,9 +3,9 @@ package dev.steward.cli.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.cli.TestReports;
-import dev.steward.cli.view.Table;
+import dev.steward.cli.view.DisplayTable;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.readmodel.TimestampedMessage;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.value.ApplicationName;
@@ -38,7 +38,7 @@ class DashboardTest {
         var model = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
         for (int i = 0; i < 250; i++) {
             var status = i == 77 ? ApplicationStatus.Status.ERROR : ApplicationStatus.Status.ACTIVE;
-            readModel.add(new TimedMessage(
+            readModel.add(new TimestampedMessage(
                     Instant.EPOCH,
                     new ApplicationStatus(
                             1,
@@ -85,7 +85,7 @@ class DashboardTest {
                         .orElseThrow()
                         .tables())
                 .allMatch(table -> table.total() == 1)
-                .extracting(Table::title)
+                .extracting(DisplayTable::title)
                 .containsExactly("Warnings", "Waiting for", "Objects", "Images");
     }
 

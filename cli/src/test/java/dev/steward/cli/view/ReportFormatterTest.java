@@ -2,7 +2,7 @@ package dev.steward.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.ExampleFiles;
+import dev.steward.cli.ExampleDefinitionFiles;
 import dev.steward.events.MessageType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,21 +18,24 @@ class ReportFormatterTest {
             EXTERNAL_CONTROLLER_STATUS | controller west (c41a8f07-52d9-4b6e-a3c8-90e1d7f25b64): connected; at 198.51.100.20:17070, [2001:db8::20]:17070
             """)
     void eachReportReadsAsOneLine(MessageType type, String line) {
-        assertThat(ReportFormatter.of(ExampleFiles.report(type))).isEqualTo(line);
+        assertThat(ReportFormatter.of(ExampleDefinitionFiles.report(type))).isEqualTo(line);
     }
 
     @Test
     void controlCharactersInAReportAreReplaced() {
-        String event = ExampleFiles.text(MessageType.EXTERNAL_CONTROLLER_STATUS)
+        String event = ExampleDefinitionFiles.text(MessageType.EXTERNAL_CONTROLLER_STATUS)
                 .replace("\"west\"", "\"a\\u001b[2J\\r\\nb\\u009b\\u202e\"");
 
-        assertThat(ReportFormatter.of(ExampleFiles.report(event))).startsWith("controller a\uFFFD[2J b\uFFFD\uFFFD (");
+        assertThat(ReportFormatter.of(ExampleDefinitionFiles.report(event)))
+                .startsWith("controller a\uFFFD[2J b\uFFFD\uFFFD (");
     }
 
     @Test
     void aLongListIsCounted() {
-        String event = ExampleFiles.text(MessageType.MIGRATION_STATUS).replace("[\"machine-0\"]", "[1,2,3,4,5,6,7]");
+        String event =
+                ExampleDefinitionFiles.text(MessageType.MIGRATION_STATUS).replace("[\"machine-0\"]", "[1,2,3,4,5,6,7]");
 
-        assertThat(ReportFormatter.of(ExampleFiles.report(event))).contains("waiting for 1, 2, 3, 4, 5 and 2 more");
+        assertThat(ReportFormatter.of(ExampleDefinitionFiles.report(event)))
+                .contains("waiting for 1, 2, 3, 4, 5 and 2 more");
     }
 }

@@ -92,7 +92,7 @@ class StatusExplanationTest {
         assertThat(out.toString()).containsSubsequence(reason, "What to do:").doesNotContain("waits for nothing");
         assertThat(StatusExplanation.of(db.model()).advice())
                 .isEqualTo(StatusExplanation.of(db).advice());
-        assertThat(StatusTables.applications(List.of(db))
+        assertThat(StatusTableBuilder.applications(List.of(db))
                         .rows()
                         .getFirst()
                         .getLast()
@@ -157,7 +157,7 @@ class StatusExplanationTest {
                 new ObjectStatus("Service", "b", WAITING, ""),
                 new ObjectStatus("Job", "c", ERROR, ""));
 
-        terminal.show(List.of(ObjectTables.objects(ObjectTables.objectsOf(List.of(application)))
+        terminal.show(List.of(ObjectTableBuilder.objects(ObjectTableBuilder.objectsOf(List.of(application)))
                 .first(1)));
 
         assertThat(out.toString()).contains("Job c", "and 2 more").doesNotContain("Service");

@@ -19,11 +19,11 @@ class TerminalPrinterTest {
 
     @Test
     void columnsLineUpAndOnlyAStatusIsColoured() {
-        Table table = Table.of(
+        DisplayTable table = DisplayTable.of(
                 "T",
                 "Name, Status, Note",
                 List.of("db", "longer"),
-                name -> Table.row(name, new TableCell("ok", HealthLevel.GOOD, null, null), HOSTILE));
+                name -> DisplayTable.row(name, new DisplayTableCell("ok", HealthLevel.GOOD, null, null), HOSTILE));
         new TerminalPrinter(new PrintWriter(out), TerminalPrinter.Format.TEXT, true).show(List.of(table));
 
         assertThat(out.toString())

@@ -109,7 +109,7 @@ public final class ApplicationProjection extends SubjectProjection {
     }
 
     @Override
-    void add(TimedMessage timed, int timelineLength) {
+    void add(TimestampedMessage timed, int timelineLength) {
         if (timed.message() instanceof ApplicationDesired event && event.scale() != null) {
             desiredWithScale.add(timed);
         }

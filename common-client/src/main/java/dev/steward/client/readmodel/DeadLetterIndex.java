@@ -22,7 +22,7 @@ public final class DeadLetterIndex {
         return Optional.ofNullable(deadLetterIds.get(new Origin(position, time)));
     }
 
-    boolean contains(TimedMessage timed) {
+    boolean contains(TimestampedMessage timed) {
         return deadLetterId(timed.position(), timed.time()).isPresent();
     }
 

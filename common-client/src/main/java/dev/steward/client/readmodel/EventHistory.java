@@ -35,7 +35,7 @@ public final class EventHistory {
             Instant time,
             String type,
             @Nullable Message message,
-            @Nullable OvertakenBy overtaken,
+            @Nullable SupersedingEvent overtaken,
             @Nullable Parking parked) {}
 
     /**
@@ -60,7 +60,7 @@ public final class EventHistory {
     /** Holds the indexes of the events that no report observes and that no higher event has overtaken yet. */
     private final Map<Lane, List<Integer>> unobserved = new HashMap<>();
 
-    private EventHistory(List<TimedMessage> messages, ReadModel readModel, Instant now) {
+    private EventHistory(List<TimestampedMessage> messages, ReadModel readModel, Instant now) {
         this.readModel = readModel;
         this.causes =
                 readModel.deadLetters().stream().collect(toMap(DeadLetter::id, DeadLetter::cause, (first, _) -> first));
@@ -72,10 +72,10 @@ public final class EventHistory {
 
     /** Returns the entries, oldest first. */
     public static List<Entry> of(
-            List<TimedMessage> messages, List<InvalidRecord> invalid, ReadModel readModel, Instant now) {
+            List<TimestampedMessage> messages, List<InvalidRecord> invalid, ReadModel readModel, Instant now) {
         var history = new EventHistory(messages, readModel, now);
         messages.stream()
-                .sorted(comparing(TimedMessage::time).thenComparing(timed -> timed.message() instanceof Report))
+                .sorted(comparing(TimestampedMessage::time).thenComparing(timed -> timed.message() instanceof Report))
                 .forEach(history::add);
         invalid.forEach(history::add);
         return history.entries.stream().sorted(comparing(Entry::time)).toList();
@@ -89,14 +89,14 @@ public final class EventHistory {
         entries.add(new Entry(record.time(), record.type(), null, null, new Parking(letter, record.cause())));
     }
 
-    private void add(TimedMessage timed) {
+    private void add(TimestampedMessage timed) {
         Message message = timed.message();
         Parking parked = readModel
                 .parked()
                 .deadLetterId(timed.position(), timed.time())
                 .map(letter -> new Parking(letter, causes.getOrDefault(letter, "")))
                 .orElse(null);
-        OvertakenBy overtaken = null;
+        SupersedingEvent overtaken = null;
         if (message instanceof Report report) {
             observedVersions(report).forEach(this::markSkipped);
         } else if (parked == null && message instanceof Event event && !(event instanceof UnitDead)) {
@@ -124,7 +124,7 @@ public final class EventHistory {
         });
     }
 
-    private @Nullable OvertakenBy overtakenBy(Event event) {
+    private @Nullable SupersedingEvent overtakenBy(Event event) {
         return replay.subjectOf(event).overtakenBy(event).orElse(null);
     }
 

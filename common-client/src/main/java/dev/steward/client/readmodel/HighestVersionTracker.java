@@ -19,13 +19,13 @@ final class HighestVersionTracker {
     private static final int MAX_CANDIDATES = 3;
 
     private final DeadLetterIndex parked;
-    private final List<TimedMessage> candidates = new ArrayList<>(1);
+    private final List<TimestampedMessage> candidates = new ArrayList<>(1);
 
     HighestVersionTracker(DeadLetterIndex parked) {
         this.parked = parked;
     }
 
-    void add(TimedMessage timed) {
+    void add(TimestampedMessage timed) {
         candidates.add(timed);
         candidates.removeIf(parked::contains);
         candidates.sort(comparing(it -> (Event) it.message(), HighestVersionTracker::byPrecedence));
@@ -34,7 +34,7 @@ final class HighestVersionTracker {
         }
     }
 
-    Optional<TimedMessage> highest() {
+    Optional<TimestampedMessage> highest() {
         return unparked().findFirst();
     }
 
@@ -68,7 +68,7 @@ final class HighestVersionTracker {
         }
     }
 
-    private Stream<TimedMessage> unparked() {
+    private Stream<TimestampedMessage> unparked() {
         return candidates.stream().filter(timed -> !parked.contains(timed));
     }
 }

@@ -116,7 +116,7 @@ public final class ModelProjection extends SubjectProjection {
     }
 
     @Override
-    void add(TimedMessage timed, int timelineLength) {
+    void add(TimestampedMessage timed, int timelineLength) {
         if (timed.message() instanceof ModelCreated event) {
             definitions = definitions.with(event);
         }

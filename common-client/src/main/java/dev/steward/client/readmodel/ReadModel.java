@@ -48,14 +48,14 @@ public final class ReadModel {
         }
         try {
             Message message = received.message();
-            add(new TimedMessage(received.time(), message, received.position()));
+            add(new TimestampedMessage(received.time(), message, received.position()));
             return Optional.of(message);
         } catch (InvalidEventException _) {
             return Optional.empty();
         }
     }
 
-    public void add(TimedMessage timed) {
+    public void add(TimestampedMessage timed) {
         subjectOf(timed.message()).add(timed, timelineLength);
     }
 

@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 public abstract sealed class SubjectProjection permits ModelProjection, ApplicationProjection, ControllerProjection {
     private final DeadLetterIndex parked;
     private final Map<Class<?>, HighestVersionTracker> events = new HashMap<>();
-    private final Map<Class<?>, TimedMessage> reports = new HashMap<>();
-    private final Deque<TimedMessage> timeline = new ArrayDeque<>(0);
+    private final Map<Class<?>, TimestampedMessage> reports = new HashMap<>();
+    private final Deque<TimestampedMessage> timeline = new ArrayDeque<>(0);
 
     SubjectProjection(DeadLetterIndex parked) {
         this.parked = parked;
@@ -64,13 +64,13 @@ public abstract sealed class SubjectProjection permits ModelProjection, Applicat
     }
 
     /** Returns the event that has won over this one, if any has. */
-    public Optional<OvertakenBy> overtakenBy(Event event) {
-        return OvertakenBy.of(event, effectiveEvents().toList());
+    public Optional<SupersedingEvent> overtakenBy(Event event) {
+        return SupersedingEvent.of(event, effectiveEvents().toList());
     }
 
     /** Returns whether another event has this one's version, and wins over it. */
     public boolean losesTie(Event event) {
-        return OvertakenBy.of(
+        return SupersedingEvent.of(
                         event,
                         effectiveEvents()
                                 .filter(other -> other.version() == event.version())
@@ -85,8 +85,8 @@ public abstract sealed class SubjectProjection permits ModelProjection, Applicat
     }
 
     /** Returns the most recent events and reports, oldest first. */
-    public List<TimedMessage> timeline() {
-        return timeline.stream().sorted(comparing(TimedMessage::time)).toList();
+    public List<TimestampedMessage> timeline() {
+        return timeline.stream().sorted(comparing(TimestampedMessage::time)).toList();
     }
 
     Stream<Event> effectiveEvents() {
@@ -97,12 +97,12 @@ public abstract sealed class SubjectProjection permits ModelProjection, Applicat
         return parked;
     }
 
-    void add(TimedMessage timed, int timelineLength) {
+    void add(TimestampedMessage timed, int timelineLength) {
         Message message = timed.message();
         if (latest(message.getClass()).filter(message::equals).isEmpty()) {
             timeline.add(timed);
             if (timeline.size() > timelineLength) {
-                timeline.remove(Collections.min(timeline, comparing(TimedMessage::time)));
+                timeline.remove(Collections.min(timeline, comparing(TimestampedMessage::time)));
             }
         }
         switch (message) {
@@ -115,12 +115,12 @@ public abstract sealed class SubjectProjection permits ModelProjection, Applicat
         }
     }
 
-    private Optional<TimedMessage> current(Class<?> type) {
+    private Optional<TimestampedMessage> current(Class<?> type) {
         HighestVersionTracker tracker = events.get(type);
         return tracker == null ? Optional.ofNullable(reports.get(type)) : tracker.highest();
     }
 
-    private static TimedMessage laterReport(TimedMessage held, TimedMessage arrived) {
+    private static TimestampedMessage laterReport(TimestampedMessage held, TimestampedMessage arrived) {
         var before = (Report) held.message();
         var report = (Report) arrived.message();
         if (report.sequence() < before.sequence()) {
@@ -128,6 +128,6 @@ public abstract sealed class SubjectProjection permits ModelProjection, Applicat
         }
         boolean same = HealthLevel.statusText(report).equals(HealthLevel.statusText(before))
                 && Objects.equals(report.reason(), before.reason());
-        return same ? new TimedMessage(held.time(), report) : arrived;
+        return same ? new TimestampedMessage(held.time(), report) : arrived;
     }
 }

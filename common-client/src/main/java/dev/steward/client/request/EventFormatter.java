@@ -3,7 +3,7 @@ package dev.steward.client.request;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.client.readmodel.EventHistory;
-import dev.steward.client.readmodel.OvertakenBy;
+import dev.steward.client.readmodel.SupersedingEvent;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ApplicationScaled;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public final class EventFormatter {
     private EventFormatter() {}
 
-    public static String of(OvertakenBy overtakenBy) {
+    public static String of(SupersedingEvent overtakenBy) {
         return "overtaken " + (overtakenBy.wholly() ? "wholly" : "in part") + " by: " + of(overtakenBy.winner());
     }
 

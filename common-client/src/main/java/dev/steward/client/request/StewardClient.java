@@ -13,7 +13,7 @@ import dev.steward.client.TopicReader;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
 import dev.steward.client.readmodel.SubjectProjection;
-import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.readmodel.TimestampedMessage;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
@@ -104,7 +104,8 @@ public final class StewardClient implements AutoCloseable {
         }
         // Reading the events back orders them after what others have sent meanwhile. An open transaction may hide them.
         catchUp();
-        unread.forEach(position -> readModel.add(new TimedMessage(Instant.now(), requireNonNull(sent.get(position)))));
+        unread.forEach(
+                position -> readModel.add(new TimestampedMessage(Instant.now(), requireNonNull(sent.get(position)))));
         unread.clear();
     }
 

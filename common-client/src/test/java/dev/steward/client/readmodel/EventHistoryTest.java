@@ -1,15 +1,15 @@
 package dev.steward.client.readmodel;
 
-import static dev.steward.client.ShopFixture.NOW;
-import static dev.steward.client.ShopFixture.desired;
-import static dev.steward.client.ShopFixture.scaled;
+import static dev.steward.client.SampleReadModelFixture.NOW;
+import static dev.steward.client.SampleReadModelFixture.desired;
+import static dev.steward.client.SampleReadModelFixture.scaled;
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.client.InvalidRecord;
 import dev.steward.client.ReceivedRecord;
-import dev.steward.client.ShopFixture;
+import dev.steward.client.SampleReadModelFixture;
 import dev.steward.client.request.EventFormatter;
 import dev.steward.events.EventLimits;
 import dev.steward.events.Topic;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EventHistoryTest {
-    private final ShopFixture shop = new ShopFixture().deployed();
+    private final SampleReadModelFixture shop = new SampleReadModelFixture().deployed();
 
     @Test
     void anEventThatWasReportedBeforeTheNextOneIsNotMarked() {

@@ -31,20 +31,20 @@ class ReadModelTest {
 
     @Test
     void aDefinitionThatRenamesAModelHasNoEffect() {
-        readModel.add(
-                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
-        readModel.add(
-                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("other"), false, null, null)));
+        readModel.add(new TimestampedMessage(
+                Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
+        readModel.add(new TimestampedMessage(
+                Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("other"), false, null, null)));
 
         assertThat(readModel.model(MODEL).name()).isEqualTo("shop");
     }
 
     @Test
     void theNameWithTheLowerVersionWinsUntilAReportGivesTheOther() {
-        readModel.add(
-                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("shop"), false, null, null)));
-        readModel.add(
-                new TimedMessage(Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("other"), false, null, null)));
+        readModel.add(new TimestampedMessage(
+                Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("shop"), false, null, null)));
+        readModel.add(new TimestampedMessage(
+                Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("other"), false, null, null)));
         assertThat(readModel.model(MODEL).name()).isEqualTo("other");
 
         report(1, "NoNamespace");
@@ -58,7 +58,7 @@ class ReadModelTest {
     }
 
     private void report(long sequence, String reason) {
-        readModel.add(new TimedMessage(
+        readModel.add(new TimestampedMessage(
                 Instant.ofEpochSecond(sequence),
                 new ModelStatus(
                         sequence,

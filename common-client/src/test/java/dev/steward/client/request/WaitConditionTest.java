@@ -2,7 +2,7 @@ package dev.steward.client.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.client.ShopFixture;
+import dev.steward.client.SampleReadModelFixture;
 import dev.steward.events.report.ApplicationStatus;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,9 +17,9 @@ class WaitConditionTest {
     })
     void aWaitFailsOnlyForAReasonThatNeedsTheUser(
             ApplicationStatus.Status status, String reason, WaitCondition.State expected) {
-        ShopFixture shop = new ShopFixture().deployed().addApplicationReport(1, status, reason);
+        SampleReadModelFixture shop = new SampleReadModelFixture().deployed().addApplicationReport(1, status, reason);
 
-        assertThat(WaitCondition.applicationActive(shop.db(), ShopFixture.scaled(1, 2))
+        assertThat(WaitCondition.applicationActive(shop.db(), SampleReadModelFixture.scaled(1, 2))
                         .state())
                 .isEqualTo(expected);
     }

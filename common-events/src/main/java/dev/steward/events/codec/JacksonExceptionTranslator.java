@@ -6,7 +6,7 @@ import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Port;
-import dev.steward.events.value.TextValue;
+import dev.steward.events.value.StringValueType;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,6 +104,6 @@ record JacksonExceptionTranslator(RuntimeException failure, boolean strict) {
     }
 
     private static boolean isText(Class<?> type) {
-        return type.isEnum() || TextValue.class.isAssignableFrom(type);
+        return type.isEnum() || StringValueType.class.isAssignableFrom(type);
     }
 }

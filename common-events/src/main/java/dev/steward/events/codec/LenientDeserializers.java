@@ -7,7 +7,7 @@ import dev.steward.events.SafeText;
 import dev.steward.events.check.Require;
 import dev.steward.events.spec.Port;
 import dev.steward.events.value.JsonEnum;
-import dev.steward.events.value.TextValue;
+import dev.steward.events.value.StringValueType;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,7 @@ final class LenientDeserializers extends ValueDeserializerModifier {
     @Override
     public ValueDeserializer<?> modifyDeserializer(
             DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> standard) {
-        return bean.getBeanClass() == Port.class || TextValue.class.isAssignableFrom(bean.getBeanClass())
+        return bean.getBeanClass() == Port.class || StringValueType.class.isAssignableFrom(bean.getBeanClass())
                 ? new ScalarRecordDeserializer(standard)
                 : standard;
     }
@@ -150,7 +150,7 @@ final class LenientDeserializers extends ValueDeserializerModifier {
         }
     }
 
-    /** Reads the records that are written as a single value: each {@link TextValue}, and a plain {@link Port}. */
+    /** Reads the records that are written as a single value: each {@link StringValueType}, and a plain {@link Port}. */
     private static final class ScalarRecordDeserializer extends DelegatingDeserializer {
         ScalarRecordDeserializer(ValueDeserializer<?> standard) {
             super(standard);

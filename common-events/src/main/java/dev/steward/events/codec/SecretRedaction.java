@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.events.spec.ObjectChecks;
+import dev.steward.events.spec.KubernetesObjectValidator;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,10 +60,10 @@ public final class SecretRedaction {
     }
 
     private static Map<String, Object> redactFields(KubernetesObject object) {
-        boolean exposed = ObjectChecks.exposesSecret(object);
+        boolean exposed = KubernetesObjectValidator.exposesSecret(object);
         var fields = new LinkedHashMap<>(
                 (exposed ? object.without("metadata", "annotations", LAST_APPLIED) : object).json());
-        fields.replaceAll((name, value) -> exposed && ObjectChecks.SECRET_VALUES.contains(name)
+        fields.replaceAll((name, value) -> exposed && KubernetesObjectValidator.SECRET_VALUES.contains(name)
                 ? withoutValues(value)
                 : name.equals(ENCODED_DATA) ? redactEncoded(value) : redact(value));
         return fields;

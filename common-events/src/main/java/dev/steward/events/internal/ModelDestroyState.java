@@ -16,7 +16,7 @@ public record ModelDestroyState(
         ModelUuid modelUuid,
         boolean destroying,
         @Nullable ModelStorage storage,
-        long obeyedEpoch) implements PeerState {
+        long obeyedEpoch) implements InterServiceMessage {
 
     @Override
     public ModelDestroyState withSequence(long sequence) {

@@ -17,7 +17,7 @@ public record ModelLock(
         ModelUuid modelUuid,
         long epoch,
         boolean locked,
-        @Nullable Move move) implements PeerState {
+        @Nullable Move move) implements InterServiceMessage {
     /** The controller that a migration has given the model. */
     public record Move(MigrationId migrationId, long version, Controller controller) {}
 

@@ -30,7 +30,7 @@ public record ModelWorkloads(
         boolean drained,
         long obeyedEpoch,
         @Nullable ModelName name)
-        implements PeerState {
+        implements InterServiceMessage {
     public enum Namespace implements JsonEnum {
         PENDING,
         READY,

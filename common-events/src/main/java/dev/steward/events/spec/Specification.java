@@ -55,7 +55,7 @@ public record Specification(
         charmFormat = charmFormat == 0 ? CURRENT_CHARM_FORMAT : charmFormat;
         imagePullSecrets = ImmutableCopy.distinct(imagePullSecrets);
         podTemplate = FreeFormJson.copy("podTemplate", podTemplate);
-        objects = ObjectChecks.checkedCopy(objects);
+        objects = KubernetesObjectValidator.checkedCopy(objects);
 
         Require.that(
                 statusOnly || !containers.isEmpty() || !objects.isEmpty(),
@@ -90,7 +90,7 @@ public record Specification(
 
     /** Returns the Deployments and StatefulSets among the objects. */
     public List<KubernetesObject> scalableObjects() {
-        return objects.stream().filter(ObjectChecks::isScalable).toList();
+        return objects.stream().filter(KubernetesObjectValidator::isScalable).toList();
     }
 
     /** Returns the object that {@code scale} means: the only Deployment or StatefulSet, where there are no units. */

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A controller's {@code host:port}. The host is a name, IPv4, or IPv6 in brackets; a missing port is 17070. */
-public record Address(String value) implements TextValue, Comparable<Address> {
+public record Address(String value) implements StringValueType, Comparable<Address> {
     public static final int DEFAULT_PORT = 17070;
 
     private static final Pattern FORM = Pattern.compile("(\\[[0-9a-f:.]+]|[-a-z0-9.]+)(?::([0-9]{1,5}))?");

@@ -3,7 +3,7 @@ package dev.steward.events.value;
 import dev.steward.events.check.NameSyntax;
 
 /** Juju's tag for the agent of an application, a unit, a machine or a controller, such as {@code unit-db-2}. */
-public record AgentTag(String value) implements TextValue, Comparable<AgentTag> {
+public record AgentTag(String value) implements StringValueType, Comparable<AgentTag> {
     public AgentTag {
         NameSyntax.AGENT.check(value);
     }

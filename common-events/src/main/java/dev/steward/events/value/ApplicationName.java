@@ -5,7 +5,7 @@ import dev.steward.events.SafeText;
 import dev.steward.events.check.NameSyntax;
 
 /** An application's name. It follows Juju's rule, has at most 52 characters, and does not end in {@code -endpoints}. */
-public record ApplicationName(String value) implements TextValue, Comparable<ApplicationName> {
+public record ApplicationName(String value) implements StringValueType, Comparable<ApplicationName> {
     public ApplicationName {
         if (NameSyntax.APPLICATION.check(value).endsWith("-endpoints")) {
             throw new InvalidEventException(SafeText.quoted(value)

@@ -4,7 +4,7 @@ import dev.steward.events.check.NameSyntax;
 import java.util.Locale;
 
 /** Identifies a controller. It is read in any letter case and written in lower case. */
-public record ControllerUuid(String value) implements TextValue, Comparable<ControllerUuid> {
+public record ControllerUuid(String value) implements StringValueType, Comparable<ControllerUuid> {
     public ControllerUuid {
         value = NameSyntax.UUID.check(value).toLowerCase(Locale.ROOT);
     }

@@ -3,7 +3,7 @@ package dev.steward.events.value;
 import dev.steward.events.check.NameSyntax;
 
 /** Identifies one attempt to migrate a model. It has no slash, because it is part of a report's key. */
-public record MigrationId(String value) implements TextValue, Comparable<MigrationId> {
+public record MigrationId(String value) implements StringValueType, Comparable<MigrationId> {
     public MigrationId {
         NameSyntax.MIGRATION.check(value);
     }

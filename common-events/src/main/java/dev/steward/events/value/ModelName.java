@@ -3,7 +3,7 @@ package dev.steward.events.value;
 import dev.steward.events.check.NameSyntax;
 
 /** A model's name. It is a DNS label, because it also names the model's namespace. */
-public record ModelName(String value) implements TextValue, Comparable<ModelName> {
+public record ModelName(String value) implements StringValueType, Comparable<ModelName> {
     public ModelName {
         NameSyntax.DNS_LABEL.check(value);
     }

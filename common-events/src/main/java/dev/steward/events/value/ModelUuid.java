@@ -4,7 +4,7 @@ import dev.steward.events.check.NameSyntax;
 import java.util.Locale;
 
 /** Identifies a model, and is never reused. It is read in any letter case and written in lower case. */
-public record ModelUuid(String value) implements TextValue, Comparable<ModelUuid> {
+public record ModelUuid(String value) implements StringValueType, Comparable<ModelUuid> {
     public ModelUuid {
         value = NameSyntax.UUID.check(value).toLowerCase(Locale.ROOT);
     }

@@ -4,7 +4,7 @@ import dev.steward.events.check.NameSyntax;
 import java.util.Comparator;
 
 /** An application's name and a pod's ordinal, such as {@code db/2}. */
-public record UnitName(String value) implements TextValue, Comparable<UnitName> {
+public record UnitName(String value) implements StringValueType, Comparable<UnitName> {
     private static final Comparator<UnitName> ORDER =
             Comparator.comparing(UnitName::application).thenComparingInt(UnitName::ordinal);
 

@@ -4,7 +4,7 @@ import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.internal.PeerState;
+import dev.steward.events.internal.InterServiceMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a stored message and a newly arrived one wins, so that the order of arrival does not matter. */
@@ -54,7 +54,7 @@ public final class VersionRules {
     }
 
     /** Returns the newer of two states that another service has published for a model. */
-    public static <S extends PeerState> S latest(@Nullable S stored, S arrived) {
+    public static <S extends InterServiceMessage> S latest(@Nullable S stored, S arrived) {
         return stored == null || arrived.sequence() > stored.sequence() ? arrived : stored;
     }
 

@@ -90,7 +90,7 @@ class DecodeFuzzTest {
             return HandWrittenEvents.structured(
                     type,
                     "{\"modelUuid\":\"" + SampleMessages.MODEL + "\",\"name\":\"db\",\"version\":1,"
-                            + RoundTripTest.EVERY_FIELD.substring(1));
+                            + CodecRoundTripTest.EVERY_FIELD.substring(1));
         }
         return new String(Codec.encode(SampleMessages.envelope(type)), UTF_8);
     }

@@ -17,7 +17,7 @@ import dev.steward.events.Topic;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Port;
 import dev.steward.events.value.JsonEnum;
-import dev.steward.events.value.TextValue;
+import dev.steward.events.value.StringValueType;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,7 +74,7 @@ final class JsonSchemaGenerator {
                 .withDefaultResolver(JsonSchemaGenerator::defaultValue)
                 .withInstanceAttributeOverride((schema, field, _) -> {
                     if (input) {
-                        SchemaConstraints.addForInput(
+                        JsonSchemaConstraints.addForInput(
                                 owner(field),
                                 field.getDeclaredName() + (field.isFakeContainerItemScope() ? "[]" : ""),
                                 schema);
@@ -97,8 +97,8 @@ final class JsonSchemaGenerator {
         ObjectNode schema = JsonMapper.shared().createObjectNode().put("type", "string");
         if (JsonEnum.class.isAssignableFrom(type)) {
             schema.set("enum", JsonMapper.shared().valueToTree(type.getEnumConstants()));
-        } else if (TextValue.class.isAssignableFrom(type)) {
-            SchemaConstraints.addForValue(type, schema);
+        } else if (StringValueType.class.isAssignableFrom(type)) {
+            JsonSchemaConstraints.addForValue(type, schema);
         } else if (type == KubernetesObject.class) {
             schema.put("type", "object").putArray("required").add("apiVersion").add("kind");
         } else if (type == Instant.class) {

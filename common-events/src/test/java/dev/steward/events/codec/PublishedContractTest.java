@@ -101,7 +101,7 @@ class PublishedContractTest {
     @Test
     void aWholeSpecificationMeetsTheSchema() {
         ObjectNode data = example(MessageType.APPLICATION_DESIRED);
-        data.setAll((ObjectNode) JsonMapper.shared().readTree(RoundTripTest.EVERY_FIELD));
+        data.setAll((ObjectNode) JsonMapper.shared().readTree(CodecRoundTripTest.EVERY_FIELD));
 
         assertThat(schemaErrors(MessageType.APPLICATION_DESIRED, data)).isEmpty();
     }

@@ -8,7 +8,7 @@ import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.juju.Password;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.juju.StandInController;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -226,7 +226,7 @@ class AgentConfFilesTest {
         for (int caughtWriting = 0, kills = 0; caughtWriting < 3; kills++) {
             assertThat(kills).isLessThan(100);
             Process writer = new ProcessBuilder(
-                            Executables.java().toString(),
+                            ExecutableFinder.java().toString(),
                             "-cp",
                             System.getProperty("java.class.path"),
                             Rewriter.class.getName(),

@@ -12,6 +12,6 @@ import org.springframework.context.annotation.Import;
     ConsumerSupervisor.class,
     IntakeMetrics.class,
     OffsetTable.class,
-    RecordDispatcher.class
+    KafkaRecordDispatcher.class
 })
 public class IntakeConfiguration {}

@@ -58,7 +58,7 @@ class TransactionalBatchListener
 
     private final TransactionTemplate transactions;
     private final OffsetTable offsets;
-    private final RecordDispatcher dispatcher;
+    private final KafkaRecordDispatcher dispatcher;
     private final TopicAdmin topics;
     private final Set<Topic> reads;
     private final RuntimeProperties.Backoff backoff;
@@ -71,7 +71,7 @@ class TransactionalBatchListener
     TransactionalBatchListener(
             TransactionTemplate transactions,
             OffsetTable offsets,
-            RecordDispatcher dispatcher,
+            KafkaRecordDispatcher dispatcher,
             TopicAdmin topics,
             EventHandler handler,
             RuntimeProperties properties) {

@@ -8,11 +8,11 @@ import java.util.Optional;
 /** Reads rows with one query for all runs that ask at the same time. */
 public final class BatchingRowReader<E extends StateEntity<?, ?>> implements RowReader<E> {
     private final StateRepository<E> repository;
-    private final Batcher<String, Map<String, E>> smallRows;
+    private final DatabaseCallBatcher<String, Map<String, E>> smallRows;
 
     public BatchingRowReader(StateRepository<E> repository) {
         this.repository = repository;
-        this.smallRows = new Batcher<>(ids -> repository.findSmallAmong(ids.toArray(String[]::new)).stream()
+        this.smallRows = new DatabaseCallBatcher<>(ids -> repository.findSmallAmong(ids.toArray(String[]::new)).stream()
                 .collect(toMap(KeyedEntity::getId, row -> row)));
     }
 
@@ -23,7 +23,7 @@ public final class BatchingRowReader<E extends StateEntity<?, ?>> implements Row
             MemoryAllowance.take(small.heapToRun());
             return Optional.of(small);
         }
-        RowSize size = repository.measure(new String[] {id});
+        RowMemoryEstimate size = repository.measure(new String[] {id});
         MemoryAllowance.take(size.toRun());
         return size.wanted() == 0 ? Optional.empty() : repository.findById(id);
     }

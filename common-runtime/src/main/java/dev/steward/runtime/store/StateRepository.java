@@ -22,10 +22,10 @@ public interface StateRepository<E extends StateEntity<?, ?>> extends KeyedRepos
         return KeyedRepository.super.findOrCreate(wanted.stream(), create);
     }
 
-    @Query("select new dev.steward.runtime.store.RowSize("
+    @Query("select new dev.steward.runtime.store.RowMemoryEstimate("
             + "coalesce(sum(octet_length(e.wanted)), 0), coalesce(sum(octet_length(e.progress)), 0))"
             + " from #{#entityName} e where includes_value(?1, e.id)")
-    RowSize measure(String[] ids);
+    RowMemoryEstimate measure(String[] ids);
 
     @Query("select e from #{#entityName} e where includes_value(?1, e.id)"
             + " and octet_length(e.wanted) + octet_length(e.progress) <= 32768")

@@ -6,7 +6,7 @@ import dev.steward.events.SafeText;
 import dev.steward.runtime.observability.MigrationLockTable;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.store.Batcher;
+import dev.steward.runtime.store.DatabaseCallBatcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,14 +29,14 @@ class OutcomeCommitter {
      */
     private static final Duration LONGEST_WAIT_WHEN_WOKEN = Duration.ofSeconds(5);
 
-    private record EndedRun(Lease lease, Outcome outcome, List<Outbox.Draft> drafts) {}
+    private record EndedRun(Lease lease, ReconcileOutcome outcome, List<Outbox.Draft> drafts) {}
 
     private final TransactionTemplate transactions;
     private final WorkTable table;
     private final Outbox outbox;
     private final MigrationLockTable locks;
     private final RuntimeProperties.Backoff backoff;
-    private final Batcher<EndedRun, Boolean> batcher = new Batcher<>(this::tryCommitAll);
+    private final DatabaseCallBatcher<EndedRun, Boolean> batcher = new DatabaseCallBatcher<>(this::tryCommitAll);
 
     OutcomeCommitter(
             TransactionTemplate transactions,
@@ -52,7 +52,7 @@ class OutcomeCommitter {
     }
 
     /** Commits the outcome. If the lease has ended, it changes nothing and throws {@link RunCancelledException}. */
-    void commit(Lease lease, Outcome outcome) {
+    void commit(Lease lease, ReconcileOutcome outcome) {
         var ended = new EndedRun(
                 lease, outcome, outcome.statements().stream().map(outbox::draft).toList());
         if (!batcher.call(ended)) {
@@ -109,13 +109,13 @@ class OutcomeCommitter {
         });
     }
 
-    private Optional<WorkTable.NextRun> nextRun(Lease lease, Outcome.Next next, boolean woken) {
-        int failures = next instanceof Outcome.Failed ? lease.failures() + 1 : 0;
-        String error = next instanceof Outcome.Failed(String cause, var _) ? SafeText.reportable(cause) : "";
+    private Optional<WorkTable.NextRun> nextRun(Lease lease, ReconcileOutcome.Next next, boolean woken) {
+        int failures = next instanceof ReconcileOutcome.Failed ? lease.failures() + 1 : 0;
+        String error = next instanceof ReconcileOutcome.Failed(String cause, var _) ? SafeText.reportable(cause) : "";
         Duration delay = switch (next) {
-            case Outcome.Done _ -> woken ? Duration.ZERO : null;
-            case Outcome.Again(Duration asked) -> woken ? Duration.ZERO : asked;
-            case Outcome.Failed(var _, Duration asked) ->
+            case ReconcileOutcome.Done _ -> woken ? Duration.ZERO : null;
+            case ReconcileOutcome.Again(Duration asked) -> woken ? Duration.ZERO : asked;
+            case ReconcileOutcome.Failed(var _, Duration asked) ->
                 woken
                         ? Collections.min(List.of(asked, LONGEST_WAIT_WHEN_WOKEN))
                         : Collections.max(List.of(asked, backoff.after(failures)));

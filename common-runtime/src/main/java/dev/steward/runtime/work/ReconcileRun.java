@@ -129,7 +129,7 @@ final class ReconcileRun implements ReconcileContext {
     }
 
     /** Calls the reconciler. Only this part of a run can be interrupted; its commit cannot. */
-    Outcome reconcile(Reconciler reconciler) throws InterruptedException {
+    ReconcileOutcome reconcile(Reconciler reconciler) throws InterruptedException {
         synchronized (this) {
             requireNotCancelled();
             reconcilingThread = Thread.currentThread();

@@ -14,5 +14,5 @@ public interface Reconciler {
      * cancel} at any point. Any other exception than {@link RunCancelledException} counts as a failure, and is retried
      * with backoff.
      */
-    Outcome reconcile(ReconcileContext context) throws InterruptedException;
+    ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException;
 }

@@ -21,11 +21,11 @@ final class RunMetrics {
     }
 
     /** Records one run. {@code committed} is null if the run lost its lease or could not store its outcome. */
-    void record(Outcome.@Nullable Next committed, Duration time) {
+    void record(ReconcileOutcome.@Nullable Next committed, Duration time) {
         Timer timer = switch (committed) {
-            case Outcome.Done _ -> done;
-            case Outcome.Again _ -> again;
-            case Outcome.Failed _ -> failed;
+            case ReconcileOutcome.Done _ -> done;
+            case ReconcileOutcome.Again _ -> again;
+            case ReconcileOutcome.Failed _ -> failed;
             case null -> discarded;
         };
         timer.record(time);

@@ -135,7 +135,7 @@ public class WorkDispatcher {
     private void execute(ReconcileRun run) {
         WorkKey key = run.key();
         long began = System.nanoTime();
-        Outcome.Next committed = null;
+        ReconcileOutcome.Next committed = null;
         var context = new KeyLogContext(properties.service(), key);
         try {
             committed = commit(run.lease(), outcomeOf(run));
@@ -159,8 +159,8 @@ public class WorkDispatcher {
         }
     }
 
-    private Outcome.Next commit(Lease lease, Outcome outcome) {
-        if (outcome.next() instanceof Outcome.Failed(String cause, var _)) {
+    private ReconcileOutcome.Next commit(Lease lease, ReconcileOutcome outcome) {
+        if (outcome.next() instanceof ReconcileOutcome.Failed(String cause, var _)) {
             log.warn(
                     "{} failed and will be tried again: {}",
                     lease.key(),
@@ -173,15 +173,15 @@ public class WorkDispatcher {
             throw e;
         } catch (RuntimeException e) {
             log.warn("The outcome of {} could not be stored", lease.key(), e);
-            Outcome failed = Outcome.failed("its outcome could not be stored");
+            ReconcileOutcome failed = ReconcileOutcome.failed("its outcome could not be stored");
             committer.commit(lease, failed);
             return failed.next();
         }
     }
 
-    private Outcome outcomeOf(ReconcileRun run) {
+    private ReconcileOutcome outcomeOf(ReconcileRun run) {
         try {
-            Outcome outcome = run.reconcile(reconciler);
+            ReconcileOutcome outcome = run.reconcile(reconciler);
             // A reconciler may have taken the interruption for a failure of whatever it was calling.
             Trigger trigger = run.cancelledBy();
             return trigger == null ? outcome : cancelled(trigger);
@@ -189,7 +189,8 @@ public class WorkDispatcher {
             return cancelled(e.trigger());
         } catch (MemoryAllowance.ExceededException _) {
             // The key waits in the queue, where it holds no runner.
-            return Outcome.again(Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
+            return ReconcileOutcome.again(
+                    Duration.ofMillis(ThreadLocalRandom.current().nextLong(500, 1500)));
         } catch (InterruptedException | RuntimeException | StackOverflowError e) {
             FatalErrors.haltIfFatal(e);
             Trigger trigger = run.cancelledBy();
@@ -197,13 +198,14 @@ public class WorkDispatcher {
                 return cancelled(trigger);
             }
             log.error("Unexpected failure of {}", run.key(), e);
-            return Outcome.failed(e.getClass().getSimpleName());
+            return ReconcileOutcome.failed(e.getClass().getSimpleName());
         }
     }
 
-    private Outcome cancelled(Trigger trigger) {
+    private ReconcileOutcome cancelled(Trigger trigger) {
         return trigger == Trigger.TIMED_OUT
-                ? Outcome.failed("the run took longer than " + properties.work().runLimit())
-                : Outcome.again(Duration.ZERO);
+                ? ReconcileOutcome.failed(
+                        "the run took longer than " + properties.work().runLimit())
+                : ReconcileOutcome.again(Duration.ZERO);
     }
 }

@@ -9,7 +9,7 @@ import dev.steward.events.Topic;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Arrays;
@@ -30,12 +30,12 @@ class DeadLetterTest {
 
     private final TestInstallation steward = REPLICAS.installation();
     private final KafkaTestClient kafka = steward.kafka();
-    private final WorkKey key = ScalerMessages.newKey();
+    private final WorkKey key = StubServiceMessages.newKey();
 
     @Test
     void eachBadRecordIsParkedOnceAndTheNextGoodOneIsHandled() {
-        List<RecordMetadata> sent =
-                kafka.sendTogether(Arrays.asList(GARBAGE, null, new byte[1_040_000], ScalerMessages.scaled(key, 1, 3)));
+        List<RecordMetadata> sent = kafka.sendTogether(
+                Arrays.asList(GARBAGE, null, new byte[1_040_000], StubServiceMessages.scaled(key, 1, 3)));
 
         kafka.awaitScale(key, 3);
 
@@ -119,7 +119,9 @@ class DeadLetterTest {
     @Test
     void theStoredVersionWithOtherDataIsParkedAndARepeatIsNot() {
         List<RecordMetadata> sent = kafka.sendTogether(List.of(
-                ScalerMessages.scaled(key, 1, 3), ScalerMessages.scaled(key, 1, 3), ScalerMessages.scaled(key, 1, 4)));
+                StubServiceMessages.scaled(key, 1, 3),
+                StubServiceMessages.scaled(key, 1, 3),
+                StubServiceMessages.scaled(key, 1, 4)));
 
         assertThat(reason(sent.get(2))).startsWith("data.version:").contains("different data");
         assertThat(kafka.letters(sent.get(1))).isEmpty();
@@ -161,14 +163,14 @@ class DeadLetterTest {
     }
 
     private void assertParkedAlone(int scale) {
-        WorkKey before = ScalerMessages.newKey();
-        WorkKey after = ScalerMessages.newKey();
+        WorkKey before = StubServiceMessages.newKey();
+        WorkKey after = StubServiceMessages.newKey();
 
         List<RecordMetadata> sent = kafka.sendTogether(List.of(
                 GARBAGE,
-                ScalerMessages.scaled(before, 1, 2),
-                ScalerMessages.scaled(key, 1, scale),
-                ScalerMessages.scaled(after, 1, 4)));
+                StubServiceMessages.scaled(before, 1, 2),
+                StubServiceMessages.scaled(key, 1, scale),
+                StubServiceMessages.scaled(after, 1, 4)));
 
         kafka.awaitScale(before, 2);
         kafka.awaitScale(after, 4);
@@ -178,7 +180,7 @@ class DeadLetterTest {
     }
 
     private byte[] edited(String from, String to) {
-        return new String(ScalerMessages.scaled(key, 1, 3), UTF_8)
+        return new String(StubServiceMessages.scaled(key, 1, 3), UTF_8)
                 .replace(from, to)
                 .getBytes(UTF_8);
     }

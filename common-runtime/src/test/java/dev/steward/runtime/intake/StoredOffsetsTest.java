@@ -8,12 +8,12 @@ import dev.steward.runtime.support.BlockingGate;
 import dev.steward.runtime.support.InProcessReplica;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.TestInstallation;
-import dev.steward.runtime.testservice.ScalerMessages;
-import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.StubReconcilerScript;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
-import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ class StoredOffsetsTest {
     private final TestInstallation steward = new TestInstallation();
 
     private final KafkaTestClient kafka = steward.kafka();
-    private final ScalerScript script = steward.script();
-    private final WorkKey key = ScalerMessages.newKey();
+    private final StubReconcilerScript script = steward.script();
+    private final WorkKey key = StubServiceMessages.newKey();
 
     @Test
     void aRestoreMakesReportsBeSentAgainAndAPlainRestartDoesNot() {
@@ -46,7 +46,7 @@ class StoredOffsetsTest {
         script.onRun(
                 key,
                 call -> call.replica().equals("a")
-                        ? Outcome.done().publishing(List.of(ScalerMessages.status(key, 1, 9)))
+                        ? ReconcileOutcome.done().publishing(List.of(StubServiceMessages.status(key, 1, 9)))
                         : call.usual());
         first.wake(key);
         kafka.awaitScale(key, 9);
@@ -103,7 +103,8 @@ class StoredOffsetsTest {
         script.onStore(key, _ -> gate.passUninterruptibly());
         kafka.scale(key, 2, 2);
         gate.awaitWaiting(1);
-        List<WorkKey> keys = Stream.generate(ScalerMessages::newKey).limit(4).toList();
+        List<WorkKey> keys =
+                Stream.generate(StubServiceMessages::newKey).limit(4).toList();
 
         kafka.recreate(Topic.APPLICATIONS);
         keys.forEach(fresh -> kafka.scale(fresh, 1, 3));
@@ -139,16 +140,16 @@ class StoredOffsetsTest {
     void catchingUpPassesTransactionMarkersAndAbortedRecords() {
         kafka.create(Topic.APPLICATIONS, Map.of());
         Map<String, Object> settings =
-                Map.of("bootstrap.servers", SharedServers.kafka().bootstrap(), "transactional.id", key.subject());
+                Map.of("bootstrap.servers", SharedTestServers.kafka().bootstrap(), "transactional.id", key.subject());
         try (var sender = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             sender.initTransactions();
             sender.beginTransaction();
-            KafkaTestClient.answer(sender.send(
-                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, ScalerMessages.scaled(key, 1, 3))));
+            KafkaTestClient.answer(sender.send(new ProducerRecord<>(
+                    kafka.name(Topic.APPLICATIONS), 0, null, StubServiceMessages.scaled(key, 1, 3))));
             sender.commitTransaction();
             sender.beginTransaction();
-            KafkaTestClient.answer(sender.send(
-                    new ProducerRecord<>(kafka.name(Topic.APPLICATIONS), 0, null, ScalerMessages.scaled(key, 2, 9))));
+            KafkaTestClient.answer(sender.send(new ProducerRecord<>(
+                    kafka.name(Topic.APPLICATIONS), 0, null, StubServiceMessages.scaled(key, 2, 9))));
             sender.abortTransaction();
         }
 

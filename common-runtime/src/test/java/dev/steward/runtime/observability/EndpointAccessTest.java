@@ -2,7 +2,7 @@ package dev.steward.runtime.observability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.StubServiceProcess;
 import dev.steward.runtime.support.TestInstallation;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class EndpointAccessTest {
             var settings = new ArrayList<>(steward.addresses());
             settings.add("server.address=127.0.0.2");
             settings.addAll(List.of(more.split(" ", -1)));
-            try (var service = new ServiceProcess(folder, settings)) {
+            try (var service = new StubServiceProcess(folder, settings)) {
                 service.awaitReady();
 
                 for (String open : List.of("health", "health/liveness", "metrics", "prometheus")) {

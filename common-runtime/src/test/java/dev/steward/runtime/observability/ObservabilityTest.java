@@ -12,10 +12,10 @@ import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.ServiceProcess;
+import dev.steward.runtime.support.StubServiceProcess;
 import dev.steward.runtime.support.TestInstallation;
-import dev.steward.runtime.testservice.ScalerApplication;
-import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.StubServiceApplication;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.io.IOException;
@@ -51,9 +51,9 @@ class ObservabilityTest {
     private static final TestInstallation steward = new TestInstallation();
     private static final List<String> exported = new CopyOnWriteArrayList<>();
     private static HttpServer collector;
-    private static ServiceProcess service;
+    private static StubServiceProcess service;
 
-    private final WorkKey key = ScalerMessages.newKey();
+    private final WorkKey key = StubServiceMessages.newKey();
 
     @BeforeAll
     static void start() throws IOException {
@@ -72,7 +72,7 @@ class ObservabilityTest {
                 "management.opentelemetry.tracing.export.schedule-delay=100ms",
                 "management.opentelemetry.tracing.export.otlp.endpoint=http://127.0.0.1:"
                         + collector.getAddress().getPort() + "/v1/traces"));
-        service = new ServiceProcess(folder, settings);
+        service = new StubServiceProcess(folder, settings);
         service.awaitReady();
     }
 
@@ -85,8 +85,8 @@ class ObservabilityTest {
 
     @Test
     void theWorkersEndpointShowsPartsAndKeysThatRunFailOrAreLocked() {
-        steward.kafka().scale(ScalerApplication.HANGS, 1, 1);
-        steward.kafka().scale(ScalerApplication.FAILS, 1, 1);
+        steward.kafka().scale(StubServiceApplication.HANGS, 1, 1);
+        steward.kafka().scale(StubServiceApplication.FAILS, 1, 1);
         var model = new ModelUuid(key.subject());
         for (ModelLock lock :
                 List.of(new ModelLock(2, model, 7, true, null), new ModelLock(1, model, 0, false, null))) {
@@ -95,7 +95,7 @@ class ObservabilityTest {
                             steward.kafka().name(Topic.LOCK),
                             0,
                             lock.key().getBytes(UTF_8),
-                            ScalerMessages.structured(lock)));
+                            StubServiceMessages.structured(lock)));
         }
 
         JsonNode view = TestWaits.eventually()
@@ -109,9 +109,9 @@ class ObservabilityTest {
         assertThat(view.path("workers").findValuesAsString("name"))
                 .contains("intake", "listener", "outbox-relay", "work-queue");
         assertThat(view.path("workers").findValuesAsString("state")).containsOnly("RUNNING");
-        assertThat(view.at("/running/0/key").asString()).isEqualTo(ScalerApplication.HANGS.toString());
+        assertThat(view.at("/running/0/key").asString()).isEqualTo(StubServiceApplication.HANGS.toString());
         assertThat(view.at("/running/0/holder").asString()).matches("[0-9]+@.+");
-        assertThat(view.at("/failing/0/key").asString()).isEqualTo(ScalerApplication.FAILS.toString());
+        assertThat(view.at("/failing/0/key").asString()).isEqualTo(StubServiceApplication.FAILS.toString());
         assertThat(view.at("/failing/0/lastError").asString()).isEqualTo("the peer says no");
         assertThat(OffsetDateTime.parse(view.at("/failing/0/nextTry").asString()))
                 .isAfter(OffsetDateTime.now(ZoneOffset.UTC).minusMinutes(1));
@@ -129,7 +129,7 @@ class ObservabilityTest {
 
     @Test
     void aRunsLogLinesAreJsonWithTheModelAndTheKey() throws IOException {
-        steward.kafka().scale(ScalerApplication.FAILS, 1, 1);
+        steward.kafka().scale(StubServiceApplication.FAILS, 1, 1);
         TestWaits.eventually().until(() -> service.log().contains("the peer says no"));
 
         assertThat(service.log()
@@ -138,8 +138,8 @@ class ObservabilityTest {
                         .limit(1)
                         .map(JsonMapper.shared()::readTree))
                 .allSatisfy(line -> {
-                    assertThat(line.path("model").asString()).isEqualTo(ScalerApplication.FAILS.subject());
-                    assertThat(line.path("key").asString()).isEqualTo(ScalerApplication.FAILS.toString());
+                    assertThat(line.path("model").asString()).isEqualTo(StubServiceApplication.FAILS.subject());
+                    assertThat(line.path("key").asString()).isEqualTo(StubServiceApplication.FAILS.toString());
                 });
     }
 
@@ -148,10 +148,10 @@ class ObservabilityTest {
         steward.kafka()
                 .sendTogether(List.of(
                         "garbage".getBytes(UTF_8),
-                        ScalerMessages.scaled(key, 2, 1),
-                        ScalerMessages.scaled(key, 1, 3),
-                        ScalerMessages.scaled(key, 2, 1),
-                        ScalerMessages.scaled(ScalerApplication.FAILS, 1, 1)));
+                        StubServiceMessages.scaled(key, 2, 1),
+                        StubServiceMessages.scaled(key, 1, 3),
+                        StubServiceMessages.scaled(key, 2, 1),
+                        StubServiceMessages.scaled(StubServiceApplication.FAILS, 1, 1)));
 
         TestWaits.eventually()
                 .untilAsserted(() -> assertThat(service.get("prometheus").body())

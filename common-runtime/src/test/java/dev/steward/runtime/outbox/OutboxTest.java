@@ -10,7 +10,7 @@ import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.RuntimeLogCapture;
 import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import io.micrometer.core.instrument.Gauge;
@@ -38,8 +38,8 @@ class OutboxTest {
 
     private final TestInstallation steward = REPLICAS.installation();
     private final KafkaTestClient kafka = steward.kafka();
-    private final WorkKey key = ScalerMessages.newKey();
-    private final WorkKey other = ScalerMessages.newKey();
+    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey other = StubServiceMessages.newKey();
     private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
@@ -75,16 +75,16 @@ class OutboxTest {
 
     @Test
     void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
-        WorkKey abandoned = ScalerMessages.newKey();
+        WorkKey abandoned = StubServiceMessages.newKey();
         Thread.startVirtualThread(() -> REPLICAS.a().inTransaction(() -> {
-            publish(REPLICAS.a(), ScalerMessages.status(key, 1, 1));
+            publish(REPLICAS.a(), StubServiceMessages.status(key, 1, 1));
             gate.passUninterruptibly();
         }));
         gate.awaitWaiting(1);
         Thread.startVirtualThread(() -> publish(REPLICAS.b(), key, 2));
         publish(REPLICAS.b(), other, 3);
         REPLICAS.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
-            publish(REPLICAS.b(), ScalerMessages.status(abandoned, 1, 1));
+            publish(REPLICAS.b(), StubServiceMessages.status(abandoned, 1, 1));
             transaction.setRollbackOnly();
         });
         kafka.awaitScale(other, 3);
@@ -117,9 +117,9 @@ class OutboxTest {
                 IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
         publish(
                 REPLICAS.a(),
-                ScalerMessages.status(key, 1, 1, volumes),
-                ScalerMessages.status(key, 2, 2),
-                ScalerMessages.status(other, 1, 3));
+                StubServiceMessages.status(key, 1, 1, volumes),
+                StubServiceMessages.status(key, 2, 2),
+                StubServiceMessages.status(other, 1, 3));
 
         kafka.awaitScale(other, 3);
         Gauge age = REPLICAS.b()
@@ -189,7 +189,7 @@ class OutboxTest {
     }
 
     private static void publish(InProcessReplica replica, WorkKey key, int scale) {
-        publish(replica, ScalerMessages.status(key, 1, scale));
+        publish(replica, StubServiceMessages.status(key, 1, scale));
     }
 
     private static void publish(InProcessReplica replica, ApplicationStatus... reports) {

@@ -1,8 +1,8 @@
 package dev.steward.runtime.support;
 
-import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.StubReconcilerScript;
 import dev.steward.runtime.testservice.TestWaits;
-import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileOutcome;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -31,7 +31,7 @@ public final class BlockingGate {
     }
 
     /** Blocks a run until the gate opens, and then returns its usual outcome. */
-    public Outcome hold(ScalerScript.Call call) throws InterruptedException {
+    public ReconcileOutcome hold(StubReconcilerScript.Call call) throws InterruptedException {
         pass();
         return call.usual();
     }

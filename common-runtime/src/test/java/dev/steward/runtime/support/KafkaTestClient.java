@@ -10,7 +10,7 @@ import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.testservice.ScalerMessages;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.ByteBuffer;
@@ -75,7 +75,7 @@ public final class KafkaTestClient implements AutoCloseable {
 
     /** Sends to the first partition, so that events arrive in the order of the calls. */
     public RecordMetadata scale(WorkKey key, long version, int scale) {
-        return send(ScalerMessages.scaled(key, version, scale));
+        return send(StubServiceMessages.scaled(key, version, scale));
     }
 
     public RecordMetadata send(byte[] value) {

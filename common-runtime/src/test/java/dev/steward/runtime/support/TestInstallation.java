@@ -2,11 +2,11 @@ package dev.steward.runtime.support;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.runtime.testservice.ScalerApplication;
-import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.StubReconcilerScript;
+import dev.steward.runtime.testservice.StubServiceApplication;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,14 +25,14 @@ public final class TestInstallation implements AutoCloseable {
     public static final Duration LEASE = Duration.ofSeconds(2);
 
     private final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
-    private final String databaseUrl = SharedServers.postgres().createDatabase(name);
-    private final ScalerScript script = new ScalerScript();
+    private final String databaseUrl = SharedTestServers.postgres().createDatabase(name);
+    private final StubReconcilerScript script = new StubReconcilerScript();
     private final String bootstrap;
     private final KafkaTestClient wire;
     private final List<InProcessReplica> replicas = new CopyOnWriteArrayList<>();
 
     public TestInstallation() {
-        this(SharedServers.kafka().bootstrap());
+        this(SharedTestServers.kafka().bootstrap());
     }
 
     public TestInstallation(String bootstrap) {
@@ -49,14 +49,14 @@ public final class TestInstallation implements AutoCloseable {
      * Starts a replica without waiting until it is ready. Its timeouts and intervals are about a fifth of the defaults.
      */
     public InProcessReplica launch(String replica, String... settings) {
-        var link = new TcpProxy(SharedServers.postgres().address());
+        var link = new TcpProxy(SharedTestServers.postgres().address());
         var all = new HashMap<String, String>();
         Stream.of(
                         addresses(),
                         List.of(
                                 "steward.database.url="
                                         + databaseUrl.replace(
-                                                SharedServers.postgres().address(), link.address()),
+                                                SharedTestServers.postgres().address(), link.address()),
                                 "steward.lease=" + LEASE,
                                 "steward.poll-interval=50ms",
                                 "steward.backoff.first=100ms",
@@ -76,7 +76,8 @@ public final class TestInstallation implements AutoCloseable {
                 .forEach(setting -> all.put(setting[0], "--" + setting[0] + "=" + setting[1]));
         var started = new InProcessReplica(
                 replica,
-                ScalerApplication.application(replica, script).run(all.values().toArray(String[]::new)),
+                StubServiceApplication.application(replica, script)
+                        .run(all.values().toArray(String[]::new)),
                 link);
         replicas.add(started);
         return started;
@@ -90,7 +91,7 @@ public final class TestInstallation implements AutoCloseable {
                 "steward.topics.prefix=" + name);
     }
 
-    public ScalerScript script() {
+    public StubReconcilerScript script() {
         return script;
     }
 
@@ -133,14 +134,14 @@ public final class TestInstallation implements AutoCloseable {
                 .optional();
     }
 
-    public InProcessReplica replicaOf(ScalerScript.Call call) {
+    public InProcessReplica replicaOf(StubReconcilerScript.Call call) {
         return replicas.stream()
                 .filter(replica -> replica.name().equals(call.replica()))
                 .findAny()
                 .orElseThrow();
     }
 
-    public InProcessReplica replicaBesides(ScalerScript.Call call) {
+    public InProcessReplica replicaBesides(StubReconcilerScript.Call call) {
         return replicas.stream()
                 .filter(replica -> !replica.name().equals(call.replica()))
                 .findAny()

@@ -9,8 +9,8 @@ import dev.steward.runtime.support.BlockingGate;
 import dev.steward.runtime.support.InProcessReplica;
 import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.ScalerMessages;
-import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.StubReconcilerScript;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.util.List;
@@ -27,8 +27,8 @@ class CancellableCallTest {
     static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
     private final TestInstallation steward = PAIR.installation();
-    private final ScalerScript script = steward.script();
-    private final WorkKey key = ScalerMessages.newKey();
+    private final StubReconcilerScript script = steward.script();
+    private final WorkKey key = StubServiceMessages.newKey();
     private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
@@ -98,7 +98,7 @@ class CancellableCallTest {
                 asked.incrementAndGet();
                 return answer;
             })));
-            return Outcome.done().publishing(List.of(ScalerMessages.status(key, 1, 9)));
+            return ReconcileOutcome.done().publishing(List.of(StubServiceMessages.status(key, 1, 9)));
         });
         steward.kafka().scale(key, 1, 3);
         gate.awaitWaiting(1);

@@ -6,8 +6,8 @@ import dev.steward.runtime.support.BlockingGate;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.ScalerMessages;
-import dev.steward.runtime.testservice.ScalerScript;
+import dev.steward.runtime.testservice.StubReconcilerScript;
+import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,9 +25,9 @@ class WorkQueueTest {
     static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
     private final TestInstallation steward = PAIR.installation();
-    private final ScalerScript script = steward.script();
+    private final StubReconcilerScript script = steward.script();
     private final KafkaTestClient wire = steward.kafka();
-    private final WorkKey key = ScalerMessages.newKey();
+    private final WorkKey key = StubServiceMessages.newKey();
     private final BlockingGate gate = new BlockingGate();
 
     @AfterEach
@@ -51,14 +51,14 @@ class WorkQueueTest {
         script.awaitCall(key, 100);
         // The replica that ends a run hears of it first, so the other must keep asking to get a turn.
         TestWaits.eventually().pollInterval(Duration.ofMillis(1)).until(() -> {
-            steward.replicaBesides(script.calls(key).getFirst()).wake(ScalerMessages.newKey());
+            steward.replicaBesides(script.calls(key).getFirst()).wake(StubServiceMessages.newKey());
             return script.calls(key).stream()
-                            .map(ScalerScript.Call::replica)
+                            .map(StubReconcilerScript.Call::replica)
                             .distinct()
                             .count()
                     == 2;
         });
-        script.onRun(key, ScalerScript.Call::usual);
+        script.onRun(key, StubReconcilerScript.Call::usual);
 
         assertThat(most).hasValue(1);
     }
@@ -79,8 +79,8 @@ class WorkQueueTest {
 
     @Test
     void anOutcomeWakesOtherKeysAndItsOwnOnlyIfItSaysSo() {
-        WorkKey other = ScalerMessages.newKey();
-        script.onRun(key, call -> Outcome.done().waking(List.of(call.number() == 1 ? key : other)));
+        WorkKey other = StubServiceMessages.newKey();
+        script.onRun(key, call -> ReconcileOutcome.done().waking(List.of(call.number() == 1 ? key : other)));
 
         PAIR.a().wake(key);
         steward.awaitSettled(key);
@@ -101,7 +101,7 @@ class WorkQueueTest {
         // This is longer than both the lease and the consumer's poll limit.
         TestWaits.throughout(Duration.ofMillis(3500))
                 .until(() -> gate.waiting() == 1 && script.calls(key).size() == 1);
-        WorkKey other = ScalerMessages.newKey();
+        WorkKey other = StubServiceMessages.newKey();
         Instant sent = Instant.now();
         wire.scale(other, 1, 2);
         wire.scale(key, 3, 0);
@@ -125,9 +125,9 @@ class WorkQueueTest {
 
     @Test
     void awaitingEarlierRunsIgnoresLaterOnesAndOtherSubjects() {
-        WorkKey model = ScalerMessages.sibling(key, "");
-        WorkKey later = ScalerMessages.sibling(key, "later");
-        WorkKey otherSubject = ScalerMessages.newKey();
+        WorkKey model = StubServiceMessages.sibling(key, "");
+        WorkKey later = StubServiceMessages.sibling(key, "later");
+        WorkKey otherSubject = StubServiceMessages.newKey();
         var earlier = new BlockingGate();
         script.onRun(key, earlier::hold);
         Stream.of(model, later, otherSubject).forEach(held -> script.onRun(held, gate::hold));

@@ -3,8 +3,8 @@ package dev.steward.updater.controller;
 import dev.steward.events.Topic;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.updater.controller.rules.ControllerPlanner;
 import java.util.List;
@@ -26,9 +26,9 @@ public class ControllerReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(ReconcileContext context) {
+    public ReconcileOutcome reconcile(ReconcileContext context) {
         var uuid = new ControllerUuid(context.key().subject());
         ControllerEntity row = rows.find(uuid.value()).orElseThrow();
-        return Outcome.done().publishing(List.of(ControllerPlanner.plan(uuid, row.wanted(), row.progress())));
+        return ReconcileOutcome.done().publishing(List.of(ControllerPlanner.plan(uuid, row.wanted(), row.progress())));
     }
 }

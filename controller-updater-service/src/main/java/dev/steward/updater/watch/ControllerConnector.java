@@ -2,7 +2,7 @@ package dev.steward.updater.watch;
 
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
-import dev.steward.juju.ControllerWatch;
+import dev.steward.juju.ControllerAddressWatch;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 @Component
 class ControllerConnector {
     /** A watch, and the addresses that the controller advertised when it was opened. */
-    record OpenWatch(ControllerWatch watch, List<Address> advertised) {}
+    record OpenWatch(ControllerAddressWatch watch, List<Address> advertised) {}
 
     private final JujuClient juju;
     private final RateLimiter dialLimiter;
@@ -36,13 +36,13 @@ class ControllerConnector {
             JujuClient juju,
             RateLimiterRegistry limiters,
             CircuitBreakerRegistry breakers,
-            WatchProperties properties) {
+            ControllerWatchProperties properties) {
         this.juju = juju;
-        this.dialLimiter = limiters.find(WatchConfiguration.DIALS).orElseThrow();
-        this.changeLimiterConfig =
-                limiters.getConfiguration(WatchConfiguration.ADDRESS_CHANGES).orElseThrow();
-        this.breakerConfig =
-                breakers.getConfiguration(WatchConfiguration.CONTROLLER).orElseThrow();
+        this.dialLimiter = limiters.find(ControllerWatchConfiguration.DIALS).orElseThrow();
+        this.changeLimiterConfig = limiters.getConfiguration(ControllerWatchConfiguration.ADDRESS_CHANGES)
+                .orElseThrow();
+        this.breakerConfig = breakers.getConfiguration(ControllerWatchConfiguration.CONTROLLER)
+                .orElseThrow();
         this.shortestRetry = properties.shortestRetry();
     }
 
@@ -52,7 +52,7 @@ class ControllerConnector {
 
     /** Returns a limiter for one watch, so that a controller that announces endless changes cannot flood the reports. */
     RateLimiter newChangeLimiter() {
-        return RateLimiter.of(WatchConfiguration.ADDRESS_CHANGES, changeLimiterConfig);
+        return RateLimiter.of(ControllerWatchConfiguration.ADDRESS_CHANGES, changeLimiterConfig);
     }
 
     void awaitPermission(RateLimiter limiter) throws InterruptedException {
@@ -73,7 +73,7 @@ class ControllerConnector {
         }
         try {
             awaitPermission(dialLimiter);
-            ControllerWatch watch = juju.watch(controller);
+            ControllerAddressWatch watch = juju.watch(controller);
             var opened = new OpenWatch(watch, watch.next());
             breaker.onSuccess(0, TimeUnit.NANOSECONDS);
             return opened;

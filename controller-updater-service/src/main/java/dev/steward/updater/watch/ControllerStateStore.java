@@ -49,11 +49,11 @@ class ControllerStateStore {
      * Takes or renews the leadership. Returns all controllers to watch if this replica is the leader, and otherwise
      * none.
      */
-    Set<WatchAssignment> assignments() {
+    Set<ControllerWatchAssignment> assignments() {
         // This runs at each poll, even when idle, and plain SQL is cheaper than JPA.
         return leadership.hold()
                 ? jdbc.sql("SELECT id, watched FROM controller WHERE watched > 0")
-                        .query((row, _) -> new WatchAssignment(row.getString("id"), row.getLong("watched")))
+                        .query((row, _) -> new ControllerWatchAssignment(row.getString("id"), row.getLong("watched")))
                         .set()
                 : Set.of();
     }
@@ -62,13 +62,13 @@ class ControllerStateStore {
         leadership.resign();
     }
 
-    ControllerEntity read(WatchAssignment assignment) throws InterruptedException {
+    ControllerEntity read(ControllerWatchAssignment assignment) throws InterruptedException {
         return withConnectionPermit(
                 () -> controllers.findById(assignment.controllerUuid()).orElseThrow());
     }
 
     /** Stores the state and wakes the reconciler to report it. Returns false if the assignment is no longer valid. */
-    boolean store(WatchAssignment assignment, ControllerState state) throws InterruptedException {
+    boolean store(ControllerWatchAssignment assignment, ControllerState state) throws InterruptedException {
         return withConnectionPermit(() -> Boolean.TRUE.equals(transactions.execute(_ -> {
             // The queue's row is locked first, as intake does, or the two would deadlock.
             queue.wake(List.of(WorkKey.of(new ControllerUuid(assignment.controllerUuid()))));

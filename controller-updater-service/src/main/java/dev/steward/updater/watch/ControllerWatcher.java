@@ -3,7 +3,7 @@ package dev.steward.updater.watch;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
-import dev.steward.juju.ControllerWatch;
+import dev.steward.juju.ControllerAddressWatch;
 import dev.steward.juju.JujuException;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.settings.ServiceName;
@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class ControllerWatcher {
     private static final Logger log = LoggerFactory.getLogger(ControllerWatcher.class);
 
-    private final WatchAssignment assignment;
+    private final ControllerWatchAssignment assignment;
     private final ControllerStateStore store;
     private final ControllerConnector connector;
     private final CircuitBreaker breaker;
@@ -32,7 +32,7 @@ final class ControllerWatcher {
     private volatile boolean stopped;
     private volatile boolean failed;
 
-    ControllerWatcher(WatchAssignment assignment, ControllerStateStore store, ControllerConnector connector) {
+    ControllerWatcher(ControllerWatchAssignment assignment, ControllerStateStore store, ControllerConnector connector) {
         this.assignment = assignment;
         this.store = store;
         this.connector = connector;
@@ -99,7 +99,7 @@ final class ControllerWatcher {
             update(state.failed(e.reason(), e.getMessage()));
             return;
         }
-        ControllerWatch watch = opened.watch();
+        ControllerAddressWatch watch = opened.watch();
         try (watch) {
             List<Address> advertised = opened.advertised();
             RateLimiter changeLimiter = connector.newChangeLimiter();

@@ -20,7 +20,7 @@ class ControllerWatcherManager implements SmartLifecycle {
     private final ControllerConnector connector;
     private final RuntimeProperties properties;
     private final WorkerLoop loop;
-    private final Map<WatchAssignment, ControllerWatcher> watchers = new ConcurrentHashMap<>();
+    private final Map<ControllerWatchAssignment, ControllerWatcher> watchers = new ConcurrentHashMap<>();
     private volatile boolean running;
 
     ControllerWatcherManager(
@@ -63,7 +63,7 @@ class ControllerWatcherManager implements SmartLifecycle {
     }
 
     private Duration syncWatchers() {
-        Set<WatchAssignment> assigned;
+        Set<ControllerWatchAssignment> assigned;
         try {
             assigned = store.assignments();
         } catch (RuntimeException e) {
@@ -77,7 +77,7 @@ class ControllerWatcherManager implements SmartLifecycle {
         return properties.pollInterval();
     }
 
-    private void keepOnly(Set<WatchAssignment> assigned) {
+    private void keepOnly(Set<ControllerWatchAssignment> assigned) {
         watchers.forEach((assignment, watcher) -> {
             if (!assigned.contains(assignment) || watcher.hasFailed()) {
                 watcher.stop();

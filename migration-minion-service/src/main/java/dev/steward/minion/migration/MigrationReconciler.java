@@ -10,7 +10,7 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.juju.Password;
 import dev.steward.minion.login.AgentLoginClient;
 import dev.steward.minion.migration.rules.AgentObservation;
-import dev.steward.minion.migration.rules.DeployedServices;
+import dev.steward.minion.migration.rules.DeployedPeerServices;
 import dev.steward.minion.migration.rules.DesiredMigration;
 import dev.steward.minion.migration.rules.LoginResult;
 import dev.steward.minion.migration.rules.MigrationPlanner;
@@ -21,8 +21,8 @@ import dev.steward.minion.secrets.AgentCredentials;
 import dev.steward.minion.secrets.AgentSecretReader;
 import dev.steward.minion.secrets.SecretsUnreadableException;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import java.time.Clock;
 import java.time.Duration;
@@ -45,7 +45,7 @@ public class MigrationReconciler implements Reconciler {
     private final AgentAnswerRepository answers;
     private final AgentSecretReader secretReader;
     private final AgentLoginClient loginClient;
-    private final DeployedServices deployed;
+    private final DeployedPeerServices deployed;
     private final Clock clock;
 
     public MigrationReconciler(
@@ -54,7 +54,7 @@ public class MigrationReconciler implements Reconciler {
             AgentAnswerRepository answers,
             AgentSecretReader secretReader,
             AgentLoginClient loginClient,
-            DeployedServices deployed,
+            DeployedPeerServices deployed,
             Clock clock) {
         this.migrations = migrations;
         this.rows = rows;
@@ -71,7 +71,7 @@ public class MigrationReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
         Instant started = clock.instant();
         var model = new ModelUuid(context.key().subject());
         MigrationEntity row = rows.find(model.value()).orElseThrow();
@@ -94,7 +94,7 @@ public class MigrationReconciler implements Reconciler {
                 }
                 case Plan.LogIn request -> observed = observed.with(logIn(model, request, secrets));
                 case Plan.Store(MigrationState next) -> {
-                    return Outcome.done().storing(() -> store(model, next));
+                    return ReconcileOutcome.done().storing(() -> store(model, next));
                 }
                 case Plan.Report(MigrationState next, List<StateMessage> messages, Plan.Requeue requeue) -> {
                     return outcome(requeue, Duration.between(started, clock.instant()), retryAfter)
@@ -132,16 +132,16 @@ public class MigrationReconciler implements Reconciler {
         migrations.getReferenceById(model.value()).setProgress(state);
     }
 
-    private static Outcome outcome(Plan.Requeue requeue, Duration runTime, Duration retryAfter) {
+    private static ReconcileOutcome outcome(Plan.Requeue requeue, Duration runTime, Duration retryAfter) {
         return switch (requeue) {
-            case NEVER -> Outcome.done();
-            case AT_ONCE -> Outcome.again(Duration.ZERO);
+            case NEVER -> ReconcileOutcome.done();
+            case AT_ONCE -> ReconcileOutcome.again(Duration.ZERO);
             // A slow list of Secrets is repeated less often, because it also slows the provisioner that is rewriting
             // them.
             case SOON ->
-                Outcome.again(Duration.ofMillis(
+                ReconcileOutcome.again(Duration.ofMillis(
                         Math.clamp(10 * runTime.toMillis(), MIN_POLL_DELAY.toMillis(), MAX_POLL_DELAY.toMillis())));
-            case AFTER_BACKOFF -> Outcome.failed("the migration's report says why", retryAfter);
+            case AFTER_BACKOFF -> ReconcileOutcome.failed("the migration's report says why", retryAfter);
         };
     }
 }

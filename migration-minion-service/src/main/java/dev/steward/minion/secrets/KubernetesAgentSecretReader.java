@@ -10,13 +10,13 @@ import dev.steward.juju.Password;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.InformerSelector;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.kubernetes.WatchScope;
 import dev.steward.minion.migration.rules.Plan;
-import dev.steward.minion.migration.rules.SecretController;
+import dev.steward.minion.migration.rules.SecretTargetState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
                 for (Map<String, String> fields : fieldSelectors(request.agents())) {
                     // The labels are needed, because an earlier or later model may have a namespace of the same name.
                     kubernetes.forEach(
-                            new WatchScope(
+                            new InformerSelector(
                                     ResourceType.SECRET, StewardLabels.of(model), fields, UnaryOperator.identity()),
                             namespace.value(),
                             secret -> agentOf(secret)
@@ -86,10 +86,10 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
                 AgentSecret.password(data).map(Password::new).orElse(null));
     }
 
-    private static SecretController controllerIn(Map<String, Object> data, @Nullable Controller expected) {
+    private static SecretTargetState controllerIn(Map<String, Object> data, @Nullable Controller expected) {
         if (expected != null && AgentSecret.pointsAt(data, expected)) {
-            return SecretController.EXPECTED;
+            return SecretTargetState.EXPECTED;
         }
-        return AgentSecret.hasController(data) ? SecretController.OTHER : SecretController.NONE;
+        return AgentSecret.hasController(data) ? SecretTargetState.OTHER : SecretTargetState.NONE;
     }
 }

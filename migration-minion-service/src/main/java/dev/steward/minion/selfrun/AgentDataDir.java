@@ -10,10 +10,10 @@ import java.time.Clock;
  *
  * @param conf the content of {@code agent.conf} when the agent started
  */
-record AgentDataDir(AgentConfFiles confFiles, AgentConf conf, MachineLock machineLock, AgentStateFile stateFile) {
+record AgentDataDir(AgentConfFiles confFiles, AgentConf conf, MachineFileLock machineLock, AgentStateFile stateFile) {
     static AgentDataDir open(AgentConfFiles confFiles, AgentConf conf) throws IOException {
         AgentStateFile stateFile;
-        MachineLock lock = MachineLock.join(confFiles.dataDir(), confFiles.agent(), Clock.systemUTC());
+        MachineFileLock lock = MachineFileLock.join(confFiles.dataDir(), confFiles.agent(), Clock.systemUTC());
         try {
             stateFile = AgentStateFile.open(confFiles.directory(), conf.model());
             if (confFiles.isMissing()) {

@@ -11,7 +11,7 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 /** Serves {@code /actuator/workers} of a self-run agent. */
 @Endpoint(id = "workers")
 public final class AgentWorkersEndpoint {
-    record View(List<WorkerStatus.Snapshot> workers, boolean lockedDown, MachineLock.View machineLock) {}
+    record View(List<WorkerStatus.Snapshot> workers, boolean lockedDown, MachineFileLock.View machineLock) {}
 
     private final WorkerRegistry workers;
     private final AgentDataDir dataDir;

@@ -10,7 +10,7 @@ import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.ForeignFields;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.observe.ObjectReader;
+import dev.steward.provisioner.application.observe.CachingObjectReader;
 import dev.steward.provisioner.application.rules.Action;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaim;
@@ -31,13 +31,13 @@ import java.util.function.Function;
 /** Carries out a plan's writes on the versions that were observed. */
 final class ActionExecutor {
     private final ClusterWriter writer;
-    private final ObjectReader reader;
+    private final CachingObjectReader reader;
     private final ObservedApplication observed;
     private final DryRunCheck dryRun;
     private final List<Action> made = new ArrayList<>();
     private final Map<ObjectRef, ObservedObject> objects;
 
-    ActionExecutor(ClusterWriter writer, ObjectReader reader, ObservedApplication observed) {
+    ActionExecutor(ClusterWriter writer, CachingObjectReader reader, ObservedApplication observed) {
         this.dryRun = new DryRunCheck(writer, reader.cluster(), observed);
         this.writer = writer;
         this.reader = reader;

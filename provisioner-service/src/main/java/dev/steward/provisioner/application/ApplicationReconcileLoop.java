@@ -10,7 +10,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
-import dev.steward.provisioner.application.observe.ObjectReader;
+import dev.steward.provisioner.application.observe.CachingObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.ApplicationReports;
@@ -22,7 +22,7 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.runtime.work.Outcome;
+import dev.steward.runtime.work.ReconcileOutcome;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +44,9 @@ final class ApplicationReconcileLoop {
 
     /** @param report the report to publish, or null if the run has none */
     record Result(
-            Outcome next, ApplicationState state, @Nullable ApplicationStatus report) {}
+            ReconcileOutcome next,
+            ApplicationState state,
+            @Nullable ApplicationStatus report) {}
 
     /** A write to one version of an object. The version is empty for a create. */
     private record WriteAttempt(ObjectRef object, String version) {
@@ -57,7 +59,7 @@ final class ApplicationReconcileLoop {
     private final DesiredApplication desired;
     private final ApplicationState stored;
     private final ApplicationObserver observer;
-    private final ObjectReader reader;
+    private final CachingObjectReader reader;
     private final ClusterWriter writer;
     private final Clock clock;
     private final RandomGenerator random;
@@ -74,7 +76,7 @@ final class ApplicationReconcileLoop {
             DesiredApplication desired,
             ApplicationState state,
             ApplicationObserver observer,
-            ObjectReader reader,
+            CachingObjectReader reader,
             ClusterWriter writer,
             Clock clock,
             RandomGenerator random) {
@@ -99,7 +101,10 @@ final class ApplicationReconcileLoop {
             }
             Condition fight =
                     Condition.blocked(Reason.CONTESTED, "Someone keeps changing its objects while Steward writes them");
-            return failed(Outcome.failed(fight.message()), fight, stored.failingSince() != null && hasFailureLasted());
+            return failed(
+                    ReconcileOutcome.failed(fight.message()),
+                    fight,
+                    stored.failingSince() != null && hasFailureLasted());
         } catch (ClusterException e) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
@@ -112,7 +117,7 @@ final class ApplicationReconcileLoop {
                 case UNAUTHENTICATED -> Reason.CREDENTIAL_INVALID;
             };
             return failed(
-                    Outcome.failed(e.getMessage(), e.retryAfter()),
+                    ReconcileOutcome.failed(e.getMessage(), e.retryAfter()),
                     Condition.error(reason, e.getMessage()),
                     !mayPass || hasFailureLasted());
         }
@@ -137,7 +142,7 @@ final class ApplicationReconcileLoop {
                 state = state.with(next);
                 yield Optional.of(ApplicationPlanner.conditionAfter(state, desired, observed, clock.instant())
                         .map(condition -> report(observed, condition))
-                        .orElseGet(() -> result(Outcome.again(Duration.ZERO), null)));
+                        .orElseGet(() -> result(ReconcileOutcome.again(Duration.ZERO), null)));
             }
             case Plan.Report(Condition condition) -> Optional.of(report(observed, condition));
             case Plan.Write write -> {
@@ -207,13 +212,13 @@ final class ApplicationReconcileLoop {
             timed = timed.recheckWithin(recorder.record(observed, stored.report(), report));
         }
         Duration recheck = timed.recheck();
-        Outcome next = recheck != null
-                ? Outcome.again(recheck)
-                : refusal != null ? Outcome.failed(refusal.describe()) : Outcome.done();
+        ReconcileOutcome next = recheck != null
+                ? ReconcileOutcome.again(recheck)
+                : refusal != null ? ReconcileOutcome.failed(refusal.describe()) : ReconcileOutcome.done();
         return result(next, report);
     }
 
-    private Result failed(Outcome outcome, Condition condition, boolean isReported) {
+    private Result failed(ReconcileOutcome outcome, Condition condition, boolean isReported) {
         ApplicationStatus report =
                 isReported ? ApplicationReports.unobserved(desired, state.report(), condition) : null;
         ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
@@ -221,7 +226,7 @@ final class ApplicationReconcileLoop {
     }
 
     /** Returns the result. Newer resource versions alone cause no write to the database, unless this run has made them. */
-    private Result result(Outcome outcome, @Nullable ApplicationStatus report) {
+    private Result result(ReconcileOutcome outcome, @Nullable ApplicationStatus report) {
         ApplicationState next = isStillFailing ? state.failingSince(failingSince()) : state.failingSince(null);
         return new Result(
                 outcome, hasWritten || !next.equals(stored) ? next.withVersions(reader.versions()) : stored, report);

@@ -2,7 +2,7 @@ package dev.steward.provisioner.application;
 
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
-import dev.steward.provisioner.application.observe.ObjectReader;
+import dev.steward.provisioner.application.observe.CachingObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
@@ -12,8 +12,8 @@ import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -63,11 +63,11 @@ public class ApplicationReconciler {
         this.meters = meters;
     }
 
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
         WorkKey key = context.key();
         ApplicationEntity row = applicationRows.find(key.toString()).orElse(null);
         if (row == null) {
-            return Outcome.done();
+            return ReconcileOutcome.done();
         }
         Optional<ModelEntity> modelRow = modelRows.find(key.subject());
         DesiredModel model = modelRow.map(ModelEntity::desired).orElse(DesiredModel.UNKNOWN);
@@ -79,14 +79,14 @@ public class ApplicationReconciler {
                             row,
                             desired,
                             state,
-                            new ApplicationReconcileLoop.Result(Outcome.done(), state.with(report), report)))
-                    .orElse(Outcome.done());
+                            new ApplicationReconcileLoop.Result(ReconcileOutcome.done(), state.with(report), report)))
+                    .orElse(ReconcileOutcome.done());
         }
         if (modelRow.filter(it -> it.mustRunBeforeApplication(state.report() == null))
                 .isPresent()) {
-            return Outcome.again(AWAIT_NAMESPACE);
+            return ReconcileOutcome.again(AWAIT_NAMESPACE);
         }
-        var reader = new ObjectReader(cluster, cache, state.versions());
+        var reader = new CachingObjectReader(cluster, cache, state.versions());
         var loop = new ApplicationReconcileLoop(
                 desired,
                 state,
@@ -101,14 +101,14 @@ public class ApplicationReconciler {
         return commit(row, desired, state, result);
     }
 
-    private Outcome commit(
+    private ReconcileOutcome commit(
             ApplicationEntity row,
             DesiredApplication desired,
             ApplicationState before,
             ApplicationReconcileLoop.Result result) {
         ApplicationState after = result.state();
         // The outbox drops a repeated report, unless the database has been restored since.
-        Outcome outcome =
+        ReconcileOutcome outcome =
                 result.next().publishing(Stream.ofNullable(result.report()).toList());
         if (after.equals(before)) {
             return outcome;

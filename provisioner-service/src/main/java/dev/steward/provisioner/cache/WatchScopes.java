@@ -1,8 +1,8 @@
 package dev.steward.provisioner.cache;
 
+import dev.steward.kubernetes.InformerSelector;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.kubernetes.WatchScope;
 import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.PodSummary;
 import java.util.List;
@@ -32,26 +32,26 @@ public final class WatchScopes {
 
     private WatchScopes() {}
 
-    public static WatchScope of(ObjectKind kind) {
+    public static InformerSelector of(ObjectKind kind) {
         ResourceType type = kind.type();
         // The pods of a stated workload have none of Steward's labels.
         if (type.equals(ResourceType.POD)) {
-            return WatchScope.all(type, Map.of()).transforming(PodSummary::of);
+            return InformerSelector.all(type, Map.of()).transforming(PodSummary::of);
         }
         return ANYONES.contains(type)
-                ? WatchScope.all(type, Map.of())
+                ? InformerSelector.all(type, Map.of())
                         .transforming(object -> ResourceOwner.of(object).isPresent()
                                 ? kind.cached(object)
                                 : ForeignObjectReducer.reduce(object))
-                : WatchScope.managed(type).transforming(kind::cached);
+                : InformerSelector.managed(type).transforming(kind::cached);
     }
 
     /** Returns the watches on Warning Events. Events carry no labels, so these include those about anyone's objects. */
-    public static Stream<WatchScope> warnings() {
+    public static Stream<InformerSelector> warnings() {
         return Stream.of(
                         Map.of("type", "Warning", "reason", "FailedCreate"),
                         Map.of("type", "Warning", "involvedObject.kind", ResourceType.CLAIM.kind()))
-                .map(fields ->
-                        WatchScope.all(ResourceType.EVENT, fields).transforming(ForeignObjectReducer::reduceEvent));
+                .map(fields -> InformerSelector.all(ResourceType.EVENT, fields)
+                        .transforming(ForeignObjectReducer::reduceEvent));
     }
 }

@@ -19,8 +19,8 @@ import dev.steward.provisioner.model.rules.NamespacePlanner;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.ObservedNamespaces;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,10 +56,10 @@ public class ModelReconciler {
         this.clock = clock;
     }
 
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
         ModelEntity row = models.findById(context.key().subject()).orElse(null);
         if (row == null) {
-            return Outcome.done();
+            return ReconcileOutcome.done();
         }
         DesiredModel desired = row.desired();
         if (desired.isLocked() || desired.destroying()) {
@@ -67,7 +67,8 @@ public class ModelReconciler {
         }
         List<DeployedApplication> deployed = applications.findDeployedIn(row.getId());
         var run = new ModelRun(context, new ModelUuid(row.getId()), desired, row.progress(), deployed);
-        Outcome outcome = planAndApply(run, new ObservedNamespaces(cached(desired), Map.of(), !deployed.isEmpty()));
+        ReconcileOutcome outcome =
+                planAndApply(run, new ObservedNamespaces(cached(desired), Map.of(), !deployed.isEmpty()));
         // An interrupted call looks like an outage, and must not be reported as one.
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -90,17 +91,18 @@ public class ModelReconciler {
                 .orElse(null);
     }
 
-    private Outcome planAndApply(ModelRun run, ObservedNamespaces observed) {
+    private ReconcileOutcome planAndApply(ModelRun run, ObservedNamespaces observed) {
         return switch (new NamespacePlanner(run.uuid(), policy).plan(run.desired(), run.stored(), observed)) {
             case NamespacePlan.Observe(ModelName name) -> observe(run, observed, name);
-            case NamespacePlan.Store(NamespaceStatus status) -> report(run, status, Outcome.again(Duration.ZERO));
+            case NamespacePlan.Store(NamespaceStatus status) ->
+                report(run, status, ReconcileOutcome.again(Duration.ZERO));
             case NamespacePlan.Write write -> write(run, write);
             case NamespacePlan.Report(NamespaceStatus status, var recheck) ->
-                report(run, status, recheck == null ? Outcome.done() : Outcome.again(recheck));
+                report(run, status, recheck == null ? ReconcileOutcome.done() : ReconcileOutcome.again(recheck));
         };
     }
 
-    private Outcome observe(ModelRun run, ObservedNamespaces observed, ModelName name) {
+    private ReconcileOutcome observe(ModelRun run, ObservedNamespaces observed, ModelName name) {
         Optional<KubernetesObject> namespace;
         try {
             namespace = cluster.get(ResourceType.NAMESPACE, "", name.value());
@@ -110,7 +112,7 @@ public class ModelReconciler {
         return planAndApply(run, observed.with(name, namespace));
     }
 
-    private Outcome write(ModelRun run, NamespacePlan.Write write) {
+    private ReconcileOutcome write(ModelRun run, NamespacePlan.Write write) {
         ClusterWriter writer = cluster.writer(ResourceOwner.of(run.uuid()), run.context()::checkBeforeWrite);
         KubernetesObject live = write.live();
         try {
@@ -123,12 +125,12 @@ public class ModelReconciler {
             return report(run, write.afterFailure(run.stored(), e.getMessage(), clock.instant()), failed(e));
         }
         // Any status but READY changes in the next run, and that change wakes the applications.
-        return Outcome.again(Duration.ZERO)
+        return ReconcileOutcome.again(Duration.ZERO)
                 .waking(run.stored().state() == ModelWorkloads.Namespace.READY ? applicationKeys(run) : List.of());
     }
 
-    private Outcome report(ModelRun run, NamespaceStatus status, Outcome next) {
-        Outcome stored = status.equals(run.stored())
+    private ReconcileOutcome report(ModelRun run, NamespaceStatus status, ReconcileOutcome next) {
+        ReconcileOutcome stored = status.equals(run.stored())
                 ? next
                 : next.storing(() -> models.getReferenceById(run.uuid().value()).setProgress(status))
                         .waking(status.differsFrom(run.stored()) ? applicationKeys(run) : List.of());
@@ -139,7 +141,7 @@ public class ModelReconciler {
         return applications.findKeysIn(List.of(run.uuid().value()));
     }
 
-    private static Outcome failed(ClusterException failure) {
-        return Outcome.failed(failure.getMessage(), failure.retryAfter());
+    private static ReconcileOutcome failed(ClusterException failure) {
+        return ReconcileOutcome.failed(failure.getMessage(), failure.retryAfter());
     }
 }

@@ -11,10 +11,10 @@ import dev.steward.provisioner.KindScanner;
 import dev.steward.provisioner.application.rules.ApplicationEvents;
 import dev.steward.provisioner.application.rules.ApplicationReports;
 import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
@@ -67,12 +67,12 @@ class EventRecorderTest {
                 KindScanner.scan().of(ResourceType.STATEFUL_SET),
                 null,
                 ResourceType.STATEFUL_SET.named("db"),
-                SyncState.IN_SYNC,
+                ObjectSyncState.IN_SYNC,
                 List.of(),
                 null);
         var observed = new ObservedApplication(
                 DB,
-                SyncState.IN_SYNC,
+                ObjectSyncState.IN_SYNC,
                 List.of(workload),
                 List.of(new ObservedPod(pod)),
                 new ObservedClaims(List.of()),

@@ -1,6 +1,6 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.ExitHook;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.BufferedReader;
@@ -28,13 +28,13 @@ final class BackgroundLauncher {
      * command too.
      */
     static int start(List<String> arguments) throws InterruptedException {
-        var command = new ArrayList<>(List.of(Executables.java().toString()));
+        var command = new ArrayList<>(List.of(ExecutableFinder.java().toString()));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), SandboxCommand.class.getName()));
         command.addAll(arguments);
         command.add(OPTION);
         try {
-            Process child = new ProcessBuilder(Executables.inOwnSession(command))
+            Process child = new ProcessBuilder(ExecutableFinder.inOwnSession(command))
                     .redirectInput(new File("/dev/null"))
                     .start();
             try (var _ = ExitHook.run(() -> stop(child))) {

@@ -7,7 +7,7 @@ import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
-import dev.steward.sandbox.server.ClusterSource;
+import dev.steward.sandbox.server.ClusterProvider;
 import dev.steward.sandbox.server.RunningCluster;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -78,7 +78,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void playAgainst(String kafka, Path file, Path dir) {
-        try (RunningCluster cluster = ClusterSource.given(file).open(dir)) {
+        try (RunningCluster cluster = ClusterProvider.given(file).open(dir)) {
             play(kafka, cluster);
         } finally {
             PrivateFiles.delete(dir);

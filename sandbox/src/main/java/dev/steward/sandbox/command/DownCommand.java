@@ -1,7 +1,7 @@
 package dev.steward.sandbox.command;
 
 import dev.steward.sandbox.dir.DirLock;
-import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.SandboxException;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,7 +15,7 @@ final class DownCommand implements Runnable {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     @Mixin
-    DirOption dir = new DirOption();
+    SandboxDirOption dir = new SandboxDirOption();
 
     @Override
     public void run() {
@@ -34,7 +34,7 @@ final class DownCommand implements Runnable {
         // Take the handle before checking the lock. If the lock is still held then, the process id has not been
         // reused.
         holder.flatMap(ProcessHandle::of).filter(_ -> stillRuns(holder)).ifPresent(signal);
-        return Poll.until(TIMEOUT, () -> !stillRuns(holder));
+        return ConditionPoller.until(TIMEOUT, () -> !stillRuns(holder));
     }
 
     private boolean stillRuns(Optional<Long> holder) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         description = "Restart one service from its newest build, and return once it is ready.")
 final class RestartCommand implements Runnable {
     @Mixin
-    DirOption dir = new DirOption();
+    SandboxDirOption dir = new SandboxDirOption();
 
     @Option(names = "--kill", description = "End it with SIGKILL, as a crash would.")
     boolean kill;

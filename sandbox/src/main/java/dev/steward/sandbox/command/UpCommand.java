@@ -23,7 +23,7 @@ final class UpCommand implements Callable<Integer> {
     boolean detach;
 
     @Mixin
-    DirOption dir = new DirOption();
+    SandboxDirOption dir = new SandboxDirOption();
 
     @Option(
             names = "--kubeconfig",

@@ -13,7 +13,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
-import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -158,7 +158,7 @@ public final class DemoScenario {
         peer.stopListening(known.addresses().getFirst());
         check(
                 "Steward is connected again once the old address has closed",
-                Poll.until(Duration.ofSeconds(30), () -> peer.connections() > 0));
+                ConditionPoller.until(Duration.ofSeconds(30), () -> peer.connections() > 0));
         platform.send(version -> new ExternalControllerRemoved(known.uuid(), version));
         platform.await(
                 ExternalControllerStatus.class,

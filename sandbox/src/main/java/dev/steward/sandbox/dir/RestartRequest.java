@@ -1,6 +1,6 @@
 package dev.steward.sandbox.dir;
 
-import dev.steward.sandbox.host.Poll;
+import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public record RestartRequest(String service, boolean kill, Path answerFile) {
         try {
             PrivateFiles.write(request, (kill ? KILL : "") + service);
             while (!Files.exists(answer) && DirLock.holder(dir).equals(holder)) {
-                Poll.pause();
+                ConditionPoller.pause();
             }
             String failure = PrivateFiles.read(answer).orElse("The sandbox stopped before " + service + " was back.");
             if (!failure.isEmpty()) {

@@ -41,7 +41,7 @@ public final class ChildProcess {
 
     /** Waits until {@code ready} holds. Fails as soon as the program exits, showing the end of its log. */
     public void awaitReady(BooleanSupplier ready) {
-        if (!Poll.until(START_LIMIT, () -> !process.isAlive() || ready.getAsBoolean())) {
+        if (!ConditionPoller.until(START_LIMIT, () -> !process.isAlive() || ready.getAsBoolean())) {
             throw failure("was not ready after " + START_LIMIT.toMinutes() + " minutes");
         }
         if (!process.isAlive()) {

@@ -64,7 +64,7 @@ public final class ChildProcessBuilder {
     public ChildProcess start() {
         var words = new ArrayList<>(List.of("/bin/sh", "-c", LIFELINE, name, lifelineSignal));
         words.addAll(command);
-        var builder = new ProcessBuilder(Executables.inOwnSession(words))
+        var builder = new ProcessBuilder(ExecutableFinder.inOwnSession(words))
                 .directory(dir.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));

@@ -33,7 +33,7 @@ record PodPrerequisites(Store<PersistentVolumeClaim> claims, Store<Secret> secre
 
     /** Returns why one of the pod's volumes cannot be mounted, if one cannot. */
     Optional<String> failedMount(Pod pod) {
-        return firstProblem(pod, ConfigReference.inVolumes(pod));
+        return firstProblem(pod, PodConfigReference.inVolumes(pod));
     }
 
     /**
@@ -45,19 +45,19 @@ record PodPrerequisites(Store<PersistentVolumeClaim> claims, Store<Secret> secre
             return Optional.of(
                     new ContainerStateWaiting("image \"" + container.getImage() + "\" not found", "ErrImagePull"));
         }
-        return firstProblem(pod, ConfigReference.inEnvironment(container))
+        return firstProblem(pod, PodConfigReference.inEnvironment(container))
                 .or(() -> SimulatedExitCode.problem(pod))
                 .map(problem -> new ContainerStateWaiting(problem, "CreateContainerConfigError"));
     }
 
-    private Optional<String> firstProblem(Pod pod, Stream<ConfigReference> references) {
+    private Optional<String> firstProblem(Pod pod, Stream<PodConfigReference> references) {
         return references
-                .filter(ConfigReference::isRequired)
+                .filter(PodConfigReference::isRequired)
                 .flatMap(reference -> problem(pod, reference).stream())
                 .findFirst();
     }
 
-    private Optional<String> problem(Pod pod, ConfigReference reference) {
+    private Optional<String> problem(Pod pod, PodConfigReference reference) {
         String subject = reference.kind().name().toLowerCase(Locale.ROOT) + " \"" + reference.name() + "\"";
         Optional<Set<String>> present = keysOf(reference.kind(), key(pod, reference.name()));
         if (present.isEmpty()) {
@@ -69,7 +69,7 @@ record PodPrerequisites(Store<PersistentVolumeClaim> claims, Store<Secret> secre
                 .findFirst();
     }
 
-    private Optional<Set<String>> keysOf(ConfigReference.Kind kind, String storeKey) {
+    private Optional<Set<String>> keysOf(PodConfigReference.Kind kind, String storeKey) {
         return switch (kind) {
             case SECRET ->
                 Optional.ofNullable(secrets.getByKey(storeKey))

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Runs a real etcd, kube-apiserver and kube-controller-manager from the folder {@code bin}, with a simulated node. */
-record CondaControlPlane(Path bin) implements ClusterSource {
+record CondaControlPlane(Path bin) implements ClusterProvider {
     // These are Unix sockets in the private working folder, which other users cannot reach. etcd requires the form
     // host:port, and a relative name stays within the length limit of socket paths.
     private static final String ETCD_CLIENTS = "etcd-clients:1";

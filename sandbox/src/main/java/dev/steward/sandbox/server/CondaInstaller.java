@@ -1,7 +1,7 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.ChildProcessBuilder;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.InstallCache;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class CondaInstaller {
             return Optional.of(cache.root().resolve(ENTRY).resolve("bin"));
         }
         return Stream.of("micromamba", "mamba", "conda")
-                .flatMap(name -> Executables.find(name).stream())
+                .flatMap(name -> ExecutableFinder.find(name).stream())
                 .findFirst()
                 .map(installer -> {
                     progress.accept("Installing Kubernetes %s from conda-forge into %s (first run only)"

@@ -16,7 +16,7 @@ import org.testcontainers.utility.DockerImageName;
  * Runs k3s's control plane in a Docker container, which is removed when it stops. The simulated node replaces k3s's
  * own, so that tests see the same cluster from either source. {@link LoopbackPortBinder} binds its port to loopback.
  */
-record K3sControlPlane() implements ClusterSource {
+record K3sControlPlane() implements ClusterProvider {
     private static final String IMAGE = "rancher/k3s:v1.34.3-k3s1";
 
     static boolean dockerIsAvailable() {
@@ -44,7 +44,7 @@ record K3sControlPlane() implements ClusterSource {
         return CloseableStack.closeOnFailure(resources -> {
             K3sContainer container = controlPlane();
             resources.add(container);
-            ContainerServer.launch(container);
+            TestcontainersServer.launch(container);
             Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), container.getKubeConfigYaml());
             KubernetesClient client = KubeconfigClients.client(kubeconfig);
             resources.add(client);

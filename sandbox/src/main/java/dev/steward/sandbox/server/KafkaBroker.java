@@ -60,7 +60,7 @@ public final class KafkaBroker implements AutoCloseable {
         var container = new KafkaContainer(IMAGE).withEnv("KAFKA_LOG_DIRS", IMAGE_DATA);
         SETTINGS.forEach((name, value) ->
                 container.addEnv("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value));
-        return started(port, new ContainerServer(container, port, IMAGE_DATA, home, () -> isReady(port)));
+        return started(port, new TestcontainersServer(container, port, IMAGE_DATA, home, () -> isReady(port)));
     }
 
     /** Starts a stopped broker again, with the same port and data. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * An existing cluster that a kubeconfig names. The sandbox works from a copy of the file's current context, so that
  * switching contexts later cannot send a restarted service to another cluster.
  */
-record KubeconfigCluster(Path file) implements ClusterSource {
+record KubeconfigCluster(Path file) implements ClusterProvider {
     @Override
     public Kind kind() {
         return Kind.GIVEN;

@@ -2,7 +2,7 @@ package dev.steward.sandbox.server;
 
 import com.sun.security.auth.module.UnixSystem;
 import dev.steward.sandbox.host.ChildProcessBuilder;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.InstallCache;
 import dev.steward.sandbox.host.SandboxException;
 import io.zonky.test.db.postgres.embedded.DefaultPostgresBinaryResolver;
@@ -89,7 +89,7 @@ record PostgresBinaries(Path bin, List<String> prefix) {
     }
 
     private static Optional<List<String>> withAbsolutePath(List<String> wrapper) {
-        return Executables.find(wrapper.getFirst())
+        return ExecutableFinder.find(wrapper.getFirst())
                 .map(program -> Stream.concat(
                                 Stream.of(program.toString()), wrapper.stream().skip(1))
                         .toList());

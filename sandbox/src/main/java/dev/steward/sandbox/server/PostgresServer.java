@@ -77,7 +77,7 @@ public final class PostgresServer implements AutoCloseable {
                 .withDatabaseName(DATABASE)
                 .withCommand(
                         Stream.concat(Stream.of("postgres"), SETTINGS.stream()).toArray(String[]::new));
-        return started(login, new ContainerServer(container, login.port(), IMAGE_DATA, home, login::works));
+        return started(login, new TestcontainersServer(container, login.port(), IMAGE_DATA, home, login::works));
     }
 
     /** Starts a stopped server again, with the same port and data. */

@@ -5,22 +5,22 @@ import dev.steward.sandbox.host.SandboxException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 
-/** A running Kubernetes cluster. Closing it stops whatever its {@link ClusterSource} started. */
+/** A running Kubernetes cluster. Closing it stops whatever its {@link ClusterProvider} started. */
 public final class RunningCluster implements AutoCloseable {
-    private final ClusterSource source;
+    private final ClusterProvider source;
     private final Path kubeconfig;
     private final KubernetesClient client;
     private final CloseableStack resources;
     private final Runnable apiServerRestart;
 
-    RunningCluster(ClusterSource source, Path kubeconfig, KubernetesClient client, CloseableStack resources) {
+    RunningCluster(ClusterProvider source, Path kubeconfig, KubernetesClient client, CloseableStack resources) {
         this(source, kubeconfig, client, resources, () -> {
             throw new SandboxException("Only a local control plane's API server can be restarted.");
         });
     }
 
     RunningCluster(
-            ClusterSource source,
+            ClusterProvider source,
             Path kubeconfig,
             KubernetesClient client,
             CloseableStack resources,
@@ -32,7 +32,7 @@ public final class RunningCluster implements AutoCloseable {
         this.resources = resources;
     }
 
-    public ClusterSource source() {
+    public ClusterProvider source() {
         return source;
     }
 

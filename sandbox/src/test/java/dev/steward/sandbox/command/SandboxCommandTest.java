@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.sandbox.StandInService;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,7 +147,7 @@ class SandboxCommandTest {
     }
 
     private Process start(Map<String, String> environment, String... arguments) throws IOException {
-        var command = new ArrayList<>(List.of(Executables.java().toString(), "-XX:TieredStopAtLevel=1"));
+        var command = new ArrayList<>(List.of(ExecutableFinder.java().toString(), "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), SandboxCommand.class.getName()));
         command.addAll(List.of(arguments));
         var builder = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true);

@@ -19,7 +19,7 @@ import dev.steward.sandbox.juju.StandInController;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import dev.steward.system.support.SampleSpecifications;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.ShellCommands;
@@ -88,7 +88,10 @@ class ChaosCheck {
                 omitStages: [ResponseComplete]
                 rules: [{level: Metadata, verbs: [create, update, patch, delete, deletecollection]}]
                 """);
-        cluster = ServerSource.LOCAL.clusters(_ -> {}).choose(Optional.empty()).open(kubernetes);
+        cluster = TestServerProvider.LOCAL
+                .clusters(_ -> {})
+                .choose(Optional.empty())
+                .open(kubernetes);
         kafka = KafkaBroker.start(DIR.resolve("kafka"));
         postgres = PostgresServer.start(DIR.resolve("postgres"));
         for (StewardService service : StewardService.values()) {

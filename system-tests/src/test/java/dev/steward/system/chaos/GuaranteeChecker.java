@@ -10,7 +10,7 @@ import dev.steward.client.TopicReader;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimedMessage;
+import dev.steward.client.readmodel.TimestampedMessage;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationRemoved;
@@ -228,7 +228,7 @@ final class GuaranteeChecker {
     private static Instant first(ModelProjection model, Predicate<Message> test) {
         return model.timeline().stream()
                 .filter(moment -> test.test(moment.message()))
-                .map(TimedMessage::time)
+                .map(TimestampedMessage::time)
                 .findFirst()
                 .orElse(Instant.MAX);
     }

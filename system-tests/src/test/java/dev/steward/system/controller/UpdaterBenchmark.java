@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import dev.steward.system.support.ExternalControllerDriver;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
@@ -29,8 +29,8 @@ class UpdaterBenchmark {
 
     @Test
     void anAddressChangeIsReportedWithinASecondWhileATenthOfTheControllersHang() {
-        String kafka = SharedServers.kafka().bootstrap();
-        String database = SharedServers.postgres().createDatabase(SharedSandbox.freshName());
+        String kafka = SharedTestServers.kafka().bootstrap();
+        String database = SharedTestServers.postgres().createDatabase(SharedSandbox.freshName());
         var all = new ArrayList<ExternalControllerDriver>();
         try (var platform = new PlatformKafkaClient(kafka, _ -> {});
                 var updater = ServiceReplica.start(StewardService.CONTROLLER_UPDATER, kafka, database, "-Xmx256m")) {

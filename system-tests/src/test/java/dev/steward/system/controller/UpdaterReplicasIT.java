@@ -8,7 +8,7 @@ import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
-import dev.steward.sandbox.server.SharedServers;
+import dev.steward.sandbox.server.SharedTestServers;
 import dev.steward.system.support.ExternalControllerDriver;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 /** Tests two updaters that have their own servers. Their timeouts and intervals are about a tenth of the defaults. */
 @Tag("slow")
 class UpdaterReplicasIT {
-    private final String kafka = SharedServers.kafka().bootstrap();
-    private final String database = SharedServers.postgres().createDatabase(SharedSandbox.freshName());
+    private final String kafka = SharedTestServers.kafka().bootstrap();
+    private final String database = SharedTestServers.postgres().createDatabase(SharedSandbox.freshName());
     private final List<Report> reports = new ArrayList<>();
 
     @Test

@@ -16,7 +16,7 @@ import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.DemoScenario;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleSpecifications;
 import dev.steward.system.support.SharedSandbox;
@@ -122,7 +122,7 @@ class EndToEndIT {
         model.await("db", ApplicationStatus.Status.ACTIVE);
 
         Process client = new ProcessBuilder(
-                        Executables.java().toString(),
+                        ExecutableFinder.java().toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         "dev.steward.cli.StewardCli",

@@ -13,7 +13,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.ConnectionLimits;
+import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
@@ -121,7 +121,7 @@ class MigrationIT {
         model.enterPhase("1", Phase.ABORT, target.details());
 
         // Without the cancellation, the login would wait twice this long.
-        await().atMost(ConnectionLimits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
+        await().atMost(JujuConnectionLimits.DEFAULT.call().dividedBy(2)).until(() -> target.connections() == 0);
         assertThat(model.await(SUCCEEDED).locked()).isFalse();
         assertThat(steward.reportsAbout(model.name())).isEmpty();
     }

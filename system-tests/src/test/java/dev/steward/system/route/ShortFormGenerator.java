@@ -1,10 +1,10 @@
 package dev.steward.system.route;
 
-import static dev.steward.system.route.SeededChoices.ABSENT;
-import static dev.steward.system.route.SeededChoices.entry;
+import static dev.steward.system.route.SeededFieldChoices.ABSENT;
+import static dev.steward.system.route.SeededFieldChoices.entry;
 
 /** Generates the fields of the short form, for the application {@code app}. */
-record ShortFormGenerator(GeneratedSpecification generated, SeededChoices choices) {
+record ShortFormGenerator(GeneratedSpecification generated, SeededFieldChoices choices) {
     private static final String WORKLOAD = "StatefulSet app";
 
     String fields() {
@@ -36,7 +36,7 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededChoices choice
     }
 
     private String mainContainer(String storage, boolean hasNodePorts) {
-        SeededChoices main = choices.in("main");
+        SeededFieldChoices main = choices.in("main");
         return "{name: main, " + new PodGenerator(main, generated.flaw()).containerFields()
                 + main.optional("env", "{A: '1', B: '$(A)'}", "{B: '2', A: '$(B)'}", "{A: ''}", "{C: '3'}")
                 + generated
@@ -73,7 +73,7 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededChoices choice
     }
 
     private String podTemplate(String storage) {
-        SeededChoices overlay = choices.in("podTemplate");
+        SeededFieldChoices overlay = choices.in("podTemplate");
         var pod = new PodGenerator(overlay, generated.flaw());
         String main = "{name: main, " + pod.containerSettings()
                 + overlay.optional(

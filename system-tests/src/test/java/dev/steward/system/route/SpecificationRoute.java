@@ -27,16 +27,16 @@ record SpecificationRoute(
         int valid = random.nextInt(2) + (flaw == SpecificationFlaw.NONE ? 1 : 0);
         var earlier = new ArrayList<GeneratedSpecification>();
         while (earlier.size() < valid) {
-            earlier.add(
-                    new GeneratedSpecification(new SeededChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE));
+            earlier.add(new GeneratedSpecification(
+                    new SeededFieldChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE));
         }
         if (flaw != SpecificationFlaw.NONE) {
-            earlier.add(new GeneratedSpecification(new SeededChoices(seed, valid, ""), flaw));
+            earlier.add(new GeneratedSpecification(new SeededFieldChoices(seed, valid, ""), flaw));
         }
         return new SpecificationRoute(
                 seed,
                 earlier,
-                new GeneratedSpecification(new SeededChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE),
+                new GeneratedSpecification(new SeededFieldChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE),
                 random.nextInt(6) == 0);
     }
 

@@ -8,7 +8,7 @@ import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -38,7 +38,10 @@ public final class DedicatedSandbox implements AutoCloseable {
     public DedicatedSandbox(String name) {
         Path dir = Path.of("target", "sandboxes", name).toAbsolutePath();
         PrivateFiles.delete(dir);
-        cluster = ServerSource.LOCAL.clusters(_ -> {}).choose(Optional.empty()).open(dir.resolve("kubernetes"));
+        cluster = TestServerProvider.LOCAL
+                .clusters(_ -> {})
+                .choose(Optional.empty())
+                .open(dir.resolve("kubernetes"));
         kafka = KafkaBroker.start(dir.resolve("kafka"));
         postgres = PostgresServer.start(dir.resolve("postgres"));
     }

@@ -7,7 +7,7 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
-import dev.steward.sandbox.host.Executables;
+import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.host.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,7 +52,7 @@ public record ServiceReplica(ChildProcess process, Path log) implements AutoClos
         Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
         return new ServiceReplica(
                 new ChildProcessBuilder(service.toString(), dir, log)
-                        .with(Executables.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+                        .with(ExecutableFinder.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                         .with(options.toArray())
                         .with(service.jvmOptions(BUILD).toArray())
                         .with("-jar", service.jar(BUILD))

@@ -13,7 +13,7 @@ import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.host.PrivateFiles;
-import dev.steward.sandbox.server.ServerSource;
+import dev.steward.sandbox.server.TestServerProvider;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ public final class SharedSandbox implements AfterEachCallback {
         Path dir = Path.of("target", "sandboxes", name);
         PrivateFiles.delete(dir);
         return Sandbox.Options.of(ServiceReplica.BUILD, dir)
-                .withServers(ServerSource.ofTests())
+                .withServers(TestServerProvider.ofTests())
                 .withEnvironment(Map.of("STEWARD_LEASE", "6s", "STEWARD_PROVISIONER_TRUSTED_MODELS", TRUSTED + "*"));
     }
 

@@ -5,10 +5,10 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
+import dev.steward.kubernetes.InformerSelector;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.kubernetes.WatchScope;
 import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.loop.WorkerStatus;
 import dev.steward.runtime.work.BufferedKeyWaker;
@@ -32,7 +32,7 @@ class ClusterScopedCache implements AutoCloseable {
     private static final Duration RELIST_PERIOD = Duration.ofMinutes(5);
 
     private final ResourceCache cache;
-    private final List<WatchScope> scopes = new ArrayList<>();
+    private final List<InformerSelector> scopes = new ArrayList<>();
     private final BufferedKeyWaker wakes;
     private final VolumeChangeRouter volumeRouter;
     private final WorkerStatus worker;
@@ -43,12 +43,12 @@ class ClusterScopedCache implements AutoCloseable {
         this.wakes = wakes;
         this.volumeRouter = volumeRouter;
         this.worker = workers.add("cluster-watches");
-        scopes.add(WatchScope.managed(ResourceType.NAMESPACE)
+        scopes.add(InformerSelector.managed(ResourceType.NAMESPACE)
                 .transforming(namespace -> ObjectSummaries.summary(namespace, "status.conditions")));
         // A volume carries none of Steward's labels.
-        scopes.add(WatchScope.all(ResourceType.VOLUME, Map.of()).transforming(PersistentVolumes::summary));
+        scopes.add(InformerSelector.all(ResourceType.VOLUME, Map.of()).transforming(PersistentVolumeFields::summary));
         ClusterScopedObjects.TYPES.forEach(
-                type -> scopes.add(WatchScope.managed(type).transforming(ClusterScopedObjects::summary)));
+                type -> scopes.add(InformerSelector.managed(type).transforming(ClusterScopedObjects::summary)));
         scopes.forEach(cache::watch);
     }
 
@@ -113,8 +113,9 @@ class ClusterScopedCache implements AutoCloseable {
 
     private static List<String> keysOf(KubernetesObject object) {
         if (ResourceType.VOLUME.describes(object.ref())) {
-            return PersistentVolumes.claim(object)
-                    .map(uid -> List.of(claimKey(uid), claimNamespaceKey(PersistentVolumes.claimNamespace(object))))
+            return PersistentVolumeFields.claim(object)
+                    .map(uid ->
+                            List.of(claimKey(uid), claimNamespaceKey(PersistentVolumeFields.claimNamespace(object))))
                     .orElse(List.of());
         }
         boolean isNamespace = ResourceType.NAMESPACE.describes(object.ref());

@@ -74,10 +74,10 @@ record ClusterScopedObjects(List<KubernetesObject> deletable, List<KubernetesObj
         }
         // The model's own instances are listed first, so that one that is just going is not taken for someone else's.
         if (spec.is("Cluster", "scope")) {
-            OptionalListing.read(() -> kubernetes.list(type, "", StewardLabels.of(model), ObjectSummaries::summary))
+            ListIfPermitted.read(() -> kubernetes.list(type, "", StewardLabels.of(model), ObjectSummaries::summary))
                     .ifPresent(deletable::addAll);
         }
-        var instances = OptionalListing.read(() -> kubernetes.first(1, type, "", ObjectSummaries::summary));
+        var instances = ListIfPermitted.read(() -> kubernetes.first(1, type, "", ObjectSummaries::summary));
         (instances.filter(List::isEmpty).isPresent() ? deletable : shared).add(definition);
     }
 }

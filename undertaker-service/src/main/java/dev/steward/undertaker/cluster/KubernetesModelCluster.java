@@ -4,8 +4,8 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.undertaker.model.rules.Observation;
-import dev.steward.undertaker.model.rules.ReadRequest;
+import dev.steward.undertaker.model.rules.ClusterObservation;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -22,21 +22,21 @@ class KubernetesModelCluster implements ModelCluster {
     }
 
     @Override
-    public Observation.Cached cachedNamespace(ModelUuid model) {
+    public ClusterObservation.Cached cachedNamespace(ModelUuid model) {
         if (!cache.isCurrent()) {
-            return Observation.Cached.INCONCLUSIVE;
+            return ClusterObservation.Cached.INCONCLUSIVE;
         }
         List<KubernetesObject> namespaces = cache.namespaces(model);
         if (namespaces.isEmpty()) {
-            return Observation.Cached.NO_NAMESPACE;
+            return ClusterObservation.Cached.NO_NAMESPACE;
         }
         return namespaces.stream().anyMatch(KubernetesObject::isTerminating)
-                ? Observation.Cached.INCONCLUSIVE
-                : Observation.Cached.ACTIVE_NAMESPACE;
+                ? ClusterObservation.Cached.INCONCLUSIVE
+                : ClusterObservation.Cached.ACTIVE_NAMESPACE;
     }
 
     @Override
-    public Optional<Snapshot> read(ModelUuid model, ReadRequest request) throws InterruptedException {
+    public Optional<Snapshot> read(ModelUuid model, ClusterReadRequest request) throws InterruptedException {
         try {
             return KubernetesModelSnapshot.read(kubernetes, cache, model, request);
         } catch (ClusterException e) {

@@ -14,9 +14,9 @@ import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.undertaker.model.rules.Action;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.ObjectSummary;
 import dev.steward.undertaker.model.rules.ObservedModel;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,7 +50,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
 
     /** Implements {@link ModelCluster#read}. Namespaces and claims always come from the API server. */
     static Optional<ModelCluster.Snapshot> read(
-            ClusterClient kubernetes, ClusterScopedCache cache, ModelUuid model, ReadRequest request)
+            ClusterClient kubernetes, ClusterScopedCache cache, ModelUuid model, ClusterReadRequest request)
             throws InterruptedException {
         var names = new LinkedHashSet<>(request.namespaces());
         if (request.dying()) {
@@ -77,7 +77,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     }
 
     /** Reads the quota before the claims, and the claims before the volumes, so that none can appear in between. */
-    private void readNamespaceAndStorage(ReadRequest request) {
+    private void readNamespaceAndStorage(ClusterReadRequest request) {
         if (namespace != null) {
             if (namespace.isTerminating()) {
                 stuckObjects = StuckObjectFinder.ofTerminating(kubernetes, namespace);
@@ -97,7 +97,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
         readVolumes(request, request.freshVolumes() || isRescue);
     }
 
-    private void readVolumes(ReadRequest request, boolean fresh) {
+    private void readVolumes(ClusterReadRequest request, boolean fresh) {
         var own = new ModelVolumeFilter(
                 namespace,
                 Stream.concat(request.claims().stream(), claims.stream().map(KubernetesObject::uid))
@@ -106,7 +106,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
         for (String name : own.candidates(cache, Stream.concat(bound, request.volumes().stream()))) {
             Optional<KubernetesObject> cached = cache.volume(name).filter(volume -> !fresh && own.includes(volume));
             hasCachedVolumes |= cached.isPresent();
-            cached.or(() -> kubernetes.get(ResourceType.VOLUME, "", name).map(PersistentVolumes::summary))
+            cached.or(() -> kubernetes.get(ResourceType.VOLUME, "", name).map(PersistentVolumeFields::summary))
                     .filter(own::includes)
                     .ifPresent(volumes::add);
         }
@@ -134,7 +134,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
                 claims.stream()
                         .map(claim -> new ObservedModel.Claim(ObjectSummaries.of(claim), claim.uid()))
                         .toList(),
-                volumes.stream().map(PersistentVolumes::observed).toList(),
+                volumes.stream().map(PersistentVolumeFields::observed).toList(),
                 stuckObjects,
                 ObjectSummaries.of(clusterScoped.deletable()),
                 ObjectSummaries.of(clusterScoped.shared()),

@@ -2,9 +2,9 @@ package dev.steward.undertaker.cluster;
 
 import dev.steward.events.value.ModelUuid;
 import dev.steward.undertaker.model.rules.Action;
-import dev.steward.undertaker.model.rules.Observation;
+import dev.steward.undertaker.model.rules.ClusterObservation;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.ObservedModel;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.Optional;
 
 /** The reconciler's access to Kubernetes. A call that fails throws {@link ClusterCallException}. */
@@ -22,7 +22,7 @@ public interface ModelCluster {
     }
 
     /** Returns what the watch cache says of the model's namespaces. It makes no call. */
-    Observation.Cached cachedNamespace(ModelUuid model);
+    ClusterObservation.Cached cachedNamespace(ModelUuid model);
 
     /**
      * Reads the model's namespace. For a destroy it then reads the quota, the claims and the volumes, in that order, so that
@@ -31,5 +31,5 @@ public interface ModelCluster {
      * @return nothing if claims or volumes were found, but the namespace went or was replaced during the read. They could
      *     then belong to a later model of the same name.
      */
-    Optional<Snapshot> read(ModelUuid model, ReadRequest request) throws InterruptedException;
+    Optional<Snapshot> read(ModelUuid model, ClusterReadRequest request) throws InterruptedException;
 }

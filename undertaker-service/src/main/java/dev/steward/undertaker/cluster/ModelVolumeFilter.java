@@ -33,12 +33,12 @@ record ModelVolumeFilter(@Nullable KubernetesObject namespace, Set<String> claim
     }
 
     boolean includes(KubernetesObject volume) {
-        String claim = PersistentVolumes.claim(volume).orElse(null);
+        String claim = PersistentVolumeFields.claim(volume).orElse(null);
         if (claim == null || namespace == null) {
             return claim != null && claims.contains(claim);
         }
-        boolean inThisNamespace = namespace.name().equals(PersistentVolumes.claimNamespace(volume));
-        boolean outlivesClaim = PersistentVolumes.reclaimOutcome(volume) != ReclaimOutcome.DELETED;
+        boolean inThisNamespace = namespace.name().equals(PersistentVolumeFields.claimNamespace(volume));
+        boolean outlivesClaim = PersistentVolumeFields.reclaimOutcome(volume) != ReclaimOutcome.DELETED;
         if (claims.contains(claim)) {
             // A volume that is deleted with another namespace of the model is awaited only after this namespace has
             // gone.

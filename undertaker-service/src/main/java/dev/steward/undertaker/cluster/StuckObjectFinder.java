@@ -7,8 +7,8 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.ObjectSummary;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -59,7 +59,7 @@ final class StuckObjectFinder {
     }
 
     static List<ObjectSummary> ofApplications(
-            ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace, ReadRequest.Search search) {
+            ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace, ClusterReadRequest.Search search) {
         return kinds(search)
                 .flatMap(type -> permitted(
                         () -> kubernetes.list(type, namespace.name(), selector(type, model), ObjectSummaries::summary)))
@@ -81,10 +81,10 @@ final class StuckObjectFinder {
     }
 
     private static Stream<ObjectSummary> permitted(Supplier<List<KubernetesObject>> listing) {
-        return ObjectSummaries.of(OptionalListing.read(listing).orElse(List.of())).stream();
+        return ObjectSummaries.of(ListIfPermitted.read(listing).orElse(List.of())).stream();
     }
 
-    private static Stream<ResourceType> kinds(ReadRequest.Search search) {
+    private static Stream<ResourceType> kinds(ClusterReadRequest.Search search) {
         return switch (search) {
             case NONE -> Stream.empty();
             case UNITS -> UNIT_KINDS.stream();

@@ -7,13 +7,13 @@ import dev.steward.undertaker.cluster.ClusterCallException;
 import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.rules.Action;
 import dev.steward.undertaker.model.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.ClusterObservation;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.DesiredLifecycle;
 import dev.steward.undertaker.model.rules.LatestModelEvents;
 import dev.steward.undertaker.model.rules.LifecyclePlanner;
 import dev.steward.undertaker.model.rules.LifecycleState;
-import dev.steward.undertaker.model.rules.Observation;
 import dev.steward.undertaker.model.rules.Plan;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.concurrent.TimeoutException;
@@ -59,9 +59,9 @@ record LifecycleReconcileLoop(
         return read.plan() instanceof Plan.Write write ? apply(write, read.snapshot()) : read.plan();
     }
 
-    private PlannedRead readAndPlan(ReadRequest request) throws InterruptedException {
+    private PlannedRead readAndPlan(ClusterReadRequest request) throws InterruptedException {
         ModelCluster.Snapshot snapshot = cluster.read(desired.uuid(), request).orElseThrow(this::superseded);
-        return switch (plan(new Observation.Read(snapshot.observed()))) {
+        return switch (plan(new ClusterObservation.Read(snapshot.observed()))) {
             case Plan.Terminal terminal -> new PlannedRead(terminal, snapshot);
             case Plan.Observe again -> readAndPlan(again.request());
         };
@@ -70,7 +70,7 @@ record LifecycleReconcileLoop(
     private Plan.Terminal afterFailedRead(ClusterFailure failure) {
         cancelIfOverruled();
         // Only a later run reads again after a failure.
-        return (Plan.Terminal) plan(new Observation.Failed(failure));
+        return (Plan.Terminal) plan(new ClusterObservation.Failed(failure));
     }
 
     private Plan.Terminal apply(Plan.Write plan, ModelCluster.Snapshot snapshot) throws InterruptedException {
@@ -107,7 +107,7 @@ record LifecycleReconcileLoop(
         return anySucceeded ? plan : plan.failed(failures.getFirst());
     }
 
-    private Plan plan(Observation observation) {
+    private Plan plan(ClusterObservation observation) {
         return LifecyclePlanner.plan(desired, stored, observation, clock.instant());
     }
 

@@ -4,8 +4,8 @@ import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.runtime.store.RowReader;
-import dev.steward.runtime.work.Outcome;
 import dev.steward.runtime.work.ReconcileContext;
+import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.cluster.ModelCluster;
@@ -53,11 +53,11 @@ public class LifecycleReconciler implements Reconciler {
     }
 
     @Override
-    public Outcome reconcile(ReconcileContext context) throws InterruptedException {
+    public ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException {
         String id = context.key().subject();
         ModelEntity row = rows.find(id).orElse(null);
         if (row == null) {
-            return Outcome.done();
+            return ReconcileOutcome.done();
         }
         LatestModelEvents events = row.events();
         var desired = new DesiredLifecycle(row.uuid(), events, hostedBy(events), provisionerDeployed);
@@ -81,7 +81,8 @@ public class LifecycleReconciler implements Reconciler {
                 .toList();
     }
 
-    private Outcome outcome(DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant start) {
+    private ReconcileOutcome outcome(
+            DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant start) {
         Instant now = clock.instant();
         Optional<ModelStatus> status = ModelReports.status(desired, stored, plan, now);
         LifecycleState state = status.map(it -> plan.state().withReportedBlockers(it.blockers()))
@@ -89,10 +90,11 @@ public class LifecycleReconciler implements Reconciler {
         ClusterFailure failure = plan.failure();
         // A change to a volume wakes the model only once the volume is stored, so another read must follow that.
         boolean hasNewVolumes = !stored.volumes().containsAll(state.volumes());
-        Outcome outcome = RequeueDelay.after(plan, state.reportedBlockers(), start, now)
-                .map(Outcome::again)
-                .orElseGet(() ->
-                        failure == null ? Outcome.done() : Outcome.failed(failure.message(), failure.retryAfter()))
+        ReconcileOutcome outcome = RequeueDelay.after(plan, state.reportedBlockers(), start, now)
+                .map(ReconcileOutcome::again)
+                .orElseGet(() -> failure == null
+                        ? ReconcileOutcome.done()
+                        : ReconcileOutcome.failed(failure.message(), failure.retryAfter()))
                 .publishing(Stream.<StateMessage>concat(status.stream(), ModelReports.life(desired, state).stream())
                         .toList())
                 .waking(hasNewVolumes ? List.of(WorkKey.of(desired.uuid())) : List.of());

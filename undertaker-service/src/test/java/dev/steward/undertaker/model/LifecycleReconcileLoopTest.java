@@ -18,14 +18,14 @@ import dev.steward.undertaker.cluster.ClusterCallException;
 import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.rules.Action;
 import dev.steward.undertaker.model.rules.ClusterFailure;
+import dev.steward.undertaker.model.rules.ClusterObservation;
+import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.DesiredLifecycle;
 import dev.steward.undertaker.model.rules.LatestModelEvents;
 import dev.steward.undertaker.model.rules.LifecycleState;
 import dev.steward.undertaker.model.rules.ObjectSummary;
-import dev.steward.undertaker.model.rules.Observation;
 import dev.steward.undertaker.model.rules.ObservedModel;
 import dev.steward.undertaker.model.rules.Plan;
-import dev.steward.undertaker.model.rules.ReadRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -135,12 +135,12 @@ class LifecycleReconcileLoopTest {
 
     private final class FakeCluster implements ModelCluster, ModelCluster.Snapshot {
         @Override
-        public Observation.Cached cachedNamespace(ModelUuid model) {
-            return Observation.Cached.INCONCLUSIVE;
+        public ClusterObservation.Cached cachedNamespace(ModelUuid model) {
+            return ClusterObservation.Cached.INCONCLUSIVE;
         }
 
         @Override
-        public Optional<Snapshot> read(ModelUuid model, ReadRequest request) {
+        public Optional<Snapshot> read(ModelUuid model, ClusterReadRequest request) {
             duringRead.run();
             return Optional.of(this);
         }

@@ -13,7 +13,7 @@ public sealed interface AgentObservation {
     record SecretsUnreadable(Reason reason, String message) implements AgentObservation {}
 
     /** The Secrets that exist, with the controller that each one names. */
-    record Secrets(Map<AgentTag, SecretController> controllers) implements AgentObservation {}
+    record Secrets(Map<AgentTag, SecretTargetState> controllers) implements AgentObservation {}
 
     record Logins(Map<AgentTag, LoginResult> results) implements AgentObservation {}
 }

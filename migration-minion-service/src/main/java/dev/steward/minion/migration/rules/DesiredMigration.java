@@ -106,7 +106,9 @@ public record DesiredMigration(
                 .map(event -> new ModelLock.Move(
                         event.migrationId(),
                         event.version(),
-                        state.routeTo(event).map(LoginRoute::redirectedTo).orElse(requireNonNull(event.target()))))
+                        state.routeTo(event)
+                                .map(LoginRedirectResult::redirectedTo)
+                                .orElse(requireNonNull(event.target()))))
                 .orElse(null);
     }
 

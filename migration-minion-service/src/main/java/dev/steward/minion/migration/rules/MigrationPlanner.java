@@ -101,14 +101,14 @@ public final class MigrationPlanner {
      * <p>A published answer to VALIDATION is kept, even if a restored database has forgotten it. SUCCESS is checked again
      * instead, because that also finds the target's redirect again.
      */
-    private PhaseResults startPhase(Phase phase, Map<AgentTag, SecretController> secrets) {
+    private PhaseResults startPhase(Phase phase, Map<AgentTag, SecretTargetState> secrets) {
         Set<AgentTag> selfRun = Set.copyOf(attempt.effectiveEvent().agents());
         List<AgentTag> deployed =
                 phase == Phase.VALIDATION && currentController() != null ? desired.deployedAgents() : List.of();
         return PhaseResults.awaiting(Stream.concat(secrets.keySet().stream(), deployed.stream())
                         .distinct()
                         .filter(agent -> !selfRun.contains(agent)
-                                && (phase == Phase.SUCCESS || secrets.get(agent) != SecretController.NONE))
+                                && (phase == Phase.SUCCESS || secrets.get(agent) != SecretTargetState.NONE))
                         .toList())
                 .withAnswers(agent -> switch (phase) {
                     case QUIESCE -> AgentAnswer.SUCCESS;
@@ -117,7 +117,7 @@ public final class MigrationPlanner {
                 });
     }
 
-    private Plan checkSecretsNameTarget(PhaseResults before, Map<AgentTag, SecretController> secrets) {
+    private Plan checkSecretsNameTarget(PhaseResults before, Map<AgentTag, SecretTargetState> secrets) {
         if (state.routeTo(attempt.effectiveEvent()).isEmpty()) {
             // No login has passed VALIDATION. One login shows whether the target redirects agents.
             return logIn(before, 1);
@@ -136,14 +136,14 @@ public final class MigrationPlanner {
     }
 
     /** Returns null while the provisioner has yet to rewrite the Secret. */
-    private @Nullable AgentAnswer answerToSuccess(@Nullable SecretController secret) {
+    private @Nullable AgentAnswer answerToSuccess(@Nullable SecretTargetState secret) {
         if (secret == null) {
             // Steward removes no application while the model is locked.
             return state.isLocked()
                     ? AgentAnswer.failed(Reason.NO_PASSWORD, "The agent's Secret is gone")
                     : new AgentAnswer(null, "The application has been removed");
         }
-        if (secret == SecretController.EXPECTED) {
+        if (secret == SecretTargetState.EXPECTED) {
             return AgentAnswer.SUCCESS;
         }
         return observed.deployed().provisioner()
@@ -152,7 +152,7 @@ public final class MigrationPlanner {
     }
 
     private Plan afterValidationLogins(PhaseResults before, Map<AgentTag, LoginResult> logins) {
-        PhaseResults results = ValidationRules.afterLogins(before, logins, now);
+        PhaseResults results = ValidationPhaseRules.afterLogins(before, logins, now);
         String firstFailure = results.unanswered().stream()
                 .flatMap(agent -> logins.get(agent) instanceof LoginResult.Failed failed
                         ? Stream.of(failed.message())

@@ -24,7 +24,7 @@ public record MigrationState(
         @JsonProperty("epoch") long lockEpoch,
         @JsonProperty("migration") @Nullable MigrationId migrationId,
         @JsonProperty("rolls") Map<Phase, PhaseResults> phaseResults,
-        Map<MigrationId, LoginRoute> routes) {
+        Map<MigrationId, LoginRedirectResult> routes) {
     public static final MigrationState NONE = new MigrationState(0, null, Map.of(), Map.of());
 
     /** Returns the state with the lock raised or lifted. A new attempt gets a new epoch, and starts without results. */
@@ -56,12 +56,12 @@ public record MigrationState(
     /** Returns the state with the route that these logins to the event's target have shown. */
     public MigrationState withRoute(MigrationPhaseChanged event, Collection<LoginResult> logins) {
         var next = new HashMap<>(routes);
-        next.put(event.migrationId(), LoginRoute.of(requireNonNull(event.target()), logins));
+        next.put(event.migrationId(), LoginRedirectResult.of(requireNonNull(event.target()), logins));
         return new MigrationState(lockEpoch, migrationId, phaseResults, next);
     }
 
     /** Returns where logins to the event's target end up, if that is known. */
-    public Optional<LoginRoute> routeTo(MigrationPhaseChanged event) {
+    public Optional<LoginRedirectResult> routeTo(MigrationPhaseChanged event) {
         return Optional.ofNullable(routes.get(event.migrationId()))
                 .filter(route ->
                         route.target().equals(requireNonNull(event.target()).uuid()));

@@ -10,9 +10,9 @@ import java.util.Map;
  *     the reports topic
  */
 public record ObservedMigration(
-        DeployedServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers, AgentObservation agents) {
+        DeployedPeerServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers, AgentObservation agents) {
     /** Returns what a run knows before it has looked at the agents. */
-    public static ObservedMigration of(DeployedServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers) {
+    public static ObservedMigration of(DeployedPeerServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers) {
         return new ObservedMigration(deployed, publishedAnswers, new AgentObservation.None());
     }
 

@@ -16,7 +16,7 @@ import dev.steward.minion.migration.rules.LoginResult.FailureKind;
 import dev.steward.minion.migration.rules.MigrationAttempt;
 import dev.steward.minion.migration.rules.MigrationState;
 import dev.steward.minion.migration.rules.PhaseResults;
-import dev.steward.minion.migration.rules.ValidationRules;
+import dev.steward.minion.migration.rules.ValidationPhaseRules;
 import dev.steward.minion.selfrun.rules.AgentState.ControllerMove;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -118,7 +118,7 @@ public final class AgentPlanner {
         }
         PhaseResults before =
                 state.migration().phaseResults().getOrDefault(Phase.VALIDATION, PhaseResults.awaiting(List.of(agent)));
-        PhaseResults results = ValidationRules.afterLogins(before, Map.of(agent, login), now);
+        PhaseResults results = ValidationPhaseRules.afterLogins(before, Map.of(agent, login), now);
         AgentAnswer answer = results.answers().get(agent);
         if (answer == null) {
             return new AgentPlan.Retry(

@@ -43,7 +43,7 @@ public final class MigrationFixture {
             new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller("192.0.2.99"), null));
     MigrationState state = MigrationState.NONE;
     Map<AgentTag, AgentAnswer> publishedAnswers = Map.of();
-    DeployedServices deployed = new DeployedServices(true, true);
+    DeployedPeerServices deployed = new DeployedPeerServices(true, true);
     Instant now = Instant.EPOCH;
 
     /** The controller that the agent's Secret names. */
@@ -125,11 +125,11 @@ public final class MigrationFixture {
         };
     }
 
-    private SecretController controllerInSecret(Controller expected) {
+    private SecretTargetState controllerInSecret(Controller expected) {
         if (secret == null) {
-            return SecretController.NONE;
+            return SecretTargetState.NONE;
         }
-        return secret.equals(expected) ? SecretController.EXPECTED : SecretController.OTHER;
+        return secret.equals(expected) ? SecretTargetState.EXPECTED : SecretTargetState.OTHER;
     }
 
     private <T> List<T> messages(Class<T> type) {

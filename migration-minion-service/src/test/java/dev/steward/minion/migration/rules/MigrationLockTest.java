@@ -52,7 +52,7 @@ class MigrationLockTest {
 
     @Test
     void aServiceThatIsNotDeployedIsNotAwaited() {
-        given.deployed = new DeployedServices(true, false);
+        given.deployed = new DeployedPeerServices(true, false);
 
         assertThat(given.receive(phase("a", 5, Phase.QUIESCE)).waitingFor()).containsExactly("provisioner");
     }

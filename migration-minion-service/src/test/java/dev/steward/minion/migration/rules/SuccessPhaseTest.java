@@ -146,7 +146,7 @@ class SuccessPhaseTest {
 
     @Test
     void withNoProvisionerTheAgentFailsInsteadOfWaiting() {
-        given.deployed = new DeployedServices(false, false);
+        given.deployed = new DeployedPeerServices(false, false);
 
         assertThat(given.enter("a", 5, Phase.SUCCESS).outcome()).isEqualTo(Outcome.FAILED);
         assertThat(given.answers).map(MigrationReported::reason).containsExactly("NoProvisioner");

@@ -11,9 +11,9 @@ import dev.steward.provisioner.application.render.ManifestRenderer;
 import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.SyncState;
 import dev.steward.provisioner.cache.CacheIndex;
 import dev.steward.provisioner.cache.WatchScopes;
 import dev.steward.provisioner.cluster.ClusterCache;
@@ -48,20 +48,21 @@ public class ApplicationObserver {
         this.renderer = new ManifestRenderer(kinds);
     }
 
-    public ObservedApplication observe(DesiredApplication desired, ApplicationProgress progress, ObjectReader reader)
+    public ObservedApplication observe(
+            DesiredApplication desired, ApplicationProgress progress, CachingObjectReader reader)
             throws InterruptedException {
         if (desired.model().created() == null) {
             return ObservedApplication.withoutNamespace(desired.name(), List.of());
         }
-        var pairing = new ObjectPairing(kinds, reader, desired);
+        var pairing = new DesiredAndLiveObjectPairing(kinds, reader, desired);
         cache.awaitCurrent(Stream.concat(ALWAYS_NEEDED.stream(), pairing.known().map(KubernetesObject::ref))
                 .toList());
-        SyncState namespace = namespace(desired, reader);
+        ObjectSyncState namespace = namespace(desired, reader);
         // A late create may have landed in another model's namespace of the same name, so a destroy looks there too.
-        if (namespace == SyncState.MISSING
-                || (namespace == SyncState.FOREIGN && !desired.model().destroying())) {
+        if (namespace == ObjectSyncState.MISSING
+                || (namespace == ObjectSyncState.FOREIGN && !desired.model().destroying())) {
             return ObservedApplication.withoutNamespace(
-                    desired.name(), pairing.pairWithoutNamespace(namespace == SyncState.FOREIGN));
+                    desired.name(), pairing.pairWithoutNamespace(namespace == ObjectSyncState.FOREIGN));
         }
         List<KubernetesObject> owned = index.ownedBy(desired.owner()).stream()
                 .filter(object -> object.namespace().equals(desired.namespace()))
@@ -82,14 +83,14 @@ public class ApplicationObserver {
         List<ObservedObject> objects = compared.stream()
                 .map(object -> pods.attach(object, units, onlyObserved))
                 .toList();
-        var claims = new ClaimReader(index, kinds, reader, desired);
-        var references = new ReferenceChecker(reader, desired, objects);
+        var claims = new VolumeClaimReader(index, kinds, reader, desired);
+        var references = new ConfigReferenceChecker(reader, desired, objects);
         List<Condition> obstacles = Stream.of(pairing.obstacles(), claims.conflicts(objects), references.forbidden())
                 .flatMap(List::stream)
                 .toList();
         return new ObservedApplication(
                 desired.name(),
-                namespace == SyncState.FOREIGN ? SyncState.MISSING : namespace,
+                namespace == ObjectSyncState.FOREIGN ? ObjectSyncState.MISSING : namespace,
                 objects,
                 units,
                 claims.read(objects, owned, onlyObserved),
@@ -111,11 +112,11 @@ public class ApplicationObserver {
                                 && kinds.of(ResourceType.of(live)).needsTrust()))
                 .map(live -> ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(live)), null, live))
                 .toList();
-        return ObservedApplication.of(desired.name(), SyncState.IN_SYNC, objects);
+        return ObservedApplication.of(desired.name(), ObjectSyncState.IN_SYNC, objects);
     }
 
     /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
-    private static SyncState namespace(DesiredApplication desired, ObjectReader reader) {
+    private static ObjectSyncState namespace(DesiredApplication desired, CachingObjectReader reader) {
         ResourceOwner model = ResourceOwner.of(desired.modelUuid());
         // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
         // one.
@@ -125,8 +126,8 @@ public class ApplicationObserver {
                 .filter(found -> ResourceOwner.of(found).isPresent());
         return namespace
                 .map(found -> !model.owns(found)
-                        ? SyncState.FOREIGN
-                        : found.isTerminating() ? SyncState.TERMINATING : SyncState.IN_SYNC)
-                .orElse(SyncState.MISSING);
+                        ? ObjectSyncState.FOREIGN
+                        : found.isTerminating() ? ObjectSyncState.TERMINATING : ObjectSyncState.IN_SYNC)
+                .orElse(ObjectSyncState.MISSING);
     }
 }

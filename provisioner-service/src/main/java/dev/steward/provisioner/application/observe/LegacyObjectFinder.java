@@ -22,7 +22,8 @@ final class LegacyObjectFinder {
     private LegacyObjectFinder() {}
 
     /** Returns nothing unless the units have yet to be made and the operator is there, and only this model's objects. */
-    static List<KubernetesObject> find(ObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
+    static List<KubernetesObject> find(
+            CachingObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
         String name = desired.name().value();
         String operatorName = name + "-operator";
         boolean isFirstDeployment = objects.stream()

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the pods of an application's units, workloads and Jobs. */
-record PodReader(CacheIndex index, ObjectReader reader, DesiredApplication desired) {
+record PodReader(CacheIndex index, CachingObjectReader reader, DesiredApplication desired) {
     /** Returns the units' pods. A pod counts only if it is named like one, as in {@code db-0}, whatever its labels say. */
     List<ObservedPod> units(List<ObservedObject> objects, List<KubernetesObject> owned, boolean onlyObserved) {
         ObjectRef workload = ResourceType.STATEFUL_SET.ref(desired.name().value());

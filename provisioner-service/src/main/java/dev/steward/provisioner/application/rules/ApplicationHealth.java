@@ -44,13 +44,13 @@ final class ApplicationHealth {
         if (!object.isDesired()) {
             return Condition.waiting(
                             Reason.OBJECTS_REMAIN,
-                            object.state() == SyncState.TERMINATING
+                            object.state() == ObjectSyncState.TERMINATING
                                     ? "it is being deleted"
                                     : "it has yet to be deleted")
                     .withStatus(Status.TERMINATING);
         }
         return JobRunRules.outcome(object, progress).orElseGet(() -> {
-            if (object.state() != SyncState.IN_SYNC) {
+            if (object.state() != ObjectSyncState.IN_SYNC) {
                 return Condition.waiting(
                         Reason.OBJECTS_NOT_READY,
                         object.ours().isPresent() ? "it has yet to be changed" : "it has yet to be created");

@@ -173,7 +173,8 @@ public final class ApplicationReports {
         List<ObservedObject> desired =
                 observed.objects().stream().filter(ObservedObject::isDesired).toList();
         if (desired.stream()
-                .anyMatch(object -> object.state() != SyncState.IN_SYNC && object.state() != SyncState.RAN)) {
+                .anyMatch(
+                        object -> object.state() != ObjectSyncState.IN_SYNC && object.state() != ObjectSyncState.RAN)) {
             return last == null ? List.of() : last.images();
         }
         return desired.stream()

@@ -45,7 +45,7 @@ final class ForeignChanges {
     private static List<ForeignFields.Addition> toBeRemoved(ObservedObject object, Predicate<FieldValue> wasStated) {
         return ForeignFields.additions(object.manifest(), requireNonNull(object.live()), wasStated).stream()
                 .filter(addition -> addition.isInStatedValue()
-                        ? object.state() == SyncState.IN_SYNC
+                        ? object.state() == ObjectSyncState.IN_SYNC
                         : wasStated.test(addition.field()))
                 .toList();
     }

@@ -56,7 +56,7 @@ final class JobRunRules {
                     case FAILED -> Optional.of(Condition.error(Reason.JOB_FAILED, run.message()));
                     case RUNNING ->
                         Optional.of(Condition.error(Reason.JOB_FAILED, "it was deleted before it had finished"))
-                                .filter(_ -> job.state() == SyncState.RAN);
+                                .filter(_ -> job.state() == ObjectSyncState.RAN);
                 });
     }
 

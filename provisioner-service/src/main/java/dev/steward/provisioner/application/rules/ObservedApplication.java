@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObservedApplication(
         ApplicationName name,
-        SyncState namespace,
+        ObjectSyncState namespace,
         List<ObservedObject> objects,
         List<ObservedPod> units,
         ObservedClaims claims,
@@ -39,11 +39,12 @@ public record ObservedApplication(
         List<KubernetesObject> legacy) {
 
     public static ObservedApplication withoutNamespace(ApplicationName name, List<ObservedObject> clusterScoped) {
-        return of(name, SyncState.MISSING, clusterScoped);
+        return of(name, ObjectSyncState.MISSING, clusterScoped);
     }
 
     /** Returns an observation of nothing but these objects. */
-    public static ObservedApplication of(ApplicationName name, SyncState namespace, List<ObservedObject> objects) {
+    public static ObservedApplication of(
+            ApplicationName name, ObjectSyncState namespace, List<ObservedObject> objects) {
         return new ObservedApplication(
                 name,
                 namespace,

@@ -28,17 +28,19 @@ public record ObservedObject(
         ObjectKind kind,
         @Nullable DesiredObject desired,
         @Nullable KubernetesObject live,
-        SyncState state,
+        ObjectSyncState state,
         List<ObservedPod> pods,
         @Nullable String podRefusal) {
 
     /** Compares the two. The result has no pods yet. */
     public static ObservedObject compare(
             ResourceOwner owner, ObjectKind kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
-        SyncState state = SyncState.of(owner, kind.matcher(), desired == null ? null : desired.manifest(), live);
-        boolean ran =
-                desired != null && desired.hasRun() && (state == SyncState.MISSING || state == SyncState.TERMINATING);
-        return new ObservedObject(kind, desired, live, ran ? SyncState.RAN : state, List.of(), null);
+        ObjectSyncState state =
+                ObjectSyncState.of(owner, kind.matcher(), desired == null ? null : desired.manifest(), live);
+        boolean ran = desired != null
+                && desired.hasRun()
+                && (state == ObjectSyncState.MISSING || state == ObjectSyncState.TERMINATING);
+        return new ObservedObject(kind, desired, live, ran ? ObjectSyncState.RAN : state, List.of(), null);
     }
 
     public ObservedObject withPods(List<ObservedPod> found, @Nullable String refusal) {
@@ -60,7 +62,7 @@ public record ObservedObject(
 
     /** Returns the live object, unless it is someone else's. */
     public Optional<KubernetesObject> ours() {
-        return Optional.ofNullable(live).filter(_ -> state != SyncState.FOREIGN);
+        return Optional.ofNullable(live).filter(_ -> state != ObjectSyncState.FOREIGN);
     }
 
     /** Returns whether it is, or was, one of the {@code objects}, as opposed to a part of the short form. */
@@ -79,7 +81,9 @@ public record ObservedObject(
 
     /** Returns whether the live object has to be deleted and created again to be as desired. */
     public boolean needsReplacement() {
-        return state == SyncState.OUT_OF_SYNC && isDesired() && kind.needsReplacement(manifest(), requireNonNull(live));
+        return state == ObjectSyncState.OUT_OF_SYNC
+                && isDesired()
+                && kind.needsReplacement(manifest(), requireNonNull(live));
     }
 
     /** Returns the storage that the manifest asks for. */
@@ -118,7 +122,7 @@ public record ObservedObject(
     }
 
     public boolean needsWrite() {
-        return isDesired() && (state == SyncState.MISSING || state == SyncState.OUT_OF_SYNC);
+        return isDesired() && (state == ObjectSyncState.MISSING || state == ObjectSyncState.OUT_OF_SYNC);
     }
 
     /** Returns the live object, if it is ours and is not being deleted. */

@@ -35,7 +35,7 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
         var nextScaled = new TreeSet<String>();
         for (ObservedObject object : observed.objects()) {
             String key = object.ref().toString();
-            if (object.isDesired() && (object.state() == SyncState.IN_SYNC || known.settled.contains(key))) {
+            if (object.isDesired() && (object.state() == ObjectSyncState.IN_SYNC || known.settled.contains(key))) {
                 nextSettled.add(key);
             }
             if (object.hasItsReplicas() || known.scaled.contains(key)) {

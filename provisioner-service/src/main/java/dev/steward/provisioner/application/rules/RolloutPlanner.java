@@ -87,7 +87,7 @@ record RolloutPlanner(
         return Plan.writeAny(pendingWrites()
                 .filter(object -> !object.isStated() && !ResourceType.STATEFUL_SET.describes(object.ref()))
                 // The Service's ports must change together with the pod template.
-                .filter(object -> !object.ref().equals(service) || object.state() == SyncState.MISSING)
+                .filter(object -> !object.ref().equals(service) || object.state() == ObjectSyncState.MISSING)
                 .map(object -> new Action.Put(object.ref())));
     }
 
@@ -190,7 +190,7 @@ record RolloutPlanner(
 
     private Optional<Plan> replaceStuckPods() {
         return Plan.writeAny(observed.objects().stream()
-                .filter(object -> object.state() == SyncState.IN_SYNC)
+                .filter(object -> object.state() == ObjectSyncState.IN_SYNC)
                 .flatMap(object -> object.kind() instanceof WorkloadKind workload
                         ? workload.stuckPods(requireNonNull(object.live()), object.pods())
                         : Stream.empty())
@@ -199,7 +199,7 @@ record RolloutPlanner(
 
     private boolean isRolledOut() {
         return observed.objects().stream()
-                .filter(object -> object.kind() instanceof WorkloadKind && object.state() == SyncState.IN_SYNC)
+                .filter(object -> object.kind() instanceof WorkloadKind && object.state() == ObjectSyncState.IN_SYNC)
                 .allMatch(object ->
                         object.kind().unready(requireNonNull(object.live())).isEmpty());
     }

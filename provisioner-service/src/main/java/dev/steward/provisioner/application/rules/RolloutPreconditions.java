@@ -106,7 +106,7 @@ final class RolloutPreconditions {
     private static Optional<Condition> nameTaken(ObservedApplication observed) {
         Set<ObjectRef> inherited =
                 observed.legacy().stream().map(KubernetesObject::ref).collect(toSet());
-        return desiredIn(SyncState.FOREIGN, observed)
+        return desiredIn(ObjectSyncState.FOREIGN, observed)
                 .filter(object -> !inherited.contains(object.ref()))
                 .findFirst()
                 .map(object -> Condition.blocked(
@@ -117,7 +117,7 @@ final class RolloutPreconditions {
     }
 
     private static Optional<Condition> awaitDeletion(ObservedApplication observed) {
-        return desiredIn(SyncState.TERMINATING, observed)
+        return desiredIn(ObjectSyncState.TERMINATING, observed)
                 .findFirst()
                 .map(object -> Condition.waiting(Reason.OBJECTS_REMAIN, "it is being deleted, and will be made again")
                         .about(object.ref()));
@@ -133,7 +133,7 @@ final class RolloutPreconditions {
                 .map(reference -> PodDiagnosis.missing(reference, "Waiting for "));
     }
 
-    private static Stream<ObservedObject> desiredIn(SyncState state, ObservedApplication observed) {
+    private static Stream<ObservedObject> desiredIn(ObjectSyncState state, ObservedApplication observed) {
         return observed.objects().stream().filter(object -> object.isDesired() && object.state() == state);
     }
 }

@@ -48,7 +48,7 @@ public record TemplateHistory(Map<String, Template> workloads) {
         for (ObservedObject workload : found) {
             int most = Math.min(FIELDS_OF_A_WORKLOAD, FIELDS_OF_AN_APPLICATION / found.size());
             Template known = of(workload);
-            Template added = workload.state() == SyncState.IN_SYNC ? adding(known, workload, most) : known;
+            Template added = workload.state() == ObjectSyncState.IN_SYNC ? adding(known, workload, most) : known;
             next.put(workload.ref().toString(), new Template(added.revision(), newest(added.fields(), most)));
         }
         return new TemplateHistory(next);

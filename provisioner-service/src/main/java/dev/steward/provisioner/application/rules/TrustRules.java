@@ -41,13 +41,13 @@ final class TrustRules {
 
     private static boolean isTrustGranted(DesiredApplication desired, ObservedApplication observed) {
         return desired.isTrusted()
-                && observed.namespace() != SyncState.MISSING
+                && observed.namespace() != ObjectSyncState.MISSING
                 && !isForeign(ResourceType.SERVICE_ACCOUNT, observed);
     }
 
     private static boolean isForeign(ResourceType type, ObservedApplication observed) {
         return observed.object(type.ref(observed.name().value()))
-                .filter(object -> object.state() == SyncState.FOREIGN)
+                .filter(object -> object.state() == ObjectSyncState.FOREIGN)
                 .isPresent();
     }
 }

@@ -2,7 +2,7 @@ package dev.steward.provisioner.model.rules;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
-import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public sealed interface NamespacePlan {
     record Write(KubernetesObject manifest, @Nullable KubernetesObject live) implements NamespacePlan {
         /** Returns the status to store if this write fails. */
         public NamespaceStatus afterFailure(NamespaceStatus stored, String cause, Instant now) {
-            SyncState found = live == null ? SyncState.MISSING : SyncState.OUT_OF_SYNC;
+            ObjectSyncState found = live == null ? ObjectSyncState.MISSING : ObjectSyncState.OUT_OF_SYNC;
             return stored.afterFailedWrite(new ModelName(manifest.name()), found, cause, now);
         }
     }

@@ -5,7 +5,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
-import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -45,13 +45,13 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
     private NamespacePlan keepNamespace(DesiredModel desired, ModelName name, ObservedNamespaces observed) {
         KubernetesObject live = observed.hasRead(name) ? observed.live(name).orElse(null) : observed.cached();
         KubernetesObject manifest = NamespaceManifest.of(uuid, name, policy.allowsPrivilege(desired), live);
-        SyncState found = SyncState.of(ResourceOwner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
-        if (found != SyncState.IN_SYNC && !observed.hasRead(name)) {
+        ObjectSyncState found = ObjectSyncState.of(ResourceOwner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
+        if (found != ObjectSyncState.IN_SYNC && !observed.hasRead(name)) {
             return new NamespacePlan.Observe(name);
         }
         return NamespaceStatus.of(name, found)
                 .<NamespacePlan>map(
-                        status -> new NamespacePlan.Report(status, found == SyncState.IN_SYNC ? null : RECHECK))
+                        status -> new NamespacePlan.Report(status, found == ObjectSyncState.IN_SYNC ? null : RECHECK))
                 .orElseGet(() -> new NamespacePlan.Write(manifest, live));
     }
 }

@@ -10,7 +10,7 @@ import dev.steward.events.internal.ModelWorkloads.Namespace;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +48,7 @@ public record NamespaceStatus(
     }
 
     /** Returns nothing if the namespace must be written first. */
-    public static Optional<NamespaceStatus> of(ModelName name, SyncState namespace) {
+    public static Optional<NamespaceStatus> of(ModelName name, ObjectSyncState namespace) {
         return switch (namespace) {
             case MISSING, OUT_OF_SYNC, RAN -> Optional.empty();
             case IN_SYNC -> Optional.of(new NamespaceStatus(Namespace.READY, "", name, null));
@@ -104,8 +104,8 @@ public record NamespaceStatus(
     }
 
     /** A namespace that cannot be repaired can still be used. */
-    public NamespaceStatus afterFailedWrite(ModelName namespace, SyncState found, String cause, Instant now) {
-        return found == SyncState.MISSING
+    public NamespaceStatus afterFailedWrite(ModelName namespace, ObjectSyncState found, String cause, Instant now) {
+        return found == ObjectSyncState.MISSING
                 ? failing(Namespace.PENDING, "The namespace " + namespace + " cannot be made. " + cause, now)
                 : failing(Namespace.READY, "The namespace " + namespace + " cannot be repaired. " + cause, now);
     }

@@ -95,7 +95,10 @@ class ApplicationObserverTest {
                 });
         var cache = (ClusterCache) ports;
         return new ApplicationObserver(cache, new CacheIndex(cache), KindScanner.scan(), new SplittableRandom(0))
-                .observe(desired, ApplicationProgress.NONE, new ObjectReader((ClusterApi) ports, cache, List.of()));
+                .observe(
+                        desired,
+                        ApplicationProgress.NONE,
+                        new CachingObjectReader((ClusterApi) ports, cache, List.of()));
     }
 
     private static KubernetesObject secret(ModelUuid model, Controller pointsAt) {

@@ -60,7 +60,7 @@ final class ApplicationFixture {
     ApplicationHistory history = ApplicationHistory.NONE;
     Instant now = Instant.EPOCH;
 
-    SyncState namespace = SyncState.IN_SYNC;
+    ObjectSyncState namespace = ObjectSyncState.IN_SYNC;
     final Map<ObjectRef, KubernetesObject> live = new LinkedHashMap<>();
     final Map<Integer, ObservedPod> pods = new TreeMap<>();
     final Map<ObjectRef, List<ObservedPod>> statedPods = new HashMap<>();

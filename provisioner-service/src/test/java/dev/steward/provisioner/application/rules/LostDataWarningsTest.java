@@ -37,10 +37,10 @@ class LostDataWarningsTest {
     @Test
     void aVolumeThatWentWithItsNamespaceIsReportedOnceTheClaimIsMadeAgain() {
         app.emptied().claims.clear();
-        app.namespace = SyncState.MISSING;
+        app.namespace = ObjectSyncState.MISSING;
         assertThat(app.report().reason()).isEqualTo("NoNamespace");
 
-        app.namespace = SyncState.IN_SYNC;
+        app.namespace = ObjectSyncState.IN_SYNC;
         app.deployment = "second";
         app.applied().pod(0, true, Unit.Status.RUNNING);
         bind(null, 5);

@@ -9,7 +9,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,8 @@ class NamespacePlannerTest {
 
     @Test
     void aCachedNamespaceThatNeedsNoWriteIsReportedWithoutACall() {
-        assertThat(plan(ALIVE, cached(IN_SYNC))).isEqualTo(new NamespacePlan.Report(status(SyncState.IN_SYNC), null));
+        assertThat(plan(ALIVE, cached(IN_SYNC)))
+                .isEqualTo(new NamespacePlan.Report(status(ObjectSyncState.IN_SYNC), null));
     }
 
     @Test
@@ -42,7 +43,7 @@ class NamespacePlannerTest {
     @Test
     void anotherPartysNamespaceIsPolled() {
         assertThat(plan(ALIVE, NOTHING.with(SHOP, Optional.of(ResourceType.NAMESPACE.named("shop")))))
-                .isEqualTo(new NamespacePlan.Report(status(SyncState.FOREIGN), Duration.ofSeconds(5)));
+                .isEqualTo(new NamespacePlan.Report(status(ObjectSyncState.FOREIGN), Duration.ofSeconds(5)));
     }
 
     @Test
@@ -74,7 +75,7 @@ class NamespacePlannerTest {
         return new ObservedNamespaces(namespace, Map.of(), false);
     }
 
-    private static NamespaceStatus status(SyncState namespace) {
+    private static NamespaceStatus status(ObjectSyncState namespace) {
         return NamespaceStatus.of(SHOP, namespace).orElseThrow();
     }
 }

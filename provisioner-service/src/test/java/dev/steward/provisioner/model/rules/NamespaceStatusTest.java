@@ -6,7 +6,7 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.provisioner.application.rules.SyncState;
+import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +29,7 @@ class NamespaceStatusTest {
                         .settlingName(twoNames, _ -> false, () -> false)
                         .name())
                 .isEqualTo(OTHER);
-        assertThat(status(SyncState.FOREIGN)
+        assertThat(status(ObjectSyncState.FOREIGN)
                         .settlingName(twoNames, _ -> false, () -> false)
                         .name())
                 .isEqualTo(OTHER);
@@ -45,7 +45,7 @@ class NamespaceStatusTest {
 
     @Test
     void aNamespaceThatWasDeletedByHandComesBackUnderItsName() {
-        assertThat(status(SyncState.IN_SYNC)
+        assertThat(status(ObjectSyncState.IN_SYNC)
                         .settlingName(twoNames, _ -> false, () -> false)
                         .name())
                 .isEqualTo(SHOP);
@@ -53,7 +53,7 @@ class NamespaceStatusTest {
 
     @Test
     void applicationsDoNotMoveWhenTheirNamespaceLosesItsLabels() {
-        assertThat(status(SyncState.FOREIGN)
+        assertThat(status(ObjectSyncState.FOREIGN)
                         .settlingName(twoNames, _ -> false, () -> true)
                         .name())
                 .isEqualTo(SHOP);
@@ -68,10 +68,11 @@ class NamespaceStatusTest {
 
     @Test
     void aRefusedCreateIsReportedByNameOnlyOnceItHasLasted() {
-        NamespaceStatus ready = status(SyncState.IN_SYNC);
-        NamespaceStatus brief = ready.afterFailedWrite(SHOP, SyncState.MISSING, "Conflict", START)
-                .afterFailedWrite(SHOP, SyncState.MISSING, "Conflict", START.plusSeconds(4));
-        NamespaceStatus lasting = brief.afterFailedWrite(SHOP, SyncState.MISSING, "Conflict", START.plusSeconds(5));
+        NamespaceStatus ready = status(ObjectSyncState.IN_SYNC);
+        NamespaceStatus brief = ready.afterFailedWrite(SHOP, ObjectSyncState.MISSING, "Conflict", START)
+                .afterFailedWrite(SHOP, ObjectSyncState.MISSING, "Conflict", START.plusSeconds(4));
+        NamespaceStatus lasting =
+                brief.afterFailedWrite(SHOP, ObjectSyncState.MISSING, "Conflict", START.plusSeconds(5));
 
         assertThat(brief.differsFrom(ready)).isFalse();
         assertThat(lasting.state()).isEqualTo(ModelWorkloads.Namespace.PENDING);
@@ -80,16 +81,16 @@ class NamespaceStatusTest {
 
     @Test
     void aNamespaceThatCannotBeReadOrRepairedStaysReady() {
-        NamespaceStatus ready = status(SyncState.IN_SYNC);
-        NamespaceStatus unrepaired = ready.afterFailedWrite(SHOP, SyncState.OUT_OF_SYNC, "Conflict", START)
-                .afterFailedWrite(SHOP, SyncState.OUT_OF_SYNC, "Conflict", START.plusSeconds(5));
+        NamespaceStatus ready = status(ObjectSyncState.IN_SYNC);
+        NamespaceStatus unrepaired = ready.afterFailedWrite(SHOP, ObjectSyncState.OUT_OF_SYNC, "Conflict", START)
+                .afterFailedWrite(SHOP, ObjectSyncState.OUT_OF_SYNC, "Conflict", START.plusSeconds(5));
 
         assertThat(ready.afterFailedRead("No answer", START)).isEqualTo(ready);
         assertThat(unrepaired.state()).isEqualTo(ModelWorkloads.Namespace.READY);
         assertThat(unrepaired.message()).contains("cannot be repaired");
     }
 
-    private static NamespaceStatus status(SyncState found) {
+    private static NamespaceStatus status(ObjectSyncState found) {
         return NamespaceStatus.of(SHOP, found).orElseThrow();
     }
 }

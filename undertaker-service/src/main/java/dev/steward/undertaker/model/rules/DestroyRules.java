@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the delete itself, and new parameters need no special case.
  */
 record DestroyRules(PlanningContext context) {
-    Plan plan(Observation observation) {
+    Plan plan(ClusterObservation observation) {
         if (context.events().isLocked()) {
             return context.waitUntilWoken(ModelCondition.migrationLock(
                     Status.BLOCKED,
@@ -25,9 +25,9 @@ record DestroyRules(PlanningContext context) {
                     context.events().name()));
         }
         return switch (observation) {
-            case Observation.Cached cached -> beforeRead(cached);
-            case Observation.Read(ObservedModel observed) -> afterRead(observed);
-            case Observation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
+            case ClusterObservation.Cached cached -> beforeRead(cached);
+            case ClusterObservation.Read(ObservedModel observed) -> afterRead(observed);
+            case ClusterObservation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
         };
     }
 
@@ -35,7 +35,7 @@ record DestroyRules(PlanningContext context) {
     Plan.Report reportDead() {
         return Plan.Report.of(
                 context.state(),
-                new DrainCheck(context).ended(Status.DEAD),
+                new ModelEmptinessCheck(context).ended(Status.DEAD),
                 context.hosted().isEmpty() ? Recheck.WHEN_WOKEN : Recheck.POLL);
     }
 
@@ -48,29 +48,29 @@ record DestroyRules(PlanningContext context) {
     /** Returns the state with the number of applications that the destroy waits for. One that is blocked waits for none. */
     LifecycleState trackDrain(Status status) {
         int applications = status == Status.DESTROYING && isWaitingForEmpty()
-                ? new DrainCheck(context).applications().size()
+                ? new ModelEmptinessCheck(context).applications().size()
                 : 0;
         return context.state().withDrain(context.state().drain().update(applications, context.now()));
     }
 
-    private Plan beforeRead(Observation.Cached cached) {
+    private Plan beforeRead(ClusterObservation.Cached cached) {
         LifecycleState stored = context.state();
         if (!isStorageSettled()) {
             // New parameters without storage cannot be accepted before the claims are read, but they end the old ones.
             // The read has no time limit, because force must not pass the storage rule.
             return stored.accepted() == null || isAccepted()
-                    ? new Plan.Observe(ReadRequest.forDestroy(context, false), null)
+                    ? new Plan.Observe(ClusterReadRequest.forDestroy(context, false), null)
                     : new Plan.Store(stored.withAccepted(null, null), null);
         }
         return advance(stored)
-                .orElseGet(() -> cached == Observation.Cached.ACTIVE_NAMESPACE && isDrainAdvancing()
+                .orElseGet(() -> cached == ClusterObservation.Cached.ACTIVE_NAMESPACE && isDrainAdvancing()
                         ? Plan.Report.of(stored, conditionWithoutRead(), Recheck.POLL)
-                        : new Plan.Observe(ReadRequest.forDestroy(context, false), context.timeLimit()));
+                        : new Plan.Observe(ClusterReadRequest.forDestroy(context, false), context.timeLimit()));
     }
 
     private Plan afterRead(ObservedModel observed) {
         LifecycleState next = context.state().withObserved(observed);
-        var cleanup = new CleanupRules(context.dying().storage(), observed);
+        var cleanup = new NamespaceCleanupRules(context.dying().storage(), observed);
         return cleanup.storageChoiceNeeded()
                 .<Plan>map(step -> step.toPlan(Status.BLOCKED, context, next))
                 .or(() -> advance(next))
@@ -104,13 +104,14 @@ record DestroyRules(PlanningContext context) {
         boolean isSystem = context.events().isSystem();
         LifecycleState next = isAccepted()
                 ? from
-                : from.withAccepted(context.dying(), ForceDeadline.start(context.dying(), isSystem, context.now()));
+                : from.withAccepted(
+                        context.dying(), ForcedDestroyDeadline.start(context.dying(), isSystem, context.now()));
         next = next.advanceTo(context.hosted().isEmpty() ? Stage.DESTROYING : Stage.HOSTING);
         if (!in(next).isWaitingForEmpty()) {
             if (isSystem) {
                 return Optional.of(in(next.advanceTo(Stage.DEAD)).reportDead());
             }
-            ForceDeadline force = next.force();
+            ForcedDestroyDeadline force = next.force();
             next = next.withAccepted(next.accepted(), force == null ? null : force.emptiedAt(context.now()));
         }
         return next.equals(from)
@@ -118,12 +119,12 @@ record DestroyRules(PlanningContext context) {
                 : Optional.of(new Plan.Store(next, in(next).conditionWithoutRead()));
     }
 
-    private Plan waitForEmpty(CleanupRules cleanup, LifecycleState next) {
+    private Plan waitForEmpty(NamespaceCleanupRules cleanup, LifecycleState next) {
         // A system model's volumes are never touched.
         DestroyStep step =
                 notEmpty(cleanup.heldByFinalizers(), context.events().isSystem() ? List.of() : cleanup.rescueVolumes());
         return step.actions().isEmpty()
-                ? Plan.Report.of(next, step.condition(Status.DESTROYING), new DrainCheck(context).recheck())
+                ? Plan.Report.of(next, step.condition(Status.DESTROYING), new ModelEmptinessCheck(context).recheck())
                 : step.toPlan(Status.DESTROYING, context, next);
     }
 
@@ -142,13 +143,13 @@ record DestroyRules(PlanningContext context) {
     }
 
     private DestroyStep notEmpty(List<BlockingResource> inCluster, List<Action> actions) {
-        ForceDeadline force = context.state().force();
+        ForcedDestroyDeadline force = context.state().force();
         boolean hosting = !context.hosted().isEmpty();
         return new DestroyStep(
                 hosting ? Reason.HOSTED_MODELS_REMAIN : Reason.NOT_EMPTY,
                 (hosting ? "Waiting for the hosted models to go" : "Waiting for the model to be empty")
                         + (force == null ? "" : ", until " + force.emptyBy()),
-                Stream.concat(inCluster.stream(), new DrainCheck(context).blockers().stream())
+                Stream.concat(inCluster.stream(), new ModelEmptinessCheck(context).blockers().stream())
                         .toList(),
                 actions);
     }
@@ -169,7 +170,7 @@ record DestroyRules(PlanningContext context) {
      */
     private boolean isDrainAdvancing() {
         LifecycleState state = context.state();
-        int left = new DrainCheck(context).applications().size();
+        int left = new ModelEmptinessCheck(context).applications().size();
         return state.stage() == Stage.DESTROYING
                 && state.force() == null
                 && context.dying().storage() != null
@@ -189,13 +190,13 @@ record DestroyRules(PlanningContext context) {
     }
 
     private boolean isWaitingForEmpty() {
-        ForceDeadline force = context.state().force();
+        ForcedDestroyDeadline force = context.state().force();
         return (force == null || force.waitsForEmptyAt(context.now()))
-                && !new DrainCheck(context).blockers().isEmpty();
+                && !new ModelEmptinessCheck(context).blockers().isEmpty();
     }
 
     private boolean hasDeadlinePassed() {
-        ForceDeadline force = context.state().force();
+        ForcedDestroyDeadline force = context.state().force();
         return force != null && force.hasPassedAt(context.now());
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 record LeftoverSweep(PlanningContext context) {
     private static final String UNFINISHED = "The model is removed, but not all of it has left Kubernetes";
 
-    Plan plan(Observation observation) {
+    Plan plan(ClusterObservation observation) {
         if (context.events().isLocked()) {
             return context.waitUntilWoken(
                     isFinished()
@@ -23,15 +23,15 @@ record LeftoverSweep(PlanningContext context) {
                                     context.events().name()));
         }
         return switch (observation) {
-            case Observation.Cached _ -> new Plan.Observe(ReadRequest.forDestroy(context, false), null);
-            case Observation.Read(ObservedModel observed) -> afterRead(observed);
-            case Observation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
+            case ClusterObservation.Cached _ -> new Plan.Observe(ClusterReadRequest.forDestroy(context, false), null);
+            case ClusterObservation.Read(ObservedModel observed) -> afterRead(observed);
+            case ClusterObservation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
         };
     }
 
     Plan.Terminal afterRead(ObservedModel observed) {
         LifecycleState next = context.state().withObserved(observed);
-        var cleanup = new CleanupRules(context.dying().storage(), observed);
+        var cleanup = new NamespaceCleanupRules(context.dying().storage(), observed);
         return cleanup.storageChoiceNeeded()
                 .or(cleanup::nextStep)
                 .map(step -> new DestroyStep(
@@ -68,6 +68,6 @@ record LeftoverSweep(PlanningContext context) {
     }
 
     private ModelCondition finished() {
-        return new DrainCheck(context).ended(Status.REMOVED);
+        return new ModelEmptinessCheck(context).ended(Status.REMOVED);
     }
 }

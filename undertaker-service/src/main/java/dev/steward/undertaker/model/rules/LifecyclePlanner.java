@@ -12,16 +12,17 @@ import java.time.Instant;
 public final class LifecyclePlanner {
     private LifecyclePlanner() {}
 
-    public static Plan plan(DesiredLifecycle desired, LifecycleState state, Observation observation, Instant now) {
+    public static Plan plan(
+            DesiredLifecycle desired, LifecycleState state, ClusterObservation observation, Instant now) {
         var context = PlanningContext.of(desired, state, now);
         Plan plan = planStage(context, observation);
         if (!(plan instanceof Plan.Terminal terminal)) {
             return plan;
         }
-        if (observation instanceof Observation.Read(ObservedModel model)
+        if (observation instanceof ClusterObservation.Read(ObservedModel model)
                 && model.hasCachedVolumes()
                 && needsFreshVolumes(terminal)) {
-            return new Plan.Observe(ReadRequest.forDestroy(context, true), context.timeLimit());
+            return new Plan.Observe(ClusterReadRequest.forDestroy(context, true), context.timeLimit());
         }
         return trackDrain(context, terminal);
     }
@@ -35,7 +36,7 @@ public final class LifecyclePlanner {
         return plan.withState(new DestroyRules(context.with(plan.state())).trackDrain(condition.status()));
     }
 
-    private static Plan planStage(PlanningContext context, Observation observation) {
+    private static Plan planStage(PlanningContext context, ClusterObservation observation) {
         LatestModelEvents events = context.events();
         LifecycleState state = context.state();
         if (events.released() != null) {
@@ -52,7 +53,7 @@ public final class LifecyclePlanner {
             return obeyLockChange(context);
         }
         if (events.dying() == null) {
-            return new AvailabilityRules(context).plan(observation);
+            return new ModelAvailabilityRules(context).plan(observation);
         }
         return switch (state.stage()) {
             case ALIVE, HOSTING, DESTROYING -> new DestroyRules(context).plan(observation);

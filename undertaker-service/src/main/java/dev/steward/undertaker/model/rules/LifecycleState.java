@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public record LifecycleState(
         Stage stage,
         @Nullable ModelDying accepted,
-        @JsonProperty("countdown") @Nullable ForceDeadline force,
+        @JsonProperty("countdown") @Nullable ForcedDestroyDeadline force,
         long obeyedEpoch,
         List<String> claims,
         @JsonProperty("remains") @Nullable RemainingObjects remaining,
@@ -38,9 +38,9 @@ public record LifecycleState(
         @JsonProperty("housed") boolean namespaceSeen,
         @JsonProperty("home") @Nullable ModelName namespace,
         @JsonProperty("attempt") @Nullable RetryState retry,
-        DrainProgress drain) {
+        ApplicationRemovalProgress drain) {
     public static final LifecycleState INITIAL = new LifecycleState(
-            Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null, DrainProgress.NONE);
+            Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null, ApplicationRemovalProgress.NONE);
 
     /** A model's stage only ever moves down this list. */
     public enum Stage {
@@ -57,7 +57,7 @@ public record LifecycleState(
     }
 
     public LifecycleState {
-        drain = DrainProgress.ofStored(drain, reportedBlockers);
+        drain = ApplicationRemovalProgress.ofStored(drain, reportedBlockers);
     }
 
     /** Returns the names of the model's volumes, as they were last observed. */
@@ -95,7 +95,7 @@ public record LifecycleState(
                         drain);
     }
 
-    LifecycleState withAccepted(@Nullable ModelDying dying, @Nullable ForceDeadline deadline) {
+    LifecycleState withAccepted(@Nullable ModelDying dying, @Nullable ForcedDestroyDeadline deadline) {
         return new LifecycleState(
                 stage,
                 dying,
@@ -112,7 +112,7 @@ public record LifecycleState(
 
     /** Acknowledges a lock or its end, which pauses or resumes the deadline. */
     LifecycleState withObeyedEpoch(long epoch, Instant now) {
-        ForceDeadline deadline = force == null ? null : epoch == 0 ? force.resume(now) : force.pause(now);
+        ForcedDestroyDeadline deadline = force == null ? null : epoch == 0 ? force.resume(now) : force.pause(now);
         return new LifecycleState(
                 stage,
                 accepted,
@@ -171,7 +171,7 @@ public record LifecycleState(
                 drain);
     }
 
-    LifecycleState withDrain(DrainProgress next) {
+    LifecycleState withDrain(ApplicationRemovalProgress next) {
         return new LifecycleState(
                 stage,
                 accepted,

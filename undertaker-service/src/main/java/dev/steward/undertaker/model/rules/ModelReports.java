@@ -66,7 +66,7 @@ public final class ModelReports {
                 .collect(joining(". "));
         ModelCreated created = events.created();
         Reason reason = condition.reason();
-        ForceDeadline force = context.state().force();
+        ForcedDestroyDeadline force = context.state().force();
         return ReportTruncation.fit(new ModelStatus(
                 0,
                 events.versions(),
@@ -91,7 +91,8 @@ public final class ModelReports {
 
     /** Returns the objects in Kubernetes as they were last observed, and the contents that the events still name. */
     private static List<Resource> leftovers(PlanningContext context) {
-        Stream<Resource> skipped = new DrainCheck(context).contents().stream().map(BlockingResource::resource);
+        Stream<Resource> skipped =
+                new ModelEmptinessCheck(context).contents().stream().map(BlockingResource::resource);
         if (context.state().stage() == Stage.DEAD) {
             return skipped.toList();
         }

@@ -11,7 +11,7 @@ public sealed interface Plan {
      *
      * @param timeLimit set where force has a deadline to meet. It also covers a further read that the next plan asks for.
      */
-    record Observe(ReadRequest request, @Nullable Duration timeLimit) implements Plan {}
+    record Observe(ClusterReadRequest request, @Nullable Duration timeLimit) implements Plan {}
 
     /** A plan that ends the run. Its state is stored, and its condition is reported. */
     sealed interface Terminal extends Plan {

@@ -42,7 +42,7 @@ record PlanningContext(
     /** Returns how long Kubernetes may take from now on, or null unless force has a deadline to meet. */
     @Nullable
     Duration timeLimit() {
-        ForceDeadline force = state.force();
+        ForcedDestroyDeadline force = state.force();
         if (force == null || state.stage() == Stage.REMOVED) {
             return null;
         }

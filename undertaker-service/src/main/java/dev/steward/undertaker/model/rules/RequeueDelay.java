@@ -16,7 +16,7 @@ public final class RequeueDelay {
     private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
 
     /** These kinds of blocker take seconds to go, and a watch or the provisioner wakes the model when they have. */
-    private static final Set<String> WATCHED_KINDS = Set.of("Namespace", DrainCheck.APPLICATION, "Service");
+    private static final Set<String> WATCHED_KINDS = Set.of("Namespace", ModelEmptinessCheck.APPLICATION, "Service");
 
     private static final Duration SHORTEST_POLL_IF_WATCHED = Duration.ofSeconds(5);
     private static final Duration LONGEST_POLL_IF_WATCHED = Duration.ofSeconds(30);
@@ -48,7 +48,7 @@ public final class RequeueDelay {
     }
 
     private static Optional<Duration> untilForceMovesOn(Plan.Report report, Instant runStart, Instant now) {
-        ForceDeadline force = report.state().force();
+        ForcedDestroyDeadline force = report.state().force();
         if (force == null || report.condition().status() != Status.DESTROYING) {
             return Optional.empty();
         }

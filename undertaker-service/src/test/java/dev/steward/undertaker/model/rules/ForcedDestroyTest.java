@@ -1,8 +1,8 @@
 package dev.steward.undertaker.model.rules;
 
 import static dev.steward.events.value.ModelStorage.DESTROY;
-import static dev.steward.undertaker.model.rules.ModelScenario.MODEL;
-import static dev.steward.undertaker.model.rules.ModelScenario.START;
+import static dev.steward.undertaker.model.rules.LifecycleFixture.MODEL;
+import static dev.steward.undertaker.model.rules.LifecycleFixture.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelDying;
@@ -15,7 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ForcedDestroyTest {
-    private final ModelScenario model = ModelScenario.ordinary();
+    private final LifecycleFixture model = LifecycleFixture.ordinary();
 
     @Test
     void forceWaitsItsTimeoutForTheModelToEmptyAndAgainForItsObjectsToGo() {

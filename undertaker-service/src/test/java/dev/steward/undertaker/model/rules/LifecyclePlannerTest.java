@@ -1,8 +1,8 @@
 package dev.steward.undertaker.model.rules;
 
 import static dev.steward.events.value.ModelStorage.DESTROY;
-import static dev.steward.undertaker.model.rules.ModelScenario.MODEL;
-import static dev.steward.undertaker.model.rules.ModelScenario.START;
+import static dev.steward.undertaker.model.rules.LifecycleFixture.MODEL;
+import static dev.steward.undertaker.model.rules.LifecycleFixture.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.codec.Json;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LifecyclePlannerTest {
-    private final ModelScenario model = ModelScenario.ordinary();
+    private final LifecycleFixture model = LifecycleFixture.ordinary();
 
     @Test
     void aLivingModelIsNeverWrittenTo() {
@@ -102,7 +102,7 @@ class LifecyclePlannerTest {
     void manyObjectsGoInBatchesAndAreCounted() {
         model.destroy(DESTROY).observing(ObservedModelBuilder.gone().clusterRoles(2000));
 
-        assertThat(model.writes()).hasSize(CleanupRules.MAX_WRITES_PER_RUN);
+        assertThat(model.writes()).hasSize(NamespaceCleanupRules.MAX_WRITES_PER_RUN);
         assertThat(model.report().message()).contains("left: 2000", "1800 more blockers");
     }
 
@@ -157,7 +157,8 @@ class LifecyclePlannerTest {
 
     @Test
     void aLockIsAcknowledgedWithoutReadingKubernetes() {
-        assertThat(model.locked(true).plan(Observation.Cached.INCONCLUSIVE)).isInstanceOf(Plan.Store.class);
+        assertThat(model.locked(true).plan(ClusterObservation.Cached.INCONCLUSIVE))
+                .isInstanceOf(Plan.Store.class);
         assertThat(model.lifeMessage().obeyedEpoch()).isPositive();
         assertThat(model.report().status()).isEqualTo(Status.AVAILABLE);
     }

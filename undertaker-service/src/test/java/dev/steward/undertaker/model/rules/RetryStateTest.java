@@ -7,7 +7,7 @@ import dev.steward.events.value.ModelStorage;
 import org.junit.jupiter.api.Test;
 
 class RetryStateTest {
-    private final ModelScenario model = ModelScenario.ordinary().trackingRetries();
+    private final LifecycleFixture model = LifecycleFixture.ordinary().trackingRetries();
 
     @Test
     void aShortFailureChangesNoStatusAndALastingOneIsReported() {

@@ -10,7 +10,7 @@ import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
 import org.junit.jupiter.api.Test;
 
 class StorageSafetyTest {
-    private final ModelScenario model = ModelScenario.ordinary();
+    private final LifecycleFixture model = LifecycleFixture.ordinary();
 
     @Test
     void volumesAndNoChoiceBlockTheDestroyAndStartNoDeadline() {
@@ -23,7 +23,7 @@ class StorageSafetyTest {
         assertThat(model.at(100).report().status()).isEqualTo(Status.BLOCKED);
         assertThat(model.lifeMessage().destroying()).isFalse();
         assertThat(model.observing(ObservedModelBuilder.active()).report().deadline())
-                .isEqualTo(ModelScenario.START.plusSeconds(110));
+                .isEqualTo(LifecycleFixture.START.plusSeconds(110));
     }
 
     @Test
@@ -52,7 +52,7 @@ class StorageSafetyTest {
 
         assertThat(model.force(10, null).at(100).report().status()).isEqualTo(Status.BLOCKED);
         assertThat(model.lifeMessage().storage()).isNull();
-        assertThat(model.force(10, DESTROY).report().deadline()).isEqualTo(ModelScenario.START.plusSeconds(110));
+        assertThat(model.force(10, DESTROY).report().deadline()).isEqualTo(LifecycleFixture.START.plusSeconds(110));
     }
 
     @Test

@@ -3,11 +3,11 @@ package dev.steward.undertaker.model.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.value.ModelStorage;
-import dev.steward.undertaker.model.rules.ReadRequest.Search;
+import dev.steward.undertaker.model.rules.ClusterReadRequest.Search;
 import org.junit.jupiter.api.Test;
 
 class StuckObjectSearchTest {
-    private final ModelScenario model = ModelScenario.ordinary();
+    private final LifecycleFixture model = LifecycleFixture.ordinary();
 
     @Test
     void allKindsAreSearchedOnlyOnceAnApplicationHasOutlastedItsPodsGracePeriod() {

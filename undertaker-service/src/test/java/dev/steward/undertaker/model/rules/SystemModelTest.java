@@ -2,7 +2,7 @@ package dev.steward.undertaker.model.rules;
 
 import static dev.steward.events.value.ModelStorage.DESTROY;
 import static dev.steward.events.value.ModelStorage.RELEASE;
-import static dev.steward.undertaker.model.rules.ModelScenario.MODEL;
+import static dev.steward.undertaker.model.rules.LifecycleFixture.MODEL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelReleased;
@@ -12,7 +12,7 @@ import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
 import org.junit.jupiter.api.Test;
 
 class SystemModelTest {
-    private final ModelScenario system = ModelScenario.system()
+    private final LifecycleFixture system = LifecycleFixture.system()
             .observing(ObservedModelBuilder.active()
                     .boundClaim(ReclaimOutcome.DELETED)
                     .clusterRoles(1));
@@ -35,7 +35,7 @@ class SystemModelTest {
     void forceMakesItDeadAfterOneTimeoutAndListsWhatItStillHosts() {
         system.hosting("a").force(10, DESTROY);
 
-        assertThat(system.report().deadline()).isEqualTo(ModelScenario.START.plusSeconds(10));
+        assertThat(system.report().deadline()).isEqualTo(LifecycleFixture.START.plusSeconds(10));
         assertThat(system.at(10).report().status()).isEqualTo(Status.DEAD);
         assertThat(system.leftovers()).containsExactly("a");
         assertThat(system.writes()).isEmpty();
@@ -54,7 +54,7 @@ class SystemModelTest {
 
     @Test
     void aModelIsHostedUntilItIsRemovedOrReleasedAndASystemModelNever() {
-        LatestModelEvents model = ModelScenario.ordinary().destroy(DESTROY).events();
+        LatestModelEvents model = LifecycleFixture.ordinary().destroy(DESTROY).events();
 
         assertThat(HostedModel.of(MODEL, model, LifecycleState.INITIAL.advanceTo(Stage.DESTROYING)))
                 .isPresent();

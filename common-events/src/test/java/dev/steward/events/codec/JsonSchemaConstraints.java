@@ -1,0 +1,116 @@
+package dev.steward.events.codec;
+
+import dev.steward.events.EventLimits;
+import dev.steward.events.check.NameSyntax;
+import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.spec.Constraints;
+import dev.steward.events.spec.Container;
+import dev.steward.events.spec.Port;
+import dev.steward.events.spec.SecretKey;
+import dev.steward.events.spec.Service;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.spec.Storage;
+import dev.steward.events.value.AgentTag;
+import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ControllerUuid;
+import dev.steward.events.value.MigrationId;
+import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import dev.steward.events.value.UnitName;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Adds the constructors' checks on single values to a schema, as far as JSON Schema can express them. */
+final class JsonSchemaConstraints {
+    private static final Map<Class<?>, NameSyntax> VALUES = Map.of(
+            ModelUuid.class,
+            NameSyntax.UUID,
+            ControllerUuid.class,
+            NameSyntax.UUID,
+            ModelName.class,
+            NameSyntax.DNS_LABEL,
+            ApplicationName.class,
+            NameSyntax.APPLICATION,
+            UnitName.class,
+            NameSyntax.UNIT,
+            MigrationId.class,
+            NameSyntax.MIGRATION,
+            AgentTag.class,
+            NameSyntax.AGENT);
+
+    /** A schema cannot express that the limit on versions rises with time. The limit reaches this in 15,000 years. */
+    private static final long HIGHEST_VERSION = 5_000_000_000_000_000L;
+
+    /** These constraints apply to a field of one record only. */
+    private static final Map<Field, Consumer<ObjectNode>> BY_FIELD = Map.ofEntries(
+            field(ModelResourcesChanged.class, "resources", schema -> schema.put("maxItems", EventLimits.RESOURCES)),
+            field(Resource.class, "kind", schema -> freeFormName(schema)),
+            field(Resource.class, "name", schema -> freeFormName(schema)),
+            field(Specification.class, "storage", schema -> schema.put("maxItems", EventLimits.STORAGE)),
+            field(Container.class, "name", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
+            field(Storage.class, "name", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
+            field(Constraints.class, "arch", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
+            field(SecretKey.class, "secret", schema -> syntax(NameSyntax.DNS_NAME, schema)),
+            field(Specification.class, "imagePullSecrets[]", schema -> syntax(NameSyntax.DNS_NAME, schema)),
+            field(SecretKey.class, "key", schema -> syntax(NameSyntax.SECRET_KEY, schema)),
+            field(Container.class, "image", schema -> syntax(NameSyntax.IMAGE, schema)),
+            field(Constraints.class, "zones[]", schema -> syntax(NameSyntax.LABEL_VALUE, schema)),
+            field(Storage.class, "size", schema -> syntax(NameSyntax.SIZE, schema)),
+            field(Storage.class, "accessMode", schema -> choices(Storage.ACCESS_MODES, schema)),
+            field(Port.class, "protocol", schema -> choices(Port.PROTOCOLS, schema)),
+            field(Port.class, "name", schema -> syntax(NameSyntax.PORT_NAME, schema)),
+            field(Service.class, "type", schema -> choices(Service.TYPES, schema)));
+
+    private record Field(Class<?> owner, String name) {}
+
+    private JsonSchemaConstraints() {}
+
+    static void addForValue(Class<?> type, ObjectNode schema) {
+        if (VALUES.containsKey(type)) {
+            syntax(VALUES.get(type), schema);
+        }
+    }
+
+    /**
+     * Adds the constraints of an input's field. An item of a list has the list's name and {@code []}, as in
+     * {@code zones[]}.
+     */
+    static void addForInput(Class<?> owner, String field, ObjectNode schema) {
+        switch (field) {
+            case "version", "resourcesVersion" -> schema.put("minimum", 1).put("maximum", HIGHEST_VERSION);
+            case "scale" -> schema.put("minimum", 0).put("maximum", EventLimits.SCALE);
+            case "charmFormat" -> schema.put("minimum", 1).put("maximum", 2);
+            case "port", "targetPort", "nodePort" -> schema.put("minimum", 1).put("maximum", Port.HIGHEST);
+            case "objects" -> schema.put("maxItems", EventLimits.OBJECTS);
+            case "containers" -> schema.put("maxItems", EventLimits.CONTAINERS);
+            case "addresses" -> schema.put("minItems", 1).put("maxItems", EventLimits.ADDRESSES);
+            case "agents" -> schema.put("maxItems", EventLimits.AGENTS);
+            case "caCert" -> schema.put("maxLength", EventLimits.CERTIFICATE_LENGTH);
+            case "alias", "restartToken", "podUid" -> schema.put("maxLength", EventLimits.NAME_LENGTH);
+            default -> BY_FIELD.getOrDefault(new Field(owner, field), _ -> {}).accept(schema);
+        }
+    }
+
+    private static Map.Entry<Field, Consumer<ObjectNode>> field(
+            Class<?> owner, String name, Consumer<ObjectNode> constraint) {
+        return Map.entry(new Field(owner, name), constraint);
+    }
+
+    private static void freeFormName(ObjectNode schema) {
+        schema.put("minLength", 1).put("maxLength", EventLimits.NAME_LENGTH);
+    }
+
+    private static void syntax(NameSyntax syntax, ObjectNode schema) {
+        schema.put("pattern", "^(" + syntax.pattern() + ")$").put("maxLength", syntax.maxLength());
+    }
+
+    private static void choices(List<String> choices, ObjectNode schema) {
+        ArrayNode allowed = schema.putArray("enum");
+        choices.forEach(allowed::add);
+        allowed.addNull();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.steward.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steward.runtime.support.StubServiceProcess;
+import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.StubServiceMessages;
+import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.work.WorkKey;
+import dev.steward.sandbox.server.SharedTestServers;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("slow")
+class ServiceStartupTest {
+    @TempDir
+    Path folder;
+
+    @AutoClose
+    private final TestInstallation steward = new TestInstallation();
+
+    private final String password = SharedTestServers.postgres().url().replaceAll(".*password=", "");
+    private final WorkKey key = StubServiceMessages.newKey();
+
+    @AfterEach
+    void theDatabaseIsBack() {
+        SharedTestServers.postgres().start();
+    }
+
+    @Test
+    void aStartLogsAFewLinesAndAfterAKillASuccessorTakesOver() throws Exception {
+        try (var service = new StubServiceProcess(folder, steward.addresses())) {
+            service.awaitReady();
+            steward.kafka().scale(key, 1, 3);
+            steward.kafka().awaitScale(key, 3);
+
+            assertThat(service.log().lines()).hasSizeLessThan(9).noneMatch(line -> line.contains("WARN"));
+        }
+
+        steward.kafka().scale(key, 2, 5);
+
+        steward.start("successor");
+
+        steward.kafka().awaitScale(key, 5);
+    }
+
+    @Test
+    void aServiceWaitsForItsDatabaseAndNeverShowsItsPassword() throws Exception {
+        var verbose = new ArrayList<>(steward.addresses());
+        verbose.addAll(List.of("logging.level.org.hibernate=info", "logging.level.org.postgresql.Driver=debug"));
+        SharedTestServers.postgres().stop();
+        try (var service = new StubServiceProcess(folder, verbose)) {
+            TestWaits.eventually().until(() -> service.log().contains("refused"));
+            SharedTestServers.postgres().start();
+            service.awaitReady();
+            String healthy = service.get("health").body();
+            SharedTestServers.postgres().stop();
+            HttpResponse<String> sick = service.get("health");
+
+            assertThat(sick.statusCode()).isEqualTo(503);
+            TestWaits.eventually()
+                    .until(() -> service.get("health/workers").body().contains("work-queue"));
+            assertThat(service.get("health/liveness").statusCode()).isEqualTo(200);
+            assertThat(healthy + sick.body() + service.log()).doesNotContain(password);
+        }
+    }
+}

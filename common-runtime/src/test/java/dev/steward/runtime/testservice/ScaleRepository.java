@@ -1,5 +1,0 @@
-package dev.steward.runtime.testservice;
-
-import dev.steward.runtime.store.KeyedRepository;
-
-interface ScaleRepository extends KeyedRepository<ScaleEntity> {}

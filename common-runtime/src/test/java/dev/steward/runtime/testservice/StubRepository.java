@@ -1,0 +1,5 @@
+package dev.steward.runtime.testservice;
+
+import dev.steward.runtime.store.KeyedRepository;
+
+interface StubRepository extends KeyedRepository<StubEntity> {}

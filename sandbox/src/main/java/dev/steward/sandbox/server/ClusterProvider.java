@@ -1,0 +1,31 @@
+package dev.steward.sandbox.server;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Where a {@link RunningCluster} comes from. */
+public sealed interface ClusterProvider permits CondaControlPlane, K3sControlPlane, KubeconfigCluster {
+    enum Kind {
+        CONDA,
+        K3S,
+        GIVEN
+    }
+
+    /** Returns the cluster of the file's current context. The sandbox uses it, but never starts or stops it. */
+    static ClusterProvider given(Path kubeconfig) {
+        return new KubeconfigCluster(kubeconfig.toAbsolutePath());
+    }
+
+    Kind kind();
+
+    /** Returns one line that tells the user which parts of this cluster are real. */
+    String description();
+
+    /** Returns the kubectl that comes with the cluster, if there is one. */
+    default Optional<Path> kubectl() {
+        return Optional.empty();
+    }
+
+    /** Returns once the cluster answers. Its files go in {@code dir}. A failure leaves nothing running. */
+    RunningCluster open(Path dir);
+}
