@@ -57,9 +57,9 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     /** Returns who has put another manifest's digest on the object, as a Deployment's rollback does. */
     public static Optional<String> whoReplacedDigest(KubernetesObject live) {
         FieldPath digest = FieldPath.of("metadata", "annotations", DIGEST);
-        return ForeignFields.editOf(live, digest)
+        return ForeignFieldFinder.editOf(live, digest)
                 .filter(edit -> edit.field().equals(digest))
-                .map(ForeignFields.Edit::manager);
+                .map(ForeignFieldFinder.Edit::manager);
     }
 
     /** Returns the stated fields that the live object lacks, or has with another value. */

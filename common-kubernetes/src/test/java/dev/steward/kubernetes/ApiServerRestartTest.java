@@ -3,7 +3,7 @@ package dev.steward.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ class ApiServerRestartTest extends NamespacedTestBase {
                 cache.awaitCurrent(List.of());
             }
             for (String round : List.of("1", "2", "3")) {
-                SharedTestServers.cluster().restartApiServer();
+                SharedServers.cluster().restartApiServer();
                 await().atMost(Duration.ofMinutes(1))
                         .ignoreExceptions()
                         .until(() -> writer.patch(json(live(ConfigMap.class)), Map.of("data", Map.of("round", round)))

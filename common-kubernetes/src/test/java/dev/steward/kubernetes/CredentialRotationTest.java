@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,7 +25,7 @@ class CredentialRotationTest {
     private static final ModelName DEFAULT = new ModelName("default");
 
     private final Config good =
-            Config.fromKubeconfig(SharedTestServers.cluster().kubeconfig().toFile());
+            Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
 
     @TempDir
     Path folder;
@@ -48,7 +48,7 @@ class CredentialRotationTest {
             await().ignoreExceptions().until(() -> kubernetes.namespace(DEFAULT).isPresent() && listings.get() > 0);
 
             int before = listings.get();
-            Files.writeString(file, Files.readString(SharedTestServers.cluster().kubeconfig()));
+            Files.writeString(file, Files.readString(SharedServers.cluster().kubeconfig()));
             await().until(() -> listings.get() > before);
             assertThat(kubernetes.namespace(DEFAULT)).isPresent();
         }
@@ -58,7 +58,7 @@ class CredentialRotationTest {
     void aFileThatComesToNameAnotherServerIsIgnored() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("kubeconfig"),
-                Files.readString(SharedTestServers.cluster().kubeconfig()));
+                Files.readString(SharedServers.cluster().kubeconfig()));
         var rereads = new AtomicInteger();
         try (var clients = ReloadingKubernetesClient.start(Config.fromKubeconfig(file.toFile()), () -> {
             rereads.incrementAndGet();
@@ -101,7 +101,7 @@ class CredentialRotationTest {
 
     /** Returns the token of an account that may read everything. */
     private static String token() {
-        KubernetesClient admin = SharedTestServers.cluster().client();
+        KubernetesClient admin = SharedServers.cluster().client();
         String name = "a-" + UUID.randomUUID();
         admin.resourceList("""
                 apiVersion: v1

@@ -6,7 +6,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -39,7 +39,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a namespace, a writer for one application in it, and that application's objects. */
 abstract class NamespacedTestBase {
-    static final KubernetesClient others = SharedTestServers.cluster().client();
+    static final KubernetesClient others = SharedServers.cluster().client();
     static final ResourceMatcher MATCHER = ResourceMatcher.DEFAULT;
     static ClusterClient kubernetes;
 
@@ -52,7 +52,7 @@ abstract class NamespacedTestBase {
     @BeforeAll
     static void connect() {
         kubernetes = TestClusterClients.of(
-                Config.fromKubeconfig(SharedTestServers.cluster().kubeconfig().toFile()));
+                Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile()));
     }
 
     @AfterAll

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -27,7 +27,7 @@ class ResourceCacheTest extends NamespacedTestBase {
     private static final ObjectRef SETTINGS = ResourceType.CONFIG_MAP.ref("db");
 
     private final Config config =
-            Config.fromKubeconfig(SharedTestServers.cluster().kubeconfig().toFile());
+            Config.fromKubeconfig(SharedServers.cluster().kubeconfig().toFile());
     private final BlockingQueue<KubernetesObject> changes = new LinkedBlockingQueue<>();
     private final BlockingQueue<String> failures = new LinkedBlockingQueue<>();
     private final AtomicInteger listings = new AtomicInteger();
@@ -93,7 +93,7 @@ class ResourceCacheTest extends NamespacedTestBase {
             // The restarted server begins after this write, so it cannot resume the watch.
             create(service(80));
 
-            SharedTestServers.cluster().restartApiServer();
+            SharedServers.cluster().restartApiServer();
 
             await().atMost(Duration.ofMinutes(1)).until(() -> listings.get() > 1);
             assertThat(cache.isCurrent()).isTrue();

@@ -12,7 +12,7 @@ import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.work.BufferedKeyWaker;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
@@ -45,8 +45,8 @@ class KafkaAndDatabaseOutageTest {
 
     @AfterEach
     void serversAreBack() {
-        SharedTestServers.postgres().start();
-        SharedTestServers.kafka().start();
+        SharedServers.postgres().start();
+        SharedServers.kafka().start();
     }
 
     @Test
@@ -58,13 +58,13 @@ class KafkaAndDatabaseOutageTest {
         WorkKey watched = StubServiceMessages.newKey();
 
         try (var warnings = new RuntimeLogCapture()) {
-            SharedTestServers.postgres().stop();
+            SharedServers.postgres().stop();
             sendVersionsUpTo(100);
             a.bean(BufferedKeyWaker.class).offer(watched);
             warnings.awaitLines(12, "intake failed");
         }
         assertThat(a.health().getDetails()).containsEntry("waitingFor", "PostgreSQL");
-        SharedTestServers.postgres().start();
+        SharedServers.postgres().start();
 
         kafka.awaitScale(key, 100);
         steward.script().awaitCall(watched, 1);
@@ -99,7 +99,7 @@ class KafkaAndDatabaseOutageTest {
         kafka.scale(key, 1, 3);
         gate.awaitWaiting(1);
 
-        SharedTestServers.kafka().stop();
+        SharedServers.kafka().stop();
         InProcessReplica b = steward.launch("b", SHORT_TIMEOUTS);
         try (var warnings = new RuntimeLogCapture()) {
             gate.open();
@@ -115,7 +115,7 @@ class KafkaAndDatabaseOutageTest {
         assertThat(b.health().getStatus()).isEqualTo(Status.OUT_OF_SERVICE);
         assertThat(b.health().getDetails()).containsEntry("waitingFor", "Kafka");
 
-        SharedTestServers.kafka().start();
+        SharedServers.kafka().start();
         kafka.awaitScale(key, 3);
         b.awaitReady();
         a.close();

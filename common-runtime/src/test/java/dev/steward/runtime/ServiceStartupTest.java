@@ -7,7 +7,7 @@ import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,12 +26,12 @@ class ServiceStartupTest {
     @AutoClose
     private final TestInstallation steward = new TestInstallation();
 
-    private final String password = SharedTestServers.postgres().url().replaceAll(".*password=", "");
+    private final String password = SharedServers.postgres().url().replaceAll(".*password=", "");
     private final WorkKey key = StubServiceMessages.newKey();
 
     @AfterEach
     void theDatabaseIsBack() {
-        SharedTestServers.postgres().start();
+        SharedServers.postgres().start();
     }
 
     @Test
@@ -55,13 +55,13 @@ class ServiceStartupTest {
     void aServiceWaitsForItsDatabaseAndNeverShowsItsPassword() throws Exception {
         var verbose = new ArrayList<>(steward.addresses());
         verbose.addAll(List.of("logging.level.org.hibernate=info", "logging.level.org.postgresql.Driver=debug"));
-        SharedTestServers.postgres().stop();
+        SharedServers.postgres().stop();
         try (var service = new StubServiceProcess(folder, verbose)) {
             TestWaits.eventually().until(() -> service.log().contains("refused"));
-            SharedTestServers.postgres().start();
+            SharedServers.postgres().start();
             service.awaitReady();
             String healthy = service.get("health").body();
-            SharedTestServers.postgres().stop();
+            SharedServers.postgres().stop();
             HttpResponse<String> sick = service.get("health");
 
             assertThat(sick.statusCode()).isEqualTo(503);

@@ -1,7 +1,7 @@
 package dev.steward.updater;
 
-import dev.steward.runtime.store.BatchingRowReader;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.BatchingEntityReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.updater.controller.ControllerEntity;
 import dev.steward.updater.controller.ControllerRepository;
 import org.springframework.boot.SpringApplication;
@@ -15,7 +15,7 @@ public class ControllerUpdaterApplication {
     }
 
     @Bean
-    RowReader<ControllerEntity> controllerRows(ControllerRepository controllers) {
-        return new BatchingRowReader<>(controllers);
+    EntityReader<ControllerEntity> controllerRows(ControllerRepository controllers) {
+        return new BatchingEntityReader<>(controllers);
     }
 }

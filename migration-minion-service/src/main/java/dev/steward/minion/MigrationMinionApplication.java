@@ -10,8 +10,8 @@ import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
-import dev.steward.runtime.store.BatchingRowReader;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.BatchingEntityReader;
+import dev.steward.runtime.store.EntityReader;
 import java.util.Arrays;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -30,12 +30,12 @@ public class MigrationMinionApplication {
     }
 
     @Bean
-    RowReader<MigrationEntity> migrationRows(MigrationRepository migrations) {
-        return new BatchingRowReader<>(migrations);
+    EntityReader<MigrationEntity> migrationRows(MigrationRepository migrations) {
+        return new BatchingEntityReader<>(migrations);
     }
 
     @Bean
-    ReportRetractor reportRetractor(Outbox outbox) {
+    ExpiredReportDeleter reportRetractor(Outbox outbox) {
         return outbox::retract;
     }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.Message;
-import dev.steward.events.ModelUuids;
+import dev.steward.events.ModelUuidExtractor;
 import dev.steward.events.Topic;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelReleased;
@@ -34,11 +34,14 @@ import org.springframework.stereotype.Component;
 public class MinionEventHandler implements EventHandler {
     private final MigrationRepository migrations;
     private final AgentAnswerRepository answers;
-    private final ReportRetractor retractor;
+    private final ExpiredReportDeleter retractor;
     private final Clock clock;
 
     public MinionEventHandler(
-            MigrationRepository migrations, AgentAnswerRepository answers, ReportRetractor retractor, Clock clock) {
+            MigrationRepository migrations,
+            AgentAnswerRepository answers,
+            ExpiredReportDeleter retractor,
+            Clock clock) {
         this.migrations = migrations;
         this.answers = answers;
         this.retractor = retractor;
@@ -93,7 +96,7 @@ public class MinionEventHandler implements EventHandler {
             return;
         }
         migrations.save(row);
-        WorkKey key = WorkKey.of(ModelUuids.of(message));
+        WorkKey key = WorkKey.of(ModelUuidExtractor.of(message));
         if (message instanceof MigrationPhaseChanged || message instanceof ModelReleased) {
             // The run in progress is cancelled, because its logins for the previous phase may hang for a long time.
             batch.wakeUrgently(key);

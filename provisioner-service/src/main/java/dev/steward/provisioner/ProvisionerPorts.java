@@ -8,8 +8,8 @@ import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
-import dev.steward.runtime.store.BatchingRowReader;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.BatchingEntityReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.BufferedKeyWaker;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -33,13 +33,13 @@ class ProvisionerPorts {
     }
 
     @Bean
-    RowReader<ModelEntity> modelRows(ModelRepository models) {
-        return new BatchingRowReader<>(models);
+    EntityReader<ModelEntity> modelRows(ModelRepository models) {
+        return new BatchingEntityReader<>(models);
     }
 
     @Bean
-    RowReader<ApplicationEntity> applicationRows(ApplicationRepository applications) {
-        return new BatchingRowReader<>(applications);
+    EntityReader<ApplicationEntity> applicationRows(ApplicationRepository applications) {
+        return new BatchingEntityReader<>(applications);
     }
 
     /** Agents' passwords come from this generator, so it must be a secure one. */

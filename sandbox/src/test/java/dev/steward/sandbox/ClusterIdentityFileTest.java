@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steward.sandbox.server.ClusterProvider;
 import dev.steward.sandbox.server.ClusterProviderSelector;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ class ClusterIdentityFileTest {
     void acceptsOnlyTheClusterThatItRecorded() throws IOException {
         var record = new ClusterIdentityFile(dir.resolve("cluster"));
         try (var cluster =
-                ClusterProvider.given(SharedTestServers.cluster().kubeconfig()).open(dir)) {
+                ClusterProvider.given(SharedServers.cluster().kubeconfig()).open(dir)) {
             record.confirm(cluster);
             record.confirm(cluster);
             assertThat(record.file()).content().matches("GIVEN [-0-9a-f]{36}\n");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,6 +106,6 @@ class SandboxTest {
     }
 
     private Sandbox.Options onSharedCluster() {
-        return options.withKubeconfig(SharedTestServers.cluster().kubeconfig());
+        return options.withKubeconfig(SharedServers.cluster().kubeconfig());
     }
 }

@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.store.RowMemoryEstimate;
-import dev.steward.runtime.store.RowReader;
 import dev.steward.runtime.store.StateEntity;
 import dev.steward.runtime.store.StateRepository;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** A table whose rows hold a desired state and a progress. The simulation has no limit on memory. */
 class InMemoryStateRepository<E extends StateEntity<?, ?>> extends InMemoryRepository<E>
-        implements StateRepository<E>, RowReader<E> {
+        implements StateRepository<E>, EntityReader<E> {
 
     InMemoryStateRepository(InMemoryDatabase database) {
         super(database);

@@ -1,13 +1,13 @@
 package dev.steward.simulation;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.ForeignFields;
+import dev.steward.kubernetes.ForeignFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.PasswordHistory;
 import dev.steward.provisioner.cluster.ClusterWriter;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +57,7 @@ record ProvisionerClusterWriter(
     }
 
     @Override
-    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFields.Addition> fields) {
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFieldFinder.Addition> fields) {
         return write(update(live, it -> {
             it.foreignVariables = new HashSet<>(it.foreignVariables);
             fields.forEach(field ->
@@ -78,7 +78,7 @@ record ProvisionerClusterWriter(
         }
         if (patch.at("spec").has("replicas")) {
             return write(update(live, it -> {
-                it.replicas = WorkloadKind.replicas(patch);
+                it.replicas = WorkloadKindHandler.replicas(patch);
                 it.scaledBy = null;
             }));
         }
@@ -136,7 +136,7 @@ record ProvisionerClusterWriter(
         object.manifest = manifest;
         object.desiredVersion = check.desiredVersion();
         if (object.is(Kind.STATEFUL_SET)) {
-            object.replicas = WorkloadKind.replicas(manifest);
+            object.replicas = WorkloadKindHandler.replicas(manifest);
             object.appliedTemplate = SimulatedPodTemplate.of(manifest);
             object.template = object.appliedTemplate
                     .withVariables(object.foreignVariables)

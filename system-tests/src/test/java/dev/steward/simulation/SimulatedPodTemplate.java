@@ -6,7 +6,7 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.provisioner.application.rules.PasswordHistory;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ record SimulatedPodTemplate(String token, String image, List<String> variables, 
         JsonView template = statefulSet.at("spec", "template");
         JsonView container = template.each("spec", "containers").findFirst().orElseThrow();
         return new SimulatedPodTemplate(
-                template.text("metadata", "annotations", WorkloadKind.RESTART_TOKEN)
+                template.text("metadata", "annotations", WorkloadKindHandler.RESTART_TOKEN)
                         .orElseThrow(),
                 container.text("image").orElseThrow(),
                 container
@@ -85,7 +85,7 @@ record SimulatedPodTemplate(String token, String image, List<String> variables, 
                                 .toList(),
                         "env");
         return manifest.with(List.of(container.json()), "spec", "template", "spec", "containers")
-                .with(token, "spec", "template", "metadata", "annotations", WorkloadKind.RESTART_TOKEN)
+                .with(token, "spec", "template", "metadata", "annotations", WorkloadKindHandler.RESTART_TOKEN)
                 .with(passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
     }
 
@@ -114,7 +114,7 @@ record SimulatedPodTemplate(String token, String image, List<String> variables, 
                         "f:template",
                         "f:metadata",
                         "f:annotations",
-                        "f:" + WorkloadKind.RESTART_TOKEN)
+                        "f:" + WorkloadKindHandler.RESTART_TOKEN)
                 .json();
     }
 }

@@ -14,7 +14,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.steward.kubernetes.AgentSecret;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.FieldValue;
-import dev.steward.kubernetes.ForeignFields;
+import dev.steward.kubernetes.ForeignFieldFinder;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
@@ -115,7 +115,7 @@ class ArchitectureTest {
                                 Sha256.class,
                                 FieldPath.class,
                                 FieldValue.class,
-                                ForeignFields.class,
+                                ForeignFieldFinder.class,
                                 StewardLabels.class,
                                 ResourceNames.class,
                                 ResourceOwner.class,

@@ -2,8 +2,8 @@ package dev.steward.undertaker;
 
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
-import dev.steward.runtime.store.BatchingRowReader;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.BatchingEntityReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.LifecycleReconciler;
 import dev.steward.undertaker.model.ModelEntity;
@@ -20,14 +20,14 @@ public class UndertakerApplication {
     }
 
     @Bean
-    RowReader<ModelEntity> modelRows(ModelRepository models) {
-        return new BatchingRowReader<>(models);
+    EntityReader<ModelEntity> modelRows(ModelRepository models) {
+        return new BatchingEntityReader<>(models);
     }
 
     @Bean
     LifecycleReconciler reconciler(
             ModelRepository models,
-            RowReader<ModelEntity> rows,
+            EntityReader<ModelEntity> rows,
             ModelCluster cluster,
             Clock clock,
             RuntimeProperties properties) {

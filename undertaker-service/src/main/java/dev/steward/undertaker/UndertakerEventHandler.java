@@ -3,7 +3,7 @@ package dev.steward.undertaker;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
-import dev.steward.events.ModelUuids;
+import dev.steward.events.ModelUuidExtractor;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.version.VersionRules;
@@ -45,7 +45,7 @@ public class UndertakerEventHandler implements EventHandler {
                 models.save(row);
                 // The wake is not urgent, because that would cancel a write that a lock must wait for.
                 // The run itself decides whether the event cancels it.
-                batch.wake(WorkKey.of(ModelUuids.of(message)));
+                batch.wake(WorkKey.of(ModelUuidExtractor.of(message)));
             }
             if (message instanceof ModelCreated event) {
                 // An event that changes a fixed field becomes a dead letter. It also stays stored, because the

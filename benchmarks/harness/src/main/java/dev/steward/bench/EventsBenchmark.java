@@ -9,7 +9,7 @@ import dev.steward.events.report.Report;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -141,7 +141,7 @@ final class EventsBenchmark {
             sent = sending.get();
         }
         reports.forEach(report -> BenchmarkTasks.check(
-                PlatformKafkaClient.reflects((Report) Codec.decode(report).data(), 1),
+                EventAndReportClient.reflects((Report) Codec.decode(report).data(), 1),
                 contender + " made a wrong report"));
         BenchmarkTasks.check(
                 testbed.count(contender, contender.equals(BenchmarkMeasurement.STEWARD) ? "undertaker.model" : "model")

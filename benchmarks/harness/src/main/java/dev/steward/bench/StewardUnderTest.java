@@ -8,7 +8,7 @@ import dev.steward.client.ReportReader;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ final class StewardUnderTest implements AutoCloseable {
         while (true) {
             CompletableFuture<Report> next = nextReports.computeIfAbsent(key, _ -> new CompletableFuture<>());
             R report = type.cast(latest.get(key));
-            if (report != null && PlatformKafkaClient.reflects(report, event.version()) && test.test(report)) {
+            if (report != null && EventAndReportClient.reflects(report, event.version()) && test.test(report)) {
                 return report;
             }
             try {

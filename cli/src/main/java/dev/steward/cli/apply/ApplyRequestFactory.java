@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.cli.CliException;
 import dev.steward.cli.file.DefinitionFileParser;
-import dev.steward.cli.file.ParsedFileEntry;
-import dev.steward.cli.file.ParsedFileEntry.ApplicationDefinition;
-import dev.steward.cli.file.ParsedFileEntry.ControllerDefinition;
-import dev.steward.cli.file.ParsedFileEntry.ModelDefinition;
+import dev.steward.cli.file.ParsedCliInput;
+import dev.steward.cli.file.ParsedCliInput.ApplicationDefinition;
+import dev.steward.cli.file.ParsedCliInput.ControllerDefinition;
+import dev.steward.cli.file.ParsedCliInput.ModelDefinition;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.client.RequestException;
 import dev.steward.client.readmodel.ApplicationProjection;
@@ -59,35 +59,35 @@ public final class ApplyRequestFactory {
     }
 
     /** Returns a request for each definition. Models come first, so an application may be anywhere in the files. */
-    public static List<ChangeRequest> changes(List<ParsedFileEntry> items, ReadModel readModel, Instant now) {
+    public static List<ChangeRequest> changes(List<ParsedCliInput> items, ReadModel readModel, Instant now) {
         var factory = new ApplyRequestFactory(readModel, now);
         var changes = new ArrayList<ChangeRequest>();
-        var faults = new ArrayList<ParsedFileEntry.Fault>();
-        for (ParsedFileEntry item : items.stream()
-                .filter(it -> !(it instanceof ParsedFileEntry.Notice))
+        var faults = new ArrayList<ParsedCliInput.Fault>();
+        for (ParsedCliInput item : items.stream()
+                .filter(it -> !(it instanceof ParsedCliInput.Notice))
                 .sorted(comparing(it -> !(it instanceof ModelDefinition)))
                 .toList()) {
             try {
                 changes.add(factory.change(item));
             } catch (CliException | RequestException e) {
-                faults.add(new ParsedFileEntry.Fault(item.place(), String.valueOf(e.getMessage())));
+                faults.add(new ParsedCliInput.Fault(item.place(), String.valueOf(e.getMessage())));
             }
         }
         DefinitionFileParser.throwIfAnyFault(faults);
         return changes;
     }
 
-    private ChangeRequest change(ParsedFileEntry item) {
+    private ChangeRequest change(ParsedCliInput item) {
         return switch (item) {
             case ModelDefinition model -> model(model);
             case ApplicationDefinition application -> application(application);
             case ControllerDefinition controller -> controller(controller);
-            case ParsedFileEntry.RawEvent _ ->
+            case ParsedCliInput.RawEvent _ ->
                 throw CliException.refused(
                         "This is a raw event. Send it with a Kafka client such as kcat, or write it as a definition with a kind.");
             case ParsedManifest _ -> throw CliException.refused(NO_TARGET);
-            case ParsedFileEntry.Notice _ -> throw new IllegalArgumentException("A notice changes nothing.");
-            case ParsedFileEntry.Fault fault -> throw CliException.refused(fault.problem());
+            case ParsedCliInput.Notice _ -> throw new IllegalArgumentException("A notice changes nothing.");
+            case ParsedCliInput.Fault fault -> throw CliException.refused(fault.problem());
         };
     }
 
@@ -234,7 +234,7 @@ public final class ApplyRequestFactory {
                         controller, added.apply(version), ExternalControllerStatus.Status.CONNECTED));
     }
 
-    private <S extends SubjectProjection> S defineOnce(S subject, ParsedFileEntry definition) {
+    private <S extends SubjectProjection> S defineOnce(S subject, ParsedCliInput definition) {
         String earlier = places.putIfAbsent(subject, definition.place());
         if (earlier != null) {
             throw CliException.refused("This is also defined at " + earlier + ".");

@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.apply.ApplyRequestFactory;
 import dev.steward.cli.file.DefinitionFileParser;
-import dev.steward.cli.file.ParsedFileEntry;
+import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.request.ChangeRequest;
@@ -46,9 +46,9 @@ public final class ApplyCommand extends ChangeCommand {
                 .filter(ParsedManifest.class::isInstance)
                 .findFirst()
                 .ifPresent(manifest ->
-                        items.add(new ParsedFileEntry.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
+                        items.add(new ParsedCliInput.Fault(manifest.place(), ApplyRequestFactory.NO_TARGET)));
         items.stream()
-                .filter(ParsedFileEntry.Notice.class::isInstance)
+                .filter(ParsedCliInput.Notice.class::isInstance)
                 .forEach(
                         notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
         DefinitionFileParser.throwIfAnyFault(items);

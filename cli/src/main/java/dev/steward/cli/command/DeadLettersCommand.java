@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
 import dev.steward.cli.file.DefinitionFileParser;
-import dev.steward.cli.file.ParsedFileEntry;
+import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.DeadLetter;
@@ -152,10 +152,10 @@ public final class DeadLettersCommand {
     }
 
     private static Event correctedEvent(String file, Topic topic) {
-        List<ParsedFileEntry> items = DefinitionFileParser.read(file);
+        List<ParsedCliInput> items = DefinitionFileParser.read(file);
         DefinitionFileParser.throwIfAnyFault(items);
         if (items.size() == 1
-                && items.getFirst() instanceof ParsedFileEntry.RawEvent(var _, Event event)
+                && items.getFirst() instanceof ParsedCliInput.RawEvent(var _, Event event)
                 && MessageType.of(event).topic() == topic) {
             return event;
         }

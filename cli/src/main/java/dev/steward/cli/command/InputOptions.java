@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.file.CliInputReader;
-import dev.steward.cli.file.ParsedFileEntry;
+import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.check.NameSyntax;
 import dev.steward.events.value.ApplicationName;
@@ -46,7 +46,7 @@ final class InputOptions {
             description = "Mark Secrets as not secret. Kafka then keeps their values for ever.")
     boolean plainSecrets;
 
-    List<ParsedFileEntry> read(List<String> paths, boolean strict) {
+    List<ParsedCliInput> read(List<String> paths, boolean strict) {
         return CliInputReader.read(paths, new CliInputReader.Options(target(), plainSecrets, recursive, strict));
     }
 

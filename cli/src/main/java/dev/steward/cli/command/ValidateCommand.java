@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.ParsedFileEntry;
+import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.events.MessageType;
@@ -37,7 +37,7 @@ public final class ValidateCommand implements Callable<Integer> {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean notice,
             String message,
             @Nullable Object content) {
-        static Finding valid(ParsedFileEntry item, String message, Object content) {
+        static Finding valid(ParsedCliInput item, String message, Object content) {
             return new Finding(item.place(), true, false, message, content);
         }
     }
@@ -71,7 +71,7 @@ public final class ValidateCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "Name a file.");
         }
         var findings = new ArrayList<Finding>();
-        for (ParsedFileEntry item : input.read(paths, true)) {
+        for (ParsedCliInput item : input.read(paths, true)) {
             Finding finding = finding(item);
             if (finding.valid() && !finding.notice()) {
                 output.terminal().printText(finding.place() + ": valid " + finding.message());
@@ -84,20 +84,20 @@ public final class ValidateCommand implements Callable<Integer> {
         return findings.stream().allMatch(Finding::valid) ? 0 : CliException.REFUSED;
     }
 
-    private static Finding finding(ParsedFileEntry item) {
+    private static Finding finding(ParsedCliInput item) {
         return switch (item) {
-            case ParsedFileEntry.ModelDefinition model ->
+            case ParsedCliInput.ModelDefinition model ->
                 Finding.valid(item, "model " + model.created().name(), model.created());
-            case ParsedFileEntry.ApplicationDefinition(var _, var model, var desired) ->
+            case ParsedCliInput.ApplicationDefinition(var _, var model, var desired) ->
                 Finding.valid(item, "application " + model + "/" + desired.name() + objectCount(desired), desired);
-            case ParsedFileEntry.ControllerDefinition(var _, var added) ->
+            case ParsedCliInput.ControllerDefinition(var _, var added) ->
                 Finding.valid(item, "controller " + added.key(), added);
-            case ParsedFileEntry.RawEvent(var _, var message) ->
+            case ParsedCliInput.RawEvent(var _, var message) ->
                 Finding.valid(item, MessageType.of(message).type() + " for " + message.key(), message);
             case ParsedManifest manifest ->
                 Finding.valid(item, manifest.object().toString(), manifest.object());
-            case ParsedFileEntry.Notice(var place, var message) -> new Finding(place, true, true, message, null);
-            case ParsedFileEntry.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
+            case ParsedCliInput.Notice(var place, var message) -> new Finding(place, true, true, message, null);
+            case ParsedCliInput.Fault(var place, var problem) -> new Finding(place, false, false, problem, null);
         };
     }
 

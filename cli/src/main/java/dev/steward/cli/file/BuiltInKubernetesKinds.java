@@ -51,12 +51,12 @@ final class BuiltInKubernetesKinds {
      * Returns a fault for a built-in kind in the wrong case. Any other kind gets only a notice, because the client does
      * not know which kinds the provisioner allows.
      */
-    static Optional<ParsedFileEntry> check(ParsedManifest manifest) {
+    static Optional<ParsedCliInput> check(ParsedManifest manifest) {
         KubernetesObject object = manifest.object();
         if (DEFAULT.stream().anyMatch(type -> isKind(object, type))) {
             return Optional.empty();
         }
-        Optional<ParsedFileEntry> wrongCase = all().filter(
+        Optional<ParsedCliInput> wrongCase = all().filter(
                         type -> object.ref().group().equals(HasMetadata.getGroup(type)))
                 .map(Class::getSimpleName)
                 .filter(kind -> kind.equalsIgnoreCase(object.kind()) && !kind.equals(object.kind()))

@@ -31,9 +31,9 @@ public final class CliInputReader {
     /**
      * Returns the items in these paths. If the options have a target, the manifests become one application definition.
      */
-    public static List<ParsedFileEntry> read(List<String> paths, Options options) {
+    public static List<ParsedCliInput> read(List<String> paths, Options options) {
         var inputs = new CliInputReader(options);
-        List<ParsedFileEntry> items = paths.stream()
+        List<ParsedCliInput> items = paths.stream()
                 .flatMap(path -> inputs.path(path, inputs::document, DefinitionFileParser.NOTHING).stream())
                 .toList();
         return inputs.withTarget(paths, items).stream().distinct().toList();
@@ -43,24 +43,24 @@ public final class CliInputReader {
      * Reads one path. A file in a folder may be empty, but the whole path may not, because a pipe is empty when its
      * first command fails.
      */
-    private List<ParsedFileEntry> path(
-            String path, Function<YamlDocument, List<ParsedFileEntry>> reader, String whenEmpty) {
+    private List<ParsedCliInput> path(
+            String path, Function<YamlDocument, List<ParsedCliInput>> reader, String whenEmpty) {
         var items = new ArrayList<>(
-                FolderWalker.read(path, options.recursive(), file -> DefinitionFileParser.read(file, reader)));
-        if (items.stream().allMatch(ParsedFileEntry.Notice.class::isInstance)) {
-            items.add(new ParsedFileEntry.Fault(path, whenEmpty));
+                InputFolderWalker.read(path, options.recursive(), file -> DefinitionFileParser.read(file, reader)));
+        if (items.stream().allMatch(ParsedCliInput.Notice.class::isInstance)) {
+            items.add(new ParsedCliInput.Fault(path, whenEmpty));
         }
         return items;
     }
 
-    private List<ParsedFileEntry> document(YamlDocument document) {
+    private List<ParsedCliInput> document(YamlDocument document) {
         return document.isManifest() ? document.manifests() : DefinitionReader.read(document, this::objectsOf);
     }
 
     private ManifestValidator objectsOf(YamlDocument application) {
         var items = new ArrayList<>(application.takeManifests("objects"));
         for (String path : application.takeTexts("objectsFrom")) {
-            List<ParsedFileEntry> found = path(
+            List<ParsedCliInput> found = path(
                     resolveSibling(application.file(), path),
                     document -> document.isDefinition() ? List.of() : document.manifests(),
                     "holds no Kubernetes object, but objectsFrom names it at " + application.place());
@@ -70,14 +70,14 @@ public final class CliInputReader {
         return ManifestValidator.of(application.place(), items, options);
     }
 
-    private List<ParsedFileEntry> withTarget(List<String> paths, List<ParsedFileEntry> items) {
-        List<ParsedFileEntry> standalone = manifests(items)
+    private List<ParsedCliInput> withTarget(List<String> paths, List<ParsedCliInput> items) {
+        List<ParsedCliInput> standalone = manifests(items)
                 .filter(manifest -> !referencedFiles.contains(absolute(manifest.file())))
-                .map(ParsedFileEntry.class::cast)
+                .map(ParsedCliInput.class::cast)
                 .toList();
         var result = new ArrayList<>(items);
         result.removeIf(ParsedManifest.class::isInstance);
-        boolean readable = result.stream().noneMatch(ParsedFileEntry.Fault.class::isInstance);
+        boolean readable = result.stream().noneMatch(ParsedCliInput.Fault.class::isInstance);
         Target target = options.target();
         if (standalone.isEmpty() && (target == null || !readable)) {
             return result;
@@ -93,19 +93,19 @@ public final class CliInputReader {
         return result;
     }
 
-    private static ParsedFileEntry application(String place, Target target, ManifestValidator set) {
+    private static ParsedCliInput application(String place, Target target, ManifestValidator set) {
         try {
-            return new ParsedFileEntry.ApplicationDefinition(
+            return new ParsedCliInput.ApplicationDefinition(
                     place,
                     target.model(),
                     DesiredEventValidator.requireSendable(
                             DesiredEventValidator.of(target.application().value(), set.objects())));
         } catch (InvalidEventException e) {
-            return new ParsedFileEntry.Fault(place, String.valueOf(e.getMessage()));
+            return new ParsedCliInput.Fault(place, String.valueOf(e.getMessage()));
         }
     }
 
-    private static Stream<ParsedManifest> manifests(List<ParsedFileEntry> items) {
+    private static Stream<ParsedManifest> manifests(List<ParsedCliInput> items) {
         return items.stream().filter(ParsedManifest.class::isInstance).map(ParsedManifest.class::cast);
     }
 

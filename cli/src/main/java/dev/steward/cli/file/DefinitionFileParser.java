@@ -41,38 +41,38 @@ public final class DefinitionFileParser {
     private static final Pattern JSON = Pattern.compile("\\s*[{\\[]");
 
     private final String name;
-    private final Function<YamlDocument, List<ParsedFileEntry>> reader;
-    private final List<ParsedFileEntry> items = new ArrayList<>();
+    private final Function<YamlDocument, List<ParsedCliInput>> reader;
+    private final List<ParsedCliInput> items = new ArrayList<>();
 
-    private DefinitionFileParser(String name, Function<YamlDocument, List<ParsedFileEntry>> reader) {
+    private DefinitionFileParser(String name, Function<YamlDocument, List<ParsedCliInput>> reader) {
         this.name = name;
         this.reader = reader;
     }
 
     /** Returns no item for a file that has only comments. */
-    static List<ParsedFileEntry> read(String name, Function<YamlDocument, List<ParsedFileEntry>> reader) {
+    static List<ParsedCliInput> read(String name, Function<YamlDocument, List<ParsedCliInput>> reader) {
         return new DefinitionFileParser(name, reader).items();
     }
 
     /** Reads one path with no options. The result is never empty. */
-    public static List<ParsedFileEntry> read(String name) {
+    public static List<ParsedCliInput> read(String name) {
         return CliInputReader.read(List.of(name), new CliInputReader.Options(null, false, false, false));
     }
 
     /** Returns the controller that the file describes, and refuses a file with any other content. */
     public static Controller controller(String name) {
-        List<ParsedFileEntry> items = read(name, document -> List.of(DefinitionReader.readController(document)));
+        List<ParsedCliInput> items = read(name, document -> List.of(DefinitionReader.readController(document)));
         throwIfAnyFault(items);
-        if (items.size() == 1 && items.getFirst() instanceof ParsedFileEntry.ControllerDefinition(var _, var added)) {
+        if (items.size() == 1 && items.getFirst() instanceof ParsedCliInput.ControllerDefinition(var _, var added)) {
             return new Controller(added.controllerUuid(), added.addresses(), added.caCert());
         }
         throw CliException.refused(name + " must hold one controller, with uuid, addresses and caCert.");
     }
 
-    public static void throwIfAnyFault(List<? extends ParsedFileEntry> items) {
+    public static void throwIfAnyFault(List<? extends ParsedCliInput> items) {
         String faults = items.stream()
-                .filter(ParsedFileEntry.Fault.class::isInstance)
-                .map(ParsedFileEntry::toString)
+                .filter(ParsedCliInput.Fault.class::isInstance)
+                .map(ParsedCliInput::toString)
                 .collect(joining("\n"));
         if (!faults.isEmpty()) {
             throw CliException.refused(faults);
@@ -95,7 +95,7 @@ public final class DefinitionFileParser {
         }
     }
 
-    private List<ParsedFileEntry> items() {
+    private List<ParsedCliInput> items() {
         try {
             String text = text(name);
             if (JSON.matcher(text).lookingAt()) {
@@ -104,7 +104,7 @@ public final class DefinitionFileParser {
                 yaml(text, 0);
             }
         } catch (IOException e) {
-            items.add(new ParsedFileEntry.Fault(name, "cannot read: " + e.getMessage()));
+            items.add(new ParsedCliInput.Fault(name, "cannot read: " + e.getMessage()));
         }
         return items;
     }
@@ -125,10 +125,10 @@ public final class DefinitionFileParser {
             }
         }
         try {
-            items.add(new ParsedFileEntry.RawEvent(
+            items.add(new ParsedCliInput.RawEvent(
                     place, Codec.decode(piece.bytes()).data()));
         } catch (InvalidEventException e) {
-            items.add(new ParsedFileEntry.Fault(place, String.valueOf(e.getMessage())));
+            items.add(new ParsedCliInput.Fault(place, String.valueOf(e.getMessage())));
         }
     }
 
@@ -139,7 +139,7 @@ public final class DefinitionFileParser {
         try {
             var composer = new Composer(
                     new ParserImpl(new StreamReader(YamlPreprocessor.ofYaml(text, options)), options),
-                    YamlScalars.resolver(),
+                    YamlScalarResolver.resolver(),
                     options);
             while (composer.checkNode()) {
                 Node document = composer.getNode();
@@ -150,17 +150,17 @@ public final class DefinitionFileParser {
                 }
             }
         } catch (MarkedYAMLException e) {
-            items.add(new ParsedFileEntry.Fault(
+            items.add(new ParsedCliInput.Fault(
                     name + ":" + (linesBefore + e.getProblemMark().getLine() + 1),
                     "not valid YAML: " + problem(e) + likelyCause(text)));
         } catch (YAMLException e) {
-            items.add(new ParsedFileEntry.Fault(name, "not valid YAML: " + e.getMessage()));
+            items.add(new ParsedCliInput.Fault(name, "not valid YAML: " + e.getMessage()));
         }
     }
 
     private static String likelyCause(String text) {
         if (text.contains("{{")) {
-            return ". " + FolderWalker.TEMPLATE_ADVICE;
+            return ". " + InputFolderWalker.TEMPLATE_ADVICE;
         } else if (text.contains("\u00A0")) {
             return ". The file has a no-break space, which does not count as a space.";
         }

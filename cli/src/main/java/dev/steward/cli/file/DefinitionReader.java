@@ -1,6 +1,6 @@
 package dev.steward.cli.file;
 
-import dev.steward.cli.file.ParsedFileEntry.Definition;
+import dev.steward.cli.file.ParsedCliInput.Definition;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
 import dev.steward.events.SafeText;
@@ -31,7 +31,7 @@ final class DefinitionReader {
      * Reads one definition. The function removes {@code objects} and {@code objectsFrom} from an application and reads
      * them.
      */
-    static List<ParsedFileEntry> read(YamlDocument document, Function<YamlDocument, ManifestValidator> objects) {
+    static List<ParsedCliInput> read(YamlDocument document, Function<YamlDocument, ManifestValidator> objects) {
         try {
             document.open();
             String kind = document.take("kind")
@@ -57,7 +57,7 @@ final class DefinitionReader {
     }
 
     /** Reads a controller's details, for which {@code kind} is optional. */
-    static ParsedFileEntry readController(YamlDocument document) {
+    static ParsedCliInput readController(YamlDocument document) {
         try {
             document.open();
             document.take("kind");
@@ -80,11 +80,11 @@ final class DefinitionReader {
                 : null;
         document.take("resources");
         ModelCreated created = document.as(MessageType.MODEL_CREATED, ModelCreated.class, NO_MODEL);
-        return new ParsedFileEntry.ModelDefinition(
+        return new ParsedCliInput.ModelDefinition(
                 document.place(), document.has("modelUuid") ? created.modelUuid() : null, created, resources);
     }
 
-    private static List<ParsedFileEntry> application(
+    private static List<ParsedCliInput> application(
             YamlDocument document, Function<YamlDocument, ManifestValidator> objects) {
         document.rename("modelUuid", "model");
         String model = document.take("model")
@@ -106,7 +106,7 @@ final class DefinitionReader {
     }
 
     private static Definition application(YamlDocument document, String model, Map<String, Object> defaults) {
-        return new ParsedFileEntry.ApplicationDefinition(
+        return new ParsedCliInput.ApplicationDefinition(
                 document.place(),
                 model,
                 DesiredEventValidator.requireSendable(
@@ -116,7 +116,7 @@ final class DefinitionReader {
     private static Definition controller(YamlDocument document) {
         document.rename("uuid", "controllerUuid");
         document.rename("name", "alias");
-        return new ParsedFileEntry.ControllerDefinition(
+        return new ParsedCliInput.ControllerDefinition(
                 document.place(),
                 document.as(MessageType.EXTERNAL_CONTROLLER_ADDED, ExternalControllerAdded.class, Map.of()));
     }

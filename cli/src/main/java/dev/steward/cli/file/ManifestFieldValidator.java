@@ -39,7 +39,7 @@ final class ManifestFieldValidator {
 
     private final ParsedManifest manifest;
     private final boolean strict;
-    private final List<ParsedFileEntry> findings = new ArrayList<>();
+    private final List<ParsedCliInput> findings = new ArrayList<>();
 
     private ManifestFieldValidator(ParsedManifest manifest, boolean strict) {
         this.manifest = manifest;
@@ -47,7 +47,7 @@ final class ManifestFieldValidator {
     }
 
     /** Returns the faults and notices. With {@code strict}, an unknown field that looks like a typo is a fault. */
-    static List<ParsedFileEntry> of(ParsedManifest manifest, boolean strict) {
+    static List<ParsedCliInput> of(ParsedManifest manifest, boolean strict) {
         var check = new ManifestFieldValidator(manifest, strict);
         BuiltInKubernetesKinds.modelOf(manifest.object())
                 .ifPresent(model ->

@@ -23,7 +23,7 @@ final class ManifestNamespaceRemover {
     /**
      * Returns the changed manifests. Reports a notice if they state one namespace, and a fault if they state several.
      */
-    static List<ParsedManifest> remove(List<ParsedManifest> manifests, Consumer<ParsedFileEntry> findings) {
+    static List<ParsedManifest> remove(List<ParsedManifest> manifests, Consumer<ParsedCliInput> findings) {
         Map<String, ParsedManifest> firstUses = firstUses(manifests);
         if (firstUses.isEmpty()) {
             return manifests;

@@ -20,7 +20,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 /** Reads one Kubernetes document to the values that kubectl would send. */
 final class ManifestReader {
     private final YamlDocument source;
-    private final List<ParsedFileEntry> items = new ArrayList<>();
+    private final List<ParsedCliInput> items = new ArrayList<>();
     private int values;
     private long characters;
 
@@ -32,14 +32,14 @@ final class ManifestReader {
      * Returns the node's manifests and notices, or a fault. A YAML list or a {@code kind: List} is replaced by its
      * items.
      */
-    static List<ParsedFileEntry> read(YamlDocument source, Node node) {
+    static List<ParsedCliInput> read(YamlDocument source, Node node) {
         var reader = new ManifestReader(source);
         var lines = new LineNumberIndex(source.line(node));
         try {
             reader.add(reader.value(node, lines, 0), lines);
             return reader.items;
         } catch (InvalidEventException e) {
-            return List.of(new ParsedFileEntry.Fault(
+            return List.of(new ParsedCliInput.Fault(
                     source.file() + ":" + lines.at(e.field()).line(), String.valueOf(e.getMessage())));
         }
     }
@@ -56,7 +56,7 @@ final class ManifestReader {
         } else if (value instanceof Map<?, ?>) {
             items.add(new ParsedManifest(source.file(), lines, object));
         } else if (value != null) {
-            items.add(new ParsedFileEntry.Fault(
+            items.add(new ParsedCliInput.Fault(
                     source.file() + ":" + lines.line(), "expected a Kubernetes object with apiVersion and kind here"));
         }
     }
@@ -67,7 +67,7 @@ final class ManifestReader {
         return switch (node) {
             case MappingNode mapping -> fields(mapping, lines, depth);
             case SequenceNode sequence -> list(sequence, lines, depth);
-            default -> YamlScalars.value((ScalarNode) node);
+            default -> YamlScalarResolver.value((ScalarNode) node);
         };
     }
 
@@ -75,10 +75,10 @@ final class ManifestReader {
         var winners = new LinkedHashMap<String, YamlMergeKeys.Member>();
         for (YamlMergeKeys.Member member : YamlMergeKeys.KUBECTL.members(mapping)) {
             if (!(member.key() instanceof ScalarNode key)) {
-                throw new InvalidEventException("has a key that is not text. " + FolderWalker.TEMPLATE_ADVICE);
+                throw new InvalidEventException("has a key that is not text. " + InputFolderWalker.TEMPLATE_ADVICE);
             }
             characters += key.getValue().length();
-            String name = YamlScalars.key(key);
+            String name = YamlScalarResolver.key(key);
             YamlMergeKeys.Member winner = winners.putIfAbsent(name, member);
             if (winner != null && winner.owner().equals(member.owner())) {
                 noteRepeat(name, winner, lines, depth);
@@ -106,7 +106,7 @@ final class ManifestReader {
             throw new InvalidEventException(name, "is given twice; put a line --- between documents");
         }
         count(last.key());
-        items.add(new ParsedFileEntry.Notice(
+        items.add(new ParsedCliInput.Notice(
                 source.file() + ":" + line,
                 SafeText.quoted(name) + " is given twice. The last one counts, as in kubectl."));
     }

@@ -20,7 +20,7 @@ final class ManifestValidator {
     private static final String ANY_NAME = "a";
 
     private final CliInputReader.Options options;
-    private final List<ParsedFileEntry> findings = new ArrayList<>();
+    private final List<ParsedCliInput> findings = new ArrayList<>();
     private final List<ParsedManifest> accepted = new ArrayList<>();
     private final Map<ObjectRef, ParsedManifest> seen = new HashMap<>();
 
@@ -32,10 +32,10 @@ final class ManifestValidator {
      * Validates the manifests among the items and keeps their notices and faults. If there is none, the fault is at
      * {@code place}.
      */
-    static ManifestValidator of(String place, List<ParsedFileEntry> items, CliInputReader.Options options) {
+    static ManifestValidator of(String place, List<ParsedCliInput> items, CliInputReader.Options options) {
         var set = new ManifestValidator(options);
         var kept = new ArrayList<ParsedManifest>();
-        for (ParsedFileEntry item : items) {
+        for (ParsedCliInput item : items) {
             if (!(item instanceof ParsedManifest manifest)) {
                 set.findings.add(item);
             } else if (set.isIncluded(manifest)) {
@@ -50,11 +50,11 @@ final class ManifestValidator {
     }
 
     boolean isValid() {
-        return findings.stream().noneMatch(ParsedFileEntry.Fault.class::isInstance);
+        return findings.stream().noneMatch(ParsedCliInput.Fault.class::isInstance);
     }
 
     /** Returns the notices and the faults. */
-    List<ParsedFileEntry> findings() {
+    List<ParsedCliInput> findings() {
         return List.copyOf(findings);
     }
 
@@ -71,13 +71,13 @@ final class ManifestValidator {
         KubernetesObject object = manifest.object();
         if (object.ref().is("", "Namespace")) {
             findings.add(manifest.notice("", object + " is left out, because the model makes the namespace."));
-        } else if (HelmHooks.isTest(object)) {
+        } else if (HelmHookFilter.isTest(object)) {
             findings.add(manifest.notice("", object + " is left out, because it is a Helm test."));
-        } else if (HelmHooks.isDeleteOrRollbackOnly(object)) {
+        } else if (HelmHookFilter.isDeleteOrRollbackOnly(object)) {
             findings.add(manifest.notice(
                     "", object + " is left out, because it is a Helm hook for an uninstall or a rollback."));
         } else if (object.ref().group().equals("kustomize.config.k8s.io")) {
-            findings.add(manifest.fault("", FolderWalker.KUSTOMIZE_ADVICE));
+            findings.add(manifest.fault("", InputFolderWalker.KUSTOMIZE_ADVICE));
         } else {
             return true;
         }
@@ -109,14 +109,14 @@ final class ManifestValidator {
             found.add(manifest.fault("metadata.name", object + " is stated twice, first at " + earlier.place()));
         }
         BuiltInKubernetesKinds.check(manifest).ifPresent(found::add);
-        HelmHooks.notice(manifest).ifPresent(found::add);
+        HelmHookFilter.notice(manifest).ifPresent(found::add);
         findings.addAll(found);
-        if (found.stream().noneMatch(ParsedFileEntry.Fault.class::isInstance)) {
+        if (found.stream().noneMatch(ParsedCliInput.Fault.class::isInstance)) {
             accepted.add(manifest);
         }
     }
 
-    private static ParsedFileEntry.Fault secretFault(ParsedManifest secret) {
+    private static ParsedCliInput.Fault secretFault(ParsedManifest secret) {
         return secret.fault(
                 secret.object().at().has("data") ? "data" : "stringData",
                 secret.object() + " has values, and topics keep their records for ever. Leave it out and create it in"
@@ -125,7 +125,7 @@ final class ManifestValidator {
 
     private void checkWhole(String place) {
         if (accepted.isEmpty()) {
-            findings.add(new ParsedFileEntry.Fault(
+            findings.add(new ParsedCliInput.Fault(
                     place, "holds no Kubernetes object to apply. To take an application down, use `steward remove`."));
         } else if (accepted.size() > EventLimits.OBJECTS) {
             findings.add(accepted.get(EventLimits.OBJECTS)
@@ -142,7 +142,7 @@ final class ManifestValidator {
         }
     }
 
-    private ParsedFileEntry.Fault tooLarge(InvalidEventException refusal) {
+    private ParsedCliInput.Fault tooLarge(InvalidEventException refusal) {
         ParsedManifest largest = accepted.stream()
                 .map(manifest -> Map.entry(manifest, Json.bytes(manifest.object())))
                 .max(Map.Entry.comparingByValue())

@@ -3,7 +3,7 @@ package dev.steward.cli.file;
 import dev.steward.events.spec.KubernetesObject;
 
 /** A Kubernetes object in a user's file. It knows the line of each of its fields. */
-public final class ParsedManifest implements ParsedFileEntry {
+public final class ParsedManifest implements ParsedCliInput {
     private final String file;
     private final LineNumberIndex lines;
     private final KubernetesObject object;
@@ -31,12 +31,12 @@ public final class ParsedManifest implements ParsedFileEntry {
         return new ParsedManifest(file, lines, changed);
     }
 
-    ParsedFileEntry.Fault fault(String field, String problem) {
-        return new ParsedFileEntry.Fault(place(field), field.isEmpty() ? problem : field + ": " + problem);
+    ParsedCliInput.Fault fault(String field, String problem) {
+        return new ParsedCliInput.Fault(place(field), field.isEmpty() ? problem : field + ": " + problem);
     }
 
-    ParsedFileEntry.Notice notice(String field, String message) {
-        return new ParsedFileEntry.Notice(place(field), message);
+    ParsedCliInput.Notice notice(String field, String message) {
+        return new ParsedCliInput.Notice(place(field), message);
     }
 
     private String place(String field) {

@@ -63,7 +63,7 @@ final class YamlDocument {
     }
 
     /** Reads the whole document as kubectl would. */
-    List<ParsedFileEntry> manifests() {
+    List<ParsedCliInput> manifests() {
         return ManifestReader.read(this, root);
     }
 
@@ -84,7 +84,7 @@ final class YamlDocument {
     }
 
     /** Returns a fault at the line of the refused field or, if that field is missing, of its nearest parent. */
-    ParsedFileEntry.Fault fault(InvalidEventException refusal) {
+    ParsedCliInput.Fault fault(InvalidEventException refusal) {
         String field = refusal.field().replaceFirst("^data(\\.|$)", "");
         int line = lines.entrySet().stream()
                 .filter(entry -> Stream.of(".", "[").anyMatch(next -> (field + ".").startsWith(entry.getKey() + next)))
@@ -95,7 +95,7 @@ final class YamlDocument {
         String problem = refusal.problem()
                 .replace("are modelUuid, name, version, scale", "are model, name, scale")
                 .replace(" version,", "");
-        return new ParsedFileEntry.Fault(file + ":" + line, (field.isEmpty() ? "" : field + ": ") + problem);
+        return new ParsedCliInput.Fault(file + ":" + line, (field.isEmpty() ? "" : field + ": ") + problem);
     }
 
     boolean has(String field) {
@@ -111,7 +111,7 @@ final class YamlDocument {
     }
 
     /** Removes a field, and reads its Kubernetes objects as kubectl would. */
-    List<ParsedFileEntry> takeManifests(String field) {
+    List<ParsedCliInput> takeManifests(String field) {
         Node value = fields.remove(field);
         return value == null ? List.of() : ManifestReader.read(this, value);
     }
@@ -226,7 +226,7 @@ final class YamlDocument {
             json.writeString(text);
         } else if (path.matches("podTemplate\\..*\\.(defaultMode|mode)") && mode.matches()) {
             json.writeNumber(Integer.parseInt(mode.group(1), 8));
-        } else if (node.getTag().equals(Tag.STR) || node.getTag().equals(YamlScalars.UNTAGGED)) {
+        } else if (node.getTag().equals(Tag.STR) || node.getTag().equals(YamlScalarResolver.UNTAGGED)) {
             json.writeString(text);
         } else if (text.equals("true") || text.equals("false")) {
             json.writeBoolean(text.equals("true"));

@@ -1,6 +1,6 @@
 package dev.steward.cli.view;
 
-import dev.steward.client.request.LeftoverVolumes;
+import dev.steward.client.request.LeftoverVolumeAdvice;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
@@ -30,7 +30,7 @@ final class StorageAdvice {
                 switch (reason) {
                     case CLAIM_DELETING ->
                         "The claim goes when its pod does. To save the data, find its volume with `" + kubectl
-                                + " get pvc`, and run `" + LeftoverVolumes.reclaimPolicyCommand("VOLUME", "Retain")
+                                + " get pvc`, and run `" + LeftoverVolumeAdvice.reclaimPolicyCommand("VOLUME", "Retain")
                                 + "` now. Then delete the pod, which lets the claim go."
                                 + " The next pod starts on an empty volume, unless you bind the old one to a claim of the same name.";
                     case CLAIM_UNBOUND ->

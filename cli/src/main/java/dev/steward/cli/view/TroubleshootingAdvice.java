@@ -4,7 +4,7 @@ import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.SubjectProjection;
-import dev.steward.client.request.LeftoverVolumes;
+import dev.steward.client.request.LeftoverVolumeAdvice;
 import dev.steward.client.request.ShellQuoting;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.report.ApplicationStatus;
@@ -79,9 +79,9 @@ final class TroubleshootingAdvice {
                 && report instanceof ModelStatus status
                 && status.status() == ModelStatus.Status.REMOVED
                 && status.reason() == null
-                && !LeftoverVolumes.namesIn(status).isEmpty()) {
+                && !LeftoverVolumeAdvice.namesIn(status).isEmpty()) {
             advice.add("Steward no longer changes the volumes that are left. "
-                    + LeftoverVolumes.eraseInstructions(itself));
+                    + LeftoverVolumeAdvice.eraseInstructions(itself));
         }
         advice.remove("");
         return List.copyOf(advice);

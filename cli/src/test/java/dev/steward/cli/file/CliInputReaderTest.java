@@ -81,7 +81,7 @@ class CliInputReaderTest {
 
         assertThat(read(APPLY, path))
                 .singleElement()
-                .isInstanceOf(ParsedFileEntry.Fault.class)
+                .isInstanceOf(ParsedCliInput.Fault.class)
                 .asString()
                 .contains(command);
     }
@@ -173,8 +173,8 @@ class CliInputReaderTest {
                         read(VALIDATE, "app.yaml"),
                         CliInputReader.read(List.of(""), APPLY)))
                 .allSatisfy(items -> assertThat(items)
-                        .hasAtLeastOneElementOfType(ParsedFileEntry.Fault.class)
-                        .doesNotHaveAnyElementsOfTypes(ParsedFileEntry.ApplicationDefinition.class));
+                        .hasAtLeastOneElementOfType(ParsedCliInput.Fault.class)
+                        .doesNotHaveAnyElementsOfTypes(ParsedCliInput.ApplicationDefinition.class));
     }
 
     @Test
@@ -190,9 +190,9 @@ class CliInputReaderTest {
                 - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, immutable: yes}
                 """);
 
-        List<ParsedFileEntry> items = read(VALIDATE, "shop");
+        List<ParsedCliInput> items = read(VALIDATE, "shop");
 
-        assertThat(items).hasExactlyElementsOfTypes(ParsedFileEntry.ApplicationDefinition.class);
+        assertThat(items).hasExactlyElementsOfTypes(ParsedCliInput.ApplicationDefinition.class);
         assertThat(objects(items)).extracting(KubernetesObject::name).containsExactly("a", "web");
         assertThat(Json.write(items.getFirst())).contains("\"immutable\":true", "\"restartToken\":\"0644\"");
     }
@@ -216,7 +216,7 @@ class CliInputReaderTest {
 
         assertThat(read(VALIDATE, "a.yaml"))
                 .singleElement()
-                .isInstanceOf(ParsedFileEntry.Fault.class)
+                .isInstanceOf(ParsedCliInput.Fault.class)
                 .asString()
                 .contains("a.yaml" + message);
     }
@@ -283,22 +283,22 @@ class CliInputReaderTest {
         return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + metadata + "}\n---\n";
     }
 
-    private static List<KubernetesObject> objects(List<ParsedFileEntry> items) {
+    private static List<KubernetesObject> objects(List<ParsedCliInput> items) {
         DefinitionFileParser.throwIfAnyFault(items);
-        return ((ParsedFileEntry.ApplicationDefinition) items.getLast())
+        return ((ParsedCliInput.ApplicationDefinition) items.getLast())
                 .desired()
                 .specification()
                 .objects();
     }
 
-    private String findings(List<ParsedFileEntry> items) {
+    private String findings(List<ParsedCliInput> items) {
         return items.stream()
-                .filter(item -> item instanceof ParsedFileEntry.Fault || item instanceof ParsedFileEntry.Notice)
+                .filter(item -> item instanceof ParsedCliInput.Fault || item instanceof ParsedCliInput.Notice)
                 .map(item -> item.toString().replace(folder + "/", ""))
                 .collect(joining("\n"));
     }
 
-    private List<ParsedFileEntry> read(CliInputReader.Options options, String... paths) {
+    private List<ParsedCliInput> read(CliInputReader.Options options, String... paths) {
         return CliInputReader.read(
                 Stream.of(paths).map(path -> folder.resolve(path).toString()).toList(), options);
     }

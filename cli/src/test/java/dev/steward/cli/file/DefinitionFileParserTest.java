@@ -80,14 +80,14 @@ class DefinitionFileParserTest {
             """)
     void aFaultIsNamedByLineAndFieldAndOtherDocumentsAreStillRead(String good, String bad, String message)
             throws IOException {
-        List<ParsedFileEntry> items =
+        List<ParsedCliInput> items =
                 read("kind: Model\nname: shop\n---\n" + CLEAN.replace(good, bad) + "---\nkind: Model\nname: other\n");
 
         assertThat(items)
                 .hasExactlyElementsOfTypes(
-                        ParsedFileEntry.ModelDefinition.class,
-                        ParsedFileEntry.Fault.class,
-                        ParsedFileEntry.ModelDefinition.class);
+                        ParsedCliInput.ModelDefinition.class,
+                        ParsedCliInput.Fault.class,
+                        ParsedCliInput.ModelDefinition.class);
         assertThat(items.get(1).toString()).contains("file.yaml" + message);
     }
 
@@ -132,12 +132,12 @@ class DefinitionFileParserTest {
     }
 
     private ApplicationDesired application(String text) throws IOException {
-        List<ParsedFileEntry> items = read(text);
-        assertThat(items).hasExactlyElementsOfTypes(ParsedFileEntry.ApplicationDefinition.class);
-        return ((ParsedFileEntry.ApplicationDefinition) items.getFirst()).desired();
+        List<ParsedCliInput> items = read(text);
+        assertThat(items).hasExactlyElementsOfTypes(ParsedCliInput.ApplicationDefinition.class);
+        return ((ParsedCliInput.ApplicationDefinition) items.getFirst()).desired();
     }
 
-    private List<ParsedFileEntry> read(String text) throws IOException {
+    private List<ParsedCliInput> read(String text) throws IOException {
         return DefinitionFileParser.read(
                 Files.writeString(folder.resolve("file.yaml"), text).toString());
     }

@@ -118,7 +118,7 @@ class ManifestReaderTest {
     }
 
     private List<ParsedManifest> manifests(String text) throws IOException {
-        List<ParsedFileEntry> items = read(text);
+        List<ParsedCliInput> items = read(text);
         DefinitionFileParser.throwIfAnyFault(items);
         return items.stream()
                 .filter(ParsedManifest.class::isInstance)
@@ -126,7 +126,7 @@ class ManifestReaderTest {
                 .toList();
     }
 
-    private List<ParsedFileEntry> read(String text) throws IOException {
+    private List<ParsedCliInput> read(String text) throws IOException {
         return DefinitionFileParser.read(
                 Files.writeString(folder.resolve("file.yaml"), text).toString());
     }

@@ -11,7 +11,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.events.version.ModelDefinitions;
+import dev.steward.events.version.ModelCreatedVariants;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public final class ModelProjection extends SubjectProjection {
     private final ModelUuid uuid;
     private final Map<String, ApplicationProjection> applications = new TreeMap<>();
     private final HighestVersionTracker success;
-    private ModelDefinitions definitions = ModelDefinitions.NONE;
+    private ModelCreatedVariants definitions = ModelCreatedVariants.NONE;
 
     ModelProjection(ModelUuid uuid, DeadLetterIndex parked) {
         super(parked);

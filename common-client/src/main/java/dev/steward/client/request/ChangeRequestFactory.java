@@ -68,7 +68,8 @@ public record ChangeRequestFactory(Instant now) {
 
     /** Destroys the model. A null argument keeps the earlier choice, and a {@code timeout} forces the destroy. */
     public ChangeRequest destroy(ModelProjection model, @Nullable ModelStorage storage, @Nullable Duration timeout) {
-        refuseIfReleased(model, storage == ModelStorage.DESTROY ? "\n" + LeftoverVolumes.eraseInstructions(model) : "");
+        refuseIfReleased(
+                model, storage == ModelStorage.DESTROY ? "\n" + LeftoverVolumeAdvice.eraseInstructions(model) : "");
         return new DestroyRequestFactory(model, now).change(storage, timeout);
     }
 

@@ -62,11 +62,11 @@ record DestroyRequestFactory(ModelProjection model, Instant now) {
         boolean dead = finalReport.status() == ModelStatus.Status.DEAD;
         boolean keepsData = dead
                 || chosen == ModelStorage.RELEASE
-                || !LeftoverVolumes.namesIn(finalReport).isEmpty();
+                || !LeftoverVolumeAdvice.namesIn(finalReport).isEmpty();
         if (wanted == ModelStorage.DESTROY && keepsData) {
             throw new RequestRefusedException(
                     "The " + model.label() + " has already been destroyed, and Steward can no longer erase its data.\n"
-                            + LeftoverVolumes.eraseInstructions(model));
+                            + LeftoverVolumeAdvice.eraseInstructions(model));
         }
         if (wanted == ModelStorage.RELEASE && chosen == ModelStorage.DESTROY && !dead) {
             throw new RequestRefusedException("The " + model.label()

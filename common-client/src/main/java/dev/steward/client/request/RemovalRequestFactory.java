@@ -20,7 +20,7 @@ record RemovalRequestFactory(ApplicationProjection application, Instant now) {
         if (storage == ApplicationStorage.DESTROY && model.hasEnded()) {
             throw new RequestRefusedException("The " + model.label()
                     + " has been removed or released, so Steward can no longer erase the data of " + application.name()
-                    + ".\n" + LeftoverVolumes.eraseInstructions(model));
+                    + ".\n" + LeftoverVolumeAdvice.eraseInstructions(model));
         }
         NameLookup.requireChangeable(model);
         if (application.lastRequest().orElse(null) instanceof ApplicationRemoved before) {

@@ -93,7 +93,7 @@ public record WaitCondition(
             case REMOVED, DEAD ->
                 mustErase
                                 && report.reason() == null
-                                && !LeftoverVolumes.namesIn((ModelStatus) report)
+                                && !LeftoverVolumeAdvice.namesIn((ModelStatus) report)
                                         .isEmpty()
                         ? State.FAILED
                         : State.REACHED;

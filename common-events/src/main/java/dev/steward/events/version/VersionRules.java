@@ -36,7 +36,7 @@ public final class VersionRules {
      *
      * @throws InvalidEventException as {@link #highest} does, for an event that agrees on them
      */
-    public static ModelDefinitions addDefinition(ModelDefinitions stored, ModelCreated arrived) {
+    public static ModelCreatedVariants addDefinition(ModelCreatedVariants stored, ModelCreated arrived) {
         stored.variantOf(arrived).ifPresent(variant -> highest(variant.latest(), arrived));
         return stored.with(arrived);
     }

@@ -60,7 +60,7 @@ class VersionRulesTest {
 
     @Test
     void aModelIsRedefinedOnlyByAHigherVersion() {
-        ModelDefinitions stored = VersionRules.addDefinition(ModelDefinitions.NONE, created(1, "prod", false));
+        ModelCreatedVariants stored = VersionRules.addDefinition(ModelCreatedVariants.NONE, created(1, "prod", false));
         var other = new ModelCreated(MODEL, 1, new ModelName("prod"), false, null, new MigrationId("m"));
 
         assertThat(VersionRules.addDefinition(stored, created(2, "prod", false)).inEffect(null))

@@ -36,11 +36,11 @@ public class WorkDispatcher {
     private final Reconciler reconciler;
     private final OutcomeCommitter committer;
     private final ReconcileTracing traces;
-    private final RunMetrics metrics;
+    private final ReconcileMetrics metrics;
     private final RuntimeProperties properties;
     private final WorkerLoop loop;
     private final WorkerLoop deadlineLoop;
-    private final ActiveRuns runs;
+    private final ActiveReconcileRuns runs;
     private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
     private volatile boolean stopping;
 
@@ -64,9 +64,9 @@ public class WorkDispatcher {
         this.reconciler = reconciler;
         this.committer = committer;
         this.traces = traces;
-        this.metrics = new RunMetrics(meters);
+        this.metrics = new ReconcileMetrics(meters);
         this.properties = properties;
-        this.runs = new ActiveRuns(table, properties);
+        this.runs = new ActiveReconcileRuns(table, properties);
         this.loop = workers.loop("work-queue", this::dispatch);
         // This needs its own thread, because leases end exactly when the dispatch loop hangs on the database.
         this.deadlineLoop = workers.loop("work-deadlines", () -> {

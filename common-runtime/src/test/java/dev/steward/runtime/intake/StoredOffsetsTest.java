@@ -13,7 +13,7 @@ import dev.steward.runtime.testservice.StubServiceMessages;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -140,7 +140,7 @@ class StoredOffsetsTest {
     void catchingUpPassesTransactionMarkersAndAbortedRecords() {
         kafka.create(Topic.APPLICATIONS, Map.of());
         Map<String, Object> settings =
-                Map.of("bootstrap.servers", SharedTestServers.kafka().bootstrap(), "transactional.id", key.subject());
+                Map.of("bootstrap.servers", SharedServers.kafka().bootstrap(), "transactional.id", key.subject());
         try (var sender = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             sender.initTransactions();
             sender.beginTransaction();

@@ -6,7 +6,7 @@ import dev.steward.runtime.testservice.StubReconcilerScript;
 import dev.steward.runtime.testservice.StubServiceApplication;
 import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,14 +25,14 @@ public final class TestInstallation implements AutoCloseable {
     public static final Duration LEASE = Duration.ofSeconds(2);
 
     private final String name = "t" + UUID.randomUUID().toString().substring(0, 8);
-    private final String databaseUrl = SharedTestServers.postgres().createDatabase(name);
+    private final String databaseUrl = SharedServers.postgres().createDatabase(name);
     private final StubReconcilerScript script = new StubReconcilerScript();
     private final String bootstrap;
     private final KafkaTestClient wire;
     private final List<InProcessReplica> replicas = new CopyOnWriteArrayList<>();
 
     public TestInstallation() {
-        this(SharedTestServers.kafka().bootstrap());
+        this(SharedServers.kafka().bootstrap());
     }
 
     public TestInstallation(String bootstrap) {
@@ -49,14 +49,14 @@ public final class TestInstallation implements AutoCloseable {
      * Starts a replica without waiting until it is ready. Its timeouts and intervals are about a fifth of the defaults.
      */
     public InProcessReplica launch(String replica, String... settings) {
-        var link = new TcpProxy(SharedTestServers.postgres().address());
+        var link = new TcpProxy(SharedServers.postgres().address());
         var all = new HashMap<String, String>();
         Stream.of(
                         addresses(),
                         List.of(
                                 "steward.database.url="
                                         + databaseUrl.replace(
-                                                SharedTestServers.postgres().address(), link.address()),
+                                                SharedServers.postgres().address(), link.address()),
                                 "steward.lease=" + LEASE,
                                 "steward.poll-interval=50ms",
                                 "steward.backoff.first=100ms",

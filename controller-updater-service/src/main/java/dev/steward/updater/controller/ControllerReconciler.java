@@ -2,7 +2,7 @@ package dev.steward.updater.controller;
 
 import dev.steward.events.Topic;
 import dev.steward.events.value.ControllerUuid;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
@@ -14,9 +14,9 @@ import org.springframework.stereotype.Component;
 /** Reports a controller whenever an event or its watcher has changed its row. */
 @Component
 public class ControllerReconciler implements Reconciler {
-    private final RowReader<ControllerEntity> rows;
+    private final EntityReader<ControllerEntity> rows;
 
-    public ControllerReconciler(RowReader<ControllerEntity> rows) {
+    public ControllerReconciler(EntityReader<ControllerEntity> rows) {
         this.rows = rows;
     }
 

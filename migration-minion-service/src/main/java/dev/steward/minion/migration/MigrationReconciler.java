@@ -20,7 +20,7 @@ import dev.steward.minion.migration.rules.Plan;
 import dev.steward.minion.secrets.AgentCredentials;
 import dev.steward.minion.secrets.AgentSecretReader;
 import dev.steward.minion.secrets.SecretsUnreadableException;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
@@ -41,7 +41,7 @@ public class MigrationReconciler implements Reconciler {
     private static final Duration MAX_POLL_DELAY = Duration.ofSeconds(2);
 
     private final MigrationRepository migrations;
-    private final RowReader<MigrationEntity> rows;
+    private final EntityReader<MigrationEntity> rows;
     private final AgentAnswerRepository answers;
     private final AgentSecretReader secretReader;
     private final AgentLoginClient loginClient;
@@ -50,7 +50,7 @@ public class MigrationReconciler implements Reconciler {
 
     public MigrationReconciler(
             MigrationRepository migrations,
-            RowReader<MigrationEntity> rows,
+            EntityReader<MigrationEntity> rows,
             AgentAnswerRepository answers,
             AgentSecretReader secretReader,
             AgentLoginClient loginClient,

@@ -7,7 +7,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.AgentSecret;
-import dev.steward.kubernetes.ForeignFields;
+import dev.steward.kubernetes.ForeignFieldFinder;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.observe.CachingObjectReader;
@@ -20,7 +20,7 @@ import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.StatedStorageAnnotation;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,10 +68,10 @@ final class ActionExecutor {
             case Action.Put(ObjectRef ref) -> put(object(ref));
             case Action.Delete(ObjectRef ref) -> delete(object(ref));
             case Action.Scale(ObjectRef ref, int replicas) ->
-                patch(ref, Map.of("spec", ((WorkloadKind) object(ref).kind()).scaleFields(replicas)));
+                patch(ref, Map.of("spec", ((WorkloadKindHandler) object(ref).kind()).scaleFields(replicas)));
             case Action.Repoint(ObjectRef ref, Controller controller) ->
                 patch(ref, Map.of("data", AgentSecret.controllerData(controller)));
-            case Action.Reclaim(ObjectRef ref, List<ForeignFields.Addition> fields) ->
+            case Action.Reclaim(ObjectRef ref, List<ForeignFieldFinder.Addition> fields) ->
                 reader.remember(writer.reclaim(live(ref), fields));
             case Action.RestartPods(ObjectRef ref, String mark) ->
                 patch(

@@ -13,7 +13,7 @@ import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.CachingObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
-import dev.steward.provisioner.application.rules.ApplicationReports;
+import dev.steward.provisioner.application.rules.ApplicationReportBuilder;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.FreshReadRules;
@@ -208,7 +208,7 @@ final class ApplicationReconcileLoop {
         Condition timed =
                 reader.sawUnwatched() && condition.status() != Status.REMOVED ? condition.polled() : condition;
         if (desired.allowsRecording()) {
-            var recorder = new EventRecorder(writer, clock.instant(), random);
+            var recorder = new KubernetesEventRecorder(writer, clock.instant(), random);
             timed = timed.recheckWithin(recorder.record(observed, stored.report(), report));
         }
         Duration recheck = timed.recheck();
@@ -220,7 +220,7 @@ final class ApplicationReconcileLoop {
 
     private Result failed(ReconcileOutcome outcome, Condition condition, boolean isReported) {
         ApplicationStatus report =
-                isReported ? ApplicationReports.unobserved(desired, state.report(), condition) : null;
+                isReported ? ApplicationReportBuilder.unobserved(desired, state.report(), condition) : null;
         ApplicationState next = (report == null ? state : state.with(report)).failingSince(failingSince());
         return new Result(outcome, next.withVersions(reader.versions()), report);
     }

@@ -11,7 +11,7 @@ import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
@@ -29,8 +29,8 @@ import org.springframework.stereotype.Component;
 public class ApplicationReconciler {
     private static final Duration AWAIT_NAMESPACE = Duration.ofSeconds(5);
 
-    private final RowReader<ModelEntity> modelRows;
-    private final RowReader<ApplicationEntity> applicationRows;
+    private final EntityReader<ModelEntity> modelRows;
+    private final EntityReader<ApplicationEntity> applicationRows;
     private final ApplicationRepository applications;
     private final ClusterApi cluster;
     private final ClusterCache cache;
@@ -41,8 +41,8 @@ public class ApplicationReconciler {
     private final MeterRegistry meters;
 
     public ApplicationReconciler(
-            RowReader<ModelEntity> modelRows,
-            RowReader<ApplicationEntity> applicationRows,
+            EntityReader<ModelEntity> modelRows,
+            EntityReader<ApplicationEntity> applicationRows,
             ApplicationRepository applications,
             ClusterApi cluster,
             ClusterCache cache,

@@ -15,7 +15,7 @@ import dev.steward.provisioner.application.rules.QuotaRules;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,7 +99,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         var usages = new HashMap<String, PodQuotaUsage>();
         cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodQuotaUsage.of(pod)));
         List<QuotaRules.Demand> demands = observed.objects().stream()
-                .filter(object -> object.kind() instanceof WorkloadKind)
+                .filter(object -> object.kind() instanceof WorkloadKindHandler)
                 .map(workload -> demandOf(workload, dryRuns.get(workload.ref()), usages))
                 .toList();
         return quotas.stream()

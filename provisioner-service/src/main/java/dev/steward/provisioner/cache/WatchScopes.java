@@ -3,7 +3,7 @@ package dev.steward.provisioner.cache;
 import dev.steward.kubernetes.InformerSelector;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.PodSummary;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class WatchScopes {
 
     private WatchScopes() {}
 
-    public static InformerSelector of(ObjectKind kind) {
+    public static InformerSelector of(KindHandler kind) {
         ResourceType type = kind.type();
         // The pods of a stated workload have none of Steward's labels.
         if (type.equals(ResourceType.POD)) {

@@ -10,20 +10,20 @@ import java.util.function.Function;
 
 /** The kinds that have a class of their own. */
 public final class KindRegistry {
-    private final Map<String, ObjectKind> byName;
+    private final Map<String, KindHandler> byName;
 
-    public KindRegistry(List<ObjectKind> kinds) {
+    public KindRegistry(List<KindHandler> kinds) {
         this.byName = kinds.stream().collect(toMap(kind -> kind.type().kind(), Function.identity()));
     }
 
-    public ObjectKind of(ResourceType type) {
+    public KindHandler of(ResourceType type) {
         return Optional.ofNullable(byName.get(type.kind()))
                 .filter(kind -> kind.type().group().equals(type.group()))
-                .orElseGet(() -> new ObjectKind(type, ApplyOrder.OTHER));
+                .orElseGet(() -> new KindHandler(type, ApplyOrder.OTHER));
     }
 
     /** Returns the class for an entry of the allowed kinds, which is {@code Kind} or {@code Kind.group}. */
-    public Optional<ObjectKind> withClass(String entry) {
+    public Optional<KindHandler> withClass(String entry) {
         String[] parts = entry.split("\\.", 2);
         return Optional.ofNullable(byName.get(parts[0]))
                 .filter(kind -> parts.length == 1 || kind.type().group().equals(parts[1]));

@@ -3,7 +3,7 @@ package dev.steward.sandbox.command;
 import dev.steward.cli.view.ReportFormatter;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.DemoScenario;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
@@ -88,7 +88,7 @@ final class DemoCommand implements Callable<Integer> {
     /** Plays the demo under a new model name, so that a model left by an interrupted demo is not in the way. */
     private void play(String kafka, RunningCluster cluster) {
         var begun = new AtomicBoolean();
-        try (var platform = new PlatformKafkaClient(kafka, entry -> {
+        try (var platform = new EventAndReportClient(kafka, entry -> {
             if (begun.get()) {
                 System.out.println("  report  " + ReportFormatter.of(entry.report()));
             }

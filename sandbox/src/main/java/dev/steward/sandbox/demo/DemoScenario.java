@@ -44,7 +44,7 @@ public final class DemoScenario {
              "storage": [{"name": "data", "size": "1Gi"}]}
             """;
 
-    private final PlatformKafkaClient platform;
+    private final EventAndReportClient platform;
     private final Consumer<String> out;
     private final ModelDriver model;
     private final ModelClusterView view;
@@ -53,7 +53,7 @@ public final class DemoScenario {
     /** Prepares the scenario. {@code home} is the checkout or the release whose examples it deploys. */
     public DemoScenario(
             Path home,
-            PlatformKafkaClient platform,
+            EventAndReportClient platform,
             KubernetesClient kubernetes,
             String modelName,
             Consumer<String> out) {

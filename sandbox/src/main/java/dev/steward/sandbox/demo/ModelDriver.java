@@ -37,14 +37,14 @@ import org.jspecify.annotations.Nullable;
  * that was sent about its subject: the model, an application or the migration.
  */
 public final class ModelDriver {
-    private final PlatformKafkaClient platform;
+    private final EventAndReportClient platform;
     private final ModelUuid uuid = new ModelUuid(UUID.randomUUID().toString());
     private final ModelName name;
     private final Map<String, Long> applicationVersions = new HashMap<>();
     private long modelVersion;
     private long migrationVersion;
 
-    public ModelDriver(PlatformKafkaClient platform, String name) {
+    public ModelDriver(EventAndReportClient platform, String name) {
         this.platform = platform;
         this.name = new ModelName(name);
     }
@@ -147,7 +147,7 @@ public final class ModelDriver {
 
     /** Accepts any report if the version is 0, which means that this driver has sent nothing about the subject. */
     private static boolean reflects(Report report, long version) {
-        return version == 0 || PlatformKafkaClient.reflects(report, version);
+        return version == 0 || EventAndReportClient.reflects(report, version);
     }
 
     private void sendAbout(String application, LongFunction<Event> event) {

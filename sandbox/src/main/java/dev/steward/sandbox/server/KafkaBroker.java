@@ -32,9 +32,9 @@ public final class KafkaBroker implements AutoCloseable {
     private static final String IMAGE_DATA = "/var/lib/kafka/data";
 
     private final String bootstrap;
-    private final RestartableServer server;
+    private final RestartableTestServer server;
 
-    private KafkaBroker(int port, RestartableServer server) {
+    private KafkaBroker(int port, RestartableTestServer server) {
         this.bootstrap = PortAllocator.LOOPBACK + ":" + port;
         this.server = server;
     }
@@ -86,7 +86,7 @@ public final class KafkaBroker implements AutoCloseable {
         server.close();
     }
 
-    private static KafkaBroker started(int port, RestartableServer server) {
+    private static KafkaBroker started(int port, RestartableTestServer server) {
         return CloseableStack.closeOnFailure(resources -> {
             resources.add(server);
             server.start();

@@ -22,7 +22,7 @@ import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka inside this JVM. */
-final class LocalKafka implements RestartableServer {
+final class LocalKafka implements RestartableTestServer {
     private static final int NODE = 1;
 
     private final Path data;

@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs PostgreSQL as a child process. {@code dir} holds its data, and must already hold the file {@code password}. */
-final class LocalPostgres implements RestartableServer {
+final class LocalPostgres implements RestartableTestServer {
     private final PostgresBinaries programs;
     private final Path dir;
     private final int port;

@@ -52,9 +52,9 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private final Login login;
-    private final RestartableServer server;
+    private final RestartableTestServer server;
 
-    private PostgresServer(Login login, RestartableServer server) {
+    private PostgresServer(Login login, RestartableTestServer server) {
         this.login = login;
         this.server = server;
     }
@@ -129,7 +129,7 @@ public final class PostgresServer implements AutoCloseable {
         server.close();
     }
 
-    private static PostgresServer started(Login login, RestartableServer server) {
+    private static PostgresServer started(Login login, RestartableTestServer server) {
         return CloseableStack.closeOnFailure(resources -> {
             resources.add(server);
             server.start();

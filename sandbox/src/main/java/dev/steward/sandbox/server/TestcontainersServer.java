@@ -19,7 +19,7 @@ import org.testcontainers.containers.GenericContainer;
  * A server in a container. It is stopped and started through Docker, because Testcontainers' stop removes the
  * container. Its port is fixed, because Docker would otherwise pick another at each start.
  */
-final class TestcontainersServer implements RestartableServer {
+final class TestcontainersServer implements RestartableTestServer {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
     private final GenericContainer<?> container;

@@ -3,7 +3,7 @@ package dev.steward.sandbox.node;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steward.sandbox.server.ClusterProvider;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.server.SharedServers;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,8 +25,8 @@ abstract class SimulatedNodeTestBase {
 
     @BeforeEach
     void createNamespace() {
-        assumeTrue(SharedTestServers.cluster().source().kind() == ClusterProvider.Kind.CONDA, "k3s has a real node");
-        client = SharedTestServers.cluster().client();
+        assumeTrue(SharedServers.cluster().source().kind() == ClusterProvider.Kind.CONDA, "k3s has a real node");
+        client = SharedServers.cluster().client();
         client.resource(new NamespaceBuilder()
                         .withNewMetadata()
                         .withName(namespace)

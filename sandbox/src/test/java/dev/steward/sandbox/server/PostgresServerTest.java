@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PostgresServerTest {
     @Test
     void isVersion17WithDurableCommits() throws SQLException {
-        String url = SharedTestServers.postgres().url();
+        String url = SharedServers.postgres().url();
 
         assertThat(query(url, "SHOW server_version")).startsWith("17.");
         assertThat(query(url, "SHOW fsync")).isEqualTo("on");
@@ -24,7 +24,7 @@ class PostgresServerTest {
 
     @Test
     void needsItsPassword() {
-        String url = SharedTestServers.postgres().url() + "wrong";
+        String url = SharedServers.postgres().url() + "wrong";
 
         assertThatThrownBy(() -> query(url, "SELECT 1")).hasMessageContaining("password authentication failed");
     }
@@ -33,7 +33,7 @@ class PostgresServerTest {
     void aDatabaseNameWithSpecialCharactersIsQuoted() throws SQLException {
         String name = "Odd \"name\"; a/b?c";
 
-        assertThat(query(SharedTestServers.postgres().createDatabase(name), "SELECT current_database()"))
+        assertThat(query(SharedServers.postgres().createDatabase(name), "SELECT current_database()"))
                 .isEqualTo(name);
     }
 

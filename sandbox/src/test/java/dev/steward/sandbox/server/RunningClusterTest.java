@@ -9,7 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 
 class RunningClusterTest {
-    private final RunningCluster cluster = SharedTestServers.cluster();
+    private final RunningCluster cluster = SharedServers.cluster();
 
     @Test
     void onlyItsOwnerCanReadTheKubeconfig() throws IOException {

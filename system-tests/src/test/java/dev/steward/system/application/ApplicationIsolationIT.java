@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -34,7 +34,7 @@ class ApplicationIsolationIT {
     @BeforeEach
     void deployNeighbour() {
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await("db", ACTIVE);
     }
 
@@ -75,7 +75,7 @@ class ApplicationIsolationIT {
                 metadata: {name: token, annotations: {kubernetes.io/service-account.name: db}}
                 """);
         for (String secret : List.of("db-application-config", "token")) {
-            model.deploy("web", 1, SampleSpecifications.container("""
+            model.deploy("web", 1, SampleApplicationSpecs.container("""
                     "image": "example:1", "envFromSecrets": {"A": {"secret": "%s", "key": "token"}}
                     """.formatted(secret)));
             assertThat(model.await("web", BLOCKED).message()).contains("Secret " + secret);
@@ -85,13 +85,13 @@ class ApplicationIsolationIT {
 
     @Test
     void trustAndPrivilegesAreRefused() {
-        model.deploy("db", null, SampleSpecifications.with("\"trust\": true"));
+        model.deploy("db", null, SampleApplicationSpecs.with("\"trust\": true"));
         ApplicationStatus report = model.await("db", BLOCKED);
         assertThat(report.message()).contains("steward.provisioner.trusted-models");
         assertThat(report.trusted()).isFalse();
         assertThat(isAllowed("get secrets")).isFalse();
 
-        model.deploy("web", 1, SampleSpecifications.with("""
+        model.deploy("web", 1, SampleApplicationSpecs.with("""
                 "podTemplate": {"spec": {"containers": [
                   {"name": "main", "securityContext": {"capabilities": {"add": ["SYS_ADMIN"]}}}]}}
                 """));

@@ -12,7 +12,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -35,7 +35,7 @@ class ApplicationStatusIT extends ApplicationITBase {
 
     @Test
     void theReportFollowsThePodsStatusAndEachChangeIsRecordedAsAnEvent() {
-        model.deploy("db", 1, SampleSpecifications.container("\"image\": \"example:1\", \"ports\": [5432]"));
+        model.deploy("db", 1, SampleApplicationSpecs.container("\"image\": \"example:1\", \"ports\": [5432]"));
         ApplicationStatus report = model.await("db", ACTIVE);
         Pod pod = view.one(Pod.class, "db-0");
         assertThat(report.addresses())
@@ -69,7 +69,7 @@ class ApplicationStatusIT extends ApplicationITBase {
         model.deploy(
                 "db",
                 1,
-                SampleSpecifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"absent\", \"size\""));
+                SampleApplicationSpecs.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"absent\", \"size\""));
 
         var report = model.awaitApplication(
                 "db", "the class", status -> status.message().contains("\"absent\" not found"));
@@ -86,7 +86,7 @@ class ApplicationStatusIT extends ApplicationITBase {
         await().until(() ->
                 !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
 
-        model.deploy("db", 2, SampleSpecifications.PLAIN);
+        model.deploy("db", 2, SampleApplicationSpecs.PLAIN);
         assertThat(model.awaitReason("db", Reason.PODS_REFUSED).message()).contains("exceeded quota: few");
 
         model.scale("db", 1);

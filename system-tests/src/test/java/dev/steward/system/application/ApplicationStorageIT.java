@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -25,7 +25,7 @@ class ApplicationStorageIT extends ApplicationITBase {
 
     @Test
     void claimsOutliveAScaleToZeroAndARemovalUntilTheyAreToBeDestroyed() {
-        model.deploy("db", 2, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
         String password = model.await("db", ACTIVE).passwordHash();
         List<String> claims = view.uids(PersistentVolumeClaim.class);
 
@@ -38,7 +38,7 @@ class ApplicationStorageIT extends ApplicationITBase {
         assertThat(List.of(StatefulSet.class, Service.class, Secret.class, Role.class, RoleBinding.class))
                 .allMatch(kind -> view.names(kind).isEmpty());
 
-        model.deploy("db", 2, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
         assertThat(model.await("db", ACTIVE).passwordHash()).isNotEqualTo(password);
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
 
@@ -50,7 +50,7 @@ class ApplicationStorageIT extends ApplicationITBase {
 
     @Test
     void aClaimThatTheStatefulSetOwnsOutlivesItsRemoval() {
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
         model.scale("db", 0);
         model.await("db", ACTIVE);
@@ -71,18 +71,18 @@ class ApplicationStorageIT extends ApplicationITBase {
 
     @Test
     void aLargerSizeAppliesToOldAndNewUnitsAndCannotShrinkAgain() {
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
         String pod = view.uids(Pod.class).getFirst();
 
-        model.deploy("db", 2, SampleSpecifications.WITH_STORAGE.replace("1Gi", "2Gi"));
+        model.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE.replace("1Gi", "2Gi"));
         assertThat(model.await("db", ACTIVE).units())
                 .flatMap(Unit::filesystems)
                 .map(Filesystem::size)
                 .containsExactly("2Gi", "2Gi");
         assertThat(view.uids(Pod.class)).contains(pod);
 
-        model.deploy("db", null, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", null, SampleApplicationSpecs.WITH_STORAGE);
         assertThat(model.await("db", BLOCKED).message()).contains("storage data: size cannot shrink");
     }
 
@@ -93,7 +93,7 @@ class ApplicationStorageIT extends ApplicationITBase {
                         "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s}, provisioner: simulated.steward.dev}"
                                 .formatted(model.name()))
                 .create();
-        String rigid = SampleSpecifications.WITH_STORAGE.replace(
+        String rigid = SampleApplicationSpecs.WITH_STORAGE.replace(
                 "\"size\"", "\"storageClass\": \"" + model.name() + "\", \"size\"");
         model.deploy("db", 1, rigid);
         model.await("db", ACTIVE);
@@ -107,9 +107,9 @@ class ApplicationStorageIT extends ApplicationITBase {
 
     @Test
     void changedStorageBlocksTheRolloutButNotScalingAndARedeploymentAppliesIt() {
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
-        String renamed = SampleSpecifications.WITH_STORAGE.replace("\"data\"", "\"files\"");
+        String renamed = SampleApplicationSpecs.WITH_STORAGE.replace("\"data\"", "\"files\"");
 
         model.deploy("db", 2, renamed);
         var report = model.awaitApplication(

@@ -19,7 +19,7 @@ import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -46,7 +46,7 @@ class BlockedApplicationIT {
             roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
             subjects: [{kind: ServiceAccount, name: tool}]""");
 
-    private static final String VALID = SampleSpecifications.WITH_STORAGE;
+    private static final String VALID = SampleApplicationSpecs.WITH_STORAGE;
 
     /**
      * An application that reports {@code reason} once it has the specification. A null reason means that it is
@@ -126,7 +126,7 @@ class BlockedApplicationIT {
 
     @ConcurrentTest
     void aMigrationAndARemovalReachWhatStewardMadeBeforeStatusOnly() {
-        model.deploy("db", 1, trusted(SampleSpecifications.PLAIN));
+        model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
         model.deploy("db", null, "{\"statusOnly\": true, \"trust\": true}");
         model.await("db", ACTIVE);
@@ -145,7 +145,7 @@ class BlockedApplicationIT {
 
     @ConcurrentTest
     void unitsThatAreTearingDownFollowTheControllerAndLoseTrustWithTheNextSpecification() {
-        String slow = SampleSpecifications.with("\"unitTeardown\": {\"timeout\": \"1h\"}");
+        String slow = SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"1h\"}");
         model.deploy("db", 1, trusted(slow));
         model.await("db", ACTIVE);
         model.remove("db", ApplicationStorage.KEEP);
@@ -162,13 +162,13 @@ class BlockedApplicationIT {
 
     @ConcurrentTest
     void aSecretThatCannotBeRepointedHoldsUpNeitherARevocationNorARemoval() {
-        model.deploy("db", 1, trusted(SampleSpecifications.PLAIN));
+        model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
         ThirdPartyActions.patch(view.one(Secret.class, "db-application-config"), "{\"immutable\": true}");
         model.create(next.details());
         model.awaitReason("db", Reason.FIELD_IMMUTABLE);
 
-        model.deploy("db", null, SampleSpecifications.PLAIN);
+        model.deploy("db", null, SampleApplicationSpecs.PLAIN);
         await().until(() -> !isAdministrator("db"));
 
         model.remove("db", ApplicationStorage.KEEP);
@@ -190,7 +190,7 @@ class BlockedApplicationIT {
 
     @ConcurrentTest
     void aDestroyTakesTheTrustOfAnApplicationThatIsOnlyObserved() {
-        model.deploy("db", 1, trusted(SampleSpecifications.PLAIN));
+        model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
         model.deploy("db", null, "{\"statusOnly\": true, \"trust\": true}");
         model.await("db", ACTIVE);

@@ -16,7 +16,7 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.ModelObjectFactory;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -33,7 +33,7 @@ import java.util.Set;
 class ClaimSafetyIT extends ApplicationITBase {
     /** Each application has one pod of the image {@code example:1}, with one claim of 1Gi. */
     private static final Map<String, String> APPLICATIONS = Map.of(
-            "units", SampleSpecifications.WITH_STORAGE,
+            "units", SampleApplicationSpecs.WITH_STORAGE,
             "set", objects(statefulSet("pg", "example:1", 1, "1Gi")),
             "stated",
                     objects(
@@ -51,7 +51,9 @@ class ClaimSafetyIT extends ApplicationITBase {
     @ConcurrentTest
     void aRemovalThatKeepsSavesTheClaimOfAUnitThatIsStillTearingDown() {
         model.deploy(
-                "db", 1, "{\"unitTeardown\": {\"timeout\": \"1h\"}, " + SampleSpecifications.WITH_STORAGE.substring(1));
+                "db",
+                1,
+                "{\"unitTeardown\": {\"timeout\": \"1h\"}, " + SampleApplicationSpecs.WITH_STORAGE.substring(1));
         model.await("db", ACTIVE);
         List<String> claims = view.uids(PersistentVolumeClaim.class);
         model.remove("db", ApplicationStorage.DESTROY);

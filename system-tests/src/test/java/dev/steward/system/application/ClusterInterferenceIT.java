@@ -22,7 +22,7 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.ModelObjectFactory;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.Container;
@@ -41,7 +41,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Tests hand edits, quotas, admission policies and refusals, both for the short form and for objects. */
 class ClusterInterferenceIT extends ApplicationITBase {
-    private static final String WEB = SampleSpecifications.container("\"image\": \"example:1\", \"ports\": [80]");
+    private static final String WEB = SampleApplicationSpecs.container("\"image\": \"example:1\", \"ports\": [80]");
 
     private final StableStatusWaiter stable = new StableStatusWaiter(steward, model);
 
@@ -109,7 +109,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
     @ConcurrentTest
     void aQuotaThatRefusesAPodIsReportedForAsLongAsItDoes() {
         Map<String, String> applications = Map.of(
-                "units", SampleSpecifications.PLAIN,
+                "units", SampleApplicationSpecs.PLAIN,
                 "set", objects(statefulSet("pg", "example:1", 1, "1Gi")),
                 "deployment", objects(deployment("web", "example:1", "", "")));
         applications.forEach((name, specification) -> model.deploy(name, 1, specification));
@@ -184,7 +184,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
     @ConcurrentTest
     void aPolicyThatFillsInTheClassOfClaimTemplatesHoldsNothingBack() {
         Map<String, String> applications = Map.of(
-                "units", SampleSpecifications.WITH_STORAGE, "set", objects(statefulSet("pg", "example:1", 1, "1Gi")));
+                "units", SampleApplicationSpecs.WITH_STORAGE, "set", objects(statefulSet("pg", "example:1", 1, "1Gi")));
         try (var _ = MutatingPolicy.ofStatefulSets(
                 model, "/spec/volumeClaimTemplates/0/spec/storageClassName", "standard")) {
             for (String image : List.of("example:1", "example:2")) {
@@ -208,7 +208,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
     void aFieldThatAnAdmissionPolicyMutatesIsAcceptedAndNotRewritten() {
         try (var _ =
                 MutatingPolicy.ofStatefulSets(model, "/spec/template/spec/containers/0/image", "mirror.test/a:1")) {
-            model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+            model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
             model.await("db", ACTIVE);
             model.scale("db", 2);
             model.await("db", ACTIVE);
@@ -225,7 +225,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
     }
 
     private void deployAtVersionOne(ModelDriver target) {
-        Specification specification = Json.read(SampleSpecifications.PLAIN, Specification.class);
+        Specification specification = Json.read(SampleApplicationSpecs.PLAIN, Specification.class);
         steward.platform()
                 .send(_ -> new ApplicationDesired(target.uuid(), new ApplicationName("db"), 1, 1, specification));
         target.await("db", ACTIVE);

@@ -14,7 +14,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
@@ -38,7 +38,7 @@ class DriftRepairIT extends ApplicationITBase {
 
     @ConcurrentTest
     void afterADeletedNamespaceTheActiveReportWarnsOfTheLostVolumeAndPassword() {
-        ApplicationStatus first = deploy(1, SampleSpecifications.WITH_STORAGE);
+        ApplicationStatus first = deploy(1, SampleApplicationSpecs.WITH_STORAGE);
 
         SharedSandbox.kubernetes().namespaces().withName(model.name().value()).delete();
 
@@ -51,12 +51,12 @@ class DriftRepairIT extends ApplicationITBase {
                 .contains(Reason.VOLUME_REPLACED.code(), Reason.PASSWORD_REPLACED.code());
         assertThat(view.one(StatefulSet.class, "a").getMetadata().getGeneration())
                 .isOne();
-        assertThat(deploy(1, SampleSpecifications.WITH_STORAGE).warnings()).isEmpty();
+        assertThat(deploy(1, SampleApplicationSpecs.WITH_STORAGE).warnings()).isEmpty();
     }
 
     @ConcurrentTest
     void podsRestartWithANewPasswordWhenTheOldOneIsDeletedOrEdited() {
-        ApplicationStatus before = deploy(1, SampleSpecifications.PLAIN);
+        ApplicationStatus before = deploy(1, SampleApplicationSpecs.PLAIN);
         Supplier<Secret> secret = () -> view.one(Secret.class, "a-application-config");
 
         for (Runnable change : List.<Runnable>of(
@@ -104,7 +104,7 @@ class DriftRepairIT extends ApplicationITBase {
                 StatefulSet.class,
                 "a",
                 () -> view.one(StatefulSet.class, "a").getSpec().getTemplate(),
-                SampleSpecifications.container("\"image\": \"a:2\", \"env\": {\"KEPT\": \"1\"}"));
+                SampleApplicationSpecs.container("\"image\": \"a:2\", \"env\": {\"KEPT\": \"1\"}"));
     }
 
     @ConcurrentTest
@@ -146,14 +146,14 @@ class DriftRepairIT extends ApplicationITBase {
         model.deploy(
                 "a",
                 1,
-                SampleSpecifications.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"standrad\", \"size\""));
+                SampleApplicationSpecs.WITH_STORAGE.replace("\"size\"", "\"storageClass\": \"standrad\", \"size\""));
         model.awaitApplication(
                 "a", "the class's name", report -> report.message().contains("standrad"));
         model.remove("a", ApplicationStorage.KEEP);
         model.await("a", ApplicationStatus.Status.REMOVED);
         PersistentVolumeClaim kept = view.all(PersistentVolumeClaim.class).getFirst();
 
-        model.deploy("a", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("a", 1, SampleApplicationSpecs.WITH_STORAGE);
 
         assertThat(model.await("a", ApplicationStatus.Status.BLOCKED).message())
                 .contains("storageClass standrad")
@@ -172,7 +172,7 @@ class DriftRepairIT extends ApplicationITBase {
                 "{'spec': {'template': {'spec': {'containers': [{'name': 'side', 'env': [{'name': 'MINE', 'value': '1'}]}]}}}}");
         awaitWarning(Reason.FOREIGN_CHANGE, "containers[side].env[MINE]");
 
-        assertThat(deploy(1, SampleSpecifications.PLAIN).warnings()).isEmpty();
+        assertThat(deploy(1, SampleApplicationSpecs.PLAIN).warnings()).isEmpty();
         assertThat(view.one(Pod.class, "a-0").getSpec().getContainers()).hasSize(1);
     }
 
@@ -180,7 +180,7 @@ class DriftRepairIT extends ApplicationITBase {
     void repairsNameTheFieldAndWhoHadChangedIt() {
         deploy(
                 1,
-                SampleSpecifications.container("\"image\": \"a:1\", \"ports\": [80]")
+                SampleApplicationSpecs.container("\"image\": \"a:1\", \"ports\": [80]")
                         .replaceFirst(
                                 "}$", ", " + objects(configMap("settings", "1")).substring(1)));
 
@@ -196,7 +196,7 @@ class DriftRepairIT extends ApplicationITBase {
 
     @ConcurrentTest
     void aContestedScaleNamesTheOtherManagerUntilTheApplicationIsAutoscaled() {
-        deploy(1, SampleSpecifications.PLAIN);
+        deploy(1, SampleApplicationSpecs.PLAIN);
 
         for (int round = 0; round < 5; round++) {
             scale(3);
@@ -206,7 +206,7 @@ class DriftRepairIT extends ApplicationITBase {
         assertThat(model.awaitReason("a", Reason.CONTESTED).message())
                 .contains("StatefulSet a: an-autoscaler changed spec.replicas");
 
-        deploy(null, SampleSpecifications.with("\"autoscaled\": true"));
+        deploy(null, SampleApplicationSpecs.with("\"autoscaled\": true"));
         scale(3);
         assertThat(model.awaitApplication("a", "3 units", report -> report.status() == ACTIVE && report.scale() == 3)
                         .warnings())

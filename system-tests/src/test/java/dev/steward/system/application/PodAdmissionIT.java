@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
@@ -67,12 +67,12 @@ class PodAdmissionIT extends ApplicationITBase {
 
     @ConcurrentTest
     void podSecurityStopsTheRolloutOfUnitsWithStorage() {
-        deploy(1, SampleSpecifications.WITH_STORAGE);
+        deploy(1, SampleApplicationSpecs.WITH_STORAGE);
 
-        assertRefused(1, SampleSpecifications.WITH_STORAGE.replace("\"storage\"", """
+        assertRefused(1, SampleApplicationSpecs.WITH_STORAGE.replace("\"storage\"", """
                 "podTemplate": {"spec": {"containers": [{"name": "main", "securityContext": {"capabilities": {"add": ["NET_ADMIN"]}}}]}},
                 "storage\""""), "violates PodSecurity");
-        deploy(1, SampleSpecifications.WITH_STORAGE.replace("example:1", "example:2"));
+        deploy(1, SampleApplicationSpecs.WITH_STORAGE.replace("example:1", "example:2"));
     }
 
     private void assertRefused(Integer scale, String specification, String cause) {
@@ -108,7 +108,7 @@ class PodAdmissionIT extends ApplicationITBase {
     }
 
     private static String requesting(String image, String cpu) {
-        return SampleSpecifications.container(
+        return SampleApplicationSpecs.container(
                 "\"image\": \"%s\", \"resources\": {\"requests\": {\"cpu\": \"%s\"}}".formatted(image, cpu));
     }
 }

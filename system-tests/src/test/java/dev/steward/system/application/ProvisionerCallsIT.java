@@ -21,13 +21,13 @@ import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.AuditLog;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.CliRun;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -73,7 +73,7 @@ class ProvisionerCallsIT {
     private static AuditLog auditLog;
 
     @AutoClose
-    private final PlatformKafkaClient platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {});
+    private final EventAndReportClient platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});
 
     @BeforeAll
     static void install() throws IOException {
@@ -105,11 +105,11 @@ class ProvisionerCallsIT {
     @Test
     void anApplicationOfTheShortFormCostsAtMostTenCallsUntilItIsActive() throws IOException {
         ModelDriver model = newModel("counted");
-        model.deploy("first", 0, SampleSpecifications.PLAIN);
+        model.deploy("first", 0, SampleApplicationSpecs.PLAIN);
         model.await("first", ACTIVE);
         int before = calls(model).size();
 
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
 
         assertThat(calls(model).stream().skip(before))

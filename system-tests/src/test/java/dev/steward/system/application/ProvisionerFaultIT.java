@@ -8,11 +8,11 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.FaultInjectingProxy;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,8 +37,8 @@ class ProvisionerFaultIT {
     private static Sandbox sandbox;
 
     private final List<Report> reports = new ArrayList<>();
-    private final PlatformKafkaClient platform =
-            new PlatformKafkaClient(sandbox.kafkaBootstrap(), entry -> reports.add(entry.report()));
+    private final EventAndReportClient platform =
+            new EventAndReportClient(sandbox.kafkaBootstrap(), entry -> reports.add(entry.report()));
     private final ModelDriver model = new ModelDriver(platform, SharedSandbox.freshName());
 
     @BeforeAll
@@ -61,7 +61,7 @@ class ProvisionerFaultIT {
     @BeforeEach
     void deploy() {
         model.create(null);
-        model.deploy("a", 1, SampleSpecifications.PLAIN);
+        model.deploy("a", 1, SampleApplicationSpecs.PLAIN);
         model.await("a", ACTIVE);
     }
 
@@ -74,7 +74,7 @@ class ProvisionerFaultIT {
     @ValueSource(ints = {404, 409})
     void aLastingRefusalIsReportedAndTriedEverMoreSlowly(int status) {
         FaultInjectingProxy.Fault fault = proxy.refuse(write("statefulsets"), status);
-        model.deploy("a", 1, SampleSpecifications.container("\"image\": \"example:2\""));
+        model.deploy("a", 1, SampleApplicationSpecs.container("\"image\": \"example:2\""));
 
         assertThat(model.await("a", ERROR).message()).contains("StatefulSet a", "refused with " + status);
         assertThat(fault.hits()).isLessThan(20);
@@ -100,7 +100,7 @@ class ProvisionerFaultIT {
     @Test
     void scaleWorksWhileTheServerFailsOnAChange() {
         FaultInjectingProxy.Fault fault = proxy.refuse(write("services"), 500);
-        model.deploy("a", 2, SampleSpecifications.container("\"image\": \"example:1\", \"ports\": [80]"));
+        model.deploy("a", 2, SampleApplicationSpecs.container("\"image\": \"example:1\", \"ports\": [80]"));
 
         model.awaitApplication("a", "2 units", report -> report.status() == ERROR && report.readyUnits() == 2);
 

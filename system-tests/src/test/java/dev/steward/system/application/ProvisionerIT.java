@@ -12,7 +12,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -38,7 +38,7 @@ class ProvisionerIT {
     void eventsThatComeBeforeTheirModelTakeEffectWhenItArrives() {
         model.scale("db", 2);
         model.awaitReason("db", Reason.NO_SPECIFICATION);
-        model.deploy("db", null, SampleSpecifications.PLAIN);
+        model.deploy("db", null, SampleApplicationSpecs.PLAIN);
         model.awaitReason("db", Reason.MODEL_UNKNOWN);
 
         model.create(null);
@@ -57,7 +57,8 @@ class ProvisionerIT {
         model.deploy(
                 "web",
                 2,
-                SampleSpecifications.container("\"image\": \"example:1\", \"env\": {\"OLD\": \"1\"}, \"ports\": [80]"));
+                SampleApplicationSpecs.container(
+                        "\"image\": \"example:1\", \"env\": {\"OLD\": \"1\"}, \"ports\": [80]"));
         String password = model.await("web", ACTIVE).passwordHash();
 
         model.deploy("web", null, """
@@ -97,7 +98,7 @@ class ProvisionerIT {
     @Test
     void whatOthersBreakIsRepairedAndNoClaimIsLostToTheirRetentionPolicy() {
         model.create(null);
-        model.deploy("db", 2, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
 
         SharedSandbox.kubernetes().resource(view.one(Service.class, "db")).delete();
@@ -121,7 +122,7 @@ class ProvisionerIT {
         model.await(ModelStatus.Status.AVAILABLE);
         Secret theirs = createSecret("db-application-config");
 
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         assertThat(model.await("db", BLOCKED).message()).contains("Secret db-application-config");
         model.remove("db", ApplicationStorage.DESTROY);
         model.await("db", REMOVED);
@@ -136,7 +137,7 @@ class ProvisionerIT {
         model.deploy(
                 "db",
                 1,
-                SampleSpecifications.container(
+                SampleApplicationSpecs.container(
                         "\"image\": \"example:1\", \"envFromSecrets\": {\"KEY\": {\"secret\": \"mine\", \"key\": \"key\"}}"));
         assertThat(model.awaitReason("db", Reason.SECRET_MISSING).message()).contains("mine");
 
@@ -148,10 +149,10 @@ class ProvisionerIT {
     @Test
     void aWrongImageFollowedByARightOneRecovers() {
         model.create(null);
-        model.deploy("db", 2, SampleSpecifications.container("\"image\": \"registry.invalid/db:1\""));
+        model.deploy("db", 2, SampleApplicationSpecs.container("\"image\": \"registry.invalid/db:1\""));
         assertThat(model.await("db", ERROR).message()).contains("ErrImagePull", "registry.invalid/db:1");
 
-        model.deploy("db", null, SampleSpecifications.PLAIN);
+        model.deploy("db", null, SampleApplicationSpecs.PLAIN);
 
         assertThat(model.await("db", ACTIVE).readyUnits()).isEqualTo(2);
     }
@@ -160,7 +161,7 @@ class ProvisionerIT {
     void theLongestNameGetsItsPodsAndClaims() {
         String longest = "a".repeat(52);
         model.create(null);
-        model.deploy(longest, 1, SampleSpecifications.WITH_STORAGE.replace("\"data\"", "\"" + "d".repeat(63) + "\""));
+        model.deploy(longest, 1, SampleApplicationSpecs.WITH_STORAGE.replace("\"data\"", "\"" + "d".repeat(63) + "\""));
 
         assertThat(model.await(longest, ACTIVE).units().getFirst().filesystems())
                 .hasSize(1);
@@ -169,14 +170,14 @@ class ProvisionerIT {
     @Test
     void aRemovalWaitsForThePodsAndTheNextDeploymentForTheRemoval() {
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         String password = model.await("db", ACTIVE).passwordHash();
         ThirdPartyActions.patch(
                 view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": [\"example.com/hold\"]}}");
 
         model.remove("db", ApplicationStorage.KEEP);
         model.awaitApplication("db", "the held pod", report -> report.message().endsWith("go: Pod db-0"));
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await("db", ApplicationStatus.Status.TERMINATING);
         assertThat(view.names(StatefulSet.class)).isEmpty();
         ThirdPartyActions.patch(view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": null}}");
@@ -193,11 +194,11 @@ class ProvisionerIT {
         ThirdPartyActions.legacyApplication(model, "db", model.uuid().value());
         ThirdPartyActions.legacyApplication(model, "web", UUID.randomUUID().toString());
 
-        model.deploy("db", 1, SampleSpecifications.with("\"charmFormat\": 1"));
-        model.deploy("web", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.with("\"charmFormat\": 1"));
+        model.deploy("web", 1, SampleApplicationSpecs.PLAIN);
         model.awaitReason("db", Reason.CHARM_FORMAT);
         assertThat(view.names(Pod.class)).contains("db-operator-0");
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
 
         model.await("db", ACTIVE);
         assertThat(model.await("web", BLOCKED).reason()).isEqualTo(Reason.NAME_TAKEN.code());
@@ -211,11 +212,11 @@ class ProvisionerIT {
         model.deploy(
                 "db",
                 1,
-                SampleSpecifications.container(
+                SampleApplicationSpecs.container(
                         "\"image\": \"example:1\", \"resources\": {\"requests\": {\"cpu\": 2}, \"limits\": {\"cpu\": 1}}, \"livenessProbe\": {\"httpGet\": {\"port\": 80, \"pth\": \"/\"}}"));
         assertThat(model.await("db", ERROR).message()).contains("pth");
 
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
 
         assertThat(model.await("db", ACTIVE).readyUnits()).isOne();
     }

@@ -10,11 +10,11 @@ import dev.steward.events.report.Report;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.ChartRbac;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.SqlStatements;
 import dev.steward.system.support.ThirdPartyActions;
@@ -62,8 +62,8 @@ class ProvisionerInstallationIT {
     private static KubernetesClient kubernetes;
 
     private final List<Report> reports = new ArrayList<>();
-    private final PlatformKafkaClient platform =
-            new PlatformKafkaClient(sandbox.kafkaBootstrap(), entry -> reports.add(entry.report()));
+    private final EventAndReportClient platform =
+            new EventAndReportClient(sandbox.kafkaBootstrap(), entry -> reports.add(entry.report()));
 
     @BeforeAll
     static void install() throws IOException {
@@ -92,10 +92,11 @@ class ProvisionerInstallationIT {
     void trustComesBeforeThePodsThatNeedItAndGoesWhenItIsWithdrawn() {
         ModelDriver model = newModel("admin-trust");
         var view = new ModelClusterView(kubernetes, model.name());
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         assertThat(model.await("db", ACTIVE).trusted()).isFalse();
 
-        String trusted = SampleSpecifications.with("\"trust\": true, \"podTemplate\": {\"spec\": {\"hostPID\": true}}");
+        String trusted =
+                SampleApplicationSpecs.with("\"trust\": true, \"podTemplate\": {\"spec\": {\"hostPID\": true}}");
         model.deploy("db", null, trusted);
         assertThat(model.await("db", ACTIVE).trusted()).isTrue();
         assertThat(ThirdPartyActions.isAllowed(kubernetes, model, "db", "get secrets"))
@@ -108,7 +109,7 @@ class ProvisionerInstallationIT {
                         .max()
                         .orElseThrow());
 
-        model.deploy("db", null, SampleSpecifications.PLAIN);
+        model.deploy("db", null, SampleApplicationSpecs.PLAIN);
         assertThat(model.await("db", ACTIVE).trusted()).isFalse();
         assertThat(ThirdPartyActions.isAllowed(kubernetes, model, "db", "get secrets"))
                 .isFalse();
@@ -128,9 +129,9 @@ class ProvisionerInstallationIT {
         ThirdPartyActions.legacyApplication(
                 kubernetes, model, "db", model.uuid().value());
 
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ACTIVE);
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE.replace("1Gi", "2Gi"));
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE.replace("1Gi", "2Gi"));
         model.await("db", ACTIVE);
         model.remove("db", ApplicationStorage.DESTROY);
         model.await("db", REMOVED);
@@ -154,7 +155,7 @@ class ProvisionerInstallationIT {
         List<String> plain = IntStream.range(1, APPLICATIONS)
                 .mapToObj(number -> "app" + number)
                 .toList();
-        plain.forEach(name -> model.deploy(name, 1, SampleSpecifications.PLAIN));
+        plain.forEach(name -> model.deploy(name, 1, SampleApplicationSpecs.PLAIN));
         plain.forEach(name -> model.await(name, ACTIVE));
         String password = model.await("db", ACTIVE).passwordHash();
         List<String> claims = view.uids(PersistentVolumeClaim.class);

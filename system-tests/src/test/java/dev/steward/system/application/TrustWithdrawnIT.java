@@ -12,7 +12,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  */
 @Tag("slow")
 class TrustWithdrawnIT {
-    private static final String TRUSTED = SampleSpecifications.with("\"trust\": true");
+    private static final String TRUSTED = SampleApplicationSpecs.with("\"trust\": true");
     private static final List<String> APPLICATIONS = List.of("running", "observed", "leaving", "tool");
 
     @RegisterExtension
@@ -42,7 +42,7 @@ class TrustWithdrawnIT {
         model.deploy("running", 1, TRUSTED);
         model.deploy("observed", 1, TRUSTED);
         model.deploy(
-                "leaving", 1, SampleSpecifications.with("\"trust\": true, \"unitTeardown\": {\"timeout\": \"1h\"}"));
+                "leaving", 1, SampleApplicationSpecs.with("\"trust\": true, \"unitTeardown\": {\"timeout\": \"1h\"}"));
         model.deploy(
                 "tool",
                 null,

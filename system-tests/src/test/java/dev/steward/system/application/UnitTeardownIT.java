@@ -12,7 +12,7 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -29,7 +29,7 @@ class UnitTeardownIT {
     @Test
     void dyingUnitsKeepTheirPodsUntilAllAreDeadOrWantedAgain() {
         model.create(null);
-        model.deploy("db", 12, SampleSpecifications.with("\"unitTeardown\": {\"timeout\": \"1h\"}"));
+        model.deploy("db", 12, SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"1h\"}"));
         model.await("db", ACTIVE);
         List<String> pods = view.uids(Pod.class);
 
@@ -54,7 +54,7 @@ class UnitTeardownIT {
     @Test
     void aUnitThatNeverAnswersGoesAfterTheTimeoutAlsoOnARemoval() {
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.with("\"unitTeardown\": {\"timeout\": \"1s\"}"));
+        model.deploy("db", 1, SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"1s\"}"));
         model.await("db", ACTIVE);
 
         model.remove("db", ApplicationStorage.KEEP);

@@ -11,8 +11,8 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.juju.StandInController;
@@ -20,7 +20,7 @@ import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
 import dev.steward.sandbox.server.RunningCluster;
 import dev.steward.sandbox.server.TestServerProvider;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.ShellCommands;
 import dev.steward.system.support.SqlStatements;
@@ -183,7 +183,7 @@ class ChaosCheck {
      * locked.
      */
     private ModelDriver checkThatWorkResumesAfterADeathInEachService() {
-        try (var platform = new PlatformKafkaClient(kafka.bootstrap(), _ -> {});
+        try (var platform = new EventAndReportClient(kafka.bootstrap(), _ -> {});
                 var peer = StandInController.start()) {
             platform.catchUp();
             replicas.values().forEach(pair -> pair.getFirst().process().kill());
@@ -191,7 +191,7 @@ class ChaosCheck {
             var model = new ModelDriver(platform, "chaos-after-the-deaths");
             Controller known = peer.details();
             model.create(null);
-            model.deploy("db", 0, SampleSpecifications.PLAIN);
+            model.deploy("db", 0, SampleApplicationSpecs.PLAIN);
             platform.send(version ->
                     new ExternalControllerAdded(known.uuid(), version, null, known.addresses(), known.caCert()));
             model.await(ModelStatus.Status.AVAILABLE);

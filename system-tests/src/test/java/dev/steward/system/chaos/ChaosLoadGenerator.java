@@ -24,7 +24,7 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -116,9 +116,9 @@ final class ChaosLoadGenerator implements AutoCloseable {
                 home.details(),
                 null));
         events.add(new ApplicationDesired(
-                model, DB, ++version, 2, Json.read(SampleSpecifications.WITH_STORAGE, Specification.class)));
+                model, DB, ++version, 2, Json.read(SampleApplicationSpecs.WITH_STORAGE, Specification.class)));
         events.add(new ApplicationDesired(
-                model, WEB, ++version, 1, Json.read(SampleSpecifications.WITH_STORAGE, Specification.class)));
+                model, WEB, ++version, 1, Json.read(SampleApplicationSpecs.WITH_STORAGE, Specification.class)));
         Controller peer = (random.nextBoolean() ? home : target).details();
         events.add(
                 random.nextInt(4) == 0

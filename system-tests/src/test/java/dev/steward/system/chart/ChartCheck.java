@@ -16,9 +16,9 @@ import dev.steward.events.value.Phase;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.DemoScenario;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.ShellCommands;
@@ -120,7 +120,7 @@ class ChartCheck {
     void theDemoPassesOnTwoReplicasThroughARollingRestart() {
         List<String> before = pods();
         assertThat(before).hasSize(8);
-        try (var platform = new PlatformKafkaClient(connection("sender"), _ -> {})) {
+        try (var platform = new EventAndReportClient(connection("sender"), _ -> {})) {
             new DemoScenario(SandboxCommand.home(), platform, kubernetes, "demo", line -> {
                         System.out.println(line);
                         if (line.startsWith("3.")) {
@@ -242,7 +242,7 @@ class ChartCheck {
 
     @Test
     void aSelfRunAgentAnswersWithItsOwnAcls() throws Exception {
-        try (var platform = new PlatformKafkaClient(connection("sender"), _ -> {});
+        try (var platform = new EventAndReportClient(connection("sender"), _ -> {});
                 var target = StandInController.start()) {
             var model = new ModelDriver(platform, "with-agent");
             var tag = new AgentTag("machine-0");

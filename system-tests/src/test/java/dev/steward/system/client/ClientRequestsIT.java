@@ -23,12 +23,12 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.CliRun;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -50,7 +50,7 @@ class ClientRequestsIT {
 
     @ConcurrentTest
     void theClientRaisesACountedVersionByOneSoThePlatformsNextVersionsStillApply() {
-        ModelDriver model = deployed(SampleSpecifications.PLAIN);
+        ModelDriver model = deployed(SampleApplicationSpecs.PLAIN);
         String db = model.name() + "/db";
         long counted = model.await("db", ACTIVE).observed().get("application");
 
@@ -69,7 +69,7 @@ class ClientRequestsIT {
 
     @ConcurrentTest
     void aWaitFailsWhenItsRequestIsOvertaken() throws Exception {
-        ModelDriver model = deployed(SampleSpecifications.PLAIN);
+        ModelDriver model = deployed(SampleApplicationSpecs.PLAIN);
         long waiting = model.await("db", ACTIVE).observed().get("application") + 1;
         model.deploy("db", 1, """
                 {"containers": [{"name": "db", "image": "example:2", "envFromSecrets": {"A": {"secret": "absent", "key": "a"}}}]}""");
@@ -87,7 +87,7 @@ class ClientRequestsIT {
 
     @ConcurrentTest
     void ofTwoClientsThatTakeOneVersionOnlyOneSucceeds() {
-        String db = deployed(SampleSpecifications.PLAIN).name() + "/db";
+        String db = deployed(SampleApplicationSpecs.PLAIN).name() + "/db";
         try (StewardClient first = session();
                 StewardClient second = session()) {
             ChangeRequest won = scale(first, db, 2);
@@ -107,7 +107,7 @@ class ClientRequestsIT {
 
     @ConcurrentTest
     void noEventKeepsTheClientFromChangingUnlockingOrDestroying() {
-        ModelDriver model = deployed(SampleSpecifications.WITH_STORAGE);
+        ModelDriver model = deployed(SampleApplicationSpecs.WITH_STORAGE);
         String name = model.name().value();
         try (var target = StandInController.start()) {
             for (long version :
@@ -138,7 +138,7 @@ class ClientRequestsIT {
 
     @ConcurrentTest
     void aDestroyThatCanNoLongerEraseFailsWithACommandThatDoes() {
-        ModelDriver model = deployed(SampleSpecifications.WITH_STORAGE);
+        ModelDriver model = deployed(SampleApplicationSpecs.WITH_STORAGE);
         model.destroy(ModelStorage.RELEASE);
         String volume =
                 model.await(ModelStatus.Status.REMOVED).leftovers().getFirst().name();
@@ -171,7 +171,7 @@ class ClientRequestsIT {
                         ApplicationStatus.class,
                         model.uuid() + "/db",
                         "version " + version,
-                        report -> PlatformKafkaClient.reflects(report, version));
+                        report -> EventAndReportClient.reflects(report, version));
     }
 
     private static StewardClient session() {

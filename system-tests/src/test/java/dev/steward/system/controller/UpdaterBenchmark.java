@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.demo.EventAndReportClient;
+import dev.steward.sandbox.server.SharedServers;
 import dev.steward.system.support.ExternalControllerDriver;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
@@ -29,10 +29,10 @@ class UpdaterBenchmark {
 
     @Test
     void anAddressChangeIsReportedWithinASecondWhileATenthOfTheControllersHang() {
-        String kafka = SharedTestServers.kafka().bootstrap();
-        String database = SharedTestServers.postgres().createDatabase(SharedSandbox.freshName());
+        String kafka = SharedServers.kafka().bootstrap();
+        String database = SharedServers.postgres().createDatabase(SharedSandbox.freshName());
         var all = new ArrayList<ExternalControllerDriver>();
-        try (var platform = new PlatformKafkaClient(kafka, _ -> {});
+        try (var platform = new EventAndReportClient(kafka, _ -> {});
                 var updater = ServiceReplica.start(StewardService.CONTROLLER_UPDATER, kafka, database, "-Xmx256m")) {
             Stream.generate(() -> ExternalControllerDriver.start(platform))
                     .limit(CONTROLLERS)

@@ -7,8 +7,8 @@ import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
-import dev.steward.sandbox.server.SharedTestServers;
+import dev.steward.sandbox.demo.EventAndReportClient;
+import dev.steward.sandbox.server.SharedServers;
 import dev.steward.system.support.ExternalControllerDriver;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
@@ -21,13 +21,13 @@ import org.junit.jupiter.api.Test;
 /** Tests two updaters that have their own servers. Their timeouts and intervals are about a tenth of the defaults. */
 @Tag("slow")
 class UpdaterReplicasIT {
-    private final String kafka = SharedTestServers.kafka().bootstrap();
-    private final String database = SharedTestServers.postgres().createDatabase(SharedSandbox.freshName());
+    private final String kafka = SharedServers.kafka().bootstrap();
+    private final String database = SharedServers.postgres().createDatabase(SharedSandbox.freshName());
     private final List<Report> reports = new ArrayList<>();
 
     @Test
     void oneReplicaWatchesAndDetectsASilentControllerAndTheOtherTakesOver() {
-        try (var platform = new PlatformKafkaClient(kafka, entry -> reports.add(entry.report()));
+        try (var platform = new EventAndReportClient(kafka, entry -> reports.add(entry.report()));
                 var healthy = ExternalControllerDriver.start(platform);
                 var hanging = ExternalControllerDriver.start(platform);
                 var one = updater();
@@ -39,7 +39,7 @@ class UpdaterReplicasIT {
             long again = healthy.add();
             healthy.await(
                     "the second event",
-                    report -> report.status() == Status.CONNECTED && PlatformKafkaClient.reflects(report, again));
+                    report -> report.status() == Status.CONNECTED && EventAndReportClient.reflects(report, again));
             hanging.await(Status.CONNECTED);
             await().during(Duration.ofSeconds(1))
                     .until(() ->

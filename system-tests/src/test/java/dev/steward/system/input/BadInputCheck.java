@@ -18,11 +18,11 @@ import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.DedicatedSandbox;
 import dev.steward.system.support.ExternalControllerDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -53,7 +53,7 @@ class BadInputCheck {
     private static DedicatedSandbox steward;
 
     @AutoClose
-    private final PlatformKafkaClient platform = new PlatformKafkaClient(steward.kafka.bootstrap(), _ -> {});
+    private final EventAndReportClient platform = new EventAndReportClient(steward.kafka.bootstrap(), _ -> {});
 
     @BeforeAll
     static void start() {
@@ -115,7 +115,7 @@ class BadInputCheck {
         try (var watched = ExternalControllerDriver.start(platform)) {
             var model = new ModelDriver(platform, "after");
             model.create(null);
-            model.deploy("db", 0, SampleSpecifications.PLAIN);
+            model.deploy("db", 0, SampleApplicationSpecs.PLAIN);
             model.await("db", ApplicationStatus.Status.ACTIVE);
             model.await(ModelStatus.Status.AVAILABLE);
             model.enterPhase("1", Phase.QUIESCE, watched.initial());

@@ -12,7 +12,7 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +34,7 @@ class DeadLetterIT {
 
         // Once all three services have acted on later events of that partition, they have passed the bad record.
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await(ModelStatus.Status.AVAILABLE);
         model.await("db", ApplicationStatus.Status.ACTIVE);
         try (var target = StandInController.start()) {

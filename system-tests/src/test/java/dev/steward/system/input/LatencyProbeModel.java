@@ -2,10 +2,10 @@ package dev.steward.system.input;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SampleManifests;
-import dev.steward.system.support.SampleSpecifications;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -21,14 +21,14 @@ import java.util.function.IntFunction;
  * load.
  */
 final class LatencyProbeModel implements AutoCloseable {
-    private final PlatformKafkaClient platform;
+    private final EventAndReportClient platform;
     private final ModelDriver model;
     private final IntFunction<String> specification;
     private int changes;
 
     private LatencyProbeModel(String kafka, IntFunction<String> specification) {
         this.specification = specification;
-        platform = new PlatformKafkaClient(kafka, _ -> {});
+        platform = new EventAndReportClient(kafka, _ -> {});
         model = new ModelDriver(platform, "small-" + UUID.randomUUID());
         model.create(null);
         model.await(ModelStatus.Status.AVAILABLE);
@@ -44,7 +44,7 @@ final class LatencyProbeModel implements AutoCloseable {
     /** Returns a model whose pod each change replaces, so its latency includes Kubernetes' controllers and the node. */
     static LatencyProbeModel withAPod(String kafka) {
         return new LatencyProbeModel(
-                kafka, change -> SampleSpecifications.with("\"restartToken\": \"" + change + "\""));
+                kafka, change -> SampleApplicationSpecs.with("\"restartToken\": \"" + change + "\""));
     }
 
     /** Runs the load, and returns the longest that a change took meanwhile. */

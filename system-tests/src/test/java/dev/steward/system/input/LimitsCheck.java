@@ -15,13 +15,13 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.DedicatedSandbox;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SampleManifests;
-import dev.steward.system.support.SampleSpecifications;
 import dev.steward.system.support.ServiceReplica;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import java.time.Duration;
@@ -62,7 +62,7 @@ class LimitsCheck {
     private static LatencyProbeModel probeWithAPod;
 
     @AutoClose
-    private final PlatformKafkaClient platform = new PlatformKafkaClient(steward.kafka.bootstrap(), _ -> {});
+    private final EventAndReportClient platform = new EventAndReportClient(steward.kafka.bootstrap(), _ -> {});
 
     private record Usage(Duration cpu, double allocatedBytes, Instant at) {
         static Usage now() {
@@ -104,7 +104,7 @@ class LimitsCheck {
                 5000,
                 count -> deployInTurnAndRemove(
                         1,
-                        SampleSpecifications.container("\"image\": \"example:1\", \"ports\": ["
+                        SampleApplicationSpecs.container("\"image\": \"example:1\", \"ports\": ["
                                 + items(count, i -> String.valueOf(i + 1)) + "]")));
     }
 
@@ -293,12 +293,12 @@ class LimitsCheck {
     }
 
     private static String withVariables(int count, String value) {
-        return SampleSpecifications.container("\"image\": \"example:1\", \"env\": {"
+        return SampleApplicationSpecs.container("\"image\": \"example:1\", \"env\": {"
                 + items(count, i -> "\"V%d\": \"%s\"".formatted(i, value)) + "}");
     }
 
     private static String withLargeText() {
-        return SampleSpecifications.container(
+        return SampleApplicationSpecs.container(
                 "\"image\": \"example:1\", \"env\": {\"TEXT\": \"" + randomText(LARGE_TEXT) + "\"}");
     }
 

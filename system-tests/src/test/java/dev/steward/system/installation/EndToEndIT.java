@@ -18,7 +18,7 @@ import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -69,7 +69,7 @@ class EndToEndIT {
     void aKillOfEveryServiceChangesNothingAndReportsNothing() {
         ModelDriver model = steward.newModel();
         model.create(null);
-        model.deploy("db", 2, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
         model.await(ModelStatus.Status.AVAILABLE);
         model.await("db", ApplicationStatus.Status.ACTIVE);
         List<String> objects = await().during(Duration.ofSeconds(1)).until(() -> versions(model), stable());
@@ -81,7 +81,7 @@ class EndToEndIT {
         // This model's events are handled after all keys that the restart has woken.
         ModelDriver later = steward.newModel();
         later.create(null);
-        later.deploy("db", 1, SampleSpecifications.PLAIN);
+        later.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         later.await(ModelStatus.Status.AVAILABLE);
         later.await("db", ApplicationStatus.Status.ACTIVE);
 
@@ -94,7 +94,7 @@ class EndToEndIT {
         ModelDriver model = steward.newModel();
         try (var target = StandInController.start()) {
             model.create(target.details());
-            model.deploy("db", 1, SampleSpecifications.PLAIN);
+            model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
             String hash = model.await("db", ApplicationStatus.Status.ACTIVE).passwordHash();
             target.addModel(model.uuid(), model.name());
             model.enterPhase("1", Phase.VALIDATION, target.details());
@@ -117,7 +117,7 @@ class EndToEndIT {
     void theClientPrintsAModelsLatestReports() throws Exception {
         ModelDriver model = steward.newModel();
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await(ModelStatus.Status.AVAILABLE);
         model.await("db", ApplicationStatus.Status.ACTIVE);
 

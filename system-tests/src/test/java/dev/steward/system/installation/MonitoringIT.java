@@ -8,10 +8,10 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.ExternalControllerDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
 import java.io.IOException;
@@ -43,11 +43,11 @@ class MonitoringIT {
 
     @Test
     void noModelApplicationOrControllerGetsASeriesOfItsOwn() {
-        try (var platform = new PlatformKafkaClient(SharedSandbox.sandbox().kafkaBootstrap(), _ -> {});
+        try (var platform = new EventAndReportClient(SharedSandbox.sandbox().kafkaBootstrap(), _ -> {});
                 var watched = ExternalControllerDriver.start(platform)) {
             var model = new ModelDriver(platform, SharedSandbox.freshName());
             model.create(null);
-            model.deploy("counted", 0, SampleSpecifications.PLAIN);
+            model.deploy("counted", 0, SampleApplicationSpecs.PLAIN);
             model.await("counted", ApplicationStatus.Status.ACTIVE);
             watched.add();
             watched.await(ExternalControllerStatus.Status.CONNECTED);

@@ -12,11 +12,11 @@ import dev.steward.events.value.Phase;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -37,7 +37,7 @@ class SingleServiceIT {
     void theProvisionerDeploysAndTakesADyingModelsApplicationsDown() {
         withOnly(StewardService.PROVISIONER, model -> {
             model.create(null);
-            model.deploy("db", 1, SampleSpecifications.PLAIN);
+            model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
             model.await("db", ApplicationStatus.Status.ACTIVE);
 
             model.destroy(null);
@@ -85,7 +85,7 @@ class SingleServiceIT {
     @ConcurrentTest
     void theUpdaterConnects() {
         try (Sandbox sandbox = start(StewardService.CONTROLLER_UPDATER);
-                var platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {});
+                var platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});
                 var peer = StandInController.start()) {
             Controller known = peer.details();
             platform.send(version ->
@@ -102,7 +102,7 @@ class SingleServiceIT {
 
     private static void withOnly(StewardService service, Consumer<ModelDriver> test) {
         try (Sandbox sandbox = start(service);
-                var platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {})) {
+                var platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {})) {
             test.accept(new ModelDriver(platform, SharedSandbox.freshName()));
         }
     }

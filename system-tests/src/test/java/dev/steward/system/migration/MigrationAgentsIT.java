@@ -21,8 +21,8 @@ import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.KafkaTopics;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.RawKafkaTestClient;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -110,7 +110,7 @@ class MigrationAgentsIT {
     @ConcurrentTest
     void agentsEndUpAtTheControllerThatTheTargetRedirectsTo() {
         try (var behind = StandInController.start()) {
-            model.deploy("db", 0, SampleSpecifications.PLAIN);
+            model.deploy("db", 0, SampleApplicationSpecs.PLAIN);
             behind.addModel(model.uuid(), model.name());
             behind.addAgent(
                     model.uuid(),
@@ -170,7 +170,7 @@ class MigrationAgentsIT {
                 success,
                 null,
                 "its own words");
-        SharedSandbox.topics().send(KafkaTopics.record(report, 0));
+        SharedSandbox.topics().send(RawKafkaTestClient.record(report, 0));
     }
 
     private MigrationId id(String attempt) {

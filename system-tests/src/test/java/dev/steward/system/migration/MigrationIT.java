@@ -18,7 +18,7 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -49,7 +49,7 @@ class MigrationIT {
     @BeforeEach
     void deploy() {
         model.create(home.details());
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         target.addModel(model.uuid(), model.name());
         target.addAgent(model.uuid(), AGENT, model.await("db", ACTIVE).passwordHash());
     }
@@ -134,7 +134,7 @@ class MigrationIT {
 
         // Repeating model.created does not move the agents back.
         model.create(home.details());
-        model.deploy("web", 1, SampleSpecifications.PLAIN);
+        model.deploy("web", 1, SampleApplicationSpecs.PLAIN);
         model.await("web", ACTIVE);
         assertThat(view.pointsAt("web", target.details())).isTrue();
 

@@ -15,7 +15,7 @@ import dev.steward.events.value.Phase;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.SqlStatements;
 import dev.steward.system.support.ThirdPartyActions;
@@ -119,7 +119,7 @@ class MigrationKillIT {
         models.add(model);
         model.create(home.details());
         target.addModel(model.uuid(), model.name());
-        APPLICATIONS.forEach(name -> model.deploy(name, 0, SampleSpecifications.PLAIN));
+        APPLICATIONS.forEach(name -> model.deploy(name, 0, SampleApplicationSpecs.PLAIN));
         for (String name : APPLICATIONS) {
             target.addAgent(
                     model.uuid(),

@@ -15,7 +15,7 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -53,8 +53,8 @@ class MigrationLockIT {
                 sandbox.databaseUrl(),
                 "-Dkubeconfig=" + sandbox.cluster().kubeconfig())) {
             model.create(target.details());
-            model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
-            model.deploy("web", 1, SampleSpecifications.PLAIN);
+            model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
+            model.deploy("web", 1, SampleApplicationSpecs.PLAIN);
             model.await("db", ACTIVE);
             model.await("web", ACTIVE);
             replica.awaitReady();
@@ -65,7 +65,7 @@ class MigrationLockIT {
 
             model.scale("db", 3);
             model.remove("web", ApplicationStorage.DESTROY);
-            model.deploy("new", 1, SampleSpecifications.PLAIN);
+            model.deploy("new", 1, SampleApplicationSpecs.PLAIN);
             model.forceDestroy(0, ModelStorage.DESTROY);
             awaitHeldBack();
             Stream.of(StewardService.PROVISIONER, StewardService.UNDERTAKER, StewardService.MIGRATION_MINION)
@@ -76,7 +76,7 @@ class MigrationLockIT {
             awaitHeldBack();
             ModelDriver other = steward.newModel();
             other.create(null);
-            other.deploy("db", 1, SampleSpecifications.PLAIN);
+            other.deploy("db", 1, SampleApplicationSpecs.PLAIN);
             other.await("db", ACTIVE);
 
             assertThat(objectVersions()).isEqualTo(locked);
@@ -88,7 +88,7 @@ class MigrationLockIT {
     @Test
     void theModelIsNotLockedWhileAWriteThatBeganEarlierIsStillUnderWay() {
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await("db", ACTIVE);
         try (var silent = StandInController.start()) {
             silent.goSilent();

@@ -17,14 +17,14 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.AuditLog;
 import dev.steward.system.support.ExternalControllerDriver;
-import dev.steward.system.support.KafkaTopics;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.RawKafkaTestClient;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.SqlStatements;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -59,7 +59,7 @@ class LargeClusterAndRestartIT {
     private static AuditLog auditLog;
 
     @AutoClose
-    private final PlatformKafkaClient platform = new PlatformKafkaClient(sandbox.kafkaBootstrap(), _ -> {});
+    private final EventAndReportClient platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});
 
     @BeforeAll
     static void install() {
@@ -78,7 +78,7 @@ class LargeClusterAndRestartIT {
     void aDestroyListsNothingOfTheClusterAndReadsNoVolumeOfAnothers() throws IOException {
         auditLog.assumePresent();
         List<ModelDriver> models = Stream.generate(this::newModel).limit(6).toList();
-        models.forEach(model -> model.deploy("db", 1, SampleSpecifications.WITH_STORAGE));
+        models.forEach(model -> model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE));
         models.forEach(model -> model.await("db", ApplicationStatus.Status.ACTIVE));
         IntStream.range(0, UNRELATED).parallel().forEach(LargeClusterAndRestartIT::createUnrelatedVolume);
         sandbox.restart(StewardService.UNDERTAKER, true);
@@ -115,13 +115,13 @@ class LargeClusterAndRestartIT {
     @Test
     void whatChangesWhileServicesAreDownOrTheirDatabaseIsLostIsFoundAgain() throws SQLException {
         ModelDriver renamed = new ModelDriver(platform, SharedSandbox.freshName());
-        renamed.deploy("db", 1, SampleSpecifications.PLAIN);
+        renamed.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         renamed.create(null);
         renamed.await("db", ApplicationStatus.Status.ACTIVE);
         var other = new ModelName(SharedSandbox.freshName());
         platform.send(_ -> new ModelCreated(renamed.uuid(), 1, other, false, null, null));
         ModelDriver released = newModel();
-        released.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        released.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         released.await("db", ApplicationStatus.Status.ACTIVE);
         released.destroy(ModelStorage.RELEASE);
         var volume = kubernetes
@@ -200,7 +200,7 @@ class LargeClusterAndRestartIT {
             model.enterPhase("1", Phase.ABORT, target.details());
             var answer = new MigrationReported(
                     1, Map.of(), model.uuid(), id, Phase.QUIESCE, new AgentTag("machine-0"), true, null, "");
-            new KafkaTopics(sandbox.kafkaBootstrap()).send(KafkaTopics.record(answer, null));
+            new RawKafkaTestClient(sandbox.kafkaBootstrap()).send(RawKafkaTestClient.record(answer, null));
         }
         var started = new CompletableFuture<Void>();
 

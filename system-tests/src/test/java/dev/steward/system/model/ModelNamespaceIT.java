@@ -20,9 +20,9 @@ import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.KafkaTopics;
 import dev.steward.system.support.ModelObjectFactory;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.RawKafkaTestClient;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -56,9 +56,9 @@ class ModelNamespaceIT {
                         created(each, 1 + i % 2, new ModelName(SharedSandbox.freshName())),
                         created(each, 1, each.name()))) {
                     int partition = (i + (event.name().equals(each.name()) ? 1 : 0)) % 3;
-                    var _ = producer.send(KafkaTopics.record(event, partition));
+                    var _ = producer.send(RawKafkaTestClient.record(event, partition));
                 }
-                each.deploy("db", 0, SampleSpecifications.PLAIN);
+                each.deploy("db", 0, SampleApplicationSpecs.PLAIN);
             }
         }
 
@@ -80,7 +80,7 @@ class ModelNamespaceIT {
 
     @ConcurrentTest
     void aLateEventWithALowerVersionAndAnotherNameTakesNothingFromARunningModel() {
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.create(null);
         model.await("db", ApplicationStatus.Status.ACTIVE);
         List<String> pods = view.uids(Pod.class);
@@ -143,7 +143,7 @@ class ModelNamespaceIT {
     @ConcurrentTest
     void aNamespaceThatIsDeletedByHandIsMadeAgain() {
         model.create(null);
-        model.deploy("db", 1, SampleSpecifications.PLAIN);
+        model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await("db", ApplicationStatus.Status.ACTIVE);
         Namespace before = view.namespace().orElseThrow();
         List<String> pods = view.uids(Pod.class);
@@ -196,8 +196,8 @@ class ModelNamespaceIT {
                 var target = StandInController.start()) {
             model.create(home.details());
             target.addModel(model.uuid(), model.name());
-            model.deploy("db", 0, SampleSpecifications.PLAIN);
-            model.deploy("gone", 0, SampleSpecifications.PLAIN);
+            model.deploy("db", 0, SampleApplicationSpecs.PLAIN);
+            model.deploy("gone", 0, SampleApplicationSpecs.PLAIN);
             model.deploy("theirs", null, observed);
             target.addAgent(
                     model.uuid(),

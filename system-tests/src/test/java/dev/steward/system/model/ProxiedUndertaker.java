@@ -3,8 +3,8 @@ package dev.steward.system.model;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.FaultInjectingProxy;
 import dev.steward.system.support.ModelObjectFactory;
@@ -37,7 +37,7 @@ record ProxiedUndertaker(Sandbox sandbox, FaultInjectingProxy proxy) implements 
     }
 
     /** Creates a model with its namespace, and waits until it is available. */
-    static ModelDriver createAvailableModel(PlatformKafkaClient platform) {
+    static ModelDriver createAvailableModel(EventAndReportClient platform) {
         var model = new ModelDriver(platform, SharedSandbox.freshName());
         new ModelObjectFactory(model).createNamespace();
         model.create(null);

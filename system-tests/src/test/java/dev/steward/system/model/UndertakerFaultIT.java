@@ -19,9 +19,9 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.FaultInjectingProxy;
@@ -80,8 +80,8 @@ class UndertakerFaultIT {
     @Nested
     class Running {
         @AutoClose
-        private final PlatformKafkaClient platform =
-                new PlatformKafkaClient(undertaker.sandbox().kafkaBootstrap(), _ -> {});
+        private final EventAndReportClient platform =
+                new EventAndReportClient(undertaker.sandbox().kafkaBootstrap(), _ -> {});
 
         private final ModelDriver model = ProxiedUndertaker.createAvailableModel(platform);
         private final ModelObjectFactory factory = new ModelObjectFactory(model);

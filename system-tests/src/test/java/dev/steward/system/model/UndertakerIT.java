@@ -27,7 +27,7 @@ import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.ModelObjectFactory;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -59,7 +59,7 @@ class UndertakerIT {
         for (ModelDriver namesake : List.of(model, new ModelDriver(steward.platform(), "kube-system"))) {
             Namespace theirs = SharedSandbox.view(namesake).namespace().orElseThrow();
             namesake.create(null);
-            namesake.deploy("db", 1, SampleSpecifications.PLAIN);
+            namesake.deploy("db", 1, SampleApplicationSpecs.PLAIN);
             assertThat(namesake.await(BLOCKED).reason()).isEqualTo(Reason.NAME_TAKEN.code());
             namesake.forceDestroy(0, RELEASE);
 
@@ -72,7 +72,7 @@ class UndertakerIT {
 
     @ConcurrentTest
     void volumesBlockAForcedDestroyUntilStorageReleaseRetainsThemAll() {
-        deploy(model, SampleSpecifications.WITH_STORAGE);
+        deploy(model, SampleApplicationSpecs.WITH_STORAGE);
         factory.createClaim("detached", null);
         factory.createClaim("never-bound", "no-such-class");
         List<String> volumes = factory.awaitBoundVolumes(2);
@@ -94,7 +94,7 @@ class UndertakerIT {
 
     @ConcurrentTest
     void aDestroyNamesEachThingThatItWaitsForAndEndsWhenTheLastGoes() {
-        deploy(model, SampleSpecifications.PLAIN);
+        deploy(model, SampleApplicationSpecs.PLAIN);
         Pod pod = view.one(Pod.class, "db-0");
         ModelObjectFactory.setFinalizers(pod, ModelObjectFactory.FINALIZER);
         ConfigMap held = factory.createHeldConfigMap();
@@ -120,7 +120,7 @@ class UndertakerIT {
 
     @ConcurrentTest
     void forceListsWhatItSkippedAndTheListShrinksToNothing() {
-        deploy(model, SampleSpecifications.PLAIN);
+        deploy(model, SampleApplicationSpecs.PLAIN);
         HasMetadata held = factory.create("""
                 apiVersion: coordination.k8s.io/v1
                 kind: Lease
@@ -145,7 +145,7 @@ class UndertakerIT {
 
     @ConcurrentTest
     void aRemovedModelsNameCanBeReusedAndNeitherModelTouchesTheOthersObjects() {
-        deploy(model, SampleSpecifications.WITH_STORAGE);
+        deploy(model, SampleApplicationSpecs.WITH_STORAGE);
         String left = factory.awaitBoundVolumes(1).getFirst();
         ModelObjectFactory.patch(
                 ModelObjectFactory.volume(left), Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain")));
@@ -154,7 +154,7 @@ class UndertakerIT {
         model.destroy(null);
         assertThat(model.await(REMOVED).leftovers()).containsExactly(new Resource("PersistentVolume", left));
         var successor = new ModelDriver(steward.platform(), model.name().value());
-        deploy(successor, SampleSpecifications.WITH_STORAGE);
+        deploy(successor, SampleApplicationSpecs.WITH_STORAGE);
         String successors = factory.awaitBoundVolumes(1).getFirst();
         List<String> pods = view.uids(Pod.class);
 
@@ -167,7 +167,7 @@ class UndertakerIT {
         HasMetadata late = factory.create(
                 "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: late, namespace: NAME, labels: %s}}"
                         .formatted(Json.write(StewardLabels.of(model.uuid(), new ApplicationName("late")))));
-        model.deploy("late", 1, SampleSpecifications.PLAIN);
+        model.deploy("late", 1, SampleApplicationSpecs.PLAIN);
         await().until(() -> !ModelObjectFactory.exists(late));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         assertThat(view.namespace().orElseThrow().isMarkedForDeletion()).isFalse();
@@ -179,7 +179,7 @@ class UndertakerIT {
 
     @ConcurrentTest
     void aReleasedModelIsLeftAsItIs() {
-        deploy(model, SampleSpecifications.PLAIN);
+        deploy(model, SampleApplicationSpecs.PLAIN);
         Namespace before = view.namespace().orElseThrow();
 
         model.send(version -> new ModelReleased(model.uuid(), version));
@@ -205,10 +205,10 @@ class UndertakerIT {
             moved.create(other.details());
             moved.await(AVAILABLE);
         }
-        model.deploy("controller", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("controller", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("controller", ApplicationStatus.Status.ACTIVE);
         for (ModelDriver each : hosted) {
-            each.deploy("db", 2, SampleSpecifications.WITH_STORAGE);
+            each.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
             new ModelObjectFactory(each).createClusterRole(0);
             new ModelObjectFactory(each).awaitBoundVolumes(2);
         }
@@ -237,13 +237,13 @@ class UndertakerIT {
             if (i >= 2) {
                 each.await(AVAILABLE);
             }
-            each.deploy("before", 1, SampleSpecifications.WITH_STORAGE);
+            each.deploy("before", 1, SampleApplicationSpecs.WITH_STORAGE);
             if (i % 2 == 0) {
                 each.destroy(DESTROY);
             } else {
                 each.forceDestroy(0, DESTROY);
             }
-            each.deploy("after", 1, SampleSpecifications.WITH_STORAGE);
+            each.deploy("after", 1, SampleApplicationSpecs.WITH_STORAGE);
         }
 
         for (ModelDriver each : models) {

@@ -13,8 +13,8 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.Resource;
 import dev.steward.sandbox.StewardService;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.FaultInjectingProxy;
 import dev.steward.system.support.ModelObjectFactory;
 import dev.steward.system.support.SharedSandbox;
@@ -70,7 +70,7 @@ abstract class UndertakerKillScenarios {
     private final Map<Step, Stopped> stopped = new EnumMap<>(Step.class);
 
     @AutoClose
-    private final PlatformKafkaClient platform;
+    private final EventAndReportClient platform;
 
     private ModelDriver large;
     private ModelDriver swept;
@@ -81,7 +81,7 @@ abstract class UndertakerKillScenarios {
     UndertakerKillScenarios(ProxiedUndertaker undertaker) {
         this.undertaker = undertaker;
         this.proxy = undertaker.proxy();
-        this.platform = new PlatformKafkaClient(undertaker.sandbox().kafkaBootstrap(), reports::add);
+        this.platform = new EventAndReportClient(undertaker.sandbox().kafkaBootstrap(), reports::add);
     }
 
     @BeforeAll

@@ -30,10 +30,10 @@ import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
 import dev.steward.juju.conf.AgentConfFiles;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.DedicatedSandbox;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -76,7 +76,7 @@ class RecoveryCheck {
     private final Map<String, ModelUuid> models = new HashMap<>();
 
     @AutoClose
-    private final PlatformKafkaClient platform = new PlatformKafkaClient(steward.kafka.bootstrap(), _ -> {});
+    private final EventAndReportClient platform = new EventAndReportClient(steward.kafka.bootstrap(), _ -> {});
 
     @TempDir
     Path agentData;
@@ -200,7 +200,7 @@ class RecoveryCheck {
         awaitReport(
                 ApplicationStatus.class, shop + "/db", report -> report.status() == ApplicationStatus.Status.REMOVED);
         send(new ApplicationDesired(
-                shop, db, ++version, 1, Json.read(SampleSpecifications.WITH_STORAGE, Specification.class)));
+                shop, db, ++version, 1, Json.read(SampleApplicationSpecs.WITH_STORAGE, Specification.class)));
         awaitReport(
                 ApplicationStatus.class, shop + "/db", report -> report.status() == ApplicationStatus.Status.ACTIVE);
         awaitReport(

@@ -11,12 +11,12 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
 import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.DedicatedSandbox;
 import dev.steward.system.support.ExternalControllerDriver;
-import dev.steward.system.support.SampleSpecifications;
+import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,13 +40,13 @@ class ReleaseFixtureWriter {
     @Test
     void write(@TempDir Path agentData) throws Exception {
         steward.start();
-        try (var platform = new PlatformKafkaClient(steward.kafka.bootstrap(), _ -> {});
+        try (var platform = new EventAndReportClient(steward.kafka.bootstrap(), _ -> {});
                 var home = StandInController.start();
                 var target = StandInController.start();
                 var watched = ExternalControllerDriver.start(platform)) {
             watched.add();
             watched.await(ExternalControllerStatus.Status.CONNECTED);
-            new ModelDriver(platform, "never-created").deploy("db", 1, SampleSpecifications.PLAIN);
+            new ModelDriver(platform, "never-created").deploy("db", 1, SampleApplicationSpecs.PLAIN);
             migrate(deployed(platform, "shop", home), home, target, agentData);
 
             ModelDriver locked = deployed(platform, "locked", home);
@@ -69,17 +69,17 @@ class ReleaseFixtureWriter {
         }
     }
 
-    private static ModelDriver deployed(PlatformKafkaClient platform, String name, StandInController home) {
+    private static ModelDriver deployed(EventAndReportClient platform, String name, StandInController home) {
         var model = new ModelDriver(platform, name);
         model.create(home.details());
-        model.deploy("db", 1, SampleSpecifications.WITH_STORAGE);
+        model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.await("db", ApplicationStatus.Status.ACTIVE);
         return model;
     }
 
     private void migrate(ModelDriver model, StandInController home, StandInController target, Path agentData)
             throws IOException {
-        model.deploy("web", 1, SampleSpecifications.PLAIN);
+        model.deploy("web", 1, SampleApplicationSpecs.PLAIN);
         model.await("web", ApplicationStatus.Status.ACTIVE);
         model.remove("web", ApplicationStorage.KEEP);
         model.await("web", ApplicationStatus.Status.REMOVED);

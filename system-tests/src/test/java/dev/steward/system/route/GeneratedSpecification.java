@@ -23,7 +23,7 @@ final class GeneratedSpecification {
     private final String scale;
     private final String yaml;
 
-    GeneratedSpecification(SeededFieldChoices choices, SpecificationFlaw flaw) {
+    GeneratedSpecification(SeededSpecificationChoices choices, SpecificationFlaw flaw) {
         this.position = choices.step();
         this.flaw = flaw;
         boolean hasUnits = choices.has("containers", 60)
@@ -73,7 +73,7 @@ final class GeneratedSpecification {
     }
 
     /** Chooses the size of the object's storage. On routes with an even seed, it grows with each step. */
-    String size(String object, SeededFieldChoices choices) {
+    String size(String object, SeededSpecificationChoices choices) {
         int size = Integer.parseInt(choices.rarelyChanging("size", "1", "2"))
                 + (choices.seed() % 2 == 0 ? choices.step() : 0);
         gibibytes.put(object, size);

@@ -1,7 +1,7 @@
 package dev.steward.system.route;
 
-import static dev.steward.system.route.SeededFieldChoices.ABSENT;
-import static dev.steward.system.route.SeededFieldChoices.entry;
+import static dev.steward.system.route.SeededSpecificationChoices.ABSENT;
+import static dev.steward.system.route.SeededSpecificationChoices.entry;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +13,11 @@ import java.util.function.Function;
  */
 final class ObjectsGenerator {
     private final GeneratedSpecification generated;
-    private final SeededFieldChoices choices;
+    private final SeededSpecificationChoices choices;
     private final boolean hasUnits;
     private final List<String> objects = new ArrayList<>();
 
-    ObjectsGenerator(GeneratedSpecification generated, SeededFieldChoices choices, boolean hasUnits) {
+    ObjectsGenerator(GeneratedSpecification generated, SeededSpecificationChoices choices, boolean hasUnits) {
         this.generated = generated;
         this.choices = choices;
         this.hasUnits = hasUnits;
@@ -63,12 +63,16 @@ final class ObjectsGenerator {
     }
 
     private boolean addWithChance(
-            int percent, String apiVersion, String kind, String name, Function<SeededFieldChoices, String> fields) {
-        SeededFieldChoices own = choices.in(kind + " " + name);
+            int percent,
+            String apiVersion,
+            String kind,
+            String name,
+            Function<SeededSpecificationChoices, String> fields) {
+        SeededSpecificationChoices own = choices.in(kind + " " + name);
         if (!own.has("stated", percent)) {
             return false;
         }
-        SeededFieldChoices metadata = own.in("metadata");
+        SeededSpecificationChoices metadata = own.in("metadata");
         String harmless = kind.equals("Secret") ? "steward/not-secret: 'true', " : "";
         objects.add("{apiVersion: %s, kind: %s, metadata: {name: %s, %s annotations: {%s}}, %s}"
                 .formatted(
@@ -81,7 +85,7 @@ final class ObjectsGenerator {
         return true;
     }
 
-    private String deployment(SeededFieldChoices it, String runsAs) {
+    private String deployment(SeededSpecificationChoices it, String runsAs) {
         String labels = generated.immutable(
                 "Deployment web", it.rarelyChanging("selector", "app: web, ", "app: web, v: '2', "));
         return "spec: {" + workload(it, labels, runsAs)
@@ -94,7 +98,7 @@ final class ObjectsGenerator {
                 + it.optional("progressDeadlineSeconds", "300") + "}";
     }
 
-    private String statefulSet(SeededFieldChoices it, String name) {
+    private String statefulSet(SeededSpecificationChoices it, String name) {
         String object = "StatefulSet " + name;
         String fixed = generated.immutable(
                 object,
@@ -110,7 +114,7 @@ final class ObjectsGenerator {
                 + "}";
     }
 
-    private String workload(SeededFieldChoices it, String labels, String podFields) {
+    private String workload(SeededSpecificationChoices it, String labels, String podFields) {
         return (generated.flaw() == SpecificationFlaw.NONE
                         ? it.optional("replicas", "0", "1", "1", "2")
                         : "replicas: 1, ")
@@ -119,7 +123,7 @@ final class ObjectsGenerator {
                 + entry("template", new PodGenerator(it.in("pod"), generated.flaw()).template(labels, podFields));
     }
 
-    private String service(SeededFieldChoices it, String name, String nodePort) {
+    private String service(SeededSpecificationChoices it, String name, String nodePort) {
         String fixed = generated.immutable(
                 "Service " + name,
                 it.rarelyChanging(
@@ -163,7 +167,7 @@ final class ObjectsGenerator {
                 + "}";
     }
 
-    private static String job(SeededFieldChoices it) {
+    private static String job(SeededSpecificationChoices it) {
         String policy = it.field("restartPolicy", "Never", "OnFailure");
         return "{" + it.optional("backoffLimit", "0", "2")
                 + it.optional("ttlSecondsAfterFinished", "3600", "7200")
@@ -172,7 +176,7 @@ final class ObjectsGenerator {
     }
 
     /** Generates a CronJob that never runs, because February has no 30th or 31st. */
-    private static String cronJob(SeededFieldChoices it) {
+    private static String cronJob(SeededSpecificationChoices it) {
         return "spec: {" + it.field("schedule", "'0 0 30 2 *'", "'5 4 31 2 *'")
                 + it.optional("timeZone", "Etc/UTC")
                 + it.optional("concurrencyPolicy", "Forbid", "Replace")
@@ -181,7 +185,7 @@ final class ObjectsGenerator {
                 + "jobTemplate: {spec: " + job(it.in("job")) + "}}";
     }
 
-    private static String ingress(SeededFieldChoices it) {
+    private static String ingress(SeededSpecificationChoices it) {
         String backend = it.oneOf(
                 "backend",
                 "{service: {name: web, port: {number: 80}}}",
@@ -198,7 +202,7 @@ final class ObjectsGenerator {
                 + "}";
     }
 
-    private String configMap(SeededFieldChoices it) {
+    private String configMap(SeededSpecificationChoices it) {
         return possiblyImmutable(
                 it,
                 "ConfigMap settings",
@@ -211,7 +215,7 @@ final class ObjectsGenerator {
                         "data: {b: x}, binaryData: {a: AAEC}"));
     }
 
-    private String secret(SeededFieldChoices it) {
+    private String secret(SeededSpecificationChoices it) {
         return possiblyImmutable(
                 it,
                 "Secret keys",
@@ -224,19 +228,19 @@ final class ObjectsGenerator {
                         "data: {b: ''}, stringData: {c: x}"));
     }
 
-    private String possiblyImmutable(SeededFieldChoices it, String object, String fixed, String content) {
+    private String possiblyImmutable(SeededSpecificationChoices it, String object, String fixed, String content) {
         return it.rarelyChanging("immutable", "", "", "", "", "true").isEmpty()
                 ? generated.immutable(object, fixed) + content
                 : generated.immutable(object, "immutable: true, " + fixed + content);
     }
 
-    private static String account(SeededFieldChoices it) {
+    private static String account(SeededSpecificationChoices it) {
         return it.optional("automountServiceAccountToken", "true", "false")
                 + it.optional("imagePullSecrets", "[{name: one}]", "[{name: two}, {name: one}]")
                 + it.optional("secrets", "[{name: mine}]");
     }
 
-    private String claim(SeededFieldChoices it, String object) {
+    private String claim(SeededSpecificationChoices it, String object) {
         String fixed = entry("accessModes", it.rarelyChanging("accessModes", "[ReadWriteOnce]", "[ReadWriteMany]"))
                 + entry("storageClassName", it.rarelyChanging("class", ABSENT, "standard"))
                 + entry("volumeMode", it.rarelyChanging("volumeMode", ABSENT, "Filesystem", "Block"));
@@ -244,7 +248,7 @@ final class ObjectsGenerator {
                 + "}}}";
     }
 
-    private static String disruptionBudget(SeededFieldChoices it) {
+    private static String disruptionBudget(SeededSpecificationChoices it) {
         return "spec: {" + it.oneOf("budget", "minAvailable: 1, ", "minAvailable: 50%, ", "maxUnavailable: 0, ")
                 + it.optional("unhealthyPodEvictionPolicy", "AlwaysAllow")
                 + it.optional(
@@ -259,7 +263,7 @@ final class ObjectsGenerator {
      * Generates an autoscaler that never scales, because its range includes every number of replicas that a route
      * runs.
      */
-    private static String autoscaler(SeededFieldChoices it) {
+    private static String autoscaler(SeededSpecificationChoices it) {
         String cpu = "{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}";
         String memory = "{type: Resource, resource: {name: memory, target: {type: AverageValue, averageValue: 0.5Gi}}}";
         return "spec: {" + it.optional("minReplicas", "1") + it.field("maxReplicas", "3", "4")
@@ -275,7 +279,7 @@ final class ObjectsGenerator {
                 + "}";
     }
 
-    private static String networkPolicy(SeededFieldChoices it) {
+    private static String networkPolicy(SeededSpecificationChoices it) {
         return "spec: {" + it.field("podSelector", "{}", "{matchLabels: {app: web}}")
                 + it.optional("policyTypes", "[Ingress]", "[Ingress, Egress]", ABSENT)
                 + it.optional("ingress", "[]", "[{}]", "[{from: [{podSelector: {}}], ports: [{port: 80}]}]")

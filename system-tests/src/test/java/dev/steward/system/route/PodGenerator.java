@@ -1,12 +1,12 @@
 package dev.steward.system.route;
 
-import static dev.steward.system.route.SeededFieldChoices.entry;
+import static dev.steward.system.route.SeededSpecificationChoices.entry;
 
 /**
  * Generates the parts of a pod that are written the same in the short form and in manifests. A pod may use the
  * Secret {@code mine} and the ConfigMap {@code theirs}, which the test creates.
  */
-record PodGenerator(SeededFieldChoices choices, SpecificationFlaw flaw) {
+record PodGenerator(SeededSpecificationChoices choices, SpecificationFlaw flaw) {
     private static final String[] PROBES = {
         "{httpGet: {port: 80}}",
         "{httpGet: {port: 81, path: /up, scheme: HTTPS, httpHeaders: [{name: A, value: b}]}, periodSeconds: 5}",
@@ -66,7 +66,11 @@ record PodGenerator(SeededFieldChoices choices, SpecificationFlaw flaw) {
 
     /** Returns the fields of a container that the short form has only in {@code podTemplate}. */
     String containerSettings() {
-        return choices.optional("imagePullPolicy", "Never", SeededFieldChoices.ABSENT, SeededFieldChoices.ABSENT)
+        return choices.optional(
+                        "imagePullPolicy",
+                        "Never",
+                        SeededSpecificationChoices.ABSENT,
+                        SeededSpecificationChoices.ABSENT)
                 + choices.optional("workingDir", "/srv")
                 + choices.optional(
                         "lifecycle", "{preStop: {exec: {command: [stop]}}}", "{preStop: {httpGet: {port: 80}}}")

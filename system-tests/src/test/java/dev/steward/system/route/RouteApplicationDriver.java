@@ -12,8 +12,8 @@ import dev.steward.events.input.Event;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.ThirdPartyActions;
 import java.time.Duration;
@@ -85,7 +85,7 @@ final class RouteApplicationDriver {
                     .until(
                             this::newest,
                             found -> found.filter(report ->
-                                            PlatformKafkaClient.reflects(report, version) && test.test(report))
+                                            EventAndReportClient.reflects(report, version) && test.test(report))
                                     .isPresent())
                     .orElseThrow();
         } catch (ConditionTimeoutException _) {

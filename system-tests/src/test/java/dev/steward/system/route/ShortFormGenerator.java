@@ -1,10 +1,10 @@
 package dev.steward.system.route;
 
-import static dev.steward.system.route.SeededFieldChoices.ABSENT;
-import static dev.steward.system.route.SeededFieldChoices.entry;
+import static dev.steward.system.route.SeededSpecificationChoices.ABSENT;
+import static dev.steward.system.route.SeededSpecificationChoices.entry;
 
 /** Generates the fields of the short form, for the application {@code app}. */
-record ShortFormGenerator(GeneratedSpecification generated, SeededFieldChoices choices) {
+record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationChoices choices) {
     private static final String WORKLOAD = "StatefulSet app";
 
     String fields() {
@@ -36,7 +36,7 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededFieldChoices c
     }
 
     private String mainContainer(String storage, boolean hasNodePorts) {
-        SeededFieldChoices main = choices.in("main");
+        SeededSpecificationChoices main = choices.in("main");
         return "{name: main, " + new PodGenerator(main, generated.flaw()).containerFields()
                 + main.optional("env", "{A: '1', B: '$(A)'}", "{B: '2', A: '$(B)'}", "{A: ''}", "{C: '3'}")
                 + generated
@@ -73,7 +73,7 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededFieldChoices c
     }
 
     private String podTemplate(String storage) {
-        SeededFieldChoices overlay = choices.in("podTemplate");
+        SeededSpecificationChoices overlay = choices.in("podTemplate");
         var pod = new PodGenerator(overlay, generated.flaw());
         String main = "{name: main, " + pod.containerSettings()
                 + overlay.optional(

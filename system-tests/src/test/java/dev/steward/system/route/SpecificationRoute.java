@@ -28,15 +28,16 @@ record SpecificationRoute(
         var earlier = new ArrayList<GeneratedSpecification>();
         while (earlier.size() < valid) {
             earlier.add(new GeneratedSpecification(
-                    new SeededFieldChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE));
+                    new SeededSpecificationChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE));
         }
         if (flaw != SpecificationFlaw.NONE) {
-            earlier.add(new GeneratedSpecification(new SeededFieldChoices(seed, valid, ""), flaw));
+            earlier.add(new GeneratedSpecification(new SeededSpecificationChoices(seed, valid, ""), flaw));
         }
         return new SpecificationRoute(
                 seed,
                 earlier,
-                new GeneratedSpecification(new SeededFieldChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE),
+                new GeneratedSpecification(
+                        new SeededSpecificationChoices(seed, earlier.size(), ""), SpecificationFlaw.NONE),
                 random.nextInt(6) == 0);
     }
 

@@ -96,8 +96,8 @@ public final class DedicatedSandbox implements AutoCloseable {
         return SqlStatements.run(postgres.url(), sql);
     }
 
-    public KafkaTopics topics() {
-        return new KafkaTopics(kafka.bootstrap());
+    public RawKafkaTestClient topics() {
+        return new RawKafkaTestClient(kafka.bootstrap());
     }
 
     @Override

@@ -6,16 +6,16 @@ import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.ExternalControllerStatus.Status;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.Controller;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.juju.StandInController;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Runs a stand-in controller, sends the events that make the updater watch it, and waits for its reports. */
-public record ExternalControllerDriver(PlatformKafkaClient platform, StandInController peer, Controller initial)
+public record ExternalControllerDriver(EventAndReportClient platform, StandInController peer, Controller initial)
         implements AutoCloseable {
 
-    public static ExternalControllerDriver start(PlatformKafkaClient platform) {
+    public static ExternalControllerDriver start(EventAndReportClient platform) {
         var peer = StandInController.start();
         return new ExternalControllerDriver(platform, peer, peer.details());
     }

@@ -9,9 +9,9 @@ import dev.steward.client.ReportReader;
 import dev.steward.events.MessageType;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;
+import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.demo.PlatformKafkaClient;
 import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.TestServerProvider;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -49,8 +49,8 @@ public final class SharedSandbox implements AfterEachCallback {
 
     private final List<Report> reports = new ArrayList<>();
     private final Map<List<?>, Long> sequences = new HashMap<>();
-    private final PlatformKafkaClient platform =
-            new PlatformKafkaClient(sandbox().kafkaBootstrap(), this::check);
+    private final EventAndReportClient platform =
+            new EventAndReportClient(sandbox().kafkaBootstrap(), this::check);
 
     public static synchronized Sandbox sandbox() {
         if (sandbox == null) {
@@ -85,15 +85,15 @@ public final class SharedSandbox implements AfterEachCallback {
         return sandbox().cluster().client();
     }
 
-    public static KafkaTopics topics() {
-        return new KafkaTopics(sandbox().kafkaBootstrap());
+    public static RawKafkaTestClient topics() {
+        return new RawKafkaTestClient(sandbox().kafkaBootstrap());
     }
 
     public static String freshName() {
         return "m-" + UUID.randomUUID().toString().substring(0, 8);
     }
 
-    public PlatformKafkaClient platform() {
+    public EventAndReportClient platform() {
         return platform;
     }
 

@@ -44,11 +44,11 @@ class ClusterScopedCache implements AutoCloseable {
         this.volumeRouter = volumeRouter;
         this.worker = workers.add("cluster-watches");
         scopes.add(InformerSelector.managed(ResourceType.NAMESPACE)
-                .transforming(namespace -> ObjectSummaries.summary(namespace, "status.conditions")));
+                .transforming(namespace -> ObjectSummaryMapper.summary(namespace, "status.conditions")));
         // A volume carries none of Steward's labels.
         scopes.add(InformerSelector.all(ResourceType.VOLUME, Map.of()).transforming(PersistentVolumeFields::summary));
-        ClusterScopedObjects.TYPES.forEach(
-                type -> scopes.add(InformerSelector.managed(type).transforming(ClusterScopedObjects::summary)));
+        ClusterScopedObjectFinder.TYPES.forEach(
+                type -> scopes.add(InformerSelector.managed(type).transforming(ClusterScopedObjectFinder::summary)));
         scopes.forEach(cache::watch);
     }
 

@@ -36,7 +36,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     private List<KubernetesObject> claims = List.of();
     private final List<KubernetesObject> volumes = new ArrayList<>();
     private List<ObjectSummary> stuckObjects = List.of();
-    private ClusterScopedObjects clusterScoped = ClusterScopedObjects.NONE;
+    private ClusterScopedObjectFinder clusterScoped = ClusterScopedObjectFinder.NONE;
     private boolean hasCachedVolumes;
 
     private KubernetesModelSnapshot(
@@ -71,7 +71,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
             if (snapshot.mayHaveForeignStorage()) {
                 return Optional.empty();
             }
-            snapshot.clusterScoped = ClusterScopedObjects.read(kubernetes, cache, model);
+            snapshot.clusterScoped = ClusterScopedObjectFinder.read(kubernetes, cache, model);
         }
         return Optional.of(snapshot);
     }
@@ -89,7 +89,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
                     ResourceType.CLAIM,
                     namespace.name(),
                     Map.of(),
-                    claim -> ObjectSummaries.summary(claim, "spec.volumeName"));
+                    claim -> ObjectSummaryMapper.summary(claim, "spec.volumeName"));
         }
         // The claims of a namespace that is being deleted go at any moment, so the rescue of their volumes cannot wait
         // for a watch.
@@ -127,17 +127,20 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     @Override
     public ObservedModel observed() {
         return new ObservedModel(
-                namespace == null ? null : ObjectSummaries.ofNamespace(namespace),
-                namespaces.stream().skip(1).map(ObjectSummaries::ofNamespace).toList(),
+                namespace == null ? null : ObjectSummaryMapper.ofNamespace(namespace),
+                namespaces.stream()
+                        .skip(1)
+                        .map(ObjectSummaryMapper::ofNamespace)
+                        .toList(),
                 namespace == null ? "" : StuckObjectFinder.conditionsOf(namespace),
                 claimQuota,
                 claims.stream()
-                        .map(claim -> new ObservedModel.Claim(ObjectSummaries.of(claim), claim.uid()))
+                        .map(claim -> new ObservedModel.Claim(ObjectSummaryMapper.of(claim), claim.uid()))
                         .toList(),
                 volumes.stream().map(PersistentVolumeFields::observed).toList(),
                 stuckObjects,
-                ObjectSummaries.of(clusterScoped.deletable()),
-                ObjectSummaries.of(clusterScoped.shared()),
+                ObjectSummaryMapper.of(clusterScoped.deletable()),
+                ObjectSummaryMapper.of(clusterScoped.shared()),
                 hasCachedVolumes);
     }
 

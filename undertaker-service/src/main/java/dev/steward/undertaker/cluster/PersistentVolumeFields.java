@@ -11,7 +11,7 @@ final class PersistentVolumeFields {
 
     /** Returns the fields that are read here. All of the cluster's volumes are cached in this form. */
     static KubernetesObject summary(KubernetesObject volume) {
-        return ObjectSummaries.summary(
+        return ObjectSummaryMapper.summary(
                         volume,
                         "spec.claimRef.namespace",
                         "spec.claimRef.uid",
@@ -38,6 +38,6 @@ final class PersistentVolumeFields {
 
     static ObservedModel.Volume observed(KubernetesObject volume) {
         return new ObservedModel.Volume(
-                ObjectSummaries.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
+                ObjectSummaryMapper.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
     }
 }

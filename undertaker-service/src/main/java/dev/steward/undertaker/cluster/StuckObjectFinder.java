@@ -54,15 +54,15 @@ final class StuckObjectFinder {
                 .flatMap(message -> REMAINING.matcher(message).results())
                 .flatMap(match -> kubernetes.discovery().typeOf(match.group(2), match.group(1)).stream())
                 .flatMap(type -> permitted(
-                        () -> kubernetes.first(NAMED_PER_KIND, type, namespace.name(), ObjectSummaries::summary)))
+                        () -> kubernetes.first(NAMED_PER_KIND, type, namespace.name(), ObjectSummaryMapper::summary)))
                 .toList();
     }
 
     static List<ObjectSummary> ofApplications(
             ClusterClient kubernetes, ModelUuid model, KubernetesObject namespace, ClusterReadRequest.Search search) {
         return kinds(search)
-                .flatMap(type -> permitted(
-                        () -> kubernetes.list(type, namespace.name(), selector(type, model), ObjectSummaries::summary)))
+                .flatMap(type -> permitted(() ->
+                        kubernetes.list(type, namespace.name(), selector(type, model), ObjectSummaryMapper::summary)))
                 .filter(ObjectSummary::terminating)
                 .toList();
     }
@@ -81,7 +81,7 @@ final class StuckObjectFinder {
     }
 
     private static Stream<ObjectSummary> permitted(Supplier<List<KubernetesObject>> listing) {
-        return ObjectSummaries.of(ListIfPermitted.read(listing).orElse(List.of())).stream();
+        return ObjectSummaryMapper.of(ListIfPermitted.read(listing).orElse(List.of())).stream();
     }
 
     private static Stream<ResourceType> kinds(ClusterReadRequest.Search search) {

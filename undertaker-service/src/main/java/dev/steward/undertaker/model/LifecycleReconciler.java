@@ -3,7 +3,7 @@ package dev.steward.undertaker.model;
 import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
-import dev.steward.runtime.store.RowReader;
+import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
@@ -14,7 +14,7 @@ import dev.steward.undertaker.model.rules.DesiredLifecycle;
 import dev.steward.undertaker.model.rules.HostedModel;
 import dev.steward.undertaker.model.rules.LatestModelEvents;
 import dev.steward.undertaker.model.rules.LifecycleState;
-import dev.steward.undertaker.model.rules.ModelReports;
+import dev.steward.undertaker.model.rules.ModelReportBuilder;
 import dev.steward.undertaker.model.rules.Plan;
 import dev.steward.undertaker.model.rules.RequeueDelay;
 import dev.steward.undertaker.model.rules.RetryState;
@@ -29,14 +29,14 @@ import java.util.stream.Stream;
 /** Loads a model's row, runs its {@link LifecycleReconcileLoop}, and turns the result into what the queue commits. */
 public class LifecycleReconciler implements Reconciler {
     private final ModelRepository models;
-    private final RowReader<ModelEntity> rows;
+    private final EntityReader<ModelEntity> rows;
     private final ModelCluster cluster;
     private final Clock clock;
     private final boolean provisionerDeployed;
 
     public LifecycleReconciler(
             ModelRepository models,
-            RowReader<ModelEntity> rows,
+            EntityReader<ModelEntity> rows,
             ModelCluster cluster,
             Clock clock,
             boolean provisionerDeployed) {
@@ -84,7 +84,7 @@ public class LifecycleReconciler implements Reconciler {
     private ReconcileOutcome outcome(
             DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant start) {
         Instant now = clock.instant();
-        Optional<ModelStatus> status = ModelReports.status(desired, stored, plan, now);
+        Optional<ModelStatus> status = ModelReportBuilder.status(desired, stored, plan, now);
         LifecycleState state = status.map(it -> plan.state().withReportedBlockers(it.blockers()))
                 .orElse(plan.state());
         ClusterFailure failure = plan.failure();
@@ -95,8 +95,9 @@ public class LifecycleReconciler implements Reconciler {
                 .orElseGet(() -> failure == null
                         ? ReconcileOutcome.done()
                         : ReconcileOutcome.failed(failure.message(), failure.retryAfter()))
-                .publishing(Stream.<StateMessage>concat(status.stream(), ModelReports.life(desired, state).stream())
-                        .toList())
+                .publishing(
+                        Stream.<StateMessage>concat(status.stream(), ModelReportBuilder.life(desired, state).stream())
+                                .toList())
                 .waking(hasNewVolumes ? List.of(WorkKey.of(desired.uuid())) : List.of());
         return state.equals(stored)
                 ? outcome

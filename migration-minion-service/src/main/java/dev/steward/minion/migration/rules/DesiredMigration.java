@@ -15,7 +15,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
-import dev.steward.events.version.ModelDefinitions;
+import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
@@ -39,21 +39,21 @@ public record DesiredMigration(
         @Nullable ModelDestroyState life,
         @Nullable ModelWorkloads workloads,
         @JsonProperty("expired") long expiredVersion,
-        ModelDefinitions definitions) {
+        ModelCreatedVariants definitions) {
     public static final DesiredMigration NONE =
-            new DesiredMigration(null, false, null, Map.of(), null, null, 0, ModelDefinitions.NONE);
+            new DesiredMigration(null, false, null, Map.of(), null, null, 0, ModelCreatedVariants.NONE);
 
     private static final int MAX_ATTEMPTS_KEPT = 8;
 
     public DesiredMigration {
-        definitions = ModelDefinitions.ofStored(definitions, created);
+        definitions = ModelCreatedVariants.ofStored(definitions, created);
     }
 
     public DesiredMigration with(Message message) {
         if (message instanceof MigrationPhaseChanged event && event.version() <= expiredVersion) {
             return this;
         }
-        ModelDefinitions nextDefinitions =
+        ModelCreatedVariants nextDefinitions =
                 message instanceof ModelCreated next ? VersionRules.addDefinition(definitions, next) : definitions;
         ModelWorkloads nextWorkloads =
                 message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads;

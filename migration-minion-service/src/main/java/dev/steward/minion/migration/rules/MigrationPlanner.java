@@ -61,7 +61,7 @@ public final class MigrationPlanner {
         if (phase == null) {
             return report.succeeded();
         }
-        PhaseResults results = state.phaseResults().get(phase);
+        MigrationPhaseResults results = state.phaseResults().get(phase);
         if (results != null && results.unanswered().isEmpty()) {
             return report.withResults(results, Requeue.NEVER, "");
         }
@@ -101,11 +101,11 @@ public final class MigrationPlanner {
      * <p>A published answer to VALIDATION is kept, even if a restored database has forgotten it. SUCCESS is checked again
      * instead, because that also finds the target's redirect again.
      */
-    private PhaseResults startPhase(Phase phase, Map<AgentTag, SecretTargetState> secrets) {
+    private MigrationPhaseResults startPhase(Phase phase, Map<AgentTag, SecretTargetState> secrets) {
         Set<AgentTag> selfRun = Set.copyOf(attempt.effectiveEvent().agents());
         List<AgentTag> deployed =
                 phase == Phase.VALIDATION && currentController() != null ? desired.deployedAgents() : List.of();
-        return PhaseResults.awaiting(Stream.concat(secrets.keySet().stream(), deployed.stream())
+        return MigrationPhaseResults.awaiting(Stream.concat(secrets.keySet().stream(), deployed.stream())
                         .distinct()
                         .filter(agent -> !selfRun.contains(agent)
                                 && (phase == Phase.SUCCESS || secrets.get(agent) != SecretTargetState.NONE))
@@ -117,12 +117,12 @@ public final class MigrationPlanner {
                 });
     }
 
-    private Plan checkSecretsNameTarget(PhaseResults before, Map<AgentTag, SecretTargetState> secrets) {
+    private Plan checkSecretsNameTarget(MigrationPhaseResults before, Map<AgentTag, SecretTargetState> secrets) {
         if (state.routeTo(attempt.effectiveEvent()).isEmpty()) {
             // No login has passed VALIDATION. One login shows whether the target redirects agents.
             return logIn(before, 1);
         }
-        PhaseResults results =
+        MigrationPhaseResults results =
                 before.withAnswers(agent -> answerToSuccess(secrets.get(agent))).withRetry(now);
         return report(state)
                 .withResults(
@@ -131,7 +131,7 @@ public final class MigrationPlanner {
                         "Waiting for the provisioner to put the new controller into their Secrets");
     }
 
-    private Plan logIn(PhaseResults results, int maxAgents) {
+    private Plan logIn(MigrationPhaseResults results, int maxAgents) {
         return new Plan.LogIn(target(), results.nextUnanswered(maxAgents));
     }
 
@@ -151,8 +151,8 @@ public final class MigrationPlanner {
                 : AgentAnswer.failed(Reason.NO_PROVISIONER, "No provisioner is deployed to change the agent's Secret");
     }
 
-    private Plan afterValidationLogins(PhaseResults before, Map<AgentTag, LoginResult> logins) {
-        PhaseResults results = ValidationPhaseRules.afterLogins(before, logins, now);
+    private Plan afterValidationLogins(MigrationPhaseResults before, Map<AgentTag, LoginResult> logins) {
+        MigrationPhaseResults results = ValidationPhaseRules.afterLogins(before, logins, now);
         String firstFailure = results.unanswered().stream()
                 .flatMap(agent -> logins.get(agent) instanceof LoginResult.Failed failed
                         ? Stream.of(failed.message())
@@ -167,7 +167,7 @@ public final class MigrationPlanner {
                         firstFailure);
     }
 
-    private Plan afterRedirectProbe(PhaseResults results, Map<AgentTag, LoginResult> logins) {
+    private Plan afterRedirectProbe(MigrationPhaseResults results, Map<AgentTag, LoginResult> logins) {
         return logins.values().stream().anyMatch(login -> login.failedAs(FailureKind.BUSY))
                 ? report(state).withResults(results, Requeue.AFTER_BACKOFF, "The target is busy")
                 : report(stateWithRoute(logins)).withResults(results, Requeue.AT_ONCE, "");

@@ -43,7 +43,7 @@ record MigrationReportBuilder(
      * Returns a plan that stores the results, and publishes the new answers among them and the status over all agents.
      * The last two parameters apply only while the minion still has agents to answer for.
      */
-    Plan withResults(PhaseResults results, Requeue requeue, String whyPending) {
+    Plan withResults(MigrationPhaseResults results, Requeue requeue, String whyPending) {
         Phase phase = attempt.phaseToAnswer().orElseThrow();
         var reports = new ArrayList<StateMessage>();
         new TreeMap<>(results.answers()).forEach((agent, answer) -> {
@@ -56,7 +56,7 @@ record MigrationReportBuilder(
                 state.withResults(phase, results), reports, results.unanswered().isEmpty() ? Requeue.NEVER : requeue);
     }
 
-    private MigrationStatus statusOfAllAgents(PhaseResults results, String whyPending) {
+    private MigrationStatus statusOfAllAgents(MigrationPhaseResults results, String whyPending) {
         Set<AgentTag> answeredByMinion = Set.copyOf(results.agents());
         var all = new TreeSet<>(answeredByMinion);
         all.addAll(attempt.effectiveEvent().agents());

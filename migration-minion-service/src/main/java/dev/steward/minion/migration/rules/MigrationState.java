@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record MigrationState(
         @JsonProperty("epoch") long lockEpoch,
         @JsonProperty("migration") @Nullable MigrationId migrationId,
-        @JsonProperty("rolls") Map<Phase, PhaseResults> phaseResults,
+        @JsonProperty("rolls") Map<Phase, MigrationPhaseResults> phaseResults,
         Map<MigrationId, LoginRedirectResult> routes) {
     public static final MigrationState NONE = new MigrationState(0, null, Map.of(), Map.of());
 
@@ -43,11 +43,11 @@ public record MigrationState(
     }
 
     public boolean hasAnswer(Phase phase, AgentTag agent) {
-        PhaseResults results = phaseResults.get(phase);
+        MigrationPhaseResults results = phaseResults.get(phase);
         return results != null && results.answers().containsKey(agent);
     }
 
-    public MigrationState withResults(Phase phase, PhaseResults results) {
+    public MigrationState withResults(Phase phase, MigrationPhaseResults results) {
         var next = new HashMap<>(phaseResults);
         next.put(phase, results);
         return new MigrationState(lockEpoch, migrationId, next, routes);

@@ -15,9 +15,10 @@ public final class ValidationPhaseRules {
 
     private ValidationPhaseRules() {}
 
-    public static PhaseResults afterLogins(PhaseResults before, Map<AgentTag, LoginResult> logins, Instant now) {
+    public static MigrationPhaseResults afterLogins(
+            MigrationPhaseResults before, Map<AgentTag, LoginResult> logins, Instant now) {
         boolean allTransient = logins.values().stream().allMatch(login -> login.failedAs(FailureKind.TRANSIENT));
-        PhaseResults results = allTransient ? before.withRetry(now) : before.withoutRetries();
+        MigrationPhaseResults results = allTransient ? before.withRetry(now) : before.withoutRetries();
         boolean givingUp = results.hasBeenRetried(MAX_RETRIES, RETRY_PERIOD, now);
         return results.withAnswers(agent -> answer(logins.get(agent), givingUp));
     }

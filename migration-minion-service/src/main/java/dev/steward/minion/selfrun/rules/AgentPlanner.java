@@ -14,8 +14,8 @@ import dev.steward.minion.migration.rules.DesiredMigration;
 import dev.steward.minion.migration.rules.LoginResult;
 import dev.steward.minion.migration.rules.LoginResult.FailureKind;
 import dev.steward.minion.migration.rules.MigrationAttempt;
+import dev.steward.minion.migration.rules.MigrationPhaseResults;
 import dev.steward.minion.migration.rules.MigrationState;
-import dev.steward.minion.migration.rules.PhaseResults;
 import dev.steward.minion.migration.rules.ValidationPhaseRules;
 import dev.steward.minion.selfrun.rules.AgentState.ControllerMove;
 import java.time.Instant;
@@ -116,9 +116,10 @@ public final class AgentPlanner {
         if (login == null) {
             return new AgentPlan.LogIn(requireNonNull(event.target()));
         }
-        PhaseResults before =
-                state.migration().phaseResults().getOrDefault(Phase.VALIDATION, PhaseResults.awaiting(List.of(agent)));
-        PhaseResults results = ValidationPhaseRules.afterLogins(before, Map.of(agent, login), now);
+        MigrationPhaseResults before = state.migration()
+                .phaseResults()
+                .getOrDefault(Phase.VALIDATION, MigrationPhaseResults.awaiting(List.of(agent)));
+        MigrationPhaseResults results = ValidationPhaseRules.afterLogins(before, Map.of(agent, login), now);
         AgentAnswer answer = results.answers().get(agent);
         if (answer == null) {
             return new AgentPlan.Retry(
@@ -151,7 +152,8 @@ public final class AgentPlanner {
     private AgentPlan answer(AgentState before, Phase phase, AgentAnswer answer) {
         MigrationReported report =
                 answer.toReport(ChronoUnit.MICROS.between(Instant.EPOCH, now), desired, phase, agent);
-        PhaseResults results = PhaseResults.awaiting(List.of(agent)).withAnswers(_ -> answer);
+        MigrationPhaseResults results =
+                MigrationPhaseResults.awaiting(List.of(agent)).withAnswers(_ -> answer);
         return new AgentPlan.Store(
                 before.with(before.migration().withResults(phase, results)).withUnsent(report));
     }

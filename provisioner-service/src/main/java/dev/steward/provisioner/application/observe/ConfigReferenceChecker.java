@@ -11,7 +11,7 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodDiagnosis;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
-import dev.steward.provisioner.kinds.SecretKind;
+import dev.steward.provisioner.kinds.SecretKindHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -87,7 +87,7 @@ final class ConfigReferenceChecker {
     }
 
     private static boolean holdsCredential(KubernetesObject secret) {
-        return SecretKind.tokenAccount(secret).isPresent()
+        return SecretKindHandler.tokenAccount(secret).isPresent()
                 || AgentSecret.password(secret.at("data").fields()).isPresent();
     }
 }

@@ -15,8 +15,8 @@ import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.OwnershipMarks;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -93,7 +93,7 @@ final class DesiredAndLiveObjectPairing {
 
     private ObservedObject pair(DesiredObject object) {
         KubernetesObject manifest = object.manifest();
-        ObjectKind kind = kinds.of(ResourceType.of(manifest));
+        KindHandler kind = kinds.of(ResourceType.of(manifest));
         KubernetesObject live = mayRead(manifest, kind) ? read(manifest).orElse(null) : null;
         return ObservedObject.compare(desired.owner(), kind, object, live);
     }
@@ -131,7 +131,7 @@ final class DesiredAndLiveObjectPairing {
     }
 
     /** An object of a kind that is not allowed is not looked for, unless it was made while the kind was. */
-    private boolean mayRead(KubernetesObject manifest, ObjectKind kind) {
+    private boolean mayRead(KubernetesObject manifest, KindHandler kind) {
         ObjectRef ref = manifest.ref();
         if (!OwnershipMarks.isStated(manifest) || ref.equals(JobHistoryConfigMap.ref(desired.name()))) {
             return true;

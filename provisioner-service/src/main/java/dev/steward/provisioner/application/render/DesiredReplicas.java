@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application.render;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +21,6 @@ public record DesiredReplicas(Source source, int value) {
 
     /** Returns the replicas that the workload should have now. */
     public int target(@Nullable KubernetesObject live) {
-        return source == Source.OTHERS && live != null ? WorkloadKind.replicas(live) : value;
+        return source == Source.OTHERS && live != null ? WorkloadKindHandler.replicas(live) : value;
     }
 }

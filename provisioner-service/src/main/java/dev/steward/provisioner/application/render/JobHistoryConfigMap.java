@@ -6,7 +6,7 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.JobRun;
-import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.JobKindHandler;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,7 @@ public final class JobHistoryConfigMap {
             if (run != null
                     && run.isOf(object)
                     && run.isFinished()
-                    && object.at("spec").has(JobKind.TIME_TO_LIVE)) {
+                    && object.at("spec").has(JobKindHandler.TIME_TO_LIVE)) {
                 lines.put(
                         object.name(),
                         String.join(SEPARATOR, run.content(), run.outcome().name(), run.message()));

@@ -8,11 +8,11 @@ import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.JobRun;
-import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.JobKindHandler;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.OwnershipMarks;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,14 +84,14 @@ public final class ManifestRenderer {
         var metadata = new LinkedHashMap<>(object.at("metadata").fields());
         SERVER_METADATA.forEach(metadata::remove);
         metadata.put("namespace", application.namespace());
-        ObjectKind kind = kinds.of(ResourceType.of(object));
+        KindHandler kind = kinds.of(ResourceType.of(object));
         KubernetesObject labelled = OwnershipMarks.on(
                 object.without("status").with(metadata, "metadata"), application.modelUuid(), application.name());
         String token = specification.restartToken();
         return kind.render(
-                kind instanceof WorkloadKind && token != null
+                kind instanceof WorkloadKindHandler && token != null
                         ? labelled.with(
-                                token, "spec", "template", "metadata", "annotations", WorkloadKind.RESTART_TOKEN)
+                                token, "spec", "template", "metadata", "annotations", WorkloadKindHandler.RESTART_TOKEN)
                         : labelled);
     }
 
@@ -104,7 +104,7 @@ public final class ManifestRenderer {
     private static DesiredObject job(KubernetesObject job, @Nullable JobRun run) {
         boolean hasRun = run != null && run.isOf(job);
         return new DesiredObject(
-                run != null && hasRun && run.isFinished() ? job : job.without("spec", JobKind.TIME_TO_LIVE),
+                run != null && hasRun && run.isFinished() ? job : job.without("spec", JobKindHandler.TIME_TO_LIVE),
                 null,
                 hasRun);
     }

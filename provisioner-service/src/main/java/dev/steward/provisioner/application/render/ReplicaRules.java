@@ -8,7 +8,7 @@ import dev.steward.events.version.ScaleRules;
 import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.MessagePhrases;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +38,7 @@ public final class ReplicaRules {
                 && (!inManifest
                         || ScaleRules.overridesManifest(
                                 event, application.events().desired()));
-        int value = event != null && byEvent ? event.scale() : WorkloadKind.replicas(workload);
+        int value = event != null && byEvent ? event.scale() : WorkloadKindHandler.replicas(workload);
         // A removal resets the scale, also if a newer deployment supersedes the removal before it runs.
         boolean wasStated = inManifest || (isScaled && application.events().wasEverScaled());
         if (isAutoscaled(workload.ref()) || !wasStated) {

@@ -14,7 +14,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.kinds.ClaimTemplate;
-import dev.steward.provisioner.kinds.StatefulSetKind;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +111,9 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
 
     private KubernetesObject service(Map<String, Object> podTemplate) {
         KubernetesObject service = object(ResourceType.SERVICE, name())
-                .with(Map.of("selector", labels(), "ports", ServicePorts.of(specification, podTemplate)), "spec");
+                .with(
+                        Map.of("selector", labels(), "ports", ServicePortRenderer.of(specification, podTemplate)),
+                        "spec");
         var stated = specification.service();
         return stated == null
                 ? service
@@ -125,7 +127,7 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
                 .sorted(comparing(Storage::name))
                 .map(this::claimTemplate)
                 .toList();
-        return StatefulSetKind.keepingClaims(object(ResourceType.STATEFUL_SET, name()))
+        return StatefulSetKindHandler.keepingClaims(object(ResourceType.STATEFUL_SET, name()))
                 .with("Parallel", "spec", "podManagementPolicy")
                 .with(ResourceNames.headlessService(application.name()), "spec", "serviceName")
                 .with(labels(), "spec", "selector", "matchLabels")

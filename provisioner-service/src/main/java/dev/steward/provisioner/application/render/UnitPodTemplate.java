@@ -11,7 +11,7 @@ import dev.steward.events.spec.Storage;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ record UnitPodTemplate(DesiredApplication application, Specification specificati
         String token = specification.restartToken();
         var metadata = new JsonObjectBuilder()
                 .put("labels", StewardLabels.of(application.modelUuid(), application.name()))
-                .put("annotations", token == null ? null : Map.of(WorkloadKind.RESTART_TOKEN, token));
+                .put("annotations", token == null ? null : Map.of(WorkloadKindHandler.RESTART_TOKEN, token));
         var pod = new JsonObjectBuilder()
                 .put("serviceAccountName", application.name().value())
                 .put("automountServiceAccountToken", true)

@@ -2,7 +2,7 @@ package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
-import dev.steward.kubernetes.ForeignFields;
+import dev.steward.kubernetes.ForeignFieldFinder;
 import java.util.List;
 
 /** One write to Kubernetes. It applies to the version of its object that was observed. */
@@ -21,7 +21,7 @@ public sealed interface Action {
     record Repoint(ObjectRef object, Controller controller) implements Action {}
 
     /** Takes ownership of old fields that a rollback has restored, so that the next {@link Put} removes them. */
-    record Reclaim(ObjectRef object, List<ForeignFields.Addition> fields) implements Action {}
+    record Reclaim(ObjectRef object, List<ForeignFieldFinder.Addition> fields) implements Action {}
 
     /** Marks a workload's pod template, so that its pods are started again and read the new password. */
     record RestartPods(ObjectRef object, String passwordMark) implements Action {}

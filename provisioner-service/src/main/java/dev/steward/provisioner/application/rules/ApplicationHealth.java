@@ -20,7 +20,7 @@ final class ApplicationHealth {
 
     static Condition of(ApplicationProgress progress, ObservedApplication observed) {
         Stream<Condition> units = observed.unitWorkload().filter(ObservedObject::isDesired).stream()
-                .map(workload -> withStorage(UnitReadiness.of(workload, observed), workload, observed));
+                .map(workload -> withStorage(UnitReadinessCheck.of(workload, observed), workload, observed));
         Stream<Condition> objects = observed.objects().stream()
                 .filter(object ->
                         object.isDesired() ? object.isStated() : object.ours().isPresent())

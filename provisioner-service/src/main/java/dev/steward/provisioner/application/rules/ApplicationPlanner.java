@@ -70,7 +70,7 @@ public final class ApplicationPlanner {
                         && last.status() == Status.REMOVED
                         && !desired.events().isWanted()
                 ? Optional.empty()
-                : Optional.of(ApplicationReports.unobserved(desired, last, RELEASED));
+                : Optional.of(ApplicationReportBuilder.unobserved(desired, last, RELEASED));
     }
 
     /** This is the one write that a migration's lock allows. */
@@ -111,7 +111,7 @@ public final class ApplicationPlanner {
             return new Plan.Store(ApplicationProgress.NONE);
         }
         return Plan.report(StorageRules.claimBeingDeleted(observed)
-                .or(() -> observed.unitWorkload().map(workload -> UnitReadiness.of(workload, observed)))
+                .or(() -> observed.unitWorkload().map(workload -> UnitReadinessCheck.of(workload, observed)))
                 .orElse(Condition.waiting(
                         Reason.NO_WORKLOAD, "Waiting for someone to make the StatefulSet " + observed.name())));
     }

@@ -73,6 +73,6 @@ public record ApplicationState(
             Condition condition, DesiredApplication desired, ObservedApplication observed, Instant now) {
         ApplicationHistory seen = history.observing(desired, progress.stage(), observed);
         var next = new ApplicationState(progress, report, versions, seen, failingSince);
-        return next.with(ApplicationReports.of(desired, next, observed, condition, now));
+        return next.with(ApplicationReportBuilder.of(desired, next, observed, condition, now));
     }
 }

@@ -7,7 +7,7 @@ import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
-import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ public record DesiredApplication(
     }
 
     /** Returns whether the operator allows this application to state objects of the kind. */
-    public boolean mayState(ObjectKind kind) {
+    public boolean mayState(KindHandler kind) {
         return kind.needsTrust() ? policy.allowsTrust(model) : policy.allowsKind(kind.type());
     }
 }

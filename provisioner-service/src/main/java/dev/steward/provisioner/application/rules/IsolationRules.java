@@ -14,9 +14,9 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.PodTemplate;
-import dev.steward.provisioner.kinds.SecretKind;
+import dev.steward.provisioner.kinds.SecretKindHandler;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
     Optional<Condition> firstBroken() {
         Set<String> accounts = ownAccounts();
         Set<String> claims = ownClaimKeys();
-        Map<ObjectRef, ObjectKind> kinds =
+        Map<ObjectRef, KindHandler> kinds =
                 observed.objects().stream().collect(toMap(ObservedObject::ref, ObservedObject::kind));
         return checkOverlay(new PodTemplate(new JsonView(specification.podTemplate())))
                 .or(() -> specification.objects().stream()
@@ -79,7 +79,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
     }
 
     private Optional<Condition> check(
-            KubernetesObject object, ObjectKind kind, Set<String> accounts, Set<String> claims) {
+            KubernetesObject object, KindHandler kind, Set<String> accounts, Set<String> claims) {
         if (!desired.mayState(kind)) {
             return Optional.of(
                     kind.needsTrust()
@@ -107,7 +107,7 @@ record IsolationRules(DesiredApplication desired, Specification specification, O
                                 .map(field -> "it cannot set " + field),
                         Stream.concat(
                                         pods.stream().flatMap(IsolationRules::accountsOf),
-                                        SecretKind.tokenAccount(object).stream())
+                                        SecretKindHandler.tokenAccount(object).stream())
                                 .filter(account -> !accounts.contains(account))
                                 .map(account -> "it uses the ServiceAccount " + account
                                         + ", which this application does not state"),

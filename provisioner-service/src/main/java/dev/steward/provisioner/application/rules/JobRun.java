@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.JobKindHandler;
 
 /**
  * What is remembered of a Job, so that it runs once for each content.
@@ -17,7 +17,7 @@ public record JobRun(String content, Outcome outcome, String message) {
     }
 
     public boolean isOf(KubernetesObject job) {
-        return content.equals(JobKind.content(job));
+        return content.equals(JobKindHandler.content(job));
     }
 
     public boolean isFinished() {

@@ -9,7 +9,7 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.JobKindHandler;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -90,7 +90,7 @@ final class JobRunRules {
         Condition state = job.kind().unready(live).orElse(Condition.ACTIVE);
         if (state.reason() != Reason.JOB_FAILED) {
             return new JobRun(
-                    JobKind.content(live),
+                    JobKindHandler.content(live),
                     state.reason() == null ? JobRun.Outcome.SUCCEEDED : JobRun.Outcome.RUNNING,
                     "");
         }
@@ -99,7 +99,8 @@ final class JobRunRules {
                 .findFirst()
                 .map(pod -> "pod " + pod.name() + ": " + pod.message() + ". " + state.message())
                 .orElse(state.message());
-        return new JobRun(JobKind.content(live), JobRun.Outcome.FAILED, SafeText.printable(message, MESSAGE_LENGTH));
+        return new JobRun(
+                JobKindHandler.content(live), JobRun.Outcome.FAILED, SafeText.printable(message, MESSAGE_LENGTH));
     }
 
     private static Stream<ObservedObject> desiredJobs(ObservedApplication observed) {

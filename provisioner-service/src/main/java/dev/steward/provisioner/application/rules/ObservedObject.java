@@ -8,10 +8,10 @@ import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.DesiredReplicas;
 import dev.steward.provisioner.kinds.ClaimTemplate;
-import dev.steward.provisioner.kinds.ObjectKind;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.OwnershipMarks;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param podRefusal why its controller last failed to make a pod, if it has made none since
  */
 public record ObservedObject(
-        ObjectKind kind,
+        KindHandler kind,
         @Nullable DesiredObject desired,
         @Nullable KubernetesObject live,
         ObjectSyncState state,
@@ -34,7 +34,7 @@ public record ObservedObject(
 
     /** Compares the two. The result has no pods yet. */
     public static ObservedObject compare(
-            ResourceOwner owner, ObjectKind kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
+            ResourceOwner owner, KindHandler kind, @Nullable DesiredObject desired, @Nullable KubernetesObject live) {
         ObjectSyncState state =
                 ObjectSyncState.of(owner, kind.matcher(), desired == null ? null : desired.manifest(), live);
         boolean ran = desired != null
@@ -76,7 +76,8 @@ public record ObservedObject(
         KubernetesObject update = kind.forUpdate(manifest, current);
         return replicas().isEmpty()
                 ? update
-                : update.with(isStated() ? targetReplicas() : WorkloadKind.replicas(current), "spec", "replicas");
+                : update.with(
+                        isStated() ? targetReplicas() : WorkloadKindHandler.replicas(current), "spec", "replicas");
     }
 
     /** Returns whether the live object has to be deleted and created again to be as desired. */
@@ -102,7 +103,7 @@ public record ObservedObject(
 
     /** Returns whether a new template would replace a pod that is ready. */
     public boolean hasReadyPodToReplace() {
-        return kind instanceof WorkloadKind && pods.stream().anyMatch(ObservedPod::isReady);
+        return kind instanceof WorkloadKindHandler && pods.stream().anyMatch(ObservedPod::isReady);
     }
 
     /** Returns how many pods a workload will have once the specification holds. */
@@ -113,7 +114,7 @@ public record ObservedObject(
     boolean hasItsReplicas() {
         return replicas().isPresent()
                 && writable()
-                        .filter(workload -> WorkloadKind.replicas(workload) == targetReplicas())
+                        .filter(workload -> WorkloadKindHandler.replicas(workload) == targetReplicas())
                         .isPresent();
     }
 
@@ -138,7 +139,7 @@ public record ObservedObject(
     int targetReplicas() {
         return replicas()
                 .map(replicas -> replicas.target(ours().orElse(null)))
-                .orElse(live == null ? 0 : WorkloadKind.replicas(live));
+                .orElse(live == null ? 0 : WorkloadKindHandler.replicas(live));
     }
 
     /** Returns whether a pod that should run would use this claim of one of its templates. */

@@ -5,7 +5,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.StatefulSetKind;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ final class OperatorCharmCleanup {
                 .filter(object -> turn(object, observed.name()) == turn)
                 .toList();
         return legacy.stream()
-                .filter(object -> !StatefulSetKind.keepsClaims(object))
+                .filter(object -> !StatefulSetKindHandler.keepsClaims(object))
                 .findFirst()
                 .map(object -> Plan.report(Condition.waiting(
                                 Reason.LEGACY_REMAINS,

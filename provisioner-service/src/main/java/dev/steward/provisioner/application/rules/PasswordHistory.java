@@ -8,7 +8,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.Sha256;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +78,7 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
     private static Stream<KubernetesObject> users(ObservedApplication observed) {
         ObjectRef secret = ResourceType.SECRET.ref(ResourceNames.configSecret(observed.name()));
         return observed.objects().stream()
-                .filter(object -> object.kind() instanceof WorkloadKind)
+                .filter(object -> object.kind() instanceof WorkloadKindHandler)
                 .flatMap(object -> object
                         .writable()
                         .filter(live -> object.kind()

@@ -7,8 +7,8 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.StatefulSetKind;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -68,10 +68,10 @@ final class RemovalPlanner {
                 .flatMap(object -> object.writable().stream())
                 .toList();
         return Plan.writeAny(holders.stream()
-                        .filter(live -> !StatefulSetKind.keepsClaims(live))
-                        .map(live -> new Action.Scale(live.ref(), WorkloadKind.replicas(live))))
+                        .filter(live -> !StatefulSetKindHandler.keepsClaims(live))
+                        .map(live -> new Action.Scale(live.ref(), WorkloadKindHandler.replicas(live))))
                 .or(() -> holders.stream()
-                        .filter(live -> !WorkloadKind.isObserved(live))
+                        .filter(live -> !WorkloadKindHandler.isObserved(live))
                         .findFirst()
                         .map(live -> Plan.report(Condition.waiting(
                                 Reason.OBJECTS_REMAIN, "Waiting for Kubernetes to take up the " + live))))

@@ -122,7 +122,7 @@ public record RepairHistory(List<Long> versions, Set<String> settled, Set<String
                     || (action instanceof Action.Scale ? scaled : settled).contains(key);
             observed.object(action.object())
                     .filter(_ -> mayRepair)
-                    .flatMap(object -> ForeignChanges.undoneBy(action, object))
+                    .flatMap(object -> ForeignChangeDetector.undoneBy(action, object))
                     .ifPresent(change -> changes.put(key, change));
         }
         return changes;

@@ -11,8 +11,8 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredReplicas;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.StatefulSetKind;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +103,7 @@ record RolloutPlanner(
                 .or(() -> scale(
                         workload.stream()
                                 .filter(units -> units.writable()
-                                        .filter(live -> WorkloadKind.replicas(live) > target)
+                                        .filter(live -> WorkloadKindHandler.replicas(live) > target)
                                         .isPresent()),
                         false));
     }
@@ -112,14 +112,14 @@ record RolloutPlanner(
         return scale(
                 observed.objects().stream()
                         .filter(object -> object.writable()
-                                .filter(live -> WorkloadKind.replicas(live) <= object.targetReplicas())
+                                .filter(live -> WorkloadKindHandler.replicas(live) <= object.targetReplicas())
                                 .isPresent()),
                 false);
     }
 
     /** Each of these steps may replace pods. */
     private Optional<Plan> changePods() {
-        return ForeignChanges.reclaim(history.templates(), observed)
+        return ForeignChangeDetector.reclaim(history.templates(), observed)
                 .or(this::change)
                 .or(() -> history.password().restartPods(observed));
     }
@@ -157,7 +157,7 @@ record RolloutPlanner(
 
     /** Replicas that a manifest states are part of the change, and are blocked with it. An event's scale is applied anyway. */
     private Optional<Plan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
-        boolean mayGrow = SizeLimits.exceeded(observed).isEmpty();
+        boolean mayGrow = ApplicationSizeLimits.exceeded(observed).isEmpty();
         var actions = new ArrayList<Action>();
         for (ObservedObject object : objects.toList()) {
             DesiredReplicas replicas = object.replicas().orElse(null);
@@ -165,11 +165,11 @@ record RolloutPlanner(
             if (replicas == null || live == null) {
                 continue;
             }
-            int current = WorkloadKind.replicas(live);
+            int current = WorkloadKindHandler.replicas(live);
             int wanted =
                     isChangeMade || replicas.source() == DesiredReplicas.Source.EVENT ? replicas.target(live) : current;
             int target = mayGrow ? wanted : Math.min(wanted, current);
-            if (current != target || !StatefulSetKind.keepsClaims(live)) {
+            if (current != target || !StatefulSetKindHandler.keepsClaims(live)) {
                 actions.add(new Action.Scale(object.ref(), target));
             }
         }
@@ -191,7 +191,7 @@ record RolloutPlanner(
     private Optional<Plan> replaceStuckPods() {
         return Plan.writeAny(observed.objects().stream()
                 .filter(object -> object.state() == ObjectSyncState.IN_SYNC)
-                .flatMap(object -> object.kind() instanceof WorkloadKind workload
+                .flatMap(object -> object.kind() instanceof WorkloadKindHandler workload
                         ? workload.stuckPods(requireNonNull(object.live()), object.pods())
                         : Stream.empty())
                 .map(pod -> new Action.DeletePod(pod.summary().ref())));
@@ -199,7 +199,8 @@ record RolloutPlanner(
 
     private boolean isRolledOut() {
         return observed.objects().stream()
-                .filter(object -> object.kind() instanceof WorkloadKind && object.state() == ObjectSyncState.IN_SYNC)
+                .filter(object ->
+                        object.kind() instanceof WorkloadKindHandler && object.state() == ObjectSyncState.IN_SYNC)
                 .allMatch(object ->
                         object.kind().unready(requireNonNull(object.live())).isEmpty());
     }

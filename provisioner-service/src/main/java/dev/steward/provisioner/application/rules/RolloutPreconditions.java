@@ -27,7 +27,7 @@ final class RolloutPreconditions {
     static Optional<Condition> firstFailed(
             DesiredApplication desired, Specification specification, ObservedApplication observed) {
         return StorageRules.claimBeingDeleted(observed)
-                .or(() -> SizeLimits.exceeded(observed))
+                .or(() -> ApplicationSizeLimits.exceeded(observed))
                 .or(() -> reservedName(observed))
                 .or(() -> oldCharm(specification))
                 .or(() -> distrust(desired, specification))

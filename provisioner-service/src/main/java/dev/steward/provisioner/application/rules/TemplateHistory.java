@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.check.ImmutableCopy;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldValue;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -42,7 +42,7 @@ public record TemplateHistory(Map<String, Template> workloads) {
 
     TemplateHistory observing(ObservedApplication observed) {
         List<ObservedObject> found = observed.objects().stream()
-                .filter(object -> object.kind() instanceof WorkloadKind)
+                .filter(object -> object.kind() instanceof WorkloadKindHandler)
                 .toList();
         var next = new HashMap<String, Template>();
         for (ObservedObject workload : found) {

@@ -7,7 +7,7 @@ import dev.steward.events.spec.UnitTeardown;
 import dev.steward.events.version.VersionRules;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -98,7 +98,7 @@ record UnitTeardownPlanner(
     private int replicas() {
         return observed.unitWorkload()
                 .flatMap(ObservedObject::writable)
-                .map(WorkloadKind::replicas)
+                .map(WorkloadKindHandler::replicas)
                 .orElse(0);
     }
 }

@@ -9,7 +9,7 @@ import dev.steward.events.internal.ModelLock;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.version.ModelControllerResolver;
-import dev.steward.events.version.ModelDefinitions;
+import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.VersionRules;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +25,18 @@ public record DesiredModel(
         boolean destroying,
         boolean released,
         @Nullable ModelLock lock,
-        ModelDefinitions definitions) {
-    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null, ModelDefinitions.NONE);
+        ModelCreatedVariants definitions) {
+    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE);
 
     public DesiredModel {
-        definitions = ModelDefinitions.ofStored(definitions, created);
+        definitions = ModelCreatedVariants.ofStored(definitions, created);
     }
 
     /** Adds a message. If an undertaker is deployed, the applications are removed only once it has accepted {@code dying}. */
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
             case ModelCreated event -> {
-                ModelDefinitions all = VersionRules.addDefinition(definitions, event);
+                ModelCreatedVariants all = VersionRules.addDefinition(definitions, event);
                 yield new DesiredModel(all.inEffect(null), destroying, released, lock, all);
             }
             case ModelDying _ ->

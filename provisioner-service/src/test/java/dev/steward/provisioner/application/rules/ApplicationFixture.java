@@ -21,8 +21,8 @@ import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.ManifestRenderer;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.ObjectKind;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.OwnershipMarks;
 import dev.steward.provisioner.model.rules.DesiredModel;
@@ -329,7 +329,7 @@ final class ApplicationFixture {
     private ObservedObject observe(DesiredApplication desired, ObjectRef ref, DesiredObject wanted) {
         KubernetesObject found = live.get(ref);
         boolean isUnits = found != null && ref.equals(STATEFUL_SET) && !OwnershipMarks.isStated(found);
-        ObjectKind kind = KINDS.of(ResourceType.of(found == null ? wanted.manifest() : found));
+        KindHandler kind = KINDS.of(ResourceType.of(found == null ? wanted.manifest() : found));
         return ObservedObject.compare(desired.owner(), kind, wanted, isUnits ? withUnitStatus(found) : found)
                 .withPods(isUnits ? List.copyOf(pods.values()) : statedPods.getOrDefault(ref, List.of()), refusal);
     }

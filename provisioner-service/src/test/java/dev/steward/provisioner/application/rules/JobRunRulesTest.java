@@ -12,7 +12,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.JobKind;
+import dev.steward.provisioner.kinds.JobKindHandler;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,11 +31,12 @@ class JobRunRulesTest {
     @Test
     void aJobGetsItsTimeToLiveOnlyOnceItsOutcomeIsRecorded() {
         assertThat(app.report().message()).isEqualTo("Job migrate: it has not finished");
-        assertThat(app.live.get(MIGRATE).at("spec").has(JobKind.TIME_TO_LIVE)).isFalse();
+        assertThat(app.live.get(MIGRATE).at("spec").has(JobKindHandler.TIME_TO_LIVE))
+                .isFalse();
 
         assertThat(ended("Complete").plan()).isInstanceOf(Plan.Store.class);
         assertThat(app.actions()).containsExactly(new Action.Put(HISTORY), new Action.Put(MIGRATE));
-        assertThat(app.applied().live.get(MIGRATE).at("spec").has(JobKind.TIME_TO_LIVE))
+        assertThat(app.applied().live.get(MIGRATE).at("spec").has(JobKindHandler.TIME_TO_LIVE))
                 .isTrue();
     }
 

@@ -12,7 +12,7 @@ import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,7 +101,7 @@ class ShortFormRendererTest {
     @Test
     void anAutoscaledApplicationTakesItsScaleOnlyAsTheFirstValue() {
         ApplicationFixture app = new ApplicationFixture(2, "\"autoscaled\": true");
-        assertThat(WorkloadKind.replicas(app.live.get(ApplicationFixture.STATEFUL_SET)))
+        assertThat(WorkloadKindHandler.replicas(app.live.get(ApplicationFixture.STATEFUL_SET)))
                 .isEqualTo(2);
 
         ApplicationStatus report = app.replicas(3)

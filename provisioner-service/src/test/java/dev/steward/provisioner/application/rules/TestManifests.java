@@ -4,7 +4,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
-import dev.steward.provisioner.kinds.WorkloadKind;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.Map;
 
 /** Manifests for the rules' tests. They are JSON with single quotes. */
@@ -55,7 +55,7 @@ final class TestManifests {
 
     static ApplicationFixture rolledOut(ApplicationFixture app) {
         app.live.replaceAll((ref, object) -> {
-            int replicas = WorkloadKind.replicas(object);
+            int replicas = WorkloadKindHandler.replicas(object);
             return ref.group().equals("apps")
                     ? object.with(
                             Map.of(

@@ -121,7 +121,7 @@ record DestroyRules(PlanningContext context) {
 
     private Plan waitForEmpty(NamespaceCleanupRules cleanup, LifecycleState next) {
         // A system model's volumes are never touched.
-        DestroyStep step =
+        NextDestroyStep step =
                 notEmpty(cleanup.heldByFinalizers(), context.events().isSystem() ? List.of() : cleanup.rescueVolumes());
         return step.actions().isEmpty()
                 ? Plan.Report.of(next, step.condition(Status.DESTROYING), new ModelEmptinessCheck(context).recheck())
@@ -142,10 +142,10 @@ record DestroyRules(PlanningContext context) {
                         Status.DESTROYING, Reason.TEARING_DOWN, "Removing the model from Kubernetes", inCluster);
     }
 
-    private DestroyStep notEmpty(List<BlockingResource> inCluster, List<Action> actions) {
+    private NextDestroyStep notEmpty(List<BlockingResource> inCluster, List<Action> actions) {
         ForcedDestroyDeadline force = context.state().force();
         boolean hosting = !context.hosted().isEmpty();
-        return new DestroyStep(
+        return new NextDestroyStep(
                 hosting ? Reason.HOSTED_MODELS_REMAIN : Reason.NOT_EMPTY,
                 (hosting ? "Waiting for the hosted models to go" : "Waiting for the model to be empty")
                         + (force == null ? "" : ", until " + force.emptyBy()),

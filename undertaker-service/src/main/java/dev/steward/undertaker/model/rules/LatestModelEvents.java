@@ -13,7 +13,7 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.version.ModelControllerResolver;
-import dev.steward.events.version.ModelDefinitions;
+import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
@@ -38,12 +38,12 @@ public record LatestModelEvents(
         @Nullable ModelLock lock,
         @Nullable ModelWorkloads workloads,
         long expired,
-        ModelDefinitions definitions) {
+        ModelCreatedVariants definitions) {
     public static final LatestModelEvents UNKNOWN =
-            new LatestModelEvents(null, null, null, null, null, null, 0, ModelDefinitions.NONE);
+            new LatestModelEvents(null, null, null, null, null, null, 0, ModelCreatedVariants.NONE);
 
     public LatestModelEvents {
-        definitions = ModelDefinitions.ofStored(definitions, created);
+        definitions = ModelCreatedVariants.ofStored(definitions, created);
     }
 
     public LatestModelEvents with(Message message) {

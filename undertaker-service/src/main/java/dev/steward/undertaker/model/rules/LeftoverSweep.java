@@ -34,7 +34,7 @@ record LeftoverSweep(PlanningContext context) {
         var cleanup = new NamespaceCleanupRules(context.dying().storage(), observed);
         return cleanup.storageChoiceNeeded()
                 .or(cleanup::nextStep)
-                .map(step -> new DestroyStep(
+                .map(step -> new NextDestroyStep(
                         step.reason(), UNFINISHED + ". " + step.message(), step.blockers(), step.actions()))
                 .map(step -> step.toPlan(Status.REMOVED, context, next))
                 .orElseGet(() -> Plan.Report.of(next, finished(), Recheck.WHEN_WOKEN));

@@ -20,11 +20,11 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
      * Applies the storage rule, which blocks a destroy that finds claims and has no {@code storage}. Once the namespace
      * is being deleted no choice can stop that, so the volumes are rescued instead.
      */
-    Optional<DestroyStep> storageChoiceNeeded() {
+    Optional<NextDestroyStep> storageChoiceNeeded() {
         if (storage != null || observed.claims().isEmpty() || !observed.hasActiveNamespace()) {
             return Optional.empty();
         }
-        return Optional.of(new DestroyStep(
+        return Optional.of(new NextDestroyStep(
                 Reason.STORAGE_CHOICE_NEEDED,
                 "The model has volumes. Send steward.model.dying again with storage: destroy or release",
                 observed.claims().stream()
@@ -52,13 +52,14 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
      * Returns the next step, or nothing once everything that must go has gone. Cluster-scoped objects are deleted
      * alongside every step, because one of the model's webhooks may be refusing the other writes.
      */
-    Optional<DestroyStep> nextStep() {
-        Optional<DestroyStep> inside = secureVolumes().or(this::deleteNamespace).or(this::awaitVolumes);
+    Optional<NextDestroyStep> nextStep() {
+        Optional<NextDestroyStep> inside =
+                secureVolumes().or(this::deleteNamespace).or(this::awaitVolumes);
         List<ObjectSummary> outside = observed.clusterScoped();
         if (outside.isEmpty()) {
             return inside;
         }
-        DestroyStep step = inside.orElse(new DestroyStep(
+        NextDestroyStep step = inside.orElse(new NextDestroyStep(
                 Reason.CLUSTER_OBJECTS_REMAIN,
                 "Waiting for the objects outside the namespace to go",
                 List.of(),
@@ -67,7 +68,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 .filter(object -> !object.terminating())
                 .limit(MAX_WRITES_PER_RUN)
                 .map(object -> new Action.DeleteClusterScoped(object.resource()));
-        return Optional.of(new DestroyStep(
+        return Optional.of(new NextDestroyStep(
                 step.reason(),
                 step.message() + ". Cluster-scoped objects left: " + outside.size(),
                 Stream.concat(step.blockers().stream(), outside.stream().map(ObjectSummary::asBlocker))
@@ -79,7 +80,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
      * Unless {@code storage} is {@code destroy}, makes sure that no volume that would be deleted with its claim exists
      * or can still appear.
      */
-    private Optional<DestroyStep> secureVolumes() {
+    private Optional<NextDestroyStep> secureVolumes() {
         List<Action> retains = retainVolumes();
         if (!retains.isEmpty()) {
             return securing(
@@ -111,7 +112,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 .toList();
     }
 
-    private Optional<DestroyStep> deleteUnboundClaims() {
+    private Optional<NextDestroyStep> deleteUnboundClaims() {
         Set<String> bound =
                 observed.volumes().stream().map(ObservedModel.Volume::claimUid).collect(toSet());
         List<ObjectSummary> unbound = observed.claims().stream()
@@ -134,7 +135,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                         .toList());
     }
 
-    private Optional<DestroyStep> deleteNamespace() {
+    private Optional<NextDestroyStep> deleteNamespace() {
         ObjectSummary namespace = observed.namespace();
         if (namespace == null) {
             return Optional.empty();
@@ -144,7 +145,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
             itself = new BlockingResource(
                     itself.kind(), itself.name(), itself.reason() + ". " + observed.namespaceConditions());
         }
-        return Optional.of(new DestroyStep(
+        return Optional.of(new NextDestroyStep(
                 Reason.NAMESPACE_REMAINS,
                 "Waiting for the namespace to go",
                 Stream.concat(
@@ -155,18 +156,18 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 namespace.terminating() ? List.of() : List.of(new Action.DeleteNamespace())));
     }
 
-    private Optional<DestroyStep> awaitVolumes() {
+    private Optional<NextDestroyStep> awaitVolumes() {
         List<BlockingResource> going = observed.volumesToBeDeleted().stream()
                 .map(ObjectSummary::asBlocker)
                 .toList();
         return going.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        new DestroyStep(Reason.VOLUMES_REMAIN, "Waiting for the volumes to go", going, List.of()));
+                        new NextDestroyStep(Reason.VOLUMES_REMAIN, "Waiting for the volumes to go", going, List.of()));
     }
 
-    private static Optional<DestroyStep> securing(List<BlockingResource> blockers, List<Action> actions) {
+    private static Optional<NextDestroyStep> securing(List<BlockingResource> blockers, List<Action> actions) {
         return Optional.of(
-                new DestroyStep(Reason.SECURING_VOLUMES, "Making sure that no data is lost", blockers, actions));
+                new NextDestroyStep(Reason.SECURING_VOLUMES, "Making sure that no data is lost", blockers, actions));
     }
 }

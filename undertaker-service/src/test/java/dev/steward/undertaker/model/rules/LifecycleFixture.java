@@ -166,7 +166,7 @@ final class LifecycleFixture {
                             : new ClusterObservation.Read(cluster.build()));
         }
         last = tracksRetries ? RetryState.track((Plan.Terminal) plan, now) : (Plan.Terminal) plan;
-        status = ModelReports.status(desired(), state, last, now).orElse(status);
+        status = ModelReportBuilder.status(desired(), state, last, now).orElse(status);
         LifecycleState next = status == null ? last.state() : last.state().withReportedBlockers(status.blockers());
         state = Json.read(Json.write(next), LifecycleState.class);
         return last;
@@ -202,7 +202,7 @@ final class LifecycleFixture {
 
     /** Returns the message to the other services, which exists once the model is dying or has been locked. */
     ModelDestroyState lifeMessage() {
-        return ModelReports.life(desired(), state).orElseThrow();
+        return ModelReportBuilder.life(desired(), state).orElseThrow();
     }
 
     private DesiredLifecycle desired() {

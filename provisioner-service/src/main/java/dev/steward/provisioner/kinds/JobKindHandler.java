@@ -1,0 +1,67 @@
+package dev.steward.provisioner.kinds;
+
+import dev.steward.events.codec.Json;
+import dev.steward.events.report.Reason;
+import dev.steward.events.spec.JsonView;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.Sha256;
+import java.util.List;
+import java.util.Optional;
+
+/** A Job cannot change once it has started, so one with other content replaces it. */
+public final class JobKindHandler extends KindHandler {
+    public static final String TIME_TO_LIVE = "ttlSecondsAfterFinished";
+    private static final String CONTENT = "steward/job-content";
+
+    /** A change to these fields does not run the Job again. */
+    private static final List<String> ADJUSTABLE = List.of(TIME_TO_LIVE, "suspend");
+
+    JobKindHandler() {
+        super(ResourceType.JOB, ApplyOrder.WORKLOAD);
+    }
+
+    /** Returns the digest of what the Job runs. */
+    public static String content(KubernetesObject job) {
+        return job.annotation(CONTENT).orElse("");
+    }
+
+    @Override
+    public Optional<Condition> unready(KubernetesObject live) {
+        if (holding(live, "Complete").isPresent()) {
+            return Optional.empty();
+        }
+        return holding(live, "Failed")
+                .map(failed -> Condition.error(
+                        Reason.JOB_FAILED,
+                        failed.text("message").or(() -> failed.text("reason")).orElse("it has failed")))
+                .or(() -> waiting(holding(live, "Suspended").isPresent() ? "it is suspended" : "it has not finished"));
+    }
+
+    @Override
+    public KubernetesObject render(KubernetesObject stated) {
+        JsonView content = ignoring(ADJUSTABLE).compared().apply(stated).at("spec");
+        return stated.with(Sha256.of(Json.write(content.fields())), "metadata", "annotations", CONTENT);
+    }
+
+    /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */
+    @Override
+    public ResourceMatcher matcher() {
+        return new ResourceMatcher(job -> withLive(job.without("spec"), job, ADJUSTABLE), List.of());
+    }
+
+    @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        return withLive(desired.with(live.at("spec").value(), "spec"), desired, ADJUSTABLE);
+    }
+
+    @Override
+    public boolean needsReplacement(KubernetesObject desired, KubernetesObject live) {
+        return !content(desired).equals(content(live));
+    }
+
+    private static Optional<JsonView> holding(KubernetesObject live, String type) {
+        return live.condition(type).filter(condition -> condition.isTrue("status"));
+    }
+}

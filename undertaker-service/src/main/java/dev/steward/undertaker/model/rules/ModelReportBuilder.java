@@ -1,0 +1,128 @@
+package dev.steward.undertaker.model.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.internal.ModelDestroyState;
+import dev.steward.events.report.Blocker;
+import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.ModelStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.ReportTruncation;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Resource;
+import dev.steward.undertaker.model.rules.LifecycleState.Stage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds what the undertaker publishes: a model's report, and its message to the other services. */
+public final class ModelReportBuilder {
+    private ModelReportBuilder() {}
+
+    /** Returns the report for a plan that has been carried out, or nothing if the last report stands. */
+    public static Optional<ModelStatus> status(
+            DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant now) {
+        var before = PlanningContext.of(desired, stored, now);
+        return Optional.ofNullable(plan.condition())
+                .filter(_ -> !RetryState.isBriefFailure(plan, before))
+                .map(condition -> status(desired.uuid(), before.with(plan.state()), condition));
+    }
+
+    /**
+     * Returns the message to the other services, or nothing while none of them can be waiting for it. A model has one run at
+     * a time, so a run that has read the lock can say that it is obeyed. A system model's storage is never touched,
+     * whatever was chosen.
+     */
+    public static Optional<ModelDestroyState> life(DesiredLifecycle desired, LifecycleState state) {
+        LatestModelEvents events = desired.events().withDefinitionFor(state.namespace());
+        if (events.dying() == null && events.lock() == null) {
+            return Optional.empty();
+        }
+        ModelDying accepted = state.accepted();
+        return Optional.of(new ModelDestroyState(
+                0,
+                desired.uuid(),
+                state.hasReached(Stage.DESTROYING),
+                accepted == null || events.isSystem() ? null : accepted.storage(),
+                events.lockEpoch()));
+    }
+
+    private static ModelStatus status(ModelUuid uuid, PlanningContext context, ModelCondition condition) {
+        LatestModelEvents events = context.events();
+        Status status = condition.status();
+        String message = Stream.of(
+                        condition.message(),
+                        status == Status.RELEASED ? "" : ignoredParameter(events.dying()),
+                        ignoredDefinitions(events))
+                .filter(sentence -> !sentence.isEmpty())
+                .collect(joining(". "));
+        ModelCreated created = events.created();
+        Reason reason = condition.reason();
+        ForcedDestroyDeadline force = context.state().force();
+        return ReportTruncation.fit(new ModelStatus(
+                0,
+                events.versions(),
+                uuid,
+                created == null ? null : created.name(),
+                status,
+                reason == null ? null : reason.code(),
+                message,
+                blockers(context, condition),
+                status == Status.REMOVED || status == Status.DEAD ? leftovers(context) : List.of(),
+                force != null && status == Status.DESTROYING ? force.deadline() : null));
+    }
+
+    private static List<Blocker> blockers(PlanningContext context, ModelCondition condition) {
+        Map<Resource, Instant> since = context.state().reportedBlockers().stream()
+                .collect(toMap(it -> new Resource(it.kind(), it.name()), Blocker::since, (first, _) -> first));
+        return condition.blockers().stream()
+                .map(it -> new Blocker(
+                        it.kind(), it.name(), it.reason(), since.getOrDefault(it.resource(), context.now())))
+                .toList();
+    }
+
+    /** Returns the objects in Kubernetes as they were last observed, and the contents that the events still name. */
+    private static List<Resource> leftovers(PlanningContext context) {
+        Stream<Resource> skipped =
+                new ModelEmptinessCheck(context).contents().stream().map(BlockingResource::resource);
+        if (context.state().stage() == Stage.DEAD) {
+            return skipped.toList();
+        }
+        RemainingObjects remaining =
+                requireNonNullElse(context.state().remaining(), RemainingObjects.presumed(context.events()));
+        return Stream.of(remaining.going().stream(), remaining.staying().stream(), skipped)
+                .flatMap(resources -> resources)
+                .distinct()
+                .toList();
+    }
+
+    private static String ignoredParameter(@Nullable ModelDying dying) {
+        if (dying == null || dying.force() == (dying.timeout() != null)) {
+            return "";
+        }
+        return dying.force()
+                ? "Force has no timeout, so the destroy is graceful"
+                : "The timeout is ignored without force, so the destroy is graceful";
+    }
+
+    /** A {@code created} event may lose its effect when it is too late for a dead letter, so the report names it. */
+    private static String ignoredDefinitions(LatestModelEvents events) {
+        return events.definitions()
+                .events()
+                .flatMap(event -> event
+                        .conflictingFixedField(requireNonNull(events.created()))
+                        .map(field ->
+                                "Version %d of steward.model.created (name %s, isSystem %s) has no effect, because %s is fixed"
+                                        .formatted(event.version(), event.name(), event.isSystem(), field))
+                        .stream())
+                .collect(joining(". "));
+    }
+}
