@@ -22,11 +22,9 @@ public record JsonView(@Nullable Object value) {
      * {@code each("containers", "image")} gives every container's image.
      */
     public Stream<JsonView> each(String... path) {
-        Stream<JsonView> found = items();
-        for (String field : path) {
-            found = found.flatMap(parent -> parent.at(field).items());
-        }
-        return found;
+        Stream.Builder<JsonView> found = Stream.builder();
+        collect(path, 0, found);
+        return found.build();
     }
 
     /** Returns the field names of {@link #each} object at this path. */
@@ -68,11 +66,12 @@ public record JsonView(@Nullable Object value) {
         return "JsonView";
     }
 
-    private Stream<JsonView> items() {
-        return switch (value) {
-            case null -> Stream.empty();
-            case List<?> items -> items.stream().flatMap(item -> new JsonView(item).items());
-            default -> Stream.of(this);
-        };
+    private void collect(String[] path, int depth, Stream.Builder<JsonView> found) {
+        switch (value) {
+            case null -> {}
+            case List<?> items -> items.forEach(item -> new JsonView(item).collect(path, depth, found));
+            case Object _ when depth == path.length -> found.add(this);
+            default -> at(path[depth]).collect(path, depth + 1, found);
+        }
     }
 }

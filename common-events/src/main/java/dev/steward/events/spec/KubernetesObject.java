@@ -65,6 +65,12 @@ public record KubernetesObject(@JsonValue Map<String, Object> json) {
         return at("metadata").has("deletionTimestamp");
     }
 
+    /** Compares the creation times. Both are whole seconds in UTC, so their texts sort as they do. */
+    public boolean isOlderThan(KubernetesObject other) {
+        String created = at("metadata").text("creationTimestamp").orElse("");
+        return created.compareTo(other.at("metadata").text("creationTimestamp").orElse("")) < 0;
+    }
+
     /** Returns the entry of {@code status.conditions} that has this type. */
     public Optional<JsonView> condition(String type) {
         return at("status")

@@ -83,10 +83,19 @@ public record PodTemplate(JsonView json) {
 
     /** Finds each object that has a {@code spec} with {@code containers}, at any depth. */
     static Stream<PodTemplate> findIn(JsonView json) {
-        return json.each()
-                .flatMap(one -> one.at("spec").has("containers")
-                        ? Stream.of(new PodTemplate(one))
-                        : one.fields().values().stream().flatMap(child -> findIn(new JsonView(child))));
+        Stream.Builder<PodTemplate> found = Stream.builder();
+        collect(json, found);
+        return found.build();
+    }
+
+    private static void collect(JsonView json, Stream.Builder<PodTemplate> found) {
+        if (json.value() instanceof List<?> items) {
+            items.forEach(item -> collect(new JsonView(item), found));
+        } else if (json.has("spec", "containers")) {
+            found.add(new PodTemplate(json));
+        } else {
+            json.fields().values().forEach(child -> collect(new JsonView(child), found));
+        }
     }
 
     private Stream<ConfigReference> references(ResourceType type, String variable, String allVariables, String volume) {

@@ -86,19 +86,14 @@ final class KeptClaimCheck {
     }
 
     /**
-     * Returns whether the claim is older than its StatefulSet. A newer one was made from the present template. Both
-     * times are whole seconds in UTC, so their texts sort as they do.
+     * Returns whether the claim is older than its StatefulSet. A newer one was made from the present template.
      */
     private static boolean isKept(ObservedClaim claim, ObservedObject holder) {
         return !claim.live().isTerminating()
                 && holder.ours()
                         .filter(live -> !ResourceType.CLAIM.describes(live.ref()))
-                        .map(live -> createdAt(claim.live()).compareTo(createdAt(live)) < 0)
+                        .map(live -> claim.live().isOlderThan(live))
                         .orElse(true);
-    }
-
-    private static String createdAt(KubernetesObject object) {
-        return object.at("metadata").text("creationTimestamp").orElse("");
     }
 
     /**

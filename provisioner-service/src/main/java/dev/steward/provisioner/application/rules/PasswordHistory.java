@@ -48,8 +48,7 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
         }
         String mark = mark(current);
         var next = new HashMap<String, String>();
-        users(observed)
-                .forEach(live -> next.put(live.uid(), hasOldPassword(live, mark) ? given.get(live.uid()) : mark));
+        users(observed).forEach(live -> next.put(live.uid(), markOf(live, mark, observed)));
         return new PasswordHistory(current, next, replaced || (hash != null && !hash.equals(current)));
     }
 
@@ -60,19 +59,29 @@ public record PasswordHistory(@Nullable String hash, Map<String, String> given, 
     /** Restarts the pods that run with a password which the Secret no longer has. */
     Optional<Plan> restartPods(ObservedApplication observed) {
         String current = observed.passwordHash();
-        if (current == null || given.values().stream().allMatch(mark(current)::equals)) {
+        if (current == null || (current.equals(hash) && given.values().stream().allMatch(mark(current)::equals))) {
             return Optional.empty();
         }
         List<Action> restarts = users(observed)
-                .filter(live -> hasOldPassword(live, mark(current)))
+                .filter(live -> !markOf(live, mark(current), observed).equals(mark(current)))
                 .<Action>map(live -> new Action.RestartPods(live.ref(), mark(current)))
                 .toList();
         return restarts.isEmpty() ? Optional.empty() : Optional.of(new Plan.Write(restarts, true));
     }
 
-    private boolean hasOldPassword(KubernetesObject workload, String mark) {
-        return !given.getOrDefault(workload.uid(), mark).equals(mark)
-                && !workload.at("spec", "template", "metadata", "annotations").is(mark, RESTARTED_FOR);
+    /**
+     * Returns the mark of the password that the workload's pods have. A workload that no report has seen yet has the last
+     * password that was seen, if it is older than the Secret.
+     */
+    private String markOf(KubernetesObject workload, String current, ObservedApplication observed) {
+        if (workload.at("spec", "template", "metadata", "annotations").is(current, RESTARTED_FOR)) {
+            return current;
+        }
+        boolean isOlderThanSecret = observed.shortForm(ResourceType.SECRET, ResourceNames.configSecret(observed.name()))
+                .flatMap(ObservedObject::ours)
+                .filter(workload::isOlderThan)
+                .isPresent();
+        return given.getOrDefault(workload.uid(), hash != null && isOlderThanSecret ? mark(hash) : current);
     }
 
     private static Stream<KubernetesObject> users(ObservedApplication observed) {

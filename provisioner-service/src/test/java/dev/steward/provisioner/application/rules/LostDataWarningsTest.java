@@ -103,6 +103,19 @@ class LostDataWarningsTest {
     }
 
     @Test
+    void aWorkloadThatNoReportHasSeenIsRestartedOnlyIfItIsOlderThanTheNewPassword() {
+        app.deployment = "second";
+        app.edit(ApplicationFixture.STATEFUL_SET, "made-again", "metadata", "uid")
+                .edit(ApplicationFixture.SECRET, "2027-01-01T00:00:05Z", "metadata", "creationTimestamp");
+
+        app.edit(ApplicationFixture.STATEFUL_SET, "2027-01-01T00:00:09Z", "metadata", "creationTimestamp");
+        assertThat(app.next()).isInstanceOf(Plan.Report.class);
+
+        app.edit(ApplicationFixture.STATEFUL_SET, "2027-01-01T00:00:01Z", "metadata", "creationTimestamp");
+        assertThat(app.actions()).singleElement().isInstanceOf(Action.RestartPods.class);
+    }
+
+    @Test
     void aRestartThatWasHeldBackFollowsLater() {
         app.deployment = "second";
         app.obstacles.add(Condition.blocked(Reason.NAME_TAKEN, "by another"));
