@@ -1,8 +1,8 @@
 package dev.steward.cli;
 
-import dev.steward.client.RequestException;
-import dev.steward.client.RequestOvertakenException;
-import dev.steward.client.RequestRefusedException;
+import dev.steward.client.ChangeRequestException;
+import dev.steward.client.ChangeRequestRefusedException;
+import dev.steward.client.ChangeRequestSupersededException;
 
 /** Ends a command early with an exit status and a message, which is printed as plain text. */
 public final class CliException extends RuntimeException {
@@ -24,10 +24,10 @@ public final class CliException extends RuntimeException {
     }
 
     /** Returns the library's exception with the exit status that belongs to it. */
-    public static CliException of(RequestException cause) {
+    public static CliException of(ChangeRequestException cause) {
         int status = switch (cause) {
-            case RequestRefusedException _ -> REFUSED;
-            case RequestOvertakenException _ -> FAILED;
+            case ChangeRequestRefusedException _ -> REFUSED;
+            case ChangeRequestSupersededException _ -> FAILED;
         };
         return new CliException(status, String.valueOf(cause.getMessage()));
     }

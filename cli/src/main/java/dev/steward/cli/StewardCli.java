@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steward.cli.command.ApplyCommand;
 import dev.steward.cli.command.DeadLettersCommand;
 import dev.steward.cli.command.DestroyCommand;
-import dev.steward.cli.command.HistoryCommand;
+import dev.steward.cli.command.EventHistoryCommand;
 import dev.steward.cli.command.MigrateCommand;
-import dev.steward.cli.command.ReleaseCommand;
+import dev.steward.cli.command.ReleaseModelCommand;
 import dev.steward.cli.command.RemoveCommand;
 import dev.steward.cli.command.ScaleCommand;
 import dev.steward.cli.command.StatusCommand;
@@ -15,7 +15,7 @@ import dev.steward.cli.command.UiCommand;
 import dev.steward.cli.command.ValidateCommand;
 import dev.steward.cli.command.WhyCommand;
 import dev.steward.cli.view.TerminalPrinter;
-import dev.steward.client.RequestException;
+import dev.steward.client.ChangeRequestException;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.codec.DurationParser;
 import dev.steward.events.value.AgentTag;
@@ -43,9 +43,9 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpAutoWidth = true,
         subcommands = {
-            ApplyCommand.class, ScaleCommand.class, RemoveCommand.class, DestroyCommand.class, ReleaseCommand.class,
-                    MigrateCommand.class,
-            StatusCommand.class, WhyCommand.class, HistoryCommand.class, DeadLettersCommand.class,
+            ApplyCommand.class, ScaleCommand.class, RemoveCommand.class, DestroyCommand.class,
+                    ReleaseModelCommand.class, MigrateCommand.class,
+            StatusCommand.class, WhyCommand.class, EventHistoryCommand.class, DeadLettersCommand.class,
                     ValidateCommand.class, UiCommand.class
         },
         footer = {"", "Exit status: 0 done, 1 refused, 2 not understood, 3 failed, 4 timed out."})
@@ -81,7 +81,7 @@ public final class StewardCli {
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     int status = switch (failure) {
                         case CliException exit -> exit.status();
-                        case RequestException request ->
+                        case ChangeRequestException request ->
                             CliException.of(request).status();
                         case InvalidEventException _ -> CliException.REFUSED;
                         case KafkaException _ -> CliException.FAILED;

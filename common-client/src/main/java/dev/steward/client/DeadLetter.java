@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An event that a service has parked on the dead-letter topic. Anyone may write there, so any header may be missing.
  */
-public record DeadLetter(ReceivedRecord received) {
+public record DeadLetter(ReceivedKafkaRecord received) {
     private static final String DLT_HEADER_PREFIX = "kafka_dlt-";
     private static final String TRUNCATED_HEADER = "steward-truncated";
 
@@ -26,10 +26,10 @@ public record DeadLetter(ReceivedRecord received) {
         return text(header(DLT_HEADER_PREFIX + "exception-message"));
     }
 
-    public RecordPosition origin() {
+    public KafkaRecordPosition origin() {
         byte[] partition = header(DLT_HEADER_PREFIX + "original-partition");
         byte[] offset = header(DLT_HEADER_PREFIX + "original-offset");
-        return new RecordPosition(
+        return new KafkaRecordPosition(
                 text(header(DLT_HEADER_PREFIX + "original-topic")),
                 partition.length == Integer.BYTES ? ByteBuffer.wrap(partition).getInt() : -1,
                 offset.length == Long.BYTES ? ByteBuffer.wrap(offset).getLong() : -1);
@@ -70,7 +70,7 @@ public record DeadLetter(ReceivedRecord received) {
      * Decodes the event as if it came from this topic. Throws {@code InvalidEventException} if it is not valid there.
      */
     public Message decodeAs(Topic topic) {
-        return new ReceivedRecord(topic, received.record()).message();
+        return new ReceivedKafkaRecord(topic, received.record()).message();
     }
 
     private byte[] header(String name) {

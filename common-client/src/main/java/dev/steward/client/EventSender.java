@@ -55,7 +55,7 @@ public final class EventSender implements AutoCloseable {
     }
 
     /** Sends the events as {@link #send} does, and returns where each was stored. */
-    public List<RecordPosition> sendAll(List<Event> events) {
+    public List<KafkaRecordPosition> sendAll(List<Event> events) {
         List<Future<RecordMetadata>> sent =
                 events.stream().map(event -> producer.send(record(event))).toList();
         return sent.stream().map(this::awaitPosition).toList();
@@ -74,10 +74,10 @@ public final class EventSender implements AutoCloseable {
         return KafkaRecords.encode(connection.name(MessageType.of(event).topic()), envelope(event));
     }
 
-    private RecordPosition awaitPosition(Future<RecordMetadata> sent) {
+    private KafkaRecordPosition awaitPosition(Future<RecordMetadata> sent) {
         try {
             RecordMetadata stored = sent.get();
-            return new RecordPosition(stored.topic(), stored.partition(), stored.offset());
+            return new KafkaRecordPosition(stored.topic(), stored.partition(), stored.offset());
         } catch (ExecutionException e) {
             throw connection.explain(e);
         } catch (InterruptedException e) {

@@ -66,9 +66,9 @@ public final class TopicReader implements AutoCloseable {
     }
 
     /** Returns as soon as there are records. Returns none after about the timeout, even if Kafka is down. */
-    public List<ReceivedRecord> poll(Duration timeout) {
+    public List<ReceivedKafkaRecord> poll(Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
-        List<ReceivedRecord> records = new ArrayList<>();
+        List<ReceivedKafkaRecord> records = new ArrayList<>();
         do {
             discoverIfDue();
             fetch(Duration.ofNanos(Math.clamp(deadline - System.nanoTime(), 0, DISCOVERY_INTERVAL.toNanos())), records);
@@ -97,7 +97,7 @@ public final class TopicReader implements AutoCloseable {
     }
 
     /** Passes the handler every record that the topics hold now and that has not been returned before. */
-    public void catchUp(Consumer<ReceivedRecord> handler) {
+    public void catchUp(Consumer<ReceivedKafkaRecord> handler) {
         while (!caughtUp()) {
             poll(POLL_TIMEOUT).forEach(handler);
         }
@@ -107,7 +107,7 @@ public final class TopicReader implements AutoCloseable {
      * Waits up to the timeout for new records, and then catches up. Unlike {@link #poll}, it throws if Kafka is down, so
      * a loop around it notices an outage even while the topics are idle.
      */
-    public void pollAndCatchUp(Duration timeout, Consumer<ReceivedRecord> handler) {
+    public void pollAndCatchUp(Duration timeout, Consumer<ReceivedKafkaRecord> handler) {
         poll(timeout).forEach(handler);
         catchUp(handler);
     }
@@ -212,7 +212,7 @@ public final class TopicReader implements AutoCloseable {
         return missing;
     }
 
-    private void fetch(Duration timeout, List<ReceivedRecord> records) {
+    private void fetch(Duration timeout, List<ReceivedKafkaRecord> records) {
         if (consumer.assignment().isEmpty()) {
             // Kafka's consumer refuses to poll without partitions.
             sleep(timeout);
@@ -220,7 +220,7 @@ public final class TopicReader implements AutoCloseable {
         }
         for (ConsumerRecord<byte[], byte[]> record : connection.attempt(() -> consumer.poll(timeout))) {
             lastResponse = System.nanoTime();
-            records.add(new ReceivedRecord(Objects.requireNonNull(topicsByName.get(record.topic())), record));
+            records.add(new ReceivedKafkaRecord(Objects.requireNonNull(topicsByName.get(record.topic())), record));
         }
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimestampedMessage;
+import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
@@ -84,13 +84,13 @@ public final class SampleReadModelFixture {
     }
 
     /** Returns the event's record without adding it to the read model. */
-    public ReceivedRecord record(Event event) {
+    public ReceivedKafkaRecord record(Event event) {
         return record(MessageType.of(event).topic(), EventSender.encode(event));
     }
 
-    public ReceivedRecord record(Topic topic, byte[] value) {
+    public ReceivedKafkaRecord record(Topic topic, byte[] value) {
         long offset = records++;
-        return new ReceivedRecord(
+        return new ReceivedKafkaRecord(
                 topic,
                 new ConsumerRecord<>(
                         topic.nameUnder("steward"),
@@ -106,8 +106,8 @@ public final class SampleReadModelFixture {
                         Optional.empty()));
     }
 
-    public ReceivedRecord letter(ReceivedRecord parked, String cause) {
-        ReceivedRecord letter = record(Topic.DEAD_LETTERS, parked.record().value());
+    public ReceivedKafkaRecord letter(ReceivedKafkaRecord parked, String cause) {
+        ReceivedKafkaRecord letter = record(Topic.DEAD_LETTERS, parked.record().value());
         letter.record()
                 .headers()
                 .add("kafka_dlt-exception-message", cause.getBytes(UTF_8))
@@ -120,7 +120,7 @@ public final class SampleReadModelFixture {
 
     public SampleReadModelFixture addApplicationReport(
             long version, ApplicationStatus.Status status, String reason, String... retained) {
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW.plusMillis(records++),
                 new ApplicationStatus(
                         records,
@@ -148,7 +148,7 @@ public final class SampleReadModelFixture {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW.plusMillis(records++),
                 new ModelStatus(
                         records,

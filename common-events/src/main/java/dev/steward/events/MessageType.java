@@ -14,7 +14,7 @@ import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.internal.ModelDestroyState;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ExternalControllerStatus;
@@ -47,7 +47,7 @@ public enum MessageType {
     EXTERNAL_CONTROLLER_STATUS(
             "steward.external-controller.status", Topic.EXTERNAL_CONTROLLER_REPORTS, ExternalControllerStatus.class),
     MODEL_LIFE("steward.internal.life", Topic.LIFE, ModelDestroyState.class),
-    MODEL_LOCK("steward.internal.lock", Topic.LOCK, ModelLock.class),
+    MODEL_LOCK("steward.internal.lock", Topic.LOCK, ModelMigrationLock.class),
     MODEL_WORKLOADS("steward.internal.workloads", Topic.WORKLOADS, ModelWorkloads.class);
 
     private static final Map<Class<?>, MessageType> BY_CLASS =

@@ -11,17 +11,17 @@ import java.util.Map;
  * Logs in to a controller as an agent, follows redirects, and checks that the controller knows the agent in its model.
  */
 record AgentLoginValidator(
-        WebSocketConnector connector, ModelUuid model, AgentTag agent, Password password, String nonce) {
+        WebSocketConnector connector, ModelUuid model, AgentTag agent, JujuAgentPassword password, String nonce) {
     private static final int MAX_DIALS = 5;
 
     Controller run(Controller target) throws JujuException, InterruptedException {
-        var destination = new LoginDestination(target, true);
+        var destination = new JujuLoginTarget(target, true);
         for (int dial = 0; dial < MAX_DIALS; dial++) {
-            try (ControllerConnection connection =
-                    StaggeredDialer.connect(connector, destination.controller(), "/model/" + model.value() + "/api")) {
-                JujuFacadeReply reply = connection.call(AdminLogin.as(agent, password, nonce));
+            try (JujuControllerConnection connection = HappyEyeballsDialer.connect(
+                    connector, destination.controller(), "/model/" + model.value() + "/api")) {
+                JujuFacadeReply reply = connection.call(JujuAdminLoginCall.as(agent, password, nonce));
                 if (!reply.isRedirect()) {
-                    AdminLogin login = AdminLogin.from(reply);
+                    JujuAdminLoginCall login = JujuAdminLoginCall.from(reply);
                     Controller reached = destination.confirm(login);
                     login.checkModel(model);
                     checkAgent(connection, login);
@@ -36,7 +36,7 @@ record AgentLoginValidator(
                 "the login was still being redirected after " + MAX_DIALS + " dials");
     }
 
-    private void checkAgent(ControllerConnection connection, AdminLogin login)
+    private void checkAgent(JujuControllerConnection connection, JujuAdminLoginCall login)
             throws JujuException, InterruptedException {
         String tag = agent.value();
         if (tag.startsWith("application-")) {
@@ -51,14 +51,14 @@ record AgentLoginValidator(
     }
 
     /** Checks only that the call succeeds. The life itself does not matter, because a dying agent migrates too. */
-    private void checkKnown(ControllerConnection connection, JujuFacadeCall life)
+    private void checkKnown(JujuControllerConnection connection, JujuFacadeCall life)
             throws JujuException, InterruptedException {
         connection
                 .call(life.with(Map.of("entities", List.of(Map.of("tag", agent.value())))))
                 .onlyResult();
     }
 
-    private void checkCurrentModel(ControllerConnection connection, JujuFacadeCall currentModel)
+    private void checkCurrentModel(JujuControllerConnection connection, JujuFacadeCall currentModel)
             throws JujuException, InterruptedException {
         JujuFacadeReply reply = connection.call(currentModel);
         String uuid = reply.required(reply.response(), "uuid");

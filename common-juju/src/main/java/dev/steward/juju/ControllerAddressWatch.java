@@ -8,13 +8,13 @@ import tools.jackson.databind.JsonNode;
 
 /** An open watch on a controller's addresses. One thread calls {@link #next}; any thread may close it. */
 public final class ControllerAddressWatch implements AutoCloseable {
-    private final ControllerConnection connection;
+    private final JujuControllerConnection connection;
     private final JujuFacadeCall awaitChange;
     private final JujuFacadeCall readAddresses;
     private boolean started;
 
     private ControllerAddressWatch(
-            ControllerConnection connection, JujuFacadeCall awaitChange, JujuFacadeCall readAddresses) {
+            JujuControllerConnection connection, JujuFacadeCall awaitChange, JujuFacadeCall readAddresses) {
         this.connection = connection;
         this.awaitChange = awaitChange;
         this.readAddresses = readAddresses;
@@ -22,9 +22,9 @@ public final class ControllerAddressWatch implements AutoCloseable {
 
     static ControllerAddressWatch open(WebSocketConnector connector, Controller controller)
             throws JujuException, InterruptedException {
-        ControllerConnection connection = StaggeredDialer.connect(connector, controller, "/api");
+        JujuControllerConnection connection = HappyEyeballsDialer.connect(connector, controller, "/api");
         try {
-            AdminLogin login = AdminLogin.from(connection.call(AdminLogin.anonymously()));
+            JujuAdminLoginCall login = JujuAdminLoginCall.from(connection.call(JujuAdminLoginCall.anonymously()));
             login.checkController(controller.uuid());
             login.checkNoModel();
             connection.keepAlive();
@@ -65,7 +65,7 @@ public final class ControllerAddressWatch implements AutoCloseable {
             }
             started = true;
             JsonNode info = connection.call(readAddresses).onlyResult();
-            return AddressParser.fromTexts(info.path("addresses"));
+            return JujuAddressParser.fromTexts(info.path("addresses"));
         } catch (JujuException e) {
             close();
             throw e;

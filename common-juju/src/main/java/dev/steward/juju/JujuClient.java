@@ -30,13 +30,14 @@ public final class JujuClient implements AutoCloseable {
      *
      * @return the controller that accepted the login, which is the target unless that redirected it
      */
-    public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password)
+    public Controller validate(Controller target, ModelUuid model, AgentTag agent, JujuAgentPassword password)
             throws JujuException, InterruptedException {
         return validate(target, model, agent, password, "");
     }
 
     /** Validates an agent that has a nonce, as a machine's agent does. */
-    public Controller validate(Controller target, ModelUuid model, AgentTag agent, Password password, String nonce)
+    public Controller validate(
+            Controller target, ModelUuid model, AgentTag agent, JujuAgentPassword password, String nonce)
             throws JujuException, InterruptedException {
         try {
             return new AgentLoginValidator(connector, model, agent, password, nonce).run(target);

@@ -90,7 +90,7 @@ public final class JujuException extends Exception {
     }
 
     /** Returns this failure with the password hidden, whether the peer echoed it plainly or escaped as JSON. */
-    JujuException withoutPassword(Password password) {
+    JujuException withoutPassword(JujuAgentPassword password) {
         if (password.value().isEmpty()) {
             return this;
         }

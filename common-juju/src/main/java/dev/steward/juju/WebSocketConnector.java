@@ -81,7 +81,7 @@ final class WebSocketConnector implements AutoCloseable {
     }
 
     /** Begins to connect. It dials the very IP address that the guard has checked, and never resolves the name again. */
-    ControllerConnection dial(Address address, InetAddress ip, String path, PinnedTls tls) throws JujuException {
+    JujuControllerConnection dial(Address address, InetAddress ip, String path, PinnedTls tls) throws JujuException {
         Optional<String> forbidden = guard.apply(ip);
         if (forbidden.isPresent()) {
             throw JujuException.at(
@@ -111,7 +111,7 @@ final class WebSocketConnector implements AutoCloseable {
                 dispatcher.fail(connected.cause());
             }
         });
-        return new ControllerConnection(address, connecting.channel(), dispatcher, limits);
+        return new JujuControllerConnection(address, connecting.channel(), dispatcher, limits);
     }
 
     @Override
@@ -132,7 +132,7 @@ final class WebSocketConnector implements AutoCloseable {
         return new WebSocketClientProtocolHandler(WebSocketClientProtocolConfig.newBuilder()
                 .webSocketUri("wss://" + address.value() + path)
                 .maxFramePayloadLength(limits.replyBytes())
-                // This never applies, because StaggeredDialer's time-out for the whole dial is shorter.
+                // This never applies, because HappyEyeballsDialer's time-out for the whole dial is shorter.
                 .handshakeTimeoutMillis(limits.dial().plusSeconds(10).toMillis())
                 // By default, closing would wait without end for a hanging peer to take the close frame.
                 .forceCloseTimeoutMillis(0)

@@ -69,7 +69,9 @@ class AgentLoginValidatorTest {
     void aWrongPasswordIsUnauthorizedAndIsTriedOnce() {
         List<JsonNode> requests = requestsTo(controller);
 
-        assertThat(failure(Kind.UNAUTHORIZED, () -> client.validate(target, MODEL, AGENT, new Password("hunter2"))))
+        assertThat(failure(
+                        Kind.UNAUTHORIZED,
+                        () -> client.validate(target, MODEL, AGENT, new JujuAgentPassword("hunter2"))))
                 .isEqualTo(addressOf(controller)
                         + ": Admin.Login failed (unauthorized access): unknown agent or wrong password");
 
@@ -179,7 +181,7 @@ class AgentLoginValidatorTest {
     @Test
     void anInterruptDuringACallHangsUp() {
         dropReplies(controller, "Login");
-        var validation = BackgroundCall.run(() -> validate(client, target));
+        var validation = VirtualThreadCall.run(() -> validate(client, target));
         await().until(() -> !controller.logins(MODEL).isEmpty());
 
         validation.assertInterruptible();
@@ -188,7 +190,7 @@ class AgentLoginValidatorTest {
 
     @Test
     void manyAgentsValidateAtOnce() throws Exception {
-        var validations = Stream.generate(() -> BackgroundCall.run(() -> validate(client, target)))
+        var validations = Stream.generate(() -> VirtualThreadCall.run(() -> validate(client, target)))
                 .limit(50)
                 .toList();
 

@@ -43,7 +43,7 @@ class ControllerAddressWatchTest {
         assertThat(watch.connectedTo()).isEqualTo(peer.addresses().getFirst());
         assertThat(watch.next()).isEqualTo(peer.addresses());
 
-        var next = BackgroundCall.blocked(watch::next);
+        var next = VirtualThreadCall.blocked(watch::next);
         controller.advertise(MOVED);
 
         assertThat(next.result()).isEqualTo(MOVED);
@@ -97,7 +97,7 @@ class ControllerAddressWatchTest {
     @Test
     void pingsAreAnsweredWhileAnEarlierCallWaits() throws Exception {
         List<JsonNode> answered = requestsTo(controller);
-        var next = BackgroundCall.blocked(started(pinging(NEVER))::next);
+        var next = VirtualThreadCall.blocked(started(pinging(NEVER))::next);
         answered.clear();
         await().until(() -> answered.size() >= 3);
         assertThat(answered).map(JujuFixture::methodOf).containsOnly("Ping");
@@ -128,7 +128,7 @@ class ControllerAddressWatchTest {
     @Test
     void aBrokenConnectionEndsTheWatchForGood() throws Exception {
         ControllerAddressWatch watch = started(client);
-        var next = BackgroundCall.blocked(watch::next);
+        var next = VirtualThreadCall.blocked(watch::next);
 
         controller.stopListening(watch.connectedTo());
 
@@ -140,7 +140,7 @@ class ControllerAddressWatchTest {
     @Test
     void closingTheWatchWakesItsReader() throws Exception {
         ControllerAddressWatch watch = started(client);
-        var next = BackgroundCall.blocked(watch::next);
+        var next = VirtualThreadCall.blocked(watch::next);
 
         watch.close();
 
@@ -150,7 +150,7 @@ class ControllerAddressWatchTest {
 
     @Test
     void closingTheClientEndsItsWatchesAndRefusesNewOnes() throws Exception {
-        var next = BackgroundCall.blocked(started(client)::next);
+        var next = VirtualThreadCall.blocked(started(client)::next);
 
         client.close();
 
@@ -161,7 +161,7 @@ class ControllerAddressWatchTest {
 
     @Test
     void anInterruptClosesTheConnection() throws Exception {
-        BackgroundCall.blocked(started(client)::next).assertInterruptible();
+        VirtualThreadCall.blocked(started(client)::next).assertInterruptible();
 
         awaitConnections(controller, 0);
     }

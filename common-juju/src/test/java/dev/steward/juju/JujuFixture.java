@@ -33,7 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class JujuFixture implements AfterEachCallback {
     static final ModelUuid MODEL = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
     static final AgentTag AGENT = new AgentTag("application-shop");
-    static final Password PASSWORD = new Password("c0rrect\"Horse/battery");
+    static final JujuAgentPassword PASSWORD = new JujuAgentPassword("c0rrect\"Horse/battery");
     static final List<AgentTag> AGENTS =
             List.of(AGENT, new AgentTag("unit-shop-0"), new AgentTag("machine-0-lxd-1"), new AgentTag("controller-0"));
 

@@ -97,8 +97,8 @@ class PinnedTlsTest {
         return fixture.closing(new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1")));
     }
 
-    private BackgroundCall<Controller> validationAt(ServerSocket port) {
-        return BackgroundCall.run(() ->
+    private VirtualThreadCall<Controller> validationAt(ServerSocket port) {
+        return VirtualThreadCall.run(() ->
                 validate(client, at(controller, new Address("127.0.0.1:" + port.getLocalPort()))));
     }
 

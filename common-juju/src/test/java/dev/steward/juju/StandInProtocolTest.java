@@ -47,9 +47,9 @@ class StandInProtocolTest {
     })
     void aCallThatIsNotAllowedGetsJujusErrorCode(String who, String facade, int version, String method, String code)
             throws Exception {
-        ControllerConnection connection = switch (who) {
-            case "agent" -> loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""));
-            case "anonymous" -> loggedIn("/api", AdminLogin.anonymously());
+        JujuControllerConnection connection = switch (who) {
+            case "agent" -> loggedIn(MODEL_PATH, JujuAdminLoginCall.as(AGENT, PASSWORD, ""));
+            case "anonymous" -> loggedIn("/api", JujuAdminLoginCall.anonymously());
             default -> connect("/api");
         };
 
@@ -62,7 +62,7 @@ class StandInProtocolTest {
 
     @Test
     void anAgentMayAskOnlyAboutItself() throws Exception {
-        JujuFacadeReply reply = loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, ""))
+        JujuFacadeReply reply = loggedIn(MODEL_PATH, JujuAdminLoginCall.as(AGENT, PASSWORD, ""))
                 .call(new JujuFacadeCall("CAASOperator", 1, "Life")
                         .with(Map.of("entities", List.of(Map.of("tag", "application-db")))));
 
@@ -72,33 +72,33 @@ class StandInProtocolTest {
 
     @Test
     void aConnectionLogsInOnce() throws Exception {
-        ControllerConnection connection = loggedIn("/api", AdminLogin.anonymously());
+        JujuControllerConnection connection = loggedIn("/api", JujuAdminLoginCall.anonymously());
 
-        failure(Kind.REFUSED, connection.call(AdminLogin.anonymously())::response);
+        failure(Kind.REFUSED, connection.call(JujuAdminLoginCall.anonymously())::response);
     }
 
     @Test
     void anAgentCannotLogInWithoutItsModel() {
-        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", AdminLogin.as(AGENT, PASSWORD, "")));
+        failure(Kind.UNAUTHORIZED, () -> loggedIn("/api", JujuAdminLoginCall.as(AGENT, PASSWORD, "")));
     }
 
     @Test
     void anonymousLoginsAreNotRateLimited() throws Exception {
         controller.limitLogins(0, NEVER);
 
-        assertThat(AdminLogin.from(connect("/api").call(AdminLogin.anonymously()))
+        assertThat(JujuAdminLoginCall.from(connect("/api").call(JujuAdminLoginCall.anonymously()))
                         .controller())
                 .isEqualTo(controller.details().uuid());
-        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, AdminLogin.as(AGENT, PASSWORD, "")));
+        failure(Kind.TRY_AGAIN, () -> loggedIn(MODEL_PATH, JujuAdminLoginCall.as(AGENT, PASSWORD, "")));
     }
 
     @Test
     void stoppingAWatcherFailsItsPendingNext() throws Exception {
-        ControllerConnection connection = loggedIn("/api", AdminLogin.anonymously());
+        JujuControllerConnection connection = loggedIn("/api", JujuAdminLoginCall.anonymously());
         connection
                 .call(new JujuFacadeCall("CrossController", 1, "WatchControllerInfo"))
                 .onlyResult();
-        var pending = BackgroundCall.blocked(() -> connection.callWithoutTimeout(NEXT));
+        var pending = VirtualThreadCall.blocked(() -> connection.callWithoutTimeout(NEXT));
 
         connection.call(new JujuFacadeCall("NotifyWatcher", 1, "Stop").on("1")).response();
 
@@ -111,13 +111,13 @@ class StandInProtocolTest {
         assertThat(failure(Kind.PROTOCOL, () -> connect("/gui"))).endsWith(": it does not serve the Juju API");
     }
 
-    private ControllerConnection connect(String path) throws JujuException, InterruptedException {
-        return StaggeredDialer.connect(connector, controller.details(), path);
+    private JujuControllerConnection connect(String path) throws JujuException, InterruptedException {
+        return HappyEyeballsDialer.connect(connector, controller.details(), path);
     }
 
-    private ControllerConnection loggedIn(String path, JujuFacadeCall login)
+    private JujuControllerConnection loggedIn(String path, JujuFacadeCall login)
             throws JujuException, InterruptedException {
-        ControllerConnection connection = connect(path);
+        JujuControllerConnection connection = connect(path);
         connection.call(login).response();
         return connection;
     }

@@ -89,14 +89,14 @@ public final class GuardedWriter {
      * Makes these fields Steward's, so that the next apply removes them. The same write empties the digest, so the
      * object stays out of sync until that apply.
      */
-    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFieldFinder.Addition> fields) {
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignManagedFieldFinder.Addition> fields) {
         var metadata = new HashMap<String, Object>();
         metadata.put("annotations", Map.of(ResourceMatcher.DIGEST, ""));
         withFieldSets(requireOwned(live))
                 .flatMap(whole -> ManagedFields.takeOverSets(
                         whole,
                         fields.stream()
-                                .map(ForeignFieldFinder.Addition::fieldSet)
+                                .map(ForeignManagedFieldFinder.Addition::fieldSet)
                                 .toList()))
                 .ifPresent(entries -> metadata.put("managedFields", entries));
         return merge(live, Map.of("metadata", metadata));

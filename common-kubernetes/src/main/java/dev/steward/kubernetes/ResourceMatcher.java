@@ -1,6 +1,6 @@
 package dev.steward.kubernetes;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.codec.Json;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
@@ -57,9 +57,9 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     /** Returns who has put another manifest's digest on the object, as a Deployment's rollback does. */
     public static Optional<String> whoReplacedDigest(KubernetesObject live) {
         FieldPath digest = FieldPath.of("metadata", "annotations", DIGEST);
-        return ForeignFieldFinder.editOf(live, digest)
+        return ForeignManagedFieldFinder.editOf(live, digest)
                 .filter(edit -> edit.field().equals(digest))
-                .map(ForeignFieldFinder.Edit::manager);
+                .map(ForeignManagedFieldFinder.Edit::manager);
     }
 
     /** Returns the stated fields that the live object lacks, or has with another value. */
@@ -83,8 +83,8 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
     public static Optional<BigDecimal> quantity(@Nullable Object value) {
         return Optional.ofNullable(value)
                 .map(Object::toString)
-                .filter(text -> text.length() <= NameSyntax.QUANTITY.maxLength())
-                .filter(NameSyntax.QUANTITY.pattern().asMatchPredicate())
+                .filter(text -> text.length() <= NameValidationPattern.QUANTITY.maxLength())
+                .filter(NameValidationPattern.QUANTITY.pattern().asMatchPredicate())
                 .map(text -> new Quantity(text).getNumericalAmount());
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("slow")
-class ApiServerRestartTest extends NamespacedTestBase {
+class ApiServerRestartTest extends KubernetesNamespaceTestBase {
     /** A watch fails to come back only now and then, so there are many. */
     private static final int CACHES = 60;
 

@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class DriftRepairTest extends NamespacedTestBase {
+class DriftRepairTest extends KubernetesNamespaceTestBase {
     @Test
     void whatIsNoLongerStatedGoesAndWhatOthersAddedStays() {
         create(settings(Map.of("kept", "1", "dropped", "1")));

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GuardedWriterTest extends NamespacedTestBase {
+class GuardedWriterTest extends KubernetesNamespaceTestBase {
     @Test
     void aNamesakeIsNeitherAdoptedNorChangedNorDeleted() {
         ConfigMap theirs = others.resource(settings(Map.of("a", "theirs"))

@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class ResourceCacheTest extends NamespacedTestBase {
+class ResourceCacheTest extends KubernetesNamespaceTestBase {
     private static final Duration NEVER = Duration.ofHours(1);
     private static final ObjectRef SETTINGS = ResourceType.CONFIG_MAP.ref("db");
 

@@ -3,17 +3,17 @@ package dev.steward.runtime;
 import dev.steward.events.Topic;
 import dev.steward.runtime.intake.ConsumerSupervisor;
 import dev.steward.runtime.intake.EventHandler;
-import dev.steward.runtime.intake.RetentionCleaner;
+import dev.steward.runtime.intake.EventRetentionCleaner;
+import dev.steward.runtime.loop.BackgroundWorkerLoop;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
 import dev.steward.runtime.loop.FatalErrors;
-import dev.steward.runtime.loop.WorkerLoop;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.observability.BacklogMetrics;
+import dev.steward.runtime.observability.QueueAndOutboxMetrics;
 import dev.steward.runtime.outbox.DatabaseRestoreDetector;
 import dev.steward.runtime.outbox.OutboxRelay;
 import dev.steward.runtime.topics.TopicAdmin;
-import dev.steward.runtime.work.BufferedKeyWaker;
+import dev.steward.runtime.work.NonBlockingReconcileTrigger;
+import dev.steward.runtime.work.ReconcileQueueDispatcher;
 import dev.steward.runtime.work.Reconciler;
-import dev.steward.runtime.work.WorkDispatcher;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -39,14 +39,14 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
     private final TopicAdmin topics;
     private final Set<Topic> usedTopics = EnumSet.of(Topic.DEAD_LETTERS);
     private final ConsumerSupervisor intake;
-    private final RetentionCleaner retentionCleaner;
-    private final WorkDispatcher runners;
-    private final BufferedKeyWaker wakes;
+    private final EventRetentionCleaner retentionCleaner;
+    private final ReconcileQueueDispatcher runners;
+    private final NonBlockingReconcileTrigger wakes;
     private final OutboxRelay relay;
     private final DatabaseRestoreDetector restoreDetector;
-    private final BacklogMetrics backlogMetrics;
+    private final QueueAndOutboxMetrics backlogMetrics;
     private final ApplicationEventPublisher events;
-    private final WorkerLoop startup;
+    private final BackgroundWorkerLoop startup;
     private volatile boolean running;
     private volatile @Nullable String waitingFor = "Kafka";
 
@@ -55,14 +55,14 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             EventHandler handler,
             Reconciler reconciler,
             ConsumerSupervisor intake,
-            RetentionCleaner retentionCleaner,
-            WorkDispatcher runners,
-            BufferedKeyWaker wakes,
+            EventRetentionCleaner retentionCleaner,
+            ReconcileQueueDispatcher runners,
+            NonBlockingReconcileTrigger wakes,
             OutboxRelay relay,
             DatabaseRestoreDetector restoreDetector,
-            BacklogMetrics backlogMetrics,
+            QueueAndOutboxMetrics backlogMetrics,
             ApplicationEventPublisher events,
-            WorkerRegistry workers) {
+            BackgroundWorkerRegistry workers) {
         this.topics = topics;
         this.intake = intake;
         this.retentionCleaner = retentionCleaner;
@@ -96,7 +96,7 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             intake.awaitCaughtUp();
             runners.start();
             retentionCleaner.start();
-            events.publishEvent(new IntakeCaughtUp());
+            events.publishEvent(new ConsumerCaughtUpEvent());
             waitingFor = null;
             log.info("Caught up and working");
         }

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.support.BlockingGate;
-import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.InProcessServiceReplica;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.RuntimeLogCapture;
-import dev.steward.runtime.support.TestInstallation;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.work.BufferedKeyWaker;
+import dev.steward.runtime.support.ThreadBlockingGate;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
+import dev.steward.runtime.work.NonBlockingReconcileTrigger;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
 import java.util.List;
@@ -38,10 +38,10 @@ class KafkaAndDatabaseOutageTest {
     };
 
     @AutoClose
-    private final TestInstallation steward = new TestInstallation();
+    private final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
 
     private final KafkaTestClient kafka = steward.kafka();
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @AfterEach
     void serversAreBack() {
@@ -51,16 +51,16 @@ class KafkaAndDatabaseOutageTest {
 
     @Test
     void eventsAndWakesOutlastADatabaseOutageAndTakeEffectOnceAndInOrder() {
-        InProcessReplica a = steward.start("a", SHORT_TIMEOUTS);
+        InProcessServiceReplica a = steward.start("a", SHORT_TIMEOUTS);
         steward.start("b", SHORT_TIMEOUTS);
         List<Long> stored = new CopyOnWriteArrayList<>();
         steward.script().onStore(key, event -> stored.add(event.version()));
-        WorkKey watched = StubServiceMessages.newKey();
+        WorkKey watched = StubServiceEventFactory.newKey();
 
         try (var warnings = new RuntimeLogCapture()) {
             SharedServers.postgres().stop();
             sendVersionsUpTo(100);
-            a.bean(BufferedKeyWaker.class).offer(watched);
+            a.bean(NonBlockingReconcileTrigger.class).offer(watched);
             warnings.awaitLines(12, "intake failed");
         }
         assertThat(a.health().getDetails()).containsEntry("waitingFor", "PostgreSQL");
@@ -93,14 +93,14 @@ class KafkaAndDatabaseOutageTest {
 
     @Test
     void aReportWaitsInTheOutboxAndANewReplicaWaitsTooWhileKafkaIsDown() {
-        InProcessReplica a = steward.start("a", SHORT_TIMEOUTS);
-        var gate = new BlockingGate();
+        InProcessServiceReplica a = steward.start("a", SHORT_TIMEOUTS);
+        var gate = new ThreadBlockingGate();
         steward.script().onFirstRun(key, gate::hold);
         kafka.scale(key, 1, 3);
         gate.awaitWaiting(1);
 
         SharedServers.kafka().stop();
-        InProcessReplica b = steward.launch("b", SHORT_TIMEOUTS);
+        InProcessServiceReplica b = steward.launch("b", SHORT_TIMEOUTS);
         try (var warnings = new RuntimeLogCapture()) {
             gate.open();
             warnings.awaitLines(1, "outbox-relay failed");
@@ -126,7 +126,7 @@ class KafkaAndDatabaseOutageTest {
 
     private void sendVersionsUpTo(int last) {
         kafka.sendTogether(IntStream.rangeClosed(1, last)
-                .mapToObj(n -> StubServiceMessages.scaled(key, n, n))
+                .mapToObj(n -> StubServiceEventFactory.scaled(key, n, n))
                 .toList());
     }
 }

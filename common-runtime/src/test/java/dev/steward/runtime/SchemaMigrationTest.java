@@ -2,9 +2,9 @@ package dev.steward.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.InProcessServiceReplica;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -15,11 +15,11 @@ import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 
 class SchemaMigrationTest {
     @AutoClose
-    private final TestInstallation steward = new TestInstallation();
+    private final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
 
     @Test
     void replicasThatStartTogetherOnAnEmptyDatabaseAllGetTheirTables() throws InterruptedException {
-        InProcessReplica replica = steward.start("a");
+        InProcessServiceReplica replica = steward.start("a");
         FlywayMigrationStrategy strategy = replica.bean(FlywayMigrationStrategy.class);
 
         try (var threads = Executors.newCachedThreadPool()) {

@@ -3,10 +3,10 @@ package dev.steward.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.StubServiceProcess;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubServiceApplication;
-import dev.steward.runtime.testservice.TestWaits;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +25,7 @@ class ServiceShutdownTest {
     Path folder;
 
     @AutoClose
-    private final TestInstallation steward = new TestInstallation();
+    private final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
 
     @Test
     void sigtermHandsAHangingRunBackAndLeavesTheGroupWithinTenSeconds() throws Exception {
@@ -33,7 +33,7 @@ class ServiceShutdownTest {
             service.awaitReady();
             steward.kafka().scale(StubServiceApplication.HANGS, 1, 1);
             steward.kafka().scale(StubServiceApplication.FAILS, 1, 1);
-            TestWaits.eventually()
+            AwaitilityDefaults.eventually()
                     .until(() ->
                             tokens().size() == 1 && service.log().contains("[" + StubServiceApplication.FAILS + "] "));
 

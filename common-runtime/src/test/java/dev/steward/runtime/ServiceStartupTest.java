@@ -2,10 +2,10 @@ package dev.steward.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.StubServiceProcess;
-import dev.steward.runtime.support.TestInstallation;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.sandbox.server.SharedServers;
 import java.net.http.HttpResponse;
@@ -24,10 +24,10 @@ class ServiceStartupTest {
     Path folder;
 
     @AutoClose
-    private final TestInstallation steward = new TestInstallation();
+    private final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
 
     private final String password = SharedServers.postgres().url().replaceAll(".*password=", "");
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @AfterEach
     void theDatabaseIsBack() {
@@ -57,7 +57,7 @@ class ServiceStartupTest {
         verbose.addAll(List.of("logging.level.org.hibernate=info", "logging.level.org.postgresql.Driver=debug"));
         SharedServers.postgres().stop();
         try (var service = new StubServiceProcess(folder, verbose)) {
-            TestWaits.eventually().until(() -> service.log().contains("refused"));
+            AwaitilityDefaults.eventually().until(() -> service.log().contains("refused"));
             SharedServers.postgres().start();
             service.awaitReady();
             String healthy = service.get("health").body();
@@ -65,7 +65,7 @@ class ServiceStartupTest {
             HttpResponse<String> sick = service.get("health");
 
             assertThat(sick.statusCode()).isEqualTo(503);
-            TestWaits.eventually()
+            AwaitilityDefaults.eventually()
                     .until(() -> service.get("health/workers").body().contains("work-queue"));
             assertThat(service.get("health/liveness").statusCode()).isEqualTo(200);
             assertThat(healthy + sick.body() + service.log()).doesNotContain(password);

@@ -3,7 +3,7 @@ package dev.steward.updater;
 import dev.steward.runtime.store.BatchingEntityReader;
 import dev.steward.runtime.store.EntityReader;
 import dev.steward.updater.controller.ControllerEntity;
-import dev.steward.updater.controller.ControllerRepository;
+import dev.steward.updater.controller.JujuControllerRepository;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -15,7 +15,7 @@ public class ControllerUpdaterApplication {
     }
 
     @Bean
-    EntityReader<ControllerEntity> controllerRows(ControllerRepository controllers) {
+    EntityReader<ControllerEntity> controllerRows(JujuControllerRepository controllers) {
         return new BatchingEntityReader<>(controllers);
     }
 }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ResourceCache;
-import dev.steward.provisioner.cache.CacheIndex;
-import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.cache.InformerCacheIndex;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -24,7 +24,7 @@ public class ProvisionerApplication {
 
     @Bean
     ResourceCache resourceCache(ClusterClient cluster, ProvisionerProperties properties) {
-        return cluster.cache(properties.relistPeriod(), CacheIndex::keysOf);
+        return cluster.cache(properties.relistPeriod(), InformerCacheIndex::keysOf);
     }
 
     @Bean
@@ -36,12 +36,12 @@ public class ProvisionerApplication {
     }
 
     @Bean
-    KindRegistry kinds() {
-        return KindScanner.scan();
+    KindHandlerRegistry kinds() {
+        return KindHandlerClasspathScanner.scan();
     }
 
     @Bean
-    OperatorPolicy policy(ProvisionerProperties properties, KindRegistry kinds) {
+    OperatorPolicy policy(ProvisionerProperties properties, KindHandlerRegistry kinds) {
         return new OperatorPolicy(
                 properties.trustedModels(),
                 properties.privilegedModels(),

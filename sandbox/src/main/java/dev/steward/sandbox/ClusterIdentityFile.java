@@ -1,11 +1,11 @@
 package dev.steward.sandbox;
 
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.server.ClusterProvider;
 import dev.steward.sandbox.server.ClusterProvider.Kind;
 import dev.steward.sandbox.server.ClusterProviderSelector;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -19,7 +19,7 @@ import java.util.Optional;
  */
 record ClusterIdentityFile(Path file) {
     ClusterProvider source(Optional<Path> kubeconfig, ClusterProviderSelector choice) {
-        Optional<Kind> previousKind = PrivateFiles.read(file).map(this::kindIn);
+        Optional<Kind> previousKind = OwnerOnlyFiles.read(file).map(this::kindIn);
         if (kubeconfig.isEmpty()) {
             return choice.choose(previousKind);
         }
@@ -31,11 +31,11 @@ record ClusterIdentityFile(Path file) {
     }
 
     /** Records the cluster on the first run, and refuses any other cluster on later runs. */
-    void confirm(RunningCluster cluster) {
+    void confirm(RunningKubernetesCluster cluster) {
         Kind kind = cluster.source().kind();
         // Each start makes a new k3s cluster that only the sandbox uses, so its UID does not count.
         String identity = kind == Kind.K3S ? kind.name() : kind.name() + " " + uid(cluster.client());
-        if (!PrivateFiles.readOrCreate(file, () -> identity).equals(identity)) {
+        if (!OwnerOnlyFiles.readOrCreate(file, () -> identity).equals(identity)) {
             throw new SandboxException("This sandbox was made for another cluster than the one at %s."
                             .formatted(cluster.client().getMasterUrl())
                     + " Either go back to that cluster, or choose another --dir.");

@@ -1,15 +1,15 @@
 package dev.steward.sandbox;
 
-import dev.steward.sandbox.dir.DirLock;
 import dev.steward.sandbox.dir.EnvFile;
 import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.dir.SandboxDirectoryLock;
 import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.ExitHook;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.ParallelTasks;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import dev.steward.sandbox.server.TestServerProvider;
 import java.net.URI;
 import java.nio.file.Path;
@@ -106,7 +106,7 @@ public final class Sandbox implements AutoCloseable {
         dir.prepare();
         Consumer<String> progress = options.progress().andThen(LOG::info);
         return CloseableStack.closeOnFailure(resources -> {
-            resources.add(DirLock.acquire(dir));
+            resources.add(SandboxDirectoryLock.acquire(dir));
             resources.add(SandboxLogFile.appendTo(dir.logs().resolve("sandbox.log")));
             var running = new CloseableStack();
             var tasks = new ParallelTasks();
@@ -117,14 +117,14 @@ public final class Sandbox implements AutoCloseable {
             resources.add(tasks);
             resources.add(() -> progress.accept("Stopping the sandbox"));
             running.add(ExitHook.run(resources::close));
-            PrivateFiles.delete(dir.env());
+            OwnerOnlyFiles.delete(dir.env());
 
             progress.accept("Starting Kafka, PostgreSQL and Kubernetes in " + dir.root());
             SandboxServers servers = SandboxServers.start(options, tasks, running, progress);
             SandboxServices services = SandboxServices.configure(options, servers.addresses(), progress);
             running.add(services);
             services.start(tasks);
-            PrivateFiles.write(dir.env(), EnvFile.of(servers.addresses()));
+            OwnerOnlyFiles.write(dir.env(), EnvFile.of(servers.addresses()));
             return new Sandbox(servers, services, tasks, resources);
         });
     }
@@ -137,7 +137,7 @@ public final class Sandbox implements AutoCloseable {
         return servers.postgres().url();
     }
 
-    public RunningCluster cluster() {
+    public RunningKubernetesCluster cluster() {
         return servers.cluster();
     }
 

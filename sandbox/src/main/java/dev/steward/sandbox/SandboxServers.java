@@ -5,14 +5,14 @@ import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.ParallelTasks;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import dev.steward.sandbox.server.TestServerProvider;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
 
 /** The Kafka broker, the PostgreSQL server and the Kubernetes cluster of one sandbox. */
-record SandboxServers(KafkaBroker kafka, PostgresServer postgres, RunningCluster cluster) {
+record SandboxServers(KafkaBroker kafka, PostgresServer postgres, RunningKubernetesCluster cluster) {
     /** Starts the three servers in parallel, and adds each to {@code resources} as soon as it runs. */
     static SandboxServers start(
             Sandbox.Options options, ParallelTasks tasks, CloseableStack resources, Consumer<String> progress) {
@@ -20,7 +20,7 @@ record SandboxServers(KafkaBroker kafka, PostgresServer postgres, RunningCluster
         TestServerProvider source = options.servers();
         var cluster = tasks.supply(() -> {
             var record = new ClusterIdentityFile(dir.clusterRecord());
-            RunningCluster started = record.source(options.kubeconfig(), source.clusters(progress))
+            RunningKubernetesCluster started = record.source(options.kubeconfig(), source.clusters(progress))
                     .open(dir.kubernetes());
             resources.add(started);
             record.confirm(started);

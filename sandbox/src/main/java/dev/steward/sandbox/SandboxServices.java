@@ -1,7 +1,7 @@
 package dev.steward.sandbox;
 
-import dev.steward.sandbox.dir.RestartRequest;
 import dev.steward.sandbox.dir.SandboxDir;
+import dev.steward.sandbox.dir.ServiceRestartRequest;
 import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.ParallelTasks;
 import dev.steward.sandbox.host.PortAllocator;
@@ -64,7 +64,7 @@ record SandboxServices(Map<StewardService, ServiceProcess> processes, SandboxDir
 
     private void supervise(ParallelTasks tasks) {
         while (true) {
-            for (RestartRequest request : RestartRequest.take(dir)) {
+            for (ServiceRestartRequest request : ServiceRestartRequest.take(dir)) {
                 tasks.inBackground(
                         () -> request.answer(() -> restart(StewardService.named(request.service()), request.kill())));
             }

@@ -4,8 +4,8 @@ import dev.steward.sandbox.dir.SandboxDir;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.ExecutableFinder;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -65,7 +65,7 @@ final class ServiceProcess {
                 .environment(Map.of("SERVER_PORT", String.valueOf(port)))
                 .start();
         try {
-            PrivateFiles.write(runFile("pid"), process.pid() + "\n");
+            OwnerOnlyFiles.write(runFile("pid"), process.pid() + "\n");
             process.awaitReady(this::isReady);
             serving.set(process);
         } catch (RuntimeException e) {
@@ -82,8 +82,8 @@ final class ServiceProcess {
         } else if (process != null) {
             process.terminate();
         }
-        PrivateFiles.delete(runFile("pid"));
-        PrivateFiles.delete(runFile("jar"));
+        OwnerOnlyFiles.delete(runFile("pid"));
+        OwnerOnlyFiles.delete(runFile("jar"));
     }
 
     /** Returns true once after each exit that nobody asked for. */

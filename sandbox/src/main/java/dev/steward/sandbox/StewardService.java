@@ -39,7 +39,7 @@ public enum StewardService {
                 : home.resolve(this + "-service", "target", this + "-service-exec.jar");
     }
 
-    /** Returns the JVM's options. They include the AOT cache if {@code home} is a {@link AotCachedBuild}. */
+    /** Returns the JVM's options. They include the AOT cache if {@code home} is a {@link ServiceAotCacheBuilder}. */
     public List<String> jvmOptions(Path home) {
         return Stream.concat(
                         Stream.of(NATIVE_ACCESS, "-XX:+ExitOnOutOfMemoryError"),

@@ -13,13 +13,13 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.juju.ControllerAddressWatch;
+import dev.steward.juju.JujuAgentPassword;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.juju.JujuException;
-import dev.steward.juju.Password;
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.AgentConfFiles;
-import dev.steward.juju.conf.InvalidConfException;
+import dev.steward.juju.conf.InvalidAgentConfException;
+import dev.steward.juju.conf.JujuAgentConfFiles;
 import dev.steward.sandbox.juju.StandInController;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ class FuzzTest {
         }
         fuzz(3000, random -> {
             try {
-                Message data = Codec.decode(InputMutator.of(samples.get(random.nextInt(samples.size())), random))
+                Message data = Codec.decode(FuzzInputMutator.of(samples.get(random.nextInt(samples.size())), random))
                         .data();
                 assertThat(Json.read(Json.write(data), data.getClass())).isEqualTo(data);
                 return Optional.empty();
@@ -65,7 +65,7 @@ class FuzzTest {
 
     @Test
     void aDamagedAgentConfIsRefusedOrCanStillBeRepointed(@TempDir Path dataDir) throws IOException {
-        var files = new AgentConfFiles(dataDir, AGENT);
+        var files = new JujuAgentConfFiles(dataDir, AGENT);
         Files.createDirectories(files.directory());
         String sample = """
                 # format 2.0
@@ -86,11 +86,11 @@ class FuzzTest {
             target = controller.details();
         }
         fuzz(1000, random -> {
-            Files.write(files.current(), InputMutator.of(sample, random));
+            Files.write(files.current(), FuzzInputMutator.of(sample, random));
             AgentConf before;
             try {
                 before = files.read();
-            } catch (InvalidConfException e) {
+            } catch (InvalidAgentConfException e) {
                 return Optional.of(e.getMessage());
             }
             // If the agent accepts a file, it must also be able to write a migration's result into it.
@@ -111,11 +111,11 @@ class FuzzTest {
                 int damaged = 1 + random.nextInt(3);
                 controller.intercept((request, reply) -> Optional.of(
                         request.path("request-id").asInt() == damaged
-                                ? new String(InputMutator.of(reply.toString(), random), UTF_8)
+                                ? new String(FuzzInputMutator.of(reply.toString(), random), UTF_8)
                                 : reply.toString()));
                 try {
                     if (random.nextBoolean()) {
-                        juju.validate(controller.details(), MODEL, AGENT, new Password(SECRET));
+                        juju.validate(controller.details(), MODEL, AGENT, new JujuAgentPassword(SECRET));
                     } else {
                         try (ControllerAddressWatch watch = juju.watch(controller.details())) {
                             watch.next();
@@ -135,7 +135,7 @@ class FuzzTest {
 
     private static void fuzz(int tries, Attempt attempt) {
         int refused = 0;
-        for (int seed = 0; seed < tries * InputMutator.SCALE; seed++) {
+        for (int seed = 0; seed < tries * FuzzInputMutator.SCALE; seed++) {
             try {
                 Optional<String> refusal = attempt.make(new Random(new SplittableRandom(seed).nextLong()));
                 refusal.ifPresent(message -> assertThat(message)
@@ -150,6 +150,6 @@ class FuzzTest {
         }
         assertThat(refused)
                 .as("refusals, beside inputs that were taken")
-                .isStrictlyBetween(tries * InputMutator.SCALE / 2, tries * InputMutator.SCALE);
+                .isStrictlyBetween(tries * FuzzInputMutator.SCALE / 2, tries * FuzzInputMutator.SCALE);
     }
 }

@@ -1,11 +1,11 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.InvariantChecker.require;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.provisioner.application.observe.AgentPasswords;
 import dev.steward.simulation.DriftInjector.Drift;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class DataLossWarningChecker {
     /** The applications with a deleted Secret that a finalizer has held. */
     private final Set<String> withHeldSecret = new HashSet<>();
 
-    private final List<SimulatedWrite> unrecorded = new ArrayList<>();
+    private final List<SimulatedKubernetesWrite> unrecorded = new ArrayList<>();
     private final DriftInjector drift;
     private boolean wasRestored;
 
@@ -59,7 +59,7 @@ final class DataLossWarningChecker {
         this.drift = drift;
         cluster.listeners.add(object -> {
             if (object.is(SimulatedObject.Kind.SECRET)) {
-                String password = AgentSecret.password(
+                String password = JujuAgentConfigSecret.password(
                                 object.manifest.at("data").fields())
                         .orElseThrow();
                 String hash = AgentPasswords.hash(password);
@@ -155,14 +155,14 @@ final class DataLossWarningChecker {
     }
 
     /** Until its run is stored, a lagging cache can make a change of Steward's own look like someone else's. */
-    void noteBegun(SimulatedWrite write) {
+    void noteBegun(SimulatedKubernetesWrite write) {
         if (write.isDelete() || (write.read() != null && !write.read().is(SimulatedObject.Kind.POD))) {
             unrecorded.add(write);
         }
     }
 
     /** A delete leaves no version to store, so another replica's cache can still show the object afterwards. */
-    void noteStored(List<SimulatedWrite> writes) {
+    void noteStored(List<SimulatedKubernetesWrite> writes) {
         unrecorded.removeIf(write -> write.next() != null && writes.contains(write));
     }
 

@@ -1,7 +1,7 @@
 package dev.steward.simulation;
 
 import static dev.steward.simulation.DataLossWarningChecker.warning;
-import static dev.steward.simulation.InvariantChecker.require;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;

@@ -1,13 +1,13 @@
 package dev.steward.simulation;
 
 import dev.steward.runtime.store.ExpiringEntity;
-import dev.steward.runtime.store.ExpiringRepository;
+import dev.steward.runtime.store.ExpiringEntityRepository;
 import java.time.Instant;
 import java.util.List;
 
 /** A table whose rows expire after the retention. */
 class InMemoryExpiringRepository<E extends ExpiringEntity<?, ?>> extends InMemoryStateRepository<E>
-        implements ExpiringRepository<E> {
+        implements ExpiringEntityRepository<E> {
 
     InMemoryExpiringRepository(InMemoryDatabase database) {
         super(database);

@@ -1,10 +1,10 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.InvariantChecker.require;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.runtime.store.AssignedIdEntityRepository;
 import dev.steward.runtime.store.KeyedEntity;
-import dev.steward.runtime.store.KeyedRepository;
 import jakarta.persistence.PostPersist;
 import jakarta.persistence.Transient;
 import java.lang.reflect.Field;
@@ -26,7 +26,7 @@ import org.springframework.util.ReflectionUtils;
  * A table of real entities. As with JPA, a transaction works on its own copies of the rows, so a row that a run has read
  * never changes afterwards. A query outside a transaction first lets the scheduler run something else.
  */
-class InMemoryRepository<E extends KeyedEntity> implements KeyedRepository<E> {
+class InMemoryRepository<E extends KeyedEntity> implements AssignedIdEntityRepository<E> {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {

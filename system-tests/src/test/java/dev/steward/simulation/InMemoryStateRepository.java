@@ -1,23 +1,23 @@
 package dev.steward.simulation;
 
+import dev.steward.runtime.store.DatabaseRowHeapEstimate;
 import dev.steward.runtime.store.EntityReader;
-import dev.steward.runtime.store.RowMemoryEstimate;
+import dev.steward.runtime.store.ReconcileStateRepository;
 import dev.steward.runtime.store.StateEntity;
-import dev.steward.runtime.store.StateRepository;
 import java.util.List;
 import java.util.Optional;
 
 /** A table whose rows hold a desired state and a progress. The simulation has no limit on memory. */
 class InMemoryStateRepository<E extends StateEntity<?, ?>> extends InMemoryRepository<E>
-        implements StateRepository<E>, EntityReader<E> {
+        implements ReconcileStateRepository<E>, EntityReader<E> {
 
     InMemoryStateRepository(InMemoryDatabase database) {
         super(database);
     }
 
     @Override
-    public RowMemoryEstimate measure(String[] ids) {
-        return new RowMemoryEstimate(0, 0);
+    public DatabaseRowHeapEstimate measure(String[] ids) {
+        return new DatabaseRowHeapEstimate(0, 0);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.steward.simulation;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.ForeignFieldFinder;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
-import dev.steward.provisioner.application.rules.PasswordHistory;
+import dev.steward.provisioner.application.rules.AgentPasswordHistory;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import dev.steward.simulation.SimulatedObject.Kind;
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 record ProvisionerClusterWriter(
         Simulation simulation,
         SimulatedInformerCache cache,
-        ProvisionerRunChecker check,
+        ProvisionerReconcileChecker check,
         ResourceOwner owner,
         Runnable guard)
         implements ClusterWriter {
@@ -36,7 +36,7 @@ record ProvisionerClusterWriter(
 
     @Override
     public KubernetesObject dryRunCreate(KubernetesObject desired) {
-        simulation.apiServer.dryRun(SimulatedWrite.create(owner.model(), new SimulatedObject(desired)));
+        simulation.apiServer.dryRun(SimulatedKubernetesWrite.create(owner.model(), new SimulatedObject(desired)));
         return desired;
     }
 
@@ -51,13 +51,13 @@ record ProvisionerClusterWriter(
 
     @Override
     public GuardedWriter.Applied dryRunApply(KubernetesObject body, KubernetesObject live) {
-        SimulatedWrite write = update(live, it -> applyTo(it, body));
+        SimulatedKubernetesWrite write = update(live, it -> applyTo(it, body));
         simulation.apiServer.dryRun(write);
         return new GuardedWriter.Applied(live, write.next().json());
     }
 
     @Override
-    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFieldFinder.Addition> fields) {
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignManagedFieldFinder.Addition> fields) {
         return write(update(live, it -> {
             it.foreignVariables = new HashSet<>(it.foreignVariables);
             fields.forEach(field ->
@@ -73,8 +73,8 @@ record ProvisionerClusterWriter(
             SimulatedObject secret = simulation.cluster.versionOf(live);
             KubernetesObject repointed =
                     secret.manifest.withAll(patch.at("data").fields(), "data");
-            return write(
-                    new SimulatedWrite(owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
+            return write(new SimulatedKubernetesWrite(
+                    owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
         }
         if (patch.at("spec").has("replicas")) {
             return write(update(live, it -> {
@@ -83,7 +83,7 @@ record ProvisionerClusterWriter(
             }));
         }
         String mark = patch.at("spec", "template", "metadata", "annotations")
-                .text(PasswordHistory.RESTARTED_FOR)
+                .text(AgentPasswordHistory.RESTARTED_FOR)
                 .orElseThrow(() -> new AssertionError("Nothing in the simulation calls for the patch " + fields));
         return write(update(live, it -> it.template = it.template.withPasswordMark(mark)));
     }
@@ -93,7 +93,7 @@ record ProvisionerClusterWriter(
     public KubernetesObject annotate(KubernetesObject live, Map<String, String> annotations) {
         SimulatedObject read = simulation.cluster.versionOf(live);
         SimulatedObject latest = simulation.cluster.get(read.key);
-        return write(SimulatedWrite.update(
+        return write(SimulatedKubernetesWrite.update(
                 owner.model(),
                 latest != null && latest.uid == read.uid ? latest : read,
                 it -> it.manifest = it.manifest.withAll(annotations, "metadata", "annotations")));
@@ -102,7 +102,7 @@ record ProvisionerClusterWriter(
     @Override
     public void delete(KubernetesObject live) {
         if (!live.isTerminating()) {
-            send(SimulatedWrite.delete(owner.model(), simulation.cluster.versionOf(live)));
+            send(SimulatedKubernetesWrite.delete(owner.model(), simulation.cluster.versionOf(live)));
         }
     }
 
@@ -121,14 +121,14 @@ record ProvisionerClusterWriter(
         throw new AssertionError("No history has objects that Juju made");
     }
 
-    private SimulatedWrite creation(KubernetesObject manifest) {
+    private SimulatedKubernetesWrite creation(KubernetesObject manifest) {
         var object = new SimulatedObject(manifest);
         applyTo(object, manifest);
-        return SimulatedWrite.create(owner.model(), object);
+        return SimulatedKubernetesWrite.create(owner.model(), object);
     }
 
-    private SimulatedWrite update(KubernetesObject live, Consumer<SimulatedObject> change) {
-        return SimulatedWrite.update(owner.model(), simulation.cluster.versionOf(live), change);
+    private SimulatedKubernetesWrite update(KubernetesObject live, Consumer<SimulatedObject> change) {
+        return SimulatedKubernetesWrite.update(owner.model(), simulation.cluster.versionOf(live), change);
     }
 
     /** As in a server-side apply, what other field managers own stays. */
@@ -144,14 +144,14 @@ record ProvisionerClusterWriter(
         }
     }
 
-    private KubernetesObject write(SimulatedWrite write) {
+    private KubernetesObject write(SimulatedKubernetesWrite write) {
         send(write);
         return write.next().is(Kind.EVENT)
                 ? write.next().manifest
                 : write.next().json();
     }
 
-    private void send(SimulatedWrite write) {
+    private void send(SimulatedKubernetesWrite write) {
         check.beforeWrite(write);
         simulation.apiServer.write(write, guard);
         check.afterWrite(write);

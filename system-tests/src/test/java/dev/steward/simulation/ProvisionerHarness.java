@@ -5,18 +5,18 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.KindScanner;
+import dev.steward.provisioner.KindHandlerClasspathScanner;
 import dev.steward.provisioner.ProvisionerEventHandler;
 import dev.steward.provisioner.ProvisionerReconciler;
 import dev.steward.provisioner.application.ApplicationEntity;
 import dev.steward.provisioner.application.ApplicationReconciler;
 import dev.steward.provisioner.application.ApplicationRepository;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
-import dev.steward.provisioner.cache.CacheIndex;
+import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.cache.WatchEventRouter;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
-import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelReconciler;
 import dev.steward.provisioner.model.ModelRepository;
@@ -39,8 +39,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Runs the real provisioner over in-memory tables, the simulated cluster and a cache that lags behind it. */
-final class ProvisionerHarness extends SimulatedRuntime {
-    static final KindRegistry KINDS = KindScanner.scan();
+final class ProvisionerHarness extends SimulatedServiceRuntime {
+    static final KindHandlerRegistry KINDS = KindHandlerClasspathScanner.scan();
 
     private static final MeterRegistry METERS = new SimpleMeterRegistry();
     private static final OperatorPolicy POLICY = new OperatorPolicy(
@@ -52,7 +52,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
     private final ModelTable models = new ModelTable();
     private final ApplicationTable applications = new ApplicationTable();
     private final EventHandler handler;
-    private final Map<SimulatedRun, ProvisionerRunChecker> checks = new HashMap<>();
+    private final Map<SimulatedReconcileRun, ProvisionerReconcileChecker> checks = new HashMap<>();
     private final SimulatedInformerCache cache;
     private final WatchEventRouter router;
     private final Reconciler reconciler;
@@ -67,7 +67,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
         });
         router = new WatchEventRouter(cache, models, applications, queue::wake);
         var api = new Api();
-        var observer = new ApplicationObserver(cache, new CacheIndex(cache), KINDS, simulation.random);
+        var observer = new ApplicationObserver(cache, new InformerCacheIndex(cache), KINDS, simulation.random);
         reconciler = new ProvisionerReconciler(
                 new ModelReconciler(models, applications, api, cache, POLICY, simulation.clock),
                 new ApplicationReconciler(
@@ -133,7 +133,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
                 .isPresent();
     }
 
-    private ProvisionerRunChecker check() {
+    private ProvisionerReconcileChecker check() {
         return checks.get(simulation.currentRun());
     }
 
@@ -157,7 +157,7 @@ final class ProvisionerHarness extends SimulatedRuntime {
                 cache.forgetOwnWrites(object ->
                         key.equals(object.application == null ? object.model.value() : object.applicationKey()));
             }
-            var check = new ProvisionerRunChecker(simulation);
+            var check = new ProvisionerReconcileChecker(simulation);
             checks.put(simulation.currentRun(), check);
             try {
                 return check.checked(

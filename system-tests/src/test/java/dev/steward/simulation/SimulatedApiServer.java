@@ -1,9 +1,9 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.InvariantChecker.require;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
 
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.ClusterFailures;
+import dev.steward.kubernetes.KubernetesExceptionFixtures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class SimulatedApiServer {
     private final Simulation simulation;
     private final SimulatedCluster cluster;
     private final SeededRandom random;
-    private final List<SimulatedWrite> givenUp = new ArrayList<>();
+    private final List<SimulatedKubernetesWrite> givenUp = new ArrayList<>();
     private Instant outageEnd = Instant.MIN;
 
     SimulatedApiServer(Simulation simulation) {
@@ -38,14 +38,14 @@ final class SimulatedApiServer {
     }
 
     /** Throws what the write would throw, and changes nothing. */
-    void dryRun(SimulatedWrite write) {
+    void dryRun(SimulatedKubernetesWrite write) {
         read().refusalOf(write).ifPresent(refusal -> {
             throw refusal;
         });
     }
 
     /** Makes the write. As with the real client, the delete of an object that has gone or is going succeeds. */
-    void write(SimulatedWrite write, Runnable guard) {
+    void write(SimulatedKubernetesWrite write, Runnable guard) {
         if (write.isDelete() && write.read().terminating) {
             return;
         }
@@ -59,7 +59,7 @@ final class SimulatedApiServer {
         failIfUnreachable(40);
         if (random.fault(35)) {
             givenUp.add(write);
-            throw ClusterFailures.NO_ANSWER;
+            throw KubernetesExceptionFixtures.NO_ANSWER;
         }
         Optional<ClusterException> refusal = cluster.refusalOf(write);
         if (refusal.isEmpty()) {
@@ -68,14 +68,14 @@ final class SimulatedApiServer {
             throw refusal.get();
         }
         if (random.fault(40)) {
-            throw ClusterFailures.NO_ANSWER;
+            throw KubernetesExceptionFixtures.NO_ANSWER;
         }
     }
 
     void findSteps(List<Runnable> steps) {
         if (!givenUp.isEmpty() && (!random.injectsFaults() || random.oneIn(30))) {
             steps.add(() -> {
-                SimulatedWrite write = givenUp.remove(random.nextInt(givenUp.size()));
+                SimulatedKubernetesWrite write = givenUp.remove(random.nextInt(givenUp.size()));
                 if (cluster.refusalOf(write).isEmpty()) {
                     carryOut(write, true);
                 }
@@ -92,11 +92,11 @@ final class SimulatedApiServer {
             simulation.currentRun().hangUntil(outageEnd);
         }
         if (isDown || Thread.currentThread().isInterrupted() || random.fault(oneIn)) {
-            throw ClusterFailures.NO_ANSWER;
+            throw KubernetesExceptionFixtures.NO_ANSWER;
         }
     }
 
-    private void carryOut(SimulatedWrite write, boolean isLate) {
+    private void carryOut(SimulatedKubernetesWrite write, boolean isLate) {
         simulation.recordEffect(() -> (isLate ? "late: " : "") + write + " for " + write.by());
         simulation.invariants.checkWrite(write, isLate);
         if (write.read() == null) {

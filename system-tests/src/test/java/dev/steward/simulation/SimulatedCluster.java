@@ -3,7 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
-import dev.steward.kubernetes.ClusterFailures;
+import dev.steward.kubernetes.KubernetesExceptionFixtures;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
@@ -83,17 +83,17 @@ final class SimulatedCluster {
     }
 
     /** Returns why the API server would refuse the write now. */
-    Optional<ClusterException> refusalOf(SimulatedWrite write) {
+    Optional<ClusterException> refusalOf(SimulatedKubernetesWrite write) {
         if (write.read() == null) {
             return Optional.ofNullable(refusalToCreate(write.next().key));
         }
         SimulatedObject live = objects.get(write.read().key);
         if (live == null) {
-            return Optional.of(ClusterFailures.NOT_FOUND);
+            return Optional.of(KubernetesExceptionFixtures.NOT_FOUND);
         }
         return live.resourceVersion == write.read().resourceVersion
                 ? Optional.empty()
-                : Optional.of(ClusterFailures.CONFLICT);
+                : Optional.of(KubernetesExceptionFixtures.CONFLICT);
     }
 
     boolean admits(SimulatedObject.Key key) {
@@ -101,7 +101,7 @@ final class SimulatedCluster {
     }
 
     /** Carries out a write of Steward's. Nothing reads the Events that Steward records, so they are not kept. */
-    void carryOut(SimulatedWrite write) {
+    void carryOut(SimulatedKubernetesWrite write) {
         if (write.isDelete()) {
             delete(write.read());
         } else if (!write.next().is(Kind.EVENT)) {
@@ -181,15 +181,15 @@ final class SimulatedCluster {
         if (key.kind().isNamespaced()) {
             SimulatedObject namespace = get(Kind.NAMESPACE, "", key.namespace());
             if (namespace == null) {
-                return ClusterFailures.NOT_FOUND;
+                return KubernetesExceptionFixtures.NOT_FOUND;
             }
             if (namespace.terminating
                     || (key.kind() == Kind.CLAIM
                             && all(Kind.QUOTA, key.namespace()).stream().anyMatch(quota -> quota.ready))) {
-                return ClusterFailures.FORBIDDEN;
+                return KubernetesExceptionFixtures.FORBIDDEN;
             }
         }
-        return objects.containsKey(key) ? ClusterFailures.ALREADY_EXISTS : null;
+        return objects.containsKey(key) ? KubernetesExceptionFixtures.ALREADY_EXISTS : null;
     }
 
     private static void countGeneration(SimulatedObject old, SimulatedObject set) {

@@ -3,8 +3,8 @@ package dev.steward.simulation;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.InformerSelector;
-import dev.steward.provisioner.cache.CacheIndex;
-import dev.steward.provisioner.cache.WatchScopes;
+import dev.steward.provisioner.cache.InformerCacheIndex;
+import dev.steward.provisioner.cache.KubernetesWatchScopes;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.ArrayList;
@@ -21,22 +21,22 @@ import java.util.function.Predicate;
 
 /**
  * The provisioner's cache. The watch of each object lags by any amount, and the replica's own writes can be read at once.
- * What is watched, kept and indexed follows from the real {@link WatchScopes} and {@link CacheIndex}.
+ * What is watched, kept and indexed follows from the real {@link KubernetesWatchScopes} and {@link InformerCacheIndex}.
  */
 final class SimulatedInformerCache implements ClusterCache {
     private static final Map<Kind, InformerSelector> SCOPES = new EnumMap<>(Kind.class);
 
     static {
-        WatchScopes.ALWAYS.forEach(
-                type -> SCOPES.put(Kind.named(type.kind()), WatchScopes.of(ProvisionerHarness.KINDS.of(type))));
-        SCOPES.put(Kind.EVENT, WatchScopes.warnings().findFirst().orElseThrow());
+        KubernetesWatchScopes.ALWAYS.forEach(type ->
+                SCOPES.put(Kind.named(type.kind()), KubernetesWatchScopes.of(ProvisionerHarness.KINDS.of(type))));
+        SCOPES.put(Kind.EVENT, KubernetesWatchScopes.warnings().findFirst().orElseThrow());
     }
 
     /** @param isOwnWrite whether it comes from a write of this replica that the watch has yet to show */
     private record Entry(SimulatedObject source, KubernetesObject json, List<String> indexKeys, boolean isOwnWrite) {
         static Entry of(SimulatedObject source, boolean isOwnWrite) {
             KubernetesObject json = SCOPES.get(source.key.kind()).transform().apply(source.json());
-            return new Entry(source, json, CacheIndex.keysOf(json), isOwnWrite);
+            return new Entry(source, json, InformerCacheIndex.keysOf(json), isOwnWrite);
         }
     }
 
@@ -107,7 +107,7 @@ final class SimulatedInformerCache implements ClusterCache {
     }
 
     /** A deleted object reads as terminating until the watch tells what became of it. */
-    void recordOwnWrite(SimulatedWrite write) {
+    void recordOwnWrite(SimulatedKubernetesWrite write) {
         SimulatedObject.Key key = write.target().key;
         Entry known = visible.get(key);
         if (!write.isDelete() && !write.next().is(Kind.EVENT)) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
-import dev.steward.provisioner.application.rules.PasswordHistory;
+import dev.steward.provisioner.application.rules.AgentPasswordHistory;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.Collection;
 import java.util.List;
@@ -86,7 +86,7 @@ record SimulatedPodTemplate(String token, String image, List<String> variables, 
                         "env");
         return manifest.with(List.of(container.json()), "spec", "template", "spec", "containers")
                 .with(token, "spec", "template", "metadata", "annotations", WorkloadKindHandler.RESTART_TOKEN)
-                .with(passwordMark, "spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR);
+                .with(passwordMark, "spec", "template", "metadata", "annotations", AgentPasswordHistory.RESTARTED_FOR);
     }
 
     /** Returns the {@code managedFields} of a person who has added these variables, and has set all that is not as stated. */

@@ -23,7 +23,7 @@ final class SimulatedWorkQueue {
         Instant due;
         int failures;
         /** The run that holds the lease, if any does. */
-        SimulatedRun run;
+        SimulatedReconcileRun run;
 
         boolean wasWokenDuringRun;
         boolean mustCancel;
@@ -43,7 +43,7 @@ final class SimulatedWorkQueue {
 
     private final Map<WorkKey, Entry> entries = new LinkedHashMap<>();
     /** These runs were frozen past their leases. They go on without knowing it, and commit nothing. */
-    private final List<SimulatedRun> thawed = new ArrayList<>();
+    private final List<SimulatedReconcileRun> thawed = new ArrayList<>();
 
     private Map<WorkKey, Instant> backup = Map.of();
 
@@ -68,12 +68,12 @@ final class SimulatedWorkQueue {
         entries.get(key).mustCancel = true;
     }
 
-    boolean holdsLease(SimulatedRun run) {
+    boolean holdsLease(SimulatedReconcileRun run) {
         Entry entry = entries.get(run.key());
         return entry != null && run.equals(entry.run);
     }
 
-    List<SimulatedRun> otherRunsOfSubject(WorkKey own) {
+    List<SimulatedReconcileRun> otherRunsOfSubject(WorkKey own) {
         return entries.values().stream()
                 .map(entry -> entry.run)
                 .filter(run -> run != null
@@ -96,7 +96,7 @@ final class SimulatedWorkQueue {
                 findStepsOfRun(entry, steps);
             }
         });
-        for (SimulatedRun run : thawed) {
+        for (SimulatedReconcileRun run : thawed) {
             if (run.canAdvance()) {
                 steps.add(() -> {
                     simulation.advance(run);
@@ -146,7 +146,7 @@ final class SimulatedWorkQueue {
     }
 
     private void begin(WorkKey key, Entry entry) {
-        entry.run = new SimulatedRun(simulation, this, key, reconciler.get());
+        entry.run = new SimulatedReconcileRun(simulation, this, key, reconciler.get());
         entry.wasWokenDuringRun = false;
         entry.mustAsk = false;
         entry.mustCancel = false;

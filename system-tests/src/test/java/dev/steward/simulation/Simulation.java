@@ -1,6 +1,6 @@
 package dev.steward.simulation;
 
-import static dev.steward.simulation.InvariantChecker.require;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
 
 import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationDesired;
@@ -36,20 +36,20 @@ final class Simulation {
     final SeededRandom random;
     final SimulatedClock clock = new SimulatedClock();
     final SimulatedCluster cluster = new SimulatedCluster(clock);
-    final SimulatedControllers controllers = new SimulatedControllers(cluster, this::checkErased);
+    final SimulatedKubernetesControllers controllers = new SimulatedKubernetesControllers(cluster, this::checkErased);
     final SimulatedApiServer apiServer;
-    final InvariantChecker invariants;
+    final SimulationInvariantChecker invariants;
     final DriftInjector drift;
     final DataLossWarningChecker warnings;
     /** The situations that this history has come to. */
-    final Set<CoverageGoal> situations = EnumSet.noneOf(CoverageGoal.class);
+    final Set<SimulationCoverageGoal> situations = EnumSet.noneOf(SimulationCoverageGoal.class);
 
     private final List<Event> history;
     private final List<Event> sent = new ArrayList<>();
-    private final ThirdPartyActor others = new ThirdPartyActor(this);
+    private final SimulatedExternalClusterUser others = new SimulatedExternalClusterUser(this);
     private final ProvisionerHarness provisioner;
-    private final UndertakerHarness undertaker;
-    private final List<SimulatedRuntime> services;
+    private final UndertakerSimulationHarness undertaker;
+    private final List<SimulatedServiceRuntime> services;
     private final Map<String, StateMessage> lastOnKafka = new HashMap<>();
     private final Consumer<Supplier<String>> trace;
     private final UnaryOperator<Reconciler> defect;
@@ -62,7 +62,7 @@ final class Simulation {
     private final boolean hasExpiry;
     private final boolean hasStatusOnly;
 
-    private SimulatedRun currentRun;
+    private SimulatedReconcileRun currentRun;
     private long sequence;
     private long effects;
 
@@ -83,9 +83,13 @@ final class Simulation {
         drift = new DriftInjector(this);
         warnings = new DataLossWarningChecker(cluster, drift);
         provisioner = new ProvisionerHarness(this);
-        undertaker = new UndertakerHarness(this);
-        services = List.of(provisioner, undertaker, new MinionHarness(this), new UpdaterHarness(this));
-        invariants = new InvariantChecker(this, sent, undertaker::storedMessages);
+        undertaker = new UndertakerSimulationHarness(this);
+        services = List.of(
+                provisioner,
+                undertaker,
+                new MigrationMinionSimulationHarness(this),
+                new ControllerUpdaterSimulationHarness(this));
+        invariants = new SimulationInvariantChecker(this, sent, undertaker::storedMessages);
         cluster.listeners.add(_ -> effects++);
     }
 
@@ -106,7 +110,7 @@ final class Simulation {
         }
         random.setFaults(false);
         settle();
-        checkEndState(new EndStateChecker(this, history));
+        checkEndState(new SimulationEndStateChecker(this, history));
         checkReplayAndRestart();
     }
 
@@ -117,13 +121,13 @@ final class Simulation {
         }
     }
 
-    void advance(SimulatedRun run) {
+    void advance(SimulatedReconcileRun run) {
         currentRun = run;
         run.advance();
         currentRun = null;
     }
 
-    SimulatedRun currentRun() {
+    SimulatedReconcileRun currentRun() {
         return currentRun;
     }
 
@@ -131,7 +135,7 @@ final class Simulation {
         return defect.apply(reconciler);
     }
 
-    void reached(CoverageGoal situation) {
+    void reached(SimulationCoverageGoal situation) {
         situations.add(situation);
     }
 
@@ -157,7 +161,7 @@ final class Simulation {
     /** Puts the statement on Kafka. While there are faults, only some of the units that are told to go answer. */
     void publish(StateMessage statement) {
         invariants.checkPublished(statement);
-        lastOnKafka.put(SimulatedRuntime.streamOf(statement.getClass(), statement.key()), statement);
+        lastOnKafka.put(SimulatedServiceRuntime.streamOf(statement.getClass(), statement.key()), statement);
         services.forEach(service -> service.offer(statement));
         if (statement instanceof ApplicationStatus report && random.fault(2)) {
             report.units().stream()
@@ -169,7 +173,7 @@ final class Simulation {
 
     /** Returns null if nothing of this type has been published for the key. */
     <T extends StateMessage> T lastPublished(Class<T> type, String key) {
-        return type.cast(lastOnKafka.get(SimulatedRuntime.streamOf(type, key)));
+        return type.cast(lastOnKafka.get(SimulatedServiceRuntime.streamOf(type, key)));
     }
 
     /** Returns the last published report on the application that has this object. */
@@ -230,7 +234,7 @@ final class Simulation {
         }
     }
 
-    private void backUpOrRestore(SimulatedRuntime service) {
+    private void backUpOrRestore(SimulatedServiceRuntime service) {
         boolean backsUp = !random.oneIn(4);
         trace(() -> (backsUp ? "backed up " : "restored ") + service.getClass().getSimpleName());
         if (backsUp) {
@@ -243,10 +247,10 @@ final class Simulation {
     /** Call this once all has settled. Each service then expires its rows in a later step, which races with new events. */
     private void letRetentionPass() {
         trace(() -> "the retention has passed");
-        services.forEach(SimulatedRuntime::scheduleExpiry);
+        services.forEach(SimulatedServiceRuntime::scheduleExpiry);
     }
 
-    private void checkEndState(EndStateChecker endState) {
+    private void checkEndState(SimulationEndStateChecker endState) {
         if (hasFinalizers) {
             endState.checkHeldObjects();
             others.removeAllFinalizers();
@@ -270,12 +274,12 @@ final class Simulation {
         long before = effects;
         trace(() -> "replay and restart");
         history.forEach(event -> services.forEach(service -> service.offer(event)));
-        services.forEach(SimulatedRuntime::start);
+        services.forEach(SimulatedServiceRuntime::start);
         settle();
         require(effects == before, "A replay and a restart change nothing", effects - before + " effects");
     }
 
-    private void tryOneMoreDrift(EndStateChecker endState) {
+    private void tryOneMoreDrift(SimulationEndStateChecker endState) {
         List<SimulatedObject> active = cluster.find(object -> object.is(Kind.STATEFUL_SET)
                 && object.model != null
                 && endState.isLookedAfter(object.model)
@@ -287,7 +291,7 @@ final class Simulation {
         }
     }
 
-    private void endDrift(EndStateChecker endState) {
+    private void endDrift(SimulationEndStateChecker endState) {
         drift.heldClaims().stream()
                 .filter(claim -> claim.namespaceOwner.equals(claim.model))
                 .map(this::lastReportOn)
@@ -312,7 +316,7 @@ final class Simulation {
         apiServer.findSteps(steps);
         if (steps.isEmpty()) {
             Instant next = clock.after(longestWait);
-            for (SimulatedRuntime service : services) {
+            for (SimulatedServiceRuntime service : services) {
                 next = service.queue.firstTimerOr(next);
             }
             clock.advanceTo(next);

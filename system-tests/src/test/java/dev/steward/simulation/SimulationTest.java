@@ -60,7 +60,7 @@ class SimulationTest {
         long start = System.nanoTime();
         var next = new AtomicLong(first);
         var played = new AtomicLong();
-        var reached = new ConcurrentSkipListMap<CoverageGoal, Long>();
+        var reached = new ConcurrentSkipListMap<SimulationCoverageGoal, Long>();
         var failures = new ConcurrentSkipListMap<Long, Failure>();
         IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .parallel()
@@ -88,7 +88,7 @@ class SimulationTest {
         }
         assertThat(played.get()).isPositive();
         if (played.get() >= DEFAULT_HISTORIES) {
-            assertThat(reached).containsOnlyKeys(CoverageGoal.values());
+            assertThat(reached).containsOnlyKeys(SimulationCoverageGoal.values());
         }
     }
 
@@ -117,7 +117,10 @@ class SimulationTest {
     }
 
     private static Optional<Failure> play(
-            List<Event> history, long seed, UnaryOperator<Reconciler> defect, Consumer<CoverageGoal> reached) {
+            List<Event> history,
+            long seed,
+            UnaryOperator<Reconciler> defect,
+            Consumer<SimulationCoverageGoal> reached) {
         var simulation = new Simulation(history, seed, defect, _ -> {});
         try {
             simulation.play();

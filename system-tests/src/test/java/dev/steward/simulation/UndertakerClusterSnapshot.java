@@ -7,10 +7,10 @@ import dev.steward.kubernetes.StewardLabels;
 import dev.steward.simulation.SimulatedObject.Kind;
 import dev.steward.undertaker.cluster.ClusterCallException;
 import dev.steward.undertaker.cluster.ModelCluster;
-import dev.steward.undertaker.model.rules.Action;
-import dev.steward.undertaker.model.rules.ClusterFailure;
 import dev.steward.undertaker.model.rules.ClusterReadRequest;
-import dev.steward.undertaker.model.rules.ObjectSummary;
+import dev.steward.undertaker.model.rules.KubernetesCallFailure;
+import dev.steward.undertaker.model.rules.KubernetesObjectSummary;
+import dev.steward.undertaker.model.rules.ModelCleanupAction;
 import dev.steward.undertaker.model.rules.ObservedModel;
 import dev.steward.undertaker.model.rules.ObservedModel.ClaimQuota;
 import dev.steward.undertaker.model.rules.ObservedModel.ReclaimOutcome;
@@ -95,14 +95,16 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
     }
 
     @Override
-    public void write(Action action, Runnable guard) {
-        SimulatedWrite write = switch (action) {
-            case Action.StopNewClaims _ -> SimulatedWrite.create(model, claimQuota());
-            case Action.Retain(String name) ->
-                SimulatedWrite.update(model, named(volumes, name), volume -> volume.retained = true);
-            case Action.DeleteClaim(String name) -> SimulatedWrite.delete(model, named(claims, name));
-            case Action.DeleteNamespace _ -> SimulatedWrite.delete(model, namespace);
-            case Action.DeleteClusterScoped(var object) -> SimulatedWrite.delete(model, named(bindings, object.name()));
+    public void write(ModelCleanupAction action, Runnable guard) {
+        SimulatedKubernetesWrite write = switch (action) {
+            case ModelCleanupAction.StopNewClaims _ -> SimulatedKubernetesWrite.create(model, claimQuota());
+            case ModelCleanupAction.Retain(String name) ->
+                SimulatedKubernetesWrite.update(model, named(volumes, name), volume -> volume.retained = true);
+            case ModelCleanupAction.DeleteClaim(String name) ->
+                SimulatedKubernetesWrite.delete(model, named(claims, name));
+            case ModelCleanupAction.DeleteNamespace _ -> SimulatedKubernetesWrite.delete(model, namespace);
+            case ModelCleanupAction.DeleteClusterScoped(var object) ->
+                SimulatedKubernetesWrite.delete(model, named(bindings, object.name()));
         };
         try {
             apiServer.write(write, guard);
@@ -120,8 +122,8 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
         return created;
     }
 
-    private static ObjectSummary summary(SimulatedObject object) {
-        return new ObjectSummary(
+    private static KubernetesObjectSummary summary(SimulatedObject object) {
+        return new KubernetesObjectSummary(
                 object.key.kind().type.kind(),
                 object.key.name(),
                 object.terminating,
@@ -138,7 +140,7 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
     private static ClusterCallException translated(ClusterException failure) {
         return new ClusterCallException(
                 failure.kind() == ClusterException.Kind.UNREACHABLE
-                        ? ClusterFailure.NO_ANSWER
-                        : new ClusterFailure(Reason.CLUSTER_REFUSED, failure.getMessage()));
+                        ? KubernetesCallFailure.NO_ANSWER
+                        : new KubernetesCallFailure(Reason.CLUSTER_REFUSED, failure.getMessage()));
     }
 }

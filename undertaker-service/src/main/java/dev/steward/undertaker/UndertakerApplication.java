@@ -5,8 +5,8 @@ import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingEntityReader;
 import dev.steward.runtime.store.EntityReader;
 import dev.steward.undertaker.cluster.ModelCluster;
-import dev.steward.undertaker.model.LifecycleReconciler;
 import dev.steward.undertaker.model.ModelEntity;
+import dev.steward.undertaker.model.ModelLifecycleReconciler;
 import dev.steward.undertaker.model.ModelRepository;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
@@ -25,12 +25,13 @@ public class UndertakerApplication {
     }
 
     @Bean
-    LifecycleReconciler reconciler(
+    ModelLifecycleReconciler reconciler(
             ModelRepository models,
             EntityReader<ModelEntity> rows,
             ModelCluster cluster,
             Clock clock,
             RuntimeProperties properties) {
-        return new LifecycleReconciler(models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
+        return new ModelLifecycleReconciler(
+                models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
     }
 }

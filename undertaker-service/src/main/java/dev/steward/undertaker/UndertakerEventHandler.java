@@ -6,7 +6,7 @@ import dev.steward.events.Message;
 import dev.steward.events.ModelUuidExtractor;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.WorkKey;
@@ -50,7 +50,8 @@ public class UndertakerEventHandler implements EventHandler {
             if (message instanceof ModelCreated event) {
                 // An event that changes a fixed field becomes a dead letter. It also stays stored, because the
                 // provisioner may have made a namespace of its name.
-                VersionRules.requireFixedFields(requireNonNull(row.events().created()), event);
+                EventVersionPrecedence.requireFixedFields(
+                        requireNonNull(row.events().created()), event);
             }
         });
     }

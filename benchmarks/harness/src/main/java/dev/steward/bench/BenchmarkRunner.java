@@ -32,7 +32,7 @@ public final class BenchmarkRunner {
         all.put("events", testbed -> new EventsBenchmark(testbed).throughput());
         all.put("latency", testbed -> new EventsBenchmark(testbed).latency());
         all.put("provision", testbed -> new ProvisionBenchmark(testbed).provision());
-        all.put("migrate", MigrateBenchmark::run);
+        all.put("migrate", ModelMigrationBenchmark::run);
         all.put("destroy", testbed -> new ProvisionBenchmark(testbed).destroy());
         all.put("scale", ScaleBenchmark::applications);
         all.put("scale-migrate", ScaleBenchmark::migrations);

@@ -6,10 +6,10 @@ import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.CloseableStack;
 import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.ExecutableFinder;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import dev.steward.sandbox.server.TestServerProvider;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -24,16 +24,16 @@ final class BenchmarkTestbed implements AutoCloseable {
     final Path dir;
     final KafkaBroker kafka;
     final PostgresServer postgres;
-    final RunningCluster cluster;
+    final RunningKubernetesCluster cluster;
     private final CloseableStack resources = new CloseableStack();
     private int launches;
 
     BenchmarkTestbed(String name) {
         dir = Path.of("target", "bench", name).toAbsolutePath();
-        PrivateFiles.delete(dir);
-        Path kubernetes = PrivateFiles.directory(dir.resolve("kubernetes"));
+        OwnerOnlyFiles.delete(dir);
+        Path kubernetes = OwnerOnlyFiles.directory(dir.resolve("kubernetes"));
         if (name.equals("footprint")) {
-            PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), FootprintBenchmark.AUDIT_POLICY);
+            OwnerOnlyFiles.write(kubernetes.resolve("audit-policy.yaml"), FootprintBenchmark.AUDIT_POLICY);
         }
         cluster = register(TestServerProvider.LOCAL
                 .clusters(System.out::println)
@@ -56,11 +56,11 @@ final class BenchmarkTestbed implements AutoCloseable {
      * Starts a JVM with the options of Steward's images, and the collector that a JVM picks in a small container.
      * {@code STEWARD_BENCH_OPTIONS} adds further options.
      */
-    ContenderProcess launch(String name, int heapMebibytes, Map<String, String> environment, Object... arguments) {
+    BenchmarkedJvmProcess launch(String name, int heapMebibytes, Map<String, String> environment, Object... arguments) {
         Path log = dir.resolve(name + "-" + ++launches + ".log");
         String options =
                 requireNonNullElse(System.getenv("STEWARD_BENCH_OPTIONS"), "").replace("NAME", name);
-        return register(new ContenderProcess(
+        return register(new BenchmarkedJvmProcess(
                 new ChildProcessBuilder(name, dir, log)
                         .with(
                                 ExecutableFinder.java(),
@@ -76,7 +76,7 @@ final class BenchmarkTestbed implements AutoCloseable {
     }
 
     /** Starts a peer, which gets twice the heap of a service. */
-    ContenderProcess launchPeer(String module, String main, Map<String, String> environment) {
+    BenchmarkedJvmProcess launchPeer(String module, String main, Map<String, String> environment) {
         Path target = Path.of("benchmarks", module, "target").toAbsolutePath();
         return launch(
                 module,

@@ -66,11 +66,11 @@ final class EventsBenchmark {
                 Map.<String, Object>of("bootstrap.servers", kafka, "linger.ms", 0, "batch.size", 131072),
                 new StringSerializer(),
                 new ByteArraySerializer()));
-        testbed.register(new FloorEventPipeline(kafka, testbed.postgres.createDatabase(BenchmarkMeasurement.FLOOR)));
+        testbed.register(new BaselineKafkaPipeline(kafka, testbed.postgres.createDatabase(BenchmarkMeasurement.FLOOR)));
         if (BenchmarkRunner.CONTENDERS.contains(BenchmarkMeasurement.PEER)) {
             testbed.launchPeer(
                     "modulith-peer",
-                    "dev.steward.bench.modulith.ModulithPeer",
+                    "dev.steward.bench.modulith.SpringModulithBenchmarkApp",
                     Map.of(
                             "SPRING_KAFKA_BOOTSTRAP_SERVERS",
                             kafka,
@@ -130,9 +130,10 @@ final class EventsBenchmark {
         try (var consumer = readerOf(contender + ".model-reports");
                 var sender = Executors.newSingleThreadExecutor()) {
             Future<long[]> sending = sender.submit(() -> send(events, pace));
-            long deadline = System.nanoTime() + BenchmarkTasks.TIMEOUT.toNanos();
+            long deadline = System.nanoTime() + ParallelBenchmarkTasks.TIMEOUT.toNanos();
             while (reported.size() < count) {
-                BenchmarkTasks.check(System.nanoTime() < deadline, contender + " has reported only " + reported.size());
+                ParallelBenchmarkTasks.check(
+                        System.nanoTime() < deadline, contender + " has reported only " + reported.size());
                 for (var record : consumer.poll(Duration.ofSeconds(1))) {
                     reported.putIfAbsent(record.key(), System.nanoTime());
                     reports.add(record.value());
@@ -140,10 +141,10 @@ final class EventsBenchmark {
             }
             sent = sending.get();
         }
-        reports.forEach(report -> BenchmarkTasks.check(
+        reports.forEach(report -> ParallelBenchmarkTasks.check(
                 EventAndReportClient.reflects((Report) Codec.decode(report).data(), 1),
                 contender + " made a wrong report"));
-        BenchmarkTasks.check(
+        ParallelBenchmarkTasks.check(
                 testbed.count(contender, contender.equals(BenchmarkMeasurement.STEWARD) ? "undertaker.model" : "model")
                         == totals.merge(contender, (long) count, Long::sum),
                 contender + " has not stored every model");

@@ -1,7 +1,7 @@
 package dev.steward.bench;
 
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +17,12 @@ final class FairnessAndReplicasBenchmark {
     /** Measures the slowest change in one model while another model gets a thousand applications. */
     static List<BenchmarkMeasurement> fairness(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER);
-        ModelFleet other = new ModelFleet(steward, "other", 1, 1, 0, null).deploy();
-        new ModelFleet(steward, "warm", 1, 200, 0, null).deploy();
+        BenchmarkModelSet other = new BenchmarkModelSet(steward, "other", 1, 1, 0, null).deploy();
+        new BenchmarkModelSet(steward, "warm", 1, 200, 0, null).deploy();
         other.timeOneChange();
         var measurement = new BenchmarkMeasurement("fairness", "ms");
         for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
-            var flood = new FutureTask<>(new ModelFleet(steward, "flood" + round, 1, 1000, 0, null)::deploy);
+            var flood = new FutureTask<>(new BenchmarkModelSet(steward, "flood" + round, 1, 1000, 0, null)::deploy);
             Thread.startVirtualThread(flood);
             double slowest = 0;
             while (!flood.isDone()) {
@@ -41,7 +41,7 @@ final class FairnessAndReplicasBenchmark {
     static List<BenchmarkMeasurement> replicas(BenchmarkTestbed testbed) throws Exception {
         URI server = URI.create(testbed.kubernetes().getConfiguration().getMasterUrl());
         DelayingProxy link = testbed.register(new DelayingProxy(server.getPort(), Duration.ofMillis(100)));
-        Path kubeconfig = PrivateFiles.write(
+        Path kubeconfig = OwnerOnlyFiles.write(
                 testbed.dir.resolve("slow-kubeconfig"),
                 Files.readString(testbed.cluster.kubeconfig()).replace(":" + server.getPort(), ":" + link.port()));
         var steward = new StewardUnderTest(
@@ -59,12 +59,12 @@ final class FairnessAndReplicasBenchmark {
                 new BenchmarkMeasurement("two-replicas", "applications/s"));
         for (BenchmarkMeasurement rate : rates) {
             steward.launch(StewardService.PROVISIONER).awaitReady();
-            new ModelFleet(steward, rate.name(), 4, 6, 0, null).deploy();
+            new BenchmarkModelSet(steward, rate.name(), 4, 6, 0, null).deploy();
             for (int round = 0; round < BenchmarkRunner.ROUNDS; round++) {
-                var fleet = new ModelFleet(steward, rate.name() + round, 20, 12, 0, null);
+                var fleet = new BenchmarkModelSet(steward, rate.name() + round, 20, 12, 0, null);
                 rate.add(
                         BenchmarkMeasurement.STEWARD,
-                        fleet.applications.size() / BenchmarkTasks.seconds(fleet::deploy));
+                        fleet.applications.size() / ParallelBenchmarkTasks.seconds(fleet::deploy));
             }
         }
         return rates;

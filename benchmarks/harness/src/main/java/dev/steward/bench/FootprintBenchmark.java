@@ -1,6 +1,6 @@
 package dev.steward.bench;
 
-import dev.steward.sandbox.AotCachedBuild;
+import dev.steward.sandbox.ServiceAotCacheBuilder;
 import dev.steward.sandbox.StewardService;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,9 +32,9 @@ final class FootprintBenchmark {
                 "steward",
                 "ALTER DATABASE steward SET log_statement = 'all'; ALTER DATABASE steward SET log_parameter_max_length = 0");
         var steward = new StewardUnderTest(testbed, 256, Map.of());
-        Path trained = AotCachedBuild.of(StewardUnderTest.CHECKOUT);
+        Path trained = ServiceAotCacheBuilder.of(StewardUnderTest.CHECKOUT);
         var measurements = new ArrayList<BenchmarkMeasurement>();
-        var running = new EnumMap<StewardService, ContenderProcess>(StewardService.class);
+        var running = new EnumMap<StewardService, BenchmarkedJvmProcess>(StewardService.class);
         for (StewardService service : StewardService.values()) {
             var start = new BenchmarkMeasurement("start-" + service, "s");
             var cached = new BenchmarkMeasurement("aot-start-" + service, "s");
@@ -44,17 +44,17 @@ final class FootprintBenchmark {
                 steward.stopLast();
                 cached.add(
                         BenchmarkMeasurement.STEWARD,
-                        BenchmarkTasks.seconds(
+                        ParallelBenchmarkTasks.seconds(
                                 () -> steward.launch(service, trained).awaitReady()));
                 steward.stopLast();
                 start.add(
                         BenchmarkMeasurement.STEWARD,
-                        BenchmarkTasks.seconds(() ->
+                        ParallelBenchmarkTasks.seconds(() ->
                                 running.put(service, steward.launch(service).awaitReady())));
             }
             measurements.addAll(List.of(start, cached));
         }
-        var fleet = new ModelFleet(steward, "shop", 100, 10, 1, null);
+        var fleet = new BenchmarkModelSet(steward, "shop", 100, 10, 1, null);
         long calls = calls(testbed);
         long statements = statements(testbed);
         fleet.deploy();

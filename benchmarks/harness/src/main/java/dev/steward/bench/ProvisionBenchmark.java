@@ -44,14 +44,14 @@ final class ProvisionBenchmark {
     private final BenchmarkTestbed testbed;
     private final KubernetesClient kubernetes;
     private final StewardUnderTest steward;
-    private final ModelFleet sample;
-    private final CapturedManifests floor;
+    private final BenchmarkModelSet sample;
+    private final CapturedApplicationManifests floor;
 
     ProvisionBenchmark(BenchmarkTestbed testbed) throws Exception {
         this.testbed = testbed;
         kubernetes = testbed.kubernetes();
         steward = StewardUnderTest.start(testbed, 256, StewardService.PROVISIONER, StewardService.UNDERTAKER);
-        sample = new ModelFleet(steward, "sample", 1, 1, 0, null).deploy();
+        sample = new BenchmarkModelSet(steward, "sample", 1, 1, 0, null).deploy();
         floor = templatesFor(BenchmarkMeasurement.FLOOR);
     }
 
@@ -61,7 +61,7 @@ final class ProvisionBenchmark {
         testbed.awaitNoClusterWrites();
         testbed.launchPeer(
                         "operator-peer",
-                        "dev.steward.bench.operator.OperatorPeer",
+                        "dev.steward.bench.operator.OperatorSdkBenchmarkApp",
                         Map.of(
                                 "BLUEPRINT",
                                 String.join(
@@ -73,8 +73,8 @@ final class ProvisionBenchmark {
         for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             for (String contender : order) {
                 String name = contender + round;
-                List<String> models = ModelFleet.modelNames(name, MODELS);
-                var fleet = new ModelFleet(steward, name, MODELS, APPLICATIONS_EACH, 0, null);
+                List<String> models = BenchmarkModelSet.modelNames(name, MODELS);
+                var fleet = new BenchmarkModelSet(steward, name, MODELS, APPLICATIONS_EACH, 0, null);
                 double seconds = timeUntilAllExist(
                         contender,
                         name,
@@ -103,25 +103,26 @@ final class ProvisionBenchmark {
         var measurement = new BenchmarkMeasurement("destroy", "models/s");
         for (int round = 0; round <= BenchmarkRunner.ROUNDS; round++) {
             int count = round == 0 ? MODELS / 2 : MODELS;
-            List<String> models = ModelFleet.modelNames(BenchmarkMeasurement.FLOOR + round, count);
+            List<String> models = BenchmarkModelSet.modelNames(BenchmarkMeasurement.FLOOR + round, count);
             floor.create(kubernetes, models, APPLICATIONS_EACH);
             testbed.awaitNoClusterWrites();
-            double floorSeconds = BenchmarkTasks.seconds(() -> {
-                BenchmarkTasks.runInParallel(
+            double floorSeconds = ParallelBenchmarkTasks.seconds(() -> {
+                ParallelBenchmarkTasks.runInParallel(
                         models, model -> kubernetes.namespaces().withName(model).delete());
                 for (String model : models) {
                     kubernetes
                             .namespaces()
                             .withName(model)
-                            .waitUntilCondition(Objects::isNull, BenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+                            .waitUntilCondition(
+                                    Objects::isNull, ParallelBenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
                 }
             });
-            ModelFleet fleet = new ModelFleet(
+            BenchmarkModelSet fleet = new BenchmarkModelSet(
                             steward, BenchmarkMeasurement.STEWARD + round, count, APPLICATIONS_EACH, 0, null)
                     .deploy();
             testbed.awaitNoClusterWrites();
-            double stewardSeconds = BenchmarkTasks.seconds(fleet::destroy);
-            BenchmarkTasks.check(
+            double stewardSeconds = ParallelBenchmarkTasks.seconds(fleet::destroy);
+            ParallelBenchmarkTasks.check(
                     kubernetes.namespaces().list().getItems().stream()
                             .noneMatch(left -> left.getMetadata().getName().matches("(floor|steward).*")),
                     "A namespace is left");
@@ -133,8 +134,8 @@ final class ProvisionBenchmark {
         return List.of(measurement);
     }
 
-    private CapturedManifests templatesFor(String owner) {
-        return CapturedManifests.copy(
+    private CapturedApplicationManifests templatesFor(String owner) {
+        return CapturedApplicationManifests.copy(
                 kubernetes,
                 sample.models.getFirst().name(),
                 sample.applications.getFirst().name(),
@@ -142,20 +143,24 @@ final class ProvisionBenchmark {
     }
 
     private void createCustomResources(List<String> models) throws InterruptedException, ExecutionException {
-        CapturedManifests.createNamespaces(kubernetes, models);
+        CapturedApplicationManifests.createNamespaces(kubernetes, models);
         var applications = kubernetes.genericKubernetesResources("bench.steward.dev/v1", "Application");
-        BenchmarkTasks.runInParallel(CapturedManifests.modelApplicationPairs(models, APPLICATIONS_EACH), pair -> {
-            var application = new GenericKubernetesResource();
-            application.setApiVersion("bench.steward.dev/v1");
-            application.setKind("Application");
-            application.setMetadata(
-                    new ObjectMetaBuilder().withName(pair.getValue()).build());
-            applications.inNamespace(pair.getKey()).resource(application).create();
-        });
+        ParallelBenchmarkTasks.runInParallel(
+                CapturedApplicationManifests.modelApplicationPairs(models, APPLICATIONS_EACH), pair -> {
+                    var application = new GenericKubernetesResource();
+                    application.setApiVersion("bench.steward.dev/v1");
+                    application.setKind("Application");
+                    application.setMetadata(
+                            new ObjectMetaBuilder().withName(pair.getValue()).build());
+                    applications
+                            .inNamespace(pair.getKey())
+                            .resource(application)
+                            .create();
+                });
     }
 
     /** Returns the seconds until all StatefulSets exist. Every contender creates an application's StatefulSet last. */
-    private double timeUntilAllExist(String owner, String fleet, BenchmarkTasks.Step start) throws Exception {
+    private double timeUntilAllExist(String owner, String fleet, ParallelBenchmarkTasks.Step start) throws Exception {
         var missing = new CountDownLatch(MODELS * APPLICATIONS_EACH);
         var counter = new ResourceEventHandler<StatefulSet>() {
             @Override
@@ -174,12 +179,12 @@ final class ProvisionBenchmark {
         try (var _ = kubernetes
                 .resources(StatefulSet.class)
                 .inAnyNamespace()
-                .withLabel(CapturedManifests.OWNER, owner)
+                .withLabel(CapturedApplicationManifests.OWNER, owner)
                 .inform(counter)) {
-            return BenchmarkTasks.seconds(() -> {
+            return ParallelBenchmarkTasks.seconds(() -> {
                 start.run();
-                BenchmarkTasks.check(
-                        missing.await(BenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS),
+                ParallelBenchmarkTasks.check(
+                        missing.await(ParallelBenchmarkTasks.TIMEOUT.toSeconds(), TimeUnit.SECONDS),
                         owner + " has not made every StatefulSet");
             });
         }
@@ -188,11 +193,11 @@ final class ProvisionBenchmark {
     private void checkObjects(String owner, String fleet) {
         Map.<Class<? extends HasMetadata>, Integer>of(
                         ServiceAccount.class, 1, Role.class, 1, RoleBinding.class, 1, Secret.class, 1, Service.class, 2)
-                .forEach((kind, each) -> BenchmarkTasks.check(
+                .forEach((kind, each) -> ParallelBenchmarkTasks.check(
                         kubernetes
                                         .resources(kind)
                                         .inAnyNamespace()
-                                        .withLabel(CapturedManifests.OWNER, owner)
+                                        .withLabel(CapturedApplicationManifests.OWNER, owner)
                                         .list()
                                         .getItems()
                                         .stream()

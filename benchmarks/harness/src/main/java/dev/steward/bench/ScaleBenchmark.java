@@ -19,16 +19,16 @@ final class ScaleBenchmark {
     /** Measures the time until a thousand applications are active, and then ten thousand more. */
     static List<BenchmarkMeasurement> applications(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
-        ModelFleet single = new ModelFleet(steward, "single", 1, 1, 0, null).deploy();
-        new ModelFleet(steward, "warm", 5, 100, 0, null).deploy().destroy();
+        BenchmarkModelSet single = new BenchmarkModelSet(steward, "single", 1, 1, 0, null).deploy();
+        new BenchmarkModelSet(steward, "warm", 5, 100, 0, null).deploy().destroy();
         medianChange(single);
         var measurements =
                 new ArrayList<>(List.of(BenchmarkMeasurement.single("change-when-empty", "ms", medianChange(single))));
         for (int models : List.of(10, 100)) {
-            var fleet = new ModelFleet(steward, "of" + models, models, 100, 0, null);
+            var fleet = new BenchmarkModelSet(steward, "of" + models, models, 100, 0, null);
             testbed.awaitNoClusterWrites();
             measurements.add(BenchmarkMeasurement.single(
-                    "deploy-" + fleet.applications.size(), "s", BenchmarkTasks.seconds(fleet::deploy)));
+                    "deploy-" + fleet.applications.size(), "s", ParallelBenchmarkTasks.seconds(fleet::deploy)));
         }
         measurements.add(BenchmarkMeasurement.single("change-when-full", "ms", medianChange(single)));
         return measurements;
@@ -37,9 +37,9 @@ final class ScaleBenchmark {
     /** Measures CPU and heap while ten thousand applications run and nothing changes. */
     static List<BenchmarkMeasurement> idle(BenchmarkTestbed testbed) throws Exception {
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
-        ContenderProcess provisioner = steward.firstLaunched();
+        BenchmarkedJvmProcess provisioner = steward.firstLaunched();
         var empty = BenchmarkMeasurement.single("heap-when-empty", "MiB", provisioner.liveMebibytes());
-        new ModelFleet(steward, "settled", 100, 100, 0, null).deploy();
+        new BenchmarkModelSet(steward, "settled", 100, 100, 0, null).deploy();
         testbed.awaitIdleQueues();
         Duration before = steward.cpu();
         Thread.sleep(IDLE);
@@ -54,9 +54,12 @@ final class ScaleBenchmark {
     static List<BenchmarkMeasurement> migrations(BenchmarkTestbed testbed) throws Exception {
         StandInController home = testbed.register(StandInController.start());
         StewardUnderTest steward = StewardUnderTest.start(testbed, HEAP, StewardService.values());
-        ModelFleet few = new ModelFleet(steward, "few", 10, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
-        ModelFleet many =
-                new ModelFleet(steward, "many", 100, MigrateBenchmark.AGENTS_EACH, 0, home.details()).deploy();
+        BenchmarkModelSet few = new BenchmarkModelSet(
+                        steward, "few", 10, ModelMigrationBenchmark.AGENTS_EACH, 0, home.details())
+                .deploy();
+        BenchmarkModelSet many = new BenchmarkModelSet(
+                        steward, "many", 100, ModelMigrationBenchmark.AGENTS_EACH, 0, home.details())
+                .deploy();
         // This run is the warm-up.
         migrate(testbed, many, 0);
         return List.of(
@@ -64,13 +67,13 @@ final class ScaleBenchmark {
                 BenchmarkMeasurement.single("migrate-6000", "s", migrate(testbed, many, 1)));
     }
 
-    private static double migrate(BenchmarkTestbed testbed, ModelFleet fleet, int round) throws Exception {
+    private static double migrate(BenchmarkTestbed testbed, BenchmarkModelSet fleet, int round) throws Exception {
         StandInController target = testbed.register(StandInController.start());
         fleet.registerAgentsWith(target);
-        return MigrateBenchmark.time(testbed, fleet, target, round);
+        return ModelMigrationBenchmark.time(testbed, fleet, target, round);
     }
 
-    private static double medianChange(ModelFleet fleet) throws Exception {
+    private static double medianChange(BenchmarkModelSet fleet) throws Exception {
         var times = new ArrayList<Double>();
         while (times.size() < CHANGES) {
             times.add(fleet.timeOneChange());

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.client.EventSender;
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReportReader;
+import dev.steward.client.StatusReportTopicReader;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.StewardService;
@@ -33,7 +33,7 @@ final class StewardUnderTest implements AutoCloseable {
     private final BenchmarkTestbed testbed;
     private final int heap;
     private final Map<String, String> environment = new HashMap<>();
-    private final List<ContenderProcess> processes = new ArrayList<>();
+    private final List<BenchmarkedJvmProcess> processes = new ArrayList<>();
     private final Map<List<?>, Report> latest = new ConcurrentHashMap<>();
     private final Map<List<?>, CompletableFuture<Report>> nextReports = new ConcurrentHashMap<>();
     private final AtomicLong version = new AtomicLong();
@@ -62,16 +62,16 @@ final class StewardUnderTest implements AutoCloseable {
                 heapMebibytes,
                 Map.of("STEWARD_PEERS", Stream.of(services).map(String::valueOf).collect(joining(","))));
         Stream.of(services).forEach(steward::launch);
-        steward.processes.forEach(ContenderProcess::awaitReady);
+        steward.processes.forEach(BenchmarkedJvmProcess::awaitReady);
         return steward;
     }
 
-    ContenderProcess launch(StewardService service) {
+    BenchmarkedJvmProcess launch(StewardService service) {
         return launch(service, CHECKOUT);
     }
 
-    ContenderProcess launch(StewardService service, Path home) {
-        ContenderProcess contender = testbed.launch(
+    BenchmarkedJvmProcess launch(StewardService service, Path home) {
+        BenchmarkedJvmProcess contender = testbed.launch(
                 service.toString(),
                 heap,
                 environment,
@@ -81,12 +81,12 @@ final class StewardUnderTest implements AutoCloseable {
         return contender;
     }
 
-    ContenderProcess firstLaunched() {
+    BenchmarkedJvmProcess firstLaunched() {
         return processes.getFirst();
     }
 
     Duration cpu() {
-        return processes.stream().map(ContenderProcess::cpu).reduce(Duration.ZERO, Duration::plus);
+        return processes.stream().map(BenchmarkedJvmProcess::cpu).reduce(Duration.ZERO, Duration::plus);
     }
 
     long nextVersion() {
@@ -102,7 +102,7 @@ final class StewardUnderTest implements AutoCloseable {
     <R extends Report> R await(Class<R> type, Event event, Predicate<R> test)
             throws InterruptedException, ExecutionException {
         List<?> key = List.of(type, event.key());
-        long deadline = System.nanoTime() + BenchmarkTasks.TIMEOUT.toNanos();
+        long deadline = System.nanoTime() + ParallelBenchmarkTasks.TIMEOUT.toNanos();
         while (true) {
             CompletableFuture<Report> next = nextReports.computeIfAbsent(key, _ -> new CompletableFuture<>());
             R report = type.cast(latest.get(key));
@@ -112,8 +112,8 @@ final class StewardUnderTest implements AutoCloseable {
             try {
                 next.get(5, TimeUnit.SECONDS);
             } catch (TimeoutException _) {
-                BenchmarkTasks.check(System.nanoTime() < deadline, "Gave up waiting after " + report);
-                processes.forEach(contender -> BenchmarkTasks.check(
+                ParallelBenchmarkTasks.check(System.nanoTime() < deadline, "Gave up waiting after " + report);
+                processes.forEach(contender -> ParallelBenchmarkTasks.check(
                         contender.process().isAlive(), "A service has ended; see " + contender.log()));
             }
         }
@@ -137,9 +137,9 @@ final class StewardUnderTest implements AutoCloseable {
     }
 
     private void read() {
-        try (var feed = ReportReader.open(KafkaConnection.to(testbed.kafka.bootstrap()))) {
+        try (var feed = StatusReportTopicReader.open(KafkaConnection.to(testbed.kafka.bootstrap()))) {
             while (!closed) {
-                for (ReportReader.Entry entry : feed.poll(Duration.ofMillis(200))) {
+                for (StatusReportTopicReader.Entry entry : feed.poll(Duration.ofMillis(200))) {
                     List<?> key =
                             List.of(entry.report().getClass(), entry.report().key());
                     latest.put(key, entry.report());

@@ -4,19 +4,19 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.file.ParsedCliInput.ApplicationDefinition;
 import dev.steward.cli.file.ParsedCliInput.ControllerDefinition;
 import dev.steward.cli.file.ParsedCliInput.ModelDefinition;
 import dev.steward.cli.file.ParsedManifest;
-import dev.steward.client.RequestException;
+import dev.steward.client.ChangeRequestException;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.client.request.ChangeRequest;
 import dev.steward.client.request.WaitCondition;
 import dev.steward.events.SafeText;
@@ -51,7 +51,7 @@ public final class ApplyRequestFactory {
     private final ReadModel readModel;
     private final Instant now;
     private final Map<String, ModelProjection> models = new HashMap<>();
-    private final Map<SubjectProjection, String> places = new HashMap<>();
+    private final Map<EventAndReportProjection, String> places = new HashMap<>();
 
     private ApplyRequestFactory(ReadModel readModel, Instant now) {
         this.readModel = readModel;
@@ -69,11 +69,11 @@ public final class ApplyRequestFactory {
                 .toList()) {
             try {
                 changes.add(factory.change(item));
-            } catch (CliException | RequestException e) {
+            } catch (CliException | ChangeRequestException e) {
                 faults.add(new ParsedCliInput.Fault(item.place(), String.valueOf(e.getMessage())));
             }
         }
-        DefinitionFileParser.throwIfAnyFault(faults);
+        CliInputFileParser.throwIfAnyFault(faults);
         return changes;
     }
 
@@ -216,7 +216,7 @@ public final class ApplyRequestFactory {
 
     private ChangeRequest controller(ControllerDefinition definition) {
         ExternalControllerAdded given = definition.added();
-        ControllerProjection controller = defineOnce(readModel.controller(given.controllerUuid()), definition);
+        JujuControllerProjection controller = defineOnce(readModel.controller(given.controllerUuid()), definition);
         String label = "controller " + requireNonNullElse(given.alias(), controller.key());
         LongFunction<Event> added = version -> new ExternalControllerAdded(
                 given.controllerUuid(), version, given.alias(), given.addresses(), given.caCert());
@@ -234,7 +234,7 @@ public final class ApplyRequestFactory {
                         controller, added.apply(version), ExternalControllerStatus.Status.CONNECTED));
     }
 
-    private <S extends SubjectProjection> S defineOnce(S subject, ParsedCliInput definition) {
+    private <S extends EventAndReportProjection> S defineOnce(S subject, ParsedCliInput definition) {
         String earlier = places.putIfAbsent(subject, definition.place());
         if (earlier != null) {
             throw CliException.refused("This is also defined at " + earlier + ".");

@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.apply.ApplyRequestFactory;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.file.ParsedManifest;
 import dev.steward.cli.view.TerminalPrinter;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
             "  steward apply -f manifests/ --model shop --app web --wait",
             "  helm template web ./chart | steward apply -f - --model shop --app web"
         })
-public final class ApplyCommand extends ChangeCommand {
+public final class ApplyCommand extends EventSendingCommandBase {
     @Option(
             names = {"-f", "--file"},
             paramLabel = "PATH",
@@ -37,7 +37,7 @@ public final class ApplyCommand extends ChangeCommand {
     List<String> files = new ArrayList<>();
 
     @Mixin
-    InputOptions input = new InputOptions();
+    InputFileOptions input = new InputFileOptions();
 
     @Override
     Function<StewardClient, List<ChangeRequest>> prepare() {
@@ -51,7 +51,7 @@ public final class ApplyCommand extends ChangeCommand {
                 .filter(ParsedCliInput.Notice.class::isInstance)
                 .forEach(
                         notice -> TerminalPrinter.print(input.spec.commandLine().getErr(), notice.toString()));
-        DefinitionFileParser.throwIfAnyFault(items);
+        CliInputFileParser.throwIfAnyFault(items);
         return client -> ApplyRequestFactory.changes(items, client.readModel(), Instant.now());
     }
 }

@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.file.ParsedCliInput;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.DeadLetter;
-import dev.steward.client.RecordPosition;
+import dev.steward.client.KafkaRecordPosition;
 import dev.steward.client.TopicReader;
 import dev.steward.client.request.StewardClient;
 import dev.steward.events.InvalidEventException;
@@ -39,12 +39,12 @@ import picocli.CommandLine.Spec;
             "  steward dead-letters replay 0:12 -f mended.json"
         })
 public final class DeadLettersCommand {
-    record Summary(String id, Instant time, RecordPosition origin, String cause) {}
+    record Summary(String id, Instant time, KafkaRecordPosition origin, String cause) {}
 
     record Details(
             String id,
             Instant time,
-            RecordPosition origin,
+            KafkaRecordPosition origin,
             String cause,
             String cuts,
             String key,
@@ -55,7 +55,7 @@ public final class DeadLettersCommand {
     CommandSpec spec = CommandSpec.create();
 
     @Command(description = "Lists the newest thousand, newest first.")
-    void list(@Mixin KafkaOptions kafka, @Mixin OutputOption output) {
+    void list(@Mixin KafkaOptions kafka, @Mixin OutputFormatOption output) {
         try (StewardClient client = kafka.open(Set.of(Topic.Kind.DEAD_LETTER))) {
             List<DeadLetter> deadLetters = client.readModel().deadLetters();
             output.terminal().show(List.of(StatusTableBuilder.deadLetters(deadLetters)));
@@ -77,7 +77,7 @@ public final class DeadLettersCommand {
     }
 
     @Command(description = "Shows one, with its key, headers and value.")
-    void show(@Parameters(paramLabel = "ID") String id, @Mixin KafkaOptions kafka, @Mixin OutputOption output) {
+    void show(@Parameters(paramLabel = "ID") String id, @Mixin KafkaOptions kafka, @Mixin OutputFormatOption output) {
         DeadLetter letter = find(id, kafka);
         TerminalPrinter terminal = output.terminal();
         terminal.show(List.of(StatusTableBuilder.deadLetters(List.of(letter))));
@@ -113,7 +113,7 @@ public final class DeadLettersCommand {
                     @Nullable
                     String file,
             @Mixin KafkaOptions kafka,
-            @Mixin OutputOption output) {
+            @Mixin OutputFormatOption output) {
         DeadLetter letter = find(id, kafka);
         Topic topic = Stream.of(Topic.values())
                 .filter(it -> it.kind() == Topic.Kind.INPUT
@@ -152,8 +152,8 @@ public final class DeadLettersCommand {
     }
 
     private static Event correctedEvent(String file, Topic topic) {
-        List<ParsedCliInput> items = DefinitionFileParser.read(file);
-        DefinitionFileParser.throwIfAnyFault(items);
+        List<ParsedCliInput> items = CliInputFileParser.read(file);
+        CliInputFileParser.throwIfAnyFault(items);
         if (items.size() == 1
                 && items.getFirst() instanceof ParsedCliInput.RawEvent(var _, Event event)
                 && MessageType.of(event).topic() == topic) {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "  steward destroy shop --storage release --wait",
             "  steward destroy shop --storage destroy --force --timeout 5m --yes"
         })
-public final class DestroyCommand extends ChangeCommand {
+public final class DestroyCommand extends EventSendingCommandBase {
     @Parameters(paramLabel = "MODEL", description = "By name or UUID.")
     String name = "";
 

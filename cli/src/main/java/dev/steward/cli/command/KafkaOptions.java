@@ -1,7 +1,7 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.request.StewardClient;
 import dev.steward.events.Topic;
@@ -55,7 +55,7 @@ final class KafkaOptions {
         if (config != null && !config.isBlank()) {
             var properties = new Properties();
             try {
-                properties.load(new StringReader(DefinitionFileParser.text(config)));
+                properties.load(new StringReader(CliInputFileParser.text(config)));
             } catch (IOException | IllegalArgumentException e) {
                 throw CliException.refused(config + ": cannot read: " + e.getMessage());
             }

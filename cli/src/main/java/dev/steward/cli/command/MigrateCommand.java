@@ -1,9 +1,9 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.migrate.MigrationDriver;
-import dev.steward.cli.view.ReportFormatter;
+import dev.steward.cli.view.StatusReportLineFormatter;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.request.StewardClient;
@@ -84,7 +84,7 @@ public final class MigrateCommand implements Runnable {
     KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     @Override
     public void run() {
@@ -92,12 +92,13 @@ public final class MigrateCommand implements Runnable {
             throw new ParameterException(
                     spec.commandLine(), "Give either --to or --abort, and --dry-run only with --to.");
         }
-        Controller target = file == null ? null : DefinitionFileParser.controller(file);
+        Controller target = file == null ? null : CliInputFileParser.controller(file);
         TerminalPrinter terminal = output.terminal();
         try (StewardClient client = kafka.open(StewardClient.EVERYTHING)) {
             ModelProjection model = client.lookup().model(name);
             Consumer<Report> progress = report -> {
-                terminal.printText(ReportFormatter.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
+                terminal.printText(
+                        StatusReportLineFormatter.of(report, _ -> model.name()).replaceFirst("^migration \\S+ ", ""));
                 terminal.printData(report, true);
             };
             if (target == null) {

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
             "  steward remove west --controller",
             "  steward remove shop --resource offer shop.db"
         })
-public final class RemoveCommand extends ChangeCommand {
+public final class RemoveCommand extends EventSendingCommandBase {
     @Parameters(paramLabel = "NAME", description = "MODEL/APPLICATION, unless an option says otherwise.")
     String name = "";
 

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Changes the number of an application's units, or the replicas of its only Deployment or StatefulSet.",
         footer = {"", "Example:", "  steward scale shop/db 5 --wait"})
-public final class ScaleCommand extends ChangeCommand {
+public final class ScaleCommand extends EventSendingCommandBase {
     @Parameters(index = "0", paramLabel = "MODEL/APPLICATION")
     String application = "";
 

@@ -1,12 +1,12 @@
 package dev.steward.cli.command;
 
 import dev.steward.cli.view.DisplayTableCell;
-import dev.steward.cli.view.ObjectTableBuilder;
+import dev.steward.cli.view.KubernetesObjectTableBuilder;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.request.StewardClient;
 import dev.steward.events.Message;
@@ -69,7 +69,7 @@ public final class StatusCommand implements Runnable {
     KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     @Override
     public void run() {
@@ -104,7 +104,7 @@ public final class StatusCommand implements Runnable {
         List<ModelProjection> migrating = models.stream()
                 .filter(model -> isShown(model.latest(MigrationStatus.class)))
                 .toList();
-        List<ControllerProjection> controllers = client.readModel().controllers().stream()
+        List<JujuControllerProjection> controllers = client.readModel().controllers().stream()
                 .filter(controller -> name == null && isShown(controller.status()))
                 .toList();
         var reports = new Reports(
@@ -124,16 +124,16 @@ public final class StatusCommand implements Runnable {
                 StatusTableBuilder.applications(applications),
                 StatusTableBuilder.migrations(migrating),
                 StatusTableBuilder.controllers(controllers),
-                ObjectTableBuilder.warnings(ObjectTableBuilder.warningsOf(applications))
+                KubernetesObjectTableBuilder.warnings(KubernetesObjectTableBuilder.warningsOf(applications))
                         .first(rows)));
         if (name != null) {
             terminal.show(List.of(
                     StatusTableBuilder.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
-                    ObjectTableBuilder.objects(ObjectTableBuilder.objectsOf(applications))
+                    KubernetesObjectTableBuilder.objects(KubernetesObjectTableBuilder.objectsOf(applications))
                             .first(rows),
-                    ObjectTableBuilder.images(applications).first(rows),
+                    KubernetesObjectTableBuilder.images(applications).first(rows),
                     StatusTableBuilder.blockers(reports.models().stream()
                             .flatMap(report -> report.blockers().stream())
                             .toList()),

@@ -2,7 +2,7 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.CliException;
 import dev.steward.cli.ui.DashboardServer;
-import dev.steward.cli.ui.LiveReadModel;
+import dev.steward.cli.ui.DashboardTopicFollower;
 import dev.steward.cli.view.TerminalPrinter;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -53,7 +53,7 @@ public final class UiCommand implements Callable<Integer> {
         if (port < 0 || port > 65_535) {
             throw new ParameterException(spec.commandLine(), "--port must be from 0 to 65535.");
         }
-        var live = new LiveReadModel(kafka.connection());
+        var live = new DashboardTopicFollower(kafka.connection());
         try (var dashboard = DashboardServer.start(new InetSocketAddress(address, port), hosts, live)) {
             TerminalPrinter.print(spec.commandLine().getOut(), "The dashboard is at " + dashboard.address());
             live.follow();

@@ -59,10 +59,10 @@ public final class ValidateCommand implements Callable<Integer> {
     List<String> fileOptions = new ArrayList<>();
 
     @Mixin
-    InputOptions input = new InputOptions();
+    InputFileOptions input = new InputFileOptions();
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     @Override
     public Integer call() {

@@ -20,7 +20,7 @@ public final class WhyCommand implements Runnable {
     KafkaOptions kafka = new KafkaOptions();
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     @Override
     public void run() {

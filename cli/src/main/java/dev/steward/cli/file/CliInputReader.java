@@ -34,7 +34,7 @@ public final class CliInputReader {
     public static List<ParsedCliInput> read(List<String> paths, Options options) {
         var inputs = new CliInputReader(options);
         List<ParsedCliInput> items = paths.stream()
-                .flatMap(path -> inputs.path(path, inputs::document, DefinitionFileParser.NOTHING).stream())
+                .flatMap(path -> inputs.path(path, inputs::document, CliInputFileParser.NOTHING).stream())
                 .toList();
         return inputs.withTarget(paths, items).stream().distinct().toList();
     }
@@ -46,7 +46,7 @@ public final class CliInputReader {
     private List<ParsedCliInput> path(
             String path, Function<YamlDocument, List<ParsedCliInput>> reader, String whenEmpty) {
         var items = new ArrayList<>(
-                InputFolderWalker.read(path, options.recursive(), file -> DefinitionFileParser.read(file, reader)));
+                InputFolderWalker.read(path, options.recursive(), file -> CliInputFileParser.read(file, reader)));
         if (items.stream().allMatch(ParsedCliInput.Notice.class::isInstance)) {
             items.add(new ParsedCliInput.Fault(path, whenEmpty));
         }
@@ -54,7 +54,9 @@ public final class CliInputReader {
     }
 
     private List<ParsedCliInput> document(YamlDocument document) {
-        return document.isManifest() ? document.manifests() : DefinitionReader.read(document, this::objectsOf);
+        return document.isManifest()
+                ? document.manifests()
+                : YamlResourceDefinitionReader.read(document, this::objectsOf);
     }
 
     private ManifestValidator objectsOf(YamlDocument application) {

@@ -18,8 +18,15 @@ final class DesiredEventValidator {
 
     /** Returns the event for an application with only these objects. It has version 1 and a placeholder model UUID. */
     static ApplicationDesired of(String name, List<KubernetesObject> objects) {
-        Map<String, Object> data =
-                Map.of("modelUuid", DefinitionReader.NO_MODEL_UUID, "name", name, "version", 1, "objects", objects);
+        Map<String, Object> data = Map.of(
+                "modelUuid",
+                YamlResourceDefinitionReader.NO_MODEL_UUID,
+                "name",
+                name,
+                "version",
+                1,
+                "objects",
+                objects);
         String type = MessageType.APPLICATION_DESIRED.type();
         String event = Json.write(Map.of("specversion", "1.0", "id", "1", "source", "/", "type", type, "data", data));
         return (ApplicationDesired) Codec.decode(event.getBytes(UTF_8)).data();

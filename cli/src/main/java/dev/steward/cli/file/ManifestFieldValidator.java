@@ -3,7 +3,7 @@ package dev.steward.cli.file;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.spec.JsonView;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -84,7 +84,7 @@ final class ManifestFieldValidator {
         } else if (type.equals(IntOrString.class)) {
             require(value instanceof Integer || value instanceof String, path, "a whole number or text");
         } else if (type.equals(Quantity.class)) {
-            require(value instanceof Number || isQuantity(value), path, NameSyntax.QUANTITY.expected());
+            require(value instanceof Number || isQuantity(value), path, NameValidationPattern.QUANTITY.expected());
         } else if (type instanceof Class<?> model && !FIELDS.get(model).isEmpty() && isObject(path, value)) {
             fields(path + ".", new JsonView(value).fields(), FIELDS.get(model));
         }
@@ -107,7 +107,7 @@ final class ManifestFieldValidator {
     /** Accepts a negative quantity too, because an autoscaler's target may be one. */
     private static boolean isQuantity(Object value) {
         return value instanceof String text
-                && NameSyntax.QUANTITY
+                && NameValidationPattern.QUANTITY
                         .pattern()
                         .matcher(text.strip().replaceFirst("^-", ""))
                         .matches();

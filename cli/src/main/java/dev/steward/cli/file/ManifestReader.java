@@ -34,7 +34,7 @@ final class ManifestReader {
      */
     static List<ParsedCliInput> read(YamlDocument source, Node node) {
         var reader = new ManifestReader(source);
-        var lines = new LineNumberIndex(source.line(node));
+        var lines = new YamlLineNumberIndex(source.line(node));
         try {
             reader.add(reader.value(node, lines, 0), lines);
             return reader.items;
@@ -44,7 +44,7 @@ final class ManifestReader {
         }
     }
 
-    private void add(@Nullable Object value, LineNumberIndex lines) {
+    private void add(@Nullable Object value, YamlLineNumberIndex lines) {
         var object = new KubernetesObject(new JsonView(value).fields());
         if (value instanceof List<?> list) {
             for (int i = 0; i < list.size(); i++) {
@@ -61,7 +61,7 @@ final class ManifestReader {
         }
     }
 
-    private @Nullable Object value(Node node, LineNumberIndex lines, int depth) {
+    private @Nullable Object value(Node node, YamlLineNumberIndex lines, int depth) {
         count(node);
         Require.that(depth <= EventLimits.NESTING, "", "is nested more than " + EventLimits.NESTING + " levels deep");
         return switch (node) {
@@ -71,7 +71,7 @@ final class ManifestReader {
         };
     }
 
-    private Map<String, Object> fields(MappingNode mapping, LineNumberIndex lines, int depth) {
+    private Map<String, Object> fields(MappingNode mapping, YamlLineNumberIndex lines, int depth) {
         var winners = new LinkedHashMap<String, YamlMergeKeys.Member>();
         for (YamlMergeKeys.Member member : YamlMergeKeys.KUBECTL.members(mapping)) {
             if (!(member.key() instanceof ScalarNode key)) {
@@ -86,7 +86,7 @@ final class ManifestReader {
         }
         var fields = new LinkedHashMap<String, Object>();
         winners.reversed().forEach((name, member) -> {
-            LineNumberIndex at = lines.add(name, source.line(member.key()));
+            YamlLineNumberIndex at = lines.add(name, source.line(member.key()));
             Object value = within(name, () -> value(member.value(), at, depth + 1));
             if (value != null) {
                 fields.put(name, value);
@@ -99,7 +99,7 @@ final class ManifestReader {
      * Adds a notice for a repeated key, which is common in charts. A repeated {@code kind} is a fault, because it means
      * two documents without a separator, and kubectl would lose the first.
      */
-    private void noteRepeat(String name, YamlMergeKeys.Member last, LineNumberIndex lines, int depth) {
+    private void noteRepeat(String name, YamlMergeKeys.Member last, YamlLineNumberIndex lines, int depth) {
         int line = source.line(last.key());
         if (depth == 0 && name.equals("kind")) {
             lines.add(name, line);
@@ -111,11 +111,11 @@ final class ManifestReader {
                 SafeText.quoted(name) + " is given twice. The last one counts, as in kubectl."));
     }
 
-    private List<Object> list(SequenceNode sequence, LineNumberIndex lines, int depth) {
+    private List<Object> list(SequenceNode sequence, YamlLineNumberIndex lines, int depth) {
         var list = new ArrayList<Object>();
         for (Node item : sequence.getValue()) {
             String step = "[" + list.size() + "]";
-            LineNumberIndex at = lines.add(step, source.line(item));
+            YamlLineNumberIndex at = lines.add(step, source.line(item));
             Object value = within(step, () -> value(item, at, depth + 1));
             if (value == null) {
                 throw new InvalidEventException(step, "is empty; remove the item, or write \"\" for an empty text");

@@ -5,10 +5,10 @@ import dev.steward.events.spec.KubernetesObject;
 /** A Kubernetes object in a user's file. It knows the line of each of its fields. */
 public final class ParsedManifest implements ParsedCliInput {
     private final String file;
-    private final LineNumberIndex lines;
+    private final YamlLineNumberIndex lines;
     private final KubernetesObject object;
 
-    ParsedManifest(String file, LineNumberIndex lines, KubernetesObject object) {
+    ParsedManifest(String file, YamlLineNumberIndex lines, KubernetesObject object) {
         this.file = file;
         this.lines = lines;
         this.object = object;

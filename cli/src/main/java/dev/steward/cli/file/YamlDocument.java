@@ -263,7 +263,8 @@ final class YamlDocument {
     }
 
     private boolean hasDefinitionKind() {
-        return peek("kind").orElse(null) instanceof ScalarNode kind && DefinitionReader.isKind(kind.getValue());
+        return peek("kind").orElse(null) instanceof ScalarNode kind
+                && YamlResourceDefinitionReader.isKind(kind.getValue());
     }
 
     private Optional<Node> peek(String field) {

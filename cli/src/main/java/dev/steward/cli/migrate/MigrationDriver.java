@@ -3,8 +3,8 @@ package dev.steward.cli.migrate;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.cli.CliException;
-import dev.steward.cli.view.RepeatedReportFilter;
-import dev.steward.client.RequestException;
+import dev.steward.cli.view.DuplicateStatusLineFilter;
+import dev.steward.client.ChangeRequestException;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.request.StewardClient;
@@ -132,7 +132,7 @@ public final class MigrationDriver {
             }
         } catch (CliException e) {
             throw afterAborting(e);
-        } catch (RequestException e) {
+        } catch (ChangeRequestException e) {
             throw afterAborting(CliException.of(e));
         }
         if (current.migrationId().value().startsWith(DRY_RUN_ID_PREFIX)) {
@@ -168,7 +168,7 @@ public final class MigrationDriver {
         String suffix = "The migration was aborted, and the agents stay where they were.";
         try {
             abort();
-        } catch (CliException | RequestException e) {
+        } catch (CliException | ChangeRequestException e) {
             suffix = e.getMessage();
         }
         return Objects.equals(suffix, cause.getMessage())
@@ -189,7 +189,9 @@ public final class MigrationDriver {
 
     private WaitCondition.State await(Duration timeout) {
         return client.await(
-                List.of(WaitCondition.phaseSucceeded(model, current)), timeout, new RepeatedReportFilter(progress));
+                List.of(WaitCondition.phaseSucceeded(model, current)),
+                timeout,
+                new DuplicateStatusLineFilter(progress));
     }
 
     private void send(Phase phase) {

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.cli.view.DisplayTable;
 import dev.steward.cli.view.DisplayTableCell;
-import dev.steward.cli.view.ObjectTableBuilder;
+import dev.steward.cli.view.KubernetesObjectTableBuilder;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.EventHistory;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ObjectStatus;
@@ -79,7 +79,7 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                                     "External controllers",
                                     paged(
                                             StatusTableBuilder::controllers,
-                                            searchAndSort(readModel.controllers(), ControllerProjection::status)));
+                                            searchAndSort(readModel.controllers(), JujuControllerProjection::status)));
                         case "dead-letters" ->
                             list(
                                     "Dead letters",
@@ -147,8 +147,8 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                 .filter(unit ->
                         matches(unit.name() + " " + unit.status().word() + " " + unit.address() + " " + unit.message()))
                 .toList();
-        List<ObjectTableBuilder.Entry<ObjectStatus>> objects =
-                ObjectTableBuilder.objectsOf(List.of(application)).stream()
+        List<KubernetesObjectTableBuilder.Entry<ObjectStatus>> objects =
+                KubernetesObjectTableBuilder.objectsOf(List.of(application)).stream()
                         .filter(entry -> matches(entry.value().kind() + " "
                                 + entry.value().name() + " "
                                 + entry.value().status().word() + " "
@@ -160,18 +160,18 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                 new DisplayTableCell(model.label(), null, "models/" + model.key(), null),
                 null,
                 paged(StatusTableBuilder::units, units),
-                paged(ObjectTableBuilder::objects, objects),
-                ObjectTableBuilder.images(List.of(application)).first(ROWS));
+                paged(KubernetesObjectTableBuilder::objects, objects),
+                KubernetesObjectTableBuilder.images(List.of(application)).first(ROWS));
     }
 
     private DashboardPage details(
-            SubjectProjection subject,
+            EventAndReportProjection subject,
             DisplayTableCell parent,
             DashboardPage.@Nullable Migration migration,
             DisplayTable... parts) {
         StatusExplanation why = StatusExplanation.of(subject);
         var tables = new ArrayList<DisplayTable>();
-        tables.add(ObjectTableBuilder.warnings(why.warnings()).first(ROWS));
+        tables.add(KubernetesObjectTableBuilder.warnings(why.warnings()).first(ROWS));
         tables.add(StatusTableBuilder.blockers(
                         why.waitingFor().stream().limit(ROWS).toList())
                 .outOf(why.waitingFor().size()));
@@ -214,7 +214,7 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                 .toList();
     }
 
-    private <S extends SubjectProjection> List<S> searchAndSort(
+    private <S extends EventAndReportProjection> List<S> searchAndSort(
             List<S> subjects, Function<S, Optional<? extends Report>> status) {
         return subjects.stream()
                 .filter(subject -> search.isEmpty()

@@ -30,21 +30,21 @@ public final class DashboardServer implements AutoCloseable {
     private static final Pattern LOCAL_OR_LITERAL = Pattern.compile("localhost|[0-9.]+|\\[[0-9a-f:.]+]");
 
     record ApiResponse(
-            LiveReadModel.KafkaStatus kafka,
+            DashboardTopicFollower.KafkaStatus kafka,
             Map<String, DashboardPageFactory.Count> counts,
             @Nullable DashboardPage page) {}
 
     private final HttpServer server;
     private final List<String> hosts;
-    private final LiveReadModel live;
+    private final DashboardTopicFollower live;
 
-    private DashboardServer(HttpServer server, List<String> hosts, LiveReadModel live) {
+    private DashboardServer(HttpServer server, List<String> hosts, DashboardTopicFollower live) {
         this.server = server;
         this.hosts = hosts;
         this.live = live;
     }
 
-    public static DashboardServer start(InetSocketAddress address, List<String> hosts, LiveReadModel live)
+    public static DashboardServer start(InetSocketAddress address, List<String> hosts, DashboardTopicFollower live)
             throws IOException {
         var dashboard = new DashboardServer(HttpServer.create(address, 0), hosts, live);
         dashboard.server.createContext("/", dashboard::handle);

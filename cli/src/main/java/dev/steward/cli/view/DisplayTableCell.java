@@ -3,10 +3,10 @@ package dev.steward.cli.view;
 import static java.util.stream.Collectors.joining;
 
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.EventLimits;
 import dev.steward.events.SafeText;
 import dev.steward.events.report.Report;
@@ -49,11 +49,11 @@ public record DisplayTableCell(
         return new DisplayTableCell(HealthLevel.statusText(report), HealthLevel.of(report), null, null);
     }
 
-    static DisplayTableCell link(String text, SubjectProjection subject) {
+    static DisplayTableCell link(String text, EventAndReportProjection subject) {
         String kind = switch (subject) {
             case ModelProjection _ -> "models";
             case ApplicationProjection _ -> "applications";
-            case ControllerProjection _ -> "controllers";
+            case JujuControllerProjection _ -> "controllers";
         };
         return new DisplayTableCell(text, null, kind + "/" + subject.key(), null);
     }

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.steward.client.readmodel.HealthLevel;
 import dev.steward.client.request.ShellQuoting;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Reason;
@@ -36,13 +36,15 @@ final class KubectlAdvice {
         if (Reason.of(report.reason()).filter(IN_CLUSTER::contains).isEmpty()) {
             return Stream.empty();
         }
-        return BlockerCollector.pendingObjects(report).stream()
-                .filter(object ->
-                        NameSyntax.KIND.pattern().matcher(object.kind()).matches()
-                                && NameSyntax.OBJECT_NAME
-                                        .pattern()
-                                        .matcher(object.name())
-                                        .matches())
+        return BlockingReasonCollector.pendingObjects(report).stream()
+                .filter(object -> NameValidationPattern.KIND
+                                .pattern()
+                                .matcher(object.kind())
+                                .matches()
+                        && NameValidationPattern.OBJECT_NAME
+                                .pattern()
+                                .matcher(object.name())
+                                .matches())
                 .sorted(comparing(object -> HealthLevel.of(object.status())))
                 .map(object -> sentence(object, "kubectl -n " + namespace));
     }

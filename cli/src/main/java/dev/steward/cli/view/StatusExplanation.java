@@ -1,10 +1,10 @@
 package dev.steward.cli.view;
 
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
@@ -35,22 +35,22 @@ public record StatusExplanation(
         List<Warning> warnings,
         List<String> advice) {
 
-    public static StatusExplanation of(SubjectProjection subject) {
+    public static StatusExplanation of(EventAndReportProjection subject) {
         Report report = switch (subject) {
             case ModelProjection model -> model.status().orElse(null);
             case ApplicationProjection application -> application.status().orElse(null);
-            case ControllerProjection controller -> controller.status().orElse(null);
+            case JujuControllerProjection controller -> controller.status().orElse(null);
         };
         ModelStatus model = report instanceof ModelStatus status ? status : null;
-        List<Blocker> awaited = BlockerCollector.of(subject);
+        List<Blocker> awaited = BlockingReasonCollector.of(subject);
         List<Blocker> objects = subject instanceof ApplicationProjection application
-                ? BlockerCollector.objects(application)
+                ? BlockingReasonCollector.objects(application)
                 : List.of();
         List<Warning> warnings = switch (subject) {
-            case ModelProjection itself -> ObjectTableBuilder.warningsOf(itself.applications());
+            case ModelProjection itself -> KubernetesObjectTableBuilder.warningsOf(itself.applications());
             case ApplicationProjection application ->
                 application.status().map(ApplicationStatus::warnings).orElse(List.of());
-            case ControllerProjection _ -> List.of();
+            case JujuControllerProjection _ -> List.of();
         };
         return new StatusExplanation(
                 subject.label(),

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.client.DeadLetter;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
 import dev.steward.client.readmodel.EventHistory;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.ReadModel;
 import dev.steward.client.request.EventFormatter;
@@ -111,7 +111,7 @@ public final class StatusTableBuilder {
         });
     }
 
-    public static DisplayTable controllers(List<ControllerProjection> controllers) {
+    public static DisplayTable controllers(List<JujuControllerProjection> controllers) {
         return DisplayTable.of(
                 "External controllers",
                 "Controller, Status, Addresses, Message",
@@ -172,7 +172,8 @@ public final class StatusTableBuilder {
 
     /** Returns the report as one line, with its model's name. */
     public static String line(Report report, ReadModel readModel) {
-        return ReportFormatter.of(report, uuid -> readModel.model(uuid).name());
+        return StatusReportLineFormatter.of(
+                report, uuid -> readModel.model(uuid).name());
     }
 
     private static DisplayTableCell status(Optional<? extends Report> report) {

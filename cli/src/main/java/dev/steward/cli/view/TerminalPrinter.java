@@ -64,7 +64,7 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         show(List.of(
                 StatusTableBuilder.blockers(why.waitingFor()),
                 StatusTableBuilder.leftovers(why.leftovers()),
-                ObjectTableBuilder.warnings(why.warnings())));
+                KubernetesObjectTableBuilder.warnings(why.warnings())));
         if (!why.advice().isEmpty()) {
             printText("What to do:");
             why.advice().forEach(sentence -> printText("  " + sentence));

@@ -1,9 +1,9 @@
 package dev.steward.cli.view;
 
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.client.request.LeftoverVolumeAdvice;
 import dev.steward.client.request.ShellQuoting;
 import dev.steward.events.input.ModelResourcesChanged;
@@ -30,17 +30,17 @@ final class TroubleshootingAdvice {
     private TroubleshootingAdvice() {}
 
     static List<String> on(
-            SubjectProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
+            EventAndReportProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
         ModelProjection model = switch (subject) {
             case ModelProjection itself -> itself;
             case ApplicationProjection application -> application.model();
-            case ControllerProjection _ -> null;
+            case JujuControllerProjection _ -> null;
         };
         String name = model == null ? "" : model.name();
         var advice = new LinkedHashSet<String>();
         if (report != null) {
             Reason.of(report.reason())
-                    .ifPresent(reason -> advice.add(StorageAdvice.on(report, reason, name)
+                    .ifPresent(reason -> advice.add(VolumeClaimAdvice.on(report, reason, name)
                             .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
         }
         if (report instanceof ApplicationStatus application) {
@@ -169,14 +169,14 @@ final class TroubleshootingAdvice {
             return "A finalizer belongs to another controller, and Steward never strips one. Get that controller to finish, or remove the finalizer with kubectl. The destroy then goes on by itself.";
         }
         return switch (blocker.kind()) {
-            case BlockerCollector.SERVICE ->
+            case BlockingReasonCollector.SERVICE ->
                 "If this lasts, check that the " + blocker.name()
                         + " is running, and look at `steward dead-letters list`.";
-            case BlockerCollector.APPLICATION ->
+            case BlockingReasonCollector.APPLICATION ->
                 model == null
                         ? ""
                         : "See `steward why " + model.name() + "/" + ShellQuoting.quote(blocker.name()) + "`.";
-            case BlockerCollector.AGENT ->
+            case BlockingReasonCollector.AGENT ->
                 blocker.reason().startsWith("failed")
                         ? "Mend what the agent reports, and migrate again."
                         : "An agent that runs by itself has to be up to answer.";

@@ -3,14 +3,14 @@ package dev.steward.cli.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steward.cli.TestReports;
-import dev.steward.cli.file.DefinitionFileParser;
+import dev.steward.cli.SampleStatusReports;
+import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimestampedMessage;
+import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.client.request.ChangeRequest;
 import dev.steward.client.request.ChangeRequestFactory;
 import dev.steward.events.input.ApplicationRemoved;
@@ -73,7 +73,7 @@ class ApplyRequestFactoryTest {
     void aVersionIsAboveThoseOfASenderWhoseClockIsAhead() {
         apply(MODEL + DB);
         long ahead = NOW.toEpochMilli() * 2;
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW,
                 new ApplicationRemoved(
                         lookup.model("shop").uuid(), new ApplicationName("db"), ahead, ApplicationStorage.KEEP)));
@@ -91,7 +91,7 @@ class ApplyRequestFactoryTest {
         assertThatThrownBy(() -> apply(MODEL + DB))
                 .hasMessageContaining("file.yaml:1: The model shop is being destroyed");
 
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW,
                 new ModelStatus(
                         1,
@@ -117,7 +117,7 @@ class ApplyRequestFactoryTest {
         assertThatThrownBy(() -> apply("{kind: Model, name: shop, isSystem: true}"))
                 .hasMessageContaining("cannot change");
 
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW,
                 new ModelCreated(
                         new ModelUuid(UUID.randomUUID().toString()), 1, new ModelName("shop"), false, null, null)));
@@ -142,7 +142,7 @@ class ApplyRequestFactoryTest {
         apply("{kind: Model, name: shop, resources: [{kind: offer, name: \"a'; $(b)\"}]}");
         ModelProjection model = lookup.model("shop");
         var blocker = new Blocker("offer", "a'; $(b)", "is still there", NOW);
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 NOW,
                 new ModelStatus(
                         1,
@@ -215,8 +215,8 @@ class ApplyRequestFactoryTest {
     void aSpecificationThatExpiredIsSentAgain() {
         apply(MODEL + DB);
         ApplicationProjection db = lookup.application("shop/db");
-        readModel.add(new TimestampedMessage(
-                NOW, TestReports.withoutObjects(db, ApplicationStatus.Status.WAITING, "Expired", List.of())));
+        readModel.add(new TimestampedEventPayload(
+                NOW, SampleStatusReports.withoutObjects(db, ApplicationStatus.Status.WAITING, "Expired", List.of())));
 
         assertThat(apply(DB)).containsExactly("application shop/db: changed");
         assertThat(db.desired().orElseThrow().version()).isEqualTo(2);
@@ -243,7 +243,7 @@ class ApplyRequestFactoryTest {
     private List<String> apply(String text) {
         try {
             List<ChangeRequest> changes = ApplyRequestFactory.changes(
-                    DefinitionFileParser.read(
+                    CliInputFileParser.read(
                             Files.writeString(folder.resolve("file.yaml"), text).toString()),
                     readModel,
                     NOW);
@@ -258,6 +258,6 @@ class ApplyRequestFactoryTest {
 
     private void send(ChangeRequest change) {
         assertThat(change.events().isEmpty()).isEqualTo(change.action().equals("unchanged"));
-        change.events().forEach(event -> readModel.add(new TimestampedMessage(NOW, event)));
+        change.events().forEach(event -> readModel.add(new TimestampedEventPayload(NOW, event)));
     }
 }

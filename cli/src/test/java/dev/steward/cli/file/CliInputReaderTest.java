@@ -284,7 +284,7 @@ class CliInputReaderTest {
     }
 
     private static List<KubernetesObject> objects(List<ParsedCliInput> items) {
-        DefinitionFileParser.throwIfAnyFault(items);
+        CliInputFileParser.throwIfAnyFault(items);
         return ((ParsedCliInput.ApplicationDefinition) items.getLast())
                 .desired()
                 .specification()

@@ -119,7 +119,7 @@ class ManifestReaderTest {
 
     private List<ParsedManifest> manifests(String text) throws IOException {
         List<ParsedCliInput> items = read(text);
-        DefinitionFileParser.throwIfAnyFault(items);
+        CliInputFileParser.throwIfAnyFault(items);
         return items.stream()
                 .filter(ParsedManifest.class::isInstance)
                 .map(ParsedManifest.class::cast)
@@ -127,7 +127,7 @@ class ManifestReaderTest {
     }
 
     private List<ParsedCliInput> read(String text) throws IOException {
-        return DefinitionFileParser.read(
+        return CliInputFileParser.read(
                 Files.writeString(folder.resolve("file.yaml"), text).toString());
     }
 }

@@ -2,10 +2,10 @@ package dev.steward.cli.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.TestReports;
+import dev.steward.cli.SampleStatusReports;
 import dev.steward.cli.view.DisplayTable;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimestampedMessage;
+import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.value.ApplicationName;
@@ -38,7 +38,7 @@ class DashboardTest {
         var model = new ModelUuid("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10");
         for (int i = 0; i < 250; i++) {
             var status = i == 77 ? ApplicationStatus.Status.ERROR : ApplicationStatus.Status.ACTIVE;
-            readModel.add(new TimestampedMessage(
+            readModel.add(new TimestampedEventPayload(
                     Instant.EPOCH,
                     new ApplicationStatus(
                             1,
@@ -73,7 +73,7 @@ class DashboardTest {
     @Test
     void anApplicationsPageShowsItsWarningsObjectsAndImagesAndSearchesTheObjects() {
         var readModel = new ReadModel(0);
-        String key = TestReports.report(
+        String key = SampleStatusReports.report(
                         readModel,
                         "ObjectsNotReady",
                         new ObjectStatus("Deployment", "web", ApplicationStatus.Status.WAITING, ""),

@@ -6,7 +6,7 @@ import static dev.steward.events.report.ApplicationStatus.Status.ERROR;
 import static dev.steward.events.report.ApplicationStatus.Status.WAITING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.TestReports;
+import dev.steward.cli.SampleStatusReports;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.ReadModel;
@@ -28,7 +28,7 @@ class StatusExplanationTest {
 
     @Test
     void itListsTheObjectsThatAreNotActiveAndTheWarningsWithCommandsForEach() {
-        ApplicationProjection application = TestReports.report(
+        ApplicationProjection application = SampleStatusReports.report(
                 readModel,
                 "UnitFailing",
                 new ObjectStatus("Deployment", "web", ERROR, "pod web-6d5f7-x2k: ImagePullBackOff"),
@@ -69,7 +69,7 @@ class StatusExplanationTest {
             })
     void aReasonThatNeedsAPersonHasAdviceBesideThatOfTheWarning(String reason) {
         ApplicationProjection application =
-                TestReports.report(readModel, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
+                SampleStatusReports.report(readModel, reason, new ObjectStatus("Job", "a", BLOCKED, ""));
 
         assertThat(StatusExplanation.of(application).advice()).hasSize(2).noneMatch(it -> it.contains("describe job"));
     }
@@ -85,7 +85,7 @@ class StatusExplanationTest {
                 "ScaleIgnored"
             })
     void anActiveApplicationsWarningIsShownWithAdvice(String reason) {
-        ApplicationProjection db = TestReports.activeWithWarning(readModel, reason);
+        ApplicationProjection db = SampleStatusReports.activeWithWarning(readModel, reason);
 
         terminal.show(StatusExplanation.of(db), Instant.EPOCH);
 
@@ -102,7 +102,7 @@ class StatusExplanationTest {
 
     @Test
     void aRemovedModelsAdviceHasTheCommandThatErasesItsVolumes() {
-        ModelProjection model = TestReports.removedModel(readModel, "pv-1", "pv-2");
+        ModelProjection model = SampleStatusReports.removedModel(readModel, "pv-1", "pv-2");
 
         assertThat(StatusExplanation.of(model).advice())
                 .anyMatch(sentence -> sentence.contains(
@@ -111,7 +111,8 @@ class StatusExplanationTest {
 
     @Test
     void anUnknownWarningIsShownInsteadOfWaitsForNothing() {
-        terminal.show(StatusExplanation.of(TestReports.activeWithWarning(readModel, "SomethingNew")), Instant.EPOCH);
+        terminal.show(
+                StatusExplanation.of(SampleStatusReports.activeWithWarning(readModel, "SomethingNew")), Instant.EPOCH);
 
         assertThat(out.toString()).contains("SomethingNew").doesNotContain("waits for nothing");
     }
@@ -127,7 +128,7 @@ class StatusExplanationTest {
             """)
     void storageAdviceAllowsForClaimsThatOutliveARemoval(String reason, String kind, String way) {
         ApplicationProjection application =
-                TestReports.report(readModel, reason, new ObjectStatus(kind, "db", BLOCKED, ""));
+                SampleStatusReports.report(readModel, reason, new ObjectStatus(kind, "db", BLOCKED, ""));
 
         assertThat(StatusExplanation.of(application).advice().getFirst())
                 .contains(way)
@@ -136,7 +137,7 @@ class StatusExplanationTest {
 
     @Test
     void aReportCannotInjectShellCommandsOrControlCharacters() {
-        ApplicationProjection application = TestReports.report(
+        ApplicationProjection application = SampleStatusReports.report(
                 readModel,
                 "UnitFailing",
                 new ObjectStatus("Deployment", "a`; $(b)", ERROR, "\033[2J"),
@@ -150,15 +151,16 @@ class StatusExplanationTest {
 
     @Test
     void aCutListOfObjectsKeepsTheWorstAndCountsTheRest() {
-        ApplicationProjection application = TestReports.report(
+        ApplicationProjection application = SampleStatusReports.report(
                 readModel,
                 "JobFailed",
                 new ObjectStatus("Service", "a", ACTIVE, ""),
                 new ObjectStatus("Service", "b", WAITING, ""),
                 new ObjectStatus("Job", "c", ERROR, ""));
 
-        terminal.show(List.of(ObjectTableBuilder.objects(ObjectTableBuilder.objectsOf(List.of(application)))
-                .first(1)));
+        terminal.show(List.of(
+                KubernetesObjectTableBuilder.objects(KubernetesObjectTableBuilder.objectsOf(List.of(application)))
+                        .first(1)));
 
         assertThat(out.toString()).contains("Job c", "and 2 more").doesNotContain("Service");
     }

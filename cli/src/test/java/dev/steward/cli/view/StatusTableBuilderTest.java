@@ -2,7 +2,7 @@ package dev.steward.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.cli.TestReports;
+import dev.steward.cli.SampleStatusReports;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.EventHistory;
 import dev.steward.client.readmodel.ReadModel;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class StatusTableBuilderTest {
     private final ReadModel readModel = new ReadModel(0);
-    private final ApplicationProjection db = TestReports.activeWithWarning(readModel, "Repaired");
+    private final ApplicationProjection db = SampleStatusReports.activeWithWarning(readModel, "Repaired");
 
     @Test
     void theTimelineMarksParkedAndOvertakenEvents() {

@@ -8,7 +8,7 @@ import dev.steward.events.input.Event;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.events.version.RemovalRules;
+import dev.steward.events.version.RemovalEventPrecedence;
 import dev.steward.events.version.ScaleRules;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the current events and the latest report of one application. */
-public final class ApplicationProjection extends SubjectProjection {
+public final class ApplicationProjection extends EventAndReportProjection {
     private final ModelProjection model;
     private final ApplicationName name;
-    private final HighestVersionTracker desiredWithScale;
+    private final HighestEventVersionTracker desiredWithScale;
 
     ApplicationProjection(ModelProjection model, ApplicationName name) {
         super(model.parked());
-        this.desiredWithScale = new HighestVersionTracker(model.parked());
+        this.desiredWithScale = new HighestEventVersionTracker(model.parked());
         this.model = model;
         this.name = name;
     }
@@ -57,7 +57,7 @@ public final class ApplicationProjection extends SubjectProjection {
 
     /** Returns the latest {@code desired} event, unless a removal has followed it. */
     public Optional<ApplicationDesired> desired() {
-        return latest(ApplicationDesired.class).filter(event -> RemovalRules.survives(event, removal()));
+        return latest(ApplicationDesired.class).filter(event -> RemovalEventPrecedence.survives(event, removal()));
     }
 
     /**
@@ -97,7 +97,7 @@ public final class ApplicationProjection extends SubjectProjection {
 
     /** Returns the event with the highest version. On equal versions a removal wins, and then a scale. */
     public Optional<Event> lastRequest() {
-        return RemovalRules.latest(
+        return RemovalEventPrecedence.latest(
                 removal(),
                 latest(ApplicationScaled.class).orElse(null),
                 latest(ApplicationDesired.class).orElse(null));
@@ -109,7 +109,7 @@ public final class ApplicationProjection extends SubjectProjection {
     }
 
     @Override
-    void add(TimestampedMessage timed, int timelineLength) {
+    void add(TimestampedEventPayload timed, int timelineLength) {
         if (timed.message() instanceof ApplicationDesired event && event.scale() != null) {
             desiredWithScale.add(timed);
         }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.client.DeadLetter;
-import dev.steward.client.InvalidRecord;
+import dev.steward.client.InvalidKafkaRecord;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Versions;
@@ -60,7 +60,7 @@ public final class EventHistory {
     /** Holds the indexes of the events that no report observes and that no higher event has overtaken yet. */
     private final Map<Lane, List<Integer>> unobserved = new HashMap<>();
 
-    private EventHistory(List<TimestampedMessage> messages, ReadModel readModel, Instant now) {
+    private EventHistory(List<TimestampedEventPayload> messages, ReadModel readModel, Instant now) {
         this.readModel = readModel;
         this.causes =
                 readModel.deadLetters().stream().collect(toMap(DeadLetter::id, DeadLetter::cause, (first, _) -> first));
@@ -72,16 +72,20 @@ public final class EventHistory {
 
     /** Returns the entries, oldest first. */
     public static List<Entry> of(
-            List<TimestampedMessage> messages, List<InvalidRecord> invalid, ReadModel readModel, Instant now) {
+            List<TimestampedEventPayload> messages,
+            List<InvalidKafkaRecord> invalid,
+            ReadModel readModel,
+            Instant now) {
         var history = new EventHistory(messages, readModel, now);
         messages.stream()
-                .sorted(comparing(TimestampedMessage::time).thenComparing(timed -> timed.message() instanceof Report))
+                .sorted(comparing(TimestampedEventPayload::time)
+                        .thenComparing(timed -> timed.message() instanceof Report))
                 .forEach(history::add);
         invalid.forEach(history::add);
         return history.entries.stream().sorted(comparing(Entry::time)).toList();
     }
 
-    private void add(InvalidRecord record) {
+    private void add(InvalidKafkaRecord record) {
         String letter = readModel
                 .parked()
                 .deadLetterId(record.position(), record.time())
@@ -89,7 +93,7 @@ public final class EventHistory {
         entries.add(new Entry(record.time(), record.type(), null, null, new Parking(letter, record.cause())));
     }
 
-    private void add(TimestampedMessage timed) {
+    private void add(TimestampedEventPayload timed) {
         Message message = timed.message();
         Parking parked = readModel
                 .parked()
@@ -100,7 +104,7 @@ public final class EventHistory {
         if (message instanceof Report report) {
             observedVersions(report).forEach(this::markSkipped);
         } else if (parked == null && message instanceof Event event && !(event instanceof UnitDead)) {
-            SubjectProjection current = readModel.subjectOf(event);
+            EventAndReportProjection current = readModel.subjectOf(event);
             overtaken = current.losesTie(event) ? current.overtakenBy(event).orElse(null) : overtakenBy(event);
             replay.add(timed);
             var lane = new Lane(event.key(), Versions.lane(event));

@@ -20,16 +20,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the current events, the latest reports and the applications of one model. */
-public final class ModelProjection extends SubjectProjection {
+public final class ModelProjection extends EventAndReportProjection {
     private final ModelUuid uuid;
     private final Map<String, ApplicationProjection> applications = new TreeMap<>();
-    private final HighestVersionTracker success;
+    private final HighestEventVersionTracker success;
     private ModelCreatedVariants definitions = ModelCreatedVariants.NONE;
 
     ModelProjection(ModelUuid uuid, DeadLetterIndex parked) {
         super(parked);
         this.uuid = uuid;
-        this.success = new HighestVersionTracker(parked);
+        this.success = new HighestEventVersionTracker(parked);
     }
 
     public ModelUuid uuid() {
@@ -116,7 +116,7 @@ public final class ModelProjection extends SubjectProjection {
     }
 
     @Override
-    void add(TimestampedMessage timed, int timelineLength) {
+    void add(TimestampedEventPayload timed, int timelineLength) {
         if (timed.message() instanceof ModelCreated event) {
             definitions = definitions.with(event);
         }

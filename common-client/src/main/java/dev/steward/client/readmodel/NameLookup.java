@@ -3,7 +3,7 @@ package dev.steward.client.readmodel;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.client.RequestRefusedException;
+import dev.steward.client.ChangeRequestRefusedException;
 import dev.steward.events.SafeText;
 import dev.steward.events.input.ExternalControllerRemoved;
 import java.time.Instant;
@@ -25,7 +25,8 @@ public record NameLookup(ReadModel readModel) {
                 .filter(model -> !model.hasEnded())
                 .toList();
         if (live.size() > 1) {
-            throw new RequestRefusedException("Several models are named " + nameOrUuid + ". Give the UUID of one: "
+            throw new ChangeRequestRefusedException("Several models are named " + nameOrUuid
+                    + ". Give the UUID of one: "
                     + live.stream()
                             .map(model -> model.key()
                                     + model.status()
@@ -42,17 +43,17 @@ public record NameLookup(ReadModel readModel) {
         return liveModel(nameOrUuid)
                 .or(() -> allModels(nameOrUuid).stream()
                         .max(comparing(model -> model.status().map(model::since).orElse(Instant.MAX))))
-                .orElseThrow(() -> new RequestRefusedException(
+                .orElseThrow(() -> new ChangeRequestRefusedException(
                         "There is no model " + SafeText.quoted(nameOrUuid) + ". `steward status` lists them."));
     }
 
     /** Returns the model, or throws if it has ended or is being destroyed. */
     public static ModelProjection requireChangeable(ModelProjection model) {
         if (model.hasEnded()) {
-            throw new RequestRefusedException("The " + model.label() + " has been removed or released.");
+            throw new ChangeRequestRefusedException("The " + model.label() + " has been removed or released.");
         }
         if (model.isDying()) {
-            throw new RequestRefusedException(
+            throw new ChangeRequestRefusedException(
                     "The " + model.label() + " is being destroyed. See `steward why " + model.name() + "`.");
         }
         return model;
@@ -61,33 +62,34 @@ public record NameLookup(ReadModel readModel) {
     public ApplicationProjection application(String path) {
         String[] parts = path.split("/", 2);
         if (parts.length != 2) {
-            throw new RequestRefusedException(
+            throw new ChangeRequestRefusedException(
                     "Name the application as MODEL/APPLICATION, not as " + SafeText.quoted(path) + ".");
         }
         ModelProjection model = model(parts[0]);
         return model.findApplication(parts[1].toLowerCase(Locale.ROOT))
-                .orElseThrow(() -> new RequestRefusedException(
+                .orElseThrow(() -> new ChangeRequestRefusedException(
                         "The " + model.label() + " has no application " + SafeText.quoted(parts[1]) + "."));
     }
 
-    public SubjectProjection modelOrApplication(String path) {
+    public EventAndReportProjection modelOrApplication(String path) {
         return path.contains("/") ? application(path) : model(path);
     }
 
-    public ControllerProjection controller(String aliasOrUuid) {
-        List<ControllerProjection> named = readModel.controllers().stream()
+    public JujuControllerProjection controller(String aliasOrUuid) {
+        List<JujuControllerProjection> named = readModel.controllers().stream()
                 .filter(controller ->
                         aliasOrUuid.equals(controller.name()) || aliasOrUuid.equalsIgnoreCase(controller.key()))
                 .toList();
-        List<ControllerProjection> live = named.stream()
+        List<JujuControllerProjection> live = named.stream()
                 .filter(controller -> !(controller.lastRequest().orElse(null) instanceof ExternalControllerRemoved))
                 .toList();
         if (named.isEmpty()) {
-            throw new RequestRefusedException("There is no external controller " + SafeText.quoted(aliasOrUuid) + ".");
+            throw new ChangeRequestRefusedException(
+                    "There is no external controller " + SafeText.quoted(aliasOrUuid) + ".");
         }
         if (live.size() > 1) {
-            throw new RequestRefusedException("Several controllers have that alias. Give the UUID of one: "
-                    + live.stream().map(SubjectProjection::key).collect(joining(", ")));
+            throw new ChangeRequestRefusedException("Several controllers have that alias. Give the UUID of one: "
+                    + live.stream().map(EventAndReportProjection::key).collect(joining(", ")));
         }
         return (live.isEmpty() ? named : live).getFirst();
     }

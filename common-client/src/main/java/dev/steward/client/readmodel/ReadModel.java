@@ -3,7 +3,7 @@ package dev.steward.client.readmodel;
 import static java.util.Comparator.comparing;
 
 import dev.steward.client.DeadLetter;
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
@@ -28,7 +28,7 @@ public final class ReadModel {
 
     private final int timelineLength;
     private final Map<ModelUuid, ModelProjection> models = new LinkedHashMap<>();
-    private final Map<ControllerUuid, ControllerProjection> controllers = new LinkedHashMap<>();
+    private final Map<ControllerUuid, JujuControllerProjection> controllers = new LinkedHashMap<>();
     private final Queue<DeadLetter> deadLetters =
             new PriorityQueue<>(comparing(letter -> letter.received().time()));
     private final DeadLetterIndex parked = new DeadLetterIndex();
@@ -41,25 +41,25 @@ public final class ReadModel {
     }
 
     /** Adds the record and returns its message. Returns nothing for a dead letter or a record that is not valid. */
-    public Optional<Message> add(ReceivedRecord received) {
+    public Optional<Message> add(ReceivedKafkaRecord received) {
         if (received.topic() == Topic.DEAD_LETTERS) {
             keep(new DeadLetter(received));
             return Optional.empty();
         }
         try {
             Message message = received.message();
-            add(new TimestampedMessage(received.time(), message, received.position()));
+            add(new TimestampedEventPayload(received.time(), message, received.position()));
             return Optional.of(message);
         } catch (InvalidEventException _) {
             return Optional.empty();
         }
     }
 
-    public void add(TimestampedMessage timed) {
+    public void add(TimestampedEventPayload timed) {
         subjectOf(timed.message()).add(timed, timelineLength);
     }
 
-    public SubjectProjection subjectOf(Message message) {
+    public EventAndReportProjection subjectOf(Message message) {
         return switch (message) {
             case ApplicationEvent event -> model(event.modelUuid()).application(event.name());
             case ApplicationStatus report -> model(report.modelUuid()).application(report.name());
@@ -74,17 +74,17 @@ public final class ReadModel {
         return models.computeIfAbsent(uuid, _ -> new ModelProjection(uuid, parked));
     }
 
-    public ControllerProjection controller(ControllerUuid uuid) {
-        return controllers.computeIfAbsent(uuid, _ -> new ControllerProjection(uuid, parked));
+    public JujuControllerProjection controller(ControllerUuid uuid) {
+        return controllers.computeIfAbsent(uuid, _ -> new JujuControllerProjection(uuid, parked));
     }
 
     public List<ModelProjection> models() {
         return models.values().stream().sorted(comparing(ModelProjection::name)).toList();
     }
 
-    public List<ControllerProjection> controllers() {
+    public List<JujuControllerProjection> controllers() {
         return controllers.values().stream()
-                .sorted(comparing(ControllerProjection::name))
+                .sorted(comparing(JujuControllerProjection::name))
                 .toList();
     }
 

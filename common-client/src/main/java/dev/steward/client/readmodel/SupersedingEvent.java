@@ -9,9 +9,9 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.input.MigrationPhaseChanged;
-import dev.steward.events.version.RemovalRules;
+import dev.steward.events.version.EventVersionTieBreaker;
+import dev.steward.events.version.RemovalEventPrecedence;
 import dev.steward.events.version.ScaleRules;
-import dev.steward.events.version.VersionTieBreak;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -35,10 +35,10 @@ public record SupersedingEvent(Event winner, boolean wholly) {
     }
 
     private static boolean winsTie(Event other, Event event) {
-        return VersionTieBreak.outranks(other, event)
+        return EventVersionTieBreaker.outranks(other, event)
                 || switch (other) {
                     case ApplicationRemoved _, ExternalControllerRemoved _ ->
-                        event.getClass() != other.getClass() && !RemovalRules.survives(event, other);
+                        event.getClass() != other.getClass() && !RemovalEventPrecedence.survives(event, other);
                     case ApplicationScaled scaled ->
                         event instanceof ApplicationDesired desired && changesScale(scaled, desired);
                     default -> false;

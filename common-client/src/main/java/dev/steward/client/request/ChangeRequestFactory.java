@@ -1,8 +1,8 @@
 package dev.steward.client.request;
 
-import dev.steward.client.RequestRefusedException;
+import dev.steward.client.ChangeRequestRefusedException;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.events.SafeText;
@@ -33,7 +33,7 @@ public record ChangeRequestFactory(Instant now) {
     public ChangeRequest scale(ApplicationProjection application, int scale) {
         ModelUuid model = NameLookup.requireChangeable(application.model()).uuid();
         if (!application.exists()) {
-            throw new RequestRefusedException("The " + application.label() + " is not deployed.");
+            throw new ChangeRequestRefusedException("The " + application.label() + " is not deployed.");
         }
         application.desired().ifPresent(desired -> refuseIfUnscalable(application.label(), desired));
         if (application.desired().isPresent() && application.statedScale().equals(OptionalInt.of(scale))) {
@@ -52,10 +52,10 @@ public record ChangeRequestFactory(Instant now) {
      * volumes.
      */
     public ChangeRequest remove(ApplicationProjection application, @Nullable ApplicationStorage storage) {
-        return new RemovalRequestFactory(application, now).change(storage);
+        return new RemoveApplicationRequestFactory(application, now).change(storage);
     }
 
-    public ChangeRequest remove(ControllerProjection controller) {
+    public ChangeRequest remove(JujuControllerProjection controller) {
         var removed = ExternalControllerStatus.Status.REMOVED;
         if (controller.lastRequest().orElse(null) instanceof ExternalControllerRemoved before) {
             return ChangeRequest.unchanged(
@@ -70,7 +70,7 @@ public record ChangeRequestFactory(Instant now) {
     public ChangeRequest destroy(ModelProjection model, @Nullable ModelStorage storage, @Nullable Duration timeout) {
         refuseIfReleased(
                 model, storage == ModelStorage.DESTROY ? "\n" + LeftoverVolumeAdvice.eraseInstructions(model) : "");
-        return new DestroyRequestFactory(model, now).change(storage, timeout);
+        return new DestroyModelRequestFactory(model, now).change(storage, timeout);
     }
 
     public ChangeRequest release(ModelProjection model) {
@@ -93,7 +93,7 @@ public record ChangeRequestFactory(Instant now) {
                         !(resource.kind().equals(kind) && resource.name().equals(name)))
                 .toList();
         if (after.equals(before)) {
-            throw new RequestRefusedException("The " + model.label() + " has no outside resource "
+            throw new ChangeRequestRefusedException("The " + model.label() + " has no outside resource "
                     + SafeText.quoted(kind) + " named " + SafeText.quoted(name) + ".");
         }
         return ChangeRequest.of(
@@ -105,16 +105,16 @@ public record ChangeRequestFactory(Instant now) {
     private static void refuseIfUnscalable(String label, ApplicationDesired desired) {
         Specification specification = desired.specification();
         if (specification.statusOnly()) {
-            throw new RequestRefusedException("The " + label
+            throw new ChangeRequestRefusedException("The " + label
                     + " is statusOnly, so Steward does not scale it. Scale its StatefulSet with kubectl.");
         }
         if (!specification.hasUnits() && !specification.objects().isEmpty()) {
             List<KubernetesObject> workloads = specification.scalableObjects();
             if (workloads.isEmpty()) {
-                throw new RequestRefusedException("The " + label + " has no Deployment or StatefulSet to scale.");
+                throw new ChangeRequestRefusedException("The " + label + " has no Deployment or StatefulSet to scale.");
             }
             if (workloads.size() > 1) {
-                throw new RequestRefusedException("The " + label
+                throw new ChangeRequestRefusedException("The " + label
                         + " has several workloads, so set replicas in the manifest of one, and apply again: "
                         + workloads.stream().map(KubernetesObject::toString).collect(Collectors.joining(", ")) + ".");
             }
@@ -122,18 +122,19 @@ public record ChangeRequestFactory(Instant now) {
         ScaleRules.scaledWorkload(desired.name(), specification)
                 .map(ScaleRules.autoscalers(specification)::get)
                 .ifPresent(autoscaler -> {
-                    throw new RequestRefusedException("The replicas of the " + label + " are left to its autoscaler, "
-                            + autoscaler + ". Change minReplicas and maxReplicas there, and apply again.");
+                    throw new ChangeRequestRefusedException(
+                            "The replicas of the " + label + " are left to its autoscaler, " + autoscaler
+                                    + ". Change minReplicas and maxReplicas there, and apply again.");
                 });
         if (specification.autoscaled()) {
-            throw new RequestRefusedException("The replicas of the " + label
+            throw new ChangeRequestRefusedException("The replicas of the " + label
                     + " are left to an autoscaler. To set them yourself, apply it without autoscaled.");
         }
     }
 
     private static void refuseIfReleased(ModelProjection model, String advice) {
         if (model.latest(ModelReleased.class).isPresent()) {
-            throw new RequestRefusedException(
+            throw new ChangeRequestRefusedException(
                     "The " + model.label() + " has been released, so Steward no longer changes it." + advice);
         }
     }

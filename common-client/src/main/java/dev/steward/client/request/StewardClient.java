@@ -3,17 +3,17 @@ package dev.steward.client.request;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steward.client.ChangeRequestRefusedException;
 import dev.steward.client.DeadLetter;
 import dev.steward.client.EventSender;
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReceivedRecord;
-import dev.steward.client.RecordPosition;
-import dev.steward.client.RequestRefusedException;
+import dev.steward.client.KafkaRecordPosition;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.TopicReader;
+import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.SubjectProjection;
-import dev.steward.client.readmodel.TimestampedMessage;
+import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
@@ -44,8 +44,8 @@ public final class StewardClient implements AutoCloseable {
     private final KafkaConnection connection;
     private final TopicReader reader;
     private final ReadModel readModel = new ReadModel(0);
-    private final Map<RecordPosition, Event> sent = new HashMap<>();
-    private final Set<RecordPosition> unread = new HashSet<>();
+    private final Map<KafkaRecordPosition, Event> sent = new HashMap<>();
+    private final Set<KafkaRecordPosition> unread = new HashSet<>();
     private final Map<Event, DeadLetter> parked = new LinkedHashMap<>();
 
     public StewardClient(KafkaConnection connection, Set<Topic.Kind> kinds) {
@@ -71,7 +71,7 @@ public final class StewardClient implements AutoCloseable {
     /** Waits briefly for new records, adds them to the read model, and returns their messages. */
     public List<Message> read() {
         var messages = new ArrayList<Message>();
-        for (ReceivedRecord received : reader.poll(POLL_TIMEOUT)) {
+        for (ReceivedKafkaRecord received : reader.poll(POLL_TIMEOUT)) {
             unread.remove(received.position());
             if (received.topic() == Topic.DEAD_LETTERS) {
                 var letter = new DeadLetter(received);
@@ -90,7 +90,7 @@ public final class StewardClient implements AutoCloseable {
         for (Event event : events) {
             Topic topic = MessageType.of(event).topic();
             if (!reader.hasFound(topic)) {
-                throw new RequestRefusedException(connection + " has no topic " + connection.name(topic)
+                throw new ChangeRequestRefusedException(connection + " has no topic " + connection.name(topic)
                         + ". Has Steward been started there, with this prefix?");
             }
         }
@@ -98,35 +98,35 @@ public final class StewardClient implements AutoCloseable {
             return;
         }
         try (EventSender sender = EventSender.open(connection)) {
-            List<RecordPosition> positions = sender.sendAll(events);
+            List<KafkaRecordPosition> positions = sender.sendAll(events);
             IntStream.range(0, positions.size()).forEach(i -> sent.put(positions.get(i), events.get(i)));
             unread.addAll(positions);
         }
         // Reading the events back orders them after what others have sent meanwhile. An open transaction may hide them.
         catchUp();
-        unread.forEach(
-                position -> readModel.add(new TimestampedMessage(Instant.now(), requireNonNull(sent.get(position)))));
+        unread.forEach(position ->
+                readModel.add(new TimestampedEventPayload(Instant.now(), requireNonNull(sent.get(position)))));
         unread.clear();
     }
 
-    /** Throws {@link RequestRefusedException} if a service has parked an event that this client sent. */
+    /** Throws {@link ChangeRequestRefusedException} if a service has parked an event that this client sent. */
     public void throwIfParked() {
         parked.forEach((event, letter) -> {
-            throw new RequestRefusedException("Steward parked the event for the "
+            throw new ChangeRequestRefusedException("Steward parked the event for the "
                     + readModel.subjectOf(event).label()
                     + " as dead letter " + letter.id() + ", so it has no effect: " + letter.cause()
                     + (readModel.subjectOf(event).hasVersionConflict(event) ? "\n" + SAME_VERSION : ""));
         });
     }
 
-    /** Throws {@link RequestException} if it is already clear, without waiting, that the event will not take effect. */
+    /** Throws {@link ChangeRequestException} if it is already clear, without waiting, that the event will not take effect. */
     public void refuseIfLost(WaitCondition condition) {
         throwIfParked();
         Event request = condition.request();
-        SubjectProjection subject = condition.subject();
+        EventAndReportProjection subject = condition.subject();
         if (subject.hasVersionConflict(request)
                 && subject.latest(request.getClass()).filter(request::equals).isEmpty()) {
-            throw new RequestRefusedException(
+            throw new ChangeRequestRefusedException(
                     "Steward will park the event for the " + subject.label() + ".\n" + SAME_VERSION);
         }
         if (condition.state() == WaitCondition.State.OVERTAKEN || subject.losesTie(request)) {
@@ -140,7 +140,7 @@ public final class StewardClient implements AutoCloseable {
      */
     public WaitCondition.State await(List<WaitCondition> conditions, Duration timeout, Consumer<Report> progress) {
         long start = System.nanoTime();
-        var lastReports = new HashMap<SubjectProjection, Report>();
+        var lastReports = new HashMap<EventAndReportProjection, Report>();
         while (true) {
             if (outcome(conditions) != WaitCondition.State.PENDING) {
                 // Kafka does not order records across topics, so an event that a report has observed may be unread.

@@ -1,11 +1,11 @@
 package dev.steward.client.request;
 
-import dev.steward.client.RequestOvertakenException;
+import dev.steward.client.ChangeRequestSupersededException;
 import dev.steward.client.readmodel.ApplicationProjection;
-import dev.steward.client.readmodel.ControllerProjection;
+import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.HealthLevel;
+import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
-import dev.steward.client.readmodel.SubjectProjection;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.Event;
@@ -23,7 +23,7 @@ import java.util.function.Function;
 
 /** Decides from the reports whether an event has taken effect. */
 public record WaitCondition(
-        SubjectProjection subject,
+        EventAndReportProjection subject,
         Class<? extends Report> type,
         Event request,
         Function<Report, WaitCondition.State> evaluator) {
@@ -50,14 +50,14 @@ public record WaitCondition(
     }
 
     /** Returns the exception that says which event has overtaken the request. */
-    public RequestOvertakenException overtaken() {
+    public ChangeRequestSupersededException overtaken() {
         String how = subject.overtakenBy(request)
                 .map(EventFormatter::of)
                 .orElseGet(() -> "overtaken by version "
                         + report().map(report -> Versions.observed(report, request))
                                 .orElse(0L));
-        return new RequestOvertakenException("The request for the " + subject.label() + ", version " + request.version()
-                + ", was " + how + ". Run the command again if you still want it.");
+        return new ChangeRequestSupersededException("The request for the " + subject.label() + ", version "
+                + request.version() + ", was " + how + ". Run the command again if you still want it.");
     }
 
     /**
@@ -134,7 +134,7 @@ public record WaitCondition(
     }
 
     public static WaitCondition controllerStatus(
-            ControllerProjection controller, Event request, ExternalControllerStatus.Status wanted) {
+            JujuControllerProjection controller, Event request, ExternalControllerStatus.Status wanted) {
         return new WaitCondition(
                 controller,
                 ExternalControllerStatus.class,

@@ -7,8 +7,8 @@ import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.client.InvalidRecord;
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.InvalidKafkaRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.SampleReadModelFixture;
 import dev.steward.client.request.EventFormatter;
 import dev.steward.events.EventLimits;
@@ -63,7 +63,7 @@ class EventHistoryTest {
 
     @Test
     void aParkedEventIsMarkedAndOvertakesNothing() {
-        ReceivedRecord parked = shop.record(scaled(9, 9));
+        ReceivedKafkaRecord parked = shop.record(scaled(9, 9));
         shop.readModel.add(parked);
         shop.readModel.add(shop.letter(parked, "It could not be stored"));
         shop.addEvents(scaled(2, 2));
@@ -74,9 +74,9 @@ class EventHistoryTest {
 
     @Test
     void aRecordThatIsNotValidIsListedUnderItsSubject() {
-        ReceivedRecord record = shop.record(scaled(EventLimits.VERSION, 9));
+        ReceivedKafkaRecord record = shop.record(scaled(EventLimits.VERSION, 9));
         shop.readModel.add(shop.letter(record, ""));
-        InvalidRecord invalid = InvalidRecord.of(record).orElseThrow();
+        InvalidKafkaRecord invalid = InvalidKafkaRecord.of(record).orElseThrow();
 
         assertThat(invalid.subject()).isEqualTo(shop.db().key());
         assertThat(marks(NOW, invalid))
@@ -88,12 +88,12 @@ class EventHistoryTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "{", "[1]", "7", "{\"type\":{},\"data\":{\"modelUuid\":[],\"name\":{}}}"})
     void garbageBelongsToNoSubject(String value) {
-        assertThat(InvalidRecord.of(shop.record(Topic.APPLICATIONS, value.getBytes(UTF_8))))
-                .map(InvalidRecord::subject)
+        assertThat(InvalidKafkaRecord.of(shop.record(Topic.APPLICATIONS, value.getBytes(UTF_8))))
+                .map(InvalidKafkaRecord::subject)
                 .contains("");
     }
 
-    private List<String> marks(Instant now, InvalidRecord... invalid) {
+    private List<String> marks(Instant now, InvalidKafkaRecord... invalid) {
         return EventHistory.of(shop.db().timeline(), List.of(invalid), shop.readModel, now).stream()
                 .filter(entry -> entry.parked() != null || entry.overtaken() != null)
                 .map(entry -> (entry.parked() != null ? "parked: " : "overtaken: ") + EventFormatter.of(entry))

@@ -31,9 +31,9 @@ class ReadModelTest {
 
     @Test
     void aDefinitionThatRenamesAModelHasNoEffect() {
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null)));
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("other"), false, null, null)));
 
         assertThat(readModel.model(MODEL).name()).isEqualTo("shop");
@@ -41,9 +41,9 @@ class ReadModelTest {
 
     @Test
     void theNameWithTheLowerVersionWinsUntilAReportGivesTheOther() {
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH, new ModelCreated(MODEL, 2, new ModelName("shop"), false, null, null)));
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH, new ModelCreated(MODEL, 1, new ModelName("other"), false, null, null)));
         assertThat(readModel.model(MODEL).name()).isEqualTo("other");
 
@@ -58,7 +58,7 @@ class ReadModelTest {
     }
 
     private void report(long sequence, String reason) {
-        readModel.add(new TimestampedMessage(
+        readModel.add(new TimestampedEventPayload(
                 Instant.ofEpochSecond(sequence),
                 new ModelStatus(
                         sequence,

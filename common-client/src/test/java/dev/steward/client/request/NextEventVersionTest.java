@@ -11,7 +11,7 @@ import static dev.steward.events.value.ApplicationStorage.DESTROY;
 import static dev.steward.events.value.ApplicationStorage.KEEP;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.SampleReadModelFixture;
 import dev.steward.events.EventLimits;
 import dev.steward.events.input.Event;
@@ -56,8 +56,8 @@ class NextEventVersionTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aParkedEventIsIgnored(boolean letterIsReadFirst) {
-        ReceivedRecord event = shop.record(scaled(900, 5));
-        List<ReceivedRecord> records = List.of(event, shop.letter(event, "It could not be stored"));
+        ReceivedKafkaRecord event = shop.record(scaled(900, 5));
+        List<ReceivedKafkaRecord> records = List.of(event, shop.letter(event, "It could not be stored"));
         (letterIsReadFirst ? records.reversed() : records).forEach(shop.readModel::add);
 
         assertThat(requests.scale(shop.db(), 5).events()).containsExactly(scaled(2, 5));
@@ -65,7 +65,7 @@ class NextEventVersionTest {
 
     @Test
     void ofTwoEventsWithOneVersionTheOneThatWasNotParkedWins() {
-        ReceivedRecord first = shop.record(scaled(2, 5));
+        ReceivedKafkaRecord first = shop.record(scaled(2, 5));
         shop.readModel.add(first);
         shop.addEvents(scaled(2, 7));
         assertThat(shop.db().hasVersionConflict(scaled(2, 7))).isTrue();

@@ -4,7 +4,8 @@ import dev.steward.events.StateMessage;
 import dev.steward.events.value.ModelUuid;
 
 /** The whole state of one model that one service publishes for the other services. */
-public sealed interface InterServiceMessage extends StateMessage permits ModelDestroyState, ModelLock, ModelWorkloads {
+public sealed interface InterServiceMessage extends StateMessage
+        permits ModelDestroyState, ModelMigrationLock, ModelWorkloads {
     ModelUuid modelUuid();
 
     @Override

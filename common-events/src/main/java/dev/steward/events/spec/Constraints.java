@@ -2,7 +2,7 @@ package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.events.check.ImmutableCopy;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record Constraints(@Nullable String arch, List<String> zones) {
     public Constraints {
         if (arch != null) {
-            NameSyntax.DNS_LABEL.check("arch", arch);
+            NameValidationPattern.DNS_LABEL.check("arch", arch);
         }
         zones = ImmutableCopy.distinct(zones);
-        zones.forEach(zone -> NameSyntax.LABEL_VALUE.check("zones", zone));
+        zones.forEach(zone -> NameValidationPattern.LABEL_VALUE.check("zones", zone));
     }
 }

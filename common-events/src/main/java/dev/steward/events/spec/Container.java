@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.events.SafeText;
 import dev.steward.events.check.ImmutableCopy;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.List;
 import java.util.Map;
@@ -54,16 +54,16 @@ public record Container(
         readinessProbe = ContainerFieldChecks.probe("readinessProbe", readinessProbe);
         startupProbe = ContainerFieldChecks.probe("startupProbe", startupProbe);
 
-        NameSyntax.DNS_LABEL.check("name", name);
-        NameSyntax.IMAGE.check("image", image);
-        env.keySet().forEach(variable -> NameSyntax.VARIABLE.check("env", variable));
+        NameValidationPattern.DNS_LABEL.check("name", name);
+        NameValidationPattern.IMAGE.check("image", image);
+        env.keySet().forEach(variable -> NameValidationPattern.VARIABLE.check("env", variable));
         for (String variable : envFromSecrets.keySet()) {
-            NameSyntax.VARIABLE.check("envFromSecrets", variable);
+            NameValidationPattern.VARIABLE.check("envFromSecrets", variable);
             Require.that(
                     !env.containsKey(variable), "envFromSecrets", SafeText.quoted(variable) + " is also set in env");
         }
         ports.forEach(port -> Require.range("ports", port.port(), 1, Port.HIGHEST));
-        mounts.forEach((storage, path) -> NameSyntax.MOUNT_PATH.check("mounts." + storage, path));
+        mounts.forEach((storage, path) -> NameValidationPattern.MOUNT_PATH.check("mounts." + storage, path));
         Require.distinct("mounts", "path", mounts.values().stream());
     }
 }

@@ -1,7 +1,7 @@
 package dev.steward.events.spec;
 
 import dev.steward.events.InvalidEventException;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +41,8 @@ final class ContainerFieldChecks {
             if (!(resources.getOrDefault(kind, Map.of()) instanceof Map<?, ?> amounts)) {
                 throw new InvalidEventException(field, "must be an object");
             }
-            amounts.forEach((name, amount) -> NameSyntax.QUANTITY.check(field + "." + name, String.valueOf(amount)));
+            amounts.forEach(
+                    (name, amount) -> NameValidationPattern.QUANTITY.check(field + "." + name, String.valueOf(amount)));
         }
         return resources;
     }

@@ -4,7 +4,7 @@ import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.SafeText;
 import dev.steward.events.check.ImmutableCopy;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -85,13 +85,13 @@ public final class KubernetesObjectValidator {
                     object + " has values, and topics keep their records for ever. Create it in the namespace yourself"
                             + " or, if they are not secret, annotate it " + KubernetesObject.NOT_SECRET + ": \"true\"");
         }
-        NameSyntax.API_VERSION.check("apiVersion", text(object, "apiVersion"));
-        NameSyntax.KIND.check("kind", text(object, "kind"));
+        NameValidationPattern.API_VERSION.check("apiVersion", text(object, "apiVersion"));
+        NameValidationPattern.KIND.check("kind", text(object, "kind"));
         Require.that(
                 object.at("metadata").has("name") || !object.at("metadata").has("generateName"),
                 "metadata.generateName",
                 "cannot replace metadata.name, by which Steward finds the object again");
-        NameSyntax.OBJECT_NAME.check("metadata.name", text(object, "metadata", "name"));
+        NameValidationPattern.OBJECT_NAME.check("metadata.name", text(object, "metadata", "name"));
         Stream.of("labels", "annotations").forEach(field -> requireTexts(object, field));
         Object replicas = object.at("spec", "replicas").value();
         if (replicas != null && isScalable(object)) {

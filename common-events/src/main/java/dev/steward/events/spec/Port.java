@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ public record Port(
             protocol = Require.oneOf("protocol", protocol, PROTOCOLS);
         }
         if (name != null) {
-            NameSyntax.PORT_NAME.check("name", name);
+            NameValidationPattern.PORT_NAME.check("name", name);
         }
         if (nodePort != null) {
             Require.range("nodePort", nodePort, 1, HIGHEST);

@@ -1,6 +1,6 @@
 package dev.steward.events.spec;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 
 /**
  * One value of a Secret in the model's namespace.
@@ -10,7 +10,7 @@ import dev.steward.events.check.NameSyntax;
  */
 public record SecretKey(String secret, String key) {
     public SecretKey {
-        NameSyntax.DNS_NAME.check("secret", secret);
-        NameSyntax.SECRET_KEY.check("key", key);
+        NameValidationPattern.DNS_NAME.check("secret", secret);
+        NameValidationPattern.SECRET_KEY.check("key", key);
     }
 }

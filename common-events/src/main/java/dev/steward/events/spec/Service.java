@@ -2,7 +2,7 @@ package dev.steward.events.spec;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.events.check.ImmutableCopy;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +23,6 @@ public record Service(@Nullable String type, Map<String, String> annotations) {
             type = Require.oneOf("type", type, TYPES);
         }
         annotations = ImmutableCopy.map(annotations);
-        annotations.keySet().forEach(key -> NameSyntax.ANNOTATION.check("annotations", key));
+        annotations.keySet().forEach(key -> NameValidationPattern.ANNOTATION.check("annotations", key));
     }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.EventLimits;
 import dev.steward.events.SafeText;
 import dev.steward.events.check.ImmutableCopy;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ public record Specification(
         Require.atMost("storage", storage, EventLimits.STORAGE);
         Require.distinct("storage", "name", storage.stream().map(Storage::name));
         Require.range("charmFormat", charmFormat, 1, CURRENT_CHARM_FORMAT);
-        imagePullSecrets.forEach(secret -> NameSyntax.DNS_NAME.check("imagePullSecrets", secret));
+        imagePullSecrets.forEach(secret -> NameValidationPattern.DNS_NAME.check("imagePullSecrets", secret));
         requireDeclaredMounts(containers, storage);
     }
 

@@ -1,6 +1,6 @@
 package dev.steward.events.spec;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.check.Require;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +23,10 @@ public record Storage(
             List.of("ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany", "ReadOnlyMany");
 
     public Storage {
-        NameSyntax.DNS_LABEL.check("name", name);
-        NameSyntax.SIZE.check("size", size);
+        NameValidationPattern.DNS_LABEL.check("name", name);
+        NameValidationPattern.SIZE.check("size", size);
         if (storageClass != null && !storageClass.isEmpty()) {
-            NameSyntax.DNS_NAME.check("storageClass", storageClass);
+            NameValidationPattern.DNS_NAME.check("storageClass", storageClass);
         }
         if (accessMode != null) {
             accessMode = Require.oneOf("accessMode", accessMode, ACCESS_MODES);

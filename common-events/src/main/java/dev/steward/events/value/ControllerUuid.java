@@ -1,12 +1,12 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import java.util.Locale;
 
 /** Identifies a controller. It is read in any letter case and written in lower case. */
 public record ControllerUuid(String value) implements StringValueType, Comparable<ControllerUuid> {
     public ControllerUuid {
-        value = NameSyntax.UUID.check(value).toLowerCase(Locale.ROOT);
+        value = NameValidationPattern.UUID.check(value).toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 
 /** Identifies one attempt to migrate a model. It has no slash, because it is part of a report's key. */
 public record MigrationId(String value) implements StringValueType, Comparable<MigrationId> {
     public MigrationId {
-        NameSyntax.MIGRATION.check(value);
+        NameValidationPattern.MIGRATION.check(value);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 
 /** A model's name. It is a DNS label, because it also names the model's namespace. */
 public record ModelName(String value) implements StringValueType, Comparable<ModelName> {
     public ModelName {
-        NameSyntax.DNS_LABEL.check(value);
+        NameValidationPattern.DNS_LABEL.check(value);
     }
 
     @Override

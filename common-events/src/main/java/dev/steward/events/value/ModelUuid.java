@@ -1,12 +1,12 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import java.util.Locale;
 
 /** Identifies a model, and is never reused. It is read in any letter case and written in lower case. */
 public record ModelUuid(String value) implements StringValueType, Comparable<ModelUuid> {
     public ModelUuid {
-        value = NameSyntax.UUID.check(value).toLowerCase(Locale.ROOT);
+        value = NameValidationPattern.UUID.check(value).toLowerCase(Locale.ROOT);
     }
 
     @Override

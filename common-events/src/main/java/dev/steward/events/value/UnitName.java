@@ -1,6 +1,6 @@
 package dev.steward.events.value;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import java.util.Comparator;
 
 /** An application's name and a pod's ordinal, such as {@code db/2}. */
@@ -9,7 +9,7 @@ public record UnitName(String value) implements StringValueType, Comparable<Unit
             Comparator.comparing(UnitName::application).thenComparingInt(UnitName::ordinal);
 
     public UnitName {
-        var _ = applicationOf(NameSyntax.UNIT.check(value));
+        var _ = applicationOf(NameValidationPattern.UNIT.check(value));
     }
 
     public static UnitName of(ApplicationName application, int ordinal) {

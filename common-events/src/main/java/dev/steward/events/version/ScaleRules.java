@@ -36,13 +36,15 @@ public final class ScaleRules {
             @Nullable ApplicationScaled desiredScale,
             @Nullable ApplicationRemoved removed) {
         ApplicationScaled highest =
-                VersionRules.version(scaled) >= VersionRules.version(desiredScale) ? scaled : desiredScale;
-        return highest != null && RemovalRules.survives(highest, removed) ? highest : null;
+                EventVersionPrecedence.version(scaled) >= EventVersionPrecedence.version(desiredScale)
+                        ? scaled
+                        : desiredScale;
+        return highest != null && RemovalEventPrecedence.survives(highest, removed) ? highest : null;
     }
 
     /** Returns whether the scale wins over the {@code replicas} in a manifest of {@code desired}. It wins a tie. */
     public static boolean overridesManifest(ApplicationScaled scale, @Nullable ApplicationDesired desired) {
-        return scale.version() >= VersionRules.version(desired);
+        return scale.version() >= EventVersionPrecedence.version(desired);
     }
 
     /** Returns the {@linkplain #statedScale stated scale} or the manifest's {@code replicas}, whichever is newer. */

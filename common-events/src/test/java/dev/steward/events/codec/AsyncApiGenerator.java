@@ -1,7 +1,7 @@
 package dev.steward.events.codec;
 
 import dev.steward.events.MessageType;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.Topic;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -64,7 +64,7 @@ final class AsyncApiGenerator {
     }
 
     private static ObjectNode message(MessageType type) {
-        Envelope example = SampleMessages.envelope(type);
+        Envelope example = SampleEventPayloads.envelope(type);
         ObjectNode message = JsonMapper.shared()
                 .createObjectNode()
                 .put("name", type.type())

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.Topic;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.core.builder.CloudEventBuilder;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Exchanges records with the CloudEvents Java SDK, without a broker. */
 class CloudEventsSdkTest {
     private static final Message DATA =
-            SampleMessages.envelope(MessageType.APPLICATION_DESIRED).data();
+            SampleEventPayloads.envelope(MessageType.APPLICATION_DESIRED).data();
     private static final OffsetDateTime TIME = OffsetDateTime.parse("2027-01-04T10:00:00+01:00");
 
     @Test
@@ -45,7 +45,7 @@ class CloudEventsSdkTest {
 
     @Test
     void theSdkReadsAReport() {
-        Envelope report = SampleMessages.envelope(MessageType.MODEL_STATUS);
+        Envelope report = SampleEventPayloads.envelope(MessageType.MODEL_STATUS);
         var headers = new RecordHeaders().add("content-type", Codec.CONTENT_TYPE.getBytes(UTF_8));
 
         CloudEvent event =

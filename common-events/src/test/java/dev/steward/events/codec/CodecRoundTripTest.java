@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.spec.Specification;
@@ -39,7 +39,7 @@ class CodecRoundTripTest {
     @ParameterizedTest
     @EnumSource
     void everyTypeIsDecodedAsItWasEncoded(MessageType type) {
-        Envelope sent = SampleMessages.envelope(type);
+        Envelope sent = SampleEventPayloads.envelope(type);
 
         assertThat(Codec.decode(type.topic(), Map.of(), Codec.encode(sent))).isEqualTo(sent);
     }
@@ -47,7 +47,7 @@ class CodecRoundTripTest {
     @ParameterizedTest
     @EnumSource
     void everyTypeIsReadAsItWasStored(MessageType type) {
-        Message data = SampleMessages.envelope(type).data();
+        Message data = SampleEventPayloads.envelope(type).data();
 
         assertThat(Json.read(Json.write(data), type.dataClass())).isEqualTo(data);
     }
@@ -59,7 +59,7 @@ class CodecRoundTripTest {
                 "1",
                 "/test",
                 null,
-                new ApplicationDesired(SampleMessages.MODEL, new ApplicationName("db"), 1, null, stored));
+                new ApplicationDesired(SampleEventPayloads.MODEL, new ApplicationName("db"), 1, null, stored));
 
         var received = (ApplicationDesired) Codec.decode(Codec.encode(sent)).data();
 
@@ -90,7 +90,7 @@ class CodecRoundTripTest {
     @ParameterizedTest
     @EnumSource(names = ".*_(STATUS|REPORTED|LIFE|LOCK|WORKLOADS)", mode = EnumSource.Mode.MATCH_ALL)
     void aNewSequenceChangesNothingElse(MessageType type) {
-        var message = (StateMessage) SampleMessages.envelope(type).data();
+        var message = (StateMessage) SampleEventPayloads.envelope(type).data();
 
         assertThat(message.withSequence(7).sequence()).isEqualTo(7);
         assertThat(message.withSequence(7).withSequence(message.sequence())).isEqualTo(message);

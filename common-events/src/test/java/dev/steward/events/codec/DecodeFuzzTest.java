@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.Topic;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -87,12 +87,12 @@ class DecodeFuzzTest {
 
     private static String sample(MessageType type) {
         if (type == MessageType.APPLICATION_DESIRED) {
-            return HandWrittenEvents.structured(
+            return JsonEventFixtures.structured(
                     type,
-                    "{\"modelUuid\":\"" + SampleMessages.MODEL + "\",\"name\":\"db\",\"version\":1,"
+                    "{\"modelUuid\":\"" + SampleEventPayloads.MODEL + "\",\"name\":\"db\",\"version\":1,"
                             + CodecRoundTripTest.EVERY_FIELD.substring(1));
         }
-        return new String(Codec.encode(SampleMessages.envelope(type)), UTF_8);
+        return new String(Codec.encode(SampleEventPayloads.envelope(type)), UTF_8);
     }
 
     private static void check(Topic topic, Map<String, byte[]> headers, byte[] value) {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steward.events.EventLimits;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.MessageType;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ModelReleased;
 import java.util.Base64;
@@ -20,15 +20,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EnvelopeTest {
-    private static final String DATA = "{\"modelUuid\":\"" + SampleMessages.MODEL + "\",\"version\":1}";
-    private static final String EVENT = HandWrittenEvents.structured(MessageType.MODEL_RELEASED, DATA);
+    private static final String DATA = "{\"modelUuid\":\"" + SampleEventPayloads.MODEL + "\",\"version\":1}";
+    private static final String EVENT = JsonEventFixtures.structured(MessageType.MODEL_RELEASED, DATA);
     private static final Envelope EXPECTED =
-            new Envelope("7", "/test", null, new ModelReleased(SampleMessages.MODEL, 1));
+            new Envelope("7", "/test", null, new ModelReleased(SampleEventPayloads.MODEL, 1));
 
     @Test
     void binaryModeIgnoresJavaTypeHeadersAndHeadersWithoutValue() {
         Map<String, byte[]> headers = binaryHeaders();
-        headers.putAll(HandWrittenEvents.headers("__TypeId__", "java.lang.ProcessBuilder", "ce_traceparent", "00"));
+        headers.putAll(JsonEventFixtures.headers("__TypeId__", "java.lang.ProcessBuilder", "ce_traceparent", "00"));
         headers.put("content-type", null);
 
         assertThat(Codec.decode(Topic.MODELS, headers, DATA.getBytes(UTF_8))).isEqualTo(EXPECTED);
@@ -36,7 +36,7 @@ class EnvelopeTest {
 
     @Test
     void aStructuredContentTypeWinsOverAttributeHeaders() {
-        Map<String, byte[]> headers = HandWrittenEvents.headers("Content-Type", Codec.CONTENT_TYPE, "ce_type", "other");
+        Map<String, byte[]> headers = JsonEventFixtures.headers("Content-Type", Codec.CONTENT_TYPE, "ce_type", "other");
 
         assertThat(Codec.decode(Topic.MODELS, headers, EVENT.getBytes(UTF_8))).isEqualTo(EXPECTED);
     }
@@ -133,7 +133,7 @@ class EnvelopeTest {
     }
 
     private static Map<String, byte[]> binaryHeaders() {
-        return HandWrittenEvents.headers(
+        return JsonEventFixtures.headers(
                 "ce_specversion", "1.0", "ce_id", "7", "ce_source", "/test", "ce_type", "steward.model.released");
     }
 

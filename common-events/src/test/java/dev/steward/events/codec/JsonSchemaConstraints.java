@@ -1,7 +1,7 @@
 package dev.steward.events.codec;
 
 import dev.steward.events.EventLimits;
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.spec.Constraints;
 import dev.steward.events.spec.Container;
@@ -26,21 +26,21 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Adds the constructors' checks on single values to a schema, as far as JSON Schema can express them. */
 final class JsonSchemaConstraints {
-    private static final Map<Class<?>, NameSyntax> VALUES = Map.of(
+    private static final Map<Class<?>, NameValidationPattern> VALUES = Map.of(
             ModelUuid.class,
-            NameSyntax.UUID,
+            NameValidationPattern.UUID,
             ControllerUuid.class,
-            NameSyntax.UUID,
+            NameValidationPattern.UUID,
             ModelName.class,
-            NameSyntax.DNS_LABEL,
+            NameValidationPattern.DNS_LABEL,
             ApplicationName.class,
-            NameSyntax.APPLICATION,
+            NameValidationPattern.APPLICATION,
             UnitName.class,
-            NameSyntax.UNIT,
+            NameValidationPattern.UNIT,
             MigrationId.class,
-            NameSyntax.MIGRATION,
+            NameValidationPattern.MIGRATION,
             AgentTag.class,
-            NameSyntax.AGENT);
+            NameValidationPattern.AGENT);
 
     /** A schema cannot express that the limit on versions rises with time. The limit reaches this in 15,000 years. */
     private static final long HIGHEST_VERSION = 5_000_000_000_000_000L;
@@ -51,18 +51,18 @@ final class JsonSchemaConstraints {
             field(Resource.class, "kind", schema -> freeFormName(schema)),
             field(Resource.class, "name", schema -> freeFormName(schema)),
             field(Specification.class, "storage", schema -> schema.put("maxItems", EventLimits.STORAGE)),
-            field(Container.class, "name", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
-            field(Storage.class, "name", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
-            field(Constraints.class, "arch", schema -> syntax(NameSyntax.DNS_LABEL, schema)),
-            field(SecretKey.class, "secret", schema -> syntax(NameSyntax.DNS_NAME, schema)),
-            field(Specification.class, "imagePullSecrets[]", schema -> syntax(NameSyntax.DNS_NAME, schema)),
-            field(SecretKey.class, "key", schema -> syntax(NameSyntax.SECRET_KEY, schema)),
-            field(Container.class, "image", schema -> syntax(NameSyntax.IMAGE, schema)),
-            field(Constraints.class, "zones[]", schema -> syntax(NameSyntax.LABEL_VALUE, schema)),
-            field(Storage.class, "size", schema -> syntax(NameSyntax.SIZE, schema)),
+            field(Container.class, "name", schema -> syntax(NameValidationPattern.DNS_LABEL, schema)),
+            field(Storage.class, "name", schema -> syntax(NameValidationPattern.DNS_LABEL, schema)),
+            field(Constraints.class, "arch", schema -> syntax(NameValidationPattern.DNS_LABEL, schema)),
+            field(SecretKey.class, "secret", schema -> syntax(NameValidationPattern.DNS_NAME, schema)),
+            field(Specification.class, "imagePullSecrets[]", schema -> syntax(NameValidationPattern.DNS_NAME, schema)),
+            field(SecretKey.class, "key", schema -> syntax(NameValidationPattern.SECRET_KEY, schema)),
+            field(Container.class, "image", schema -> syntax(NameValidationPattern.IMAGE, schema)),
+            field(Constraints.class, "zones[]", schema -> syntax(NameValidationPattern.LABEL_VALUE, schema)),
+            field(Storage.class, "size", schema -> syntax(NameValidationPattern.SIZE, schema)),
             field(Storage.class, "accessMode", schema -> choices(Storage.ACCESS_MODES, schema)),
             field(Port.class, "protocol", schema -> choices(Port.PROTOCOLS, schema)),
-            field(Port.class, "name", schema -> syntax(NameSyntax.PORT_NAME, schema)),
+            field(Port.class, "name", schema -> syntax(NameValidationPattern.PORT_NAME, schema)),
             field(Service.class, "type", schema -> choices(Service.TYPES, schema)));
 
     private record Field(Class<?> owner, String name) {}
@@ -104,7 +104,7 @@ final class JsonSchemaConstraints {
         schema.put("minLength", 1).put("maxLength", EventLimits.NAME_LENGTH);
     }
 
-    private static void syntax(NameSyntax syntax, ObjectNode schema) {
+    private static void syntax(NameValidationPattern syntax, ObjectNode schema) {
         schema.put("pattern", "^(" + syntax.pattern() + ")$").put("maxLength", syntax.maxLength());
     }
 

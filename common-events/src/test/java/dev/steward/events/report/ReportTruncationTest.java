@@ -4,7 +4,7 @@ import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.EventLimits;
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.MigrationStatus.Failure;
 import dev.steward.events.value.AgentTag;
@@ -60,7 +60,7 @@ class ReportTruncationTest {
         return new ModelStatus(
                 7,
                 Map.of("dying", 1L),
-                SampleMessages.MODEL,
+                SampleEventPayloads.MODEL,
                 null,
                 ModelStatus.Status.DESTROYING,
                 "NotEmpty",
@@ -74,7 +74,7 @@ class ReportTruncationTest {
         return new MigrationStatus(
                 7,
                 Map.of("migration", 1L),
-                SampleMessages.MODEL,
+                SampleEventPayloads.MODEL,
                 new MigrationId("move-1"),
                 Phase.QUIESCE,
                 true,

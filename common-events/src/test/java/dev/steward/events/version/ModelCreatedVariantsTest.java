@@ -2,7 +2,7 @@ package dev.steward.events.version;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.events.SampleMessages;
+import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.value.ModelName;
@@ -87,6 +87,6 @@ class ModelCreatedVariantsTest {
     }
 
     private static ModelCreated created(long version, String name, boolean isSystem) {
-        return new ModelCreated(SampleMessages.MODEL, version, new ModelName(name), isSystem, null, null);
+        return new ModelCreated(SampleEventPayloads.MODEL, version, new ModelName(name), isSystem, null, null);
     }
 }

@@ -29,8 +29,9 @@ class ScaleRulesTest {
         assertThat(ScaleRules.statedScale(scaled(5, 3), scaled(5, 4), null)).isEqualTo(scaled(5, 3));
         assertThat(ScaleRules.statedScale(scaled(5, 3), scaled(5, 4), removed)).isNull();
         assertThat(ScaleRules.statedScale(scaled(5, 3), scaled(6, 4), removed)).isEqualTo(scaled(6, 4));
-        assertThat(RemovalRules.latest(removed, scaled(5, 3), null)).contains(removed);
-        assertThat(RemovalRules.latest(removed, scaled(6, 3), desired(6))).contains(scaled(6, 3));
+        assertThat(RemovalEventPrecedence.latest(removed, scaled(5, 3), null)).contains(removed);
+        assertThat(RemovalEventPrecedence.latest(removed, scaled(6, 3), desired(6)))
+                .contains(scaled(6, 3));
     }
 
     @Test

@@ -7,7 +7,7 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.Password;
+import dev.steward.juju.JujuAgentPassword;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -23,13 +23,13 @@ public final class AgentConf {
     private final AgentTag tag;
     private final ModelUuid model;
     private final ControllerUuid controller;
-    private final List<Password> passwords;
+    private final List<JujuAgentPassword> passwords;
     private final String nonce;
     private final String logging;
 
-    private AgentConf(String text) throws InvalidConfException {
+    private AgentConf(String text) throws InvalidAgentConfException {
         if (!text.lines().findFirst().orElse("").strip().equals(FORMAT)) {
-            throw new InvalidConfException("its first line must be \"" + FORMAT + "\"");
+            throw new InvalidAgentConfException("its first line must be \"" + FORMAT + "\"");
         }
         YamlMapping yaml = YamlMapping.parse(text);
         this.text = text;
@@ -40,7 +40,7 @@ public final class AgentConf {
         passwords = Stream.of(yaml.text("apipassword"), yaml.text("oldpassword"))
                 .filter(password -> !password.isEmpty())
                 .distinct()
-                .map(Password::new)
+                .map(JujuAgentPassword::new)
                 .toList();
         nonce = yaml.text("nonce");
         String override = yaml.text("values", "LOGGING_OVERRIDE");
@@ -48,7 +48,7 @@ public final class AgentConf {
     }
 
     /** Parses the file. A byte order mark is dropped, and CRLF becomes LF. */
-    public static AgentConf parse(String text) throws InvalidConfException {
+    public static AgentConf parse(String text) throws InvalidAgentConfException {
         return new AgentConf(text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n"));
     }
 
@@ -65,7 +65,7 @@ public final class AgentConf {
     }
 
     /** Returns the passwords in the order in which to try them. */
-    public List<Password> passwords() {
+    public List<JujuAgentPassword> passwords() {
         return passwords;
     }
 
@@ -79,7 +79,7 @@ public final class AgentConf {
     }
 
     /** Returns a copy with the target's UUID, CA and addresses. */
-    public AgentConf pointingAt(Controller target) throws InvalidConfException {
+    public AgentConf pointingAt(Controller target) throws InvalidAgentConfException {
         YamlMapping yaml = YamlMapping.parse(text);
         yaml.set("controller", "controller-" + target.uuid());
         yaml.set("cacert", target.caCert());
@@ -93,24 +93,24 @@ public final class AgentConf {
     }
 
     private static <T> T required(YamlMapping yaml, String key, String prefix, Function<String, T> read)
-            throws InvalidConfException {
+            throws InvalidAgentConfException {
         String value = yaml.text(key);
         if (value.isEmpty()) {
-            throw new InvalidConfException(key + " is missing");
+            throw new InvalidAgentConfException(key + " is missing");
         }
         // YAML may have joined the next line to this value, and that line can hold a password.
         if (value.chars().anyMatch(Character::isWhitespace)) {
-            throw new InvalidConfException(key + " must be one word");
+            throw new InvalidAgentConfException(key + " must be one word");
         }
         if (!value.startsWith(prefix)) {
-            throw new InvalidConfException(key + " must begin with \"" + prefix + "\"");
+            throw new InvalidAgentConfException(key + " must begin with \"" + prefix + "\"");
         }
         String rest = value.substring(prefix.length());
         try {
             return read.apply(rest);
         } catch (InvalidEventException e) {
             // The value is not quoted, because an editing mistake can put a password under any key.
-            throw new InvalidConfException(key + ": " + e.problem().replace(SafeText.quoted(rest), "its value"));
+            throw new InvalidAgentConfException(key + ": " + e.problem().replace(SafeText.quoted(rest), "its value"));
         }
     }
 

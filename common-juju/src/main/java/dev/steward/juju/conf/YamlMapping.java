@@ -23,51 +23,52 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class YamlMapping {
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
-    private YamlMapping(MappingNode mapping) throws InvalidConfException {
+    private YamlMapping(MappingNode mapping) throws InvalidAgentConfException {
         for (NodeTuple entry : mapping.getValue()) {
             int line = entry.getKeyNode().getStartMark().getLine() + 1;
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
-                throw new InvalidConfException("the key on line " + line + " is not a word");
+                throw new InvalidAgentConfException("the key on line " + line + " is not a word");
             }
             if (entries.put(key.getValue(), entry) != null) {
-                throw new InvalidConfException("the key on line " + line + " is given twice");
+                throw new InvalidAgentConfException("the key on line " + line + " is given twice");
             }
         }
     }
 
     /** Parses the text. An error names only the position, because the parser's own message could quote a password. */
-    static YamlMapping parse(String text) throws InvalidConfException {
+    static YamlMapping parse(String text) throws InvalidAgentConfException {
         try {
             if (new Yaml().compose(new StringReader(text)) instanceof MappingNode mapping) {
                 return new YamlMapping(mapping);
             }
-            throw new InvalidConfException("it holds no keys and values");
+            throw new InvalidAgentConfException("it holds no keys and values");
         } catch (MarkedYAMLException e) {
-            throw new InvalidConfException(
+            throw new InvalidAgentConfException(
                     "it is not valid YAML at line %d, column %d; look for a tab, or for a value that needs quotes"
                             .formatted(
                                     e.getProblemMark().getLine() + 1,
                                     e.getProblemMark().getColumn() + 1));
         } catch (YAMLException _) {
-            throw new InvalidConfException("it is not valid YAML: it has a control character, or is nested too deeply");
+            throw new InvalidAgentConfException(
+                    "it is not valid YAML: it has a control character, or is nested too deeply");
         }
     }
 
     /** Returns the value as text, which is empty if the key is absent or null. */
-    String text(String key) throws InvalidConfException {
+    String text(String key) throws InvalidAgentConfException {
         return switch (value(key)) {
             case null -> "";
             case ScalarNode scalar -> scalar.getValue();
-            default -> throw new InvalidConfException(key + " must be a single value");
+            default -> throw new InvalidAgentConfException(key + " must be a single value");
         };
     }
 
     /** Returns the text under a key of the mapping {@code section}. */
-    String text(String section, String key) throws InvalidConfException {
+    String text(String section, String key) throws InvalidAgentConfException {
         return switch (value(section)) {
             case null -> "";
             case MappingNode mapping -> new YamlMapping(mapping).text(key);
-            default -> throw new InvalidConfException(section + " must hold keys and values");
+            default -> throw new InvalidAgentConfException(section + " must hold keys and values");
         };
     }
 

@@ -3,9 +3,9 @@ package dev.steward.runtime.intake;
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.WorkerLoop;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.loop.WorkerStatus;
+import dev.steward.runtime.loop.BackgroundWorkerLoop;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerStatus;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
@@ -33,12 +33,12 @@ public class ConsumerSupervisor {
 
     private final ConsumerFactory<?, ?> kafka;
     private final ObjectProvider<TransactionalBatchListener> listeners;
-    private final OffsetTable offsets;
+    private final KafkaOffsetTable offsets;
     private final TopicAdmin topics;
     private final Set<Topic> reads;
     private final RuntimeProperties properties;
-    private final WorkerLoop loop;
-    private final WorkerStatus listenerStatus;
+    private final BackgroundWorkerLoop loop;
+    private final BackgroundWorkerStatus listenerStatus;
     private volatile Map<String, TopicDescription> descriptions = Map.of();
     private volatile @Nullable KafkaSubscription subscription;
     private volatile @Nullable String unreachable;
@@ -47,10 +47,10 @@ public class ConsumerSupervisor {
     ConsumerSupervisor(
             ConsumerFactory<?, ?> kafka,
             ObjectProvider<TransactionalBatchListener> listeners,
-            OffsetTable offsets,
+            KafkaOffsetTable offsets,
             TopicAdmin topics,
             EventHandler handler,
-            WorkerRegistry workers,
+            BackgroundWorkerRegistry workers,
             RuntimeProperties properties) {
         this.kafka = kafka;
         this.listeners = listeners;
@@ -146,7 +146,7 @@ public class ConsumerSupervisor {
         // A new consumer counts as running only at the next check, because even one that Kafka will refuse joins its
         // group first.
         boolean survivedOneCheck = current != null && current.isOpen();
-        if (survivedOneCheck || listenerStatus.snapshot().state() == WorkerStatus.State.STARTING) {
+        if (survivedOneCheck || listenerStatus.snapshot().state() == BackgroundWorkerStatus.State.STARTING) {
             listenerStatus.running();
         }
     }

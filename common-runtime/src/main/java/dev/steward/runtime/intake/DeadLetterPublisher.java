@@ -76,7 +76,7 @@ class DeadLetterPublisher {
             headers.add(TRUNCATED, String.join(", ", cuts).getBytes(UTF_8));
         }
         outbox.add(origin(record), new ProducerRecord<>(topic, null, key, value, headers));
-        events.publishEvent(new IntakeMetrics.Parked());
+        events.publishEvent(new EventConsumptionMetrics.Parked());
     }
 
     /**

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.client.KafkaRecords;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
-import dev.steward.runtime.observability.MigrationLockTable;
+import dev.steward.runtime.observability.ModelMigrationLockTable;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.topics.TopicAdmin;
@@ -28,7 +28,7 @@ class KafkaRecordDispatcher {
     private final EventHandler handler;
     private final WorkQueue queue;
     private final DeadLetterPublisher deadLetters;
-    private final MigrationLockTable locks;
+    private final ModelMigrationLockTable locks;
     private final ApplicationEventPublisher events;
     private final ServiceName service;
     private final Map<String, Topic> topics;
@@ -37,7 +37,7 @@ class KafkaRecordDispatcher {
             EventHandler handler,
             WorkQueue queue,
             DeadLetterPublisher deadLetters,
-            MigrationLockTable locks,
+            ModelMigrationLockTable locks,
             ApplicationEventPublisher events,
             TopicAdmin topics,
             RuntimeProperties properties) {
@@ -67,7 +67,7 @@ class KafkaRecordDispatcher {
         handler.store(batch);
         batch.messages().forEach(locks::note);
         batch.flushWakesTo(queue);
-        events.publishEvent(new IntakeMetrics.Stale(batch.countStale(service)));
+        events.publishEvent(new EventConsumptionMetrics.Stale(batch.countStale(service)));
     }
 
     /**

@@ -1,6 +1,6 @@
 package dev.steward.runtime.intake;
 
-import dev.steward.runtime.loop.WorkerStatus;
+import dev.steward.runtime.loop.BackgroundWorkerStatus;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.util.Set;
 import org.springframework.kafka.core.ConsumerFactory;
@@ -19,7 +19,7 @@ record KafkaSubscription(KafkaMessageListenerContainer<?, ?> container, Transact
             ConsumerFactory<?, ?> kafka,
             Set<String> topics,
             TransactionalBatchListener listener,
-            WorkerStatus worker,
+            BackgroundWorkerStatus worker,
             RuntimeProperties properties) {
         var settings = new ContainerProperties(topics.toArray(String[]::new));
         settings.setGroupId(properties.group());

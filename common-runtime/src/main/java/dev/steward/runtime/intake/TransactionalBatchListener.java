@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.steward.events.Topic;
 import dev.steward.runtime.loop.FatalErrors;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.store.MemoryAllowance;
+import dev.steward.runtime.store.TaskHeapLimit;
 import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -57,7 +57,7 @@ class TransactionalBatchListener
     private static final long PART_ROW_BYTES = 24 << 20;
 
     private final TransactionTemplate transactions;
-    private final OffsetTable offsets;
+    private final KafkaOffsetTable offsets;
     private final KafkaRecordDispatcher dispatcher;
     private final TopicAdmin topics;
     private final Set<Topic> reads;
@@ -70,7 +70,7 @@ class TransactionalBatchListener
 
     TransactionalBatchListener(
             TransactionTemplate transactions,
-            OffsetTable offsets,
+            KafkaOffsetTable offsets,
             KafkaRecordDispatcher dispatcher,
             TopicAdmin topics,
             EventHandler handler,
@@ -145,12 +145,11 @@ class TransactionalBatchListener
                     .toList();
             try {
                 // A single record has no memory limit. A larger part is halved if its rows are too large together.
-                MemoryAllowance allowance =
-                        part.size() == 1 ? MemoryAllowance.ANY : MemoryAllowance.upTo(PART_ROW_BYTES);
+                TaskHeapLimit allowance = part.size() == 1 ? TaskHeapLimit.ANY : TaskHeapLimit.upTo(PART_ROW_BYTES);
                 allowance.run(() -> repositioned.addAll(store(part, consumer, dispatcher::dispatch)));
             } catch (RuntimeException e) {
                 FatalErrors.haltIfFatal(e);
-                if (OutageClassifier.isOutage(e) || part.isEmpty()) {
+                if (DatabaseOutageClassifier.isOutage(e) || part.isEmpty()) {
                     throw e;
                 }
                 if (part.size() == 1) {

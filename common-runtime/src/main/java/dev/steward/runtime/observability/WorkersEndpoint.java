@@ -1,7 +1,7 @@
 package dev.steward.runtime.observability;
 
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.loop.WorkerStatus;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerStatus;
 import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +21,10 @@ public class WorkersEndpoint {
 
     /** The keys are absent while the database cannot be read. */
     record View(
-            List<WorkerStatus.Snapshot> workers,
+            List<BackgroundWorkerStatus.Snapshot> workers,
             @Nullable List<Key> running,
             @Nullable List<Key> failing,
-            @Nullable List<MigrationLockTable.Locked> locked) {}
+            @Nullable List<ModelMigrationLockTable.Locked> locked) {}
 
     /**
      * A key in the work queue.
@@ -39,11 +39,11 @@ public class WorkersEndpoint {
             @Nullable String lastError,
             @Nullable OffsetDateTime nextTry) {}
 
-    private final WorkerRegistry workers;
-    private final MigrationLockTable locks;
+    private final BackgroundWorkerRegistry workers;
+    private final ModelMigrationLockTable locks;
     private final JdbcClient jdbc;
 
-    WorkersEndpoint(WorkerRegistry workers, MigrationLockTable locks, JdbcClient jdbc) {
+    WorkersEndpoint(BackgroundWorkerRegistry workers, ModelMigrationLockTable locks, JdbcClient jdbc) {
         this.workers = workers;
         this.locks = locks;
         this.jdbc = jdbc;

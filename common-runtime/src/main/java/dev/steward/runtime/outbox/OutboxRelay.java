@@ -1,8 +1,8 @@
 package dev.steward.runtime.outbox;
 
+import dev.steward.runtime.loop.BackgroundWorkerLoop;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
 import dev.steward.runtime.loop.LeaderElection;
-import dev.steward.runtime.loop.WorkerLoop;
-import dev.steward.runtime.loop.WorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import java.time.Duration;
 import java.util.List;
@@ -31,14 +31,14 @@ public class OutboxRelay {
     private final ProducerFactory<?, ?> kafka;
     private final RuntimeProperties properties;
     private final LeaderElection leadership;
-    private final WorkerLoop loop;
-    private volatile @Nullable FencedProducer producer;
+    private final BackgroundWorkerLoop loop;
+    private volatile @Nullable TransactionalKafkaProducer producer;
 
     OutboxRelay(
             OutboxTable table,
             JdbcClient jdbc,
             ProducerFactory<?, ?> kafka,
-            WorkerRegistry workers,
+            BackgroundWorkerRegistry workers,
             RuntimeProperties properties) {
         this.table = table;
         this.kafka = kafka;
@@ -67,11 +67,11 @@ public class OutboxRelay {
             closeProducer();
             return properties.pollInterval();
         }
-        FencedProducer open = producer;
+        TransactionalKafkaProducer open = producer;
         if (open == null) {
             // The producer is opened even if there is nothing to send, because a dead relay's open transaction blocks
             // every reader until it is aborted.
-            open = FencedProducer.open(kafka.getConfigurationProperties(), properties.group() + ".relay");
+            open = TransactionalKafkaProducer.open(kafka.getConfigurationProperties(), properties.group() + ".relay");
             producer = open;
         }
         List<OutboxRow> rows = table.next(leadership.holder());
@@ -83,7 +83,7 @@ public class OutboxRelay {
         return Duration.ZERO;
     }
 
-    private Optional<FencedProducer.Refusal> send(FencedProducer open, List<OutboxRow> rows) {
+    private Optional<TransactionalKafkaProducer.Refusal> send(TransactionalKafkaProducer open, List<OutboxRow> rows) {
         try {
             return open.send(rows);
         } catch (RuntimeException e) {
@@ -92,7 +92,7 @@ public class OutboxRelay {
         }
     }
 
-    private void holdBack(FencedProducer.Refusal refusal) {
+    private void holdBack(TransactionalKafkaProducer.Refusal refusal) {
         closeProducer();
         OutboxRow first = refusal.rows().getFirst();
         Duration delay = properties.backoff().after(first.failures() + 1);
@@ -107,7 +107,7 @@ public class OutboxRelay {
     }
 
     private void closeProducer() {
-        FencedProducer open = producer;
+        TransactionalKafkaProducer open = producer;
         producer = null;
         if (open != null) {
             open.close();

@@ -7,10 +7,10 @@ import java.util.Optional;
 
 /** Reads rows with one query for all runs that ask at the same time. */
 public final class BatchingEntityReader<E extends StateEntity<?, ?>> implements EntityReader<E> {
-    private final StateRepository<E> repository;
+    private final ReconcileStateRepository<E> repository;
     private final DatabaseCallBatcher<String, Map<String, E>> smallRows;
 
-    public BatchingEntityReader(StateRepository<E> repository) {
+    public BatchingEntityReader(ReconcileStateRepository<E> repository) {
         this.repository = repository;
         this.smallRows = new DatabaseCallBatcher<>(ids -> repository.findSmallAmong(ids.toArray(String[]::new)).stream()
                 .collect(toMap(KeyedEntity::getId, row -> row)));
@@ -20,11 +20,11 @@ public final class BatchingEntityReader<E extends StateEntity<?, ?>> implements 
     public Optional<E> find(String id) {
         E small = smallRows.call(id).get(id);
         if (small != null) {
-            MemoryAllowance.take(small.heapToRun());
+            TaskHeapLimit.take(small.heapToRun());
             return Optional.of(small);
         }
-        RowMemoryEstimate size = repository.measure(new String[] {id});
-        MemoryAllowance.take(size.toRun());
+        DatabaseRowHeapEstimate size = repository.measure(new String[] {id});
+        TaskHeapLimit.take(size.toRun());
         return size.wanted() == 0 ? Optional.empty() : repository.findById(id);
     }
 

@@ -63,6 +63,6 @@ public abstract class StateEntity<W extends Record, P extends Record> extends Ke
 
     long heapToRun() {
         long values = wanted.chars().filter(letter -> letter == ',').count();
-        return new RowMemoryEstimate(wanted.length(), progress.length()).toRun(values);
+        return new DatabaseRowHeapEstimate(wanted.length(), progress.length()).toRun(values);
     }
 }

@@ -1,7 +1,7 @@
 package dev.steward.runtime.work;
 
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.work.RunCancelledException.Trigger;
+import dev.steward.runtime.work.ReconcileCancelledException.Trigger;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Tracks this replica's runs in progress. It renews their leases, and cancels those that must end. */
 final class ActiveReconcileRuns {
     private final Map<ReconcileRun, Thread> runs = new ConcurrentHashMap<>();
-    private final WorkTable table;
+    private final WorkQueueTable table;
     private final RuntimeProperties properties;
 
-    ActiveReconcileRuns(WorkTable table, RuntimeProperties properties) {
+    ActiveReconcileRuns(WorkQueueTable table, RuntimeProperties properties) {
         this.table = table;
         this.properties = properties;
     }
@@ -58,9 +58,9 @@ final class ActiveReconcileRuns {
         List<ReconcileRun> slow = runs.keySet().stream()
                 .filter(run -> run.isOlderThan(properties.pollInterval()))
                 .toList();
-        Map<Long, WorkTable.Wakes> byToken = table.wakes(leasesOf(slow));
+        Map<Long, WorkQueueTable.Wakes> byToken = table.wakes(leasesOf(slow));
         for (ReconcileRun run : slow) {
-            WorkTable.Wakes wakes = byToken.get(run.lease().token());
+            WorkQueueTable.Wakes wakes = byToken.get(run.lease().token());
             if (wakes != null && wakes.urgent()) {
                 run.cancel(Trigger.SUPERSEDED);
             } else if (wakes != null) {
@@ -84,7 +84,7 @@ final class ActiveReconcileRuns {
         }
     }
 
-    private static List<Lease> leasesOf(List<ReconcileRun> runs) {
+    private static List<WorkQueueLease> leasesOf(List<ReconcileRun> runs) {
         return runs.stream().map(ReconcileRun::lease).toList();
     }
 }

@@ -3,7 +3,7 @@ package dev.steward.runtime.work;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.SafeText;
-import dev.steward.runtime.observability.MigrationLockTable;
+import dev.steward.runtime.observability.ModelMigrationLockTable;
 import dev.steward.runtime.outbox.Outbox;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.store.DatabaseCallBatcher;
@@ -29,20 +29,20 @@ class OutcomeCommitter {
      */
     private static final Duration LONGEST_WAIT_WHEN_WOKEN = Duration.ofSeconds(5);
 
-    private record EndedRun(Lease lease, ReconcileOutcome outcome, List<Outbox.Draft> drafts) {}
+    private record EndedRun(WorkQueueLease lease, ReconcileOutcome outcome, List<Outbox.Draft> drafts) {}
 
     private final TransactionTemplate transactions;
-    private final WorkTable table;
+    private final WorkQueueTable table;
     private final Outbox outbox;
-    private final MigrationLockTable locks;
+    private final ModelMigrationLockTable locks;
     private final RuntimeProperties.Backoff backoff;
     private final DatabaseCallBatcher<EndedRun, Boolean> batcher = new DatabaseCallBatcher<>(this::tryCommitAll);
 
     OutcomeCommitter(
             TransactionTemplate transactions,
-            WorkTable table,
+            WorkQueueTable table,
             Outbox outbox,
-            MigrationLockTable locks,
+            ModelMigrationLockTable locks,
             RuntimeProperties properties) {
         this.transactions = transactions;
         this.table = table;
@@ -51,8 +51,8 @@ class OutcomeCommitter {
         this.backoff = properties.backoff();
     }
 
-    /** Commits the outcome. If the lease has ended, it changes nothing and throws {@link RunCancelledException}. */
-    void commit(Lease lease, ReconcileOutcome outcome) {
+    /** Commits the outcome. If the lease has ended, it changes nothing and throws {@link ReconcileCancelledException}. */
+    void commit(WorkQueueLease lease, ReconcileOutcome outcome) {
         var ended = new EndedRun(
                 lease, outcome, outcome.statements().stream().map(outbox::draft).toList());
         if (!batcher.call(ended)) {
@@ -74,7 +74,7 @@ class OutcomeCommitter {
     }
 
     private void commitAll(List<EndedRun> runs) {
-        List<Lease> leases = runs.stream().map(EndedRun::lease).toList();
+        List<WorkQueueLease> leases = runs.stream().map(EndedRun::lease).toList();
         Set<WorkKey> woken =
                 runs.stream().flatMap(run -> run.outcome().wakes().stream()).collect(toSet());
         transactions.executeWithoutResult(_ -> {
@@ -82,18 +82,18 @@ class OutcomeCommitter {
                 // One statement locks the woken rows and the runs' own rows, in the order that all transactions use.
                 // That adds 1 to each run's own wake counter, which must not count as a wake.
                 table.wake(
-                        Stream.concat(woken.stream(), leases.stream().map(Lease::key))
+                        Stream.concat(woken.stream(), leases.stream().map(WorkQueueLease::key))
                                 .toList(),
                         Set.of());
             }
-            Map<Lease, Long> wakes = table.fence(leases);
-            var done = new ArrayList<Lease>();
-            var later = new ArrayList<WorkTable.NextRun>();
+            Map<WorkQueueLease, Long> wakes = table.fence(leases);
+            var done = new ArrayList<WorkQueueLease>();
+            var later = new ArrayList<WorkQueueTable.NextRun>();
             for (EndedRun run : runs) {
-                Lease lease = run.lease();
+                WorkQueueLease lease = run.lease();
                 Long actualWakes = wakes.get(lease);
                 if (actualWakes == null) {
-                    throw new RunCancelledException(lease.key(), RunCancelledException.Trigger.LEASE_LOST);
+                    throw new ReconcileCancelledException(lease.key(), ReconcileCancelledException.Trigger.LEASE_LOST);
                 }
                 long expectedWakes = lease.wakes() + (woken.isEmpty() || woken.contains(lease.key()) ? 0 : 1);
                 nextRun(lease, run.outcome().next(), actualWakes != expectedWakes)
@@ -109,7 +109,7 @@ class OutcomeCommitter {
         });
     }
 
-    private Optional<WorkTable.NextRun> nextRun(Lease lease, ReconcileOutcome.Next next, boolean woken) {
+    private Optional<WorkQueueTable.NextRun> nextRun(WorkQueueLease lease, ReconcileOutcome.Next next, boolean woken) {
         int failures = next instanceof ReconcileOutcome.Failed ? lease.failures() + 1 : 0;
         String error = next instanceof ReconcileOutcome.Failed(String cause, var _) ? SafeText.reportable(cause) : "";
         Duration delay = switch (next) {
@@ -120,6 +120,6 @@ class OutcomeCommitter {
                         ? Collections.min(List.of(asked, LONGEST_WAIT_WHEN_WOKEN))
                         : Collections.max(List.of(asked, backoff.after(failures)));
         };
-        return Optional.ofNullable(delay).map(wait -> new WorkTable.NextRun(lease, wait, failures, error));
+        return Optional.ofNullable(delay).map(wait -> new WorkQueueTable.NextRun(lease, wait, failures, error));
     }
 }

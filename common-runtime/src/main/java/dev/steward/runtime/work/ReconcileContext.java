@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The queue cancels a run when a newer event supersedes it, when it takes too long, when its lease ends and when the
  * service stops. In each case it interrupts the run's thread, makes {@link #checkBeforeWrite} throw {@link
- * RunCancelledException}, and discards the run's outcome. A reconciler may also throw that exception itself.
+ * ReconcileCancelledException}, and discards the run's outcome. A reconciler may also throw that exception itself.
  */
 public interface ReconcileContext {
     /** Work on an outside system that ends soon after its thread is interrupted. */
@@ -23,7 +23,7 @@ public interface ReconcileContext {
     /**
      * Checks that the run may still write. Call it right before each write to an outside system.
      *
-     * @throws RunCancelledException if another replica may have the key by now, if the run has been cancelled, or if the
+     * @throws ReconcileCancelledException if another replica may have the key by now, if the run has been cancelled, or if the
      *     current {@link #call} is past its time limit
      */
     void checkBeforeWrite();
@@ -35,7 +35,7 @@ public interface ReconcileContext {
      * @param isSuperseded cancels the run if it returns true. The queue asks it, on another thread, when the key is woken
      *     during a call that has lasted half a second. A quicker call always ends by itself.
      * @throws TimeoutException if the time limit has passed. The call has ended, and the run goes on.
-     * @throws RunCancelledException if the run was cancelled during the call
+     * @throws ReconcileCancelledException if the run was cancelled during the call
      */
     <T> T call(CancellableCall<T> call, @Nullable Duration timeLimit, BooleanSupplier isSuperseded)
             throws InterruptedException, TimeoutException;

@@ -1,7 +1,7 @@
 package dev.steward.runtime.work;
 
 import dev.steward.runtime.loop.FatalErrors;
-import dev.steward.runtime.work.RunCancelledException.Trigger;
+import dev.steward.runtime.work.ReconcileCancelledException.Trigger;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +36,7 @@ final class ReconcileRun implements ReconcileContext {
         }
     }
 
-    private final Lease lease;
+    private final WorkQueueLease lease;
     private final WorkQueue queue;
     private final long leaseNanos;
     private final long acquiredAt;
@@ -49,7 +49,7 @@ final class ReconcileRun implements ReconcileContext {
      * @param acquiredAt the {@link System#nanoTime} from before the SQL statement that gave the lease, so that the lease
      *     ends on this replica before it ends in the database
      */
-    ReconcileRun(Lease lease, Duration leaseDuration, long acquiredAt, WorkQueue queue) {
+    ReconcileRun(WorkQueueLease lease, Duration leaseDuration, long acquiredAt, WorkQueue queue) {
         this.queue = queue;
         this.lease = lease;
         this.leaseNanos = leaseDuration.toNanos();
@@ -70,12 +70,12 @@ final class ReconcileRun implements ReconcileContext {
     @Override
     public void checkBeforeWrite() {
         if (hasLeaseExpired()) {
-            throw new RunCancelledException(key(), Trigger.LEASE_LOST);
+            throw new ReconcileCancelledException(key(), Trigger.LEASE_LOST);
         }
         requireNotCancelled();
         CallInProgress call = currentCall;
         if (call != null && call.timedOut) {
-            throw new RunCancelledException(key(), Trigger.TIMED_OUT);
+            throw new ReconcileCancelledException(key(), Trigger.TIMED_OUT);
         }
     }
 
@@ -108,7 +108,7 @@ final class ReconcileRun implements ReconcileContext {
         return result;
     }
 
-    Lease lease() {
+    WorkQueueLease lease() {
         return lease;
     }
 
@@ -223,7 +223,7 @@ final class ReconcileRun implements ReconcileContext {
     private void requireNotCancelled() {
         Trigger trigger = cancelledBy;
         if (trigger != null) {
-            throw new RunCancelledException(key(), trigger);
+            throw new ReconcileCancelledException(key(), trigger);
         }
     }
 }

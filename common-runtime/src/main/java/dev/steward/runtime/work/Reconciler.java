@@ -11,7 +11,7 @@ public interface Reconciler {
     /**
      * Reconciles one key. It runs outside any transaction, on a virtual thread, and never twice at once for one key
      * while the lease holds. It must store nothing itself, and be safe to repeat and to {@linkplain ReconcileContext
-     * cancel} at any point. Any other exception than {@link RunCancelledException} counts as a failure, and is retried
+     * cancel} at any point. Any other exception than {@link ReconcileCancelledException} counts as a failure, and is retried
      * with backoff.
      */
     ReconcileOutcome reconcile(ReconcileContext context) throws InterruptedException;

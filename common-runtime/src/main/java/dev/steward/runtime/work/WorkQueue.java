@@ -15,11 +15,11 @@ public class WorkQueue {
     /** Tells this replica's runners, once the transaction has committed, not to wait for their next poll. */
     record Woken() {}
 
-    private final WorkTable table;
+    private final WorkQueueTable table;
     private final ApplicationEventPublisher events;
     private final Duration pollInterval;
 
-    WorkQueue(WorkTable table, ApplicationEventPublisher events, RuntimeProperties properties) {
+    WorkQueue(WorkQueueTable table, ApplicationEventPublisher events, RuntimeProperties properties) {
         this.table = table;
         this.events = events;
         this.pollInterval = properties.pollInterval();

@@ -5,5 +5,11 @@ import org.springframework.context.annotation.Import;
 
 /** Declares the beans that queue keys and reconcile them. */
 @Configuration(proxyBeanMethods = false)
-@Import({OutcomeCommitter.class, WorkDispatcher.class, BufferedKeyWaker.class, WorkQueue.class, WorkTable.class})
+@Import({
+    OutcomeCommitter.class,
+    ReconcileQueueDispatcher.class,
+    NonBlockingReconcileTrigger.class,
+    WorkQueue.class,
+    WorkQueueTable.class
+})
 public class WorkQueueConfiguration {}

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Topic;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Arrays;
 import java.util.List;
@@ -28,14 +28,14 @@ class DeadLetterTest {
 
     private static final byte[] GARBAGE = {(byte) 0xff, 0, '{'};
 
-    private final TestInstallation steward = REPLICAS.installation();
+    private final IsolatedServiceTestEnvironment steward = REPLICAS.installation();
     private final KafkaTestClient kafka = steward.kafka();
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @Test
     void eachBadRecordIsParkedOnceAndTheNextGoodOneIsHandled() {
         List<RecordMetadata> sent = kafka.sendTogether(
-                Arrays.asList(GARBAGE, null, new byte[1_040_000], StubServiceMessages.scaled(key, 1, 3)));
+                Arrays.asList(GARBAGE, null, new byte[1_040_000], StubServiceEventFactory.scaled(key, 1, 3)));
 
         kafka.awaitScale(key, 3);
 
@@ -105,7 +105,7 @@ class DeadLetterTest {
     void aBadRecordOnAnotherServicesTopicIsLeftForThatServiceToPark() {
         RecordMetadata foreign = kafka.send(new ProducerRecord<>(kafka.name(Topic.MODELS), 0, null, GARBAGE));
 
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .until(() -> steward.database()
                         .sql("SELECT EXISTS (SELECT FROM intake_offset WHERE topic = ?)")
                         .param(foreign.topic())
@@ -119,9 +119,9 @@ class DeadLetterTest {
     @Test
     void theStoredVersionWithOtherDataIsParkedAndARepeatIsNot() {
         List<RecordMetadata> sent = kafka.sendTogether(List.of(
-                StubServiceMessages.scaled(key, 1, 3),
-                StubServiceMessages.scaled(key, 1, 3),
-                StubServiceMessages.scaled(key, 1, 4)));
+                StubServiceEventFactory.scaled(key, 1, 3),
+                StubServiceEventFactory.scaled(key, 1, 3),
+                StubServiceEventFactory.scaled(key, 1, 4)));
 
         assertThat(reason(sent.get(2))).startsWith("data.version:").contains("different data");
         assertThat(kafka.letters(sent.get(1))).isEmpty();
@@ -163,14 +163,14 @@ class DeadLetterTest {
     }
 
     private void assertParkedAlone(int scale) {
-        WorkKey before = StubServiceMessages.newKey();
-        WorkKey after = StubServiceMessages.newKey();
+        WorkKey before = StubServiceEventFactory.newKey();
+        WorkKey after = StubServiceEventFactory.newKey();
 
         List<RecordMetadata> sent = kafka.sendTogether(List.of(
                 GARBAGE,
-                StubServiceMessages.scaled(before, 1, 2),
-                StubServiceMessages.scaled(key, 1, scale),
-                StubServiceMessages.scaled(after, 1, 4)));
+                StubServiceEventFactory.scaled(before, 1, 2),
+                StubServiceEventFactory.scaled(key, 1, scale),
+                StubServiceEventFactory.scaled(after, 1, 4)));
 
         kafka.awaitScale(before, 2);
         kafka.awaitScale(after, 4);
@@ -180,7 +180,7 @@ class DeadLetterTest {
     }
 
     private byte[] edited(String from, String to) {
-        return new String(StubServiceMessages.scaled(key, 1, 3), UTF_8)
+        return new String(StubServiceEventFactory.scaled(key, 1, 3), UTF_8)
                 .replace(from, to)
                 .getBytes(UTF_8);
     }

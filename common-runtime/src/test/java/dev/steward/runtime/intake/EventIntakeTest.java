@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,10 +23,10 @@ class EventIntakeTest {
     @RegisterExtension
     static final TwoReplicasExtension REPLICAS = new TwoReplicasExtension();
 
-    private final TestInstallation steward = REPLICAS.installation();
+    private final IsolatedServiceTestEnvironment steward = REPLICAS.installation();
     private final KafkaTestClient kafka = steward.kafka();
     private final String topic = kafka.name(Topic.APPLICATIONS);
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @Test
     void anEventIsStoredReconciledAndReported() {
@@ -38,8 +38,8 @@ class EventIntakeTest {
 
     @Test
     void theHighestVersionWinsWhateverItsPartitionOrderOrTypeHeader() {
-        var newer = new ProducerRecord<>(topic, 2, "k".getBytes(UTF_8), StubServiceMessages.scaled(key, 2, 5));
-        var older = new ProducerRecord<>(topic, 0, "k".getBytes(UTF_8), StubServiceMessages.scaled(key, 1, 3));
+        var newer = new ProducerRecord<>(topic, 2, "k".getBytes(UTF_8), StubServiceEventFactory.scaled(key, 2, 5));
+        var older = new ProducerRecord<>(topic, 0, "k".getBytes(UTF_8), StubServiceEventFactory.scaled(key, 1, 3));
         older.headers().add("__TypeId__", "com.example.Unknown".getBytes(UTF_8));
 
         kafka.send(newer);
@@ -47,7 +47,7 @@ class EventIntakeTest {
         kafka.send(older);
 
         // It follows the older event in its partition.
-        WorkKey later = StubServiceMessages.newKey();
+        WorkKey later = StubServiceEventFactory.newKey();
         kafka.scale(later, 1, 1);
         kafka.awaitScale(later, 1);
         REPLICAS.a().wake(key);
@@ -73,7 +73,7 @@ class EventIntakeTest {
     void offsetsAreCommittedToKafkaForLagTools() {
         RecordMetadata sent = kafka.scale(key, 1, 3);
 
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .untilAsserted(() -> assertThat(KafkaTestClient.answer(kafka.admin()
                                 .listConsumerGroupOffsets(kafka.group())
                                 .partitionsToOffsetAndMetadata()))
@@ -109,7 +109,7 @@ class EventIntakeTest {
 
         steward.restore();
 
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .untilAsserted(() -> assertThat(steward.reached(key)).contains(5));
     }
 }

@@ -3,11 +3,11 @@ package dev.steward.runtime.intake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +39,8 @@ class RevokedKafkaAccessTest {
         // Otherwise it would make itself Spring's broker for every later test in this JVM.
         broker.brokerListProperty("steward.test.authorizing-broker");
         broker.afterPropertiesSet();
-        try (var steward = new TestInstallation(broker.getBrokersAsString())) {
-            WorkerRegistry workers = steward.start("a").bean(WorkerRegistry.class);
+        try (var steward = new IsolatedServiceTestEnvironment(broker.getBrokersAsString())) {
+            BackgroundWorkerRegistry workers = steward.start("a").bean(BackgroundWorkerRegistry.class);
             var topic = new ResourcePattern(
                     ResourceType.TOPIC, steward.kafka().name(Topic.APPLICATIONS), PatternType.LITERAL);
             var denial = new AclBinding(
@@ -50,19 +50,21 @@ class RevokedKafkaAccessTest {
             KafkaTestClient.answer(
                     steward.kafka().admin().createAcls(List.of(rest, denial)).all());
 
-            Health health = TestWaits.eventually()
+            Health health = AwaitilityDefaults.eventually()
                     .until(workers::health, it -> !it.getStatus().equals(Status.UP));
             assertThat(health.getDetails()).containsEntry("failing", List.of("listener"));
-            WorkKey key = StubServiceMessages.newKey();
+            WorkKey key = StubServiceEventFactory.newKey();
             steward.kafka().scale(key, 1, 3);
-            TestWaits.throughout(TestInstallation.LEASE.multipliedBy(2)).until(workers::health, health::equals);
+            AwaitilityDefaults.throughout(IsolatedServiceTestEnvironment.LEASE.multipliedBy(2))
+                    .until(workers::health, health::equals);
             KafkaTestClient.answer(steward.kafka()
                     .admin()
                     .deleteAcls(List.of(denial.toFilter()))
                     .all());
 
             steward.kafka().awaitScale(key, 3);
-            TestWaits.eventually().until(workers::health, it -> it.getStatus().equals(Status.UP));
+            AwaitilityDefaults.eventually()
+                    .until(workers::health, it -> it.getStatus().equals(Status.UP));
         } finally {
             broker.destroy();
         }

@@ -8,15 +8,15 @@ import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.input.ApplicationScaled;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.StubServiceProcess;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubServiceApplication;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -48,12 +48,12 @@ class ObservabilityTest {
     @TempDir
     static Path folder;
 
-    private static final TestInstallation steward = new TestInstallation();
+    private static final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
     private static final List<String> exported = new CopyOnWriteArrayList<>();
     private static HttpServer collector;
     private static StubServiceProcess service;
 
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @BeforeAll
     static void start() throws IOException {
@@ -88,17 +88,17 @@ class ObservabilityTest {
         steward.kafka().scale(StubServiceApplication.HANGS, 1, 1);
         steward.kafka().scale(StubServiceApplication.FAILS, 1, 1);
         var model = new ModelUuid(key.subject());
-        for (ModelLock lock :
-                List.of(new ModelLock(2, model, 7, true, null), new ModelLock(1, model, 0, false, null))) {
+        for (ModelMigrationLock lock : List.of(
+                new ModelMigrationLock(2, model, 7, true, null), new ModelMigrationLock(1, model, 0, false, null))) {
             steward.kafka()
                     .send(new ProducerRecord<>(
                             steward.kafka().name(Topic.LOCK),
                             0,
                             lock.key().getBytes(UTF_8),
-                            StubServiceMessages.structured(lock)));
+                            StubServiceEventFactory.structured(lock)));
         }
 
-        JsonNode view = TestWaits.eventually()
+        JsonNode view = AwaitilityDefaults.eventually()
                 .until(
                         () -> JsonMapper.shared()
                                 .readTree(service.get("workers").body()),
@@ -130,7 +130,7 @@ class ObservabilityTest {
     @Test
     void aRunsLogLinesAreJsonWithTheModelAndTheKey() throws IOException {
         steward.kafka().scale(StubServiceApplication.FAILS, 1, 1);
-        TestWaits.eventually().until(() -> service.log().contains("the peer says no"));
+        AwaitilityDefaults.eventually().until(() -> service.log().contains("the peer says no"));
 
         assertThat(service.log()
                         .lines()
@@ -148,12 +148,12 @@ class ObservabilityTest {
         steward.kafka()
                 .sendTogether(List.of(
                         "garbage".getBytes(UTF_8),
-                        StubServiceMessages.scaled(key, 2, 1),
-                        StubServiceMessages.scaled(key, 1, 3),
-                        StubServiceMessages.scaled(key, 2, 1),
-                        StubServiceMessages.scaled(StubServiceApplication.FAILS, 1, 1)));
+                        StubServiceEventFactory.scaled(key, 2, 1),
+                        StubServiceEventFactory.scaled(key, 1, 3),
+                        StubServiceEventFactory.scaled(key, 2, 1),
+                        StubServiceEventFactory.scaled(StubServiceApplication.FAILS, 1, 1)));
 
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .untilAsserted(() -> assertThat(service.get("prometheus").body())
                         .contains(
                                 "steward_dead_letters_total{service=\"provisioner\"} 1.0",
@@ -185,6 +185,6 @@ class ObservabilityTest {
         assertThat(steward.kafka().records(Topic.APPLICATION_REPORTS))
                 .anyMatch(report -> report.headers().lastHeader("traceparent") != null
                         && KafkaTestClient.text(report, "traceparent").equals(passedOn));
-        TestWaits.eventually().until(() -> String.join("", exported).contains(passedOn.split("-", -1)[2]));
+        AwaitilityDefaults.eventually().until(() -> String.join("", exported).contains(passedOn.split("-", -1)[2]));
     }
 }

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.support.BlockingGate;
-import dev.steward.runtime.support.InProcessReplica;
+import dev.steward.runtime.support.InProcessServiceReplica;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
 import dev.steward.runtime.support.RuntimeLogCapture;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.ThreadBlockingGate;
 import dev.steward.runtime.support.TwoReplicasExtension;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,11 +36,11 @@ class OutboxTest {
             "spring.kafka.producer.properties.interceptor.classes=" + StallingProducerInterceptor.class.getName(),
             "spring.kafka.producer.properties.max.block.ms=1000");
 
-    private final TestInstallation steward = REPLICAS.installation();
+    private final IsolatedServiceTestEnvironment steward = REPLICAS.installation();
     private final KafkaTestClient kafka = steward.kafka();
-    private final WorkKey key = StubServiceMessages.newKey();
-    private final WorkKey other = StubServiceMessages.newKey();
-    private final BlockingGate gate = new BlockingGate();
+    private final WorkKey key = StubServiceEventFactory.newKey();
+    private final WorkKey other = StubServiceEventFactory.newKey();
+    private final ThreadBlockingGate gate = new ThreadBlockingGate();
 
     @AfterEach
     void nothingIsLeftWaiting() {
@@ -75,16 +75,16 @@ class OutboxTest {
 
     @Test
     void aRowThatCommitsAfterALaterOneIsStillSentAndOneRolledBackIsNot() {
-        WorkKey abandoned = StubServiceMessages.newKey();
+        WorkKey abandoned = StubServiceEventFactory.newKey();
         Thread.startVirtualThread(() -> REPLICAS.a().inTransaction(() -> {
-            publish(REPLICAS.a(), StubServiceMessages.status(key, 1, 1));
+            publish(REPLICAS.a(), StubServiceEventFactory.status(key, 1, 1));
             gate.passUninterruptibly();
         }));
         gate.awaitWaiting(1);
         Thread.startVirtualThread(() -> publish(REPLICAS.b(), key, 2));
         publish(REPLICAS.b(), other, 3);
         REPLICAS.b().bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
-            publish(REPLICAS.b(), StubServiceMessages.status(abandoned, 1, 1));
+            publish(REPLICAS.b(), StubServiceEventFactory.status(abandoned, 1, 1));
             transaction.setRollbackOnly();
         });
         kafka.awaitScale(other, 3);
@@ -104,7 +104,7 @@ class OutboxTest {
                 """);
         publish(REPLICAS.a(), key, 3);
 
-        TestWaits.eventually().until(() -> kafka.envelopes(key).size() > 1);
+        AwaitilityDefaults.eventually().until(() -> kafka.envelopes(key).size() > 1);
         steward.execute("DROP FUNCTION refuse CASCADE");
         steward.awaitSettled(key);
 
@@ -117,16 +117,16 @@ class OutboxTest {
                 IntStream.range(0, 1200).mapToObj(n -> n + "v".repeat(1000)).toList();
         publish(
                 REPLICAS.a(),
-                StubServiceMessages.status(key, 1, 1, volumes),
-                StubServiceMessages.status(key, 2, 2),
-                StubServiceMessages.status(other, 1, 3));
+                StubServiceEventFactory.status(key, 1, 1, volumes),
+                StubServiceEventFactory.status(key, 2, 2),
+                StubServiceEventFactory.status(other, 1, 3));
 
         kafka.awaitScale(other, 3);
         Gauge age = REPLICAS.b()
                 .bean(MeterRegistry.class)
                 .get("steward.outbox.oldest.age")
                 .gauge();
-        TestWaits.eventually().until(() -> age.value() > 2);
+        AwaitilityDefaults.eventually().until(() -> age.value() > 2);
         assertThat(kafka.reports(key)).isEmpty();
 
         KafkaTestClient.answer(kafka.admin()
@@ -136,7 +136,7 @@ class OutboxTest {
                                 new ConfigEntry("max.message.bytes", "2000000"), AlterConfigOp.OpType.SET))))
                 .all());
         assertThat(kafka.awaitScale(key, 2)).map(ApplicationStatus::scale).containsExactly(1, 2);
-        TestWaits.eventually().until(() -> age.value() == 0);
+        AwaitilityDefaults.eventually().until(() -> age.value() == 0);
     }
 
     @Test
@@ -150,7 +150,8 @@ class OutboxTest {
         assertThat(kafka.awaitScale(other, 3)).hasSize(1);
 
         kafka.create(Topic.MODEL_REPORTS, Map.of());
-        TestWaits.eventually().until(() -> kafka.records(Topic.MODEL_REPORTS).size() == 1);
+        AwaitilityDefaults.eventually()
+                .until(() -> kafka.records(Topic.MODEL_REPORTS).size() == 1);
     }
 
     @Test
@@ -188,11 +189,11 @@ class OutboxTest {
         });
     }
 
-    private static void publish(InProcessReplica replica, WorkKey key, int scale) {
-        publish(replica, StubServiceMessages.status(key, 1, scale));
+    private static void publish(InProcessServiceReplica replica, WorkKey key, int scale) {
+        publish(replica, StubServiceEventFactory.status(key, 1, scale));
     }
 
-    private static void publish(InProcessReplica replica, ApplicationStatus... reports) {
+    private static void publish(InProcessServiceReplica replica, ApplicationStatus... reports) {
         Outbox outbox = replica.bean(Outbox.class);
         replica.inTransaction(
                 () -> outbox.publish(Stream.of(reports).map(outbox::draft).toList()));

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.TopicReader;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
 import dev.steward.events.codec.Envelope;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import dev.steward.runtime.work.WorkKey;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,7 +40,7 @@ public final class KafkaTestClient implements AutoCloseable {
     private final Map<String, Object> connection;
     private final Admin admin;
     private final TopicReader reader;
-    private final List<ReceivedRecord> received = new ArrayList<>();
+    private final List<ReceivedKafkaRecord> received = new ArrayList<>();
     private KafkaProducer<byte[], byte[]> producer;
 
     KafkaTestClient(String prefix, String bootstrap) {
@@ -75,7 +75,7 @@ public final class KafkaTestClient implements AutoCloseable {
 
     /** Sends to the first partition, so that events arrive in the order of the calls. */
     public RecordMetadata scale(WorkKey key, long version, int scale) {
-        return send(StubServiceMessages.scaled(key, version, scale));
+        return send(StubServiceEventFactory.scaled(key, version, scale));
     }
 
     public RecordMetadata send(byte[] value) {
@@ -112,7 +112,7 @@ public final class KafkaTestClient implements AutoCloseable {
         reader.catchUp(received::add);
         return received.stream()
                 .filter(it -> it.topic() == topic)
-                .map(ReceivedRecord::record)
+                .map(ReceivedKafkaRecord::record)
                 .toList();
     }
 
@@ -132,7 +132,7 @@ public final class KafkaTestClient implements AutoCloseable {
 
     /** Waits until the key's last report has this scale, and returns all of its reports. */
     public List<ApplicationStatus> awaitScale(WorkKey key, int scale) {
-        return TestWaits.eventually()
+        return AwaitilityDefaults.eventually()
                 .until(
                         () -> reports(key),
                         all -> !all.isEmpty() && all.getLast().scale() == scale);
@@ -140,7 +140,7 @@ public final class KafkaTestClient implements AutoCloseable {
 
     /** Waits for a dead letter of the record, and returns all of them. */
     public List<ConsumerRecord<byte[], byte[]>> awaitLetters(RecordMetadata sent) {
-        return TestWaits.eventually().until(() -> letters(sent), letters -> !letters.isEmpty());
+        return AwaitilityDefaults.eventually().until(() -> letters(sent), letters -> !letters.isEmpty());
     }
 
     public List<ConsumerRecord<byte[], byte[]>> letters(RecordMetadata sent) {

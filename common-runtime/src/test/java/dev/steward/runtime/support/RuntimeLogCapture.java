@@ -3,7 +3,7 @@ package dev.steward.runtime.support;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
@@ -19,7 +19,7 @@ public final class RuntimeLogCapture extends AppenderBase<ILoggingEvent> impleme
     }
 
     public void awaitLines(int count, String part) {
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .until(() -> lines.stream().filter(line -> line.contains(part)).count() >= count);
     }
 

@@ -2,8 +2,8 @@ package dev.steward.runtime.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubServiceApplication;
-import dev.steward.runtime.testservice.TestWaits;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -52,7 +52,7 @@ public final class StubServiceProcess implements AutoCloseable {
     }
 
     public void awaitReady() {
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .atMost(Duration.ofMinutes(1))
                 .until(() ->
                         PORT.matcher(log()).find() && get("health/readiness").statusCode() == 200);

@@ -14,7 +14,7 @@ import java.net.URI;
 public final class TcpProxy implements AutoCloseable {
     private final ServerSocket listener;
     private final URI server;
-    private volatile BlockingGate gate = new BlockingGate();
+    private volatile ThreadBlockingGate gate = new ThreadBlockingGate();
     private volatile boolean cut;
 
     TcpProxy(String address) {
@@ -33,7 +33,7 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     public void freeze() {
-        gate = new BlockingGate();
+        gate = new ThreadBlockingGate();
     }
 
     /** Breaks each connection as soon as it is used. */

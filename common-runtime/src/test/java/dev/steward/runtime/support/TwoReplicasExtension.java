@@ -7,9 +7,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** Gives a test class one installation with two replicas. Its tests stay independent by using different keys. */
 public final class TwoReplicasExtension implements BeforeAllCallback, AfterAllCallback {
     private final String[] settings;
-    private TestInstallation installation;
-    private InProcessReplica a;
-    private InProcessReplica b;
+    private IsolatedServiceTestEnvironment installation;
+    private InProcessServiceReplica a;
+    private InProcessServiceReplica b;
 
     public TwoReplicasExtension(String... settings) {
         this.settings = settings;
@@ -17,21 +17,21 @@ public final class TwoReplicasExtension implements BeforeAllCallback, AfterAllCa
 
     @Override
     public void beforeAll(ExtensionContext context) {
-        installation = new TestInstallation();
+        installation = new IsolatedServiceTestEnvironment();
         a = installation.launch("a", settings);
         b = installation.start("b", settings);
         a.awaitReady();
     }
 
-    public TestInstallation installation() {
+    public IsolatedServiceTestEnvironment installation() {
         return installation;
     }
 
-    public InProcessReplica a() {
+    public InProcessServiceReplica a() {
         return a;
     }
 
-    public InProcessReplica b() {
+    public InProcessServiceReplica b() {
         return b;
     }
 

@@ -2,7 +2,7 @@ package dev.steward.runtime.testservice;
 
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationScaled;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.WorkKey;
@@ -43,7 +43,7 @@ class StubEventHandler implements EventHandler {
         ApplicationScaled stored = row.version == 0
                 ? null
                 : new ApplicationScaled(event.modelUuid(), event.name(), row.version, row.wanted);
-        ApplicationScaled standing = VersionRules.highest(stored, event);
+        ApplicationScaled standing = EventVersionPrecedence.highest(stored, event);
         if (standing.equals(stored)) {
             return;
         }

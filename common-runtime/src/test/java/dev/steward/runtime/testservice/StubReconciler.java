@@ -33,7 +33,7 @@ class StubReconciler implements Reconciler {
         int scale = row.map(found -> found.wanted).orElse(0);
         ReconcileOutcome usual = row.map(found -> ReconcileOutcome.done()
                         .storing(() -> scales.findById(key.toString()).orElseThrow().reached = scale)
-                        .publishing(List.of(StubServiceMessages.status(key, found.version, scale))))
+                        .publishing(List.of(StubServiceEventFactory.status(key, found.version, scale))))
                 .orElseGet(ReconcileOutcome::done);
         return script.run(key, replica, scale, context, usual);
     }

@@ -51,7 +51,7 @@ public final class StubReconcilerScript {
     }
 
     public Call awaitCall(WorkKey key, int number) {
-        return TestWaits.eventually()
+        return AwaitilityDefaults.eventually()
                 .until(() -> calls(key), made -> made.size() >= number)
                 .get(number - 1);
     }

@@ -1,5 +1,5 @@
 package dev.steward.runtime.testservice;
 
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.AssignedIdEntityRepository;
 
-interface StubRepository extends KeyedRepository<StubEntity> {}
+interface StubRepository extends AssignedIdEntityRepository<StubEntity> {}

@@ -1,6 +1,6 @@
 package dev.steward.runtime.testservice;
 
-import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.ThreadBlockingGate;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.WorkKey;
 import org.slf4j.LoggerFactory;
@@ -14,14 +14,14 @@ import org.springframework.context.annotation.Import;
 public class StubServiceApplication {
     // The runs of these keys misbehave when the service is started as a process.
     public static final WorkKey HANGS = new WorkKey("3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10", "hangs");
-    public static final WorkKey FAILS = StubServiceMessages.sibling(HANGS, "fails");
-    public static final WorkKey RUNS_OUT_OF_MEMORY = StubServiceMessages.sibling(HANGS, "leaks");
-    public static final WorkKey RUNS_OUT_ON_ANOTHER_THREAD = StubServiceMessages.sibling(HANGS, "leaks-elsewhere");
-    public static final WorkKey RUNS_OUT_IN_A_LIBRARY = StubServiceMessages.sibling(HANGS, "leaks-unseen");
+    public static final WorkKey FAILS = StubServiceEventFactory.sibling(HANGS, "fails");
+    public static final WorkKey RUNS_OUT_OF_MEMORY = StubServiceEventFactory.sibling(HANGS, "leaks");
+    public static final WorkKey RUNS_OUT_ON_ANOTHER_THREAD = StubServiceEventFactory.sibling(HANGS, "leaks-elsewhere");
+    public static final WorkKey RUNS_OUT_IN_A_LIBRARY = StubServiceEventFactory.sibling(HANGS, "leaks-unseen");
 
     public static void main(String[] arguments) {
         var script = new StubReconcilerScript();
-        script.onRun(HANGS, new BlockingGate()::hold);
+        script.onRun(HANGS, new ThreadBlockingGate()::hold);
         script.onRun(FAILS, _ -> ReconcileOutcome.failed("the peer says no"));
         script.onRun(RUNS_OUT_OF_MEMORY, _ -> {
             throw new OutOfMemoryError("as scripted");

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class TopicAdminTest {
     @AutoClose
-    private static final TestInstallation STEWARD = new TestInstallation();
+    private static final IsolatedServiceTestEnvironment STEWARD = new IsolatedServiceTestEnvironment();
 
     private static final KafkaTestClient KAFKA = STEWARD.kafka();
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
 import dev.steward.runtime.settings.RuntimeProperties;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +27,7 @@ class TopicReplicationTest {
         brokers.afterPropertiesSet();
         Map<String, Object> address = Map.of("bootstrap.servers", brokers.getBrokersAsString());
         try (Admin admin = Admin.create(address)) {
-            TestWaits.eventually()
+            AwaitilityDefaults.eventually()
                     .until(() -> admin.describeCluster().nodes().get().size() == 4);
             RuntimeProperties defaults = new Binder(
                             new MapConfigurationPropertySource(Map.of("steward.service", "undertaker")))
@@ -35,7 +35,7 @@ class TopicReplicationTest {
             new TopicAdmin(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
 
             var topic = new ConfigResource(ConfigResource.Type.TOPIC, "steward.models");
-            TestWaits.eventually().ignoreExceptions().untilAsserted(() -> {
+            AwaitilityDefaults.eventually().ignoreExceptions().untilAsserted(() -> {
                 assertThat(admin.describeTopics(List.of(topic.name()))
                                 .allTopicNames()
                                 .get()

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchRuntimeException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.steward.runtime.support.BlockingGate;
-import dev.steward.runtime.support.InProcessReplica;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.InProcessServiceReplica;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
+import dev.steward.runtime.support.ThreadBlockingGate;
 import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubReconcilerScript;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,10 +26,10 @@ class CancellableCallTest {
     @RegisterExtension
     static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final TestInstallation steward = PAIR.installation();
+    private final IsolatedServiceTestEnvironment steward = PAIR.installation();
     private final StubReconcilerScript script = steward.script();
-    private final WorkKey key = StubServiceMessages.newKey();
-    private final BlockingGate gate = new BlockingGate();
+    private final WorkKey key = StubServiceEventFactory.newKey();
+    private final ThreadBlockingGate gate = new ThreadBlockingGate();
 
     @AfterEach
     void releaseRuns() {
@@ -61,19 +61,19 @@ class CancellableCallTest {
 
         steward.kafka().awaitScale(key, 3);
         assertThat(script.calls(key)).hasSize(1);
-        assertThat(refusedWrite.getNow(null)).isInstanceOf(RunCancelledException.class);
+        assertThat(refusedWrite.getNow(null)).isInstanceOf(ReconcileCancelledException.class);
         assertThat(interruptedAfterwards).isCompletedWithValue(false);
     }
 
     @Test
     void aCallIsNotGivenUpInItsFirstHalfSecondEvenIfTheRunWasWokenBefore() {
         var lasted = new CompletableFuture<Duration>();
-        var endless = new BlockingGate();
+        var endless = new ThreadBlockingGate();
         script.onFirstRun(key, run -> {
             gate.pass();
             long began = System.nanoTime();
             assertThatThrownBy(() -> run.context().call(() -> endless.hold(run), null, () -> true))
-                    .isInstanceOf(RunCancelledException.class);
+                    .isInstanceOf(ReconcileCancelledException.class);
             lasted.complete(Duration.ofNanos(System.nanoTime() - began));
             return run.usual();
         });
@@ -98,15 +98,15 @@ class CancellableCallTest {
                 asked.incrementAndGet();
                 return answer;
             })));
-            return ReconcileOutcome.done().publishing(List.of(StubServiceMessages.status(key, 1, 9)));
+            return ReconcileOutcome.done().publishing(List.of(StubServiceEventFactory.status(key, 1, 9)));
         });
         steward.kafka().scale(key, 1, 3);
         gate.awaitWaiting(1);
-        InProcessReplica other = steward.replicaBesides(script.awaitCall(key, 1));
+        InProcessServiceReplica other = steward.replicaBesides(script.awaitCall(key, 1));
 
         other.wake(key);
-        TestWaits.eventually().until(() -> asked.get() == 1);
-        TestWaits.throughout(Duration.ofMillis(500)).until(() -> asked.get() == 1 && gate.waiting() == 1);
+        AwaitilityDefaults.eventually().until(() -> asked.get() == 1);
+        AwaitilityDefaults.throughout(Duration.ofMillis(500)).until(() -> asked.get() == 1 && gate.waiting() == 1);
 
         isSuperseded.set(true);
         other.wake(key);
@@ -114,6 +114,6 @@ class CancellableCallTest {
         assertThat(steward.kafka().awaitScale(key, 3))
                 .as("the cancelled run's report is discarded")
                 .hasSize(1);
-        assertThat(ended.getNow(null)).isInstanceOf(RunCancelledException.class);
+        assertThat(ended.getNow(null)).isInstanceOf(ReconcileCancelledException.class);
     }
 }

@@ -3,12 +3,12 @@ package dev.steward.runtime.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.Topic;
-import dev.steward.runtime.support.BlockingGate;
-import dev.steward.runtime.support.InProcessReplica;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.InProcessServiceReplica;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
+import dev.steward.runtime.support.ThreadBlockingGate;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubReconcilerScript;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,15 +20,16 @@ import org.junit.jupiter.api.Test;
 
 class ReconcileLimitsTest {
     @AutoClose
-    private final TestInstallation steward = new TestInstallation();
+    private final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
 
     private final StubReconcilerScript script = steward.script();
-    private final WorkKey key = StubServiceMessages.newKey();
-    private final BlockingGate gate = new BlockingGate();
+    private final WorkKey key = StubServiceEventFactory.newKey();
+    private final ThreadBlockingGate gate = new ThreadBlockingGate();
 
     @Test
     void aRunPastItsLimitIsInterruptedAndCountsAsFailed() {
-        InProcessReplica replica = steward.start("a", "steward.work.run-limit=500ms", "steward.backoff.first=500ms");
+        InProcessServiceReplica replica =
+                steward.start("a", "steward.work.run-limit=500ms", "steward.backoff.first=500ms");
         script.onFirstRun(key, gate::hold);
 
         replica.wake(key);
@@ -42,13 +43,13 @@ class ReconcileLimitsTest {
 
     @Test
     void runsThatOnlyComputeKeepNoOtherRunWaiting() {
-        InProcessReplica replica = steward.start("a");
+        InProcessServiceReplica replica = steward.start("a");
         var computing = new AtomicLong();
         var finish = new AtomicBoolean();
         int moreThanTheCores = Math.min(Runtime.getRuntime().availableProcessors() + 1, 127);
         try {
             for (int i = 0; i < moreThanTheCores; i++) {
-                WorkKey busy = StubServiceMessages.newKey();
+                WorkKey busy = StubServiceEventFactory.newKey();
                 script.onRun(busy, call -> {
                     computing.incrementAndGet();
                     while (!finish.get()) {
@@ -58,7 +59,7 @@ class ReconcileLimitsTest {
                 });
                 replica.wake(busy);
             }
-            TestWaits.eventually().until(() -> computing.get() >= moreThanTheCores);
+            AwaitilityDefaults.eventually().until(() -> computing.get() >= moreThanTheCores);
 
             steward.kafka().scale(key, 1, 3);
 
@@ -70,16 +71,17 @@ class ReconcileLimitsTest {
 
     @Test
     void aSubjectWithManyHangingKeysTakesOnlyItsShareOfTheRunners() {
-        InProcessReplica replica = steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
+        InProcessServiceReplica replica =
+                steward.start("a", "steward.work.runners=6", "steward.work.runners-per-subject=4");
         List<WorkKey> hangingKeys = IntStream.range(0, 50)
-                .mapToObj(n -> StubServiceMessages.sibling(key, "app" + n))
+                .mapToObj(n -> StubServiceEventFactory.sibling(key, "app" + n))
                 .toList();
         hangingKeys.forEach(hanging -> script.onRun(hanging, gate::hold));
         replica.wake(hangingKeys.get(0), hangingKeys.get(1), hangingKeys.get(2));
         gate.awaitWaiting(3);
         replica.wake(hangingKeys.subList(3, 50).toArray(WorkKey[]::new));
-        WorkKey otherSubject = StubServiceMessages.newKey();
-        WorkKey subject = StubServiceMessages.sibling(key, "");
+        WorkKey otherSubject = StubServiceEventFactory.newKey();
+        WorkKey subject = StubServiceEventFactory.sibling(key, "");
 
         replica.wake(otherSubject);
         replica.wake(subject);
@@ -93,11 +95,11 @@ class ReconcileLimitsTest {
 
     @Test
     void aLongLineOfQuickKeysOfOneSubjectDoesNotKeepAnotherWaiting() {
-        InProcessReplica replica = steward.start("a");
+        InProcessServiceReplica replica = steward.start("a");
         replica.wake(IntStream.range(0, 5000)
-                .mapToObj(n -> StubServiceMessages.sibling(key, "app" + n))
+                .mapToObj(n -> StubServiceEventFactory.sibling(key, "app" + n))
                 .toArray(WorkKey[]::new));
-        WorkKey otherSubject = StubServiceMessages.newKey();
+        WorkKey otherSubject = StubServiceEventFactory.newKey();
         var queueLength = new AtomicLong();
         script.onRun(otherSubject, call -> {
             queueLength.set(steward.database()
@@ -117,18 +119,18 @@ class ReconcileLimitsTest {
     void allRunnersCanCommitAtOnceThroughTheDefaultPoolWithoutLosingALease() {
         steward.start("a", "steward.lease=10s", "spring.datasource.hikari.connection-timeout=5000");
         List<WorkKey> keys =
-                Stream.generate(StubServiceMessages::newKey).limit(500).toList();
+                Stream.generate(StubServiceEventFactory::newKey).limit(500).toList();
         keys.forEach(each -> script.onRun(each, gate::hold));
 
         steward.kafka()
                 .sendTogether(keys.stream()
-                        .map(each -> StubServiceMessages.scaled(each, 1, 3))
+                        .map(each -> StubServiceEventFactory.scaled(each, 1, 3))
                         .toList());
         gate.awaitWaiting(128);
-        TestWaits.throughout(Duration.ofMillis(200)).until(() -> gate.waiting() == 128);
+        AwaitilityDefaults.throughout(Duration.ofMillis(200)).until(() -> gate.waiting() == 128);
         gate.open();
 
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .until(() -> steward.kafka().records(Topic.APPLICATION_REPORTS).size() == keys.size());
         assertThat(keys).allSatisfy(each -> assertThat(script.calls(each)).hasSize(1));
     }

@@ -2,12 +2,12 @@ package dev.steward.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
 import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubReconcilerScript;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,10 +18,10 @@ class RequeueSchedulingTest {
     @RegisterExtension
     static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final TestInstallation steward = PAIR.installation();
+    private final IsolatedServiceTestEnvironment steward = PAIR.installation();
     private final StubReconcilerScript script = steward.script();
     private final KafkaTestClient wire = steward.kafka();
-    private final WorkKey key = StubServiceMessages.newKey();
+    private final WorkKey key = StubServiceEventFactory.newKey();
 
     @Test
     void aTimerRunsTheKeyAgainButNotEarly() {
@@ -48,7 +48,7 @@ class RequeueSchedulingTest {
     void aWakeCutsATimerShort() {
         script.onFirstRun(key, _ -> ReconcileOutcome.again(Duration.ofDays(365)));
         PAIR.a().wake(key);
-        TestWaits.eventually()
+        AwaitilityDefaults.eventually()
                 .until(() -> steward.database()
                         .sql("SELECT due_at > now() FROM work WHERE subject = ?")
                         .param(key.subject())
@@ -80,11 +80,11 @@ class RequeueSchedulingTest {
 
     @Test
     void anOutcomeThatCannotBeStoredLeavesNothingAndIsRetriedAsAFailure() {
-        WorkKey other = StubServiceMessages.newKey();
+        WorkKey other = StubServiceEventFactory.newKey();
         script.onFirstRun(
                 key,
                 call -> ReconcileOutcome.failed("the peer said \0")
-                        .publishing(List.of(StubServiceMessages.status(key, 1, 9)))
+                        .publishing(List.of(StubServiceEventFactory.status(key, 1, 9)))
                         .waking(List.of(other))
                         .storing(() -> steward.replicaOf(call)
                                 .bean(JdbcClient.class)
@@ -96,7 +96,7 @@ class RequeueSchedulingTest {
 
         assertThat(wire.awaitScale(key, 3)).hasSize(1);
         assertThat(script.calls(other)).isEmpty();
-        assertThat(pauseBefore(2)).isLessThan(TestInstallation.LEASE.dividedBy(2));
+        assertThat(pauseBefore(2)).isLessThan(IsolatedServiceTestEnvironment.LEASE.dividedBy(2));
     }
 
     private Duration pauseBefore(int run) {

@@ -2,13 +2,13 @@ package dev.steward.runtime.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.runtime.support.BlockingGate;
+import dev.steward.runtime.support.IsolatedServiceTestEnvironment;
 import dev.steward.runtime.support.KafkaTestClient;
-import dev.steward.runtime.support.TestInstallation;
+import dev.steward.runtime.support.ThreadBlockingGate;
 import dev.steward.runtime.support.TwoReplicasExtension;
+import dev.steward.runtime.testservice.AwaitilityDefaults;
 import dev.steward.runtime.testservice.StubReconcilerScript;
-import dev.steward.runtime.testservice.StubServiceMessages;
-import dev.steward.runtime.testservice.TestWaits;
+import dev.steward.runtime.testservice.StubServiceEventFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,11 +24,11 @@ class WorkQueueTest {
     @RegisterExtension
     static final TwoReplicasExtension PAIR = new TwoReplicasExtension();
 
-    private final TestInstallation steward = PAIR.installation();
+    private final IsolatedServiceTestEnvironment steward = PAIR.installation();
     private final StubReconcilerScript script = steward.script();
     private final KafkaTestClient wire = steward.kafka();
-    private final WorkKey key = StubServiceMessages.newKey();
-    private final BlockingGate gate = new BlockingGate();
+    private final WorkKey key = StubServiceEventFactory.newKey();
+    private final ThreadBlockingGate gate = new ThreadBlockingGate();
 
     @AfterEach
     void releaseRuns() {
@@ -50,8 +50,8 @@ class WorkQueueTest {
         PAIR.a().wake(key);
         script.awaitCall(key, 100);
         // The replica that ends a run hears of it first, so the other must keep asking to get a turn.
-        TestWaits.eventually().pollInterval(Duration.ofMillis(1)).until(() -> {
-            steward.replicaBesides(script.calls(key).getFirst()).wake(StubServiceMessages.newKey());
+        AwaitilityDefaults.eventually().pollInterval(Duration.ofMillis(1)).until(() -> {
+            steward.replicaBesides(script.calls(key).getFirst()).wake(StubServiceEventFactory.newKey());
             return script.calls(key).stream()
                             .map(StubReconcilerScript.Call::replica)
                             .distinct()
@@ -79,7 +79,7 @@ class WorkQueueTest {
 
     @Test
     void anOutcomeWakesOtherKeysAndItsOwnOnlyIfItSaysSo() {
-        WorkKey other = StubServiceMessages.newKey();
+        WorkKey other = StubServiceEventFactory.newKey();
         script.onRun(key, call -> ReconcileOutcome.done().waking(List.of(call.number() == 1 ? key : other)));
 
         PAIR.a().wake(key);
@@ -95,13 +95,13 @@ class WorkQueueTest {
         script.onFirstRun(key, gate::hold);
         wire.scale(key, 1, 3);
         gate.awaitWaiting(1);
-        Set<String> consumers = TestWaits.eventually().until(wire::consumers, members -> members.size() == 2);
+        Set<String> consumers = AwaitilityDefaults.eventually().until(wire::consumers, members -> members.size() == 2);
         wire.scale(key, 2, 4);
 
         // This is longer than both the lease and the consumer's poll limit.
-        TestWaits.throughout(Duration.ofMillis(3500))
+        AwaitilityDefaults.throughout(Duration.ofMillis(3500))
                 .until(() -> gate.waiting() == 1 && script.calls(key).size() == 1);
-        WorkKey other = StubServiceMessages.newKey();
+        WorkKey other = StubServiceEventFactory.newKey();
         Instant sent = Instant.now();
         wire.scale(other, 1, 2);
         wire.scale(key, 3, 0);
@@ -125,10 +125,10 @@ class WorkQueueTest {
 
     @Test
     void awaitingEarlierRunsIgnoresLaterOnesAndOtherSubjects() {
-        WorkKey model = StubServiceMessages.sibling(key, "");
-        WorkKey later = StubServiceMessages.sibling(key, "later");
-        WorkKey otherSubject = StubServiceMessages.newKey();
-        var earlier = new BlockingGate();
+        WorkKey model = StubServiceEventFactory.sibling(key, "");
+        WorkKey later = StubServiceEventFactory.sibling(key, "later");
+        WorkKey otherSubject = StubServiceEventFactory.newKey();
+        var earlier = new ThreadBlockingGate();
         script.onRun(key, earlier::hold);
         Stream.of(model, later, otherSubject).forEach(held -> script.onRun(held, gate::hold));
         PAIR.a().wake(key, model, otherSubject);
@@ -141,7 +141,7 @@ class WorkQueueTest {
             return null;
         });
         Thread.startVirtualThread(waiting);
-        TestWaits.throughout(Duration.ofMillis(500)).until(() -> !waiting.isDone());
+        AwaitilityDefaults.throughout(Duration.ofMillis(500)).until(() -> !waiting.isDone());
         PAIR.b().wake(later);
         gate.awaitWaiting(3);
         earlier.open();

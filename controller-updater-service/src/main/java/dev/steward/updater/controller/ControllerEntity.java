@@ -3,7 +3,7 @@ package dev.steward.updater.controller;
 import dev.steward.events.input.ExternalControllerAdded;
 import dev.steward.runtime.store.StateEntity;
 import dev.steward.updater.controller.rules.ControllerState;
-import dev.steward.updater.controller.rules.DesiredController;
+import dev.steward.updater.controller.rules.DesiredJujuController;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import java.util.function.UnaryOperator;
@@ -13,7 +13,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "controller")
 @DynamicUpdate
-public class ControllerEntity extends StateEntity<DesiredController, ControllerState> {
+public class ControllerEntity extends StateEntity<DesiredJujuController, ControllerState> {
     /** The version of the event to watch the controller by, or 0 if the controller is removed. */
     @SuppressWarnings("UnusedVariable") // The repository's queries read it.
     private long watched;
@@ -21,19 +21,19 @@ public class ControllerEntity extends StateEntity<DesiredController, ControllerS
     protected ControllerEntity() {}
 
     public ControllerEntity(String uuid) {
-        super(uuid, DesiredController.NONE, ControllerState.NONE);
+        super(uuid, DesiredJujuController.NONE, ControllerState.NONE);
     }
 
     @Override
-    public boolean updateWanted(UnaryOperator<DesiredController> change) {
+    public boolean updateWanted(UnaryOperator<DesiredJujuController> change) {
         boolean changed = super.updateWanted(change);
         watched = wanted().toWatch().map(ExternalControllerAdded::version).orElse(0L);
         return changed;
     }
 
     @Override
-    protected Class<DesiredController> wantedType() {
-        return DesiredController.class;
+    protected Class<DesiredJujuController> wantedType() {
+        return DesiredJujuController.class;
     }
 
     @Override

@@ -5,10 +5,10 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.juju.JujuAgentPassword;
 import dev.steward.juju.JujuClient;
-import dev.steward.juju.Password;
-import dev.steward.minion.migration.rules.LoginResult;
-import dev.steward.minion.migration.rules.LoginResult.FailureKind;
+import dev.steward.minion.migration.rules.AgentLoginResult;
+import dev.steward.minion.migration.rules.AgentLoginResult.FailureKind;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
@@ -43,13 +43,14 @@ class JujuAgentLoginClient implements AgentLoginClient {
     }
 
     @Override
-    public Map<AgentTag, LoginResult> logIn(Controller target, ModelUuid model, Map<AgentTag, Password> passwords)
+    public Map<AgentTag, AgentLoginResult> logIn(
+            Controller target, ModelUuid model, Map<AgentTag, JujuAgentPassword> passwords)
             throws InterruptedException {
-        List<Callable<Map.Entry<AgentTag, LoginResult>>> logins = new ArrayList<>();
-        passwords.forEach((agent, password) ->
-                logins.add(() -> Map.entry(agent, logIn(target, new AgentLogin(model, agent, password, "")))));
+        List<Callable<Map.Entry<AgentTag, AgentLoginResult>>> logins = new ArrayList<>();
+        passwords.forEach((agent, password) -> logins.add(
+                () -> Map.entry(agent, logIn(target, new MigrationTargetLogin(model, agent, password, "")))));
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            var results = new HashMap<AgentTag, LoginResult>();
+            var results = new HashMap<AgentTag, AgentLoginResult>();
             for (var login : threads.invokeAll(logins)) {
                 results.put(login.get().getKey(), login.get().getValue());
             }
@@ -59,10 +60,10 @@ class JujuAgentLoginClient implements AgentLoginClient {
         }
     }
 
-    private LoginResult logIn(Controller target, AgentLogin login) throws InterruptedException {
+    private AgentLoginResult logIn(Controller target, MigrationTargetLogin login) throws InterruptedException {
         return limiters.get(target.uuid()).acquirePermission()
                 ? login.attempt(juju, target)
-                : new LoginResult.Failed(
+                : new AgentLoginResult.Failed(
                         FailureKind.BUSY, Reason.CONTROLLER_BUSY, "Waiting for other models' logins to the target");
     }
 }

@@ -6,16 +6,16 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /**
- * Applies {@link LoginProperties} to Resilience4j's configuration {@value #LOGINS}, which {@code application.yaml}
+ * Applies {@link AgentLoginRateProperties} to Resilience4j's configuration {@value #LOGINS}, which {@code application.yaml}
  * declares.
  */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(LoginProperties.class)
+@EnableConfigurationProperties(AgentLoginRateProperties.class)
 class LoginRateLimitConfiguration {
     static final String LOGINS = "logins";
 
     @Bean
-    RateLimiterConfigCustomizer loginRate(LoginProperties properties) {
+    RateLimiterConfigCustomizer loginRate(AgentLoginRateProperties properties) {
         return RateLimiterConfigCustomizer.of(
                 LOGINS,
                 config -> config.limitForPeriod(properties.burst())

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toMap;
 import dev.steward.events.value.AgentTag;
 import dev.steward.minion.migration.rules.AgentAnswer;
 import dev.steward.minion.migration.rules.DesiredMigration;
-import dev.steward.runtime.store.KeyedRepository;
+import dev.steward.runtime.store.AssignedIdEntityRepository;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-public interface AgentAnswerRepository extends KeyedRepository<AgentAnswerEntity> {
+public interface AgentAnswerRepository extends AssignedIdEntityRepository<AgentAnswerEntity> {
     void delete(AgentAnswerEntity row);
 
     List<AgentAnswerEntity> findByPhaseKey(String phaseKey);

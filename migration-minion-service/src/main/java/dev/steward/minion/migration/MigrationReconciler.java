@@ -7,16 +7,16 @@ import dev.steward.events.Topic;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.Password;
+import dev.steward.juju.JujuAgentPassword;
 import dev.steward.minion.login.AgentLoginClient;
-import dev.steward.minion.migration.rules.AgentObservation;
+import dev.steward.minion.migration.rules.AgentLoginResult;
 import dev.steward.minion.migration.rules.DeployedPeerServices;
 import dev.steward.minion.migration.rules.DesiredMigration;
-import dev.steward.minion.migration.rules.LoginResult;
+import dev.steward.minion.migration.rules.MigrationPlan;
 import dev.steward.minion.migration.rules.MigrationPlanner;
 import dev.steward.minion.migration.rules.MigrationState;
 import dev.steward.minion.migration.rules.ObservedMigration;
-import dev.steward.minion.migration.rules.Plan;
+import dev.steward.minion.migration.rules.ObservedMigrationAgents;
 import dev.steward.minion.secrets.AgentCredentials;
 import dev.steward.minion.secrets.AgentSecretReader;
 import dev.steward.minion.secrets.SecretsUnreadableException;
@@ -82,21 +82,24 @@ public class MigrationReconciler implements Reconciler {
         Duration retryAfter = Duration.ZERO;
         while (true) {
             switch (MigrationPlanner.plan(desired, state, observed, clock.instant())) {
-                case Plan.ReadSecrets request -> {
+                case MigrationPlan.ReadSecrets request -> {
                     try {
                         secrets = secretReader.read(model, request);
                         observed = observed.with(controllersIn(secrets));
                     } catch (SecretsUnreadableException e) {
                         retryAfter = e.retryAfter();
-                        observed = observed.with(new AgentObservation.SecretsUnreadable(
+                        observed = observed.with(new ObservedMigrationAgents.SecretsUnreadable(
                                 e.reason(), "The agents' Secrets cannot be listed. " + e.getMessage()));
                     }
                 }
-                case Plan.LogIn request -> observed = observed.with(logIn(model, request, secrets));
-                case Plan.Store(MigrationState next) -> {
+                case MigrationPlan.LogIn request -> observed = observed.with(logIn(model, request, secrets));
+                case MigrationPlan.Store(MigrationState next) -> {
                     return ReconcileOutcome.done().storing(() -> store(model, next));
                 }
-                case Plan.Report(MigrationState next, List<StateMessage> messages, Plan.Requeue requeue) -> {
+                case MigrationPlan.Report(
+                        MigrationState next,
+                        List<StateMessage> messages,
+                        MigrationPlan.Requeue requeue) -> {
                     return outcome(requeue, Duration.between(started, clock.instant()), retryAfter)
                             .storing(() -> store(model, next))
                             .publishing(messages);
@@ -105,34 +108,36 @@ public class MigrationReconciler implements Reconciler {
         }
     }
 
-    private static AgentObservation controllersIn(Map<AgentTag, AgentCredentials> secrets) {
-        return new AgentObservation.Secrets(secrets.entrySet().stream()
+    private static ObservedMigrationAgents controllersIn(Map<AgentTag, AgentCredentials> secrets) {
+        return new ObservedMigrationAgents.Secrets(secrets.entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, secret -> secret.getValue().controller())));
     }
 
-    private AgentObservation logIn(ModelUuid model, Plan.LogIn request, Map<AgentTag, AgentCredentials> secrets)
+    private ObservedMigrationAgents logIn(
+            ModelUuid model, MigrationPlan.LogIn request, Map<AgentTag, AgentCredentials> secrets)
             throws InterruptedException {
-        var results = new HashMap<AgentTag, LoginResult>();
-        var passwords = new LinkedHashMap<AgentTag, Password>();
+        var results = new HashMap<AgentTag, AgentLoginResult>();
+        var passwords = new LinkedHashMap<AgentTag, JujuAgentPassword>();
         for (AgentTag agent : request.agents()) {
             AgentCredentials credentials = secrets.get(agent);
             if (credentials == null || credentials.password() == null) {
                 results.put(
                         agent,
-                        LoginResult.rejected(Reason.NO_PASSWORD, "The agent's Secret is gone or holds no password"));
+                        AgentLoginResult.rejected(
+                                Reason.NO_PASSWORD, "The agent's Secret is gone or holds no password"));
             } else {
                 passwords.put(agent, credentials.password());
             }
         }
         results.putAll(loginClient.logIn(request.target(), model, passwords));
-        return new AgentObservation.Logins(results);
+        return new ObservedMigrationAgents.Logins(results);
     }
 
     private void store(ModelUuid model, MigrationState state) {
         migrations.getReferenceById(model.value()).setProgress(state);
     }
 
-    private static ReconcileOutcome outcome(Plan.Requeue requeue, Duration runTime, Duration retryAfter) {
+    private static ReconcileOutcome outcome(MigrationPlan.Requeue requeue, Duration runTime, Duration retryAfter) {
         return switch (requeue) {
             case NEVER -> ReconcileOutcome.done();
             case AT_ONCE -> ReconcileOutcome.again(Duration.ZERO);

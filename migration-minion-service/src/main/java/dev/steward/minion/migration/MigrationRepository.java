@@ -1,5 +1,5 @@
 package dev.steward.minion.migration;
 
-import dev.steward.runtime.store.ExpiringRepository;
+import dev.steward.runtime.store.ExpiringEntityRepository;
 
-public interface MigrationRepository extends ExpiringRepository<MigrationEntity> {}
+public interface MigrationRepository extends ExpiringEntityRepository<MigrationEntity> {}

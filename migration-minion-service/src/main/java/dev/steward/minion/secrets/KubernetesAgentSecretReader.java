@@ -6,17 +6,17 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.juju.Password;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.juju.JujuAgentPassword;
 import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.InformerSelector;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.minion.migration.rules.Plan;
-import dev.steward.minion.migration.rules.SecretTargetState;
+import dev.steward.minion.migration.rules.AgentSecretControllerMatch;
+import dev.steward.minion.migration.rules.MigrationPlan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
     }
 
     @Override
-    public Map<AgentTag, AgentCredentials> read(ModelUuid model, Plan.ReadSecrets request)
+    public Map<AgentTag, AgentCredentials> read(ModelUuid model, MigrationPlan.ReadSecrets request)
             throws SecretsUnreadableException {
         var found = new HashMap<AgentTag, AgentCredentials>();
         try {
@@ -83,13 +83,15 @@ class KubernetesAgentSecretReader implements AgentSecretReader {
         Map<String, Object> data = secret.at("data").fields();
         return new AgentCredentials(
                 controllerIn(data, expected),
-                AgentSecret.password(data).map(Password::new).orElse(null));
+                JujuAgentConfigSecret.password(data).map(JujuAgentPassword::new).orElse(null));
     }
 
-    private static SecretTargetState controllerIn(Map<String, Object> data, @Nullable Controller expected) {
-        if (expected != null && AgentSecret.pointsAt(data, expected)) {
-            return SecretTargetState.EXPECTED;
+    private static AgentSecretControllerMatch controllerIn(Map<String, Object> data, @Nullable Controller expected) {
+        if (expected != null && JujuAgentConfigSecret.pointsAt(data, expected)) {
+            return AgentSecretControllerMatch.EXPECTED;
         }
-        return AgentSecret.hasController(data) ? SecretTargetState.OTHER : SecretTargetState.NONE;
+        return JujuAgentConfigSecret.hasController(data)
+                ? AgentSecretControllerMatch.OTHER
+                : AgentSecretControllerMatch.NONE;
     }
 }

@@ -1,7 +1,7 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.juju.conf.JujuAgentConfFiles;
 import java.io.IOException;
 import java.time.Clock;
 
@@ -10,8 +10,9 @@ import java.time.Clock;
  *
  * @param conf the content of {@code agent.conf} when the agent started
  */
-record AgentDataDir(AgentConfFiles confFiles, AgentConf conf, MachineFileLock machineLock, AgentStateFile stateFile) {
-    static AgentDataDir open(AgentConfFiles confFiles, AgentConf conf) throws IOException {
+record AgentDataDir(
+        JujuAgentConfFiles confFiles, AgentConf conf, MachineFileLock machineLock, AgentStateFile stateFile) {
+    static AgentDataDir open(JujuAgentConfFiles confFiles, AgentConf conf) throws IOException {
         AgentStateFile stateFile;
         MachineFileLock lock = MachineFileLock.join(confFiles.dataDir(), confFiles.agent(), Clock.systemUTC());
         try {

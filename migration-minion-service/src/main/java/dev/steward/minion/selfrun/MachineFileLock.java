@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
 import dev.steward.juju.conf.AtomicFileWriter;
-import dev.steward.juju.conf.InvalidConfException;
+import dev.steward.juju.conf.InvalidAgentConfException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -66,7 +66,7 @@ final class MachineFileLock implements Closeable {
         var presence = FileChannel.open(directory.resolve(agent + ".presence"), CREATE, WRITE);
         if (presence.tryLock(SINGLE_PROCESS_BYTE, 1, false) == null) {
             presence.close();
-            throw new InvalidConfException("another process already runs " + agent + " in " + dataDir);
+            throw new InvalidAgentConfException("another process already runs " + agent + " in " + dataDir);
         }
         Files.deleteIfExists(directory.resolve(agent + ".turn"));
         presence.lock(LIVENESS_BYTE, 1, false);

@@ -1,7 +1,7 @@
 package dev.steward.minion.selfrun;
 
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.TopicReader;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.Message;
@@ -54,7 +54,7 @@ final class MigrationEventReader implements AutoCloseable {
         }
     }
 
-    private void apply(ReceivedRecord received) {
+    private void apply(ReceivedKafkaRecord received) {
         try {
             Message message = received.message();
             if (message.key().equals(model.value())) {

@@ -5,7 +5,7 @@ import dev.steward.events.SafeText;
 import dev.steward.events.Topic;
 import dev.steward.juju.JujuClient;
 import dev.steward.juju.JujuConnectionLimits;
-import dev.steward.runtime.loop.WorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.topics.TopicAdmin;
 import java.time.Clock;
@@ -26,11 +26,11 @@ import org.springframework.kafka.core.KafkaTemplate;
 /** The Spring application of a self-run agent. It needs Kafka, but neither a database nor Kubernetes. */
 @EnableAutoConfiguration
 @EnableConfigurationProperties(RuntimeProperties.class)
-@Import({WorkerRegistry.class, TopicAdmin.class})
+@Import({BackgroundWorkerRegistry.class, TopicAdmin.class})
 final class SelfRunAgentApplication {
     private static final Logger log = LoggerFactory.getLogger(SelfRunAgentApplication.class);
 
-    static void run(AgentDataDir dataDir, LockdownCommands commands, String bootstrap) {
+    static void run(AgentDataDir dataDir, WorkloadStopResumeCommands commands, String bootstrap) {
         JujuLogLevels levels = JujuLogLevels.of(dataDir.conf().logging());
         var defaults = new HashMap<String, Object>(levels.settings());
         defaults.put("spring.config.name", "steward-agent");
@@ -38,7 +38,7 @@ final class SelfRunAgentApplication {
         application.setDefaultProperties(defaults);
         application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {
             context.registerBean(AgentDataDir.class, () -> dataDir);
-            context.registerBean(LockdownCommands.class, () -> commands);
+            context.registerBean(WorkloadStopResumeCommands.class, () -> commands);
         });
         application.run("--steward.kafka.bootstrap=" + bootstrap);
         levels.ignored()
@@ -79,22 +79,23 @@ final class SelfRunAgentApplication {
     }
 
     @Bean("runtime")
-    AgentLoopRunner lifecycle(
+    MigrationAgentLoopRunner lifecycle(
             AgentDataDir dataDir,
-            LockdownCommands commands,
+            WorkloadStopResumeCommands commands,
             JujuClient juju,
             MigrationEventReader eventReader,
             AgentAnswerPublisher publisher,
-            WorkerRegistry workers,
+            BackgroundWorkerRegistry workers,
             Clock clock) {
-        return new AgentLoopRunner(
+        return new MigrationAgentLoopRunner(
                 eventReader,
-                new AgentReconciler(dataDir, commands, new AgentConfLogin(juju, dataDir.confFiles()), publisher, clock),
+                new MigrationAgentReconciler(
+                        dataDir, commands, new AgentConfLogin(juju, dataDir.confFiles()), publisher, clock),
                 workers);
     }
 
     @Bean
-    AgentWorkersEndpoint endpoint(WorkerRegistry workers, AgentDataDir dataDir) {
-        return new AgentWorkersEndpoint(workers, dataDir);
+    MigrationAgentActuatorEndpoint endpoint(BackgroundWorkerRegistry workers, AgentDataDir dataDir) {
+        return new MigrationAgentActuatorEndpoint(workers, dataDir);
     }
 }

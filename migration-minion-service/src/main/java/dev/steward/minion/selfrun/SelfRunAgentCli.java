@@ -9,8 +9,8 @@ import dev.steward.events.codec.DurationParser;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.juju.conf.AgentConf;
-import dev.steward.juju.conf.AgentConfFiles;
-import dev.steward.juju.conf.InvalidConfException;
+import dev.steward.juju.conf.InvalidAgentConfException;
+import dev.steward.juju.conf.JujuAgentConfFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,7 +105,7 @@ public final class SelfRunAgentCli implements Callable<Integer> {
         if (!timeout.isPositive()) {
             throw new ParameterException(spec.commandLine(), "--command-timeout must be above zero.");
         }
-        var files = new AgentConfFiles(
+        var files = new JujuAgentConfFiles(
                 dataDir.toAbsolutePath(), application == null ? requireNonNull(tag) : AgentTag.of(application));
         try {
             // The file is read before anything is created, so that a mistake leaves nothing behind.
@@ -115,10 +115,12 @@ public final class SelfRunAgentCli implements Callable<Integer> {
                         spec.commandLine(), "Give Kafka's address with --bootstrap or STEWARD_KAFKA_BOOTSTRAP.");
             }
             SelfRunAgentApplication.run(
-                    AgentDataDir.open(files, conf), new LockdownCommands(lockdown, unlock, timeout), bootstrap);
+                    AgentDataDir.open(files, conf),
+                    new WorkloadStopResumeCommands(lockdown, unlock, timeout),
+                    bootstrap);
             return 0;
         } catch (IOException e) {
-            String cause = e instanceof InvalidConfException ? e.getMessage() : e.toString();
+            String cause = e instanceof InvalidAgentConfException ? e.getMessage() : e.toString();
             spec.commandLine()
                     .getErr()
                     .println(SafeText.printable("The agent cannot start: " + cause, EventLimits.MESSAGE_LENGTH));

@@ -6,7 +6,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.Phase;
 import dev.steward.minion.migration.rules.MigrationFixture;
-import dev.steward.minion.selfrun.rules.AgentState;
+import dev.steward.minion.selfrun.rules.MigrationAgentState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ class AgentStateFileTest {
         String json = template.replace("\"CA_CERT\"", Json.write(MigrationFixture.TARGET.caCert()));
         Path file = Files.writeString(directory.resolve("steward-agent.json"), json);
 
-        AgentState state =
+        MigrationAgentState state =
                 AgentStateFile.open(directory, MigrationFixture.MODEL).state().orElseThrow();
 
         assertThat(state.lockedDown()).isTrue();

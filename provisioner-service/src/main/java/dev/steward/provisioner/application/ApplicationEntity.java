@@ -2,9 +2,9 @@ package dev.steward.provisioner.application;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.value.ApplicationName;
-import dev.steward.provisioner.application.rules.ApplicationEvents;
 import dev.steward.provisioner.application.rules.ApplicationStage;
 import dev.steward.provisioner.application.rules.ApplicationState;
+import dev.steward.provisioner.application.rules.LatestApplicationEvents;
 import dev.steward.runtime.store.ExpiringEntity;
 import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.Entity;
@@ -15,7 +15,7 @@ import org.hibernate.annotations.DynamicUpdate;
 @Entity
 @Table(name = "application")
 @DynamicUpdate
-public class ApplicationEntity extends ExpiringEntity<ApplicationEvents, ApplicationState> {
+public class ApplicationEntity extends ExpiringEntity<LatestApplicationEvents, ApplicationState> {
     private String modelUuid = "";
     private String name = "";
 
@@ -28,7 +28,7 @@ public class ApplicationEntity extends ExpiringEntity<ApplicationEvents, Applica
     protected ApplicationEntity() {}
 
     public ApplicationEntity(String id) {
-        super(id, ApplicationEvents.UNKNOWN, ApplicationState.NONE);
+        super(id, LatestApplicationEvents.UNKNOWN, ApplicationState.NONE);
         this.modelUuid = id.substring(0, id.indexOf('/'));
         this.name = id.substring(id.indexOf('/') + 1);
     }
@@ -63,8 +63,8 @@ public class ApplicationEntity extends ExpiringEntity<ApplicationEvents, Applica
     }
 
     @Override
-    protected Class<ApplicationEvents> wantedType() {
-        return ApplicationEvents.class;
+    protected Class<LatestApplicationEvents> wantedType() {
+        return LatestApplicationEvents.class;
     }
 
     @Override

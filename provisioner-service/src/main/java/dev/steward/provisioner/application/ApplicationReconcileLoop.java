@@ -10,16 +10,16 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
-import dev.steward.provisioner.application.observe.CachingObjectReader;
+import dev.steward.provisioner.application.observe.CachingKubernetesObjectReader;
+import dev.steward.provisioner.application.rules.ApplicationPlan;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.ApplicationReportBuilder;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.FreshReadRules;
+import dev.steward.provisioner.application.rules.InformerCacheBypassRules;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.Plan;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.runtime.work.ReconcileOutcome;
@@ -59,13 +59,13 @@ final class ApplicationReconcileLoop {
     private final DesiredApplication desired;
     private final ApplicationState stored;
     private final ApplicationObserver observer;
-    private final CachingObjectReader reader;
+    private final CachingKubernetesObjectReader reader;
     private final ClusterWriter writer;
     private final Clock clock;
     private final RandomGenerator random;
     private final Instant started;
     private final Set<WriteAttempt> conflicts = new HashSet<>();
-    private final Set<DryRunCheck.PassedWrite> passedDryRun = new HashSet<>();
+    private final Set<KubernetesDryRunValidator.PassedWrite> passedDryRun = new HashSet<>();
     private ApplicationState state;
     private @Nullable Condition refusal;
     private boolean isStillFailing;
@@ -76,7 +76,7 @@ final class ApplicationReconcileLoop {
             DesiredApplication desired,
             ApplicationState state,
             ApplicationObserver observer,
-            CachingObjectReader reader,
+            CachingKubernetesObjectReader reader,
             ClusterWriter writer,
             Clock clock,
             RandomGenerator random) {
@@ -131,25 +131,25 @@ final class ApplicationReconcileLoop {
     private Optional<Result> step() throws InterruptedException {
         ObservedApplication found = observe();
         ObservedApplication observed = refusal == null ? found : found.withObstacle(refusal);
-        Plan plan = ApplicationPlanner.plan(desired, state, observed, clock.instant());
-        if (!reader.isFresh() && FreshReadRules.areNeededFor(plan, desired, state, observed)) {
+        ApplicationPlan plan = ApplicationPlanner.plan(desired, state, observed, clock.instant());
+        if (!reader.isFresh() && InformerCacheBypassRules.areNeededFor(plan, desired, state, observed)) {
             reader.setFresh(true);
             hasReadFromServer = true;
             return step();
         }
         return switch (plan) {
-            case Plan.Store(ApplicationProgress next) -> {
+            case ApplicationPlan.Store(ApplicationProgress next) -> {
                 state = state.with(next);
                 yield Optional.of(ApplicationPlanner.conditionAfter(state, desired, observed, clock.instant())
                         .map(condition -> report(observed, condition))
                         .orElseGet(() -> result(ReconcileOutcome.again(Duration.ZERO), null)));
             }
-            case Plan.Report(Condition condition) -> Optional.of(report(observed, condition));
-            case Plan.Write write -> {
+            case ApplicationPlan.Report(Condition condition) -> Optional.of(report(observed, condition));
+            case ApplicationPlan.Write write -> {
                 hasWritten = true;
                 reader.setFresh(false);
-                var executor = new ActionExecutor(writer, reader, observed);
-                Optional<WriteFailure> failure = executor.execute(write, passedDryRun);
+                var executor = new ApplicationWriteExecutor(writer, reader, observed);
+                Optional<KubernetesWriteFailure> failure = executor.execute(write, passedDryRun);
                 state = state.after(executor.made(), desired, observed, clock.instant());
                 failure.ifPresent(failed -> handle(failed, write, observed));
                 yield Optional.empty();
@@ -163,17 +163,18 @@ final class ApplicationReconcileLoop {
             return observer.observe(desired, state.progress(), reader);
         } catch (ClusterException e) {
             ObservedApplication credentials = observer.observeCredentials(desired);
-            if (ApplicationPlanner.mandatoryWrite(desired, credentials).orElse(null) instanceof Plan.Write write) {
-                new ActionExecutor(writer, reader, credentials).execute(write, passedDryRun);
+            if (ApplicationPlanner.mandatoryWrite(desired, credentials).orElse(null)
+                    instanceof ApplicationPlan.Write write) {
+                new ApplicationWriteExecutor(writer, reader, credentials).execute(write, passedDryRun);
             }
             throw e;
         }
     }
 
-    private void handle(WriteFailure failure, Plan.Write plan, ObservedApplication observed) {
+    private void handle(KubernetesWriteFailure failure, ApplicationPlan.Write plan, ObservedApplication observed) {
         switch (failure) {
-            case WriteFailure.PodsRefused(Condition condition) -> refusal = condition;
-            case WriteFailure.Call call -> handle(call, plan, observed);
+            case KubernetesWriteFailure.PodsRefused(Condition condition) -> refusal = condition;
+            case KubernetesWriteFailure.Call call -> handle(call, plan, observed);
         }
     }
 
@@ -182,7 +183,7 @@ final class ApplicationReconcileLoop {
      * becomes an obstacle, so that the next step can still scale. A repeated conflict on the same version counts as a refusal once it
      * has lasted, and so does a server error, such as that of a webhook that is down. Any other failure ends the run.
      */
-    private void handle(WriteFailure.Call failure, Plan.Write plan, ObservedApplication observed) {
+    private void handle(KubernetesWriteFailure.Call failure, ApplicationPlan.Write plan, ObservedApplication observed) {
         ClusterException.Kind kind = failure.cause().kind();
         Optional<ObservedObject> object = observed.object(failure.object());
         boolean isStale = kind == ClusterException.Kind.STALE;

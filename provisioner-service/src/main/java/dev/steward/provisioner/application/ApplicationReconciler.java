@@ -2,7 +2,7 @@ package dev.steward.provisioner.application;
 
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
-import dev.steward.provisioner.application.observe.CachingObjectReader;
+import dev.steward.provisioner.application.observe.CachingKubernetesObjectReader;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationState;
 import dev.steward.provisioner.application.rules.DesiredApplication;
@@ -86,7 +86,7 @@ public class ApplicationReconciler {
                 .isPresent()) {
             return ReconcileOutcome.again(AWAIT_NAMESPACE);
         }
-        var reader = new CachingObjectReader(cluster, cache, state.versions());
+        var reader = new CachingKubernetesObjectReader(cluster, cache, state.versions());
         var loop = new ApplicationReconcileLoop(
                 desired,
                 state,

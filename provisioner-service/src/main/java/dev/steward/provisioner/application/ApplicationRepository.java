@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application;
 
 import dev.steward.provisioner.model.rules.DeployedApplication;
-import dev.steward.runtime.store.ExpiringRepository;
+import dev.steward.runtime.store.ExpiringEntityRepository;
 import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.QueryHint;
 import java.util.Collection;
@@ -10,7 +10,7 @@ import org.hibernate.jpa.HibernateHints;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.jpa.repository.QueryHints;
 
-public interface ApplicationRepository extends ExpiringRepository<ApplicationEntity> {
+public interface ApplicationRepository extends ExpiringEntityRepository<ApplicationEntity> {
     /** Returns the keys of these models' applications. The query must not flush: intake would then lock these rows before the
      * queue's rows, while a commit locks them in the opposite order, and the two would deadlock. */
     @QueryHints(@QueryHint(name = HibernateHints.HINT_FLUSH_MODE, value = "COMMIT"))

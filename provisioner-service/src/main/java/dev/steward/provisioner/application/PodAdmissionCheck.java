@@ -11,7 +11,7 @@ import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodQuotaUsage;
-import dev.steward.provisioner.application.rules.QuotaRules;
+import dev.steward.provisioner.application.rules.ResourceQuotaRules;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
@@ -74,7 +74,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
     /** @param refusal empty if the pod would be admitted */
     private record PodDryRun(KubernetesObject pod, String refusal) {
         boolean passesExceptForQuota() {
-            return refusal.isEmpty() || QuotaRules.isFull(refusal);
+            return refusal.isEmpty() || ResourceQuotaRules.isFull(refusal);
         }
     }
 
@@ -98,17 +98,17 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         }
         var usages = new HashMap<String, PodQuotaUsage>();
         cluster.forEach(ResourceType.POD, namespace, Map.of(), pod -> usages.put(pod.name(), PodQuotaUsage.of(pod)));
-        List<QuotaRules.Demand> demands = observed.objects().stream()
+        List<ResourceQuotaRules.Demand> demands = observed.objects().stream()
                 .filter(object -> object.kind() instanceof WorkloadKindHandler)
                 .map(workload -> demandOf(workload, dryRuns.get(workload.ref()), usages))
                 .toList();
         return quotas.stream()
-                .flatMap(quota -> QuotaRules.shortage(quota, demands).stream())
+                .flatMap(quota -> ResourceQuotaRules.shortage(quota, demands).stream())
                 .findFirst();
     }
 
     /** The application's other workloads count too, since the change may add, scale or prune them. */
-    private static QuotaRules.Demand demandOf(
+    private static ResourceQuotaRules.Demand demandOf(
             ObservedObject workload, @Nullable PodDryRun dryRun, Map<String, PodQuotaUsage> usages) {
         List<PodQuotaUsage> present = workload.pods().stream()
                 .filter(pod -> !pod.hasEnded())
@@ -116,14 +116,14 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
                 .toList();
         PodQuotaUsage each;
         if (dryRun != null) {
-            each = QuotaRules.usageOf(dryRun.pod(), dryRun.refusal());
+            each = ResourceQuotaRules.usageOf(dryRun.pod(), dryRun.refusal());
         } else if (workload.needsWrite()) {
             each = PodQuotaUsage.of(new KubernetesObject(
                     workload.manifest().at("spec", "template").fields()));
         } else {
             each = present.stream().findFirst().orElse(PodQuotaUsage.NONE);
         }
-        return new QuotaRules.Demand(present, each, workload.podsWanted(), dryRun != null);
+        return new ResourceQuotaRules.Demand(present, each, workload.podsWanted(), dryRun != null);
     }
 
     /** Returns a pod as the workload's controller would make it, with the labels that Steward needs to send it. */

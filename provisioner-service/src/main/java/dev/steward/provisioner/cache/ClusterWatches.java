@@ -4,10 +4,10 @@ import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.loop.WorkerStatus;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerStatus;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -26,9 +26,9 @@ class ClusterWatches implements AutoCloseable {
 
     private final ResourceCache cache;
     private final ClusterClient cluster;
-    private final KindRegistry kinds;
+    private final KindHandlerRegistry kinds;
     private final WatchEventRouter router;
-    private final WorkerStatus worker;
+    private final BackgroundWorkerStatus worker;
 
     /** The allowed kinds that have no class. The cluster has to say which version of them it serves. */
     private final Set<String> undiscovered = new HashSet<>();
@@ -38,17 +38,17 @@ class ClusterWatches implements AutoCloseable {
     ClusterWatches(
             ResourceCache cache,
             ClusterClient cluster,
-            KindRegistry kinds,
+            KindHandlerRegistry kinds,
             OperatorPolicy policy,
             WatchEventRouter router,
-            WorkerRegistry workers) {
+            BackgroundWorkerRegistry workers) {
         this.cache = cache;
         this.cluster = cluster;
         this.kinds = kinds;
         this.router = router;
         this.worker = workers.add("cluster-watches");
-        WatchScopes.ALWAYS.forEach(this::watch);
-        WatchScopes.warnings().forEach(cache::watch);
+        KubernetesWatchScopes.ALWAYS.forEach(this::watch);
+        KubernetesWatchScopes.warnings().forEach(cache::watch);
         for (String entry : policy.allowedKinds()) {
             kinds.withClass(entry).ifPresentOrElse(kind -> watch(kind.type()), () -> undiscovered.add(entry));
         }
@@ -74,7 +74,7 @@ class ClusterWatches implements AutoCloseable {
 
     private void watch(ResourceType type) {
         if (!cache.watches(type.ref(""))) {
-            cache.watch(WatchScopes.of(kinds.of(type)));
+            cache.watch(KubernetesWatchScopes.of(kinds.of(type)));
         }
     }
 

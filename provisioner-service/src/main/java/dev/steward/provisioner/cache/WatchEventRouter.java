@@ -48,7 +48,7 @@ public class WatchEventRouter {
         } else if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
         } else if (ResourceType.CLAIM.describes(ref)) {
-            CacheIndex.statefulSetNamesIn(ref.name()).forEach(set -> wakeOwner(object.namespace(), set));
+            InformerCacheIndex.statefulSetNamesIn(ref.name()).forEach(set -> wakeOwner(object.namespace(), set));
         } else {
             // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
             cache.getOutline("", ResourceType.NAMESPACE.ref(object.namespace()))

@@ -1,7 +1,7 @@
 package dev.steward.provisioner.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.ForeignFieldFinder;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import java.util.List;
@@ -24,7 +24,7 @@ public interface ClusterWriter {
 
     GuardedWriter.Applied dryRunApply(KubernetesObject body, KubernetesObject live);
 
-    KubernetesObject reclaim(KubernetesObject live, List<ForeignFieldFinder.Addition> fields);
+    KubernetesObject reclaim(KubernetesObject live, List<ForeignManagedFieldFinder.Addition> fields);
 
     KubernetesObject patch(KubernetesObject live, Map<String, Object> fields);
 

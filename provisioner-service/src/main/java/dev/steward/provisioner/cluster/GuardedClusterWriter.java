@@ -1,7 +1,7 @@
 package dev.steward.provisioner.cluster;
 
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.ForeignFieldFinder;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceMatcher;
 import java.util.List;
@@ -39,7 +39,7 @@ record GuardedClusterWriter(GuardedWriter writer) implements ClusterWriter {
     }
 
     @Override
-    public KubernetesObject reclaim(KubernetesObject live, List<ForeignFieldFinder.Addition> fields) {
+    public KubernetesObject reclaim(KubernetesObject live, List<ForeignManagedFieldFinder.Addition> fields) {
         return writer.reclaim(live, fields);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldPath;
-import dev.steward.kubernetes.ForeignFieldFinder;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * How Steward treats the objects of one kind. This class holds the defaults. To give a kind rules of its own, add a
- * subclass to this package: {@code KindScanner} finds it when the provisioner starts.
+ * subclass to this package: {@code KindHandlerClasspathScanner} finds it when the provisioner starts.
  */
 public class KindHandler {
     private final ResourceType type;
@@ -108,12 +108,12 @@ public class KindHandler {
     }
 
     /** Returns the Secrets and ConfigMaps that the object uses. */
-    public Stream<ConfigReference> references(KubernetesObject object) {
+    public Stream<SecretOrConfigMapReference> references(KubernetesObject object) {
         return podTemplates(object).stream().flatMap(PodTemplate::references);
     }
 
     /** Returns the claims that the object is, or makes. Only {@code storage: destroy} deletes those. */
-    public List<ClaimTemplate> claimTemplates(KubernetesObject object) {
+    public List<VolumeClaimTemplate> claimTemplates(KubernetesObject object) {
         return List.of();
     }
 
@@ -150,7 +150,7 @@ public class KindHandler {
 
     /** Returns the field of an immutable ConfigMap or Secret from which the manifest drops what Steward has stated. */
     static Optional<String> firstDropped(KubernetesObject desired, KubernetesObject live) {
-        if (ForeignFieldFinder.editOf(live, FieldPath.of("immutable")).isPresent()) {
+        if (ForeignManagedFieldFinder.editOf(live, FieldPath.of("immutable")).isPresent()) {
             return Optional.empty();
         }
         return desired.at().isTrue("immutable")

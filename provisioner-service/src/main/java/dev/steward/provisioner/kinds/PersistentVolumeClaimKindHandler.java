@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A claim counts as ready, since it may stay unbound until a pod uses it. That pod's workload then names it. */
 final class PersistentVolumeClaimKindHandler extends KindHandler {
-    /** Only the size can change, and {@code StorageRules} changes it. */
+    /** Only the size can change, and {@code VolumeClaimTemplateRules} changes it. */
     private static final List<String> SIZE = List.of("resources");
 
     PersistentVolumeClaimKindHandler() {
@@ -26,7 +26,7 @@ final class PersistentVolumeClaimKindHandler extends KindHandler {
 
     @Override
     public KubernetesObject render(KubernetesObject stated) {
-        return ClaimTemplate.rememberingSize(stated);
+        return VolumeClaimTemplate.rememberingSize(stated);
     }
 
     @Override
@@ -42,8 +42,8 @@ final class PersistentVolumeClaimKindHandler extends KindHandler {
 
     @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
-        String statedClass =
-                StatedStorageAnnotation.of(ClaimTemplate.ofClaim(live), live).storageClass();
+        String statedClass = RequestedStorageAnnotation.of(VolumeClaimTemplate.ofClaim(live), live)
+                .storageClass();
         return firstChanged(
                 desired,
                 live.with(statedClass, "spec", "storageClassName"),
@@ -54,11 +54,11 @@ final class PersistentVolumeClaimKindHandler extends KindHandler {
 
     @Override
     public Stream<String> forbiddenFields(KubernetesObject stated) {
-        return ClaimTemplate.forbiddenFields(stated.at("spec")).map(field -> "spec." + field);
+        return VolumeClaimTemplate.forbiddenFields(stated.at("spec")).map(field -> "spec." + field);
     }
 
     @Override
-    public List<ClaimTemplate> claimTemplates(KubernetesObject object) {
-        return List.of(ClaimTemplate.ofClaim(object));
+    public List<VolumeClaimTemplate> claimTemplates(KubernetesObject object) {
+        return List.of(VolumeClaimTemplate.ofClaim(object));
     }
 }

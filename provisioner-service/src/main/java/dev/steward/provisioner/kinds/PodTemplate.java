@@ -23,11 +23,11 @@ public record PodTemplate(JsonView json) {
         return containers().flatMap(container -> container.text("image").stream());
     }
 
-    public Stream<ConfigReference> references() {
+    public Stream<SecretOrConfigMapReference> references() {
         return Stream.of(
                         references(ResourceType.SECRET, "secretKeyRef", "secretRef", "secret"),
                         references(ResourceType.CONFIG_MAP, "configMapKeyRef", "configMapRef", "configMap"),
-                        json.each("spec").flatMap(ConfigReference::pullSecrets))
+                        json.each("spec").flatMap(SecretOrConfigMapReference::pullSecrets))
                 .flatMap(Function.identity());
     }
 
@@ -98,13 +98,14 @@ public record PodTemplate(JsonView json) {
         }
     }
 
-    private Stream<ConfigReference> references(ResourceType type, String variable, String allVariables, String volume) {
+    private Stream<SecretOrConfigMapReference> references(
+            ResourceType type, String variable, String allVariables, String volume) {
         return Stream.of(
                         containers().flatMap(container -> container.each("env", "valueFrom", variable)),
                         containers().flatMap(container -> container.each("envFrom", allVariables)),
                         json.each("spec", "volumes", volume),
                         json.each("spec", "volumes", "projected", "sources", volume))
                 .flatMap(Function.identity())
-                .flatMap(source -> ConfigReference.of(type, source));
+                .flatMap(source -> SecretOrConfigMapReference.of(type, source));
     }
 }

@@ -18,7 +18,7 @@ final class ServiceAccountKindHandler extends KindHandler {
     }
 
     @Override
-    public Stream<ConfigReference> references(KubernetesObject object) {
-        return ConfigReference.pullSecrets(object.at());
+    public Stream<SecretOrConfigMapReference> references(KubernetesObject object) {
+        return SecretOrConfigMapReference.pullSecrets(object.at());
     }
 }

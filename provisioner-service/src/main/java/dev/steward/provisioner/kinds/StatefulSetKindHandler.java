@@ -1,6 +1,6 @@
 package dev.steward.provisioner.kinds;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceMatcher;
@@ -68,8 +68,8 @@ public final class StatefulSetKindHandler extends WorkloadKindHandler {
     @Override
     public KubernetesObject render(KubernetesObject stated) {
         List<Map<String, Object>> templates = templates(stated)
-                .map(template ->
-                        OwnershipMarks.onClaimTemplate(template, stated).json())
+                .map(template -> ResourceOwnershipMarkers.onClaimTemplate(template, stated)
+                        .json())
                 .toList();
         return keepingClaims(stated).with(templates.isEmpty() ? null : templates, "spec", TEMPLATES);
     }
@@ -99,21 +99,21 @@ public final class StatefulSetKindHandler extends WorkloadKindHandler {
     @Override
     public Stream<String> forbiddenFields(KubernetesObject stated) {
         return templates(stated)
-                .flatMap(template -> ClaimTemplate.forbiddenFields(template.at("spec")))
+                .flatMap(template -> VolumeClaimTemplate.forbiddenFields(template.at("spec")))
                 .map(field -> "a claim template's " + field);
     }
 
     @Override
     public Optional<String> reservedBecause(String name) {
-        return name.length() > NameSyntax.APPLICATION.maxLength()
+        return name.length() > NameValidationPattern.APPLICATION.maxLength()
                 ? Optional.of("Kubernetes makes no pods for a StatefulSet whose name has more than 52 characters")
                 : Optional.empty();
     }
 
     @Override
-    public List<ClaimTemplate> claimTemplates(KubernetesObject object) {
+    public List<VolumeClaimTemplate> claimTemplates(KubernetesObject object) {
         return templates(object)
-                .map(template -> ClaimTemplate.ofStatefulSet(template, object.name()))
+                .map(template -> VolumeClaimTemplate.ofStatefulSet(template, object.name()))
                 .toList();
     }
 

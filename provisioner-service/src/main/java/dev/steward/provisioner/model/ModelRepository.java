@@ -1,8 +1,8 @@
 package dev.steward.provisioner.model;
 
-import dev.steward.runtime.store.StateRepository;
+import dev.steward.runtime.store.ReconcileStateRepository;
 import java.util.List;
 
-public interface ModelRepository extends StateRepository<ModelEntity> {
+public interface ModelRepository extends ReconcileStateRepository<ModelEntity> {
     List<ModelEntity> findTop200ByIdGreaterThanOrderById(String id);
 }

@@ -7,10 +7,10 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.KindScanner;
-import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.KindHandlerClasspathScanner;
 import dev.steward.provisioner.application.rules.ApplicationReportBuilder;
 import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.LatestApplicationEvents;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaims;
@@ -64,7 +64,7 @@ class KubernetesEventRecorderTest {
                     throw failure;
                 });
         var workload = new ObservedObject(
-                KindScanner.scan().of(ResourceType.STATEFUL_SET),
+                KindHandlerClasspathScanner.scan().of(ResourceType.STATEFUL_SET),
                 null,
                 ResourceType.STATEFUL_SET.named("db"),
                 ObjectSyncState.IN_SYNC,
@@ -84,7 +84,7 @@ class KubernetesEventRecorderTest {
                 MODEL,
                 DB,
                 DesiredModel.UNKNOWN,
-                ApplicationEvents.UNKNOWN,
+                LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
         return new KubernetesEventRecorder(writer, Instant.EPOCH, new SplittableRandom(0))
                 .record(observed, null, ApplicationReportBuilder.unobserved(desired, null, Condition.ACTIVE));

@@ -1,14 +1,14 @@
 package dev.steward.sandbox.command;
 
-import dev.steward.cli.view.ReportFormatter;
+import dev.steward.cli.view.StatusReportLineFormatter;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.DemoScenario;
 import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.dir.SandboxDir;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.server.ClusterProvider;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -74,23 +74,23 @@ final class DemoCommand implements Callable<Integer> {
         } catch (SandboxException e) {
             throw new SandboxException(e.getMessage() + "\nThe logs are in " + new SandboxDir(dir).logs(), e);
         }
-        PrivateFiles.delete(dir);
+        OwnerOnlyFiles.delete(dir);
     }
 
     private void playAgainst(String kafka, Path file, Path dir) {
-        try (RunningCluster cluster = ClusterProvider.given(file).open(dir)) {
+        try (RunningKubernetesCluster cluster = ClusterProvider.given(file).open(dir)) {
             play(kafka, cluster);
         } finally {
-            PrivateFiles.delete(dir);
+            OwnerOnlyFiles.delete(dir);
         }
     }
 
     /** Plays the demo under a new model name, so that a model left by an interrupted demo is not in the way. */
-    private void play(String kafka, RunningCluster cluster) {
+    private void play(String kafka, RunningKubernetesCluster cluster) {
         var begun = new AtomicBoolean();
         try (var platform = new EventAndReportClient(kafka, entry -> {
             if (begun.get()) {
-                System.out.println("  report  " + ReportFormatter.of(entry.report()));
+                System.out.println("  report  " + StatusReportLineFormatter.of(entry.report()));
             }
         })) {
             platform.catchUp();

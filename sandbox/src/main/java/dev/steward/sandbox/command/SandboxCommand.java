@@ -12,7 +12,8 @@ import picocli.CommandLine.TypeConversionException;
 /** The entry point of the launcher's sandbox commands. A subcommand's {@link SandboxException} becomes a message and exit status 1. */
 @Command(
         name = "steward",
-        subcommands = {DemoCommand.class, UpCommand.class, DownCommand.class, RestartCommand.class})
+        subcommands = {DemoCommand.class, SandboxUpCommand.class, SandboxDownCommand.class, RestartServiceCommand.class
+        })
 public final class SandboxCommand {
     @Option(
             names = {"-h", "--help"},

@@ -47,7 +47,7 @@ public final class DemoScenario {
     private final EventAndReportClient platform;
     private final Consumer<String> out;
     private final ModelDriver model;
-    private final ModelClusterView view;
+    private final ModelKubernetesObjectReader view;
     private final DemoManifests manifests;
 
     /** Prepares the scenario. {@code home} is the checkout or the release whose examples it deploys. */
@@ -61,7 +61,7 @@ public final class DemoScenario {
         this.platform = platform;
         this.out = out;
         this.model = new ModelDriver(platform, modelName);
-        this.view = new ModelClusterView(kubernetes, model.name());
+        this.view = new ModelKubernetesObjectReader(kubernetes, model.name());
     }
 
     /** Plays all steps, and throws {@link SandboxException} at the first one that fails. */

@@ -1,9 +1,9 @@
 package dev.steward.sandbox.demo;
 
-import dev.steward.cli.view.ReportFormatter;
+import dev.steward.cli.view.StatusReportLineFormatter;
 import dev.steward.client.EventSender;
 import dev.steward.client.KafkaConnection;
-import dev.steward.client.ReportReader;
+import dev.steward.client.StatusReportTopicReader;
 import dev.steward.events.input.Event;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.host.SandboxException;
@@ -24,19 +24,19 @@ public final class EventAndReportClient implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final EventSender sender;
-    private final ReportReader feed;
-    private final Consumer<ReportReader.Entry> listener;
+    private final StatusReportTopicReader feed;
+    private final Consumer<StatusReportTopicReader.Entry> listener;
     private final Map<List<?>, Report> latest = new HashMap<>();
     private long version;
 
     /** Connects to Kafka. The listener gets every report in the order in which it is read. */
-    public EventAndReportClient(String bootstrap, Consumer<ReportReader.Entry> listener) {
+    public EventAndReportClient(String bootstrap, Consumer<StatusReportTopicReader.Entry> listener) {
         this(KafkaConnection.to(bootstrap), listener);
     }
 
-    public EventAndReportClient(KafkaConnection kafka, Consumer<ReportReader.Entry> listener) {
+    public EventAndReportClient(KafkaConnection kafka, Consumer<StatusReportTopicReader.Entry> listener) {
         this.sender = EventSender.open(kafka);
-        this.feed = ReportReader.open(kafka);
+        this.feed = StatusReportTopicReader.open(kafka);
         this.listener = listener;
     }
 
@@ -60,7 +60,10 @@ public final class EventAndReportClient implements AutoCloseable {
             }
             if (System.nanoTime() - deadline > 0) {
                 throw new SandboxException("Waited %d s for %s. The last report: %s"
-                        .formatted(TIMEOUT.toSeconds(), what, report == null ? "none" : ReportFormatter.of(report)));
+                        .formatted(
+                                TIMEOUT.toSeconds(),
+                                what,
+                                report == null ? "none" : StatusReportLineFormatter.of(report)));
             }
             read();
         }
@@ -82,7 +85,7 @@ public final class EventAndReportClient implements AutoCloseable {
     }
 
     private void read() {
-        for (ReportReader.Entry entry : feed.poll(POLL)) {
+        for (StatusReportTopicReader.Entry entry : feed.poll(POLL)) {
             latest.put(List.of(entry.report().getClass(), entry.report().key()), entry.report());
             listener.accept(entry);
         }

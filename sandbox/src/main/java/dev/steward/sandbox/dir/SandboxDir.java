@@ -1,6 +1,6 @@
 package dev.steward.sandbox.dir;
 
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -25,9 +25,9 @@ public record SandboxDir(Path root) {
             throw new SandboxException("%s is not a sandbox, and one would overwrite its '%s'. Choose another --dir."
                     .formatted(root, conflicting.get().getFileName()));
         }
-        PrivateFiles.directory(root);
-        PrivateFiles.readOrCreate(marker, () -> "This folder holds a Steward sandbox.");
-        Stream.of(logs(), ports(), run()).forEach(PrivateFiles::directory);
+        OwnerOnlyFiles.directory(root);
+        OwnerOnlyFiles.readOrCreate(marker, () -> "This folder holds a Steward sandbox.");
+        Stream.of(logs(), ports(), run()).forEach(OwnerOnlyFiles::directory);
     }
 
     public Path env() {

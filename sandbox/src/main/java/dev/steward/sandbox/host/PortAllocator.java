@@ -25,7 +25,7 @@ public final class PortAllocator {
     /** Returns the port in the file if it is free. Otherwise picks a free port and writes that to the file. */
     public static synchronized int allocate(Path file) {
         Stream<Integer> remembered =
-                PrivateFiles.read(file).filter(text -> text.matches("[1-5]\\d{4}")).map(Integer::valueOf).stream();
+                OwnerOnlyFiles.read(file).filter(text -> text.matches("[1-5]\\d{4}")).map(Integer::valueOf).stream();
         int port = Stream.concat(
                         remembered,
                         ThreadLocalRandom.current().ints(100, FIRST, END).boxed())
@@ -33,7 +33,7 @@ public final class PortAllocator {
                 .findFirst()
                 .orElseThrow(() -> new SandboxException("Found no free port on " + LOOPBACK + "."));
         OWNERS.put(port, file);
-        PrivateFiles.write(file, port + "\n");
+        OwnerOnlyFiles.write(file, port + "\n");
         return port;
     }
 

@@ -27,17 +27,17 @@ record AuthenticatedCaller(String tag) {
     }
 
     /** Refuses a call if its facade or version does not exist, or if this caller may not use it. Anyone may ping. */
-    void checkAccess(FacadeRequest request) {
+    void checkAccess(JujuFacadeRequest request) {
         String facade = request.facade();
         List<Integer> versions = AGENT_FACADES.getOrDefault(facade, ANONYMOUS_FACADES.getOrDefault(facade, List.of()));
         if (!versions.contains(request.version())) {
-            throw FacadeException.notImplemented(request);
+            throw JujuFacadeException.notImplemented(request);
         }
         if (!facades().containsKey(facade) && !facade.equals("Pinger")) {
-            throw new FacadeException("not supported", facade + " is not offered on this connection");
+            throw new JujuFacadeException("not supported", facade + " is not offered on this connection");
         }
         if (!tag.startsWith(TAG_PREFIXES.getOrDefault(facade, ""))) {
-            throw new FacadeException("unauthorized access", facade + " is for another kind of agent");
+            throw new JujuFacadeException("unauthorized access", facade + " is for another kind of agent");
         }
     }
 }

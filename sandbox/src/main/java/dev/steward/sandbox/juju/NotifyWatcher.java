@@ -28,7 +28,8 @@ final class NotifyWatcher {
     }
 
     synchronized void stop() {
-        waiting.forEach(next -> next.completeExceptionally(new FacadeException("stopped", "the watcher was stopped")));
+        waiting.forEach(
+                next -> next.completeExceptionally(new JujuFacadeException("stopped", "the watcher was stopped")));
         waiting.clear();
     }
 }

@@ -17,10 +17,10 @@ import tools.jackson.databind.node.ObjectNode;
 final class RpcFrameHandler extends SimpleChannelInboundHandler<TextWebSocketFrame> {
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    private final FacadeDispatcher session;
-    private final ReplyInterceptor interceptor;
+    private final JujuFacadeDispatcher session;
+    private final JujuRpcReplyInterceptor interceptor;
 
-    RpcFrameHandler(FacadeDispatcher session, ReplyInterceptor interceptor) {
+    RpcFrameHandler(JujuFacadeDispatcher session, JujuRpcReplyInterceptor interceptor) {
         this.session = session;
         this.interceptor = interceptor;
     }
@@ -28,7 +28,7 @@ final class RpcFrameHandler extends SimpleChannelInboundHandler<TextWebSocketFra
     @Override
     protected void channelRead0(ChannelHandlerContext context, TextWebSocketFrame message) {
         JsonNode frame = JSON.readTree(message.text());
-        FacadeRequest request = FacadeRequest.of(frame);
+        JujuFacadeRequest request = JujuFacadeRequest.of(frame);
         if (request.number() < 1) {
             context.close();
             return;
@@ -54,9 +54,9 @@ final class RpcFrameHandler extends SimpleChannelInboundHandler<TextWebSocketFra
         context.close();
     }
 
-    private static ObjectNode reply(FacadeRequest request, @Nullable Object response, @Nullable Throwable failure) {
+    private static ObjectNode reply(JujuFacadeRequest request, @Nullable Object response, @Nullable Throwable failure) {
         ObjectNode reply = JSON.createObjectNode().put("request-id", request.number());
-        if (failure instanceof FacadeException refusal) {
+        if (failure instanceof JujuFacadeException refusal) {
             reply.put("error", refusal.getMessage());
             if (!refusal.code().isEmpty()) {
                 reply.put("error-code", refusal.code());

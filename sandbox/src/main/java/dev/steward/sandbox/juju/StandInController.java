@@ -28,7 +28,7 @@ public final class StandInController implements AutoCloseable {
     private final InetAddress host;
     private final Map<Address, ListeningPort> ports = new ConcurrentHashMap<>();
     private volatile boolean silent;
-    private volatile ReplyInterceptor interceptor = ReplyInterceptor.NONE;
+    private volatile JujuRpcReplyInterceptor interceptor = JujuRpcReplyInterceptor.NONE;
 
     private StandInController(ControllerCertificates identity, InetAddress host) {
         this.host = host;
@@ -36,9 +36,9 @@ public final class StandInController implements AutoCloseable {
         state = new StandInControllerState(
                 new ControllerUuid(UUID.randomUUID().toString()),
                 identity.caCert(),
-                new HostedModels(),
+                new StandInHostedModels(),
                 new LoginRateLimiter(System::nanoTime),
-                new AdvertisedAddresses());
+                new AdvertisedControllerAddresses());
     }
 
     /** Starts a controller that listens on one free loopback port and advertises it. */
@@ -70,7 +70,7 @@ public final class StandInController implements AutoCloseable {
 
     /** Returns Juju's hash of an agent's password: the first 18 bytes of its SHA-512, in Base64. */
     public static String passwordHash(String password) {
-        return HostedModels.hash(password);
+        return StandInHostedModels.hash(password);
     }
 
     /** Returns the UUID, the CA and the advertised addresses, whether or not anything listens on those. */
@@ -142,11 +142,11 @@ public final class StandInController implements AutoCloseable {
         silent = false;
         ports.values().stream()
                 .flatMap(port -> port.connections().stream())
-                .forEach(connection -> connection.pipeline().fireUserEventTriggered(SilencingHandler.RESUME));
+                .forEach(connection -> connection.pipeline().fireUserEventTriggered(ConnectionStallingHandler.RESUME));
     }
 
     /** Passes every later reply, on old and new connections, through the interceptor. */
-    public void intercept(ReplyInterceptor interceptor) {
+    public void intercept(JujuRpcReplyInterceptor interceptor) {
         this.interceptor = interceptor;
     }
 
@@ -174,7 +174,7 @@ public final class StandInController implements AutoCloseable {
         // The handshake must not time out, because a silence may last for any time.
         handshake.setHandshakeTimeoutMillis(0);
         pipeline.addLast(
-                new SilencingHandler(() -> silent),
+                new ConnectionStallingHandler(() -> silent),
                 handshake,
                 new HttpServerCodec(),
                 new HttpObjectAggregator(WebSocketUpgradeHandler.MAX_MESSAGE_BYTES),

@@ -6,6 +6,6 @@ import dev.steward.events.value.ControllerUuid;
 record StandInControllerState(
         ControllerUuid uuid,
         String caCert,
-        HostedModels models,
+        StandInHostedModels models,
         LoginRateLimiter loginLimit,
-        AdvertisedAddresses advertisement) {}
+        AdvertisedControllerAddresses advertisement) {}

@@ -12,15 +12,15 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Upgrades an HTTP request for one of Juju's two API paths to a WebSocket, and gives it its own {@link FacadeDispatcher}. */
+/** Upgrades an HTTP request for one of Juju's two API paths to a WebSocket, and gives it its own {@link JujuFacadeDispatcher}. */
 final class WebSocketUpgradeHandler extends SimpleChannelInboundHandler<FullHttpRequest> {
     static final int MAX_MESSAGE_BYTES = 64 * 1024;
     private static final Pattern PATH = Pattern.compile("(?:/model/([0-9a-f-]{36}))?/api");
 
     private final StandInControllerState controller;
-    private final ReplyInterceptor interceptor;
+    private final JujuRpcReplyInterceptor interceptor;
 
-    WebSocketUpgradeHandler(StandInControllerState controller, ReplyInterceptor interceptor) {
+    WebSocketUpgradeHandler(StandInControllerState controller, JujuRpcReplyInterceptor interceptor) {
         this.controller = controller;
         this.interceptor = interceptor;
     }
@@ -33,7 +33,7 @@ final class WebSocketUpgradeHandler extends SimpleChannelInboundHandler<FullHttp
                     .addListener(ChannelFutureListener.CLOSE);
             return;
         }
-        var session = new FacadeDispatcher(controller, Objects.requireNonNullElse(path.group(1), ""));
+        var session = new JujuFacadeDispatcher(controller, Objects.requireNonNullElse(path.group(1), ""));
         context.pipeline()
                 .addLast(
                         new WebSocketServerProtocolHandler(request.uri()),

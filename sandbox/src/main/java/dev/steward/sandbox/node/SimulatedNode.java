@@ -60,7 +60,7 @@ public final class SimulatedNode implements AutoCloseable {
                         claims,
                         watch(client.secrets().inAnyNamespace()),
                         watch(client.configMaps().inAnyNamespace())));
-        var storage = new SimulatedStorage(
+        var storage = new SimulatedVolumeProvisioner(
                 client,
                 claims,
                 watch(client.persistentVolumes()),

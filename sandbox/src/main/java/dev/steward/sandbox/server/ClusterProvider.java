@@ -3,8 +3,8 @@ package dev.steward.sandbox.server;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where a {@link RunningCluster} comes from. */
-public sealed interface ClusterProvider permits CondaControlPlane, K3sControlPlane, KubeconfigCluster {
+/** Where a {@link RunningKubernetesCluster} comes from. */
+public sealed interface ClusterProvider permits CondaControlPlane, K3sControlPlane, ExistingKubernetesCluster {
     enum Kind {
         CONDA,
         K3S,
@@ -13,7 +13,7 @@ public sealed interface ClusterProvider permits CondaControlPlane, K3sControlPla
 
     /** Returns the cluster of the file's current context. The sandbox uses it, but never starts or stops it. */
     static ClusterProvider given(Path kubeconfig) {
-        return new KubeconfigCluster(kubeconfig.toAbsolutePath());
+        return new ExistingKubernetesCluster(kubeconfig.toAbsolutePath());
     }
 
     Kind kind();
@@ -27,5 +27,5 @@ public sealed interface ClusterProvider permits CondaControlPlane, K3sControlPla
     }
 
     /** Returns once the cluster answers. Its files go in {@code dir}. A failure leaves nothing running. */
-    RunningCluster open(Path dir);
+    RunningKubernetesCluster open(Path dir);
 }

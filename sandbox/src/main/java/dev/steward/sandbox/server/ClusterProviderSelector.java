@@ -1,6 +1,6 @@
 package dev.steward.sandbox.server;
 
-import dev.steward.sandbox.host.InstallCache;
+import dev.steward.sandbox.host.InstalledBinariesCache;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.server.ClusterProvider.Kind;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class ClusterProviderSelector {
 
     public static ClusterProviderSelector onThisMachine(Consumer<String> progress) {
         return new ClusterProviderSelector(
-                () -> CondaInstaller.obtain(InstallCache.ofUser(), progress),
+                () -> CondaInstaller.obtain(InstalledBinariesCache.ofUser(), progress),
                 K3sControlPlane::dockerIsAvailable,
                 progress);
     }

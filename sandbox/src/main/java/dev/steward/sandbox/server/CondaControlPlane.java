@@ -3,8 +3,8 @@ package dev.steward.sandbox.server;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.node.SimulatedNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
@@ -62,9 +62,9 @@ record CondaControlPlane(Path bin) implements ClusterProvider {
     }
 
     @Override
-    public RunningCluster open(Path dir) {
-        Path home = PrivateFiles.directory(dir);
-        Path state = PrivateFiles.directory(home.resolve("state"));
+    public RunningKubernetesCluster open(Path dir) {
+        Path home = OwnerOnlyFiles.directory(dir);
+        Path state = OwnerOnlyFiles.directory(home.resolve("state"));
         var keys = ControlPlaneKeys.prepare(state);
         int port = PortAllocator.allocate(home.resolve("port"));
         return CloseableStack.closeOnFailure(resources -> {
@@ -78,7 +78,7 @@ record CondaControlPlane(Path bin) implements ClusterProvider {
             var serving = new AtomicReference<>(apiServer);
             resources.add(() -> serving.get().kill());
             apiServer.awaitReady(keys::hasCertificate);
-            Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), keys.kubeconfig(port));
+            Path kubeconfig = OwnerOnlyFiles.write(home.resolve("kubeconfig"), keys.kubeconfig(port));
             KubernetesClient client = KubeconfigClients.client(kubeconfig);
             resources.add(client);
             try (KubernetesClient probe = KubeconfigClients.probe(kubeconfig)) {
@@ -91,7 +91,7 @@ record CondaControlPlane(Path bin) implements ClusterProvider {
                 resources.add(SimulatedNode.start(nodeClient));
                 controllers.awaitReady(() -> KubeconfigClients.serves(probe, KubeconfigClients.DEFAULT_ACCOUNT));
             }
-            return new RunningCluster(this, kubeconfig, client, resources, () -> {
+            return new RunningKubernetesCluster(this, kubeconfig, client, resources, () -> {
                 serving.get().kill();
                 serving.set(apiServer(home, state, keys, port));
                 try (KubernetesClient probe = KubeconfigClients.probe(kubeconfig)) {
@@ -102,7 +102,7 @@ record CondaControlPlane(Path bin) implements ClusterProvider {
     }
 
     private ChildProcess etcd(Path home, Path state) {
-        PrivateFiles.delete(state.resolve(ETCD_CLIENTS));
+        OwnerOnlyFiles.delete(state.resolve(ETCD_CLIENTS));
         String clients = "unix://" + ETCD_CLIENTS;
         String peers = "unix://" + ETCD_PEERS;
         return launch("etcd", home, state)

@@ -2,7 +2,7 @@ package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.ExecutableFinder;
-import dev.steward.sandbox.host.InstallCache;
+import dev.steward.sandbox.host.InstalledBinariesCache;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,7 +16,7 @@ final class CondaInstaller {
     private CondaInstaller() {}
 
     /** Returns the folder of the programs, or nothing if they are not cached and no installer is on PATH. */
-    static Optional<Path> obtain(InstallCache cache, Consumer<String> progress) {
+    static Optional<Path> obtain(InstalledBinariesCache cache, Consumer<String> progress) {
         if (cache.has(ENTRY)) {
             return Optional.of(cache.root().resolve(ENTRY).resolve("bin"));
         }
@@ -31,7 +31,7 @@ final class CondaInstaller {
                 });
     }
 
-    private static void install(Path installer, InstallCache cache, Path dir) {
+    private static void install(Path installer, InstalledBinariesCache cache, Path dir) {
         new ChildProcessBuilder(
                         installer.getFileName().toString(),
                         cache.root(),

@@ -2,8 +2,8 @@ package dev.steward.sandbox.server;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
@@ -19,11 +19,11 @@ record ControlPlaneKeys(Path dir) {
 
     static ControlPlaneKeys prepare(Path dir) {
         var keys = new ControlPlaneKeys(dir);
-        PrivateFiles.write(keys.tokens(), keys.token() + ",admin,admin,system:masters\n");
-        PrivateFiles.readOrCreate(keys.accountKey(), ControlPlaneKeys::newPrivateKey);
+        OwnerOnlyFiles.write(keys.tokens(), keys.token() + ",admin,admin,system:masters\n");
+        OwnerOnlyFiles.readOrCreate(keys.accountKey(), ControlPlaneKeys::newPrivateKey);
         Instant signed = Instant.ofEpochMilli(keys.certificate().toFile().lastModified());
         if (!keys.hasCertificate() || signed.plus(RENEW_AFTER).isBefore(Instant.now())) {
-            PrivateFiles.delete(keys.certificates());
+            OwnerOnlyFiles.delete(keys.certificates());
         }
         return keys;
     }
@@ -51,7 +51,7 @@ record ControlPlaneKeys(Path dir) {
     }
 
     String kubeconfig(int port) {
-        byte[] authority = PrivateFiles.read(certificate()).orElseThrow().getBytes(US_ASCII);
+        byte[] authority = OwnerOnlyFiles.read(certificate()).orElseThrow().getBytes(US_ASCII);
         return """
                 apiVersion: v1
                 kind: Config
@@ -74,7 +74,7 @@ record ControlPlaneKeys(Path dir) {
     }
 
     private String token() {
-        return PrivateFiles.secret(dir.resolve("token"));
+        return OwnerOnlyFiles.secret(dir.resolve("token"));
     }
 
     private static String newPrivateKey() {

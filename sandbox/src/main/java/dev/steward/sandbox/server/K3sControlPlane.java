@@ -1,7 +1,7 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.CloseableStack;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.node.SimulatedNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -39,19 +39,19 @@ record K3sControlPlane() implements ClusterProvider {
     }
 
     @Override
-    public RunningCluster open(Path dir) {
-        Path home = PrivateFiles.directory(dir);
+    public RunningKubernetesCluster open(Path dir) {
+        Path home = OwnerOnlyFiles.directory(dir);
         return CloseableStack.closeOnFailure(resources -> {
             K3sContainer container = controlPlane();
             resources.add(container);
             TestcontainersServer.launch(container);
-            Path kubeconfig = PrivateFiles.write(home.resolve("kubeconfig"), container.getKubeConfigYaml());
+            Path kubeconfig = OwnerOnlyFiles.write(home.resolve("kubeconfig"), container.getKubeConfigYaml());
             KubernetesClient client = KubeconfigClients.client(kubeconfig);
             resources.add(client);
             KubernetesClient nodeClient = KubeconfigClients.client(kubeconfig);
             resources.add(nodeClient);
             resources.add(SimulatedNode.start(nodeClient));
-            return new RunningCluster(this, kubeconfig, client, resources);
+            return new RunningKubernetesCluster(this, kubeconfig, client, resources);
         });
     }
 

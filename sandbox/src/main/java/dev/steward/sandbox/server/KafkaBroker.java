@@ -1,8 +1,8 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.CloseableStack;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -49,13 +49,13 @@ public final class KafkaBroker implements AutoCloseable {
         if (dir.toAbsolutePath().toString().contains(",")) {
             throw new SandboxException("Kafka cannot keep its data in a path with a comma: " + dir.toAbsolutePath());
         }
-        Path home = PrivateFiles.directory(dir);
+        Path home = OwnerOnlyFiles.directory(dir);
         int port = PortAllocator.allocate(home.resolve("port"));
         return started(port, new LocalKafka(home, port, more));
     }
 
     static KafkaBroker startContainer(Path dir) {
-        Path home = PrivateFiles.directory(dir);
+        Path home = OwnerOnlyFiles.directory(dir);
         int port = PortAllocator.allocate(home.resolve("port"));
         var container = new KafkaContainer(IMAGE).withEnv("KAFKA_LOG_DIRS", IMAGE_DATA);
         SETTINGS.forEach((name, value) ->

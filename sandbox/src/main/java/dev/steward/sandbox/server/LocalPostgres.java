@@ -1,8 +1,8 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.ChildProcess;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +72,7 @@ final class LocalPostgres implements RestartableTestServer {
      */
     private void initialise() {
         Path temporary = dir.resolve("data.draft");
-        PrivateFiles.delete(temporary);
+        OwnerOnlyFiles.delete(temporary);
         programs.launch("initdb", dir)
                 .with("--pgdata", temporary.getFileName(), "--username", PostgresServer.USER, "--pwfile", "password")
                 .with("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--no-sync", "--no-instructions")

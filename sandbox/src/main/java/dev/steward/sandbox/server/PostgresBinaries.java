@@ -3,7 +3,7 @@ package dev.steward.sandbox.server;
 import com.sun.security.auth.module.UnixSystem;
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.ExecutableFinder;
-import dev.steward.sandbox.host.InstallCache;
+import dev.steward.sandbox.host.InstalledBinariesCache;
 import dev.steward.sandbox.host.SandboxException;
 import io.zonky.test.db.postgres.embedded.DefaultPostgresBinaryResolver;
 import java.io.ByteArrayInputStream;
@@ -39,7 +39,7 @@ record PostgresBinaries(Path bin, List<String> prefix) {
                     "--inh-caps=+dac_override",
                     "--ambient-caps=+dac_override"));
 
-    static PostgresBinaries from(InstallCache cache) {
+    static PostgresBinaries from(InstalledBinariesCache cache) {
         byte[] archive = archive();
         var checksum = new CRC32();
         checksum.update(archive);

@@ -3,9 +3,9 @@ package dev.steward.sandbox.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.sandbox.host.CloseableStack;
-import dev.steward.sandbox.host.InstallCache;
+import dev.steward.sandbox.host.InstalledBinariesCache;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.PortAllocator;
-import dev.steward.sandbox.host.PrivateFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class PostgresServer implements AutoCloseable {
     private record Login(int port, String password) {
         static Login keptIn(Path home) {
             return new Login(
-                    PortAllocator.allocate(home.resolve("port")), PrivateFiles.secret(home.resolve("password")));
+                    PortAllocator.allocate(home.resolve("port")), OwnerOnlyFiles.secret(home.resolve("password")));
         }
 
         String address() {
@@ -61,15 +61,16 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Starts a server on this machine. It reuses the data in {@code dir}, and its earlier port if that is free. */
     public static PostgresServer start(Path dir) {
-        Path home = PrivateFiles.directory(dir);
+        Path home = OwnerOnlyFiles.directory(dir);
         Login login = Login.keptIn(home);
         return started(
                 login,
-                new LocalPostgres(PostgresBinaries.from(InstallCache.ofUser()), home, login.port(), login::works));
+                new LocalPostgres(
+                        PostgresBinaries.from(InstalledBinariesCache.ofUser()), home, login.port(), login::works));
     }
 
     static PostgresServer startContainer(Path dir) {
-        Path home = PrivateFiles.directory(dir);
+        Path home = OwnerOnlyFiles.directory(dir);
         Login login = Login.keptIn(home);
         var container = new PostgreSQLContainer(IMAGE)
                 .withUsername(USER)

@@ -1,7 +1,7 @@
 package dev.steward.sandbox.server;
 
 import dev.steward.sandbox.host.CloseableStack;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ public final class SharedServers {
     private static final TestServerProvider SOURCE = TestServerProvider.ofTests();
     private static final Shared<KafkaBroker> KAFKA = new Shared<>(SOURCE::kafka);
     private static final Shared<PostgresServer> POSTGRES = new Shared<>(SOURCE::postgres);
-    private static final Shared<RunningCluster> CLUSTER = new Shared<>(
+    private static final Shared<RunningKubernetesCluster> CLUSTER = new Shared<>(
             dir -> SOURCE.clusters(_ -> {}).choose(Optional.empty()).open(dir));
 
     private SharedServers() {}
@@ -31,7 +31,7 @@ public final class SharedServers {
         return POSTGRES.get();
     }
 
-    public static RunningCluster cluster() {
+    public static RunningKubernetesCluster cluster() {
         return CLUSTER.get();
     }
 
@@ -47,7 +47,7 @@ public final class SharedServers {
             if (server == null) {
                 server = CloseableStack.closeOnFailure(resources -> {
                     Path dir = temporaryFolder();
-                    resources.add(() -> PrivateFiles.delete(dir));
+                    resources.add(() -> OwnerOnlyFiles.delete(dir));
                     T started = start.apply(dir);
                     resources.add(started);
                     Runtime.getRuntime().addShutdownHook(new Thread(resources::close));

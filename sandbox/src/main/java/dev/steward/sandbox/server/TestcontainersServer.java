@@ -2,7 +2,7 @@ package dev.steward.sandbox.server;
 
 import com.github.dockerjava.api.command.CopyArchiveFromContainerCmd;
 import dev.steward.sandbox.host.ConditionPoller;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.host.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,7 +79,7 @@ final class TestcontainersServer implements RestartableTestServer {
     /** Copies the files out of the container, because they belong to the container's user. */
     @Override
     public synchronized Path files() {
-        PrivateFiles.delete(copy);
+        OwnerOnlyFiles.delete(copy);
         try (CopyArchiveFromContainerCmd request = container
                         .getDockerClient()
                         .copyArchiveFromContainerCmd(container.getContainerId(), dataInside);

@@ -1,7 +1,7 @@
 package dev.steward.system.application;
 
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.system.support.SharedSandbox;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -12,7 +12,7 @@ abstract class ApplicationITBase {
     final SharedSandbox steward = new SharedSandbox();
 
     final ModelDriver model = steward.newModel();
-    final ModelClusterView view = SharedSandbox.view(model);
+    final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @BeforeEach
     void createModel() {

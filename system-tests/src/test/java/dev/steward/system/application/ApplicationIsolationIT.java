@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.rbac.Role;
@@ -29,7 +29,7 @@ class ApplicationIsolationIT {
     final SharedSandbox steward = new SharedSandbox();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @BeforeEach
     void deployNeighbour() {
@@ -68,7 +68,7 @@ class ApplicationIsolationIT {
 
     @Test
     void neitherAPasswordNorATokenCanBeReferredTo() {
-        ThirdPartyActions.create(model, """
+        ThirdPartyClusterActions.create(model, """
                 apiVersion: v1
                 kind: Secret
                 type: kubernetes.io/service-account-token
@@ -118,6 +118,6 @@ class ApplicationIsolationIT {
     }
 
     private boolean isAllowed(String request) {
-        return ThirdPartyActions.isAllowed(SharedSandbox.kubernetes(), model, "db", request);
+        return ThirdPartyClusterActions.isAllowed(SharedSandbox.kubernetes(), model, "db", request);
     }
 }

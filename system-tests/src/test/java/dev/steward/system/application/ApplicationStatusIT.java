@@ -13,7 +13,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.system.support.SampleApplicationSpecs;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -81,7 +81,7 @@ class ApplicationStatusIT extends ApplicationITBase {
 
     @Test
     void aQuotaRefusalIsReportedUntilItNoLongerMatters() {
-        ThirdPartyActions.create(
+        ThirdPartyClusterActions.create(
                 model, "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: few}, spec: {hard: {pods: 1}}}");
         await().until(() ->
                 !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
@@ -98,11 +98,11 @@ class ApplicationStatusIT extends ApplicationITBase {
         model.deploy("db", 5, "{\"statusOnly\": true, \"trust\": true}");
         model.awaitReason("db", Reason.NO_WORKLOAD);
 
-        ThirdPartyActions.create(model, ThirdPartyActions.statefulSet("db", "labels: {}"));
+        ThirdPartyClusterActions.create(model, ThirdPartyClusterActions.statefulSet("db", "labels: {}"));
         Unit unit = model.await("db", ACTIVE).units().getFirst();
         assertThat(unit.ports()).containsExactly("17070/TCP");
         assertThat(unit.filesystems()).map(Filesystem::claim).containsExactly("state-db-0");
-        ThirdPartyActions.patch(view.one(StatefulSet.class, "db"), "{\"spec\": {\"replicas\": 2}}");
+        ThirdPartyClusterActions.patch(view.one(StatefulSet.class, "db"), "{\"spec\": {\"replicas\": 2}}");
         model.awaitApplication("db", "2 units", report -> report.status() == ACTIVE && report.scale() == 2);
         model.remove("db", ApplicationStorage.DESTROY);
         model.await("db", REMOVED);
@@ -124,6 +124,6 @@ class ApplicationStatusIT extends ApplicationITBase {
 
     /** Overwrites the pod's status. The simulated node does not change the status of a running pod. */
     private static void setStatus(Pod pod, String status) {
-        ThirdPartyActions.patch(pod, "status", "{\"status\": " + status + "}");
+        ThirdPartyClusterActions.patch(pod, "status", "{\"status\": " + status + "}");
     }
 }

@@ -10,7 +10,7 @@ import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -54,7 +54,7 @@ class ApplicationStorageIT extends ApplicationITBase {
         model.await("db", ACTIVE);
         model.scale("db", 0);
         model.await("db", ACTIVE);
-        ThirdPartyActions.patch(view.all(PersistentVolumeClaim.class).getFirst(), """
+        ThirdPartyClusterActions.patch(view.all(PersistentVolumeClaim.class).getFirst(), """
                 {"metadata": {"ownerReferences": [
                   {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "%s"}]}}
                 """.formatted(

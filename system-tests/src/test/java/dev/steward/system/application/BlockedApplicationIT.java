@@ -15,13 +15,13 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -84,7 +84,7 @@ class BlockedApplicationIT {
     private final StandInController next = StandInController.start();
 
     private final ModelDriver model = steward.newTrustedModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
     private final StableStatusWaiter stable = new StableStatusWaiter(steward, model);
 
     @BeforeEach
@@ -93,9 +93,9 @@ class BlockedApplicationIT {
         model.await(ModelStatus.Status.AVAILABLE);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aBlockedApplicationStillFollowsItsControllerLosesTrustAndKeepsItsClaims() {
-        ThirdPartyActions.create(model, configMap("theirs", "1"));
+        ThirdPartyClusterActions.create(model, configMap("theirs", "1"));
         STATES.forEach(state -> model.deploy(state.application(), 1, trusted(VALID)));
         STATES.forEach(state -> model.await(state.application(), ACTIVE));
         List<String> claims = view.uids(PersistentVolumeClaim.class);
@@ -111,7 +111,7 @@ class BlockedApplicationIT {
         await().untilAsserted(() -> assertThat(STATES).noneMatch(state -> isAdministrator(state.application())));
 
         view.all(StatefulSet.class)
-                .forEach(set -> ThirdPartyActions.patch(
+                .forEach(set -> ThirdPartyClusterActions.patch(
                         set, "{\"spec\": {\"persistentVolumeClaimRetentionPolicy\": {\"whenDeleted\": \"Delete\"}}}"));
         STATES.forEach(state -> model.remove(state.application(), ApplicationStorage.KEEP));
         assertThat(STATES)
@@ -124,7 +124,7 @@ class BlockedApplicationIT {
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aMigrationAndARemovalReachWhatStewardMadeBeforeStatusOnly() {
         model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
@@ -143,7 +143,7 @@ class BlockedApplicationIT {
         assertThat(view.names(Pod.class)).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void unitsThatAreTearingDownFollowTheControllerAndLoseTrustWithTheNextSpecification() {
         String slow = SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"1h\"}");
         model.deploy("db", 1, trusted(slow));
@@ -160,11 +160,11 @@ class BlockedApplicationIT {
         assertThat(isAdministrator("db")).isFalse();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aSecretThatCannotBeRepointedHoldsUpNeitherARevocationNorARemoval() {
         model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
-        ThirdPartyActions.patch(view.one(Secret.class, "db-application-config"), "{\"immutable\": true}");
+        ThirdPartyClusterActions.patch(view.one(Secret.class, "db-application-config"), "{\"immutable\": true}");
         model.create(next.details());
         model.awaitReason("db", Reason.FIELD_IMMUTABLE);
 
@@ -175,20 +175,21 @@ class BlockedApplicationIT {
         model.await("db", REMOVED);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aStatedBindingGoesWhenItIsDroppedAlsoIfTheRestOfTheChangeIsHeldBack() {
         model.deploy("tool", null, objects(ACCOUNT, ROLE, BINDING));
         model.await("tool", ACTIVE);
-        await().until(() -> ThirdPartyActions.isAllowed(SharedSandbox.kubernetes(), model, "tool", "get secrets"));
+        await().until(() ->
+                ThirdPartyClusterActions.isAllowed(SharedSandbox.kubernetes(), model, "tool", "get secrets"));
 
         model.deploy("tool", null, objects(ACCOUNT, object("v1", "LimitRange", "limits", "")));
 
         stable.awaitReason("tool", Reason.KIND_NOT_ALLOWED);
-        assertThat(ThirdPartyActions.isAllowed(SharedSandbox.kubernetes(), model, "tool", "get secrets"))
+        assertThat(ThirdPartyClusterActions.isAllowed(SharedSandbox.kubernetes(), model, "tool", "get secrets"))
                 .isFalse();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aDestroyTakesTheTrustOfAnApplicationThatIsOnlyObserved() {
         model.deploy("db", 1, trusted(SampleApplicationSpecs.PLAIN));
         model.await("db", ACTIVE);
@@ -211,7 +212,7 @@ class BlockedApplicationIT {
     }
 
     private boolean isAdministrator(String application) {
-        return ThirdPartyActions.isAllowed(SharedSandbox.kubernetes(), model, application, "get secrets");
+        return ThirdPartyClusterActions.isAllowed(SharedSandbox.kubernetes(), model, application, "get secrets");
     }
 
     private static String trusted(String specification) {

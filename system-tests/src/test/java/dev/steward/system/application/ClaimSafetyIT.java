@@ -14,11 +14,11 @@ import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -48,7 +48,7 @@ class ClaimSafetyIT extends ApplicationITBase {
 
     private final StableStatusWaiter stable = new StableStatusWaiter(steward, model);
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRemovalThatKeepsSavesTheClaimOfAUnitThatIsStillTearingDown() {
         model.deploy(
                 "db",
@@ -67,25 +67,25 @@ class ClaimSafetyIT extends ApplicationITBase {
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRemovalThatKeepsSavesTheClaimsOfPodsThatHaveYetToGo() {
         deployAll();
         List<String> claims = view.uids(PersistentVolumeClaim.class);
         List<Pod> pods = view.all(Pod.class);
-        pods.forEach(pod -> ModelObjectFactory.setFinalizers(pod, ModelObjectFactory.FINALIZER));
+        pods.forEach(pod -> ModelKubernetesObjectFactory.setFinalizers(pod, ModelKubernetesObjectFactory.FINALIZER));
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.DESTROY));
         NAMES.forEach(name -> model.awaitReason(name, Reason.OBJECTS_REMAIN));
 
         NAMES.forEach(name -> model.remove(name, ApplicationStorage.KEEP));
         NAMES.forEach(name -> model.awaitReason(name, Reason.OBJECTS_REMAIN));
-        pods.forEach(pod -> ModelObjectFactory.setFinalizers(pod));
+        pods.forEach(pod -> ModelKubernetesObjectFactory.setFinalizers(pod));
 
         NAMES.forEach(
                 name -> assertThat(model.await(name, REMOVED).retainedVolumes()).hasSize(1));
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void noRolloutReplacesAPodThatHoldsADeletedClaim() {
         List<String> pods = deployAllAndDeleteTheirClaims();
 
@@ -99,7 +99,7 @@ class ClaimSafetyIT extends ApplicationITBase {
         assertThat(view.volumes()).hasSize(3);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void noScaleDownTakesAPodThatHoldsADeletedClaim() {
         List<String> pods = deployAllAndDeleteTheirClaims();
 
@@ -109,7 +109,7 @@ class ClaimSafetyIT extends ApplicationITBase {
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void noRemovalThatKeepsTakesAPodThatHoldsADeletedClaim() {
         List<String> pods = deployAllAndDeleteTheirClaims();
 
@@ -121,11 +121,11 @@ class ClaimSafetyIT extends ApplicationITBase {
         NAMES.forEach(name -> model.await(name, REMOVED));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aClaimThatSomeoneGaveToADeploymentOutlivesItsPruning() {
         model.deploy("stated", null, APPLICATIONS.get("stated"));
         model.await("stated", ACTIVE);
-        ThirdPartyActions.patch(view.one(PersistentVolumeClaim.class, "files"), """
+        ThirdPartyClusterActions.patch(view.one(PersistentVolumeClaim.class, "files"), """
                 {"metadata": {"ownerReferences": [
                   {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "uid": "%s"}]}}
                 """.formatted(
@@ -138,7 +138,7 @@ class ClaimSafetyIT extends ApplicationITBase {
                 .isFalse();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void anExpansionThatNeverFinishesCanBeLoweredAndDoesNotBlockANewImage() {
         deployAll();
         APPLICATIONS.forEach((name, specification) -> model.deploy(name, null, specification.replace("1Gi", "20Ti")));
@@ -153,7 +153,7 @@ class ClaimSafetyIT extends ApplicationITBase {
                 .containsExactly("2Gi", "2Gi", "2Gi");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theClaimOfAStorageThatWasRenamedIsListedAsRetained() {
         deployAll();
         List<String> old = view.names(PersistentVolumeClaim.class);

@@ -20,11 +20,11 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -50,7 +50,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
         model.await(ModelStatus.Status.AVAILABLE);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aLateEventForADestroyedModelLeavesItsNamesakeAlone() {
         deployAtVersionOne(model);
         model.destroy(ModelStorage.DESTROY);
@@ -68,24 +68,24 @@ class ClusterInterferenceIT extends ApplicationITBase {
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void objectsThatOvertakeARemovalAreDeployedOnceItHasFinished() {
         String web = objects(deployment("web", "example:1", "", ""));
         model.deploy("web", 1, web);
         model.await("web", ACTIVE);
         Pod held = view.all(Pod.class).getFirst();
-        ModelObjectFactory.setFinalizers(held, ModelObjectFactory.FINALIZER);
+        ModelKubernetesObjectFactory.setFinalizers(held, ModelKubernetesObjectFactory.FINALIZER);
         model.remove("web", ApplicationStorage.KEEP);
         model.await("web", TERMINATING);
 
         model.deploy("web", 1, web);
         model.await("web", TERMINATING);
-        ModelObjectFactory.setFinalizers(held);
+        ModelKubernetesObjectFactory.setFinalizers(held);
 
         assertThat(model.await("web", ACTIVE).readyUnits()).isOne();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aChangeWithARefusedPodLeavesTheServiceUnchangedAndScalingStillWorks() {
         model.deploy("db", 1, WEB);
         model.await("db", ACTIVE);
@@ -106,7 +106,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
         assertThat(ports("db")).containsExactly("80/TCP");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aQuotaThatRefusesAPodIsReportedForAsLongAsItDoes() {
         Map<String, String> applications = Map.of(
                 "units", SampleApplicationSpecs.PLAIN,
@@ -114,7 +114,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
                 "deployment", objects(deployment("web", "example:1", "", "")));
         applications.forEach((name, specification) -> model.deploy(name, 1, specification));
         applications.keySet().forEach(name -> model.await(name, ACTIVE));
-        ThirdPartyActions.create(model, object("v1", "ResourceQuota", "few", "spec: {hard: {pods: 3}}"));
+        ThirdPartyClusterActions.create(model, object("v1", "ResourceQuota", "few", "spec: {hard: {pods: 3}}"));
         await().until(() ->
                 !view.one(ResourceQuota.class, "few").getStatus().getUsed().isEmpty());
 
@@ -129,7 +129,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
         applications.keySet().forEach(name -> model.await(name, ACTIVE));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aPortOrAProbeThatSomeoneSwapsForAnotherIsPutBackAndUpgradesGoOn() {
         String probe = "\"readinessProbe\": {\"httpGet\": {\"port\": 80}}, ";
         Map<String, String> applications = Map.of(
@@ -166,7 +166,7 @@ class ClusterInterferenceIT extends ApplicationITBase {
         assertThat(containers()).map(Container::getImage).containsOnly("example:2");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aPortWithTwoProtocolsIsOnThePodAndOnTheServiceTwice() {
         model.deploy("dns", 1, """
                 {"containers": [{"name": "main", "image": "example:1", "ports": [53]}],
@@ -181,11 +181,11 @@ class ClusterInterferenceIT extends ApplicationITBase {
                 .containsExactly("53/TCP", "53/UDP");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aPolicyThatFillsInTheClassOfClaimTemplatesHoldsNothingBack() {
         Map<String, String> applications = Map.of(
                 "units", SampleApplicationSpecs.WITH_STORAGE, "set", objects(statefulSet("pg", "example:1", 1, "1Gi")));
-        try (var _ = MutatingPolicy.ofStatefulSets(
+        try (var _ = MutatingAdmissionPolicyFixture.ofStatefulSets(
                 model, "/spec/volumeClaimTemplates/0/spec/storageClassName", "standard")) {
             for (String image : List.of("example:1", "example:2")) {
                 applications.forEach(
@@ -204,10 +204,10 @@ class ClusterInterferenceIT extends ApplicationITBase {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aFieldThatAnAdmissionPolicyMutatesIsAcceptedAndNotRewritten() {
-        try (var _ =
-                MutatingPolicy.ofStatefulSets(model, "/spec/template/spec/containers/0/image", "mirror.test/a:1")) {
+        try (var _ = MutatingAdmissionPolicyFixture.ofStatefulSets(
+                model, "/spec/template/spec/containers/0/image", "mirror.test/a:1")) {
             model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
             model.await("db", ACTIVE);
             model.scale("db", 2);

@@ -13,7 +13,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -36,7 +36,7 @@ import java.util.function.Supplier;
 class DriftRepairIT extends ApplicationITBase {
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
-    @ConcurrentTest
+    @RunsConcurrently
     void afterADeletedNamespaceTheActiveReportWarnsOfTheLostVolumeAndPassword() {
         ApplicationStatus first = deploy(1, SampleApplicationSpecs.WITH_STORAGE);
 
@@ -54,7 +54,7 @@ class DriftRepairIT extends ApplicationITBase {
         assertThat(deploy(1, SampleApplicationSpecs.WITH_STORAGE).warnings()).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void podsRestartWithANewPasswordWhenTheOldOneIsDeletedOrEdited() {
         ApplicationStatus before = deploy(1, SampleApplicationSpecs.PLAIN);
         Supplier<Secret> secret = () -> view.one(Secret.class, "a-application-config");
@@ -73,7 +73,7 @@ class DriftRepairIT extends ApplicationITBase {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aStatedClaimThatWasDeletedIsReported() {
         deploy(
                 null,
@@ -96,7 +96,7 @@ class DriftRepairIT extends ApplicationITBase {
         assertThat(model.await("a", ACTIVE).warnings()).map(Warning::reason).contains(Reason.VOLUME_REPLACED.code());
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRollbackOfUnitsIsUndoneWhileARestartAndOthersOwnAdditionsStay() {
         deploy(1, """
                 {"containers": [{"name": "main", "image": "a:1", "args": ["--old"], "env": {"OLD": "1", "KEPT": "1"}}, {"name": "side", "image": "s:1"}]}""");
@@ -107,7 +107,7 @@ class DriftRepairIT extends ApplicationITBase {
                 SampleApplicationSpecs.container("\"image\": \"a:2\", \"env\": {\"KEPT\": \"1\"}"));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRollbackOfADeploymentIsUndoneWhileARestartAndOthersOwnAdditionsStay() {
         String kept = "{name: KEPT, value: '1'}";
         deploy(
@@ -124,7 +124,7 @@ class DriftRepairIT extends ApplicationITBase {
                 objects(deployment("web", "a:2", "", "").replace("image:", "env: [" + kept + "], image:")));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRollbackThatAlsoRestoresADeploymentsAnnotationsIsNamed() {
         String web = deployment("web", "a:1", "replicas: 0,", "nodeSelector: {zone: a},");
         deploy(null, objects(web.replace("{name: web}", "{name: web, annotations: {old: '1'}}")));
@@ -141,7 +141,7 @@ class DriftRepairIT extends ApplicationITBase {
         awaitWarning(Reason.REPAIRED, "kubectl-edit added to spec.template.spec.nodeSelector");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aKeptClaimOfAMisspeltClassIsNamedWithAdviceThatWorks() {
         model.deploy(
                 "a",
@@ -162,7 +162,7 @@ class DriftRepairIT extends ApplicationITBase {
         assertThat(model.await("a", ACTIVE).warnings()).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aSidecarThatSomeoneAddedToGoesWhenItIsDropped() {
         deploy(
                 1,
@@ -176,7 +176,7 @@ class DriftRepairIT extends ApplicationITBase {
         assertThat(view.one(Pod.class, "a-0").getSpec().getContainers()).hasSize(1);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void repairsNameTheFieldAndWhoHadChangedIt() {
         deploy(
                 1,
@@ -194,7 +194,7 @@ class DriftRepairIT extends ApplicationITBase {
         awaitWarning(Reason.REPAIRED, "changed spec.replicas");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aContestedScaleNamesTheOtherManagerUntilTheApplicationIsAutoscaled() {
         deploy(1, SampleApplicationSpecs.PLAIN);
 

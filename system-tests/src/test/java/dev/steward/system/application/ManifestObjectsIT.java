@@ -22,9 +22,9 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -45,10 +45,10 @@ class ManifestObjectsIT extends ApplicationITBase {
             "web",
             "spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}");
 
-    @ConcurrentTest
+    @RunsConcurrently
     void objectsAreChangedRepairedPrunedAndRemovedAndTheirCopiesAreLeftAlone() {
         deploy(WEB, configMap("settings", "1"), INGRESS);
-        ThirdPartyActions.patch(
+        ThirdPartyClusterActions.patch(
                 view.one(Ingress.class, "web"),
                 "status",
                 "{\"status\": {\"loadBalancer\": {\"ingress\": [{\"ip\": \"192.0.2.7\"}]}}}");
@@ -64,7 +64,7 @@ class ManifestObjectsIT extends ApplicationITBase {
                         .build())
                 .create();
 
-        ThirdPartyActions.patch(settings, "{\"data\": {\"key\": \"edited\"}}");
+        ThirdPartyClusterActions.patch(settings, "{\"data\": {\"key\": \"edited\"}}");
         await().until(() -> view.one(ConfigMap.class, "settings").getData().containsValue("1"));
 
         ApplicationStatus report = deploy(deployment("web", "web:2", "replicas: 1,", ""));
@@ -84,7 +84,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.names(ConfigMap.class)).contains("copy");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aPodTemplateWithAVariableTwiceCanBeChangedAndAnAccountCanBeDropped() {
         String account = object("v1", "ServiceAccount", "own", "");
         String twice = "env: [{name: A, value: '1'}, {name: A, value: '2'}], image:";
@@ -105,7 +105,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(podOf("twice").getContainers().getFirst().getEnv()).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void nothingOfARefusedChangeIsWrittenAndScalingStillWorks() {
         deploy(WEB, configMap("settings", "1"), INGRESS);
 
@@ -129,7 +129,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.names(Ingress.class)).containsExactly("web");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aChangeToAnImmutableFieldIsNamedAndNothingIsLost() {
         String frozen = configMap("frozen", "1") + "immutable: true";
         deploy(WEB, frozen);
@@ -148,10 +148,10 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void anObjectStaysWithItsFirstApplicationAndAForeignOneIsNeverAdopted() {
         deploy(configMap("shared", "first"), configMap("kept", "1"));
-        ThirdPartyActions.create(model, configMap("theirs", "1"));
+        ThirdPartyClusterActions.create(model, configMap("theirs", "1"));
 
         model.deploy("blog", null, objects(configMap("shared", "1")));
         model.deploy("wiki", null, objects(configMap("theirs", "2"), WEB));
@@ -169,7 +169,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.one(ConfigMap.class, "theirs").getData()).containsValue("1");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void claimsGrowAndOutliveAScaleDownPruningAndARemovalWhateverTheirPolicy() {
         deploy(statefulSet("pg", "pg:1", 2, "1Gi"), claim("files", "1Gi"));
         List<String> claims = view.uids(PersistentVolumeClaim.class);
@@ -196,7 +196,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.names(PersistentVolumeClaim.class)).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aStatefulSetThatIsStuckOnAWrongImageRecovers() {
         model.deploy("shop", null, objects(statefulSet("pg", "registry.invalid/pg:1", 2, "1Gi")));
         assertThat(model.await("shop", ERROR).message()).startsWith("StatefulSet pg: pod pg-0: ErrImagePull");
@@ -204,7 +204,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(deploy(statefulSet("pg", "pg:1", 2, "1Gi")).readyUnits()).isEqualTo(2);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aJobRunsOnceForEachContentAlsoWhenItsTimeToLiveRemovesIt() {
         String first = job("migrate", "migrate:1", "ttlSecondsAfterFinished: 0,", "0");
         deploy(first);
@@ -228,7 +228,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(view.names(ConfigMap.class)).containsExactly("kube-root-ca.crt");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void whatKeepsAPodFromRunningIsNamed() {
         model.await(ModelStatus.Status.AVAILABLE);
         model.deploy(
@@ -254,10 +254,10 @@ class ManifestObjectsIT extends ApplicationITBase {
                 .matches("Deployment config: pod config-\\S+ waits for the ConfigMap theirs");
         assertThat(model.awaitReason("secret", Reason.SECRET_MISSING).message())
                 .matches("Deployment secret: pod secret-\\S+ waits for the Secret mine");
-        ThirdPartyActions.create(model, configMap("theirs", "1"));
+        ThirdPartyClusterActions.create(model, configMap("theirs", "1"));
         model.await("config", ACTIVE);
 
-        ThirdPartyActions.create(model, object("v1", "ResourceQuota", "none", "spec: {hard: {pods: 0}}"));
+        ThirdPartyClusterActions.create(model, object("v1", "ResourceQuota", "none", "spec: {hard: {pods: 0}}"));
         await().until(() ->
                 !view.one(ResourceQuota.class, "none").getStatus().getUsed().isEmpty());
         for (String workload : List.of(WEB, statefulSet("pg", "pg:1", 1, "1Gi"), job("migrate", "a:1", "", "0"))) {
@@ -266,7 +266,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aMigrationLocksObjectsTooAndAwaitsNoAgentOfTheirs() {
         try (var target = StandInController.start()) {
             deploy(configMap("settings", "1"));
@@ -284,7 +284,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theShortFormTakesMappedPortsAnAutoscalerOfItsOwnAndAMountByName() {
         String autoscaler = object(
                 "autoscaling/v2",

@@ -9,9 +9,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.List;
 /** Tests that a rollout whose pods Kubernetes would refuse stops before it has deleted any pod. */
 class PodAdmissionIT extends ApplicationITBase {
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aQuotaStopsOnlyARolloutThatCannotFitAndRaisingItIsEnough() {
         deploy(1, requesting("a:1", "1"));
         limitCpu("1", "1");
@@ -28,12 +28,12 @@ class PodAdmissionIT extends ApplicationITBase {
         deploy(1, requesting("a:2", "1"));
 
         assertRefused(1, requesting("a:2", "2"), "limits requests.cpu to 1 where 2 would be needed");
-        ThirdPartyActions.patch(
+        ThirdPartyClusterActions.patch(
                 view.one(ResourceQuota.class, "team"), "{\"spec\": {\"hard\": {\"requests.cpu\": \"2\"}}}");
         model.await("a", ACTIVE);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aQuotaWithRoomForOneNewPodButNotForAllStopsTheRolloutAndNotTheScale() {
         deploy(2, requesting("a:1", "100m"));
         limitCpu("1", "200m");
@@ -44,28 +44,28 @@ class PodAdmissionIT extends ApplicationITBase {
                 "a", "3 units", report -> report.readyUnits() == 3 && Reason.PODS_REFUSED.matches(report.reason()));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aLimitRangeStopsTheRolloutOfADeploymentThatDeletesFirst() {
         String web = deployment("web", "a:1", "strategy: {type: Recreate},", "");
         deploy(null, objects(web));
-        ThirdPartyActions.create(
+        ThirdPartyClusterActions.create(
                 model, object("v1", "LimitRange", "small", "spec: {limits: [{type: Container, max: {cpu: 1}}]}"));
 
         assertRefused(
                 null, objects(web.replace("image:", "resources: {limits: {cpu: 2}}, image:")), "maximum cpu usage");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aLimitRangeThatCameLaterStopsEvenANewImage() {
         deploy(1, requesting("a:1", "1"));
-        ThirdPartyActions.create(
+        ThirdPartyClusterActions.create(
                 model,
                 object("v1", "LimitRange", "small", "spec: {limits: [{type: Container, default: {cpu: 500m}}]}"));
 
         assertRefused(1, requesting("a:2", "1"), "must be less than or equal to cpu limit");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void podSecurityStopsTheRolloutOfUnitsWithStorage() {
         deploy(1, SampleApplicationSpecs.WITH_STORAGE);
 
@@ -91,7 +91,7 @@ class PodAdmissionIT extends ApplicationITBase {
     }
 
     private void limitCpu(String limit, String used) {
-        ThirdPartyActions.create(
+        ThirdPartyClusterActions.create(
                 model, object("v1", "ResourceQuota", "team", "spec: {hard: {requests.cpu: '" + limit + "'}}"));
         await().ignoreExceptions()
                 .until(() -> view.one(ResourceQuota.class, "team")

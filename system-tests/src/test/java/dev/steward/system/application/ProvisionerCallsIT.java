@@ -22,14 +22,14 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.system.support.AuditLog;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
+import dev.steward.system.support.ApiServerAuditLog;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.CliRun;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class ProvisionerCallsIT {
 
     private static Sandbox sandbox;
     private static KubernetesClient kubernetes;
-    private static AuditLog auditLog;
+    private static ApiServerAuditLog auditLog;
 
     @AutoClose
     private final EventAndReportClient platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});
@@ -87,7 +87,7 @@ class ProvisionerCallsIT {
                         "STEWARD_PROVISIONER_ALLOWED_KINDS",
                         "Deployment,StatefulSet,Job,CronJob,Service,Ingress,ConfigMap,Secret,ServiceAccount,PersistentVolumeClaim,"
                                 + "PodDisruptionBudget,HorizontalPodAutoscaler,NetworkPolicy,Widget,ClusterRole"));
-        auditLog = AuditLog.enable(options, "{level: Metadata}");
+        auditLog = ApiServerAuditLog.enable(options, "{level: Metadata}");
         sandbox = Sandbox.start(options);
         kubernetes = sandbox.cluster().client();
         ChartRbac.grant(
@@ -131,8 +131,9 @@ class ProvisionerCallsIT {
         assertThat(applications).isNotEmpty();
         for (Path files : applications) {
             ModelDriver model = newModel(files.getFileName().toString().replace(".yaml", ""));
-            await().until(() ->
-                    new ModelClusterView(kubernetes, model.name()).namespace().isPresent());
+            await().until(() -> new ModelKubernetesObjectReader(kubernetes, model.name())
+                    .namespace()
+                    .isPresent());
             CliRun.against(sandbox, "apply --wait --app app --model", model.name(), "-f", files)
                     .expectExit(0);
 
@@ -208,7 +209,7 @@ class ProvisionerCallsIT {
         other.deploy("app", null, objects(account, role, binding));
 
         trusted.await("app", ACTIVE);
-        await().until(() -> ThirdPartyActions.isAllowed(kubernetes, trusted, "app", "get endpoints"));
+        await().until(() -> ThirdPartyClusterActions.isAllowed(kubernetes, trusted, "app", "get endpoints"));
         assertThat(other.await("app", BLOCKED).reason()).isEqualTo(Reason.TRUST_NOT_ALLOWED.code());
     }
 

@@ -10,11 +10,11 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -32,7 +32,7 @@ class ProvisionerIT {
     final SharedSandbox steward = new SharedSandbox();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @Test
     void eventsThatComeBeforeTheirModelTakeEffectWhenItArrives() {
@@ -102,7 +102,7 @@ class ProvisionerIT {
         model.await("db", ACTIVE);
 
         SharedSandbox.kubernetes().resource(view.one(Service.class, "db")).delete();
-        ThirdPartyActions.patch(
+        ThirdPartyClusterActions.patch(
                 view.one(StatefulSet.class, "db"),
                 "{\"spec\": {\"persistentVolumeClaimRetentionPolicy\": {\"whenScaled\": \"Delete\"}}}");
         model.scale("db", 1);
@@ -172,7 +172,7 @@ class ProvisionerIT {
         model.create(null);
         model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         String password = model.await("db", ACTIVE).passwordHash();
-        ThirdPartyActions.patch(
+        ThirdPartyClusterActions.patch(
                 view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": [\"example.com/hold\"]}}");
 
         model.remove("db", ApplicationStorage.KEEP);
@@ -180,7 +180,7 @@ class ProvisionerIT {
         model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         model.await("db", ApplicationStatus.Status.TERMINATING);
         assertThat(view.names(StatefulSet.class)).isEmpty();
-        ThirdPartyActions.patch(view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": null}}");
+        ThirdPartyClusterActions.patch(view.one(Pod.class, "db-0"), "{\"metadata\": {\"finalizers\": null}}");
 
         var report = model.await("db", ACTIVE);
         assertThat(report.units()).map(unit -> unit.name().value()).containsExactly("db/0");
@@ -191,8 +191,9 @@ class ProvisionerIT {
     void aLegacyOperatorAndItsWorkloadGoOnlyIfTheyAreThisModels() {
         model.create(null);
         model.await(ModelStatus.Status.AVAILABLE);
-        ThirdPartyActions.legacyApplication(model, "db", model.uuid().value());
-        ThirdPartyActions.legacyApplication(model, "web", UUID.randomUUID().toString());
+        ThirdPartyClusterActions.legacyApplication(model, "db", model.uuid().value());
+        ThirdPartyClusterActions.legacyApplication(
+                model, "web", UUID.randomUUID().toString());
 
         model.deploy("db", 1, SampleApplicationSpecs.with("\"charmFormat\": 1"));
         model.deploy("web", 1, SampleApplicationSpecs.PLAIN);

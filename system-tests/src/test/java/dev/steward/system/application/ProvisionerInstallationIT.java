@@ -11,13 +11,13 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.SqlStatements;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -91,7 +91,7 @@ class ProvisionerInstallationIT {
     @Test
     void trustComesBeforeThePodsThatNeedItAndGoesWhenItIsWithdrawn() {
         ModelDriver model = newModel("admin-trust");
-        var view = new ModelClusterView(kubernetes, model.name());
+        var view = new ModelKubernetesObjectReader(kubernetes, model.name());
         model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
         assertThat(model.await("db", ACTIVE).trusted()).isFalse();
 
@@ -99,7 +99,7 @@ class ProvisionerInstallationIT {
                 SampleApplicationSpecs.with("\"trust\": true, \"podTemplate\": {\"spec\": {\"hostPID\": true}}");
         model.deploy("db", null, trusted);
         assertThat(model.await("db", ACTIVE).trusted()).isTrue();
-        assertThat(ThirdPartyActions.isAllowed(kubernetes, model, "db", "get secrets"))
+        assertThat(ThirdPartyClusterActions.isAllowed(kubernetes, model, "db", "get secrets"))
                 .isTrue();
         assertThat(view.one(Pod.class, "db-0").getSpec().getHostPID()).isTrue();
         // With one etcd, resource versions order the writes to all kinds.
@@ -111,7 +111,7 @@ class ProvisionerInstallationIT {
 
         model.deploy("db", null, SampleApplicationSpecs.PLAIN);
         assertThat(model.await("db", ACTIVE).trusted()).isFalse();
-        assertThat(ThirdPartyActions.isAllowed(kubernetes, model, "db", "get secrets"))
+        assertThat(ThirdPartyClusterActions.isAllowed(kubernetes, model, "db", "get secrets"))
                 .isFalse();
 
         model.deploy("db", null, trusted);
@@ -124,9 +124,9 @@ class ProvisionerInstallationIT {
     @Test
     void theListedRightsServeALegacyUpgradeGrowthAndErasureAndNoMore() {
         ModelDriver model = newModel("shop");
-        var view = new ModelClusterView(kubernetes, model.name());
+        var view = new ModelKubernetesObjectReader(kubernetes, model.name());
         await().until(() -> view.namespace().isPresent());
-        ThirdPartyActions.legacyApplication(
+        ThirdPartyClusterActions.legacyApplication(
                 kubernetes, model, "db", model.uuid().value());
 
         model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
@@ -143,7 +143,7 @@ class ProvisionerInstallationIT {
     @Test
     void aRestartAmongSettledApplicationsWritesAndReportsNothing() {
         ModelDriver model = newModel("admin-restart");
-        var view = new ModelClusterView(kubernetes, model.name());
+        var view = new ModelKubernetesObjectReader(kubernetes, model.name());
         model.deploy("db", 1, """
                 {"containers": [{"name": "main", "image": "example:1", "ports": [80], "mounts": {"data": "/data"},
                                  "resources": {"requests": {"cpu": 0.5}},

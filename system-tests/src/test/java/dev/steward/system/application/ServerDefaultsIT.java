@@ -11,7 +11,7 @@ import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
@@ -25,7 +25,7 @@ import java.util.List;
  */
 class ServerDefaultsIT extends ApplicationITBase {
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theDefaultPullPolicyFollowsTheImagesTag() {
         assertThat(List.of("a:1", "a:2", "a:latest", "a", "a:3"))
                 .map(image -> {
@@ -41,7 +41,7 @@ class ServerDefaultsIT extends ApplicationITBase {
                 .containsExactly("IfNotPresent", "IfNotPresent", "Always", "Always", "IfNotPresent");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aNetworkPolicysDefaultTypesFollowItsEgressRules() {
         assertThat(List.of("", "ingress: [{}]", "egress: [{}]", "egress: [{}], ingress: [{}]", ""))
                 .map(rules -> {
@@ -55,7 +55,7 @@ class ServerDefaultsIT extends ApplicationITBase {
                 .containsExactly(false, false, true, true, false);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void portsThatSharedANodePortGetSeparateOnesOnceTheirProtocolIsTheSame() {
         deploy(service("web", "type: NodePort, ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]"));
 
@@ -67,7 +67,7 @@ class ServerDefaultsIT extends ApplicationITBase {
                 .doesNotHaveDuplicates();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aLateRemovalStillLetsAnImmutableConfigMapBeReplaced() {
         deploy(object("v1", "ConfigMap", "settings", "immutable: true\ndata: {a: x, b: x}"));
 

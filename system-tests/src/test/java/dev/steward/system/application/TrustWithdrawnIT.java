@@ -15,7 +15,7 @@ import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.List;
@@ -84,6 +84,6 @@ class TrustWithdrawnIT {
     }
 
     private boolean readsSecrets(String application) {
-        return ThirdPartyActions.isAllowed(SharedSandbox.kubernetes(), model, application, "get secrets");
+        return ThirdPartyClusterActions.isAllowed(SharedSandbox.kubernetes(), model, application, "get secrets");
     }
 }

@@ -10,8 +10,8 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.ApplicationStorage;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,7 +24,7 @@ class UnitTeardownIT {
     final SharedSandbox steward = new SharedSandbox();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @Test
     void dyingUnitsKeepTheirPodsUntilAllAreDeadOrWantedAgain() {

@@ -14,11 +14,11 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.host.ChildProcess;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import dev.steward.sandbox.server.TestServerProvider;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
@@ -76,13 +76,13 @@ class ChaosCheck {
     private PostgresServer postgres;
 
     @AutoClose
-    private RunningCluster cluster;
+    private RunningKubernetesCluster cluster;
 
     @BeforeEach
     void start() {
-        PrivateFiles.delete(DIR);
-        Path kubernetes = PrivateFiles.directory(DIR.resolve("kubernetes"));
-        PrivateFiles.write(kubernetes.resolve("audit-policy.yaml"), """
+        OwnerOnlyFiles.delete(DIR);
+        Path kubernetes = OwnerOnlyFiles.directory(DIR.resolve("kubernetes"));
+        OwnerOnlyFiles.write(kubernetes.resolve("audit-policy.yaml"), """
                 apiVersion: audit.k8s.io/v1
                 kind: Policy
                 omitStages: [ResponseComplete]
@@ -128,7 +128,7 @@ class ChaosCheck {
             awaitReplicas();
             System.out.println("Faults: " + caused);
 
-            var checker = new GuaranteeChecker(kafka.bootstrap(), cluster.client(), recorder, load.sent());
+            var checker = new ChaosInvariantChecker(kafka.bootstrap(), cluster.client(), recorder, load.sent());
             List<ChaosFinding> findings = checker.findViolations(TIMEOUT, AUDIT_LOG, logs);
             findings.forEach(finding -> System.out.println("Found " + finding));
             assertThat(findings).isEmpty();
@@ -215,7 +215,7 @@ class ChaosCheck {
             throws Exception {
         // Stop the services, because they would repair some of the violations.
         stop();
-        try (var violations = new ViolationInjector(kafka.bootstrap(), cluster.client())) {
+        try (var violations = new InvariantViolationInjector(kafka.bootstrap(), cluster.client())) {
             violations.writeUnderTheLockOf(locked);
             violations.writeOutsideTheModels();
             violations.deleteApplicationAndVolumeIn(ChaosLoadGenerator.SURVIVOR, recorder);
@@ -226,7 +226,7 @@ class ChaosCheck {
             await().pollInSameThread()
                     .atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> assertThat(
-                                    new GuaranteeChecker(kafka.bootstrap(), cluster.client(), recorder, List.of())
+                                    new ChaosInvariantChecker(kafka.bootstrap(), cluster.client(), recorder, List.of())
                                             .findViolations(Duration.ZERO, AUDIT_LOG, logs))
                             .extracting(ChaosFinding::check, ChaosFinding::subject)
                             .containsAll(violations.expected()));

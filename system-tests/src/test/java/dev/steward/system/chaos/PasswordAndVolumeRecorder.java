@@ -1,6 +1,6 @@
 package dev.steward.system.chaos;
 
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReference;
@@ -37,8 +37,8 @@ final class PasswordAndVolumeRecorder implements AutoCloseable {
                 kubernetes
                         .secrets()
                         .inAnyNamespace()
-                        .inform(onEveryEvent(
-                                (Secret secret) -> AgentSecret.password(secret).ifPresent(passwords::add))),
+                        .inform(onEveryEvent((Secret secret) ->
+                                JujuAgentConfigSecret.password(secret).ifPresent(passwords::add))),
                 kubernetes
                         .persistentVolumes()
                         .inform(onEveryEvent((PersistentVolume volume) -> claimsByVolume.put(

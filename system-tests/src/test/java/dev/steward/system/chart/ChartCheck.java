@@ -17,8 +17,8 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.DemoScenario;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ServiceReplica;
 import dev.steward.system.support.ShellCommands;
@@ -55,14 +55,14 @@ class ChartCheck {
     static Path dir;
 
     @AutoClose
-    private static SecuredServers servers;
+    private static TlsKafkaAndPostgres servers;
 
     @AutoClose
     private static KubernetesClient kubernetes;
 
     @BeforeAll
     static void install() throws Exception {
-        servers = new SecuredServers(System.getenv("NODE_IP"), dir);
+        servers = new TlsKafkaAndPostgres(System.getenv("NODE_IP"), dir);
         kubernetes = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(new File(System.getenv("KUBECONFIG"))))
                 .build();
@@ -295,7 +295,7 @@ class ChartCheck {
     }
 
     private static List<String> pods() {
-        return new ModelClusterView(kubernetes, new ModelName("steward")).uids(Pod.class);
+        return new ModelKubernetesObjectReader(kubernetes, new ModelName("steward")).uids(Pod.class);
     }
 
     private static int client(String line) {

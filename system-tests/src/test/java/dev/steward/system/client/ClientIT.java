@@ -9,10 +9,10 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.sandbox.demo.ModelClusterView;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.CliRun;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SharedSandbox;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -31,7 +31,7 @@ class ClientIT {
     @TempDir
     Path folder;
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aUserDeploysFromAFileFindsOutWhyADestroyIsStuckAndFixesIt() throws IOException {
         Path file = write(Files.readString(Path.of("../examples/shop.yaml"))
                 .replace("shop", name)
@@ -65,7 +65,7 @@ class ClientIT {
                 .doesNotContain("/db");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     @Tag("slow")
     void aMigrationIsAbortedWhenItFailsAndResumedWhenItWasInterrupted() throws IOException {
         try (var home = StandInController.start();
@@ -77,7 +77,7 @@ class ClientIT {
                     .expectExit(0);
             JsonNode db = CliRun.of("status -o json", name).json().at("/applications/0");
             var uuid = new ModelUuid(db.path("modelUuid").asString());
-            var view = new ModelClusterView(SharedSandbox.kubernetes(), new ModelName(name));
+            var view = new ModelKubernetesObjectReader(SharedSandbox.kubernetes(), new ModelName(name));
             Path to = write(Json.write(target.details()));
             target.addModel(uuid, new ModelName(name));
 
@@ -120,7 +120,7 @@ class ClientIT {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aDeadLetterIsShownCorrectedAndReplayed() throws Exception {
         String event = """
                 {"specversion":"1.0","id":"1","source":"/test","type":"steward.model.created",\
@@ -154,7 +154,7 @@ class ClientIT {
         assertThat(CliRun.of("history", name).expectExit(0)).doesNotContain("dying");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void anExternalControllerIsAppliedAndRemovedByItsAlias() throws IOException {
         try (var controller = StandInController.start()) {
             Path file = write(Json.write(controller.details())

@@ -27,7 +27,7 @@ import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.CliRun;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -48,7 +48,7 @@ class ClientRequestsIT {
     @RegisterExtension
     final SharedSandbox steward = new SharedSandbox();
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theClientRaisesACountedVersionByOneSoThePlatformsNextVersionsStillApply() {
         ModelDriver model = deployed(SampleApplicationSpecs.PLAIN);
         String db = model.name() + "/db";
@@ -67,7 +67,7 @@ class ClientRequestsIT {
                 .containsPattern("overtaken .*scaled to 9 .*; overtaken wholly by: scaled to 0");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aWaitFailsWhenItsRequestIsOvertaken() throws Exception {
         ModelDriver model = deployed(SampleApplicationSpecs.PLAIN);
         long waiting = model.await("db", ACTIVE).observed().get("application") + 1;
@@ -85,7 +85,7 @@ class ClientRequestsIT {
                 .doesNotContain("Done.");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void ofTwoClientsThatTakeOneVersionOnlyOneSucceeds() {
         String db = deployed(SampleApplicationSpecs.PLAIN).name() + "/db";
         try (StewardClient first = session();
@@ -105,7 +105,7 @@ class ClientRequestsIT {
         assertThat(CliRun.of("scale --wait", db, 3).expectExit(0)).contains("active, 3/3");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void noEventKeepsTheClientFromChangingUnlockingOrDestroying() {
         ModelDriver model = deployed(SampleApplicationSpecs.WITH_STORAGE);
         String name = model.name().value();
@@ -136,7 +136,7 @@ class ClientRequestsIT {
                 .hasSize(5));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aDestroyThatCanNoLongerEraseFailsWithACommandThatDoes() {
         ModelDriver model = deployed(SampleApplicationSpecs.WITH_STORAGE);
         model.destroy(ModelStorage.RELEASE);

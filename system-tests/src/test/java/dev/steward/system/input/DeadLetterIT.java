@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
@@ -71,7 +71,7 @@ class DeadLetterIT {
 
     private static List<ConsumerRecord<byte[], byte[]>> letters(ModelDriver model) {
         return SharedSandbox.topics().read(Topic.Kind.DEAD_LETTER).stream()
-                .map(ReceivedRecord::record)
+                .map(ReceivedKafkaRecord::record)
                 .filter(letter ->
                         Arrays.equals(letter.key(), model.uuid().value().getBytes(UTF_8)))
                 .toList();

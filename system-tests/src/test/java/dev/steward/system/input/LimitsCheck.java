@@ -56,10 +56,10 @@ class LimitsCheck {
     private static DedicatedSandbox steward;
 
     @AutoClose
-    private static LatencyProbeModel probe;
+    private static ReconcileLatencyProbe probe;
 
     @AutoClose
-    private static LatencyProbeModel probeWithAPod;
+    private static ReconcileLatencyProbe probeWithAPod;
 
     @AutoClose
     private final EventAndReportClient platform = new EventAndReportClient(steward.kafka.bootstrap(), _ -> {});
@@ -83,8 +83,8 @@ class LimitsCheck {
     static void start() {
         steward = new DedicatedSandbox("limits");
         steward.start();
-        probe = LatencyProbeModel.withoutPods(steward.kafka.bootstrap());
-        probeWithAPod = LatencyProbeModel.withAPod(steward.kafka.bootstrap());
+        probe = ReconcileLatencyProbe.withoutPods(steward.kafka.bootstrap());
+        probeWithAPod = ReconcileLatencyProbe.withAPod(steward.kafka.bootstrap());
     }
 
     @Test

@@ -14,8 +14,8 @@ import dev.steward.events.value.Phase;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.demo.DemoScenario;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.host.ExecutableFinder;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleApplicationSpecs;
@@ -144,7 +144,7 @@ class EndToEndIT {
     }
 
     private static List<String> versions(ModelDriver model) {
-        ModelClusterView view = SharedSandbox.view(model);
+        ModelKubernetesObjectReader view = SharedSandbox.view(model);
         Stream<HasMetadata> objects = Stream.<Class<? extends HasMetadata>>of(
                         StatefulSet.class,
                         Pod.class,

@@ -15,7 +15,7 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -33,7 +33,7 @@ class SingleServiceIT {
                 .withKubeconfig(SharedSandbox.sandbox().cluster().kubeconfig()));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theProvisionerDeploysAndTakesADyingModelsApplicationsDown() {
         withOnly(StewardService.PROVISIONER, model -> {
             model.create(null);
@@ -47,7 +47,7 @@ class SingleServiceIT {
         });
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theUndertakerDestroysANamespaceThatBearsTheModelsLabels() {
         withOnly(StewardService.UNDERTAKER, model -> {
             model.create(null);
@@ -69,7 +69,7 @@ class SingleServiceIT {
         });
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theMinionLocksWithNobodyToWaitFor() {
         withOnly(StewardService.MIGRATION_MINION, model -> {
             try (var target = StandInController.start()) {
@@ -82,7 +82,7 @@ class SingleServiceIT {
         });
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theUpdaterConnects() {
         try (Sandbox sandbox = start(StewardService.CONTROLLER_UPDATER);
                 var platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});

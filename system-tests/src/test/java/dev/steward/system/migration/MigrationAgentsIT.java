@@ -15,13 +15,13 @@ import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.Phase;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.RawKafkaTestClient;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -60,7 +60,7 @@ class MigrationAgentsIT {
         target.addModel(model.uuid(), model.name());
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     @Tag("slow")
     void twoHundredAgentsValidateAgainstATargetThatLimitsLoginsAsJujuDoes() {
         List<AgentTag> agents = addAgents(200);
@@ -77,7 +77,7 @@ class MigrationAgentsIT {
         assertThat(refusals.get()).as("paced logins are seldom refused").isLessThan(100);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void agentsPassWithNoNewEventOnceTheTargetStopsSayingTryAgain() {
         addAgents(2);
         target.limitLogins(0, Duration.ofHours(1));
@@ -91,7 +91,7 @@ class MigrationAgentsIT {
         assertThat(model.await(SUCCEEDED).failed()).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aTargetWhoseModelHasAnotherUuidFailsTheAgentsAndSaysSo() {
         addAgents(1);
         target.intercept((request, reply) -> {
@@ -107,7 +107,7 @@ class MigrationAgentsIT {
         assertThat(answers()).map(MigrationReported::reason).containsExactly(Reason.WRONG_CONTROLLER.code());
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void agentsEndUpAtTheControllerThatTheTargetRedirectsTo() {
         try (var behind = StandInController.start()) {
             model.deploy("db", 0, SampleApplicationSpecs.PLAIN);
@@ -128,7 +128,7 @@ class MigrationAgentsIT {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aSilentAgentIsNamedHoweverOftenTheOthersAnswerAndWhateverAnEarlierAttemptSays() {
         quiesce("first");
         quiesce("second");
@@ -193,7 +193,8 @@ class MigrationAgentsIT {
                     SharedSandbox.kubernetes()
                             .resource(new SecretBuilder()
                                     .withMetadata(metadata.build())
-                                    .withData(AgentSecret.data(model.uuid(), name, password, target.details()))
+                                    .withData(
+                                            JujuAgentConfigSecret.data(model.uuid(), name, password, target.details()))
                                     .build())
                             .create();
                     target.addAgent(model.uuid(), AgentTag.of(name), StandInController.passwordHash(password));

@@ -15,8 +15,8 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.juju.JujuConnectionLimits;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
@@ -44,7 +44,7 @@ class MigrationIT {
     private final StandInController target = StandInController.start();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @BeforeEach
     void deploy() {

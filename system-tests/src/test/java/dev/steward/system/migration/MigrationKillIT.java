@@ -18,7 +18,7 @@ import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import dev.steward.system.support.SqlStatements;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -150,7 +150,7 @@ class MigrationKillIT {
     }
 
     private static void annotate(ModelDriver model, String application, String json) {
-        ThirdPartyActions.patch(
+        ThirdPartyClusterActions.patch(
                 secret(model, application), "{\"metadata\": {\"annotations\": {\"" + HOLD + "\": " + json + "}}}");
     }
 

@@ -12,8 +12,8 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.ServiceReplica;
@@ -42,7 +42,7 @@ class MigrationLockIT {
     private final StandInController target = StandInController.start();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
     @Test
     void noReplicaWritesUnderTheLockAcrossRestartsAndAForcedDestroyWhileOtherModelsCarryOn() {

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steward.events.report.Report;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.juju.conf.JujuAgentConfFiles;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.sandbox.juju.StandInController;
 import dev.steward.system.support.ServiceReplica;
@@ -160,8 +160,8 @@ class SelfRunAgentsIT {
         model.enterPhase("1", phase, target.details(), AGENTS.toArray(AgentTag[]::new));
     }
 
-    private AgentConfFiles files(AgentTag agent) {
-        return new AgentConfFiles(dataDir, agent);
+    private JujuAgentConfFiles files(AgentTag agent) {
+        return new JujuAgentConfFiles(dataDir, agent);
     }
 
     private void writeTemplate(AgentTag agent) throws IOException {

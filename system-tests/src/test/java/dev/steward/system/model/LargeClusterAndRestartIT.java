@@ -18,10 +18,10 @@ import dev.steward.events.value.Phase;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.AuditLog;
+import dev.steward.system.support.ApiServerAuditLog;
 import dev.steward.system.support.ExternalControllerDriver;
 import dev.steward.system.support.RawKafkaTestClient;
 import dev.steward.system.support.SampleApplicationSpecs;
@@ -56,7 +56,7 @@ class LargeClusterAndRestartIT {
 
     private static Sandbox sandbox;
     private static KubernetesClient kubernetes;
-    private static AuditLog auditLog;
+    private static ApiServerAuditLog auditLog;
 
     @AutoClose
     private final EventAndReportClient platform = new EventAndReportClient(sandbox.kafkaBootstrap(), _ -> {});
@@ -64,7 +64,7 @@ class LargeClusterAndRestartIT {
     @BeforeAll
     static void install() {
         Sandbox.Options options = SharedSandbox.options("at-large");
-        auditLog = AuditLog.enable(options, "{level: Metadata, verbs: [get, list]}");
+        auditLog = ApiServerAuditLog.enable(options, "{level: Metadata, verbs: [get, list]}");
         sandbox = Sandbox.start(options);
         kubernetes = sandbox.cluster().client();
     }
@@ -143,9 +143,10 @@ class LargeClusterAndRestartIT {
 
         released.awaitModel("no leftover", it -> it.leftovers().isEmpty());
         renamed.await("db", ApplicationStatus.Status.ACTIVE);
-        assertThat(new ModelClusterView(kubernetes, renamed.name()).names(Pod.class))
+        assertThat(new ModelKubernetesObjectReader(kubernetes, renamed.name()).names(Pod.class))
                 .containsExactly("db-0", "db-1");
-        assertThat(new ModelClusterView(kubernetes, other).namespace()).isEmpty();
+        assertThat(new ModelKubernetesObjectReader(kubernetes, other).namespace())
+                .isEmpty();
         assertThat(renamed.await(ModelStatus.Status.AVAILABLE).name()).isEqualTo(renamed.name());
     }
 

@@ -16,15 +16,15 @@ import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
 import dev.steward.system.support.RawKafkaTestClient;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
-import dev.steward.system.support.ThirdPartyActions;
+import dev.steward.system.support.ThirdPartyClusterActions;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -43,10 +43,10 @@ class ModelNamespaceIT {
 
     private final ModelDriver model = steward.newModel();
     private final ModelDriver namesake = steward.newModel();
-    private final ModelObjectFactory factory = new ModelObjectFactory(model);
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectFactory factory = new ModelKubernetesObjectFactory(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
-    @ConcurrentTest
+    @RunsConcurrently
     void twoNamesSentAtOnceGiveOneNamespaceWhichADestroyDeletes() {
         List<ModelDriver> models = Stream.generate(steward::newModel).limit(4).toList();
         try (var producer = SharedSandbox.topics().producer(Map.of())) {
@@ -78,7 +78,7 @@ class ModelNamespaceIT {
         }
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aLateEventWithALowerVersionAndAnotherNameTakesNothingFromARunningModel() {
         model.deploy("db", 1, SampleApplicationSpecs.WITH_STORAGE);
         model.create(null);
@@ -103,13 +103,13 @@ class ModelNamespaceIT {
                 .allMatch(report -> model.name().equals(((ModelStatus) report).name()));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aDestroyDeletesEveryNamespaceWithTheModelsLabelsAndObeysTheStorageChoice() {
         model.create(null);
         model.await(Status.AVAILABLE);
         factory.create(
                 "apiVersion: v1\nkind: Namespace\nmetadata: {name: %s, labels: LABELS}".formatted(namesake.name()));
-        var second = new ModelObjectFactory(namesake);
+        var second = new ModelKubernetesObjectFactory(namesake);
         second.createClaim("data", null);
         String volume = second.awaitBoundVolumes(1).getFirst();
 
@@ -119,10 +119,10 @@ class ModelNamespaceIT {
 
         assertThat(model.await(Status.REMOVED).leftovers()).map(Resource::name).containsExactly(volume);
         assertThat(labelled(model)).isEmpty();
-        assertThat(ModelObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
+        assertThat(ModelKubernetesObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aStrayNamespaceThatIsBeingDeletedDoesNotHideTheModelsClaims() {
         model.create(null);
         model.await(Status.AVAILABLE);
@@ -137,10 +137,10 @@ class ModelNamespaceIT {
         model.destroy(null);
 
         assertThat(model.await(Status.BLOCKED).reason()).isEqualTo(Reason.STORAGE_CHOICE_NEEDED.code());
-        ThirdPartyActions.patch(stray.get(), "{\"metadata\": {\"finalizers\": null}}");
+        ThirdPartyClusterActions.patch(stray.get(), "{\"metadata\": {\"finalizers\": null}}");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aNamespaceThatIsDeletedByHandIsMadeAgain() {
         model.create(null);
         model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
@@ -157,7 +157,7 @@ class ModelNamespaceIT {
         await().untilAsserted(() -> assertThat(view.uids(Pod.class)).hasSize(1).isNotEqualTo(pods));
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aReleasedVolumeLeavesTheListOnceItIsBoundAgainOrDeleted() {
         model.create(null);
         namesake.create(null);
@@ -168,8 +168,9 @@ class ModelNamespaceIT {
         model.destroy(ModelStorage.RELEASE);
         assertThat(model.await(Status.REMOVED).leftovers()).hasSize(2);
 
-        var heir = new ModelObjectFactory(namesake);
-        ThirdPartyActions.patch(ModelObjectFactory.volume(volumes.getFirst()), "{\"spec\": {\"claimRef\": null}}");
+        var heir = new ModelKubernetesObjectFactory(namesake);
+        ThirdPartyClusterActions.patch(
+                ModelKubernetesObjectFactory.volume(volumes.getFirst()), "{\"spec\": {\"claimRef\": null}}");
         heir.create("""
                 apiVersion: v1
                 kind: PersistentVolumeClaim
@@ -182,14 +183,14 @@ class ModelNamespaceIT {
                 it -> it.leftovers().equals(List.of(new Resource("PersistentVolume", volumes.getLast()))));
 
         SharedSandbox.kubernetes()
-                .resource(ModelObjectFactory.volume(volumes.getLast()))
+                .resource(ModelKubernetesObjectFactory.volume(volumes.getLast()))
                 .delete();
         assertThat(model.awaitModel("no leftover", it -> it.leftovers().isEmpty())
                         .status())
                 .isEqualTo(Status.REMOVED);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aMigrationDoesNotWaitForApplicationsThatAreOnlyObservedOrRemoved() {
         String observed = "{\"statusOnly\": true}";
         try (var home = StandInController.start();

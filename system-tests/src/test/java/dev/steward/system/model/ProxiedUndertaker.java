@@ -7,7 +7,7 @@ import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.ChartRbac;
 import dev.steward.system.support.FaultInjectingProxy;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
 import dev.steward.system.support.SharedSandbox;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ record ProxiedUndertaker(Sandbox sandbox, FaultInjectingProxy proxy) implements 
     /** Creates a model with its namespace, and waits until it is available. */
     static ModelDriver createAvailableModel(EventAndReportClient platform) {
         var model = new ModelDriver(platform, SharedSandbox.freshName());
-        new ModelObjectFactory(model).createNamespace();
+        new ModelKubernetesObjectFactory(model).createNamespace();
         model.create(null);
         model.await(ModelStatus.Status.AVAILABLE);
         return model;

@@ -20,12 +20,12 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
 import dev.steward.events.value.Resource;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
 import dev.steward.system.support.FaultInjectingProxy;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -84,10 +84,10 @@ class UndertakerFaultIT {
                 new EventAndReportClient(undertaker.sandbox().kafkaBootstrap(), _ -> {});
 
         private final ModelDriver model = ProxiedUndertaker.createAvailableModel(platform);
-        private final ModelObjectFactory factory = new ModelObjectFactory(model);
-        private final ModelClusterView view = SharedSandbox.view(model);
+        private final ModelKubernetesObjectFactory factory = new ModelKubernetesObjectFactory(model);
+        private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
-        @ConcurrentTest
+        @RunsConcurrently
         void forceEndsADestroyInTheMiddleOfAHangingCallAndTheSweepFinishesIt() {
             factory.createClaim("data", null);
             factory.createClusterRole(0);
@@ -109,12 +109,12 @@ class UndertakerFaultIT {
             ProxiedUndertaker.createAvailableModel(platform);
             hang.lift();
             assertThat(model.awaitSwept().leftovers()).containsExactly(new Resource("PersistentVolume", volume));
-            assertThat(ModelObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
+            assertThat(ModelKubernetesObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
             assertThat(view.namespace()).isEmpty();
             assertThat(factory.clusterRoles()).isEmpty();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void forceDoesNotWaitForAHangingWriteEither() {
             var hang = proxy.hold(writesAbout(model));
             model.destroy(DESTROY);
@@ -129,31 +129,32 @@ class UndertakerFaultIT {
             assertThat(model.awaitSwept().leftovers()).isEmpty();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void theFinalizersOfACustomObjectAVolumeAndTheNamespaceItselfAreNamed() {
             factory.createClaim("data", null);
-            PersistentVolume volume =
-                    ModelObjectFactory.volume(factory.awaitBoundVolumes(1).getFirst());
+            PersistentVolume volume = ModelKubernetesObjectFactory.volume(
+                    factory.awaitBoundVolumes(1).getFirst());
             Namespace namespace = view.namespace().orElseThrow();
             HasMetadata definition = define("Widget", "Namespaced");
             HasMetadata widget = instance("Widget", "{name: held, namespace: NAME}");
             List<HasMetadata> held = List.of(widget, namespace, volume);
-            held.forEach(object -> ModelObjectFactory.setFinalizers(object, ModelObjectFactory.FINALIZER));
+            held.forEach(object ->
+                    ModelKubernetesObjectFactory.setFinalizers(object, ModelKubernetesObjectFactory.FINALIZER));
 
             model.destroy(DESTROY);
 
             for (HasMetadata object : held) {
                 model.awaitModel(
                         object.getKind(),
-                        it -> ModelObjectFactory.isHeldByFinalizer(
+                        it -> ModelKubernetesObjectFactory.isHeldByFinalizer(
                                 it, object.getKind(), object.getMetadata().getName()));
-                ModelObjectFactory.setFinalizers(object);
+                ModelKubernetesObjectFactory.setFinalizers(object);
             }
             assertThat(model.await(REMOVED).leftovers()).isEmpty();
-            assertThat(ModelObjectFactory.exists(definition)).isFalse();
+            assertThat(ModelKubernetesObjectFactory.exists(definition)).isFalse();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void aRefusedCredentialBlocksForceUntilThereIsAStorageChoiceAndIsNeverTakenForSuccess() {
             var refusal = proxy.refuse(about(model), 401);
 
@@ -171,7 +172,7 @@ class UndertakerFaultIT {
             assertThat(view.namespace()).isEmpty();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void aWriteThatFailsIsShownAndRetriedAndHoldsUpNoOther() {
             factory.createClusterRole(0);
             var failure = proxy.refuse(writesAbout(model).and(request -> request.contains("/namespaces/")), 500);
@@ -187,7 +188,7 @@ class UndertakerFaultIT {
             assertThat(model.await(REMOVED).leftovers()).isEmpty();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void aLastingConflictOrNotFoundBacksOffAndIsReportedByName() {
             ModelDriver unfound = ProxiedUndertaker.createAvailableModel(platform);
             var writes = new AtomicInteger();
@@ -207,7 +208,7 @@ class UndertakerFaultIT {
             List.of(model, unfound).forEach(each -> each.await(REMOVED));
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void aLockDoesNotWaitForAHangingReadAndPausesTheDeadline() {
             var hang = proxy.hold(about(model).and(request -> request.contains("/persistentvolumeclaims")));
             model.forceDestroy(600, DESTROY);
@@ -228,7 +229,7 @@ class UndertakerFaultIT {
             model.await(REMOVED);
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void aLockWaitsForAWriteThatIsUnderWayAndAllowsNoOther() {
             factory.createClusterRole(0);
             var hang = proxy.hold(writesAbout(model));
@@ -248,7 +249,7 @@ class UndertakerFaultIT {
             assertThat(factory.clusterRoles()).hasSize(1);
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void theSweepWritesNothingUnderALockOrAfterARelease() {
             var refusal = proxy.refuse(about(model), 401);
             model.forceDestroy(0, DESTROY);
@@ -268,19 +269,19 @@ class UndertakerFaultIT {
             assertThat(proxy.forwarded(writesAbout(model))).isEmpty();
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void withoutTheRightToListAKindItsFinalizerIsStillNamed() {
             ConfigMap held = factory.createHeldConfigMap();
 
             model.destroy(null);
 
             ModelStatus report = model.awaitModel(
-                    "the finalizer", it -> it.blockers().toString().contains(ModelObjectFactory.FINALIZER));
+                    "the finalizer", it -> it.blockers().toString().contains(ModelKubernetesObjectFactory.FINALIZER));
             assertThat(report.blockers()).map(Blocker::kind).containsExactly("Namespace");
-            ModelObjectFactory.setFinalizers(held);
+            ModelKubernetesObjectFactory.setFinalizers(held);
         }
 
-        @ConcurrentTest
+        @RunsConcurrently
         void clusterScopedObjectsGoExceptADefinitionThatAnothersObjectNeeds() {
             HasMetadata shared = define("Shared", "Cluster");
             HasMetadata own = define("Own", "Cluster");
@@ -303,8 +304,8 @@ class UndertakerFaultIT {
             assertThat(model.await(REMOVED).leftovers())
                     .containsExactly(new Resource(
                             "CustomResourceDefinition", shared.getMetadata().getName()));
-            assertThat(ours).noneMatch(ModelObjectFactory::exists);
-            assertThat(ModelObjectFactory.exists(theirs)).isTrue();
+            assertThat(ours).noneMatch(ModelKubernetesObjectFactory::exists);
+            assertThat(ModelKubernetesObjectFactory.exists(theirs)).isTrue();
         }
 
         private HasMetadata define(String kind, String scope) {

@@ -22,11 +22,11 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Resource;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
 import dev.steward.sandbox.juju.StandInController;
-import dev.steward.system.support.ConcurrentTest;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
+import dev.steward.system.support.RunsConcurrently;
 import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -47,10 +47,10 @@ class UndertakerIT {
     final SharedSandbox steward = new SharedSandbox();
 
     private final ModelDriver model = steward.newModel();
-    private final ModelObjectFactory factory = new ModelObjectFactory(model);
-    private final ModelClusterView view = SharedSandbox.view(model);
+    private final ModelKubernetesObjectFactory factory = new ModelKubernetesObjectFactory(model);
+    private final ModelKubernetesObjectReader view = SharedSandbox.view(model);
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aNamespaceThatMerelyHasTheModelsNameIsNeverTouched() {
         factory.create("apiVersion: v1\nkind: Namespace\nmetadata: {name: NAME}");
         factory.createClaim("theirs", null);
@@ -67,10 +67,10 @@ class UndertakerIT {
             assertThat(SharedSandbox.view(namesake).namespace()).contains(theirs);
             assertThat(SharedSandbox.view(namesake).names(Secret.class)).doesNotContain("db-application-config");
         }
-        assertThat(ModelObjectFactory.reclaimPolicy(volume)).isEqualTo("Delete");
+        assertThat(ModelKubernetesObjectFactory.reclaimPolicy(volume)).isEqualTo("Delete");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void volumesBlockAForcedDestroyUntilStorageReleaseRetainsThemAll() {
         deploy(model, SampleApplicationSpecs.WITH_STORAGE);
         factory.createClaim("detached", null);
@@ -83,42 +83,44 @@ class UndertakerIT {
         assertThat(model.await(BLOCKED).blockers()).map(Blocker::name).contains("detached");
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         assertThat(view.names(ResourceQuota.class)).isEmpty();
-        assertThat(volumes).map(ModelObjectFactory::reclaimPolicy).containsOnly("Delete");
+        assertThat(volumes).map(ModelKubernetesObjectFactory::reclaimPolicy).containsOnly("Delete");
 
         model.destroy(RELEASE);
 
         assertThat(model.await(REMOVED).leftovers()).map(Resource::name).containsExactlyInAnyOrderElementsOf(volumes);
         assertThat(view.namespace()).isEmpty();
-        assertThat(volumes).map(ModelObjectFactory::reclaimPolicy).containsOnly("Retain");
+        assertThat(volumes).map(ModelKubernetesObjectFactory::reclaimPolicy).containsOnly("Retain");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aDestroyNamesEachThingThatItWaitsForAndEndsWhenTheLastGoes() {
         deploy(model, SampleApplicationSpecs.PLAIN);
         Pod pod = view.one(Pod.class, "db-0");
-        ModelObjectFactory.setFinalizers(pod, ModelObjectFactory.FINALIZER);
+        ModelKubernetesObjectFactory.setFinalizers(pod, ModelKubernetesObjectFactory.FINALIZER);
         ConfigMap held = factory.createHeldConfigMap();
         model.send(
                 version -> new ModelResourcesChanged(model.uuid(), version, List.of(new Resource("offer", "shop.db"))));
 
         model.destroy(null);
 
-        assertThat(model.awaitModel("the pod", it -> ModelObjectFactory.isHeldByFinalizer(it, "Pod", "db-0"))
+        assertThat(model.awaitModel("the pod", it -> ModelKubernetesObjectFactory.isHeldByFinalizer(it, "Pod", "db-0"))
                         .blockers())
                 .map(Blocker::name)
                 .contains("db", "shop.db");
-        ModelObjectFactory.setFinalizers(pod);
+        ModelKubernetesObjectFactory.setFinalizers(pod);
         model.awaitModel("the offer alone", it -> names(it).equals(List.of("shop.db")));
         assertThat(view.namespace().orElseThrow().isMarkedForDeletion()).isFalse();
         model.send(version -> new ModelResourcesChanged(model.uuid(), version, List.of()));
-        model.awaitModel("the finalizer", it -> ModelObjectFactory.isHeldByFinalizer(it, "ConfigMap", "held"));
-        assertThat(view.one(ConfigMap.class, "held").getFinalizers()).containsExactly(ModelObjectFactory.FINALIZER);
-        ModelObjectFactory.setFinalizers(held);
+        model.awaitModel(
+                "the finalizer", it -> ModelKubernetesObjectFactory.isHeldByFinalizer(it, "ConfigMap", "held"));
+        assertThat(view.one(ConfigMap.class, "held").getFinalizers())
+                .containsExactly(ModelKubernetesObjectFactory.FINALIZER);
+        ModelKubernetesObjectFactory.setFinalizers(held);
         model.await(REMOVED);
         assertThat(view.namespace()).isEmpty();
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void forceListsWhatItSkippedAndTheListShrinksToNothing() {
         deploy(model, SampleApplicationSpecs.PLAIN);
         HasMetadata held = factory.create("""
@@ -133,22 +135,25 @@ class UndertakerIT {
 
         assertThat(model.await(REMOVED).leftovers())
                 .contains(offer, new Resource("Namespace", model.name().value()));
-        assertThat(model.awaitModel("the finalizer", it -> ModelObjectFactory.isHeldByFinalizer(it, "Lease", "held"))
+        assertThat(model.awaitModel(
+                                "the finalizer",
+                                it -> ModelKubernetesObjectFactory.isHeldByFinalizer(it, "Lease", "held"))
                         .leftovers())
                 .contains(new Resource("Lease", "held"));
-        ModelObjectFactory.setFinalizers(held);
+        ModelKubernetesObjectFactory.setFinalizers(held);
         model.awaitModel("the offer alone", it -> it.leftovers().equals(List.of(offer)));
         model.send(version -> new ModelResourcesChanged(model.uuid(), version, List.of()));
         assertThat(model.awaitSwept().leftovers()).isEmpty();
         assertThat(statuses(model).dropWhile(status -> status != REMOVED)).containsOnly(REMOVED);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aRemovedModelsNameCanBeReusedAndNeitherModelTouchesTheOthersObjects() {
         deploy(model, SampleApplicationSpecs.WITH_STORAGE);
         String left = factory.awaitBoundVolumes(1).getFirst();
-        ModelObjectFactory.patch(
-                ModelObjectFactory.volume(left), Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain")));
+        ModelKubernetesObjectFactory.patch(
+                ModelKubernetesObjectFactory.volume(left),
+                Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain")));
         model.remove("db", ApplicationStorage.DESTROY);
         model.await("db", ApplicationStatus.Status.REMOVED);
         model.destroy(null);
@@ -168,16 +173,16 @@ class UndertakerIT {
                 "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: late, namespace: NAME, labels: %s}}"
                         .formatted(Json.write(StewardLabels.of(model.uuid(), new ApplicationName("late")))));
         model.deploy("late", 1, SampleApplicationSpecs.PLAIN);
-        await().until(() -> !ModelObjectFactory.exists(late));
+        await().until(() -> !ModelKubernetesObjectFactory.exists(late));
         assertThat(view.uids(Pod.class)).isEqualTo(pods);
         assertThat(view.namespace().orElseThrow().isMarkedForDeletion()).isFalse();
-        assertThat(ModelObjectFactory.reclaimPolicy(successors)).isEqualTo("Delete");
+        assertThat(ModelKubernetesObjectFactory.reclaimPolicy(successors)).isEqualTo("Delete");
         successor.destroy(DESTROY);
         assertThat(successor.await(REMOVED).leftovers()).isEmpty();
         assertThat(view.volumes()).containsExactly(left);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void aReleasedModelIsLeftAsItIs() {
         deploy(model, SampleApplicationSpecs.PLAIN);
         Namespace before = view.namespace().orElseThrow();
@@ -193,7 +198,7 @@ class UndertakerIT {
         assertThat(view.namespace()).contains(before);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void theSystemModelIsDeadOnlyWhenNothingOfItsHostedModelsIsLeftAndKeepsItsNamespace() {
         List<ModelDriver> hosted = List.of(steward.newModel(), steward.newModel());
         try (var own = StandInController.start();
@@ -209,8 +214,8 @@ class UndertakerIT {
         model.await("controller", ApplicationStatus.Status.ACTIVE);
         for (ModelDriver each : hosted) {
             each.deploy("db", 2, SampleApplicationSpecs.WITH_STORAGE);
-            new ModelObjectFactory(each).createClusterRole(0);
-            new ModelObjectFactory(each).awaitBoundVolumes(2);
+            new ModelKubernetesObjectFactory(each).createClusterRole(0);
+            new ModelKubernetesObjectFactory(each).awaitBoundVolumes(2);
         }
 
         model.destroy(DESTROY);
@@ -224,11 +229,11 @@ class UndertakerIT {
         assertThat(hosted).allSatisfy(UndertakerIT::assertNothingIsLeft);
         assertThat(view.namespace().orElseThrow().isMarkedForDeletion()).isFalse();
         assertThat(factory.awaitBoundVolumes(1))
-                .map(ModelObjectFactory::reclaimPolicy)
+                .map(ModelKubernetesObjectFactory::reclaimPolicy)
                 .containsExactly("Delete");
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     void applicationsThatRaceWithTheDestroyLeaveNothingBehind() {
         List<ModelDriver> models = Stream.generate(steward::newModel).limit(4).toList();
         for (int i = 0; i < models.size(); i++) {
@@ -252,12 +257,12 @@ class UndertakerIT {
             each.awaitSwept();
             await().untilAsserted(() -> assertNothingIsLeft(each));
         }
-        var late = new ModelObjectFactory(models.getFirst());
+        var late = new ModelKubernetesObjectFactory(models.getFirst());
         late.createClusterRole(0);
         await().until(late::clusterRoles, List::isEmpty);
     }
 
-    @ConcurrentTest
+    @RunsConcurrently
     @Tag("slow")
     void ofAHundredModelsDestroyedTogetherExactlyThoseHeldByFinalizersStayAndEachNamesItsOwn() {
         List<ModelDriver> models = Stream.generate(steward::newModel).limit(100).toList();
@@ -266,19 +271,19 @@ class UndertakerIT {
         List<ModelDriver> stuck =
                 IntStream.range(0, 10).mapToObj(i -> models.get(i * 10)).toList();
         List<ConfigMap> held = stuck.stream()
-                .map(each -> new ModelObjectFactory(each).createHeldConfigMap())
+                .map(each -> new ModelKubernetesObjectFactory(each).createHeldConfigMap())
                 .toList();
 
         models.forEach(each -> each.destroy(DESTROY));
 
         models.stream().filter(each -> !stuck.contains(each)).forEach(each -> each.await(REMOVED));
-        stuck.forEach(each ->
-                each.awaitModel("its blocker", it -> ModelObjectFactory.isHeldByFinalizer(it, "ConfigMap", "held")));
+        stuck.forEach(each -> each.awaitModel(
+                "its blocker", it -> ModelKubernetesObjectFactory.isHeldByFinalizer(it, "ConfigMap", "held")));
         assertThat(models)
                 .filteredOn(each -> SharedSandbox.view(each).namespace().isPresent())
                 .isEqualTo(stuck);
         assertThat(stuck.stream().flatMap(this::statuses)).doesNotContain(REMOVED);
-        held.forEach(ModelObjectFactory::setFinalizers);
+        held.forEach(ModelKubernetesObjectFactory::setFinalizers);
     }
 
     private static void deploy(ModelDriver model, String specification) {
@@ -290,7 +295,7 @@ class UndertakerIT {
     private static void assertNothingIsLeft(ModelDriver model) {
         assertThat(SharedSandbox.view(model).namespace()).isEmpty();
         assertThat(SharedSandbox.view(model).volumes()).isEmpty();
-        assertThat(new ModelObjectFactory(model).clusterRoles()).isEmpty();
+        assertThat(new ModelKubernetesObjectFactory(model).clusterRoles()).isEmpty();
     }
 
     private static List<String> names(ModelStatus report) {

@@ -7,7 +7,7 @@ import static dev.steward.system.support.FaultInjectingProxy.about;
 import static dev.steward.system.support.FaultInjectingProxy.writesAbout;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steward.client.ReportReader;
+import dev.steward.client.StatusReportTopicReader;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
@@ -16,7 +16,7 @@ import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.FaultInjectingProxy;
-import dev.steward.system.support.ModelObjectFactory;
+import dev.steward.system.support.ModelKubernetesObjectFactory;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Instant;
@@ -66,7 +66,7 @@ abstract class UndertakerKillScenarios {
     private final ProxiedUndertaker undertaker;
     private final FaultInjectingProxy proxy;
     private final List<FaultInjectingProxy.Fault> holds = new ArrayList<>();
-    private final List<ReportReader.Entry> reports = new ArrayList<>();
+    private final List<StatusReportTopicReader.Entry> reports = new ArrayList<>();
     private final Map<Step, Stopped> stopped = new EnumMap<>(Step.class);
 
     @AutoClose
@@ -107,9 +107,9 @@ abstract class UndertakerKillScenarios {
         String volume = stopped.get(step).volume();
 
         assertThat(model.await(REMOVED).leftovers()).containsExactly(new Resource("PersistentVolume", volume));
-        assertThat(ModelObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
+        assertThat(ModelKubernetesObjectFactory.reclaimPolicy(volume)).isEqualTo("Retain");
         assertThat(SharedSandbox.view(model).namespace()).isEmpty();
-        assertThat(new ModelObjectFactory(model).clusterRoles()).isEmpty();
+        assertThat(new ModelKubernetesObjectFactory(model).clusterRoles()).isEmpty();
     }
 
     @Test
@@ -127,7 +127,7 @@ abstract class UndertakerKillScenarios {
                 .allMatch(report -> report.sequence() >= ChronoUnit.MICROS.between(Instant.EPOCH, deadline));
         assertThat(reportsOf(forced).map(ModelStatus::deadline).filter(Objects::nonNull))
                 .containsOnly(deadline);
-        ModelObjectFactory.setFinalizers(held);
+        ModelKubernetesObjectFactory.setFinalizers(held);
     }
 
     @Test
@@ -142,12 +142,12 @@ abstract class UndertakerKillScenarios {
                 .startsWith(MANY)
                 .isSortedAccordingTo(Comparator.reverseOrder());
         assertThat(proxy.forwarded(writesAbout(large))).hasSize(MANY + 1).doesNotHaveDuplicates();
-        assertThat(new ModelObjectFactory(large).clusterRoles()).isEmpty();
+        assertThat(new ModelKubernetesObjectFactory(large).clusterRoles()).isEmpty();
     }
 
     private void stopALargeModelHalfway() {
         large = ProxiedUndertaker.createAvailableModel(platform);
-        IntStream.range(0, MANY).parallel().forEach(new ModelObjectFactory(large)::createClusterRole);
+        IntStream.range(0, MANY).parallel().forEach(new ModelKubernetesObjectFactory(large)::createClusterRole);
         var requests = new AtomicInteger();
         var _ = proxy.refuse(about(large).and(_ -> requests.incrementAndGet() % 20 == 0), 429);
         holds.add(proxy.hold(about(large).and(_ -> requests.get() > MANY / 2)));
@@ -156,7 +156,7 @@ abstract class UndertakerKillScenarios {
 
     private void stopAfter(Step step) {
         ModelDriver model = ProxiedUndertaker.createAvailableModel(platform);
-        var factory = new ModelObjectFactory(model);
+        var factory = new ModelKubernetesObjectFactory(model);
         factory.createClaim("data", null);
         factory.createClaim("pending", "no-such-class");
         factory.createClusterRole(0);
@@ -172,7 +172,7 @@ abstract class UndertakerKillScenarios {
 
     private void forceAStuckDestroy() {
         forced = ProxiedUndertaker.createAvailableModel(platform);
-        held = new ModelObjectFactory(forced).createHeldConfigMap();
+        held = new ModelKubernetesObjectFactory(forced).createHeldConfigMap();
         forced.destroy(DESTROY);
         forced.awaitModel("the namespace", it -> Reason.NAMESPACE_REMAINS.matches(it.reason()));
         forced.forceDestroy(15, DESTROY);
@@ -181,7 +181,7 @@ abstract class UndertakerKillScenarios {
 
     private Stream<ModelStatus> reportsOf(ModelDriver model) {
         return reports.stream()
-                .map(ReportReader.Entry::report)
+                .map(StatusReportTopicReader.Entry::report)
                 .filter(report -> report.key().equals(model.uuid().value()))
                 .map(ModelStatus.class::cast);
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.events.MessageType;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Codec;
@@ -28,7 +28,7 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
-import dev.steward.juju.conf.AgentConfFiles;
+import dev.steward.juju.conf.JujuAgentConfFiles;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.sandbox.demo.EventAndReportClient;
 import dev.steward.sandbox.juju.StandInController;
@@ -81,15 +81,15 @@ class RecoveryCheck {
     @TempDir
     Path agentData;
 
-    static Stream<ReleaseFixture> fixtures() throws IOException {
-        try (Stream<Path> dirs = Files.list(ReleaseFixture.ALL)) {
-            return dirs.sorted().map(ReleaseFixture::new).toList().stream();
+    static Stream<PreviousReleaseDataFixture> fixtures() throws IOException {
+        try (Stream<Path> dirs = Files.list(PreviousReleaseDataFixture.ALL)) {
+            return dirs.sorted().map(PreviousReleaseDataFixture::new).toList().stream();
         }
     }
 
     @ParameterizedTest
     @MethodSource("fixtures")
-    void nothingIsLostOrRevived(ReleaseFixture fixture) throws Exception {
+    void nothingIsLostOrRevived(PreviousReleaseDataFixture fixture) throws Exception {
         theFixtureLoadsWithoutChanges(fixture);
         aReplayChangesNothing(fixture);
         DatabaseBackup older = DatabaseBackup.take(steward);
@@ -116,15 +116,15 @@ class RecoveryCheck {
         assertThat(objectVersions()).isEqualTo(cluster);
     }
 
-    private void theFixtureLoadsWithoutChanges(ReleaseFixture fixture) throws Exception {
+    private void theFixtureLoadsWithoutChanges(PreviousReleaseDataFixture fixture) throws Exception {
         fixture.load(steward, peerAddress, agentData);
-        for (ReleaseFixture.Line line : fixture.lines(peerAddress)) {
+        for (PreviousReleaseDataFixture.Line line : fixture.lines(peerAddress)) {
             if (Codec.decode(line.value().getBytes(UTF_8)).data() instanceof ModelCreated created) {
                 models.put(created.name().value(), created.modelUuid());
             }
         }
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> ReleaseFixture.objects(steward, List.of(Pod.class)).stream()
+                .until(() -> PreviousReleaseDataFixture.objects(steward, List.of(Pod.class)).stream()
                                 .filter(pod -> ((Pod) pod).getStatus().getPodIP() != null)
                                 .count()
                         == 2);
@@ -154,7 +154,7 @@ class RecoveryCheck {
                 .isEqualTo(Reason.WRONG_CERTIFICATE.code()));
     }
 
-    private void aReplayChangesNothing(ReleaseFixture fixture) throws Exception {
+    private void aReplayChangesNothing(PreviousReleaseDataFixture fixture) throws Exception {
         List<String> cluster = objectVersions();
         int published =
                 steward.topics().read(Topic.Kind.REPORT, Topic.Kind.INTERNAL).size();
@@ -171,14 +171,14 @@ class RecoveryCheck {
     private void pendingWorkResumes() throws Exception {
         ModelUuid shop = models.get("shop");
         var db = new ApplicationName("db");
-        var files = new AgentConfFiles(agentData, ReleaseFixture.AGENT);
+        var files = new JujuAgentConfFiles(agentData, PreviousReleaseDataFixture.AGENT);
         String conf = files.read().text();
         send(new MigrationPhaseChanged(
                 models.get("locked"), ++version, new MigrationId("locked:1"), Phase.ABORT, null, List.of()));
         send(new ModelResourcesChanged(models.get("stuck"), ++version, List.of()));
         try (var _ = ServiceReplica.startAgent(
                 Map.of("STEWARD_KAFKA_BOOTSTRAP", steward.kafka.bootstrap()),
-                "--tag=" + ReleaseFixture.AGENT,
+                "--tag=" + PreviousReleaseDataFixture.AGENT,
                 "--data-dir=" + agentData)) {
             send(new MigrationPhaseChanged(
                     shop,
@@ -186,7 +186,7 @@ class RecoveryCheck {
                     new MigrationId("shop:2"),
                     Phase.QUIESCE,
                     peer.details(),
-                    List.of(ReleaseFixture.AGENT)));
+                    List.of(PreviousReleaseDataFixture.AGENT)));
             awaitReport(
                     MigrationStatus.class,
                     shop,
@@ -243,9 +243,9 @@ class RecoveryCheck {
 
     /** Returns each object's UID and version, which any write by Steward would change. */
     private List<String> objectVersions() {
-        return ReleaseFixture.objects(
+        return PreviousReleaseDataFixture.objects(
                         steward,
-                        Stream.concat(ReleaseFixture.KINDS.stream(), Stream.of(PersistentVolumeClaim.class))
+                        Stream.concat(PreviousReleaseDataFixture.KINDS.stream(), Stream.of(PersistentVolumeClaim.class))
                                 .toList())
                 .stream()
                 .map(object -> String.join(
@@ -279,7 +279,7 @@ class RecoveryCheck {
     private <R extends Report> List<R> reports(Class<R> type) {
         return steward.topics().read(Topic.Kind.REPORT).stream()
                 .filter(it -> it.record().value() != null)
-                .map(ReceivedRecord::message)
+                .map(ReceivedKafkaRecord::message)
                 .filter(type::isInstance)
                 .map(type::cast)
                 .toList();

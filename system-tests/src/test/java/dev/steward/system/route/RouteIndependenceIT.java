@@ -51,15 +51,15 @@ class RouteIndependenceIT {
     }
 
     private void take(long seed, int nodePort) {
-        SpecificationRoute route = SpecificationRoute.of(seed);
+        ApplicationSpecUpdateSequence route = ApplicationSpecUpdateSequence.of(seed);
         attempt(route, () -> {
-            var run = new RouteComparison(steward, route, nodePort);
+            var run = new UpdatedVersusFreshComparison(steward, route, nodePort);
             attempt(route, run::check);
             run.remove();
         });
     }
 
-    private void attempt(SpecificationRoute route, Runnable part) {
+    private void attempt(ApplicationSpecUpdateSequence route, Runnable part) {
         try {
             part.run();
         } catch (AssertionError | RuntimeException e) {

@@ -4,7 +4,7 @@ import static dev.steward.system.route.SeededSpecificationChoices.ABSENT;
 import static dev.steward.system.route.SeededSpecificationChoices.entry;
 
 /** Generates the fields of the short form, for the application {@code app}. */
-record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationChoices choices) {
+record ShortFormGenerator(RandomApplicationSpec generated, SeededSpecificationChoices choices) {
     private static final String WORKLOAD = "StatefulSet app";
 
     String fields() {
@@ -14,9 +14,9 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationC
         String serviceType = choices.oneOf("type", ABSENT, ABSENT, "ClusterIP", "NodePort", "LoadBalancer");
         String annotations = choices.in("service").optional("annotations", "{a: '1'}", "{b: '2'}");
         String main = mainContainer(storage, serviceType.matches("NodePort|LoadBalancer"));
-        String second =
-                "{name: second, " + new PodGenerator(choices.in("second"), SpecificationFlaw.NONE).containerFields()
-                        + choices.in("second").optional("ports", "[9000]") + "}";
+        String second = "{name: second, "
+                + new RandomPodSpecGenerator(choices.in("second"), InjectedApplicationSpecFlaw.NONE).containerFields()
+                + choices.in("second").optional("ports", "[9000]") + "}";
         return entry(
                         "containers",
                         "[" + choices.oneOf("containers", main, main + ", " + second, second + ", " + main) + "]")
@@ -28,21 +28,21 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationC
                 + choices.optional("unitTeardown", "{timeout: 1ms}", "{timeout: 100ms}")
                 + choices.optional("constraints", "{arch: arm64}", "{zones: [a, b]}", "{arch: amd64, zones: [b]}")
                 + choices.optional("imagePullSecrets", "[one]", "[two, one]", "[one, two]")
-                + (choices.has("podTemplate", 60) || generated.flaw() != SpecificationFlaw.NONE
+                + (choices.has("podTemplate", 60) || generated.flaw() != InjectedApplicationSpecFlaw.NONE
                         ? podTemplate(storage)
                         : "")
-                + generated.flaw().when(SpecificationFlaw.OLD_CHARM_FORMAT, "charmFormat: 1, ", "")
-                + generated.flaw().when(SpecificationFlaw.STATUS_ONLY, "statusOnly: true, ", "");
+                + generated.flaw().when(InjectedApplicationSpecFlaw.OLD_CHARM_FORMAT, "charmFormat: 1, ", "")
+                + generated.flaw().when(InjectedApplicationSpecFlaw.STATUS_ONLY, "statusOnly: true, ", "");
     }
 
     private String mainContainer(String storage, boolean hasNodePorts) {
         SeededSpecificationChoices main = choices.in("main");
-        return "{name: main, " + new PodGenerator(main, generated.flaw()).containerFields()
+        return "{name: main, " + new RandomPodSpecGenerator(main, generated.flaw()).containerFields()
                 + main.optional("env", "{A: '1', B: '$(A)'}", "{B: '2', A: '$(B)'}", "{A: ''}", "{C: '3'}")
                 + generated
                         .flaw()
                         .when(
-                                SpecificationFlaw.MISSING_SECRET,
+                                InjectedApplicationSpecFlaw.MISSING_SECRET,
                                 "envFromSecrets: {KEY: {secret: absent, key: key}}, ",
                                 main.optional(
                                         "envFromSecrets",
@@ -56,10 +56,10 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationC
                         "[{port: 81, name: web}, {port: 80, targetPort: 81}]",
                         "[53, {port: 53, protocol: UDP}]",
                         "[{port: 53, protocol: UDP}]",
-                        "[{port: 80, " + (hasNodePorts ? entry("nodePort", GeneratedSpecification.UNITS_NODE_PORT) : "")
+                        "[{port: 80, " + (hasNodePorts ? entry("nodePort", RandomApplicationSpec.UNITS_NODE_PORT) : "")
                                 + "}]",
                         "[80, {port: 81, "
-                                + (hasNodePorts ? entry("nodePort", GeneratedSpecification.UNITS_NODE_PORT) : "")
+                                + (hasNodePorts ? entry("nodePort", RandomApplicationSpec.UNITS_NODE_PORT) : "")
                                 + "}]")
                 + (storage.isEmpty() ? "" : main.optional("mounts", "{" + storage + ": /a}", "{" + storage + ": /b}"))
                 + "}";
@@ -74,7 +74,7 @@ record ShortFormGenerator(GeneratedSpecification generated, SeededSpecificationC
 
     private String podTemplate(String storage) {
         SeededSpecificationChoices overlay = choices.in("podTemplate");
-        var pod = new PodGenerator(overlay, generated.flaw());
+        var pod = new RandomPodSpecGenerator(overlay, generated.flaw());
         String main = "{name: main, " + pod.containerSettings()
                 + overlay.optional(
                         "env",

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.sandbox.StewardService;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.server.KafkaBroker;
 import dev.steward.sandbox.server.PostgresServer;
-import dev.steward.sandbox.server.RunningCluster;
+import dev.steward.sandbox.server.RunningKubernetesCluster;
 import dev.steward.sandbox.server.TestServerProvider;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -32,12 +32,12 @@ public final class DedicatedSandbox implements AutoCloseable {
 
     public final KafkaBroker kafka;
     public final PostgresServer postgres;
-    public final RunningCluster cluster;
+    public final RunningKubernetesCluster cluster;
     public final List<ServiceReplica> replicas = new ArrayList<>();
 
     public DedicatedSandbox(String name) {
         Path dir = Path.of("target", "sandboxes", name).toAbsolutePath();
-        PrivateFiles.delete(dir);
+        OwnerOnlyFiles.delete(dir);
         cluster = TestServerProvider.LOCAL
                 .clusters(_ -> {})
                 .choose(Optional.empty())

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.awaitility.Awaitility.await;
 
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.BufferedInputStream;
@@ -108,7 +108,7 @@ public final class FaultInjectingProxy implements AutoCloseable {
 
     /** Writes a kubeconfig that points at this proxy. */
     public Path kubeconfig(Path dir, String token) {
-        return PrivateFiles.write(dir.resolve("kubeconfig"), """
+        return OwnerOnlyFiles.write(dir.resolve("kubeconfig"), """
                 apiVersion: v1
                 kind: Config
                 current-context: proxy

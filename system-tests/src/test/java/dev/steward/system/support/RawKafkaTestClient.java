@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steward.client.KafkaConnection;
 import dev.steward.client.KafkaRecords;
-import dev.steward.client.ReceivedRecord;
+import dev.steward.client.ReceivedKafkaRecord;
 import dev.steward.client.TopicReader;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
@@ -25,8 +25,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** Reads and writes Steward's topics directly, for what the client library does not offer, such as invalid events. */
 public record RawKafkaTestClient(String bootstrap) {
     /** Returns all committed records of these kinds of topics. */
-    public List<ReceivedRecord> read(Topic.Kind... kinds) {
-        var records = new ArrayList<ReceivedRecord>();
+    public List<ReceivedKafkaRecord> read(Topic.Kind... kinds) {
+        var records = new ArrayList<ReceivedKafkaRecord>();
         try (TopicReader reader = TopicReader.open(KafkaConnection.to(bootstrap), Set.of(kinds))) {
             reader.catchUp(records::add);
         }

@@ -2,13 +2,13 @@ package dev.steward.system.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steward.sandbox.AotCachedBuild;
+import dev.steward.sandbox.ServiceAotCacheBuilder;
 import dev.steward.sandbox.StewardService;
 import dev.steward.sandbox.command.SandboxCommand;
 import dev.steward.sandbox.host.ChildProcess;
 import dev.steward.sandbox.host.ChildProcessBuilder;
 import dev.steward.sandbox.host.ExecutableFinder;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Proxy;
@@ -26,8 +26,9 @@ import java.util.stream.Stream;
  * {@code target}.
  */
 public record ServiceReplica(ChildProcess process, Path log) implements AutoCloseable {
-    static final Path BUILD =
-            Boolean.getBoolean("steward.untrained") ? SandboxCommand.home() : AotCachedBuild.of(SandboxCommand.home());
+    static final Path BUILD = Boolean.getBoolean("steward.untrained")
+            ? SandboxCommand.home()
+            : ServiceAotCacheBuilder.of(SandboxCommand.home());
 
     /** Starts the service with these JVM options. */
     public static ServiceReplica start(StewardService service, String kafka, String database, String... options) {
@@ -48,7 +49,7 @@ public record ServiceReplica(ChildProcess process, Path log) implements AutoClos
 
     public static ServiceReplica start(
             StewardService service, Map<String, String> environment, List<String> options, List<String> arguments) {
-        Path dir = PrivateFiles.directory(Path.of("target", "sandboxes", "replicas"));
+        Path dir = OwnerOnlyFiles.directory(Path.of("target", "sandboxes", "replicas"));
         Path log = dir.resolve(service + "-" + UUID.randomUUID() + ".log");
         return new ServiceReplica(
                 new ChildProcessBuilder(service.toString(), dir, log)
@@ -67,12 +68,12 @@ public record ServiceReplica(ChildProcess process, Path log) implements AutoClos
     }
 
     public boolean hasCaughtUp() {
-        return PrivateFiles.read(log).orElse("").contains("Caught up and working");
+        return OwnerOnlyFiles.read(log).orElse("").contains("Caught up and working");
     }
 
     public URI address() {
         Matcher port = Pattern.compile("started on port ([0-9]+)")
-                .matcher(PrivateFiles.read(log).orElseThrow());
+                .matcher(OwnerOnlyFiles.read(log).orElseThrow());
         return URI.create(
                 "http://127.0.0.1:" + port.results().findFirst().orElseThrow().group(1));
     }

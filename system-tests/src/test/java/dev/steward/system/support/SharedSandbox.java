@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.steward.client.ReportReader;
+import dev.steward.client.StatusReportTopicReader;
 import dev.steward.events.MessageType;
 import dev.steward.events.report.Report;
 import dev.steward.sandbox.Sandbox;
 import dev.steward.sandbox.demo.EventAndReportClient;
-import dev.steward.sandbox.demo.ModelClusterView;
 import dev.steward.sandbox.demo.ModelDriver;
-import dev.steward.sandbox.host.PrivateFiles;
+import dev.steward.sandbox.demo.ModelKubernetesObjectReader;
+import dev.steward.sandbox.host.OwnerOnlyFiles;
 import dev.steward.sandbox.server.TestServerProvider;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.ByteBuffer;
@@ -65,7 +65,7 @@ public final class SharedSandbox implements AfterEachCallback {
      */
     public static Sandbox.Options options(String name) {
         Path dir = Path.of("target", "sandboxes", name);
-        PrivateFiles.delete(dir);
+        OwnerOnlyFiles.delete(dir);
         return Sandbox.Options.of(ServiceReplica.BUILD, dir)
                 .withServers(TestServerProvider.ofTests())
                 .withEnvironment(Map.of("STEWARD_LEASE", "6s", "STEWARD_PROVISIONER_TRUSTED_MODELS", TRUSTED + "*"));
@@ -107,8 +107,8 @@ public final class SharedSandbox implements AfterEachCallback {
         return new ModelDriver(platform, TRUSTED + freshName());
     }
 
-    public static ModelClusterView view(ModelDriver model) {
-        return new ModelClusterView(kubernetes(), model.name());
+    public static ModelKubernetesObjectReader view(ModelDriver model) {
+        return new ModelKubernetesObjectReader(kubernetes(), model.name());
     }
 
     /** Returns all reports so far whose key begins with the subject. */
@@ -126,7 +126,7 @@ public final class SharedSandbox implements AfterEachCallback {
         }
     }
 
-    private void check(ReportReader.Entry entry) {
+    private void check(StatusReportTopicReader.Entry entry) {
         Report report = entry.report();
         validate(entry);
         Long before = sequences.put(List.of(report.getClass(), report.key()), report.sequence());
@@ -138,7 +138,7 @@ public final class SharedSandbox implements AfterEachCallback {
     }
 
     /** Validates each record only once, because every test reads all reports from the beginning. */
-    private static void validate(ReportReader.Entry entry) {
+    private static void validate(StatusReportTopicReader.Entry entry) {
         var record = ByteBuffer.wrap(entry.raw());
         if (validated.contains(record)) {
             return;

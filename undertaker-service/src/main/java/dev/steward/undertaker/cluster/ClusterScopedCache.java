@@ -9,9 +9,9 @@ import dev.steward.kubernetes.InformerSelector;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.loop.WorkerStatus;
-import dev.steward.runtime.work.BufferedKeyWaker;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.loop.BackgroundWorkerStatus;
+import dev.steward.runtime.work.NonBlockingReconcileTrigger;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,18 +33,21 @@ class ClusterScopedCache implements AutoCloseable {
 
     private final ResourceCache cache;
     private final List<InformerSelector> scopes = new ArrayList<>();
-    private final BufferedKeyWaker wakes;
+    private final NonBlockingReconcileTrigger wakes;
     private final VolumeChangeRouter volumeRouter;
-    private final WorkerStatus worker;
+    private final BackgroundWorkerStatus worker;
 
     ClusterScopedCache(
-            ClusterClient kubernetes, BufferedKeyWaker wakes, VolumeChangeRouter volumeRouter, WorkerRegistry workers) {
+            ClusterClient kubernetes,
+            NonBlockingReconcileTrigger wakes,
+            VolumeChangeRouter volumeRouter,
+            BackgroundWorkerRegistry workers) {
         this.cache = kubernetes.cache(RELIST_PERIOD, ClusterScopedCache::keysOf);
         this.wakes = wakes;
         this.volumeRouter = volumeRouter;
         this.worker = workers.add("cluster-watches");
         scopes.add(InformerSelector.managed(ResourceType.NAMESPACE)
-                .transforming(namespace -> ObjectSummaryMapper.summary(namespace, "status.conditions")));
+                .transforming(namespace -> KubernetesObjectSummaryMapper.summary(namespace, "status.conditions")));
         // A volume carries none of Steward's labels.
         scopes.add(InformerSelector.all(ResourceType.VOLUME, Map.of()).transforming(PersistentVolumeFields::summary));
         ClusterScopedObjectFinder.TYPES.forEach(

@@ -33,7 +33,7 @@ record ClusterScopedObjectFinder(List<KubernetesObject> deletable, List<Kubernet
             DEFINITION);
 
     static KubernetesObject summary(KubernetesObject object) {
-        return ObjectSummaryMapper.summary(
+        return KubernetesObjectSummaryMapper.summary(
                 object, "spec.group", "spec.names.plural", "spec.scope", "status.conditions");
     }
 
@@ -75,10 +75,12 @@ record ClusterScopedObjectFinder(List<KubernetesObject> deletable, List<Kubernet
         }
         // The model's own instances are listed first, so that one that is just going is not taken for someone else's.
         if (spec.is("Cluster", "scope")) {
-            ListIfPermitted.read(() -> kubernetes.list(type, "", StewardLabels.of(model), ObjectSummaryMapper::summary))
+            RbacTolerantLister.read(() ->
+                            kubernetes.list(type, "", StewardLabels.of(model), KubernetesObjectSummaryMapper::summary))
                     .ifPresent(deletable::addAll);
         }
-        var instances = ListIfPermitted.read(() -> kubernetes.first(1, type, "", ObjectSummaryMapper::summary));
+        var instances =
+                RbacTolerantLister.read(() -> kubernetes.first(1, type, "", KubernetesObjectSummaryMapper::summary));
         (instances.filter(List::isEmpty).isPresent() ? deletable : shared).add(definition);
     }
 }

@@ -13,9 +13,9 @@ import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.undertaker.model.rules.Action;
 import dev.steward.undertaker.model.rules.ClusterReadRequest;
-import dev.steward.undertaker.model.rules.ObjectSummary;
+import dev.steward.undertaker.model.rules.KubernetesObjectSummary;
+import dev.steward.undertaker.model.rules.ModelCleanupAction;
 import dev.steward.undertaker.model.rules.ObservedModel;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,7 +35,7 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     private ObservedModel.ClaimQuota claimQuota = ObservedModel.ClaimQuota.MISSING;
     private List<KubernetesObject> claims = List.of();
     private final List<KubernetesObject> volumes = new ArrayList<>();
-    private List<ObjectSummary> stuckObjects = List.of();
+    private List<KubernetesObjectSummary> stuckObjects = List.of();
     private ClusterScopedObjectFinder clusterScoped = ClusterScopedObjectFinder.NONE;
     private boolean hasCachedVolumes;
 
@@ -80,16 +80,17 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     private void readNamespaceAndStorage(ClusterReadRequest request) {
         if (namespace != null) {
             if (namespace.isTerminating()) {
-                stuckObjects = StuckObjectFinder.ofTerminating(kubernetes, namespace);
+                stuckObjects = StuckTerminatingObjectFinder.ofTerminating(kubernetes, namespace);
             } else {
-                stuckObjects = StuckObjectFinder.ofApplications(kubernetes, model, namespace, request.search());
-                claimQuota = NoNewClaimsQuota.read(kubernetes, model, namespace);
+                stuckObjects =
+                        StuckTerminatingObjectFinder.ofApplications(kubernetes, model, namespace, request.search());
+                claimQuota = ZeroPvcResourceQuota.read(kubernetes, model, namespace);
             }
             claims = kubernetes.list(
                     ResourceType.CLAIM,
                     namespace.name(),
                     Map.of(),
-                    claim -> ObjectSummaryMapper.summary(claim, "spec.volumeName"));
+                    claim -> KubernetesObjectSummaryMapper.summary(claim, "spec.volumeName"));
         }
         // The claims of a namespace that is being deleted go at any moment, so the rescue of their volumes cannot wait
         // for a watch.
@@ -127,25 +128,25 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
     @Override
     public ObservedModel observed() {
         return new ObservedModel(
-                namespace == null ? null : ObjectSummaryMapper.ofNamespace(namespace),
+                namespace == null ? null : KubernetesObjectSummaryMapper.ofNamespace(namespace),
                 namespaces.stream()
                         .skip(1)
-                        .map(ObjectSummaryMapper::ofNamespace)
+                        .map(KubernetesObjectSummaryMapper::ofNamespace)
                         .toList(),
-                namespace == null ? "" : StuckObjectFinder.conditionsOf(namespace),
+                namespace == null ? "" : StuckTerminatingObjectFinder.conditionsOf(namespace),
                 claimQuota,
                 claims.stream()
-                        .map(claim -> new ObservedModel.Claim(ObjectSummaryMapper.of(claim), claim.uid()))
+                        .map(claim -> new ObservedModel.Claim(KubernetesObjectSummaryMapper.of(claim), claim.uid()))
                         .toList(),
                 volumes.stream().map(PersistentVolumeFields::observed).toList(),
                 stuckObjects,
-                ObjectSummaryMapper.of(clusterScoped.deletable()),
-                ObjectSummaryMapper.of(clusterScoped.shared()),
+                KubernetesObjectSummaryMapper.of(clusterScoped.deletable()),
+                KubernetesObjectSummaryMapper.of(clusterScoped.shared()),
                 hasCachedVolumes);
     }
 
     @Override
-    public void write(Action action, Runnable guard) {
+    public void write(ModelCleanupAction action, Runnable guard) {
         try {
             write(cache.writer(model, guard), action);
         } catch (ClusterException e) {
@@ -153,13 +154,16 @@ final class KubernetesModelSnapshot implements ModelCluster.Snapshot {
         }
     }
 
-    private void write(GuardedWriter writer, Action action) {
+    private void write(GuardedWriter writer, ModelCleanupAction action) {
         switch (action) {
-            case Action.StopNewClaims _ -> writer.create(NoNewClaimsQuota.manifest(model, requireNonNull(namespace)));
-            case Action.Retain(String volume) -> writer.retain(named(volumes, volume), requireNonNull(namespace));
-            case Action.DeleteClaim(String claim) -> writer.deleteFrom(requireNonNull(namespace), named(claims, claim));
-            case Action.DeleteNamespace _ -> writer.delete(requireNonNull(namespace));
-            case Action.DeleteClusterScoped(Resource object) ->
+            case ModelCleanupAction.StopNewClaims _ ->
+                writer.create(ZeroPvcResourceQuota.manifest(model, requireNonNull(namespace)));
+            case ModelCleanupAction.Retain(String volume) ->
+                writer.retain(named(volumes, volume), requireNonNull(namespace));
+            case ModelCleanupAction.DeleteClaim(String claim) ->
+                writer.deleteFrom(requireNonNull(namespace), named(claims, claim));
+            case ModelCleanupAction.DeleteNamespace _ -> writer.delete(requireNonNull(namespace));
+            case ModelCleanupAction.DeleteClusterScoped(Resource object) ->
                 clusterScoped.named(object).forEach(writer::delete);
         }
     }

@@ -1,9 +1,9 @@
 package dev.steward.undertaker.cluster;
 
 import dev.steward.events.value.ModelUuid;
-import dev.steward.undertaker.model.rules.Action;
 import dev.steward.undertaker.model.rules.ClusterObservation;
 import dev.steward.undertaker.model.rules.ClusterReadRequest;
+import dev.steward.undertaker.model.rules.ModelCleanupAction;
 import dev.steward.undertaker.model.rules.ObservedModel;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ public interface ModelCluster {
          *
          * @param guard runs right before each request, and throws to forbid it
          */
-        void write(Action action, Runnable guard);
+        void write(ModelCleanupAction action, Runnable guard);
     }
 
     /** Returns what the watch cache says of the model's namespaces. It makes no call. */

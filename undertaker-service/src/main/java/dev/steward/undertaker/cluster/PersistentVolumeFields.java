@@ -11,7 +11,7 @@ final class PersistentVolumeFields {
 
     /** Returns the fields that are read here. All of the cluster's volumes are cached in this form. */
     static KubernetesObject summary(KubernetesObject volume) {
-        return ObjectSummaryMapper.summary(
+        return KubernetesObjectSummaryMapper.summary(
                         volume,
                         "spec.claimRef.namespace",
                         "spec.claimRef.uid",
@@ -38,6 +38,6 @@ final class PersistentVolumeFields {
 
     static ObservedModel.Volume observed(KubernetesObject volume) {
         return new ObservedModel.Volume(
-                ObjectSummaryMapper.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
+                KubernetesObjectSummaryMapper.of(volume), claim(volume).orElseThrow(), reclaimOutcome(volume));
     }
 }

@@ -1,8 +1,8 @@
 package dev.steward.undertaker.cluster;
 
-import dev.steward.runtime.loop.WorkerLoop;
-import dev.steward.runtime.loop.WorkerRegistry;
-import dev.steward.runtime.work.BufferedKeyWaker;
+import dev.steward.runtime.loop.BackgroundWorkerLoop;
+import dev.steward.runtime.loop.BackgroundWorkerRegistry;
+import dev.steward.runtime.work.NonBlockingReconcileTrigger;
 import dev.steward.runtime.work.WorkKey;
 import dev.steward.undertaker.model.ModelRepository;
 import java.time.Duration;
@@ -22,10 +22,10 @@ class VolumeChangeRouter implements AutoCloseable {
 
     private final Set<String> pending = ConcurrentHashMap.newKeySet();
     private final ModelRepository models;
-    private final BufferedKeyWaker wakes;
-    private final WorkerLoop loop;
+    private final NonBlockingReconcileTrigger wakes;
+    private final BackgroundWorkerLoop loop;
 
-    VolumeChangeRouter(ModelRepository models, BufferedKeyWaker wakes, WorkerRegistry workers) {
+    VolumeChangeRouter(ModelRepository models, NonBlockingReconcileTrigger wakes, BackgroundWorkerRegistry workers) {
         this.models = models;
         this.wakes = wakes;
         this.loop = workers.loop("volume-changes", this::wakeModels);

@@ -5,7 +5,7 @@ import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.runtime.store.ExpiringEntity;
 import dev.steward.undertaker.model.rules.LatestModelEvents;
-import dev.steward.undertaker.model.rules.LifecycleState;
+import dev.steward.undertaker.model.rules.ModelLifecycleState;
 import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "model")
 @DynamicUpdate
-public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleState> {
+public class ModelEntity extends ExpiringEntity<LatestModelEvents, ModelLifecycleState> {
     /** The model's controller, copied from the events so that a system model can find the models that it hosts. */
     @SuppressWarnings("UnusedVariable")
     private @Nullable String controller;
@@ -35,7 +35,7 @@ public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleStat
     protected ModelEntity() {}
 
     public ModelEntity(String uuid) {
-        super(uuid, LatestModelEvents.UNKNOWN, LifecycleState.INITIAL);
+        super(uuid, LatestModelEvents.UNKNOWN, ModelLifecycleState.INITIAL);
     }
 
     public ModelUuid uuid() {
@@ -55,7 +55,7 @@ public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleStat
     }
 
     @Override
-    public void setProgress(LifecycleState next) {
+    public void setProgress(ModelLifecycleState next) {
         Set<String> seen = next.volumes();
         if (!seen.equals(progress().volumes())) {
             volumes.retainAll(seen);
@@ -70,7 +70,7 @@ public class ModelEntity extends ExpiringEntity<LatestModelEvents, LifecycleStat
     }
 
     @Override
-    protected Class<LifecycleState> progressType() {
-        return LifecycleState.class;
+    protected Class<ModelLifecycleState> progressType() {
+        return ModelLifecycleState.class;
     }
 }

@@ -1,4 +1,4 @@
-/** The rules of the updater, as pure functions. {@code ControllerPlanner} is the reconciler's entry point. */
+/** The rules of the updater, as pure functions. {@code JujuControllerReportPlanner} is the reconciler's entry point. */
 @NullMarked
 package dev.steward.updater.controller.rules;
 

@@ -80,21 +80,21 @@ class ControllerStateTest {
     void aNewerEventReplacesTheAdvertisedAddresses() {
         var again = new ExternalControllerAdded(CONTROLLER, 2, "east", List.of(GIVEN), added.caCert());
 
-        assertThat(report(DesiredController.NONE.with(added)).addresses()).containsExactly(A, B);
-        assertThat(report(DesiredController.NONE.with(again).with(added)).addresses())
+        assertThat(report(DesiredJujuController.NONE.with(added)).addresses()).containsExactly(A, B);
+        assertThat(report(DesiredJujuController.NONE.with(again).with(added)).addresses())
                 .containsExactly(GIVEN);
     }
 
     @Test
     void aRemovalWinsOverAnAdditionThatIsNotNewer() {
-        DesiredController desired = DesiredController.NONE
+        DesiredJujuController desired = DesiredJujuController.NONE
                 .with(new ExternalControllerRemoved(CONTROLLER, 1))
                 .with(added);
 
         assertThat(report(desired).status()).isEqualTo(Status.REMOVED);
     }
 
-    private ExternalControllerStatus report(DesiredController desired) {
-        return ControllerPlanner.plan(CONTROLLER, desired, moved);
+    private ExternalControllerStatus report(DesiredJujuController desired) {
+        return JujuControllerReportPlanner.plan(CONTROLLER, desired, moved);
     }
 }

@@ -9,14 +9,14 @@ import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelDestroyState;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
-import dev.steward.events.version.VersionRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,16 +53,17 @@ public record DesiredMigration(
         if (message instanceof MigrationPhaseChanged event && event.version() <= expiredVersion) {
             return this;
         }
-        ModelCreatedVariants nextDefinitions =
-                message instanceof ModelCreated next ? VersionRules.addDefinition(definitions, next) : definitions;
+        ModelCreatedVariants nextDefinitions = message instanceof ModelCreated next
+                ? EventVersionPrecedence.addDefinition(definitions, next)
+                : definitions;
         ModelWorkloads nextWorkloads =
-                message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads;
+                message instanceof ModelWorkloads next ? EventVersionPrecedence.latest(workloads, next) : workloads;
         return new DesiredMigration(
                 nextDefinitions.inEffect(nextWorkloads == null ? null : nextWorkloads.name()),
                 released || message instanceof ModelReleased,
-                message instanceof MigrationPhaseChanged next ? VersionRules.highest(latest, next) : latest,
+                message instanceof MigrationPhaseChanged next ? EventVersionPrecedence.highest(latest, next) : latest,
                 message instanceof MigrationPhaseChanged next ? attemptsWith(next) : attempts,
-                message instanceof ModelDestroyState next ? VersionRules.latest(life, next) : life,
+                message instanceof ModelDestroyState next ? EventVersionPrecedence.latest(life, next) : life,
                 nextWorkloads,
                 expiredVersion,
                 nextDefinitions);
@@ -100,10 +101,10 @@ public record DesiredMigration(
     }
 
     /** Returns where the last successful attempt moved the model: to its target, or to where that redirects logins. */
-    public ModelLock.@Nullable Move lastMove(MigrationState state) {
+    public ModelMigrationLock.@Nullable Move lastMove(MigrationState state) {
         return lastSucceeded(attempts)
                 .map(MigrationAttempt::effectiveEvent)
-                .map(event -> new ModelLock.Move(
+                .map(event -> new ModelMigrationLock.Move(
                         event.migrationId(),
                         event.version(),
                         state.routeTo(event)
@@ -127,7 +128,7 @@ public record DesiredMigration(
 
     /** Returns the {@code observed} field of a report. */
     Map<String, Long> observedVersions() {
-        return Map.of("migration", VersionRules.version(latest));
+        return Map.of("migration", EventVersionPrecedence.version(latest));
     }
 
     /** Beyond the limit the oldest attempt is dropped, but never the one that decides the model's controller. */

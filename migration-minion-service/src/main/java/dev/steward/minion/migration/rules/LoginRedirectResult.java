@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoginRedirectResult(
         ControllerUuid target, @Nullable Controller redirectedTo) {
-    static LoginRedirectResult of(Controller target, Collection<LoginResult> logins) {
-        for (LoginResult login : logins) {
-            if (login instanceof LoginResult.Passed(Controller reached)) {
+    static LoginRedirectResult of(Controller target, Collection<AgentLoginResult> logins) {
+        for (AgentLoginResult login : logins) {
+            if (login instanceof AgentLoginResult.Passed(Controller reached)) {
                 return new LoginRedirectResult(target.uuid(), reached.equals(target) ? null : reached);
             }
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.value.Phase;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.EventVersionPrecedence;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +33,8 @@ public record MigrationAttempt(
         Phase phase = event.phase();
         long version = event.version();
         return new MigrationAttempt(
-                VersionRules.highest(latest, event),
-                phase.succeeded() ? VersionRules.highest(success, event) : success,
+                EventVersionPrecedence.highest(latest, event),
+                phase.succeeded() ? EventVersionPrecedence.highest(success, event) : success,
                 Math.min(begunAt, version),
                 phase.succeeded() && (success == null || version < succeededAt) ? version : succeededAt,
                 phase.running() ? stoppedAt : Math.max(stoppedAt, version),

@@ -6,9 +6,9 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.Phase;
-import dev.steward.events.version.ModelControllerResolver;
-import dev.steward.minion.migration.rules.LoginResult.FailureKind;
-import dev.steward.minion.migration.rules.Plan.Requeue;
+import dev.steward.events.version.ModelJujuControllerResolver;
+import dev.steward.minion.migration.rules.AgentLoginResult.FailureKind;
+import dev.steward.minion.migration.rules.MigrationPlan.Requeue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -45,13 +45,14 @@ public final class MigrationPlanner {
         this.now = now;
     }
 
-    public static Plan plan(DesiredMigration desired, MigrationState state, ObservedMigration observed, Instant now) {
+    public static MigrationPlan plan(
+            DesiredMigration desired, MigrationState state, ObservedMigration observed, Instant now) {
         return desired.currentAttempt()
                 .map(attempt -> new MigrationPlanner(desired, attempt, state, observed, now).nextStep())
-                .orElse(new Plan.Store(MigrationState.NONE));
+                .orElse(new MigrationPlan.Store(MigrationState.NONE));
     }
 
-    private Plan nextStep() {
+    private MigrationPlan nextStep() {
         MigrationReportBuilder report = report(state);
         if (!report.servicesNotObeying().isEmpty()) {
             return report.pending(
@@ -73,23 +74,24 @@ public final class MigrationPlanner {
             return report.pending(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created", Requeue.NEVER);
         }
         return switch (observed.agents()) {
-            case AgentObservation.None _ ->
-                new Plan.ReadSecrets(
+            case ObservedMigrationAgents.None _ ->
+                new MigrationPlan.ReadSecrets(
                         desired.namespaces(),
                         currentController(),
                         results != null && phase == Phase.VALIDATION
                                 ? results.nextUnanswered(LOGINS_PER_RUN)
                                 : List.of());
-            case AgentObservation.SecretsUnreadable(Reason reason, String message) ->
+            case ObservedMigrationAgents.SecretsUnreadable(Reason reason, String message) ->
                 report.pending(reason, message, Requeue.AFTER_BACKOFF);
-            case AgentObservation.Secrets(var secrets)
+            case ObservedMigrationAgents.Secrets(var secrets)
             when results == null -> report.withResults(startPhase(phase, secrets), Requeue.AT_ONCE, "");
-            case AgentObservation.Secrets _
+            case ObservedMigrationAgents.Secrets _
             when phase == Phase.VALIDATION -> logIn(requireNonNull(results), LOGINS_PER_RUN);
-            case AgentObservation.Secrets(var secrets) -> checkSecretsNameTarget(requireNonNull(results), secrets);
-            case AgentObservation.Logins(var logins)
+            case ObservedMigrationAgents.Secrets(var secrets) ->
+                checkSecretsNameTarget(requireNonNull(results), secrets);
+            case ObservedMigrationAgents.Logins(var logins)
             when phase == Phase.SUCCESS -> afterRedirectProbe(requireNonNull(results), logins);
-            case AgentObservation.Logins(var logins) -> afterValidationLogins(requireNonNull(results), logins);
+            case ObservedMigrationAgents.Logins(var logins) -> afterValidationLogins(requireNonNull(results), logins);
         };
     }
 
@@ -101,14 +103,14 @@ public final class MigrationPlanner {
      * <p>A published answer to VALIDATION is kept, even if a restored database has forgotten it. SUCCESS is checked again
      * instead, because that also finds the target's redirect again.
      */
-    private MigrationPhaseResults startPhase(Phase phase, Map<AgentTag, SecretTargetState> secrets) {
+    private MigrationPhaseResults startPhase(Phase phase, Map<AgentTag, AgentSecretControllerMatch> secrets) {
         Set<AgentTag> selfRun = Set.copyOf(attempt.effectiveEvent().agents());
         List<AgentTag> deployed =
                 phase == Phase.VALIDATION && currentController() != null ? desired.deployedAgents() : List.of();
         return MigrationPhaseResults.awaiting(Stream.concat(secrets.keySet().stream(), deployed.stream())
                         .distinct()
                         .filter(agent -> !selfRun.contains(agent)
-                                && (phase == Phase.SUCCESS || secrets.get(agent) != SecretTargetState.NONE))
+                                && (phase == Phase.SUCCESS || secrets.get(agent) != AgentSecretControllerMatch.NONE))
                         .toList())
                 .withAnswers(agent -> switch (phase) {
                     case QUIESCE -> AgentAnswer.SUCCESS;
@@ -117,7 +119,8 @@ public final class MigrationPlanner {
                 });
     }
 
-    private Plan checkSecretsNameTarget(MigrationPhaseResults before, Map<AgentTag, SecretTargetState> secrets) {
+    private MigrationPlan checkSecretsNameTarget(
+            MigrationPhaseResults before, Map<AgentTag, AgentSecretControllerMatch> secrets) {
         if (state.routeTo(attempt.effectiveEvent()).isEmpty()) {
             // No login has passed VALIDATION. One login shows whether the target redirects agents.
             return logIn(before, 1);
@@ -131,19 +134,19 @@ public final class MigrationPlanner {
                         "Waiting for the provisioner to put the new controller into their Secrets");
     }
 
-    private Plan logIn(MigrationPhaseResults results, int maxAgents) {
-        return new Plan.LogIn(target(), results.nextUnanswered(maxAgents));
+    private MigrationPlan logIn(MigrationPhaseResults results, int maxAgents) {
+        return new MigrationPlan.LogIn(target(), results.nextUnanswered(maxAgents));
     }
 
     /** Returns null while the provisioner has yet to rewrite the Secret. */
-    private @Nullable AgentAnswer answerToSuccess(@Nullable SecretTargetState secret) {
+    private @Nullable AgentAnswer answerToSuccess(@Nullable AgentSecretControllerMatch secret) {
         if (secret == null) {
             // Steward removes no application while the model is locked.
             return state.isLocked()
                     ? AgentAnswer.failed(Reason.NO_PASSWORD, "The agent's Secret is gone")
                     : new AgentAnswer(null, "The application has been removed");
         }
-        if (secret == SecretTargetState.EXPECTED) {
+        if (secret == AgentSecretControllerMatch.EXPECTED) {
             return AgentAnswer.SUCCESS;
         }
         return observed.deployed().provisioner()
@@ -151,15 +154,15 @@ public final class MigrationPlanner {
                 : AgentAnswer.failed(Reason.NO_PROVISIONER, "No provisioner is deployed to change the agent's Secret");
     }
 
-    private Plan afterValidationLogins(MigrationPhaseResults before, Map<AgentTag, LoginResult> logins) {
-        MigrationPhaseResults results = ValidationPhaseRules.afterLogins(before, logins, now);
+    private MigrationPlan afterValidationLogins(MigrationPhaseResults before, Map<AgentTag, AgentLoginResult> logins) {
+        MigrationPhaseResults results = MigrationValidationPhaseRules.afterLogins(before, logins, now);
         String firstFailure = results.unanswered().stream()
-                .flatMap(agent -> logins.get(agent) instanceof LoginResult.Failed failed
+                .flatMap(agent -> logins.get(agent) instanceof AgentLoginResult.Failed failed
                         ? Stream.of(failed.message())
                         : Stream.empty())
                 .findFirst()
                 .orElse("");
-        boolean anyPassed = logins.values().stream().anyMatch(LoginResult.Passed.class::isInstance);
+        boolean anyPassed = logins.values().stream().anyMatch(AgentLoginResult.Passed.class::isInstance);
         return report(anyPassed ? stateWithRoute(logins) : state)
                 .withResults(
                         results,
@@ -167,17 +170,17 @@ public final class MigrationPlanner {
                         firstFailure);
     }
 
-    private Plan afterRedirectProbe(MigrationPhaseResults results, Map<AgentTag, LoginResult> logins) {
+    private MigrationPlan afterRedirectProbe(MigrationPhaseResults results, Map<AgentTag, AgentLoginResult> logins) {
         return logins.values().stream().anyMatch(login -> login.failedAs(FailureKind.BUSY))
                 ? report(state).withResults(results, Requeue.AFTER_BACKOFF, "The target is busy")
                 : report(stateWithRoute(logins)).withResults(results, Requeue.AT_ONCE, "");
     }
 
     private @Nullable Controller currentController() {
-        return ModelControllerResolver.of(desired.created(), desired.lastMove(state));
+        return ModelJujuControllerResolver.of(desired.created(), desired.lastMove(state));
     }
 
-    private MigrationState stateWithRoute(Map<AgentTag, LoginResult> logins) {
+    private MigrationState stateWithRoute(Map<AgentTag, AgentLoginResult> logins) {
         return state.withRoute(attempt.effectiveEvent(), new TreeMap<>(logins).values());
     }
 

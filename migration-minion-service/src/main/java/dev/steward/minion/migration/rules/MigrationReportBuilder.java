@@ -1,7 +1,7 @@
 package dev.steward.minion.migration.rules;
 
 import dev.steward.events.StateMessage;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.MigrationStatus.Failure;
 import dev.steward.events.report.MigrationStatus.Outcome;
@@ -9,7 +9,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.report.ReportTruncation;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.Phase;
-import dev.steward.minion.migration.rules.Plan.Requeue;
+import dev.steward.minion.migration.rules.MigrationPlan.Requeue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the {@link Plan.Report} that ends a run: the model's lock, the agents' new answers and the status. */
+/** Builds the {@link MigrationPlan.Report} that ends a run: the model's lock, the agents' new answers and the status. */
 record MigrationReportBuilder(
         DesiredMigration desired,
         MigrationAttempt attempt,
@@ -27,15 +27,15 @@ record MigrationReportBuilder(
         Map<AgentTag, AgentAnswer> publishedAnswers,
         List<String> servicesNotObeying) {
 
-    Plan pending(Reason reason, String message, Requeue requeue) {
+    MigrationPlan pending(Reason reason, String message, Requeue requeue) {
         return report(state, List.of(status(Outcome.PENDING, reason, message, servicesNotObeying, List.of())), requeue);
     }
 
-    Plan failed(Reason reason, String message) {
+    MigrationPlan failed(Reason reason, String message) {
         return report(state, List.of(status(Outcome.FAILED, reason, message, List.of(), List.of())), Requeue.NEVER);
     }
 
-    Plan succeeded() {
+    MigrationPlan succeeded() {
         return report(state, List.of(status(Outcome.SUCCEEDED, null, "", List.of(), List.of())), Requeue.NEVER);
     }
 
@@ -43,7 +43,7 @@ record MigrationReportBuilder(
      * Returns a plan that stores the results, and publishes the new answers among them and the status over all agents.
      * The last two parameters apply only while the minion still has agents to answer for.
      */
-    Plan withResults(MigrationPhaseResults results, Requeue requeue, String whyPending) {
+    MigrationPlan withResults(MigrationPhaseResults results, Requeue requeue, String whyPending) {
         Phase phase = attempt.phaseToAnswer().orElseThrow();
         var reports = new ArrayList<StateMessage>();
         new TreeMap<>(results.answers()).forEach((agent, answer) -> {
@@ -113,10 +113,10 @@ record MigrationReportBuilder(
                 failures));
     }
 
-    private Plan report(MigrationState next, List<StateMessage> reports, Requeue requeue) {
-        var lock = new ModelLock(
+    private MigrationPlan report(MigrationState next, List<StateMessage> reports, Requeue requeue) {
+        var lock = new ModelMigrationLock(
                 0, attempt.latest().modelUuid(), next.lockEpoch(), next.isLocked(), desired.lastMove(next));
-        return new Plan.Report(
+        return new MigrationPlan.Report(
                 next, Stream.concat(Stream.of(lock), reports.stream()).toList(), requeue);
     }
 }

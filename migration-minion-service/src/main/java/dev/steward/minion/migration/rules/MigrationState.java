@@ -54,7 +54,7 @@ public record MigrationState(
     }
 
     /** Returns the state with the route that these logins to the event's target have shown. */
-    public MigrationState withRoute(MigrationPhaseChanged event, Collection<LoginResult> logins) {
+    public MigrationState withRoute(MigrationPhaseChanged event, Collection<AgentLoginResult> logins) {
         var next = new HashMap<>(routes);
         next.put(event.migrationId(), LoginRedirectResult.of(requireNonNull(event.target()), logins));
         return new MigrationState(lockEpoch, migrationId, phaseResults, next);

@@ -10,13 +10,13 @@ import java.util.Map;
  *     the reports topic
  */
 public record ObservedMigration(
-        DeployedPeerServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers, AgentObservation agents) {
+        DeployedPeerServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers, ObservedMigrationAgents agents) {
     /** Returns what a run knows before it has looked at the agents. */
     public static ObservedMigration of(DeployedPeerServices deployed, Map<AgentTag, AgentAnswer> publishedAnswers) {
-        return new ObservedMigration(deployed, publishedAnswers, new AgentObservation.None());
+        return new ObservedMigration(deployed, publishedAnswers, new ObservedMigrationAgents.None());
     }
 
-    public ObservedMigration with(AgentObservation next) {
+    public ObservedMigration with(ObservedMigrationAgents next) {
         return new ObservedMigration(deployed, publishedAnswers, next);
     }
 }

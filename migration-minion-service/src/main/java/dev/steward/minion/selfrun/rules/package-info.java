@@ -1,4 +1,4 @@
-/** The rules of a self-run agent, as pure functions. {@code AgentPlanner} is the entry point. */
+/** The rules of a self-run agent, as pure functions. {@code MigrationAgentPlanner} is the entry point. */
 @NullMarked
 package dev.steward.minion.selfrun.rules;
 

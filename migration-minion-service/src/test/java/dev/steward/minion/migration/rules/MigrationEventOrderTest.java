@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.InvalidEventException;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.Phase;
@@ -46,7 +46,7 @@ class MigrationEventOrderTest {
         }
     }
 
-    private static ModelLock.Move moveAfter(MigrationPhaseChanged first, MigrationPhaseChanged second) {
+    private static ModelMigrationLock.Move moveAfter(MigrationPhaseChanged first, MigrationPhaseChanged second) {
         DesiredMigration desired = DesiredMigration.NONE.with(first);
         try {
             return desired.with(second).lastMove(MigrationState.NONE);

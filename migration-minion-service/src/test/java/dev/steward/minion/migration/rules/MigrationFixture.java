@@ -7,7 +7,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelDestroyState;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.MigrationReported;
 import dev.steward.events.report.MigrationStatus;
@@ -51,9 +51,9 @@ public final class MigrationFixture {
 
     boolean secretIsGone;
 
-    LoginResult login = new LoginResult.Passed(TARGET);
+    AgentLoginResult login = new AgentLoginResult.Passed(TARGET);
     int logins;
-    Plan.Report report;
+    MigrationPlan.Report report;
     final List<MigrationReported> answers = new ArrayList<>();
     private long sequence;
 
@@ -103,33 +103,33 @@ public final class MigrationFixture {
             report = planUntilReport(ObservedMigration.of(deployed, publishedAnswers));
             state = Json.read(Json.write(report.state()), MigrationState.class);
             answers.addAll(messages(MigrationReported.class));
-        } while (report.requeue() == Plan.Requeue.AT_ONCE);
+        } while (report.requeue() == MigrationPlan.Requeue.AT_ONCE);
         return messages(MigrationStatus.class).getFirst();
     }
 
-    ModelLock lock() {
-        return messages(ModelLock.class).getFirst();
+    ModelMigrationLock lock() {
+        return messages(ModelMigrationLock.class).getFirst();
     }
 
-    private Plan.Report planUntilReport(ObservedMigration observed) {
+    private MigrationPlan.Report planUntilReport(ObservedMigration observed) {
         return switch (MigrationPlanner.plan(desired, state, observed, now)) {
-            case Plan.ReadSecrets(var _, var expected, var _) ->
-                planUntilReport(observed.with(new AgentObservation.Secrets(
+            case MigrationPlan.ReadSecrets(var _, var expected, var _) ->
+                planUntilReport(observed.with(new ObservedMigrationAgents.Secrets(
                         secretIsGone ? Map.of() : Map.of(DB, controllerInSecret(expected)))));
-            case Plan.LogIn _ -> {
+            case MigrationPlan.LogIn _ -> {
                 logins++;
-                yield planUntilReport(observed.with(new AgentObservation.Logins(Map.of(DB, login))));
+                yield planUntilReport(observed.with(new ObservedMigrationAgents.Logins(Map.of(DB, login))));
             }
-            case Plan.Store _ -> throw new AssertionError("the model has no migration");
-            case Plan.Report last -> last;
+            case MigrationPlan.Store _ -> throw new AssertionError("the model has no migration");
+            case MigrationPlan.Report last -> last;
         };
     }
 
-    private SecretTargetState controllerInSecret(Controller expected) {
+    private AgentSecretControllerMatch controllerInSecret(Controller expected) {
         if (secret == null) {
-            return SecretTargetState.NONE;
+            return AgentSecretControllerMatch.NONE;
         }
-        return secret.equals(expected) ? SecretTargetState.EXPECTED : SecretTargetState.OTHER;
+        return secret.equals(expected) ? AgentSecretControllerMatch.EXPECTED : AgentSecretControllerMatch.OTHER;
     }
 
     private <T> List<T> messages(Class<T> type) {

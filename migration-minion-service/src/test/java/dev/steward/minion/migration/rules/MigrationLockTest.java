@@ -103,7 +103,7 @@ class MigrationLockTest {
 
     @Test
     void releasingTheModelLiftsTheLock() {
-        given.login = new LoginResult.Failed(LoginResult.FailureKind.BUSY, Reason.CONTROLLER_BUSY, "");
+        given.login = new AgentLoginResult.Failed(AgentLoginResult.FailureKind.BUSY, Reason.CONTROLLER_BUSY, "");
         given.enter("a", 5, Phase.VALIDATION);
 
         assertThat(given.receive(new ModelReleased(MODEL, 1)).reason()).isEqualTo("ModelReleased");

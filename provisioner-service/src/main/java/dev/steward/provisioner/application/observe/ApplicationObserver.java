@@ -2,7 +2,7 @@ package dev.steward.provisioner.application.observe;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
@@ -14,13 +14,13 @@ import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.cache.CacheIndex;
-import dev.steward.provisioner.cache.WatchScopes;
+import dev.steward.provisioner.cache.InformerCacheIndex;
+import dev.steward.provisioner.cache.KubernetesWatchScopes;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,15 +32,16 @@ import org.springframework.stereotype.Component;
 @Component
 public class ApplicationObserver {
     private static final List<ObjectRef> ALWAYS_NEEDED =
-            WatchScopes.ALWAYS.stream().map(type -> type.ref("")).toList();
+            KubernetesWatchScopes.ALWAYS.stream().map(type -> type.ref("")).toList();
 
     private final ClusterCache cache;
-    private final CacheIndex index;
-    private final KindRegistry kinds;
+    private final InformerCacheIndex index;
+    private final KindHandlerRegistry kinds;
     private final ManifestRenderer renderer;
     private final RandomGenerator random;
 
-    public ApplicationObserver(ClusterCache cache, CacheIndex index, KindRegistry kinds, RandomGenerator random) {
+    public ApplicationObserver(
+            ClusterCache cache, InformerCacheIndex index, KindHandlerRegistry kinds, RandomGenerator random) {
         this.random = random;
         this.cache = cache;
         this.index = index;
@@ -49,7 +50,7 @@ public class ApplicationObserver {
     }
 
     public ObservedApplication observe(
-            DesiredApplication desired, ApplicationProgress progress, CachingObjectReader reader)
+            DesiredApplication desired, ApplicationProgress progress, CachingKubernetesObjectReader reader)
             throws InterruptedException {
         if (desired.model().created() == null) {
             return ObservedApplication.withoutNamespace(desired.name(), List.of());
@@ -70,7 +71,8 @@ public class ApplicationObserver {
         Optional<String> password = reader.get(
                         ResourceType.SECRET, desired.namespace(), ResourceNames.configSecret(desired.name()))
                 .filter(desired.owner()::owns)
-                .flatMap(secret -> AgentSecret.password(secret.at("data").fields()));
+                .flatMap(secret ->
+                        JujuAgentConfigSecret.password(secret.at("data").fields()));
         boolean onlyObserved = desired.isOnlyObserved(progress.stage());
         // A removal that has begun finishes before anything is wanted again.
         List<DesiredObject> wanted = progress.stage().isRemoval()
@@ -97,7 +99,7 @@ public class ApplicationObserver {
                 password.map(AgentPasswords::hash).orElse(null),
                 references.missing(),
                 obstacles,
-                wanted.isEmpty() ? List.of() : LegacyObjectFinder.find(reader, desired, objects));
+                wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects));
     }
 
     /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */
@@ -108,7 +110,7 @@ public class ApplicationObserver {
         List<ObservedObject> objects = index.ownedBy(desired.owner()).stream()
                 .filter(live -> live.namespace().isEmpty() || live.namespace().equals(desired.namespace()))
                 .filter(live -> shortForm.contains(live.ref())
-                        || (OwnershipMarks.isOriginal(live)
+                        || (ResourceOwnershipMarkers.isOriginal(live)
                                 && kinds.of(ResourceType.of(live)).needsTrust()))
                 .map(live -> ObservedObject.compare(desired.owner(), kinds.of(ResourceType.of(live)), null, live))
                 .toList();
@@ -116,7 +118,7 @@ public class ApplicationObserver {
     }
 
     /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
-    private static ObjectSyncState namespace(DesiredApplication desired, CachingObjectReader reader) {
+    private static ObjectSyncState namespace(DesiredApplication desired, CachingKubernetesObjectReader reader) {
         ResourceOwner model = ResourceOwner.of(desired.modelUuid());
         // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
         // one.

@@ -2,16 +2,16 @@ package dev.steward.provisioner.application.observe;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.application.rules.PodDiagnosis;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.SecretKindHandler;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,12 +27,13 @@ import org.jspecify.annotations.Nullable;
  * object is written, and while one of its pods does not run. Their values go nowhere.
  */
 final class ConfigReferenceChecker {
-    private final Map<ObjectRef, List<ConfigReference>> missing = new HashMap<>();
+    private final Map<ObjectRef, List<SecretOrConfigMapReference>> missing = new HashMap<>();
     private final List<Condition> forbidden = new ArrayList<>();
 
-    private record Use(ObservedObject user, ConfigReference reference) {}
+    private record Use(ObservedObject user, SecretOrConfigMapReference reference) {}
 
-    ConfigReferenceChecker(CachingObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
+    ConfigReferenceChecker(
+            CachingKubernetesObjectReader reader, DesiredApplication desired, List<ObservedObject> objects) {
         Set<ObjectRef> own = objects.stream()
                 .filter(ObservedObject::isDesired)
                 .map(ObservedObject::ref)
@@ -58,7 +59,7 @@ final class ConfigReferenceChecker {
         });
     }
 
-    Map<ObjectRef, List<ConfigReference>> missing() {
+    Map<ObjectRef, List<SecretOrConfigMapReference>> missing() {
         return missing;
     }
 
@@ -66,7 +67,7 @@ final class ConfigReferenceChecker {
         return forbidden;
     }
 
-    private void check(ObservedObject user, ConfigReference use, Optional<KubernetesObject> target) {
+    private void check(ObservedObject user, SecretOrConfigMapReference use, Optional<KubernetesObject> target) {
         if (use.isSecret()
                 && target.filter(ConfigReferenceChecker::holdsCredential).isPresent()) {
             forbidden.add(PodDiagnosis.forbidden(use, user));
@@ -76,8 +77,8 @@ final class ConfigReferenceChecker {
     }
 
     private static boolean isValidName(String name) {
-        return name.length() <= NameSyntax.DNS_NAME.maxLength()
-                && NameSyntax.DNS_NAME.pattern().matcher(name).matches();
+        return name.length() <= NameValidationPattern.DNS_NAME.maxLength()
+                && NameValidationPattern.DNS_NAME.pattern().matcher(name).matches();
     }
 
     private static boolean hasKey(KubernetesObject target, @Nullable String key) {
@@ -88,6 +89,6 @@ final class ConfigReferenceChecker {
 
     private static boolean holdsCredential(KubernetesObject secret) {
         return SecretKindHandler.tokenAccount(secret).isPresent()
-                || AgentSecret.password(secret.at("data").fields()).isPresent();
+                || JujuAgentConfigSecret.password(secret.at("data").fields()).isPresent();
     }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.DesiredObject;
@@ -16,8 +16,8 @@ import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.KindHandler;
-import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -29,12 +29,13 @@ import java.util.stream.Stream;
 
 /** Pairs each desired object with the live one, and adds those that the application has and no longer wants. */
 final class DesiredAndLiveObjectPairing {
-    private final KindRegistry kinds;
-    private final CachingObjectReader reader;
+    private final KindHandlerRegistry kinds;
+    private final CachingKubernetesObjectReader reader;
     private final DesiredApplication desired;
     private final List<Condition> obstacles = new ArrayList<>();
 
-    DesiredAndLiveObjectPairing(KindRegistry kinds, CachingObjectReader reader, DesiredApplication desired) {
+    DesiredAndLiveObjectPairing(
+            KindHandlerRegistry kinds, CachingKubernetesObjectReader reader, DesiredApplication desired) {
         this.kinds = kinds;
         this.reader = reader;
         this.desired = desired;
@@ -87,8 +88,8 @@ final class DesiredAndLiveObjectPairing {
         return Optional.ofNullable(desired.model().controller())
                 .flatMap(controller -> read(ResourceType.SECRET.named(ResourceNames.configSecret(desired.name())))
                         .filter(desired.owner()::owns)
-                        .filter(secret ->
-                                !AgentSecret.pointsAt(secret.at("data").fields(), controller)));
+                        .filter(secret -> !JujuAgentConfigSecret.pointsAt(
+                                secret.at("data").fields(), controller)));
     }
 
     private ObservedObject pair(DesiredObject object) {
@@ -109,14 +110,14 @@ final class DesiredAndLiveObjectPairing {
         Set<ObjectRef> shortFormRefs =
                 shortForm.stream().map(KubernetesObject::ref).collect(toSet());
         var candidates = new LinkedHashMap<ObjectRef, KubernetesObject>();
-        Stream.of(shortForm.stream(), labelled.stream().filter(OwnershipMarks::isOriginal), known())
+        Stream.of(shortForm.stream(), labelled.stream().filter(ResourceOwnershipMarkers::isOriginal), known())
                 .flatMap(Function.identity())
                 .filter(object -> !wanted.contains(object.ref()) && !ResourceType.CLAIM.describes(object.ref()))
                 .forEach(object -> candidates.putIfAbsent(object.ref(), object));
         return candidates.values().stream()
                 .flatMap(candidate -> read(candidate).stream())
                 .filter(live -> shortFormRefs.contains(live.ref())
-                        || (desired.owner().owns(live) && OwnershipMarks.isOriginal(live)))
+                        || (desired.owner().owns(live) && ResourceOwnershipMarkers.isOriginal(live)))
                 .toList();
     }
 
@@ -133,7 +134,7 @@ final class DesiredAndLiveObjectPairing {
     /** An object of a kind that is not allowed is not looked for, unless it was made while the kind was. */
     private boolean mayRead(KubernetesObject manifest, KindHandler kind) {
         ObjectRef ref = manifest.ref();
-        if (!OwnershipMarks.isStated(manifest) || ref.equals(JobHistoryConfigMap.ref(desired.name()))) {
+        if (!ResourceOwnershipMarkers.isStated(manifest) || ref.equals(JobHistoryConfigMap.ref(desired.name()))) {
             return true;
         }
         // A Role that is no longer allowed has to be found, so that it can be deleted.

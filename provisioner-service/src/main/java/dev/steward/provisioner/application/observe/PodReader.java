@@ -9,7 +9,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.cache.CacheIndex;
+import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.kinds.ApplyOrder;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the pods of an application's units, workloads and Jobs. */
-record PodReader(CacheIndex index, CachingObjectReader reader, DesiredApplication desired) {
+record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader, DesiredApplication desired) {
     /** Returns the units' pods. A pod counts only if it is named like one, as in {@code db-0}, whatever its labels say. */
     List<ObservedPod> units(List<ObservedObject> objects, List<KubernetesObject> owned, boolean onlyObserved) {
         ObjectRef workload = ResourceType.STATEFUL_SET.ref(desired.name().value());

@@ -9,17 +9,17 @@ import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.MessagePhrases;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.cache.CacheIndex;
-import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.application.rules.StatusMessagePhrases;
+import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -32,13 +32,17 @@ import java.util.stream.Stream;
 
 /** Reads an application's claims, and finds other owners' claims that its pods would mount because the names match. */
 final class VolumeClaimReader {
-    private final CacheIndex index;
-    private final KindRegistry kinds;
-    private final CachingObjectReader reader;
+    private final InformerCacheIndex index;
+    private final KindHandlerRegistry kinds;
+    private final CachingKubernetesObjectReader reader;
     private final DesiredApplication desired;
     private final Map<String, Boolean> expandableClasses = new HashMap<>();
 
-    VolumeClaimReader(CacheIndex index, KindRegistry kinds, CachingObjectReader reader, DesiredApplication desired) {
+    VolumeClaimReader(
+            InformerCacheIndex index,
+            KindHandlerRegistry kinds,
+            CachingKubernetesObjectReader reader,
+            DesiredApplication desired) {
         this.index = index;
         this.kinds = kinds;
         this.reader = reader;
@@ -82,16 +86,16 @@ final class VolumeClaimReader {
                         .map(other -> Condition.blocked(
                                         Reason.NAME_TAKEN,
                                         "its storage would be shared with " + other + ", and "
-                                                + MessagePhrases.whose(other, object.manifest()))
+                                                + StatusMessagePhrases.whose(other, object.manifest()))
                                 .about(object.ref())
                                 .polled()))
                 .limit(1)
                 .toList();
     }
 
-    private Stream<KubernetesObject> othersUsingNamesOf(ClaimTemplate template) {
+    private Stream<KubernetesObject> othersUsingNamesOf(VolumeClaimTemplate template) {
         String sample = template.perPod() ? template.claimName() + "-0" : template.claimName();
-        List<String> keys = ClaimTemplate.keysOfClaim(sample);
+        List<String> keys = VolumeClaimTemplate.keysOfClaim(sample);
         return Stream.concat(
                 index.claimsOf(desired.namespace(), template).stream(),
                 index.statefulSetsNamedIn(desired.namespace(), sample)
@@ -123,8 +127,8 @@ final class VolumeClaimReader {
         if (!ResourceType.CLAIM.describes(object.ref()) || !desired.owner().owns(object)) {
             return false;
         }
-        return OwnershipMarks.isOriginal(object)
-                || object.label(ClaimTemplate.STORAGE)
+        return ResourceOwnershipMarkers.isOriginal(object)
+                || object.label(VolumeClaimTemplate.STORAGE)
                         .map(storage -> ResourceNames.claimTemplate(desired.name(), storage) + "-" + desired.name())
                         .equals(Optional.of(StatefulSetOrdinals.stem(object.name())));
     }
@@ -132,7 +136,7 @@ final class VolumeClaimReader {
     private ObservedClaim observe(KubernetesObject live, Map<String, BigDecimal> wantedSizes) {
         var claim = new ObservedClaim(live, false, "");
         boolean mustGrow = claim.isBound()
-                && ClaimTemplate.keysOfClaim(live.name()).stream()
+                && VolumeClaimTemplate.keysOfClaim(live.name()).stream()
                         .anyMatch(key ->
                                 wantedSizes.getOrDefault(key, BigDecimal.ZERO).compareTo(claim.requested()) > 0);
         return new ObservedClaim(

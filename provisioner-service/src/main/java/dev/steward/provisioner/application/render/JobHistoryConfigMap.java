@@ -5,7 +5,7 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.rules.JobRun;
+import dev.steward.provisioner.application.rules.KubernetesJobRunRecord;
 import dev.steward.provisioner.kinds.JobKindHandler;
 import java.util.List;
 import java.util.Map;
@@ -26,22 +26,22 @@ public final class JobHistoryConfigMap {
         return ResourceType.CONFIG_MAP.ref(ResourceNames.jobHistory(application));
     }
 
-    public static Optional<JobRun> read(KubernetesObject history, String job) {
+    public static Optional<KubernetesJobRunRecord> read(KubernetesObject history, String job) {
         return history.at("data")
                 .text(job)
                 .map(line -> line.split(SEPARATOR, 3))
                 .filter(parts -> parts.length == 3)
-                .flatMap(parts -> Stream.of(JobRun.Outcome.values())
+                .flatMap(parts -> Stream.of(KubernetesJobRunRecord.Outcome.values())
                         .filter(outcome -> outcome.name().equals(parts[1]))
                         .findFirst()
-                        .map(outcome -> new JobRun(parts[0], outcome, parts[2])));
+                        .map(outcome -> new KubernetesJobRunRecord(parts[0], outcome, parts[2])));
     }
 
     static Optional<KubernetesObject> render(
-            ApplicationName application, List<KubernetesObject> stated, Map<String, JobRun> runs) {
+            ApplicationName application, List<KubernetesObject> stated, Map<String, KubernetesJobRunRecord> runs) {
         var lines = new TreeMap<String, String>();
         for (KubernetesObject object : stated) {
-            JobRun run = ResourceType.JOB.describes(object.ref()) ? runs.get(object.name()) : null;
+            KubernetesJobRunRecord run = ResourceType.JOB.describes(object.ref()) ? runs.get(object.name()) : null;
             if (run != null
                     && run.isOf(object)
                     && run.isFinished()

@@ -7,11 +7,11 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.application.rules.JobRun;
+import dev.steward.provisioner.application.rules.KubernetesJobRunRecord;
 import dev.steward.provisioner.kinds.JobKindHandler;
 import dev.steward.provisioner.kinds.KindHandler;
-import dev.steward.provisioner.kinds.KindRegistry;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,9 +33,9 @@ public final class ManifestRenderer {
             "managedFields",
             "selfLink");
 
-    private final KindRegistry kinds;
+    private final KindHandlerRegistry kinds;
 
-    public ManifestRenderer(KindRegistry kinds) {
+    public ManifestRenderer(KindHandlerRegistry kinds) {
         this.kinds = kinds;
     }
 
@@ -44,12 +44,13 @@ public final class ManifestRenderer {
      *
      * @param password the one that the config Secret has, or a new one
      */
-    public List<DesiredObject> render(DesiredApplication application, String password, Map<String, JobRun> jobs) {
+    public List<DesiredObject> render(
+            DesiredApplication application, String password, Map<String, KubernetesJobRunRecord> jobs) {
         Specification specification = application.specification();
         if (specification == null || specification.statusOnly()) {
             return List.of();
         }
-        var replicaRules = new ReplicaRules(application, specification);
+        var replicaRules = new ReplicaCountOwnershipRules(application, specification);
         Set<ObjectRef> scalable = specification.scalableObjects().stream()
                 .map(KubernetesObject::ref)
                 .collect(toSet());
@@ -85,7 +86,7 @@ public final class ManifestRenderer {
         SERVER_METADATA.forEach(metadata::remove);
         metadata.put("namespace", application.namespace());
         KindHandler kind = kinds.of(ResourceType.of(object));
-        KubernetesObject labelled = OwnershipMarks.on(
+        KubernetesObject labelled = ResourceOwnershipMarkers.on(
                 object.without("status").with(metadata, "metadata"), application.modelUuid(), application.name());
         String token = specification.restartToken();
         return kind.render(
@@ -95,13 +96,13 @@ public final class ManifestRenderer {
                         : labelled);
     }
 
-    private static DesiredObject scalable(KubernetesObject workload, ReplicaRules rules) {
+    private static DesiredObject scalable(KubernetesObject workload, ReplicaCountOwnershipRules rules) {
         DesiredReplicas replicas = rules.of(workload);
         return new DesiredObject(workload.with(replicas.value(), "spec", "replicas"), replicas, false);
     }
 
     /** A Job gets its time to live only once its outcome is stored, so that it cannot finish and vanish unseen. */
-    private static DesiredObject job(KubernetesObject job, @Nullable JobRun run) {
+    private static DesiredObject job(KubernetesObject job, @Nullable KubernetesJobRunRecord run) {
         boolean hasRun = run != null && run.isOf(job);
         return new DesiredObject(
                 run != null && hasRun && run.isFinished() ? job : job.without("spec", JobKindHandler.TIME_TO_LIVE),

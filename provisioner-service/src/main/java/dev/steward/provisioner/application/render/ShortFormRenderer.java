@@ -8,13 +8,13 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.Storage;
 import dev.steward.events.value.ModelName;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
-import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.StatefulSetKindHandler;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +96,7 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
     private KubernetesObject configSecret(String password) {
         return object(ResourceType.SECRET, ResourceNames.configSecret(application.name()))
                 .with(
-                        AgentSecret.data(
+                        JujuAgentConfigSecret.data(
                                 application.modelUuid(),
                                 application.name(),
                                 password,
@@ -139,7 +139,7 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
         return ResourceType.CLAIM
                 .named(ResourceNames.claimTemplate(application.name(), storage.name()))
                 .with(labels(), "metadata", "labels")
-                .with(storage.name(), "metadata", "labels", ClaimTemplate.STORAGE)
+                .with(storage.name(), "metadata", "labels", VolumeClaimTemplate.STORAGE)
                 .with(List.of(requireNonNullElse(storage.accessMode(), "ReadWriteOnce")), "spec", "accessModes")
                 .with(storage.storageClass(), "spec", "storageClassName")
                 .with(storage.size(), "spec", "resources", "requests", "storage")

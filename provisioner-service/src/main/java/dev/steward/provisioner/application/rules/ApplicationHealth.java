@@ -49,7 +49,7 @@ final class ApplicationHealth {
                                     : "it has yet to be deleted")
                     .withStatus(Status.TERMINATING);
         }
-        return JobRunRules.outcome(object, progress).orElseGet(() -> {
+        return JobRunOnceRules.outcome(object, progress).orElseGet(() -> {
             if (object.state() != ObjectSyncState.IN_SYNC) {
                 return Condition.waiting(
                         Reason.OBJECTS_NOT_READY,
@@ -67,7 +67,7 @@ final class ApplicationHealth {
 
     private static Condition withStorage(Condition own, ObservedObject object, ObservedApplication observed) {
         return own.status() == Status.ACTIVE
-                ? StorageRules.tooSmall(object, observed).orElse(own)
+                ? VolumeClaimTemplateRules.tooSmall(object, observed).orElse(own)
                 : own;
     }
 

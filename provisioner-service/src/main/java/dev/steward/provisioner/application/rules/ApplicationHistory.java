@@ -1,7 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import dev.steward.events.input.ApplicationRemoved;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.EventVersionPrecedence;
 
 /**
  * What an application had when it was last reported. Steward compares with it to detect what others have deleted, changed or
@@ -13,40 +13,40 @@ import dev.steward.events.version.VersionRules;
 public record ApplicationHistory(
         long specified,
         long removed,
-        VolumeHistory volumes,
-        PasswordHistory password,
-        RepairHistory repairs,
-        TemplateHistory templates) {
+        PvcBindingHistory volumes,
+        AgentPasswordHistory password,
+        DriftRepairHistory repairs,
+        PodTemplateHistory templates) {
     public static final ApplicationHistory NONE = new ApplicationHistory(
-            0, 0, VolumeHistory.NONE, PasswordHistory.NONE, RepairHistory.NONE, TemplateHistory.NONE);
+            0, 0, PvcBindingHistory.NONE, AgentPasswordHistory.NONE, DriftRepairHistory.NONE, PodTemplateHistory.NONE);
 
     /** Returns the history with the observation that is about to be reported. */
     ApplicationHistory observing(DesiredApplication desired, ApplicationStage stage, ObservedApplication observed) {
-        ApplicationEvents events = desired.events();
+        LatestApplicationEvents events = desired.events();
         ApplicationRemoved removal = events.removed();
         ApplicationHistory known = this;
         if (desired.model().destroying()) {
             known = NONE;
-        } else if (VersionRules.version(removal) != removed || events.currentRemoval() != null) {
-            known = afterRemoval(RemovalPlanner.erases(removal));
+        } else if (EventVersionPrecedence.version(removal) != removed || events.currentRemoval() != null) {
+            known = afterRemoval(ApplicationRemovalPlanner.erases(removal));
         }
-        long version = VersionRules.version(events.desired());
+        long version = EventVersionPrecedence.version(events.desired());
         boolean isNewSpecification = version != specified;
-        VolumeHistory knownVolumes = isNewSpecification ? known.volumes.withoutLosses() : known.volumes;
-        PasswordHistory knownPassword = isNewSpecification ? known.password.withoutLoss() : known.password;
-        RepairHistory knownRepairs = isNewSpecification ? RepairHistory.NONE : known.repairs;
+        PvcBindingHistory knownVolumes = isNewSpecification ? known.volumes.withoutLosses() : known.volumes;
+        AgentPasswordHistory knownPassword = isNewSpecification ? known.password.withoutLoss() : known.password;
+        DriftRepairHistory knownRepairs = isNewSpecification ? DriftRepairHistory.NONE : known.repairs;
         boolean isManaged = desired.specification() != null && !events.isStatusOnly() && !stage.isRemoval();
         return isManaged
                 ? new ApplicationHistory(
                         version,
-                        VersionRules.version(removal),
+                        EventVersionPrecedence.version(removal),
                         knownVolumes.observing(observed.claims()),
                         knownPassword.observing(desired, observed),
                         knownRepairs.observing(events, observed),
                         known.templates.observing(observed))
                 : new ApplicationHistory(
                         version,
-                        VersionRules.version(removal),
+                        EventVersionPrecedence.version(removal),
                         knownVolumes,
                         knownPassword,
                         knownRepairs,
@@ -58,13 +58,13 @@ public record ApplicationHistory(
         return new ApplicationHistory(
                 specified,
                 removed,
-                erasing ? VolumeHistory.NONE : volumes,
-                PasswordHistory.NONE,
-                RepairHistory.NONE,
-                TemplateHistory.NONE);
+                erasing ? PvcBindingHistory.NONE : volumes,
+                AgentPasswordHistory.NONE,
+                DriftRepairHistory.NONE,
+                PodTemplateHistory.NONE);
     }
 
-    ApplicationHistory with(RepairHistory next) {
+    ApplicationHistory with(DriftRepairHistory next) {
         return new ApplicationHistory(specified, removed, volumes, password, next, templates);
     }
 }

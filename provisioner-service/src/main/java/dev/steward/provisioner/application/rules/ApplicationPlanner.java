@@ -5,7 +5,7 @@ import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.Controller;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
@@ -26,26 +26,28 @@ public final class ApplicationPlanner {
 
     private ApplicationPlanner() {}
 
-    public static Plan plan(
+    public static ApplicationPlan plan(
             DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
         DesiredModel model = desired.model();
         if (model.released()) {
-            return Plan.report(RELEASED);
+            return ApplicationPlan.report(RELEASED);
         }
         if (desired.events().hasExpiredWhileWanted() && !model.destroying()) {
-            return Plan.report(EXPIRED);
+            return ApplicationPlan.report(EXPIRED);
         }
         return mandatoryWrite(desired, observed).orElseGet(() -> {
-            Plan next = TrustRules.revoke(desired, observed)
-                    .or(() -> RemovalPlanner.plan(desired, state.progress(), observed, now))
+            ApplicationPlan next = TrustedApplicationRbacRules.revoke(desired, observed)
+                    .or(() -> ApplicationRemovalPlanner.plan(desired, state.progress(), observed, now))
                     .orElseGet(() -> deploy(desired, state, observed, now));
-            return model.isLocked() && !(next instanceof Plan.Report) ? Plan.report(LOCKED) : next;
+            return model.isLocked() && !(next instanceof ApplicationPlan.Report)
+                    ? ApplicationPlan.report(LOCKED)
+                    : next;
         });
     }
 
     /** Returns a write that is made in every state: revoking the application's trust, or giving its agent a new controller. */
-    public static Optional<Plan> mandatoryWrite(DesiredApplication desired, ObservedApplication observed) {
-        return TrustRules.revoke(desired, observed)
+    public static Optional<ApplicationPlan> mandatoryWrite(DesiredApplication desired, ObservedApplication observed) {
+        return TrustedApplicationRbacRules.revoke(desired, observed)
                 .filter(_ -> !desired.model().isLocked() && !desired.events().hasExpiredWhileWanted())
                 .or(() -> repoint(desired.model(), observed).filter(_ -> !observed.isRefused()));
     }
@@ -59,7 +61,7 @@ public final class ApplicationPlanner {
         return step.progress().stage() == ApplicationStage.ABSENT
                         && seesWhatIsWanted
                         && !desired.isOnlyObserved(ApplicationStage.ABSENT)
-                        && plan(desired, step, observed, now) instanceof Plan.Report(Condition condition)
+                        && plan(desired, step, observed, now) instanceof ApplicationPlan.Report(Condition condition)
                 ? Optional.of(condition)
                 : Optional.empty();
     }
@@ -74,29 +76,31 @@ public final class ApplicationPlanner {
     }
 
     /** This is the one write that a migration's lock allows. */
-    private static Optional<Plan> repoint(DesiredModel model, ObservedApplication observed) {
+    private static Optional<ApplicationPlan> repoint(DesiredModel model, ObservedApplication observed) {
         Controller controller = model.controller();
         if (controller == null || !model.mayRepointAgents()) {
             return Optional.empty();
         }
         return observed.shortForm(ResourceType.SECRET, ResourceNames.configSecret(observed.name()))
                 .flatMap(ObservedObject::writable)
-                .filter(secret -> !AgentSecret.pointsAt(secret.at("data").fields(), controller))
-                .map(secret -> Plan.write(new Action.Repoint(secret.ref(), controller)));
+                .filter(secret ->
+                        !JujuAgentConfigSecret.pointsAt(secret.at("data").fields(), controller))
+                .map(secret -> ApplicationPlan.write(new ApplicationWriteAction.Repoint(secret.ref(), controller)));
     }
 
-    private static Plan deploy(
+    private static ApplicationPlan deploy(
             DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
         Specification specification = desired.specification();
         if (specification == null) {
-            return Plan.report(Condition.waiting(Reason.NO_SPECIFICATION, "Waiting for steward.application.desired"));
+            return ApplicationPlan.report(
+                    Condition.waiting(Reason.NO_SPECIFICATION, "Waiting for steward.application.desired"));
         }
         if (desired.model().created() == null) {
-            return Plan.report(Condition.waiting(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created"));
+            return ApplicationPlan.report(Condition.waiting(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created"));
         }
         if (!observed.namespace().isWritable()) {
             // The model's run wakes the application, unless it is killed just after it has made the namespace.
-            return Plan.report(Condition.waiting(
+            return ApplicationPlan.report(Condition.waiting(
                             Reason.NO_NAMESPACE, "Waiting for the model to have its namespace " + desired.namespace())
                     .polled());
         }
@@ -106,11 +110,11 @@ public final class ApplicationPlanner {
     }
 
     /** Steward still owns the objects that it made before {@code statusOnly} was set, and a removal deletes them. */
-    private static Plan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
+    private static ApplicationPlan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
         if (progress.stage() != ApplicationStage.ABSENT && observed.ownObjects().isEmpty()) {
-            return new Plan.Store(ApplicationProgress.NONE);
+            return new ApplicationPlan.Store(ApplicationProgress.NONE);
         }
-        return Plan.report(StorageRules.claimBeingDeleted(observed)
+        return ApplicationPlan.report(VolumeClaimTemplateRules.claimBeingDeleted(observed)
                 .or(() -> observed.unitWorkload().map(workload -> UnitReadinessCheck.of(workload, observed)))
                 .orElse(Condition.waiting(
                         Reason.NO_WORKLOAD, "Waiting for someone to make the StatefulSet " + observed.name())));

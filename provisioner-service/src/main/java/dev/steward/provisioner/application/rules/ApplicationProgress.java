@@ -24,7 +24,7 @@ public record ApplicationProgress(
         long since,
         List<DepartingUnit> departures,
         @Nullable RemovalScope doomed,
-        Map<String, JobRun> jobs) {
+        Map<String, KubernetesJobRunRecord> jobs) {
     public static final ApplicationProgress NONE =
             new ApplicationProgress(ApplicationStage.ABSENT, 0, List.of(), null, Map.of());
 
@@ -64,7 +64,7 @@ public record ApplicationProgress(
         return new ApplicationProgress(stage, since, next, doomed, jobs);
     }
 
-    ApplicationProgress withJobs(Map<String, JobRun> next) {
+    ApplicationProgress withJobs(Map<String, KubernetesJobRunRecord> next) {
         return new ApplicationProgress(stage, since, departures, doomed, next);
     }
 

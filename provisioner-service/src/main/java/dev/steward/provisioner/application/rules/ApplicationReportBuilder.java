@@ -11,10 +11,10 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
-import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodTemplate;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class ApplicationReportBuilder {
                 UnitReportBuilder.of(desired.events(), state.progress(), observed),
                 objects(state.progress(), observed, condition),
                 leaving ? List.of() : images(observed, state.report()),
-                ApplicationWarningCollector.of(desired, state, observed, now)));
+                ApplicationStatusWarningBuilder.of(desired, state, observed, now)));
     }
 
     /** Returns a report for a run that could not read Kubernetes. It repeats the details of the last report. */
@@ -124,7 +124,8 @@ public final class ApplicationReportBuilder {
                 .flatMap(pod -> pod.claims().stream())
                 .collect(Collectors.toCollection(HashSet::new));
         for (ObservedObject object : leaving ? List.<ObservedObject>of() : observed.objects()) {
-            for (ClaimTemplate template : object.live() == null ? object.desiredStorage() : object.liveStorage()) {
+            for (VolumeClaimTemplate template :
+                    object.live() == null ? object.desiredStorage() : object.liveStorage()) {
                 observed.claims().of(template).stream()
                         .filter(claim -> object.isMeantToUse(template, claim))
                         .forEach(claim -> inUse.add(claim.name()));

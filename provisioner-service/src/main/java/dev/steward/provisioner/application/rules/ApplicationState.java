@@ -63,8 +63,8 @@ public record ApplicationState(
 
     /** Returns the state once these writes have been made. */
     public ApplicationState after(
-            Plan.Write plan, DesiredApplication desired, ObservedApplication observed, Instant now) {
-        RepairHistory repairs = history.repairs().after(plan, desired.events(), observed, now);
+            ApplicationPlan.Write plan, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        DriftRepairHistory repairs = history.repairs().after(plan, desired.events(), observed, now);
         return new ApplicationState(progress, report, versions, history.with(repairs), failingSince);
     }
 

@@ -17,7 +17,7 @@ public record DesiredApplication(
         ModelUuid modelUuid,
         ApplicationName name,
         DesiredModel model,
-        ApplicationEvents events,
+        LatestApplicationEvents events,
         OperatorPolicy policy) {
     public ResourceOwner owner() {
         return new ResourceOwner(modelUuid, name);

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldPath;
-import dev.steward.kubernetes.FieldValue;
-import dev.steward.kubernetes.ForeignFieldFinder;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
+import dev.steward.kubernetes.KubernetesFieldValue;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.SecretKindHandler;
@@ -25,7 +25,7 @@ final class ForeignChangeDetector {
             REPLICAS,
             // The server copies this from serviceAccountName.
             FieldPath.of("spec", "template", "spec", "serviceAccount"),
-            FieldPath.of("spec", "template", "metadata", "annotations", PasswordHistory.RESTARTED_FOR),
+            FieldPath.of("spec", "template", "metadata", "annotations", AgentPasswordHistory.RESTARTED_FOR),
             FieldPath.of("spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"));
 
     private ForeignChangeDetector() {}
@@ -34,17 +34,18 @@ final class ForeignChangeDetector {
      * Plans to take ownership of fields that must go: old ones that a rollback has restored, and additions inside a
      * stated value.
      */
-    static Optional<Plan> reclaim(TemplateHistory templates, ObservedApplication observed) {
-        return Plan.writeAny(observed.objects().stream()
+    static Optional<ApplicationPlan> reclaim(PodTemplateHistory templates, ObservedApplication observed) {
+        return ApplicationPlan.writeAny(observed.objects().stream()
                 .filter(object -> object.isDesired() && object.state().isWritable())
-                .map(object -> new Action.Reclaim(object.ref(), toBeRemoved(object, templates.wasStatedIn(object))))
+                .map(object -> new ApplicationWriteAction.Reclaim(
+                        object.ref(), toBeRemoved(object, templates.wasStatedIn(object))))
                 .filter(reclaim -> !reclaim.fields().isEmpty()));
     }
 
     /** Additions inside a stated value count only while the object is in sync. Otherwise the next update resets that value. */
-    private static List<ForeignFieldFinder.Addition> toBeRemoved(
-            ObservedObject object, Predicate<FieldValue> wasStated) {
-        return ForeignFieldFinder.additions(object.manifest(), requireNonNull(object.live()), wasStated).stream()
+    private static List<ForeignManagedFieldFinder.Addition> toBeRemoved(
+            ObservedObject object, Predicate<KubernetesFieldValue> wasStated) {
+        return ForeignManagedFieldFinder.additions(object.manifest(), requireNonNull(object.live()), wasStated).stream()
                 .filter(addition -> addition.isInStatedValue()
                         ? object.state() == ObjectSyncState.IN_SYNC
                         : wasStated.test(addition.field()))
@@ -60,7 +61,8 @@ final class ForeignChangeDetector {
                         && !ResourceType.CLAIM.describes(object.ref())
                         && SecretKindHandler.tokenAccount(object.manifest()).isEmpty())
                 .flatMap(object ->
-                        ForeignFieldFinder.additions(object.manifest(), requireNonNull(object.live()), _ -> false)
+                        ForeignManagedFieldFinder.additions(
+                                        object.manifest(), requireNonNull(object.live()), _ -> false)
                                 .stream()
                                 .filter(addition -> !addition.isInStatedValue())
                                 .filter(addition -> UNREMARKABLE.stream()
@@ -72,29 +74,30 @@ final class ForeignChangeDetector {
         return additions.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The specification does not state these fields, so they stay. "
-                        + MessagePhrases.listed(additions));
+                        + StatusMessagePhrases.listed(additions));
     }
 
     /** Describes the change that the action undoes, and who made it. The object must have matched its manifest before. */
-    static Optional<String> undoneBy(Action action, ObservedObject object) {
+    static Optional<String> undoneBy(ApplicationWriteAction action, ObservedObject object) {
         KubernetesObject live = object.live();
         return switch (action) {
-            case Action.Put _ -> live == null ? Optional.of("someone deleted it") : editOf(object, live);
-            case Action.Scale(var _, int replicas)
+            case ApplicationWriteAction.Put _ ->
+                live == null ? Optional.of("someone deleted it") : editOf(object, live);
+            case ApplicationWriteAction.Scale(var _, int replicas)
             when live != null && replicas != WorkloadKindHandler.replicas(live) ->
-                ForeignFieldFinder.editOf(live, REPLICAS)
+                ForeignManagedFieldFinder.editOf(live, REPLICAS)
                         .filter(edit -> edit.field().equals(REPLICAS))
                         .map(ForeignChangeDetector::describe)
                         // Kubernetes records no owner for replicas that were scaled to zero.
                         .or(() -> Optional.of("someone changed " + REPLICAS)
                                 .filter(_ -> WorkloadKindHandler.replicas(live) == 0));
-            case Action.Reclaim(var _, List<ForeignFieldFinder.Addition> fields) ->
+            case ApplicationWriteAction.Reclaim(var _, List<ForeignManagedFieldFinder.Addition> fields) ->
                 Optional.of(fields.getFirst().manager()
                         + (fields.getFirst().isInStatedValue() ? " added to " : " brought back ")
-                        + MessagePhrases.listed(fields.stream()
+                        + StatusMessagePhrases.listed(fields.stream()
                                 .map(field -> field.field().path())
                                 .toList()));
-            case Action.Repoint _
+            case ApplicationWriteAction.Repoint _
             when live != null && object.isDesired() -> namedEdit(changedFields(object, live), live);
             default -> Optional.empty();
         };
@@ -115,18 +118,18 @@ final class ForeignChangeDetector {
 
     private static List<FieldPath> changedFields(ObservedObject object, KubernetesObject live) {
         return object.kind().matcher().differences(object.manifest(), live).stream()
-                .limit(MessagePhrases.NAMED)
+                .limit(StatusMessagePhrases.NAMED)
                 .toList();
     }
 
     private static Optional<String> namedEdit(List<FieldPath> fields, KubernetesObject live) {
         return fields.stream()
-                .flatMap(field -> ForeignFieldFinder.editOf(live, field).stream())
+                .flatMap(field -> ForeignManagedFieldFinder.editOf(live, field).stream())
                 .findFirst()
                 .map(ForeignChangeDetector::describe);
     }
 
-    private static String describe(ForeignFieldFinder.Edit edit) {
+    private static String describe(ForeignManagedFieldFinder.Edit edit) {
         return edit.manager() + " changed " + edit.field();
     }
 }

@@ -8,8 +8,8 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record ObservedApplication(
         List<ObservedPod> units,
         ObservedClaims claims,
         @Nullable String passwordHash,
-        Map<ObjectRef, List<ConfigReference>> missing,
+        Map<ObjectRef, List<SecretOrConfigMapReference>> missing,
         List<Condition> obstacles,
         List<KubernetesObject> legacy) {
 
@@ -112,7 +112,7 @@ public record ObservedApplication(
         return units.stream().filter(pod -> pod.ordinal() == ordinal).findFirst();
     }
 
-    Optional<ConfigReference> firstMissing(ObservedObject object, ConfigReference.Need need) {
+    Optional<SecretOrConfigMapReference> firstMissing(ObservedObject object, SecretOrConfigMapReference.Need need) {
         return missing.getOrDefault(object.ref(), List.of()).stream()
                 .filter(reference -> reference.need() == need)
                 .findFirst();

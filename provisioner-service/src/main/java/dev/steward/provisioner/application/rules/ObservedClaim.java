@@ -3,8 +3,8 @@ package dev.steward.provisioner.application.rules;
 import dev.steward.events.report.Filesystem;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
     }
 
     public BigDecimal requested() {
-        return ClaimTemplate.bytes(
+        return VolumeClaimTemplate.bytes(
                 live.at("spec", "resources", "requests", "storage").value());
     }
 
@@ -63,19 +63,20 @@ public record ObservedClaim(KubernetesObject live, boolean expandable, String wa
     }
 
     BigDecimal capacity() {
-        return ClaimTemplate.bytes(live.at("status", "capacity", "storage").value());
+        return VolumeClaimTemplate.bytes(
+                live.at("status", "capacity", "storage").value());
     }
 
     /** Returns the size that Steward has asked for on this object's behalf, or zero. */
     BigDecimal grownTo(KubernetesObject holder) {
         String prefix = holder.uid() + "/";
-        return ClaimTemplate.bytes(live.annotation(GROWN)
+        return VolumeClaimTemplate.bytes(live.annotation(GROWN)
                 .filter(mark -> mark.startsWith(prefix))
                 .map(mark -> mark.substring(prefix.length()))
                 .orElse(null));
     }
 
-    Filesystem asFilesystem(ClaimTemplate template) {
+    Filesystem asFilesystem(VolumeClaimTemplate template) {
         return new Filesystem(
                 template.storage(),
                 name(),

@@ -3,7 +3,7 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toMap;
 
-import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class ObservedClaims {
                 .sorted(comparingInt(ObservedClaim::ordinal).thenComparing(ObservedClaim::name))
                 .toList();
         for (ObservedClaim claim : all) {
-            ClaimTemplate.keysOfClaim(claim.name())
+            VolumeClaimTemplate.keysOfClaim(claim.name())
                     .forEach(key ->
                             byKey.computeIfAbsent(key, _ -> new ArrayList<>()).add(claim));
         }
@@ -51,7 +51,7 @@ public final class ObservedClaims {
         return Stream.concat(all.stream(), borrowed.values().stream()).toList();
     }
 
-    List<ObservedClaim> of(ClaimTemplate template) {
+    List<ObservedClaim> of(VolumeClaimTemplate template) {
         return byKey.getOrDefault(template.key(), List.of());
     }
 }

@@ -7,10 +7,10 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.DesiredReplicas;
-import dev.steward.provisioner.kinds.ClaimTemplate;
 import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +67,7 @@ public record ObservedObject(
 
     /** Returns whether it is, or was, one of the {@code objects}, as opposed to a part of the short form. */
     public boolean isStated() {
-        return OwnershipMarks.isStated(described());
+        return ResourceOwnershipMarkers.isStated(described());
     }
 
     /** Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. */
@@ -88,11 +88,11 @@ public record ObservedObject(
     }
 
     /** Returns the storage that the manifest asks for. */
-    public List<ClaimTemplate> desiredStorage() {
+    public List<VolumeClaimTemplate> desiredStorage() {
         return isDesired() ? kind.claimTemplates(manifest()) : List.of();
     }
 
-    public List<ClaimTemplate> liveStorage() {
+    public List<VolumeClaimTemplate> liveStorage() {
         return live == null ? List.of() : kind.claimTemplates(live);
     }
 
@@ -143,7 +143,7 @@ public record ObservedObject(
     }
 
     /** Returns whether a pod that should run would use this claim of one of its templates. */
-    boolean isMeantToUse(ClaimTemplate template, ObservedClaim claim) {
+    boolean isMeantToUse(VolumeClaimTemplate template, ObservedClaim claim) {
         long index = claim.ordinal() - described().at("spec").number(0, "ordinals", "start");
         return !template.perPod() || (index >= 0 && index < targetReplicas());
     }

@@ -18,7 +18,7 @@ final class OperatorCharmCleanup {
 
     private OperatorCharmCleanup() {}
 
-    static Optional<Plan> plan(ObservedApplication observed) {
+    static Optional<ApplicationPlan> plan(ObservedApplication observed) {
         List<KubernetesObject> legacy = observed.legacy();
         int turn = legacy.stream()
                 .mapToInt(object -> turn(object, observed.name()))
@@ -30,17 +30,17 @@ final class OperatorCharmCleanup {
         return legacy.stream()
                 .filter(object -> !StatefulSetKindHandler.keepsClaims(object))
                 .findFirst()
-                .map(object -> Plan.report(Condition.waiting(
+                .map(object -> ApplicationPlan.report(Condition.waiting(
                                 Reason.LEGACY_REMAINS,
                                 "Juju's " + object + " must go, and its retention policy would delete its claims")
                         .withStatus(Status.BLOCKED)
                         .polled()))
-                .or(() -> Plan.writeAny(due.stream()
+                .or(() -> ApplicationPlan.writeAny(due.stream()
                         .filter(object -> !object.isTerminating())
-                        .map(object -> new Action.DeleteLegacy(object.ref()))))
+                        .map(object -> new ApplicationWriteAction.DeleteLegacy(object.ref()))))
                 .or(() -> due.stream()
                         .findFirst()
-                        .map(object -> Plan.report(
+                        .map(object -> ApplicationPlan.report(
                                 Condition.waiting(Reason.LEGACY_REMAINS, "Waiting for Juju's " + object + " to go")
                                         .recheckWithin(RECHECK))));
     }

@@ -3,8 +3,8 @@ package dev.steward.provisioner.application.rules;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 /** Explains why a workload's or a Job's pods do not run. Units and stated objects get the same diagnosis. */
 public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, ObservedApplication observed) {
     /** Returns the condition of an object that refers to a Secret which the application may not read. */
-    public static Condition forbidden(ConfigReference use, ObservedObject user) {
+    public static Condition forbidden(SecretOrConfigMapReference use, ObservedObject user) {
         Condition condition = Condition.blocked(
                 Reason.SECRET_FORBIDDEN,
                 "The Secret " + use.name() + " is another application's, or a service account's token");
         return user.isStated() ? condition.about(user.ref()) : condition;
     }
 
-    static Condition missing(ConfigReference reference, String lead) {
+    static Condition missing(SecretOrConfigMapReference reference, String lead) {
         return Condition.waiting(
                         reference.isSecret() ? Reason.SECRET_MISSING : Reason.CONFIG_MAP_MISSING,
                         lead + reference.describe())
@@ -36,14 +36,14 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
     }
 
     private Optional<Condition> missingReference() {
-        return observed.firstMissing(workload, ConfigReference.Need.REQUIRED)
+        return observed.firstMissing(workload, SecretOrConfigMapReference.Need.REQUIRED)
                 .flatMap(reference -> unready().findFirst().map(pod -> missing(reference, label(pod) + " waits for ")));
     }
 
     private Condition failing(ObservedPod pod) {
         return Condition.error(
                 Reason.UNIT_FAILING,
-                observed.firstMissing(workload, ConfigReference.Need.FOR_PULLING)
+                observed.firstMissing(workload, SecretOrConfigMapReference.Need.FOR_PULLING)
                         .map(secret -> explain(pod) + ". The image pull Secret " + secret.name() + " is missing")
                         .orElse(explain(pod)));
     }
@@ -65,7 +65,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
                         .filter(claim -> !claim.isBound())
                         .map(claim -> Condition.waiting(
                                 Reason.CLAIM_UNBOUND,
-                                MessagePhrases.explained(
+                                StatusMessagePhrases.explained(
                                         claim + " is not bound",
                                         claim.warning().isEmpty() ? pod.message() : claim.warning()))))
                 .findFirst();
@@ -80,7 +80,7 @@ public record PodDiagnosis(ObservedObject workload, List<ObservedPod> pods, Obse
     }
 
     private String explain(ObservedPod pod) {
-        return MessagePhrases.explained(label(pod), pod.message());
+        return StatusMessagePhrases.explained(label(pod), pod.message());
     }
 
     private String label(ObservedPod pod) {

@@ -12,7 +12,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
 import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.util.HashSet;
 import java.util.List;
@@ -26,17 +26,17 @@ final class RolloutPreconditions {
 
     static Optional<Condition> firstFailed(
             DesiredApplication desired, Specification specification, ObservedApplication observed) {
-        return StorageRules.claimBeingDeleted(observed)
+        return VolumeClaimTemplateRules.claimBeingDeleted(observed)
                 .or(() -> ApplicationSizeLimits.exceeded(observed))
                 .or(() -> reservedName(observed))
                 .or(() -> oldCharm(specification))
                 .or(() -> distrust(desired, specification))
-                .or(() -> new IsolationRules(desired, specification, observed).firstBroken())
+                .or(() -> new WorkloadIsolationRules(desired, specification, observed).firstBroken())
                 .or(() -> statedTwice(desired, specification))
                 .or(() -> nameTaken(observed))
                 .or(() -> awaitDeletion(observed))
                 .or(() -> unchangeable(observed))
-                .or(() -> KeptClaimCheck.unusable(observed))
+                .or(() -> RetainedPvcMismatchDetector.unusable(observed))
                 .or(() -> observed.obstacles().stream().findFirst())
                 .or(() -> missingForUnits(observed)
                         .filter(_ -> specification.objects().isEmpty()));
@@ -51,7 +51,7 @@ final class RolloutPreconditions {
                         .immutableChange(object.manifest(), requireNonNull(object.live()))
                         .map(field -> Condition.blocked(Reason.FIELD_IMMUTABLE, field + " cannot change")
                                 .about(object.ref()))
-                        .or(() -> StorageRules.conflict(object, observed))
+                        .or(() -> VolumeClaimTemplateRules.conflict(object, observed))
                         .stream())
                 .findFirst();
     }
@@ -111,7 +111,7 @@ final class RolloutPreconditions {
                 .findFirst()
                 .map(object -> Condition.blocked(
                                 Reason.NAME_TAKEN,
-                                MessagePhrases.whose(requireNonNull(object.live()), object.manifest()))
+                                StatusMessagePhrases.whose(requireNonNull(object.live()), object.manifest()))
                         .about(object.ref())
                         .polled());
     }
@@ -129,7 +129,7 @@ final class RolloutPreconditions {
      */
     private static Optional<Condition> missingForUnits(ObservedApplication observed) {
         return observed.unitWorkload()
-                .flatMap(workload -> observed.firstMissing(workload, ConfigReference.Need.REQUIRED))
+                .flatMap(workload -> observed.firstMissing(workload, SecretOrConfigMapReference.Need.REQUIRED))
                 .map(reference -> PodDiagnosis.missing(reference, "Waiting for "));
     }
 

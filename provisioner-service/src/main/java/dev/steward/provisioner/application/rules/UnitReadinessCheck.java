@@ -45,11 +45,11 @@ final class UnitReadinessCheck {
             return new PodDiagnosis(workload, staying, observed)
                     .cause()
                     .orElse(Condition.waiting(
-                            Reason.UNITS_NOT_READY, "Waiting for unit " + MessagePhrases.listed(awaited)));
+                            Reason.UNITS_NOT_READY, "Waiting for unit " + StatusMessagePhrases.listed(awaited)));
         }
         if (!departing.isEmpty()) {
             return Condition.waiting(
-                    Reason.UNITS_DEPARTING, "Waiting for unit " + MessagePhrases.listed(departing) + " to go");
+                    Reason.UNITS_DEPARTING, "Waiting for unit " + StatusMessagePhrases.listed(departing) + " to go");
         }
         // The cached pods may be older than Steward's last write. The StatefulSet's status cannot be.
         JsonView status = live.at("status");

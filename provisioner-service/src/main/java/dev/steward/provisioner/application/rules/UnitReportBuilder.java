@@ -3,7 +3,7 @@ package dev.steward.provisioner.application.rules;
 import dev.steward.events.report.Filesystem;
 import dev.steward.events.report.Unit;
 import dev.steward.events.value.UnitName;
-import dev.steward.provisioner.kinds.ClaimTemplate;
+import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,13 +14,14 @@ import java.util.Optional;
 final class UnitReportBuilder {
     private UnitReportBuilder() {}
 
-    static List<Unit> of(ApplicationEvents events, ApplicationProgress progress, ObservedApplication observed) {
+    static List<Unit> of(LatestApplicationEvents events, ApplicationProgress progress, ObservedApplication observed) {
         Optional<ObservedObject> workload = observed.unitWorkload();
         int replicas = workload.map(ObservedObject::live)
                 .map(WorkloadKindHandler::replicas)
                 .orElse(0);
         var filesystems = new HashMap<Integer, List<Filesystem>>();
-        for (ClaimTemplate template : workload.map(ObservedObject::liveStorage).orElse(List.of())) {
+        for (VolumeClaimTemplate template :
+                workload.map(ObservedObject::liveStorage).orElse(List.of())) {
             observed.claims()
                     .of(template)
                     .forEach(claim -> filesystems

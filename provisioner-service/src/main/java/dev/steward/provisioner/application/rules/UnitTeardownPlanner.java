@@ -4,7 +4,7 @@ import dev.steward.events.EventLimits;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.UnitTeardown;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
@@ -19,24 +19,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets the units from {@code target} up tear themselves down before their pods go. */
 record UnitTeardownPlanner(
-        ApplicationEvents events, ApplicationProgress progress, ObservedApplication observed, int target, Instant now) {
+        LatestApplicationEvents events,
+        ApplicationProgress progress,
+        ObservedApplication observed,
+        int target,
+        Instant now) {
     /** Returns nothing once the replicas may fall to the target. */
-    Optional<Plan> plan() {
-        return Plan.writeAny(recalled()).or(this::mark).or(this::await);
+    Optional<ApplicationPlan> plan() {
+        return ApplicationPlan.writeAny(recalled()).or(this::mark).or(this::await);
     }
 
     /** Deletes the pod of a dead unit that is wanted again. A unit that had not finished its teardown keeps its pod. */
-    private Stream<Action> recalled() {
+    private Stream<ApplicationWriteAction> recalled() {
         return progress.departures().stream()
                 .filter(departure -> departure.ordinal() < target && departure.isDead(events))
                 .flatMap(departure -> observed
                         .unit(departure.ordinal())
                         .filter(pod -> pod.uid().equals(departure.podUid()) && !pod.isTerminating())
                         .stream())
-                .map(pod -> new Action.DeletePod(pod.summary().ref()));
+                .map(pod -> new ApplicationWriteAction.DeletePod(pod.summary().ref()));
     }
 
-    private Optional<Plan> mark() {
+    private Optional<ApplicationPlan> mark() {
         var next = new TreeMap<Integer, DepartingUnit>();
         if (timeout().isPresent()) {
             progress.departures().stream()
@@ -51,7 +55,7 @@ record UnitTeardownPlanner(
         List<DepartingUnit> departures = List.copyOf(next.values());
         return departures.equals(progress.departures())
                 ? Optional.empty()
-                : Optional.of(new Plan.Store(progress.withDepartures(departures)));
+                : Optional.of(new ApplicationPlan.Store(progress.withDepartures(departures)));
     }
 
     /**
@@ -64,12 +68,12 @@ record UnitTeardownPlanner(
         }
         long used = Math.max(
                 known == null ? 0 : known.dyingVersion(),
-                VersionRules.version(events.deathOf(pod.ordinal()).orElse(null)));
+                EventVersionPrecedence.version(events.deathOf(pod.ordinal()).orElse(null)));
         long version = Math.min(Math.max(events.version(), used + 1), EventLimits.VERSION);
         return new DepartingUnit(pod.ordinal(), version, pod.uid(), known == null ? now : known.since());
     }
 
-    private Optional<Plan> await() {
+    private Optional<ApplicationPlan> await() {
         List<DepartingUnit> busy = progress.departures().stream()
                 .filter(one -> one.ordinal() < replicas()
                         && !one.isDead(events)
@@ -78,10 +82,10 @@ record UnitTeardownPlanner(
         return busy.stream()
                 .map(this::timeLeft)
                 .min(Comparator.naturalOrder())
-                .map(left -> Plan.report(Condition.waiting(
+                .map(left -> ApplicationPlan.report(Condition.waiting(
                                 Reason.UNITS_DYING,
                                 "Waiting for steward.unit.dead of unit "
-                                        + MessagePhrases.listed(busy.stream()
+                                        + StatusMessagePhrases.listed(busy.stream()
                                                 .map(DepartingUnit::ordinal)
                                                 .toList()))
                         .recheckWithin(left)));

@@ -5,12 +5,12 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.internal.ModelDestroyState;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
-import dev.steward.events.version.ModelControllerResolver;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.ModelJujuControllerResolver;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public record DesiredModel(
         @Nullable ModelCreated created,
         boolean destroying,
         boolean released,
-        @Nullable ModelLock lock,
+        @Nullable ModelMigrationLock lock,
         ModelCreatedVariants definitions) {
     public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE);
 
@@ -36,7 +36,7 @@ public record DesiredModel(
     public DesiredModel with(Message message, boolean undertakerDeployed) {
         return switch (message) {
             case ModelCreated event -> {
-                ModelCreatedVariants all = VersionRules.addDefinition(definitions, event);
+                ModelCreatedVariants all = EventVersionPrecedence.addDefinition(definitions, event);
                 yield new DesiredModel(all.inEffect(null), destroying, released, lock, all);
             }
             case ModelDying _ ->
@@ -44,8 +44,9 @@ public record DesiredModel(
             case ModelDestroyState life ->
                 new DesiredModel(created, destroying || life.destroying(), released, lock, definitions);
             case ModelReleased _ -> new DesiredModel(created, destroying, true, lock, definitions);
-            case ModelLock state ->
-                new DesiredModel(created, destroying, released, VersionRules.latest(lock, state), definitions);
+            case ModelMigrationLock state ->
+                new DesiredModel(
+                        created, destroying, released, EventVersionPrecedence.latest(lock, state), definitions);
             default -> this;
         };
     }
@@ -63,7 +64,7 @@ public record DesiredModel(
         return !onlyLocked;
     }
 
-    private ModelLock.@Nullable Move move() {
+    private ModelMigrationLock.@Nullable Move move() {
         return lock == null ? null : lock.move();
     }
 
@@ -77,7 +78,7 @@ public record DesiredModel(
     }
 
     public @Nullable Controller controller() {
-        return ModelControllerResolver.of(created, move());
+        return ModelJujuControllerResolver.of(created, move());
     }
 
     /** The one write allowed under a lock is the change of controller by the migration that holds it. */

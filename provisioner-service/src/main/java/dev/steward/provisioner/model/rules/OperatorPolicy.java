@@ -2,7 +2,7 @@ package dev.steward.provisioner.model.rules;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steward.events.check.NameSyntax;
+import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.kubernetes.ResourceType;
 import java.util.List;
@@ -41,7 +41,7 @@ public record OperatorPolicy(
 
     /** A UUID is a valid name too, and a model must not gain another's rights by being named so. */
     private static boolean means(String entry, ModelCreated model) {
-        if (NameSyntax.UUID.pattern().matcher(entry).matches()) {
+        if (NameValidationPattern.UUID.pattern().matcher(entry).matches()) {
             return entry.equalsIgnoreCase(model.modelUuid().value());
         }
         return model.name()

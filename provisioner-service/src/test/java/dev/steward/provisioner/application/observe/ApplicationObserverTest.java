@@ -10,19 +10,19 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
-import dev.steward.kubernetes.AgentSecret;
+import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
-import dev.steward.provisioner.KindScanner;
-import dev.steward.provisioner.application.rules.Action;
-import dev.steward.provisioner.application.rules.ApplicationEvents;
+import dev.steward.provisioner.KindHandlerClasspathScanner;
+import dev.steward.provisioner.application.rules.ApplicationPlan;
 import dev.steward.provisioner.application.rules.ApplicationPlanner;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction;
 import dev.steward.provisioner.application.rules.DesiredApplication;
+import dev.steward.provisioner.application.rules.LatestApplicationEvents;
 import dev.steward.provisioner.application.rules.ObservedApplication;
-import dev.steward.provisioner.application.rules.Plan;
-import dev.steward.provisioner.cache.CacheIndex;
+import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.rules.DesiredModel;
@@ -57,7 +57,7 @@ class ApplicationObserverTest {
                 DB,
                 DesiredModel.UNKNOWN.with(
                         new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller, null), true),
-                ApplicationEvents.UNKNOWN,
+                LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
     }
 
@@ -66,7 +66,8 @@ class ApplicationObserverTest {
         KubernetesObject secret = secret(MODEL, null);
 
         assertThat(ApplicationPlanner.mandatoryWrite(desired, observe(secret)))
-                .contains(new Plan.Write(List.of(new Action.Repoint(secret.ref(), controller)), false));
+                .contains(new ApplicationPlan.Write(
+                        List.of(new ApplicationWriteAction.Repoint(secret.ref(), controller)), false));
     }
 
     @Test
@@ -94,17 +95,21 @@ class ApplicationObserverTest {
                     default -> false;
                 });
         var cache = (ClusterCache) ports;
-        return new ApplicationObserver(cache, new CacheIndex(cache), KindScanner.scan(), new SplittableRandom(0))
+        return new ApplicationObserver(
+                        cache,
+                        new InformerCacheIndex(cache),
+                        KindHandlerClasspathScanner.scan(),
+                        new SplittableRandom(0))
                 .observe(
                         desired,
                         ApplicationProgress.NONE,
-                        new CachingObjectReader((ClusterApi) ports, cache, List.of()));
+                        new CachingKubernetesObjectReader((ClusterApi) ports, cache, List.of()));
     }
 
     private static KubernetesObject secret(ModelUuid model, Controller pointsAt) {
         return ResourceType.SECRET
                 .named(ResourceNames.configSecret(DB))
                 .withAll(Map.of("labels", StewardLabels.of(model, DB), "resourceVersion", "1"), "metadata")
-                .with(AgentSecret.data(model, DB, "password", pointsAt), "data");
+                .with(JujuAgentConfigSecret.data(model, DB, "password", pointsAt), "data");
     }
 }

@@ -16,15 +16,15 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ModelName;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.KindScanner;
+import dev.steward.provisioner.KindHandlerClasspathScanner;
 import dev.steward.provisioner.application.render.DesiredObject;
 import dev.steward.provisioner.application.render.ManifestRenderer;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.KindHandler;
-import dev.steward.provisioner.kinds.KindRegistry;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.provisioner.kinds.OwnershipMarks;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.time.Instant;
@@ -42,19 +42,19 @@ import java.util.stream.Stream;
 
 /** An application that starts out deployed and active, for a test to change. The real renderer makes its objects. */
 final class ApplicationFixture {
-    static final KindRegistry KINDS = KindScanner.scan();
+    static final KindHandlerRegistry KINDS = KindHandlerClasspathScanner.scan();
     static final ObjectRef STATEFUL_SET = ResourceType.STATEFUL_SET.ref("db");
     static final ObjectRef SERVICE = ResourceType.SERVICE.ref("db");
     static final ObjectRef ACCOUNT = ResourceType.SERVICE_ACCOUNT.ref("db");
     static final ObjectRef ROLE_BINDING = ResourceType.ROLE_BINDING.ref("db");
     static final ObjectRef SECRET = ResourceType.SECRET.ref("db-application-config");
-    static final ObjectRef TRUST = ResourceType.CLUSTER_ROLE_BINDING.ref(
-            ResourceNames.clusterScoped(TestEvents.MODEL, new ModelName("shop"), TestEvents.DB));
+    static final ObjectRef TRUST = ResourceType.CLUSTER_ROLE_BINDING.ref(ResourceNames.clusterScoped(
+            SampleApplicationEvents.MODEL, new ModelName("shop"), SampleApplicationEvents.DB));
     static final String DISK = "\"storage\": [{\"name\": \"data\", \"size\": \"1Gi\"}]";
 
-    DesiredModel model = TestEvents.ALIVE;
+    DesiredModel model = SampleApplicationEvents.ALIVE;
     OperatorPolicy policy = policy(List.of("shop"), List.of());
-    ApplicationEvents events;
+    LatestApplicationEvents events;
     ApplicationProgress progress = ApplicationProgress.NONE.deployed(1);
     ApplicationStatus lastReport;
     ApplicationHistory history = ApplicationHistory.NONE;
@@ -65,7 +65,7 @@ final class ApplicationFixture {
     final Map<Integer, ObservedPod> pods = new TreeMap<>();
     final Map<ObjectRef, List<ObservedPod>> statedPods = new HashMap<>();
     final List<ObservedClaim> claims = new ArrayList<>();
-    final Map<ObjectRef, List<ConfigReference>> missing = new HashMap<>();
+    final Map<ObjectRef, List<SecretOrConfigMapReference>> missing = new HashMap<>();
     final List<Condition> obstacles = new ArrayList<>();
     final List<KubernetesObject> legacy = new ArrayList<>();
     boolean acknowledged = true;
@@ -80,12 +80,12 @@ final class ApplicationFixture {
 
     /** The specification has one container, and these further fields. */
     ApplicationFixture(int units, String fields) {
-        this(TestEvents.desired(1, units, fields));
+        this(SampleApplicationEvents.desired(1, units, fields));
         IntStream.range(0, units).forEach(ordinal -> pod(ordinal, true, Unit.Status.RUNNING));
     }
 
     ApplicationFixture(ApplicationDesired first) {
-        events = TestEvents.after(first);
+        events = SampleApplicationEvents.after(first);
         applied();
     }
 
@@ -98,12 +98,13 @@ final class ApplicationFixture {
         return new OperatorPolicy(trusted, privileged, "cluster-admin", kinds);
     }
 
-    static Plan write(Action... actions) {
-        return new Plan.Write(List.of(actions), false);
+    static ApplicationPlan write(ApplicationWriteAction... actions) {
+        return new ApplicationPlan.Write(List.of(actions), false);
     }
 
     static ObjectRef claimRef(int ordinal) {
-        return ResourceType.CLAIM.ref(ResourceNames.claimTemplate(TestEvents.DB, "data") + "-db-" + ordinal);
+        return ResourceType.CLAIM.ref(
+                ResourceNames.claimTemplate(SampleApplicationEvents.DB, "data") + "-db-" + ordinal);
     }
 
     static ObjectRef podRef(int ordinal) {
@@ -126,7 +127,7 @@ final class ApplicationFixture {
 
     /** Sends the next specification, with one container and these fields. */
     ApplicationFixture want(String fields) {
-        return send(TestEvents.desired(events.version() + 1, null, fields));
+        return send(SampleApplicationEvents.desired(events.version() + 1, null, fields));
     }
 
     /** Puts every desired object into the cluster, as a rollout would. */
@@ -233,7 +234,7 @@ final class ApplicationFixture {
     }
 
     DesiredApplication desired() {
-        return new DesiredApplication(TestEvents.MODEL, TestEvents.DB, model, events, policy);
+        return new DesiredApplication(SampleApplicationEvents.MODEL, SampleApplicationEvents.DB, model, events, policy);
     }
 
     ObservedApplication observed() {
@@ -270,15 +271,15 @@ final class ApplicationFixture {
                 legacy);
     }
 
-    Plan plan() {
+    ApplicationPlan plan() {
         return ApplicationPlanner.plan(desired(), state(), observed(), now);
     }
 
     /** Stores each step, as JSON, until something else is planned. */
-    Plan next() {
+    ApplicationPlan next() {
         for (int step = 0; step < 5; step++) {
-            Plan plan = plan();
-            if (!(plan instanceof Plan.Store(ApplicationProgress next))) {
+            ApplicationPlan plan = plan();
+            if (!(plan instanceof ApplicationPlan.Store(ApplicationProgress next))) {
                 return plan;
             }
             store(state().with(next));
@@ -286,15 +287,15 @@ final class ApplicationFixture {
         throw new AssertionError("It stores without end: " + progress);
     }
 
-    List<Action> actions() {
-        return ((Plan.Write) next()).actions();
+    List<ApplicationWriteAction> actions() {
+        return ((ApplicationPlan.Write) next()).actions();
     }
 
     /** Fails if there is still something to write. */
     Condition condition() {
-        Plan plan = next();
-        assertThat(plan).isInstanceOf(Plan.Report.class);
-        return ((Plan.Report) plan).condition();
+        ApplicationPlan plan = next();
+        assertThat(plan).isInstanceOf(ApplicationPlan.Report.class);
+        return ((ApplicationPlan.Report) plan).condition();
     }
 
     ApplicationState state() {
@@ -312,8 +313,8 @@ final class ApplicationFixture {
     }
 
     /** Notes the planned writes as made, and returns them. The test changes the objects. */
-    List<Action> written() {
-        var plan = (Plan.Write) next();
+    List<ApplicationWriteAction> written() {
+        var plan = (ApplicationPlan.Write) next();
         store(state().after(plan, desired(), observed(), now));
         return plan.actions();
     }
@@ -328,7 +329,7 @@ final class ApplicationFixture {
 
     private ObservedObject observe(DesiredApplication desired, ObjectRef ref, DesiredObject wanted) {
         KubernetesObject found = live.get(ref);
-        boolean isUnits = found != null && ref.equals(STATEFUL_SET) && !OwnershipMarks.isStated(found);
+        boolean isUnits = found != null && ref.equals(STATEFUL_SET) && !ResourceOwnershipMarkers.isStated(found);
         KindHandler kind = KINDS.of(ResourceType.of(found == null ? wanted.manifest() : found));
         return ObservedObject.compare(desired.owner(), kind, wanted, isUnits ? withUnitStatus(found) : found)
                 .withPods(isUnits ? List.copyOf(pods.values()) : statedPods.getOrDefault(ref, List.of()), refusal);

@@ -8,10 +8,10 @@ import static dev.steward.events.report.Unit.Status.TERMINATED;
 import static dev.steward.events.value.ApplicationStorage.DESTROY;
 import static dev.steward.events.value.ApplicationStorage.KEEP;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.write;
-import static dev.steward.provisioner.application.rules.TestEvents.ALIVE;
-import static dev.steward.provisioner.application.rules.TestEvents.MODEL;
-import static dev.steward.provisioner.application.rules.TestEvents.removed;
-import static dev.steward.provisioner.application.rules.TestEvents.scaled;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.ALIVE;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.MODEL;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.removed;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ import dev.steward.events.codec.Envelope;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Reason;
@@ -31,7 +31,7 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import dev.steward.provisioner.model.rules.DeployedApplication;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
@@ -53,10 +53,12 @@ class ApplicationPlannerTest {
     @Test
     void aDeploymentIsStoredBeforeAnythingIsMade() {
         app.emptied().at(ApplicationStage.ABSENT);
-        assertThat(app.plan()).isEqualTo(new Plan.Store(ApplicationProgress.NONE.deployed(1)));
+        assertThat(app.plan()).isEqualTo(new ApplicationPlan.Store(ApplicationProgress.NONE.deployed(1)));
         assertThat(app.actions())
-                .contains(new Action.Put(ApplicationFixture.SECRET), new Action.Put(ApplicationFixture.ROLE_BINDING))
-                .doesNotContain(new Action.Put(ApplicationFixture.TRUST));
+                .contains(
+                        new ApplicationWriteAction.Put(ApplicationFixture.SECRET),
+                        new ApplicationWriteAction.Put(ApplicationFixture.ROLE_BINDING))
+                .doesNotContain(new ApplicationWriteAction.Put(ApplicationFixture.TRUST));
     }
 
     @Test
@@ -78,7 +80,7 @@ class ApplicationPlannerTest {
     @Test
     void anUnreadyPodOfAnOldRevisionIsReplacedUnlessItWouldComeBackTheSame() {
         assertThat(app.pod(0, false, ERROR).next())
-                .isEqualTo(write(new Action.DeletePod(ApplicationFixture.podRef(0))));
+                .isEqualTo(write(new ApplicationWriteAction.DeletePod(ApplicationFixture.podRef(0))));
         app.edit(ApplicationFixture.STATEFUL_SET, "OnDelete", "spec", "updateStrategy", "type");
         assertThat(app.report().reason()).isEqualTo("UnitFailing");
     }
@@ -95,13 +97,15 @@ class ApplicationPlannerTest {
     void aMissingSecretHoldsTheRolloutAndAMissingPullSecretExplainsAFailure() {
         app.missing.put(
                 ApplicationFixture.STATEFUL_SET,
-                List.of(new ConfigReference(ResourceType.SECRET, "registry", null, ConfigReference.Need.FOR_PULLING)));
+                List.of(new SecretOrConfigMapReference(
+                        ResourceType.SECRET, "registry", null, SecretOrConfigMapReference.Need.FOR_PULLING)));
         assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
         assertThat(app.pod(0, true, ERROR).condition().message()).contains("Secret registry is missing");
 
         app.missing.put(
                 ApplicationFixture.STATEFUL_SET,
-                List.of(new ConfigReference(ResourceType.SECRET, "mine", "key", ConfigReference.Need.REQUIRED)));
+                List.of(new SecretOrConfigMapReference(
+                        ResourceType.SECRET, "mine", "key", SecretOrConfigMapReference.Need.REQUIRED)));
         Condition verdict = app.outdated(ApplicationFixture.STATEFUL_SET).condition();
         assertThat(verdict.message()).isEqualTo("Waiting for the Secret mine with the key key");
         assertThat(verdict.recheck()).isPositive();
@@ -117,7 +121,7 @@ class ApplicationPlannerTest {
     void aNameThatWouldAffectOtherPodsIsRefused(String name) {
         var desired = new DesiredApplication(MODEL, new ApplicationName(name), ALIVE, app.events, app.policy);
 
-        var plan = (Plan.Report) ApplicationPlanner.plan(
+        var plan = (ApplicationPlan.Report) ApplicationPlanner.plan(
                 desired, ApplicationState.NONE, app.emptied().observed(desired), app.now);
 
         assertThat(plan.condition().reason()).isEqualTo(Reason.NAME_RESERVED);
@@ -138,15 +142,15 @@ class ApplicationPlannerTest {
         app.want("\"service\": {\"type\": \"NodePort\"}, \"restartToken\": \"new\"")
                 .send(scaled(3, 3));
         assertThat(app.next())
-                .isEqualTo(new Plan.Write(
+                .isEqualTo(new ApplicationPlan.Write(
                         List.of(
-                                new Action.Put(ApplicationFixture.SERVICE),
-                                new Action.Put(ApplicationFixture.STATEFUL_SET)),
+                                new ApplicationWriteAction.Put(ApplicationFixture.SERVICE),
+                                new ApplicationWriteAction.Put(ApplicationFixture.STATEFUL_SET)),
                         true));
 
         app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no"));
 
-        assertThat(app.actions()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 3));
+        assertThat(app.actions()).containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 3));
         assertThat(app.replicas(3).report().reason()).isEqualTo("ClusterRefused");
     }
 
@@ -156,7 +160,8 @@ class ApplicationPlannerTest {
         app.legacy.add(OPERATOR);
         assertThat(app.report().reason()).isEqualTo("CharmFormat");
         assertThat(app.send(removed(3, KEEP)).condition().status()).isEqualTo(Status.REMOVED);
-        assertThat(app.want("\"charmFormat\": 2").next()).isEqualTo(write(new Action.DeleteLegacy(OPERATOR.ref())));
+        assertThat(app.want("\"charmFormat\": 2").next())
+                .isEqualTo(write(new ApplicationWriteAction.DeleteLegacy(OPERATOR.ref())));
     }
 
     @Test
@@ -164,7 +169,8 @@ class ApplicationPlannerTest {
         app.emptied().foreign(ApplicationFixture.STATEFUL_SET);
         app.legacy.add(WORKLOAD);
         app.legacy.add(OPERATOR);
-        assertThat(app.next()).isEqualTo(write(new Action.DeleteLegacy(ApplicationFixture.STATEFUL_SET)));
+        assertThat(app.next())
+                .isEqualTo(write(new ApplicationWriteAction.DeleteLegacy(ApplicationFixture.STATEFUL_SET)));
         app.legacy.set(0, WORKLOAD.with("now", "metadata", "deletionTimestamp"));
         assertThat(app.report().reason()).isEqualTo("LegacyRemains");
         app.legacy.set(0, WORKLOAD.with("Delete", "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"));
@@ -192,9 +198,10 @@ class ApplicationPlannerTest {
                 .deleted(ApplicationFixture.SERVICE)
                 .want("\"statusOnly\": true");
 
-        assertThat(own.actions()).containsExactly(new Action.Delete(ApplicationFixture.TRUST));
+        assertThat(own.actions()).containsExactly(new ApplicationWriteAction.Delete(ApplicationFixture.TRUST));
         assertThat(own.deleted(ApplicationFixture.TRUST).condition()).isEqualTo(Condition.ACTIVE);
-        assertThat(own.send(removed(4, KEEP)).actions()).startsWith(new Action.Delete(ApplicationFixture.STATEFUL_SET));
+        assertThat(own.send(removed(4, KEEP)).actions())
+                .startsWith(new ApplicationWriteAction.Delete(ApplicationFixture.STATEFUL_SET));
     }
 
     @Test
@@ -205,7 +212,7 @@ class ApplicationPlannerTest {
 
     @Test
     void nothingIsWrittenUnderTheLockOrAfterARelease() {
-        DesiredModel locked = ALIVE.with(new ModelLock(1, MODEL, 5, true, null), true);
+        DesiredModel locked = ALIVE.with(new ModelMigrationLock(1, MODEL, 5, true, null), true);
         DesiredModel released = ALIVE.with(new ModelReleased(MODEL, 2), true);
         for (ApplicationFixture pending : List.of(
                 new ApplicationFixture(1).outdated(ApplicationFixture.SERVICE),
@@ -246,7 +253,7 @@ class ApplicationPlannerTest {
                         .map(name -> "{\"name\": \"" + name + "\", \"size\": \"1Gi\"}")
                         .collect(joining(",", "\"storage\": [", "]")));
         List<String> stems = storage.stream()
-                .map(name -> ResourceNames.claimTemplate(TestEvents.DB, name) + "-db-")
+                .map(name -> ResourceNames.claimTemplate(SampleApplicationEvents.DB, name) + "-db-")
                 .toList();
         for (int ordinal = 0; ordinal < EventLimits.SCALE; ordinal++) {
             large.pod(ordinal, "uid", true, ERROR, letter.repeat(EventLimits.MESSAGE_LENGTH));

@@ -17,10 +17,10 @@ class ApplicationSizeLimitsTest {
 
     @Test
     void aScaleThatTakesTooManyClaimsIsRefusedByName() {
-        assertThat(app.send(TestEvents.scaled(2, 500)).actions())
-                .containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 500));
+        assertThat(app.send(SampleApplicationEvents.scaled(2, 500)).actions())
+                .containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 500));
 
-        app.send(TestEvents.scaled(3, 501));
+        app.send(SampleApplicationEvents.scaled(3, 501));
 
         assertThat(app.condition().reason()).isEqualTo(Reason.TOO_LARGE);
         assertThat(app.condition().message()).contains("4008 claims", "4000");
@@ -28,18 +28,21 @@ class ApplicationSizeLimitsTest {
 
     @Test
     void aChangeThatIsHeldBackDoesNotLiftTheLimit() {
-        app.want(ApplicationFixture.DISK).send(TestEvents.scaled(3, 501)).outdated(ApplicationFixture.STATEFUL_SET);
+        app.want(ApplicationFixture.DISK)
+                .send(SampleApplicationEvents.scaled(3, 501))
+                .outdated(ApplicationFixture.STATEFUL_SET);
 
         assertThat(app.condition().reason()).isEqualTo(Reason.TOO_LARGE);
     }
 
     @Test
     void whatIsAlreadyTooLargeCanShrinkAndBeRemoved() {
-        app.replicas(900).send(TestEvents.scaled(2, 800));
-        assertThat(app.actions()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 800));
+        app.replicas(900).send(SampleApplicationEvents.scaled(2, 800));
+        assertThat(app.actions())
+                .containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 800));
 
-        app.send(TestEvents.removed(3, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
-        assertThat(app.actions()).contains(new Action.Delete(ApplicationFixture.STATEFUL_SET));
+        app.send(SampleApplicationEvents.removed(3, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
+        assertThat(app.actions()).contains(new ApplicationWriteAction.Delete(ApplicationFixture.STATEFUL_SET));
     }
 
     @Test

@@ -48,7 +48,7 @@ class ForeignChangeDetectorTest {
 
     @Test
     void whatAnEventAsksForIsNoRepair() {
-        app.send(TestEvents.scaled(2, 2)).written();
+        app.send(SampleApplicationEvents.scaled(2, 2)).written();
         assertThat(app.replicas(2).warnings()).isEmpty();
 
         app.want(WITH_DEBUG).written();
@@ -94,7 +94,7 @@ class ForeignChangeDetectorTest {
         app.edit(ApplicationFixture.STATEFUL_SET, earlier, "spec", "template");
         managedBy("kubectl", OWNS_DEBUG);
 
-        var reclaim = (Action.Reclaim) app.actions().getFirst();
+        var reclaim = (ApplicationWriteAction.Reclaim) app.actions().getFirst();
         assertThat(reclaim.fields())
                 .map(field -> field.field().path().toString())
                 .containsExactly("spec.template.spec.containers[db].env");
@@ -125,7 +125,7 @@ class ForeignChangeDetectorTest {
         app.edit(ApplicationFixture.STATEFUL_SET, "ssd", "spec", "template", "spec", "nodeSelector", "disk");
         managedBy("kubectl", "{'f:spec': {'f:template': {'f:spec': {'f:nodeSelector': {}}}}}");
 
-        assertThat(app.written()).singleElement().isInstanceOf(Action.Reclaim.class);
+        assertThat(app.written()).singleElement().isInstanceOf(ApplicationWriteAction.Reclaim.class);
         assertThat(app.history.repairs().describe().orElseThrow())
                 .endsWith("kubectl added to spec.template.spec.nodeSelector");
     }
@@ -158,7 +158,7 @@ class ForeignChangeDetectorTest {
     }
 
     private void repairTheScale() {
-        assertThat(app.written()).containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 1));
+        assertThat(app.written()).containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 1));
         app.replicas(1).edit(ApplicationFixture.STATEFUL_SET, null, "metadata", "managedFields");
     }
 

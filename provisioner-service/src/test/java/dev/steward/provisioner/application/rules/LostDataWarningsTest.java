@@ -30,7 +30,8 @@ class LostDataWarningsTest {
         assertThat(warning.message()).contains(ApplicationFixture.claimRef(0).name(), "pv-first");
 
         app.now = app.now.plusSeconds(3600);
-        assertThat(app.send(TestEvents.scaled(2, 1)).report().warnings()).containsExactly(warning);
+        assertThat(app.send(SampleApplicationEvents.scaled(2, 1)).report().warnings())
+                .containsExactly(warning);
         assertThat(app.want(ApplicationFixture.DISK).report().warnings()).isEmpty();
     }
 
@@ -59,7 +60,7 @@ class LostDataWarningsTest {
     @Test
     void aClaimThatSomeoneElseMadeIsJudgedByItsVolume() {
         bind("pv-second", 5);
-        VolumeHistory volumes = app.history.volumes().observing(new ObservedClaims(List.of(), app.claims));
+        PvcBindingHistory volumes = app.history.volumes().observing(new ObservedClaims(List.of(), app.claims));
 
         assertThat(volumes.describeLosses()).isPresent();
     }
@@ -76,7 +77,9 @@ class LostDataWarningsTest {
     @ParameterizedTest
     @CsvSource({"DESTROY, 0", "KEEP, 1"})
     void aRemovalExplainsANewPasswordAndOnlyErasingExplainsANewVolume(ApplicationStorage storage, int losses) {
-        app.send(TestEvents.removed(2, storage)).want(ApplicationFixture.DISK).emptied();
+        app.send(SampleApplicationEvents.removed(2, storage))
+                .want(ApplicationFixture.DISK)
+                .emptied();
         app.deployment = "second";
         app.applied().pod(0, true, Unit.Status.RUNNING);
         bind("pv-second", 5);
@@ -88,7 +91,7 @@ class LostDataWarningsTest {
     void podsAreRestartedOnceForANewPassword() {
         app.deployment = "second";
 
-        var restart = (Action.RestartPods) app.actions().getFirst();
+        var restart = (ApplicationWriteAction.RestartPods) app.actions().getFirst();
         assertThat(restart.object()).isEqualTo(ApplicationFixture.STATEFUL_SET);
         app.edit(
                 ApplicationFixture.STATEFUL_SET,
@@ -97,7 +100,7 @@ class LostDataWarningsTest {
                 "template",
                 "metadata",
                 "annotations",
-                PasswordHistory.RESTARTED_FOR);
+                AgentPasswordHistory.RESTARTED_FOR);
         assertThat(app.warnings()).containsExactly("PasswordReplaced");
         assertThat(app.want(ApplicationFixture.DISK).warnings()).isEmpty();
     }
@@ -109,10 +112,10 @@ class LostDataWarningsTest {
                 .edit(ApplicationFixture.SECRET, "2027-01-01T00:00:05Z", "metadata", "creationTimestamp");
 
         app.edit(ApplicationFixture.STATEFUL_SET, "2027-01-01T00:00:09Z", "metadata", "creationTimestamp");
-        assertThat(app.next()).isInstanceOf(Plan.Report.class);
+        assertThat(app.next()).isInstanceOf(ApplicationPlan.Report.class);
 
         app.edit(ApplicationFixture.STATEFUL_SET, "2027-01-01T00:00:01Z", "metadata", "creationTimestamp");
-        assertThat(app.actions()).singleElement().isInstanceOf(Action.RestartPods.class);
+        assertThat(app.actions()).singleElement().isInstanceOf(ApplicationWriteAction.RestartPods.class);
     }
 
     @Test
@@ -122,7 +125,9 @@ class LostDataWarningsTest {
         assertThat(app.warnings()).containsExactly("PasswordReplaced");
 
         app.obstacles.clear();
-        assertThat(app.want(ApplicationFixture.DISK).actions()).singleElement().isInstanceOf(Action.RestartPods.class);
+        assertThat(app.want(ApplicationFixture.DISK).actions())
+                .singleElement()
+                .isInstanceOf(ApplicationWriteAction.RestartPods.class);
     }
 
     @Test
@@ -130,15 +135,17 @@ class LostDataWarningsTest {
         app.claims.replaceAll(
                 claim -> new ObservedClaim(claim.live().with("now", "metadata", "deletionTimestamp"), false, ""));
 
-        assertThat(app.send(TestEvents.scaled(2, 2)).actions())
-                .containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 2));
-        assertThat(app.send(TestEvents.scaled(3, 0)).condition().reason()).isEqualTo(Reason.CLAIM_DELETING);
-        assertThat(app.send(TestEvents.removed(4, ApplicationStorage.KEEP))
+        assertThat(app.send(SampleApplicationEvents.scaled(2, 2)).actions())
+                .containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 2));
+        assertThat(app.send(SampleApplicationEvents.scaled(3, 0)).condition().reason())
+                .isEqualTo(Reason.CLAIM_DELETING);
+        assertThat(app.send(SampleApplicationEvents.removed(4, ApplicationStorage.KEEP))
                         .condition()
                         .reason())
                 .isEqualTo(Reason.CLAIM_DELETING);
-        assertThat(app.send(TestEvents.removed(5, ApplicationStorage.DESTROY)).actions())
-                .contains(new Action.Delete(ApplicationFixture.STATEFUL_SET));
+        assertThat(app.send(SampleApplicationEvents.removed(5, ApplicationStorage.DESTROY))
+                        .actions())
+                .contains(new ApplicationWriteAction.Delete(ApplicationFixture.STATEFUL_SET));
     }
 
     private void bind(String volume, int version) {

@@ -109,7 +109,7 @@ class ManifestIsolationRulesTest {
         ApplicationFixture app = TestManifests.change(TestManifests.running(ROLE), TestManifests.SETTINGS);
         app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "It is invalid"));
 
-        assertThat(app.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
+        assertThat(app.actions()).containsExactly(new ApplicationWriteAction.Delete(ResourceType.ROLE.ref("reader")));
     }
 
     @Test
@@ -119,7 +119,7 @@ class ManifestIsolationRulesTest {
 
         app.policy = ApplicationFixture.policy(List.of(), List.of());
 
-        assertThat(app.actions()).containsExactly(new Action.Delete(ResourceType.ROLE.ref("reader")));
+        assertThat(app.actions()).containsExactly(new ApplicationWriteAction.Delete(ResourceType.ROLE.ref("reader")));
         assertThat(app.emptied().report().reason()).isEqualTo("TrustNotAllowed");
     }
 

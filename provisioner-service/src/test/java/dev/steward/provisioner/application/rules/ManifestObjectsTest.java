@@ -21,8 +21,8 @@ import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.ConfigReference;
 import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -69,17 +69,19 @@ class ManifestObjectsTest {
     @Test
     void aFirstDeploymentWritesWhatPodsUseBeforeThemAndNeedsNoDryRun() {
         assertThat(app.emptied().next())
-                .isEqualTo(ApplicationFixture.write(new Action.Put(SETTINGS_REF), new Action.Put(WEB)));
+                .isEqualTo(ApplicationFixture.write(
+                        new ApplicationWriteAction.Put(SETTINGS_REF), new ApplicationWriteAction.Put(WEB)));
     }
 
     @Test
     void aChangeToSeveralObjectsIsTriedWholeFirstAndNothingIsPrunedIfItIsRefused() {
         change(app, WEB_1.replace("web:1", "web:2").replace("2,", "5,"), INGRESS);
-        assertThat(((Plan.Write) app.next()).dryRunFirst()).isTrue();
+        assertThat(((ApplicationPlan.Write) app.next()).dryRunFirst()).isTrue();
 
         app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "no").about(WEB));
         assertThat(app.report().message()).isEqualTo("Deployment web: no");
-        assertThat(app.send(TestEvents.scaled(9, 3)).actions()).containsExactly(new Action.Scale(WEB, 3));
+        assertThat(app.send(SampleApplicationEvents.scaled(9, 3)).actions())
+                .containsExactly(new ApplicationWriteAction.Scale(WEB, 3));
     }
 
     @Test
@@ -113,7 +115,8 @@ class ManifestObjectsTest {
 
         app.missing.put(
                 WEB,
-                List.of(new ConfigReference(ResourceType.CONFIG_MAP, "theirs", null, ConfigReference.Need.REQUIRED)));
+                List.of(new SecretOrConfigMapReference(
+                        ResourceType.CONFIG_MAP, "theirs", null, SecretOrConfigMapReference.Need.REQUIRED)));
         assertThat(app.report().message()).isEqualTo("Deployment web: pod web-x waits for the ConfigMap theirs");
         assertThat(app.condition().recheck()).isPositive();
     }
@@ -183,10 +186,11 @@ class ManifestObjectsTest {
         ApplicationFixture changed =
                 change(running(WEB_1, SETTINGS, INGRESS), WEB_1).edit(WEB, 1, "status", "updatedReplicas");
         ObjectRef ingress = new ObjectRef("networking.k8s.io", "Ingress", "front");
-        assertThat(changed.actions()).containsExactly(new Action.Delete(ingress));
+        assertThat(changed.actions()).containsExactly(new ApplicationWriteAction.Delete(ingress));
         assertThat(changed.deleted(ingress).condition().status()).isEqualTo(Status.WAITING);
 
-        assertThat(TestManifests.rolledOut(changed).actions()).containsExactly(new Action.Delete(SETTINGS_REF));
+        assertThat(TestManifests.rolledOut(changed).actions())
+                .containsExactly(new ApplicationWriteAction.Delete(SETTINGS_REF));
     }
 
     @Test
@@ -209,7 +213,7 @@ class ManifestObjectsTest {
         assertThat(change(withClaim, CLAIM.replace("1Gi", "512Mi")).report().message())
                 .isEqualTo("PersistentVolumeClaim files: size cannot shrink");
         assertThat(change(withClaim, CLAIM.replace("1Gi", "2Gi")).applied().actions())
-                .containsExactly(new Action.ResizeClaim(files, "2Gi", files));
+                .containsExactly(new ApplicationWriteAction.ResizeClaim(files, "2Gi", files));
     }
 
     @Test
@@ -217,10 +221,10 @@ class ManifestObjectsTest {
         String service = object("v1", "Service", "old", "'spec': {'ports': [{'port': 80, 'nodePort': 30080}]}");
 
         assertThat(change(running(service), service.replace("old", "new")).next())
-                .isEqualTo(new Plan.Write(
+                .isEqualTo(new ApplicationPlan.Write(
                         List.of(
-                                new Action.Delete(ResourceType.SERVICE.ref("old")),
-                                new Action.Put(ResourceType.SERVICE.ref("new"))),
+                                new ApplicationWriteAction.Delete(ResourceType.SERVICE.ref("old")),
+                                new ApplicationWriteAction.Put(ResourceType.SERVICE.ref("new"))),
                         true));
     }
 
@@ -229,13 +233,14 @@ class ManifestObjectsTest {
         app.edit(SETTINGS_REF, "blog", "metadata", "labels", StewardLabels.STATED_BY);
 
         assertThat(app.report().message()).isEqualTo("ConfigMap settings: it belongs to the application blog");
-        assertThat(app.send(TestEvents.removed(9, ApplicationStorage.DESTROY)).actions())
-                .containsExactly(new Action.Delete(WEB));
+        assertThat(app.send(SampleApplicationEvents.removed(9, ApplicationStorage.DESTROY))
+                        .actions())
+                .containsExactly(new ApplicationWriteAction.Delete(WEB));
     }
 
     @Test
     void aRemovalThatARestoredDatabaseRemembersTakesNothingOfALaterDeployment() {
-        app.send(TestEvents.removed(2, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
+        app.send(SampleApplicationEvents.removed(2, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
         app.edit(WEB, "later", "metadata", "uid");
 
         assertThat(change(app, WEB_1, SETTINGS).condition()).isEqualTo(Condition.ACTIVE);
@@ -243,15 +248,17 @@ class ManifestObjectsTest {
 
     @Test
     void scaleMeansTheOnlyWorkloadUntilItsManifestSaysOtherwise() {
-        assertThat(app.send(TestEvents.scaled(2, 5)).actions()).containsExactly(new Action.Scale(WEB, 5));
+        assertThat(app.send(SampleApplicationEvents.scaled(2, 5)).actions())
+                .containsExactly(new ApplicationWriteAction.Scale(WEB, 5));
 
         app.edit(WEB, 5, "spec", "replicas");
-        assertThat(change(app, WEB_1, SETTINGS).actions()).containsExactly(new Action.Scale(WEB, 2));
+        assertThat(change(app, WEB_1, SETTINGS).actions()).containsExactly(new ApplicationWriteAction.Scale(WEB, 2));
     }
 
     @Test
     void scaleAmongSeveralWorkloadsChangesNothingAndWarns() {
-        ApplicationFixture two = running(WEB_1, deployment("api", "api:1", "")).send(TestEvents.scaled(2, 5));
+        ApplicationFixture two =
+                running(WEB_1, deployment("api", "api:1", "")).send(SampleApplicationEvents.scaled(2, 5));
 
         List<Warning> warnings = two.report().warnings();
         two.now = two.now.plusSeconds(60);
@@ -279,6 +286,7 @@ class ManifestObjectsTest {
             assertThat(web.asUpdate(web.manifest()).at("spec").number(0, "replicas"))
                     .isEqualTo(7);
         }
-        assertThat(app.edit(WEB, 7, "spec", "replicas").actions()).containsExactly(new Action.Scale(WEB, 2));
+        assertThat(app.edit(WEB, 7, "spec", "replicas").actions())
+                .containsExactly(new ApplicationWriteAction.Scale(WEB, 2));
     }
 }

@@ -95,7 +95,7 @@ class ShortFormRendererTest {
 
         assertThat(pod(app).each("initContainers", "volumeMounts", "name"))
                 .map(JsonView::value)
-                .containsExactly(ResourceNames.claimTemplate(TestEvents.DB, "data"), "tmp");
+                .containsExactly(ResourceNames.claimTemplate(SampleApplicationEvents.DB, "data"), "tmp");
     }
 
     @Test
@@ -106,7 +106,7 @@ class ShortFormRendererTest {
 
         ApplicationStatus report = app.replicas(3)
                 .pod(2, true, Unit.Status.RUNNING)
-                .send(TestEvents.scaled(2, 9))
+                .send(SampleApplicationEvents.scaled(2, 9))
                 .report();
 
         assertThat(report.status()).isEqualTo(Status.ACTIVE);
@@ -120,14 +120,14 @@ class ShortFormRendererTest {
                 deployed("{'containers': [{'name': 'c', 'image': 'a:1'}]}").replicas(0);
 
         assertThat(app.condition()).isEqualTo(Condition.ACTIVE);
-        assertThat(app.send(TestEvents.scaled(2, 1)).actions())
-                .containsExactly(new Action.Scale(ApplicationFixture.STATEFUL_SET, 1));
+        assertThat(app.send(SampleApplicationEvents.scaled(2, 1)).actions())
+                .containsExactly(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 1));
     }
 
     private static ApplicationFixture deployed(String specification) {
         return new ApplicationFixture(new ApplicationDesired(
-                TestEvents.MODEL,
-                TestEvents.DB,
+                SampleApplicationEvents.MODEL,
+                SampleApplicationEvents.DB,
                 1,
                 null,
                 Json.read(specification.replace('\'', '"'), Specification.class)));

@@ -37,8 +37,8 @@ final class TestManifests {
     static ApplicationDesired desired(long version, String... objects) {
         String json = "{'objects': [" + String.join(",", objects) + "]}";
         return new ApplicationDesired(
-                TestEvents.MODEL,
-                TestEvents.DB,
+                SampleApplicationEvents.MODEL,
+                SampleApplicationEvents.DB,
                 version,
                 null,
                 Json.read(json.replace('\'', '"'), Specification.class));

@@ -14,18 +14,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TrustAndIsolationRulesTest {
-    private static final Plan REVOKE = write(new Action.Delete(ApplicationFixture.TRUST));
+    private static final ApplicationPlan REVOKE = write(new ApplicationWriteAction.Delete(ApplicationFixture.TRUST));
 
     private final ApplicationFixture app = new ApplicationFixture(1);
 
     @Test
     void rightsComeBeforeThePodsThatNeedThem() {
-        app.want("\"trust\": true").send(TestEvents.scaled(3, 2)).outdated(ApplicationFixture.STATEFUL_SET);
-        assertThat(app.next()).isEqualTo(write(new Action.Put(ApplicationFixture.TRUST)));
+        app.want("\"trust\": true")
+                .send(SampleApplicationEvents.scaled(3, 2))
+                .outdated(ApplicationFixture.STATEFUL_SET);
+        assertThat(app.next()).isEqualTo(write(new ApplicationWriteAction.Put(ApplicationFixture.TRUST)));
 
         app.live.put(ApplicationFixture.TRUST, trusted().live.get(ApplicationFixture.TRUST));
         assertThat(app.next())
-                .isEqualTo(new Plan.Write(List.of(new Action.Put(ApplicationFixture.STATEFUL_SET)), true));
+                .isEqualTo(new ApplicationPlan.Write(
+                        List.of(new ApplicationWriteAction.Put(ApplicationFixture.STATEFUL_SET)), true));
     }
 
     @Test
@@ -61,7 +64,7 @@ class TrustAndIsolationRulesTest {
         "'', false"
     })
     void theSettingGivesModelsByNamePatternOrUuid(String entry, boolean allowed) {
-        assertThat(ApplicationFixture.policy(List.of(entry), List.of()).allowsTrust(TestEvents.ALIVE))
+        assertThat(ApplicationFixture.policy(List.of(entry), List.of()).allowsTrust(SampleApplicationEvents.ALIVE))
                 .isEqualTo(allowed);
     }
 
@@ -69,7 +72,7 @@ class TrustAndIsolationRulesTest {
     void aModelCannotBeNamedAfterATrustedModelsUuid() {
         String uuid = "00000000-7a41-4d0b-9c55-1b2a6d8e9f10";
         DesiredModel impostor = DesiredModel.UNKNOWN.with(
-                new ModelCreated(TestEvents.MODEL, 1, new ModelName(uuid), false, null, null), true);
+                new ModelCreated(SampleApplicationEvents.MODEL, 1, new ModelName(uuid), false, null, null), true);
         assertThat(ApplicationFixture.policy(List.of(uuid), List.of()).allowsTrust(impostor))
                 .isFalse();
     }

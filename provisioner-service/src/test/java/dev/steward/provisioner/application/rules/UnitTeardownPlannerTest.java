@@ -1,10 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
 import static dev.steward.provisioner.application.rules.ApplicationFixture.write;
-import static dev.steward.provisioner.application.rules.TestEvents.dead;
-import static dev.steward.provisioner.application.rules.TestEvents.desired;
-import static dev.steward.provisioner.application.rules.TestEvents.removed;
-import static dev.steward.provisioner.application.rules.TestEvents.scaled;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.dead;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.desired;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.removed;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.report.ApplicationStatus.Status;
@@ -33,7 +33,7 @@ class UnitTeardownPlannerTest {
         assertThat(app.report().units().get(2).life()).isEqualTo(Unit.Life.ALIVE);
 
         assertThat(app.send(dead(10, 3, null)).next())
-                .isEqualTo(write(new Action.Scale(ApplicationFixture.STATEFUL_SET, 9)));
+                .isEqualTo(write(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 9)));
         app.replicas(9);
         app.pods.keySet().removeIf(ordinal -> ordinal >= 9);
         assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
@@ -48,14 +48,14 @@ class UnitTeardownPlannerTest {
         app.now = app.now.plusSeconds(20);
         assertThat(app.condition().message()).endsWith("unit 8");
         app.now = app.now.plusSeconds(40);
-        assertThat(app.next()).isEqualTo(write(new Action.Scale(ApplicationFixture.STATEFUL_SET, 8)));
+        assertThat(app.next()).isEqualTo(write(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 8)));
     }
 
     @Test
     void unitsThatAreWantedAgainLiveOnAndADeadOneStartsAfresh() {
         app.next();
         assertThat(app.send(dead(11, 3, null), scaled(4, 12)).next())
-                .isEqualTo(write(new Action.DeletePod(ApplicationFixture.podRef(11))));
+                .isEqualTo(write(new ApplicationWriteAction.DeletePod(ApplicationFixture.podRef(11))));
         app.pod(11, "new", true, Unit.Status.RUNNING, "");
         assertThat(app.report().units()).hasSize(12).allMatch(unit -> unit.life() == Unit.Life.ALIVE);
         assertThat(app.condition().status()).isEqualTo(Status.ACTIVE);
@@ -87,7 +87,7 @@ class UnitTeardownPlannerTest {
     void withoutUnitTeardownTheUnitsGoAtOnce() {
         app.next();
         assertThat(app.send(desired(4, null, "\"trust\": false")).next())
-                .isEqualTo(write(new Action.Scale(ApplicationFixture.STATEFUL_SET, 9)));
+                .isEqualTo(write(new ApplicationWriteAction.Scale(ApplicationFixture.STATEFUL_SET, 9)));
     }
 
     @Test
@@ -96,6 +96,6 @@ class UnitTeardownPlannerTest {
         assertThat(app.report().status()).isEqualTo(Status.TERMINATING);
         assertThat(app.report().units()).allMatch(unit -> unit.dyingVersion() == 4);
         IntStream.range(0, 12).forEach(ordinal -> app.send(dead(ordinal, 4, null)));
-        assertThat(app.actions()).startsWith(new Action.Delete(ApplicationFixture.STATEFUL_SET));
+        assertThat(app.actions()).startsWith(new ApplicationWriteAction.Delete(ApplicationFixture.STATEFUL_SET));
     }
 }

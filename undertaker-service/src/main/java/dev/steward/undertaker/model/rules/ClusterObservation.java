@@ -12,9 +12,9 @@ public sealed interface ClusterObservation {
         INCONCLUSIVE
     }
 
-    /** The run has read the model, as {@link Plan.Observe} asked. */
+    /** The run has read the model, as {@link ModelLifecyclePlan.Observe} asked. */
     record Read(ObservedModel model) implements ClusterObservation {}
 
     /** The read has failed. A failure takes back nothing that was established, and never counts as success. */
-    record Failed(ClusterFailure failure) implements ClusterObservation {}
+    record Failed(KubernetesCallFailure failure) implements ClusterObservation {}
 }

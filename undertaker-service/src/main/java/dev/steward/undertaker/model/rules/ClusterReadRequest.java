@@ -41,13 +41,13 @@ public record ClusterReadRequest(
         ALL_KINDS
     }
 
-    static ClusterReadRequest forNamespace(PlanningContext context) {
+    static ClusterReadRequest forNamespace(ModelLifecyclePlanningContext context) {
         return new ClusterReadRequest(
                 false, null, context.events().namespaces(), Set.of(), Set.of(), Search.NONE, false);
     }
 
-    static ClusterReadRequest forDestroy(PlanningContext context, boolean freshVolumes) {
-        LifecycleState state = context.state();
+    static ClusterReadRequest forDestroy(ModelLifecyclePlanningContext context, boolean freshVolumes) {
+        ModelLifecycleState state = context.state();
         return new ClusterReadRequest(
                 true,
                 context.dying().storage(),

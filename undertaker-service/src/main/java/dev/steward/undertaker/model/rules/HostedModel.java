@@ -8,12 +8,12 @@ import java.util.Optional;
 /** A model that a system model has to wait for. */
 public record HostedModel(ModelUuid uuid, ModelName name) {
     /** Returns a model of the system model's controller, unless it is unknown, removed, released or a system model. */
-    public static Optional<HostedModel> of(ModelUuid uuid, LatestModelEvents events, LifecycleState state) {
+    public static Optional<HostedModel> of(ModelUuid uuid, LatestModelEvents events, ModelLifecycleState state) {
         ModelCreated created = events.created();
         return created == null
                         || created.isSystem()
                         || events.released() != null
-                        || state.stage() == LifecycleState.Stage.REMOVED
+                        || state.stage() == ModelLifecycleState.Stage.REMOVED
                 ? Optional.empty()
                 : Optional.of(new HostedModel(uuid, created.name()));
     }

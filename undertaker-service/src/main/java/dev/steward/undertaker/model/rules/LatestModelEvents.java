@@ -7,14 +7,14 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
-import dev.steward.events.internal.ModelLock;
+import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
-import dev.steward.events.version.ModelControllerResolver;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
-import dev.steward.events.version.VersionRules;
+import dev.steward.events.version.ModelJujuControllerResolver;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public record LatestModelEvents(
         @Nullable ModelDying dying,
         @Nullable ModelResourcesChanged resources,
         @Nullable ModelReleased released,
-        @Nullable ModelLock lock,
+        @Nullable ModelMigrationLock lock,
         @Nullable ModelWorkloads workloads,
         long expired,
         ModelCreatedVariants definitions) {
@@ -49,16 +49,20 @@ public record LatestModelEvents(
     public LatestModelEvents with(Message message) {
         return new LatestModelEvents(
                         created,
-                        message instanceof ModelDying next ? VersionRules.highest(dying, next) : dying,
+                        message instanceof ModelDying next ? EventVersionPrecedence.highest(dying, next) : dying,
                         message instanceof ModelResourcesChanged next && next.version() > expired
-                                ? VersionRules.highest(resources, next)
+                                ? EventVersionPrecedence.highest(resources, next)
                                 : resources,
-                        message instanceof ModelReleased next ? VersionRules.highest(released, next) : released,
-                        message instanceof ModelLock next ? VersionRules.latest(lock, next) : lock,
-                        message instanceof ModelWorkloads next ? VersionRules.latest(workloads, next) : workloads,
+                        message instanceof ModelReleased next
+                                ? EventVersionPrecedence.highest(released, next)
+                                : released,
+                        message instanceof ModelMigrationLock next ? EventVersionPrecedence.latest(lock, next) : lock,
+                        message instanceof ModelWorkloads next
+                                ? EventVersionPrecedence.latest(workloads, next)
+                                : workloads,
                         expired,
                         message instanceof ModelCreated next
-                                ? VersionRules.addDefinition(definitions, next)
+                                ? EventVersionPrecedence.addDefinition(definitions, next)
                                 : definitions)
                 .withDefinitionFor(null);
     }
@@ -91,7 +95,7 @@ public record LatestModelEvents(
     }
 
     public Optional<ControllerUuid> controller() {
-        return Optional.ofNullable(ModelControllerResolver.of(created, lock == null ? null : lock.move()))
+        return Optional.ofNullable(ModelJujuControllerResolver.of(created, lock == null ? null : lock.move()))
                 .map(Controller::uuid);
     }
 
@@ -148,10 +152,10 @@ public record LatestModelEvents(
 
     Map<String, Long> versions() {
         var versions = new HashMap<>(Map.of(
-                "created", VersionRules.version(created),
-                "dying", VersionRules.version(dying),
-                "resources", Math.max(expired, VersionRules.version(resources)),
-                "released", VersionRules.version(released)));
+                "created", EventVersionPrecedence.version(created),
+                "dying", EventVersionPrecedence.version(dying),
+                "resources", Math.max(expired, EventVersionPrecedence.version(resources)),
+                "released", EventVersionPrecedence.version(released)));
         versions.values().removeIf(version -> version == 0);
         return versions;
     }

@@ -2,17 +2,17 @@ package dev.steward.undertaker.model.rules;
 
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.Reason;
-import dev.steward.undertaker.model.rules.Plan.Recheck;
+import dev.steward.undertaker.model.rules.ModelLifecyclePlan.Recheck;
 import java.util.List;
 
 /**
  * Plans for a model that is removed, and stays so. It deletes what force skipped, and whatever a provisioner that raced
  * with the destroy has created since.
  */
-record LeftoverSweep(PlanningContext context) {
+record LeftoverSweep(ModelLifecyclePlanningContext context) {
     private static final String UNFINISHED = "The model is removed, but not all of it has left Kubernetes";
 
-    Plan plan(ClusterObservation observation) {
+    ModelLifecyclePlan plan(ClusterObservation observation) {
         if (context.events().isLocked()) {
             return context.waitUntilWoken(
                     isFinished()
@@ -23,32 +23,33 @@ record LeftoverSweep(PlanningContext context) {
                                     context.events().name()));
         }
         return switch (observation) {
-            case ClusterObservation.Cached _ -> new Plan.Observe(ClusterReadRequest.forDestroy(context, false), null);
+            case ClusterObservation.Cached _ ->
+                new ModelLifecyclePlan.Observe(ClusterReadRequest.forDestroy(context, false), null);
             case ClusterObservation.Read(ObservedModel observed) -> afterRead(observed);
-            case ClusterObservation.Failed(ClusterFailure failure) -> afterFailedRead(failure);
+            case ClusterObservation.Failed(KubernetesCallFailure failure) -> afterFailedRead(failure);
         };
     }
 
-    Plan.Terminal afterRead(ObservedModel observed) {
-        LifecycleState next = context.state().withObserved(observed);
+    ModelLifecyclePlan.Terminal afterRead(ObservedModel observed) {
+        ModelLifecycleState next = context.state().withObserved(observed);
         var cleanup = new NamespaceCleanupRules(context.dying().storage(), observed);
         return cleanup.storageChoiceNeeded()
                 .or(cleanup::nextStep)
                 .map(step -> new NextDestroyStep(
                         step.reason(), UNFINISHED + ". " + step.message(), step.blockers(), step.actions()))
                 .map(step -> step.toPlan(Status.REMOVED, context, next))
-                .orElseGet(() -> Plan.Report.of(next, finished(), Recheck.WHEN_WOKEN));
+                .orElseGet(() -> ModelLifecyclePlan.Report.of(next, finished(), Recheck.WHEN_WOKEN));
     }
 
-    Plan.Report afterFailedRead(ClusterFailure failure) {
-        LifecycleState state = context.state();
+    ModelLifecyclePlan.Report afterFailedRead(KubernetesCallFailure failure) {
+        ModelLifecycleState state = context.state();
         if (isFinished()) {
-            return Plan.Report.withFailureHidden(failure, state, finished());
+            return ModelLifecyclePlan.Report.withFailureHidden(failure, state, finished());
         }
         String message = state.remaining() == null
                 ? "The model is removed, but what it has in Kubernetes could not be listed"
                 : UNFINISHED;
-        return Plan.Report.withFailureShown(
+        return ModelLifecyclePlan.Report.withFailureShown(
                 failure, state, new ModelCondition(Status.REMOVED, null, message, state.reportedBlockersInCluster()));
     }
 
@@ -63,7 +64,7 @@ record LeftoverSweep(PlanningContext context) {
     }
 
     private boolean isFinished() {
-        RemainingObjects remaining = context.state().remaining();
+        UndeletedModelResources remaining = context.state().remaining();
         return remaining != null && remaining.going().isEmpty();
     }
 

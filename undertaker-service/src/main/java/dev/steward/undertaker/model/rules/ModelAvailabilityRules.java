@@ -4,20 +4,20 @@ import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
-import dev.steward.undertaker.model.rules.Plan.Recheck;
+import dev.steward.undertaker.model.rules.ModelLifecyclePlan.Recheck;
 import java.util.List;
 
 /** Reports whether the namespace exists, for a model that nobody has asked to destroy. These rules never write. */
-record ModelAvailabilityRules(PlanningContext context) {
-    Plan plan(ClusterObservation observation) {
+record ModelAvailabilityRules(ModelLifecyclePlanningContext context) {
+    ModelLifecyclePlan plan(ClusterObservation observation) {
         return switch (observation) {
             case ClusterObservation.Cached cached ->
                 cached == ClusterObservation.Cached.NO_NAMESPACE && !mayCacheBeBehind()
                         ? context.waitUntilWoken(noNamespace())
-                        : new Plan.Observe(ClusterReadRequest.forNamespace(context), null);
+                        : new ModelLifecyclePlan.Observe(ClusterReadRequest.forNamespace(context), null);
             case ClusterObservation.Read(ObservedModel observed) -> afterRead(observed);
-            case ClusterObservation.Failed(ClusterFailure failure) ->
-                Plan.Report.withFailureHidden(
+            case ClusterObservation.Failed(KubernetesCallFailure failure) ->
+                ModelLifecyclePlan.Report.withFailureHidden(
                         failure,
                         context.state(),
                         isReady() ? available() : ModelCondition.waiting(failure.reason(), failure.message()));
@@ -29,12 +29,12 @@ record ModelAvailabilityRules(PlanningContext context) {
         return context.state().namespaceSeen() || isReady();
     }
 
-    private Plan afterRead(ObservedModel observed) {
-        ObjectSummary namespace = observed.namespace();
+    private ModelLifecyclePlan afterRead(ObservedModel observed) {
+        KubernetesObjectSummary namespace = observed.namespace();
         if (namespace == null || namespace.terminating()) {
             return context.waitUntilWoken(noNamespace());
         }
-        return Plan.Report.of(
+        return ModelLifecyclePlan.Report.of(
                 context.state().withNamespace(new ModelName(namespace.name())), available(), Recheck.WHEN_WOKEN);
     }
 
@@ -52,7 +52,7 @@ record ModelAvailabilityRules(PlanningContext context) {
                     Status.BLOCKED,
                     Reason.NAME_TAKEN,
                     explanation,
-                    List.of(new BlockingResource("Namespace", name.value(), "is not this model's")));
+                    List.of(new ModelDestroyBlocker("Namespace", name.value(), "is not this model's")));
         }
         return ModelCondition.waiting(
                 Reason.NO_NAMESPACE,

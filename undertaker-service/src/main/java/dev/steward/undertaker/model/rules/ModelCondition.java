@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A model's status, with the reason for it and what is in the way. */
-public record ModelCondition(Status status, @Nullable Reason reason, String message, List<BlockingResource> blockers) {
+public record ModelCondition(
+        Status status, @Nullable Reason reason, String message, List<ModelDestroyBlocker> blockers) {
     static ModelCondition settled(Status status) {
         return new ModelCondition(status, null, "", List.of());
     }
@@ -22,11 +23,11 @@ public record ModelCondition(Status status, @Nullable Reason reason, String mess
                 status,
                 Reason.MIGRATION_LOCK,
                 message,
-                List.of(new BlockingResource("Migration", model.value(), "holds the model's lock")));
+                List.of(new ModelDestroyBlocker("Migration", model.value(), "holds the model's lock")));
     }
 
-    ModelCondition withFailure(ClusterFailure failure) {
-        var cluster = new BlockingResource("Cluster", "kubernetes", failure.message());
+    ModelCondition withFailure(KubernetesCallFailure failure) {
+        var cluster = new ModelDestroyBlocker("Cluster", "kubernetes", failure.message());
         return new ModelCondition(
                 status,
                 failure.reason(),

@@ -15,7 +15,7 @@ import dev.steward.events.report.Reason;
 import dev.steward.events.report.ReportTruncation;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
-import dev.steward.undertaker.model.rules.LifecycleState.Stage;
+import dev.steward.undertaker.model.rules.ModelLifecycleState.Stage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +29,10 @@ public final class ModelReportBuilder {
 
     /** Returns the report for a plan that has been carried out, or nothing if the last report stands. */
     public static Optional<ModelStatus> status(
-            DesiredLifecycle desired, LifecycleState stored, Plan.Terminal plan, Instant now) {
-        var before = PlanningContext.of(desired, stored, now);
+            DesiredModelLifecycle desired, ModelLifecycleState stored, ModelLifecyclePlan.Terminal plan, Instant now) {
+        var before = ModelLifecyclePlanningContext.of(desired, stored, now);
         return Optional.ofNullable(plan.condition())
-                .filter(_ -> !RetryState.isBriefFailure(plan, before))
+                .filter(_ -> !ReconcileRetryState.isBriefFailure(plan, before))
                 .map(condition -> status(desired.uuid(), before.with(plan.state()), condition));
     }
 
@@ -41,7 +41,7 @@ public final class ModelReportBuilder {
      * a time, so a run that has read the lock can say that it is obeyed. A system model's storage is never touched,
      * whatever was chosen.
      */
-    public static Optional<ModelDestroyState> life(DesiredLifecycle desired, LifecycleState state) {
+    public static Optional<ModelDestroyState> life(DesiredModelLifecycle desired, ModelLifecycleState state) {
         LatestModelEvents events = desired.events().withDefinitionFor(state.namespace());
         if (events.dying() == null && events.lock() == null) {
             return Optional.empty();
@@ -55,7 +55,7 @@ public final class ModelReportBuilder {
                 events.lockEpoch()));
     }
 
-    private static ModelStatus status(ModelUuid uuid, PlanningContext context, ModelCondition condition) {
+    private static ModelStatus status(ModelUuid uuid, ModelLifecyclePlanningContext context, ModelCondition condition) {
         LatestModelEvents events = context.events();
         Status status = condition.status();
         String message = Stream.of(
@@ -80,7 +80,7 @@ public final class ModelReportBuilder {
                 force != null && status == Status.DESTROYING ? force.deadline() : null));
     }
 
-    private static List<Blocker> blockers(PlanningContext context, ModelCondition condition) {
+    private static List<Blocker> blockers(ModelLifecyclePlanningContext context, ModelCondition condition) {
         Map<Resource, Instant> since = context.state().reportedBlockers().stream()
                 .collect(toMap(it -> new Resource(it.kind(), it.name()), Blocker::since, (first, _) -> first));
         return condition.blockers().stream()
@@ -90,14 +90,14 @@ public final class ModelReportBuilder {
     }
 
     /** Returns the objects in Kubernetes as they were last observed, and the contents that the events still name. */
-    private static List<Resource> leftovers(PlanningContext context) {
+    private static List<Resource> leftovers(ModelLifecyclePlanningContext context) {
         Stream<Resource> skipped =
-                new ModelEmptinessCheck(context).contents().stream().map(BlockingResource::resource);
+                new ModelEmptinessCheck(context).contents().stream().map(ModelDestroyBlocker::resource);
         if (context.state().stage() == Stage.DEAD) {
             return skipped.toList();
         }
-        RemainingObjects remaining =
-                requireNonNullElse(context.state().remaining(), RemainingObjects.presumed(context.events()));
+        UndeletedModelResources remaining =
+                requireNonNullElse(context.state().remaining(), UndeletedModelResources.presumed(context.events()));
         return Stream.of(remaining.going().stream(), remaining.staying().stream(), skipped)
                 .flatMap(resources -> resources)
                 .distinct()

@@ -28,7 +28,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 Reason.STORAGE_CHOICE_NEEDED,
                 "The model has volumes. Send steward.model.dying again with storage: destroy or release",
                 observed.claims().stream()
-                        .map(claim -> new BlockingResource(
+                        .map(claim -> new ModelDestroyBlocker(
                                 claim.summary().kind(), claim.summary().name(), "may hold data"))
                         .toList(),
                 List.of()));
@@ -37,14 +37,14 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
     /**
      * Returns the writes that cannot wait for the model to be empty, because its namespace is already being deleted.
      */
-    List<Action> rescueVolumes() {
+    List<ModelCleanupAction> rescueVolumes() {
         return observed.hasActiveNamespace() ? List.of() : retainVolumes();
     }
 
-    List<BlockingResource> heldByFinalizers() {
+    List<ModelDestroyBlocker> heldByFinalizers() {
         return observed.going().stream()
-                .filter(ObjectSummary::isHeldByFinalizers)
-                .map(ObjectSummary::asBlocker)
+                .filter(KubernetesObjectSummary::isHeldByFinalizers)
+                .map(KubernetesObjectSummary::asBlocker)
                 .toList();
     }
 
@@ -55,7 +55,7 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
     Optional<NextDestroyStep> nextStep() {
         Optional<NextDestroyStep> inside =
                 secureVolumes().or(this::deleteNamespace).or(this::awaitVolumes);
-        List<ObjectSummary> outside = observed.clusterScoped();
+        List<KubernetesObjectSummary> outside = observed.clusterScoped();
         if (outside.isEmpty()) {
             return inside;
         }
@@ -64,14 +64,14 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 "Waiting for the objects outside the namespace to go",
                 List.of(),
                 List.of()));
-        Stream<Action> deletes = outside.stream()
+        Stream<ModelCleanupAction> deletes = outside.stream()
                 .filter(object -> !object.terminating())
                 .limit(MAX_WRITES_PER_RUN)
-                .map(object -> new Action.DeleteClusterScoped(object.resource()));
+                .map(object -> new ModelCleanupAction.DeleteClusterScoped(object.resource()));
         return Optional.of(new NextDestroyStep(
                 step.reason(),
                 step.message() + ". Cluster-scoped objects left: " + outside.size(),
-                Stream.concat(step.blockers().stream(), outside.stream().map(ObjectSummary::asBlocker))
+                Stream.concat(step.blockers().stream(), outside.stream().map(KubernetesObjectSummary::asBlocker))
                         .toList(),
                 Stream.concat(step.actions().stream(), deletes).toList()));
     }
@@ -81,41 +81,41 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
      * or can still appear.
      */
     private Optional<NextDestroyStep> secureVolumes() {
-        List<Action> retains = retainVolumes();
+        List<ModelCleanupAction> retains = retainVolumes();
         if (!retains.isEmpty()) {
             return securing(
                     observed.volumesToBeDeleted().stream()
                             .map(volume ->
-                                    new BlockingResource(volume.kind(), volume.name(), "is not yet set to Retain"))
+                                    new ModelDestroyBlocker(volume.kind(), volume.name(), "is not yet set to Retain"))
                             .toList(),
                     retains);
         }
         if (storage == ModelStorage.DESTROY || !observed.hasActiveNamespace()) {
             return Optional.empty();
         }
-        var claimQuota = List.of(new BlockingResource(
+        var claimQuota = List.of(new ModelDestroyBlocker(
                 "ResourceQuota", ObservedModel.ClaimQuota.NAME, "does not yet keep new claims out"));
         return switch (observed.claimQuota()) {
-            case MISSING -> securing(claimQuota, List.of(new Action.StopNewClaims()));
+            case MISSING -> securing(claimQuota, List.of(new ModelCleanupAction.StopNewClaims()));
             case PENDING -> securing(claimQuota, List.of());
             case ENFORCED -> deleteUnboundClaims();
         };
     }
 
-    private List<Action> retainVolumes() {
+    private List<ModelCleanupAction> retainVolumes() {
         if (storage == ModelStorage.DESTROY || observed.namespace() == null) {
             return List.of();
         }
         return observed.volumesToBeDeleted().stream()
                 .limit(MAX_WRITES_PER_RUN)
-                .<Action>map(volume -> new Action.Retain(volume.name()))
+                .<ModelCleanupAction>map(volume -> new ModelCleanupAction.Retain(volume.name()))
                 .toList();
     }
 
     private Optional<NextDestroyStep> deleteUnboundClaims() {
         Set<String> bound =
                 observed.volumes().stream().map(ObservedModel.Volume::claimUid).collect(toSet());
-        List<ObjectSummary> unbound = observed.claims().stream()
+        List<KubernetesObjectSummary> unbound = observed.claims().stream()
                 .filter(claim -> !bound.contains(claim.uid()))
                 .map(Claim::summary)
                 .toList();
@@ -126,23 +126,23 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 unbound.stream()
                         .map(claim -> claim.isHeldByFinalizers()
                                 ? claim.asBlocker()
-                                : new BlockingResource(claim.kind(), claim.name(), "could still get a volume"))
+                                : new ModelDestroyBlocker(claim.kind(), claim.name(), "could still get a volume"))
                         .toList(),
                 unbound.stream()
                         .filter(claim -> !claim.terminating())
                         .limit(MAX_WRITES_PER_RUN)
-                        .<Action>map(claim -> new Action.DeleteClaim(claim.name()))
+                        .<ModelCleanupAction>map(claim -> new ModelCleanupAction.DeleteClaim(claim.name()))
                         .toList());
     }
 
     private Optional<NextDestroyStep> deleteNamespace() {
-        ObjectSummary namespace = observed.namespace();
+        KubernetesObjectSummary namespace = observed.namespace();
         if (namespace == null) {
             return Optional.empty();
         }
-        BlockingResource itself = namespace.asBlocker();
+        ModelDestroyBlocker itself = namespace.asBlocker();
         if (!observed.namespaceConditions().isEmpty()) {
-            itself = new BlockingResource(
+            itself = new ModelDestroyBlocker(
                     itself.kind(), itself.name(), itself.reason() + ". " + observed.namespaceConditions());
         }
         return Optional.of(new NextDestroyStep(
@@ -151,14 +151,14 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                 Stream.concat(
                                 Stream.of(itself),
                                 Stream.concat(observed.laterNamespaces().stream(), observed.stuckObjects().stream())
-                                        .map(ObjectSummary::asBlocker))
+                                        .map(KubernetesObjectSummary::asBlocker))
                         .toList(),
-                namespace.terminating() ? List.of() : List.of(new Action.DeleteNamespace())));
+                namespace.terminating() ? List.of() : List.of(new ModelCleanupAction.DeleteNamespace())));
     }
 
     private Optional<NextDestroyStep> awaitVolumes() {
-        List<BlockingResource> going = observed.volumesToBeDeleted().stream()
-                .map(ObjectSummary::asBlocker)
+        List<ModelDestroyBlocker> going = observed.volumesToBeDeleted().stream()
+                .map(KubernetesObjectSummary::asBlocker)
                 .toList();
         return going.isEmpty()
                 ? Optional.empty()
@@ -166,7 +166,8 @@ record NamespaceCleanupRules(@Nullable ModelStorage storage, ObservedModel obser
                         new NextDestroyStep(Reason.VOLUMES_REMAIN, "Waiting for the volumes to go", going, List.of()));
     }
 
-    private static Optional<NextDestroyStep> securing(List<BlockingResource> blockers, List<Action> actions) {
+    private static Optional<NextDestroyStep> securing(
+            List<ModelDestroyBlocker> blockers, List<ModelCleanupAction> actions) {
         return Optional.of(
                 new NextDestroyStep(Reason.SECURING_VOLUMES, "Making sure that no data is lost", blockers, actions));
     }

@@ -2,11 +2,12 @@ package dev.steward.undertaker.model.rules;
 
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.Reason;
-import dev.steward.undertaker.model.rules.Plan.Recheck;
+import dev.steward.undertaker.model.rules.ModelLifecyclePlan.Recheck;
 import java.util.List;
 
 /** The part of a destroy that is due, with what it waits for and the writes that can end that wait. */
-record NextDestroyStep(Reason reason, String message, List<BlockingResource> blockers, List<Action> actions) {
+record NextDestroyStep(
+        Reason reason, String message, List<ModelDestroyBlocker> blockers, List<ModelCleanupAction> actions) {
     ModelCondition condition(Status status) {
         return new ModelCondition(status, reason, message, blockers);
     }
@@ -17,12 +18,12 @@ record NextDestroyStep(Reason reason, String message, List<BlockingResource> blo
      *
      * @param next the context's state, with what this run has observed
      */
-    Plan.Terminal toPlan(Status status, PlanningContext context, LifecycleState next) {
+    ModelLifecyclePlan.Terminal toPlan(Status status, ModelLifecyclePlanningContext context, ModelLifecycleState next) {
         if (actions.isEmpty()) {
-            return Plan.Report.of(next, condition(status), Recheck.POLL);
+            return ModelLifecyclePlan.Report.of(next, condition(status), Recheck.POLL);
         }
         return next.claims().equals(context.state().claims())
-                ? new Plan.Write(next, condition(status), actions, context.timeLimit())
-                : new Plan.Store(next, condition(status));
+                ? new ModelLifecyclePlan.Write(next, condition(status), actions, context.timeLimit())
+                : new ModelLifecyclePlan.Store(next, condition(status));
     }
 }

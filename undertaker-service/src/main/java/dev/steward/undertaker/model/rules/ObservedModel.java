@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param hasCachedVolumes whether any of the volumes came from a cache
  */
 public record ObservedModel(
-        @Nullable ObjectSummary namespace,
-        List<ObjectSummary> laterNamespaces,
+        @Nullable KubernetesObjectSummary namespace,
+        List<KubernetesObjectSummary> laterNamespaces,
         String namespaceConditions,
         ClaimQuota claimQuota,
         List<Claim> claims,
         List<Volume> volumes,
-        List<ObjectSummary> stuckObjects,
-        List<ObjectSummary> clusterScoped,
-        List<ObjectSummary> sharedDefinitions,
+        List<KubernetesObjectSummary> stuckObjects,
+        List<KubernetesObjectSummary> clusterScoped,
+        List<KubernetesObjectSummary> sharedDefinitions,
         boolean hasCachedVolumes) {
 
     /** The state of the ResourceQuota that keeps new claims out of the namespace. */
@@ -40,10 +40,10 @@ public record ObservedModel(
     }
 
     /** A PersistentVolumeClaim. */
-    public record Claim(ObjectSummary summary, String uid) {}
+    public record Claim(KubernetesObjectSummary summary, String uid) {}
 
     /** A PersistentVolume, and the UID of the claim that it is or was bound to. */
-    public record Volume(ObjectSummary summary, String claimUid, ReclaimOutcome reclaimOutcome) {}
+    public record Volume(KubernetesObjectSummary summary, String claimUid, ReclaimOutcome reclaimOutcome) {}
 
     /** What becomes of a volume once its claim is deleted. */
     public enum ReclaimOutcome {
@@ -58,7 +58,7 @@ public record ObservedModel(
         return namespace != null && !namespace.terminating();
     }
 
-    List<ObjectSummary> volumesToBeDeleted() {
+    List<KubernetesObjectSummary> volumesToBeDeleted() {
         return volumes.stream()
                 .filter(volume -> volume.reclaimOutcome() == ReclaimOutcome.DELETED)
                 .map(Volume::summary)
@@ -66,7 +66,7 @@ public record ObservedModel(
     }
 
     /** Returns the objects that a destroy must still see go. */
-    List<ObjectSummary> going() {
+    List<KubernetesObjectSummary> going() {
         return Stream.of(
                         Stream.ofNullable(namespace),
                         laterNamespaces.stream(),
@@ -80,7 +80,7 @@ public record ObservedModel(
     }
 
     /** Returns the objects that outlive the model. */
-    List<ObjectSummary> staying() {
+    List<KubernetesObjectSummary> staying() {
         return Stream.concat(
                         volumes.stream()
                                 .filter(volume -> volume.reclaimOutcome() != ReclaimOutcome.DELETED)

@@ -31,8 +31,9 @@ public final class RequeueDelay {
      * @param runStart is used to pick the deadline, because one that has passed during the run may have passed after the
      *     plan was made
      */
-    public static Optional<Duration> after(Plan.Terminal plan, List<Blocker> blockers, Instant runStart, Instant now) {
-        if (!(plan instanceof Plan.Report report)) {
+    public static Optional<Duration> after(
+            ModelLifecyclePlan.Terminal plan, List<Blocker> blockers, Instant runStart, Instant now) {
+        if (!(plan instanceof ModelLifecyclePlan.Report report)) {
             return Optional.of(Duration.ZERO);
         }
         Optional<Duration> deadline = untilForceMovesOn(report, runStart, now);
@@ -47,7 +48,8 @@ public final class RequeueDelay {
         };
     }
 
-    private static Optional<Duration> untilForceMovesOn(Plan.Report report, Instant runStart, Instant now) {
+    private static Optional<Duration> untilForceMovesOn(
+            ModelLifecyclePlan.Report report, Instant runStart, Instant now) {
         ForcedDestroyDeadline force = report.state().force();
         if (force == null || report.condition().status() != Status.DESTROYING) {
             return Optional.empty();

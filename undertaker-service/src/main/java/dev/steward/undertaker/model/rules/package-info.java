@@ -1,4 +1,4 @@
-/** The undertaker's rules, as pure functions. {@link dev.steward.undertaker.model.rules.LifecyclePlanner} is the entry point. */
+/** The undertaker's rules, as pure functions. {@link dev.steward.undertaker.model.rules.ModelLifecyclePlanner} is the entry point. */
 @NullMarked
 package dev.steward.undertaker.model.rules;
 

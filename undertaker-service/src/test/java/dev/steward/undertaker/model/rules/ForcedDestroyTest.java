@@ -1,8 +1,8 @@
 package dev.steward.undertaker.model.rules;
 
 import static dev.steward.events.value.ModelStorage.DESTROY;
-import static dev.steward.undertaker.model.rules.LifecycleFixture.MODEL;
-import static dev.steward.undertaker.model.rules.LifecycleFixture.START;
+import static dev.steward.undertaker.model.rules.ModelLifecycleFixture.MODEL;
+import static dev.steward.undertaker.model.rules.ModelLifecycleFixture.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelDying;
@@ -15,7 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ForcedDestroyTest {
-    private final LifecycleFixture model = LifecycleFixture.ordinary();
+    private final ModelLifecycleFixture model = ModelLifecycleFixture.ordinary();
 
     @Test
     void forceWaitsItsTimeoutForTheModelToEmptyAndAgainForItsObjectsToGo() {
@@ -24,7 +24,7 @@ class ForcedDestroyTest {
         assertThat(model.report().deadline()).isEqualTo(START.plusSeconds(20));
         assertThat(model.at(9).writes()).isEmpty();
         assertThat(model.requeueDelay()).contains(Duration.ofSeconds(1));
-        assertThat(model.at(12).writes()).containsExactly(new Action.DeleteNamespace());
+        assertThat(model.at(12).writes()).containsExactly(new ModelCleanupAction.DeleteNamespace());
         assertThat(model.at(19)
                         .observing(ObservedModelBuilder.terminating().stuckConfigMap("map"))
                         .report()
@@ -59,7 +59,7 @@ class ForcedDestroyTest {
                         .boundClaim(ReclaimOutcome.DELETED)
                         .clusterRoles(1));
         model.runOnce();
-        Plan.Terminal removal = model.runOnce();
+        ModelLifecyclePlan.Terminal removal = model.runOnce();
 
         assertThat(removal.condition().status()).isEqualTo(Status.REMOVED);
         assertThat(removal.actions()).isEmpty();

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ImmutableModelFieldsTest {
     private static final ModelName OTHER = new ModelName("other");
 
-    private final LifecycleFixture model = LifecycleFixture.ordinary();
+    private final ModelLifecycleFixture model = ModelLifecycleFixture.ordinary();
 
     @Test
     void aRenameHasNoEffectAndTheReportSaysSo() {
@@ -29,7 +29,7 @@ class ImmutableModelFieldsTest {
         model.send(ImmutableModelFieldsTest::renamed)
                 .send(next -> new ModelWorkloads(
                         next,
-                        LifecycleFixture.MODEL,
+                        ModelLifecycleFixture.MODEL,
                         ModelWorkloads.Namespace.READY,
                         "",
                         List.of(),
@@ -68,6 +68,6 @@ class ImmutableModelFieldsTest {
     }
 
     private static ModelCreated renamed(long version) {
-        return new ModelCreated(LifecycleFixture.MODEL, version, OTHER, false, null, null);
+        return new ModelCreated(ModelLifecycleFixture.MODEL, version, OTHER, false, null, null);
     }
 }

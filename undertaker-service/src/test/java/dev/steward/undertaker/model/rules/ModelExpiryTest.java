@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ModelExpiryTest {
-    private static final ModelUuid MODEL = LifecycleFixture.MODEL;
+    private static final ModelUuid MODEL = ModelLifecycleFixture.MODEL;
     private static final ModelResourcesChanged OFFER =
             new ModelResourcesChanged(MODEL, 5, List.of(new Resource("offer", "db")));
     private static final ModelCreated CREATED = new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null);
@@ -42,9 +42,9 @@ class ModelExpiryTest {
                 .isEmpty();
     }
 
-    private static List<BlockingResource> blockers(LatestModelEvents model) {
-        return new ModelEmptinessCheck(
-                        new PlanningContext(model, LifecycleState.INITIAL, List.of(), false, LifecycleFixture.START))
+    private static List<ModelDestroyBlocker> blockers(LatestModelEvents model) {
+        return new ModelEmptinessCheck(new ModelLifecyclePlanningContext(
+                        model, ModelLifecycleState.INITIAL, List.of(), false, ModelLifecycleFixture.START))
                 .blockers();
     }
 }

@@ -10,16 +10,16 @@ import java.util.stream.IntStream;
 
 /** Builds what a read of Kubernetes finds. */
 final class ObservedModelBuilder {
-    private final ObjectSummary namespace;
+    private final KubernetesObjectSummary namespace;
     private final List<Claim> claims = new ArrayList<>();
     private final List<Volume> volumes = new ArrayList<>();
-    private final List<ObjectSummary> stuckObjects = new ArrayList<>();
-    private final List<ObjectSummary> clusterScoped = new ArrayList<>();
-    private final List<ObjectSummary> laterNamespaces = new ArrayList<>();
+    private final List<KubernetesObjectSummary> stuckObjects = new ArrayList<>();
+    private final List<KubernetesObjectSummary> clusterScoped = new ArrayList<>();
+    private final List<KubernetesObjectSummary> laterNamespaces = new ArrayList<>();
     private boolean hasCachedVolumes;
     private ClaimQuota claimQuota = ClaimQuota.MISSING;
 
-    private ObservedModelBuilder(ObjectSummary namespace) {
+    private ObservedModelBuilder(KubernetesObjectSummary namespace) {
         this.namespace = namespace;
     }
 
@@ -65,7 +65,7 @@ final class ObservedModelBuilder {
     }
 
     ObservedModelBuilder stuckConfigMap(String name) {
-        stuckObjects.add(new ObjectSummary("ConfigMap", name, true, List.of("example.com/hold")));
+        stuckObjects.add(new KubernetesObjectSummary("ConfigMap", name, true, List.of("example.com/hold")));
         return this;
     }
 
@@ -93,7 +93,7 @@ final class ObservedModelBuilder {
                 hasCachedVolumes);
     }
 
-    private static ObjectSummary object(String kind, String name, boolean terminating) {
-        return new ObjectSummary(kind, name, terminating, List.of());
+    private static KubernetesObjectSummary object(String kind, String name, boolean terminating) {
+        return new KubernetesObjectSummary(kind, name, terminating, List.of());
     }
 }

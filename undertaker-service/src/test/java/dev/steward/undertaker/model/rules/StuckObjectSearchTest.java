@@ -7,7 +7,7 @@ import dev.steward.undertaker.model.rules.ClusterReadRequest.Search;
 import org.junit.jupiter.api.Test;
 
 class StuckObjectSearchTest {
-    private final LifecycleFixture model = LifecycleFixture.ordinary();
+    private final ModelLifecycleFixture model = ModelLifecycleFixture.ordinary();
 
     @Test
     void allKindsAreSearchedOnlyOnceAnApplicationHasOutlastedItsPodsGracePeriod() {

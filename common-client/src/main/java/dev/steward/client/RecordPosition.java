@@ -1,9 +1,0 @@
-package dev.steward.client;
-
-/** Identifies a record in Kafka. */
-public record RecordPosition(String topic, int partition, long offset) {
-    @Override
-    public String toString() {
-        return topic + "-" + partition + "@" + offset;
-    }
-}

@@ -1,9 +1,0 @@
-package dev.steward.juju;
-
-/** An agent's password. Its {@code toString} hides the value. */
-public record Password(String value) {
-    @Override
-    public String toString() {
-        return "Password[hidden]";
-    }
-}

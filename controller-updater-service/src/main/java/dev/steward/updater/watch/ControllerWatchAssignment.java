@@ -1,4 +1,0 @@
-package dev.steward.updater.watch;
-
-/** A controller to watch, and the version of the event that says how to reach it. */
-record ControllerWatchAssignment(String controllerUuid, long version) {}

@@ -1,8 +1,0 @@
-package dev.steward.minion.migration.rules;
-
-/** Which controller an agent's Secret names, compared with the one that its model has now. */
-public enum SecretTargetState {
-    NONE,
-    OTHER,
-    EXPECTED
-}

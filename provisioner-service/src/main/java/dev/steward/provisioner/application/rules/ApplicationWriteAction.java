@@ -1,0 +1,42 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.Controller;
+import dev.steward.kubernetes.ForeignManagedFieldFinder;
+import java.util.List;
+
+/** One write to Kubernetes. It applies to the version of its object that was observed. */
+public sealed interface ApplicationWriteAction {
+    ObjectRef object();
+
+    /** Creates the object, or brings it up to date. One that cannot be updated is deleted, and a later step creates it. */
+    record Put(ObjectRef object) implements ApplicationWriteAction {}
+
+    record Delete(ObjectRef object) implements ApplicationWriteAction {}
+
+    /** Sets a workload's replicas. A StatefulSet is also told to keep its claims. */
+    record Scale(ObjectRef object, int replicas) implements ApplicationWriteAction {}
+
+    /** Changes the controller in the config Secret, and nothing else. */
+    record Repoint(ObjectRef object, Controller controller) implements ApplicationWriteAction {}
+
+    /** Takes ownership of old fields that a rollback has restored, so that the next {@link Put} removes them. */
+    record Reclaim(ObjectRef object, List<ForeignManagedFieldFinder.Addition> fields)
+            implements ApplicationWriteAction {}
+
+    /** Marks a workload's pod template, so that its pods are started again and read the new password. */
+    record RestartPods(ObjectRef object, String passwordMark) implements ApplicationWriteAction {}
+
+    /** Deletes a unit's pod, or one of a stated StatefulSet. */
+    record DeletePod(ObjectRef object) implements ApplicationWriteAction {}
+
+    /** Changes the size that a claim requests. The holder is the StatefulSet or stated claim that asks for it. */
+    record ResizeClaim(ObjectRef object, String size, ObjectRef holder) implements ApplicationWriteAction {}
+
+    /** Keeps Kubernetes from deleting the claim together with one of the application's objects or pods. */
+    record DisownClaim(ObjectRef object) implements ApplicationWriteAction {}
+
+    record DeleteClaim(ObjectRef object) implements ApplicationWriteAction {}
+
+    record DeleteLegacy(ObjectRef object) implements ApplicationWriteAction {}
+}

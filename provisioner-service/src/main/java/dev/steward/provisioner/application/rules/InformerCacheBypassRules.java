@@ -1,0 +1,38 @@
+package dev.steward.provisioner.application.rules;
+
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.Condition;
+import java.time.Instant;
+import java.util.Objects;
+
+/** The cache is trusted, except where a stale answer could lose data or report a removal that is not complete. */
+public final class InformerCacheBypassRules {
+    private InformerCacheBypassRules() {}
+
+    /** Returns whether the plan counts only if it was made from what the API server says now. */
+    public static boolean areNeededFor(
+            ApplicationPlan plan, DesiredApplication desired, ApplicationState state, ObservedApplication observed) {
+        return switch (plan) {
+            case ApplicationPlan.Store(ApplicationProgress next) ->
+                next.stage() == ApplicationStage.ERASING || next.stage() == ApplicationStage.ABSENT;
+            case ApplicationPlan.Write write ->
+                write.actions().stream().anyMatch(action -> risksData(action, observed));
+            case ApplicationPlan.Report(Condition condition) ->
+                condition.status() == Status.REMOVED
+                        && !Objects.equals(
+                                state.reporting(condition, desired, observed, Instant.EPOCH)
+                                        .report(),
+                                state.report());
+        };
+    }
+
+    /** A StatefulSet takes with it the claims that someone has made it the owner of. */
+    private static boolean risksData(ApplicationWriteAction action, ObservedApplication observed) {
+        return action instanceof ApplicationWriteAction.DeleteClaim
+                || (action instanceof ApplicationWriteAction.Delete(ObjectRef ref)
+                        && ResourceType.STATEFUL_SET.describes(ref)
+                        && !observed.object(ref).orElseThrow().liveStorage().isEmpty());
+    }
+}
