@@ -111,14 +111,9 @@ final class ApplicationReconcileLoop {
             }
             // Conflicts and outages often end by themselves, so they are reported only once they have lasted.
             boolean mayPass = e.kind() == ClusterException.Kind.STALE || e.kind() == ClusterException.Kind.UNREACHABLE;
-            Reason reason = switch (e.kind()) {
-                case STALE, REFUSED -> Reason.CLUSTER_REFUSED;
-                case UNREACHABLE -> Reason.CLUSTER_UNREACHABLE;
-                case UNAUTHENTICATED -> Reason.CREDENTIAL_INVALID;
-            };
             return failed(
                     ReconcileOutcome.failed(e.getMessage(), e.retryAfter()),
-                    Condition.error(reason, e.getMessage()),
+                    Condition.error(e.kind().reason(), e.getMessage()),
                     !mayPass || hasFailureLasted());
         }
     }

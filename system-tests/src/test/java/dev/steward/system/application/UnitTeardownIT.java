@@ -54,7 +54,7 @@ class UnitTeardownIT {
     @Test
     void aUnitThatNeverAnswersGoesAfterTheTimeoutAlsoOnARemoval() {
         model.create(null);
-        model.deploy("db", 1, SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"1s\"}"));
+        model.deploy("db", 1, SampleApplicationSpecs.with("\"unitTeardown\": {\"timeout\": \"10s\"}"));
         model.await("db", ACTIVE);
 
         model.remove("db", ApplicationStorage.KEEP);

@@ -7,7 +7,7 @@ import dev.steward.provisioner.kinds.Condition;
 import java.time.Instant;
 import java.util.Objects;
 
-/** The cache is trusted, except where a stale answer could lose data or report a removal that is not complete. */
+/** The cache is trusted, except where a stale answer could lose data or misreport a removal or a revocation. */
 public final class InformerCacheBypassRules {
     private InformerCacheBypassRules() {}
 
@@ -20,12 +20,19 @@ public final class InformerCacheBypassRules {
             case ApplicationPlan.Write write ->
                 write.actions().stream().anyMatch(action -> risksData(action, observed));
             case ApplicationPlan.Report(Condition condition) ->
-                condition.status() == Status.REMOVED
+                (condition.status() == Status.REMOVED || isTrustBeingRevoked(observed))
                         && !Objects.equals(
                                 state.reporting(condition, desired, observed, Instant.EPOCH)
                                         .report(),
                                 state.report());
         };
+    }
+
+    /** After a delete, the cache shows the binding as terminating until the watch has caught up, although it has gone. */
+    private static boolean isTrustBeingRevoked(ObservedApplication observed) {
+        return observed.trustBinding()
+                .filter(binding -> binding.state() == ObjectSyncState.TERMINATING)
+                .isPresent();
     }
 
     /** A StatefulSet takes with it the claims that someone has made it the owner of. */

@@ -59,6 +59,17 @@ class InformerCacheBypassRulesTest {
         assertThat(needed()).isFalse();
     }
 
+    @Test
+    void theCacheDoesNotDecideWhetherABindingThatWasJustDeletedStillGivesTrust() {
+        var trusted = new ApplicationFixture(1, "\"trust\": true");
+        assertThat(needed(trusted)).isFalse();
+
+        trusted.want("\"charmFormat\": 1").edit(ApplicationFixture.TRUST, "pending", "metadata", "deletionTimestamp");
+
+        assertThat(trusted.next()).isInstanceOf(ApplicationPlan.Report.class);
+        assertThat(needed(trusted)).isTrue();
+    }
+
     private boolean needed() {
         return needed(app);
     }

@@ -36,11 +36,11 @@ class TrustAndIsolationRulesTest {
         assertThat(trusted().report().trusted()).isTrue();
         ApplicationFixture disallowed = trusted();
         disallowed.policy = ApplicationFixture.policy(List.of(), List.of());
-        ApplicationFixture homeless = trusted();
-        homeless.namespace = ObjectSyncState.MISSING;
+        ApplicationFixture withoutNamespace = trusted();
+        withoutNamespace.namespace = ObjectSyncState.MISSING;
         assertThat(List.of(
                         disallowed,
-                        homeless,
+                        withoutNamespace,
                         trusted().want("\"charmFormat\": 1"),
                         trusted().foreign(ApplicationFixture.ACCOUNT)))
                 .map(ApplicationFixture::next)
