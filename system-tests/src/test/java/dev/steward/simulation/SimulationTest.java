@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Plays histories on the four services' real event handlers and reconcilers. {@code steward.histories} says how many,
- * {@code steward.seconds} for how long at most, and {@code steward.seed} from which seed on.
+ * and {@code steward.seed} from which seed on.
  */
 class SimulationTest {
     private static final int DEFAULT_HISTORIES = 1000;
@@ -56,7 +56,6 @@ class SimulationTest {
     void everyHistoryKeepsTheInvariantsConvergesAndFallsSilent() {
         long first = Long.getLong("steward.seed", 0);
         long end = first + Long.getLong("steward.histories", DEFAULT_HISTORIES);
-        Duration limit = Duration.ofSeconds(Long.getLong("steward.seconds", Integer.MAX_VALUE));
         long start = System.nanoTime();
         var next = new AtomicLong(first);
         var played = new AtomicLong();
@@ -66,9 +65,7 @@ class SimulationTest {
                 .parallel()
                 .forEach(_ -> {
                     for (long seed;
-                            failures.isEmpty()
-                                    && System.nanoTime() - start < limit.toNanos()
-                                    && (seed = next.getAndIncrement()) < end;
+                            failures.isEmpty() && (seed = next.getAndIncrement()) < end;
                             played.incrementAndGet()) {
                         play(
                                         EventHistoryGenerator.generate(seed),

@@ -106,9 +106,9 @@ class ApplicationPlannerTest {
                 ApplicationFixture.STATEFUL_SET,
                 List.of(new SecretOrConfigMapReference(
                         ResourceType.SECRET, "mine", "key", SecretOrConfigMapReference.Need.REQUIRED)));
-        Condition verdict = app.outdated(ApplicationFixture.STATEFUL_SET).condition();
-        assertThat(verdict.message()).isEqualTo("Waiting for the Secret mine with the key key");
-        assertThat(verdict.recheck()).isPositive();
+        Condition condition = app.outdated(ApplicationFixture.STATEFUL_SET).condition();
+        assertThat(condition.message()).isEqualTo("Waiting for the Secret mine with the key key");
+        assertThat(condition.recheck()).isPositive();
     }
 
     @Test
