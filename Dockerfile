@@ -1,7 +1,7 @@
 # A service:             docker build --build-arg SERVICE=provisioner .
 # The demo and client:   docker build --target tools .
 
-FROM maven:3.9-eclipse-temurin-25 AS base
+FROM maven:3.10-eclipse-temurin-25 AS base
 WORKDIR /source
 
 FROM base AS poms

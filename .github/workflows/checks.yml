@@ -15,7 +15,7 @@ concurrency:
 jobs:
   checks:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -27,6 +27,15 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
+      - name: Install Maven 3.10
+        working-directory: ${{ runner.temp }}
+        run: |
+          mvn -B -ntp -q dependency:copy -Dartifact=org.apache.maven:apache-maven:3.10.3:tar.gz:bin -DoutputDirectory=.
+          tar -xf apache-maven-3.10.3-bin.tar.gz
+          echo "$PWD/apache-maven-3.10.3/bin" >>"$GITHUB_PATH"
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
