@@ -55,9 +55,8 @@ public class MigrationMinionEventHandler implements EventHandler {
 
     @Override
     public void store(EventBatch batch) {
-        // The answers go first, to avoid a deadlock. Their queries would flush a changed model, and so lock its row
-        // before
-        // the queue's row, while the commit of a run locks the two in the opposite order.
+        // The answers go first, to avoid a deadlock. Their queries would flush a changed model and lock its row
+        // before the queue's, while the commit of a run locks the two in the opposite order.
         storeAnswers(batch);
         var rows = migrations.findOrCreate(
                 batch.messages().filter(message -> !(message instanceof Report)).map(Message::key),

@@ -302,7 +302,10 @@ final class Simulation {
         drift.stop();
         settle();
         endState.check();
-        cluster.find(object -> object.is(Kind.POD) && object.model != null && endState.isLookedAfter(object.model))
+        cluster.find(object -> object.is(Kind.POD)
+                        && object.model != null
+                        && object.model.equals(object.namespaceOwner)
+                        && endState.isLookedAfter(object.model))
                 .forEach(pod -> warnings.checkPassword(
                         pod,
                         cluster.get(Kind.SECRET, pod.key.namespace(), ResourceNames.configSecret(pod.application))));

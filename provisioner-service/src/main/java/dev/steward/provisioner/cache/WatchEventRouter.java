@@ -3,6 +3,7 @@ package dev.steward.provisioner.cache;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationRepository;
@@ -12,11 +13,26 @@ import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.runtime.work.WorkKey;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Wakes the model or the application that a changed object belongs to. */
 public class WatchEventRouter {
+    private static final int RECENT_NAMESPACES = 1000;
+
+    /** The models of the namespaces that changed last. An object's deletion may be seen after that of its namespace. */
+    private final Map<String, ModelUuid> recentNamespaces =
+            Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+                @Override
+                protected boolean removeEldestEntry(Map.Entry<String, ModelUuid> eldest) {
+                    return size() > RECENT_NAMESPACES;
+                }
+            });
+
     private final ClusterCache cache;
     private final ModelRepository models;
     private final ApplicationRepository applications;
@@ -44,6 +60,7 @@ public class WatchEventRouter {
         } else if (owner != null && owner.application() != null && !ResourceType.NAMESPACE.describes(ref)) {
             wake.accept(WorkKey.of(owner.model(), owner.application().value()));
         } else if (owner != null && ResourceType.NAMESPACE.describes(ref)) {
+            recentNamespaces.put(ref.name(), owner.model());
             wake.accept(WorkKey.of(owner.model()));
         } else if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
@@ -53,7 +70,9 @@ public class WatchEventRouter {
             // Someone else's StatefulSet or Service concerns the statusOnly application of its name.
             cache.getOutline("", ResourceType.NAMESPACE.ref(object.namespace()))
                     .flatMap(ResourceOwner::of)
-                    .ifPresent(model -> wake.accept(WorkKey.of(model.model(), ref.name())));
+                    .map(ResourceOwner::model)
+                    .or(() -> Optional.ofNullable(recentNamespaces.get(object.namespace())))
+                    .ifPresent(model -> wake.accept(WorkKey.of(model, ref.name())));
         }
     }
 

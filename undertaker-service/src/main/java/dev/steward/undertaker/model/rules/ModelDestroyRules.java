@@ -31,12 +31,10 @@ record ModelDestroyRules(ModelLifecyclePlanningContext context) {
         };
     }
 
-    /** A dead model is polled while it hosts others, because no event tells when one of those goes. */
+    /** A dead model is polled, because nothing wakes it when a model comes to its controller or leaves it. */
     ModelLifecyclePlan.Report reportDead() {
         return ModelLifecyclePlan.Report.of(
-                context.state(),
-                new ModelEmptinessCheck(context).ended(Status.DEAD),
-                context.hosted().isEmpty() ? Recheck.WHEN_WOKEN : Recheck.POLL);
+                context.state(), new ModelEmptinessCheck(context).ended(Status.DEAD), Recheck.POLL);
     }
 
     /** Returns the condition after a lock has ended, or null if parameters that came under it are not yet accepted. */

@@ -44,6 +44,15 @@ class SystemModelDestroyTest {
     }
 
     @Test
+    void aModelThatComesToItsControllerAfterItIsDeadIsListed() {
+        assertThat(system.hosting().destroy(RELEASE).drained().report().status())
+                .isEqualTo(Status.DEAD);
+
+        assertThat(system.requeueDelay()).isPresent();
+        assertThat(system.hosting("late").leftovers()).containsExactly("late");
+    }
+
+    @Test
     void itsVolumesAreNotWrittenToEvenIfItsNamespaceIsBeingDeleted() {
         system.hosting("a")
                 .destroy(RELEASE)
