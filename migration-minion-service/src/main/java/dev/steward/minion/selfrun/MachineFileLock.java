@@ -30,9 +30,8 @@ import tools.jackson.core.JacksonException;
  */
 final class MachineFileLock implements Closeable {
     private static final int MAX_HISTORY = 1000;
-    // An agent locks two bytes of its presence file. The first keeps out a second process for the same agent. Other
-    // agents
-    // probe only the second, so that a probe never makes a starting agent think that it is already running.
+    // An agent locks two bytes of its presence file. The first keeps out a second process for the same agent.
+    // Other agents probe only the second, so that a probe never makes a starting agent think that it already runs.
     private static final int SINGLE_PROCESS_BYTE = 0;
 
     private static final int LIVENESS_BYTE = 1;
