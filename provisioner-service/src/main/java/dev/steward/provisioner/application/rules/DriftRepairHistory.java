@@ -32,6 +32,10 @@ public record DriftRepairHistory(
 
     DriftRepairHistory observing(LatestApplicationEvents events, ObservedApplication observed) {
         DriftRepairHistory known = under(events);
+        if (!observed.namespace().isWritable()) {
+            // No object is observed without a namespace, and creating them again will be a repair.
+            return known;
+        }
         var nextSettled = new TreeSet<String>();
         var nextScaled = new TreeSet<String>();
         for (ObservedObject object : observed.objects()) {

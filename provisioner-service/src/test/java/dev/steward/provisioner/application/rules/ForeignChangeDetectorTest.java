@@ -47,6 +47,17 @@ class ForeignChangeDetectorTest {
     }
 
     @Test
+    void objectsThatWentWithTheirNamespaceAreNamedAlthoughAReportCameInBetween() {
+        app.emptied().namespace = ObjectSyncState.MISSING;
+        assertThat(app.report().reason()).isEqualTo("NoNamespace");
+
+        app.namespace = ObjectSyncState.IN_SYNC;
+        app.written();
+
+        assertThat(app.applied().warnings()).contains("Repaired");
+    }
+
+    @Test
     void whatAnEventAsksForIsNoRepair() {
         app.send(SampleApplicationEvents.scaled(2, 2)).written();
         assertThat(app.replicas(2).warnings()).isEmpty();
