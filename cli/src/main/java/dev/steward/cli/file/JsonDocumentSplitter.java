@@ -41,7 +41,7 @@ final class JsonDocumentSplitter {
         } catch (JacksonException _) {
             pieces.add(remainder(content, end, line));
         }
-        return pieces;
+        return List.copyOf(pieces);
     }
 
     /** Returns the rest of the file after blank lines, so that the codec's line numbers match the file's. */

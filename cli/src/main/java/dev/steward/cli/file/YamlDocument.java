@@ -129,7 +129,7 @@ final class YamlDocument {
             }
             texts.add(text.getValue());
         }
-        return texts;
+        return List.copyOf(texts);
     }
 
     /** Removes a field that is not part of the event, and returns its string. */

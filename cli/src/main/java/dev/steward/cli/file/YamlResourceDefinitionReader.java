@@ -102,7 +102,7 @@ final class YamlResourceDefinitionReader {
         if (set.isValid()) {
             items.add(application(document, model, Map.of("modelUuid", NO_MODEL_UUID, "objects", set.objects())));
         }
-        return items;
+        return List.copyOf(items);
     }
 
     private static Definition application(YamlDocument document, String model, Map<String, Object> defaults) {

@@ -17,6 +17,6 @@ public record DeployedPeerServices(boolean provisioner, boolean undertaker) {
         if (undertaker && (desired.life() == null || desired.life().obeyedEpoch() != epoch)) {
             names.add("undertaker");
         }
-        return names;
+        return List.copyOf(names);
     }
 }

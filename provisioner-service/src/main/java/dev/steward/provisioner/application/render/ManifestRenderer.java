@@ -77,7 +77,7 @@ public final class ManifestRenderer {
         JobHistoryConfigMap.render(application.name(), stated, jobs)
                 .map(history -> new DesiredObject(stated(history, application, specification), null, false))
                 .ifPresent(rendered::add);
-        return rendered;
+        return List.copyOf(rendered);
     }
 
     private KubernetesObject stated(
