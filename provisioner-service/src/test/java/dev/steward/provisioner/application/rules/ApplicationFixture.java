@@ -252,6 +252,7 @@ final class ApplicationFixture {
                         wanted.keySet().stream(),
                         live.keySet().stream().filter(ref -> !ResourceType.CLAIM.describes(ref)))
                 .distinct()
+                .filter(ref -> namespace != ObjectSyncState.MISSING || ref.equals(TRUST))
                 .map(ref -> observe(desired, ref, wanted.get(ref)))
                 .sorted(comparing(object -> object.kind().order()))
                 .toList();
