@@ -26,12 +26,6 @@ need_conda() {
   export PATH=$PATH:$prefix/bin
 }
 
-# copy_sources DIR: copies the checkout's files, without what a build has made.
-copy_sources() {
-  mkdir "$1"
-  git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
-}
-
 send() { kcat -b "$STEWARD_KAFKA_BOOTSTRAP" -t "steward.$1" -P "${@:2}"; }
 records() { kcat -b "$STEWARD_KAFKA_BOOTSTRAP" -t "steward.$1" -C -e -q -f '%h %s\n'; }
 
