@@ -63,7 +63,9 @@ class LargeClusterAndRestartIT {
 
     @BeforeAll
     static void install() {
-        Sandbox.Options options = SharedSandbox.options("at-large");
+        // The periodic check of the watches may list a quiet kind again, which must not fall into a destroy by chance.
+        Sandbox.Options options =
+                SharedSandbox.options("at-large").withEnvironment(Map.of("STEWARD_PROVISIONER_RELIST_PERIOD", "1h"));
         auditLog = ApiServerAuditLog.enable(options, "{level: Metadata, verbs: [get, list]}");
         sandbox = Sandbox.start(options);
         kubernetes = sandbox.cluster().client();
