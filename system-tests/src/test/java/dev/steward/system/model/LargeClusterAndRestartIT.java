@@ -63,7 +63,7 @@ class LargeClusterAndRestartIT {
 
     @BeforeAll
     static void install() {
-        // The periodic check of the watches may list a quiet kind again, which must not fall into a destroy by chance.
+        // The provisioner may relist a quiet kind on a timer. A test would take that for a list made by a destroy.
         Sandbox.Options options =
                 SharedSandbox.options("at-large").withEnvironment(Map.of("STEWARD_PROVISIONER_RELIST_PERIOD", "1h"));
         auditLog = ApiServerAuditLog.enable(options, "{level: Metadata, verbs: [get, list]}");

@@ -33,7 +33,7 @@ public record DriftRepairHistory(
     DriftRepairHistory observing(LatestApplicationEvents events, ObservedApplication observed) {
         DriftRepairHistory known = under(events);
         if (!observed.namespace().isWritable()) {
-            // No object is observed without a namespace, and creating them again will be a repair.
+            // Without a namespace no object is seen. The history stays, so that creating them again counts as a repair.
             return known;
         }
         var nextSettled = new TreeSet<String>();
