@@ -48,8 +48,8 @@ class ObservabilityTest {
     @TempDir
     static Path folder;
 
-    private static final IsolatedServiceTestEnvironment steward = new IsolatedServiceTestEnvironment();
     private static final List<String> exported = new CopyOnWriteArrayList<>();
+    private static IsolatedServiceTestEnvironment steward;
     private static HttpServer collector;
     private static StubServiceProcess service;
 
@@ -57,6 +57,7 @@ class ObservabilityTest {
 
     @BeforeAll
     static void start() throws IOException {
+        steward = new IsolatedServiceTestEnvironment();
         // Stands in for an OTLP collector.
         collector = HttpServer.create(
                 new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/v1/traces", exchange -> {

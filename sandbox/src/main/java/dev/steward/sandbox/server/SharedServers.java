@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Servers that all tests of a JVM share. Each starts on first use, and is stopped and deleted when the JVM exits.
@@ -43,18 +44,28 @@ public final class SharedServers {
             this.start = start;
         }
 
+        /** Tries twice, because another JVM can take a port between its choice and the server's start. */
         synchronized T get() {
             if (server == null) {
-                server = CloseableStack.closeOnFailure(resources -> {
-                    Path dir = temporaryFolder();
-                    resources.add(() -> OwnerOnlyFiles.delete(dir));
-                    T started = start.apply(dir);
-                    resources.add(started);
-                    Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
-                    return started;
-                });
+                try {
+                    server = startInNewFolder();
+                } catch (SandboxException e) {
+                    LoggerFactory.getLogger(SharedServers.class).error("A server did not start. Trying once more.", e);
+                    server = startInNewFolder();
+                }
             }
             return server;
+        }
+
+        private T startInNewFolder() {
+            return CloseableStack.closeOnFailure(resources -> {
+                Path dir = temporaryFolder();
+                resources.add(() -> OwnerOnlyFiles.delete(dir));
+                T started = start.apply(dir);
+                resources.add(started);
+                Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
+                return started;
+            });
         }
 
         private static Path temporaryFolder() {
