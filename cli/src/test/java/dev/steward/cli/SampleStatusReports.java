@@ -66,7 +66,10 @@ public final class SampleStatusReports {
                         "",
                         List.of(),
                         List.of(),
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
         ApplicationProjection db = readModel.model(MODEL).application(new ApplicationName("db"));
         readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH,
@@ -95,7 +98,10 @@ public final class SampleStatusReports {
                         "",
                         List.of(),
                         leftovers,
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
         return readModel.model(MODEL);
     }
 

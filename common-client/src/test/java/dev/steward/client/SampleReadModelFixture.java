@@ -160,7 +160,10 @@ public final class SampleReadModelFixture {
                         "",
                         List.of(),
                         leftovers,
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
         return this;
     }
 

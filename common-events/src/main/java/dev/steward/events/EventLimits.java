@@ -30,6 +30,16 @@ public final class EventLimits {
     public static final int ADDRESSES = 64;
     public static final int AGENTS = 5000;
     public static final int RESOURCES = 5000;
+
+    /** The most entries in each of a model's labels, annotations, quota and limits. */
+    public static final int GUARD_RAIL_ENTRIES = 100;
+
+    /** The most bytes in a model's annotations. Kubernetes allows twice as many, which leaves room for others'. */
+    public static final int ANNOTATION_BYTES = 128 * 1024;
+
+    /** The most Secrets of a model, and the most generated keys in each. */
+    public static final int SECRETS = 64;
+
     public static final Duration TIMEOUT = Duration.ofDays(365);
     /** The most characters in a free-form name, such as an alias or an image. */
     public static final int NAME_LENGTH = 512;

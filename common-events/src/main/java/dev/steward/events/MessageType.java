@@ -12,6 +12,8 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
@@ -28,7 +30,9 @@ import java.util.stream.Stream;
 /** Ties each CloudEvents {@code type} to its topic and to the record that holds its data. */
 public enum MessageType {
     MODEL_CREATED("steward.model.created", Topic.MODELS, ModelCreated.class),
+    MODEL_STATE_CHANGED("steward.model.state-changed", Topic.MODELS, ModelStateChanged.class),
     MODEL_DYING("steward.model.dying", Topic.MODELS, ModelDying.class),
+    MODEL_RESTORED("steward.model.restored", Topic.MODELS, ModelRestored.class),
     MODEL_RESOURCES_CHANGED("steward.model.resources-changed", Topic.MODELS, ModelResourcesChanged.class),
     MODEL_RELEASED("steward.model.released", Topic.MODELS, ModelReleased.class),
     APPLICATION_DESIRED("steward.application.desired", Topic.APPLICATIONS, ApplicationDesired.class),

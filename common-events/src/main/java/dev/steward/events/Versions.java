@@ -10,6 +10,8 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.Report;
 import java.time.Duration;
@@ -67,7 +69,8 @@ public final class Versions {
     public static String lane(Event event) {
         return switch (event) {
             case ModelCreated _ -> "created";
-            case ModelDying _ -> "dying";
+            case ModelStateChanged _ -> "state";
+            case ModelDying _, ModelRestored _ -> "dying";
             case ModelResourcesChanged _ -> "resources";
             case ModelReleased _ -> "released";
             case MigrationPhaseChanged _ -> "migration";

@@ -14,6 +14,8 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
@@ -35,10 +37,12 @@ import dev.steward.events.value.Address;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
@@ -137,6 +141,7 @@ public final class SampleEventPayloads {
                         List.of()),
                 new ExternalControllerRemoved(TARGET.uuid(), 2),
                 new ApplicationRemoved(MODEL, DB, 3, ApplicationStorage.KEEP),
+                new ModelStateChanged(MODEL, 1, ModelRunState.RUNNING),
                 new ModelResourcesChanged(MODEL, 1, List.of(new Resource("offer", "shop.db"))),
                 new ModelDying(MODEL, 1, true, Duration.ofMinutes(10), ModelStorage.DESTROY, 1L),
                 new ModelStatus(
@@ -149,9 +154,13 @@ public final class SampleEventPayloads {
                         "waiting for the offer shop.db",
                         List.of(new Blocker("offer", "shop.db", "is still in the model", START)),
                         List.of(),
-                        START.plusSeconds(600)),
+                        START.plusSeconds(600),
+                        ClusterName.DEFAULT,
+                        Map.of(),
+                        List.of()),
+                new ModelRestored(MODEL, 2),
                 new ModelReleased(MODEL, 1),
-                new ModelDestroyState(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2),
+                new ModelDestroyState(SEQUENCE, MODEL, true, ModelStorage.DESTROY, 2, false, null),
                 new ModelMigrationLock(SEQUENCE, MODEL, 2, false, new ModelMigrationLock.Move(MIGRATION, 5, TARGET)),
                 new ModelWorkloads(
                         SEQUENCE,
@@ -162,7 +171,9 @@ public final class SampleEventPayloads {
                         List.of(),
                         false,
                         2,
-                        new ModelName("shop")));
+                        new ModelName("shop"),
+                        null,
+                        null));
     }
 
     public static Envelope envelope(MessageType type) {

@@ -70,7 +70,7 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
                     && Reason.NAMESPACE_REMAINS.matches(report.reason()) -> withStatus(report, "removed");
             case ModelDestroyState life
             when defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting ->
-                new ModelDestroyState(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch());
+                new ModelDestroyState(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch(), false, null);
             default -> statement;
         };
     }

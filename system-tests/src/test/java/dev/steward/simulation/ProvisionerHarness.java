@@ -255,7 +255,7 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
         @Override
         public List<DeployedApplication> findDeployedIn(String model) {
             return select(row -> row.isDeployed() && row.key().subject().equals(model))
-                    .map(row -> new DeployedApplication(row.key().item(), row.hasAgent()))
+                    .map(row -> new DeployedApplication(row.key().item(), row.hasAgent(), row.suspendedFor()))
                     .toList();
         }
     }

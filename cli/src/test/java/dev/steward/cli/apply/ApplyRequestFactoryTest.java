@@ -103,7 +103,10 @@ class ApplyRequestFactoryTest {
                         "",
                         List.of(),
                         List.of(),
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
         assertThatThrownBy(() -> apply(DB)).hasMessageContaining("has been removed or released");
         assertThat(apply(MODEL + DB)).containsExactly("model shop: created", "application shop/db: created");
         assertThat(lookup.model("shop").uuid()).isNotEqualTo(old.uuid());
@@ -154,7 +157,10 @@ class ApplyRequestFactoryTest {
                         "",
                         List.of(blocker),
                         List.of(),
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
 
         assertThat(StatusExplanation.of(model).advice())
                 .anyMatch(sentence -> sentence.contains("`steward remove shop --resource offer 'a'\\''; $(b)'`"));

@@ -21,7 +21,7 @@ public enum HealthLevel {
         return switch (report) {
             case ModelStatus model ->
                 switch (model.status()) {
-                    case AVAILABLE -> GOOD;
+                    case AVAILABLE, PAUSED, SUSPENDED, RETIRED -> GOOD;
                     case BLOCKED -> BAD;
                     case WAITING, DESTROYING -> BUSY;
                     case DEAD, REMOVED -> model.reason() == null ? GONE : BUSY;
@@ -51,7 +51,7 @@ public enum HealthLevel {
     /** Returns the level of an application or of one of its objects. */
     public static HealthLevel of(ApplicationStatus.Status status) {
         return switch (status) {
-            case ACTIVE -> GOOD;
+            case ACTIVE, SUSPENDED -> GOOD;
             case BLOCKED, ERROR -> BAD;
             case WAITING, TERMINATING -> BUSY;
             case REMOVED -> GONE;

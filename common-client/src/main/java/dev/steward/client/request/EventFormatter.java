@@ -15,6 +15,8 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.spec.Container;
 import dev.steward.events.value.Address;
@@ -60,6 +62,8 @@ public final class EventFormatter {
                         + (dying.timeout() == null
                                 ? ""
                                 : ", timeout " + dying.timeout().toSeconds() + "s");
+            case ModelStateChanged changed -> changed.state().word();
+            case ModelRestored _ -> "restored";
             case ModelResourcesChanged changed ->
                 "outside resources: " + changed.resources().size();
             case ModelReleased _ -> "released";

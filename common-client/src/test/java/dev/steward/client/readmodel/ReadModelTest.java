@@ -70,6 +70,9 @@ class ReadModelTest {
                         "",
                         List.of(),
                         List.of(),
-                        null)));
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())));
     }
 }

@@ -47,6 +47,8 @@ public record NameValidationPattern(Pattern pattern, int maxLength, String expec
             of(WORD, 63, "a label's value: letters and digits, with hyphens, underscores and dots only inside");
     public static final NameValidationPattern ANNOTATION =
             of("(" + SUBDOMAIN + "/)?" + WORD, 317, "an annotation's key such as example.com/name");
+    public static final NameValidationPattern QUALIFIED_NAME =
+            of(ANNOTATION.pattern.pattern(), 317, "a key such as tier, requests.cpu or example.com/team");
     public static final NameValidationPattern PORT_NAME = of(
             "(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*",
             15,

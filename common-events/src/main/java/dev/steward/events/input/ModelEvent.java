@@ -4,7 +4,7 @@ import dev.steward.events.value.ModelUuid;
 
 /** An event on the models topic. */
 public sealed interface ModelEvent extends Event
-        permits ModelCreated, ModelDying, ModelResourcesChanged, ModelReleased {
+        permits ModelCreated, ModelStateChanged, ModelDying, ModelRestored, ModelResourcesChanged, ModelReleased {
     ModelUuid modelUuid();
 
     @Override

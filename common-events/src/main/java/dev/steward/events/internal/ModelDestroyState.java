@@ -1,5 +1,6 @@
 package dev.steward.events.internal;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import org.jspecify.annotations.Nullable;
@@ -10,16 +11,26 @@ import org.jspecify.annotations.Nullable;
  * @param destroying The undertaker has accepted the destroy, so the provisioner must remove the applications.
  * @param storage The accepted choice for the volumes.
  * @param obeyedEpoch The lock epoch that the undertaker has obeyed.
+ * @param accepted The destroy can no longer be withdrawn. This is true before {@code destroying} is while a system
+ *     model waits for the models that it hosts.
+ * @param retiredVersion The version of the {@code dying} event for which the provisioner must suspend the model. It is
+ *     absent unless the model is retired.
  */
 public record ModelDestroyState(
         long sequence,
         ModelUuid modelUuid,
         boolean destroying,
         @Nullable ModelStorage storage,
-        long obeyedEpoch) implements InterServiceMessage {
+        long obeyedEpoch,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean accepted,
+        @Nullable Long retiredVersion)
+        implements InterServiceMessage {
+    public ModelDestroyState {
+        accepted = accepted || destroying;
+    }
 
     @Override
     public ModelDestroyState withSequence(long sequence) {
-        return new ModelDestroyState(sequence, modelUuid, destroying, storage, obeyedEpoch);
+        return new ModelDestroyState(sequence, modelUuid, destroying, storage, obeyedEpoch, accepted, retiredVersion);
     }
 }

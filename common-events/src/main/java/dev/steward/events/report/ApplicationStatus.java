@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The state of an application and its units.
  *
  * @param status {@code active} means that exactly {@code scale} pods are ready, all on the current specification, and
- *     that each of the {@code objects} is ready. Steward keeps retrying in {@code blocked} and {@code error}.
+ *     that each of the {@code objects} is ready. {@code suspended} means that its model is suspended or retired, and
+ *     that its pods have gone. Steward keeps retrying in {@code blocked} and {@code error}.
  * @param scale The desired number of units. If there are only {@code objects}, it is the sum of their replicas.
  * @param readyUnits The number of ready pods.
  * @param retainedVolumes The storage that is kept although no unit uses it.
@@ -47,6 +48,7 @@ public record ApplicationStatus(
     public enum Status implements JsonEnum {
         WAITING,
         ACTIVE,
+        SUSPENDED,
         BLOCKED,
         ERROR,
         TERMINATING,

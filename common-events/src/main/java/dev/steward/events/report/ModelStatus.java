@@ -2,6 +2,7 @@ package dev.steward.events.report;
 
 import dev.steward.events.SafeText;
 import dev.steward.events.check.ImmutableCopy;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.JsonEnum;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -15,10 +16,14 @@ import org.jspecify.annotations.Nullable;
  * The state of a model.
  *
  * @param name The model's name. It is absent until the model's {@code created} event has arrived.
- * @param status {@code available} means that the namespace exists. Steward keeps retrying in {@code blocked}.
+ * @param status {@code available} means that the namespace exists and its guard rails are in force. In
+ *     {@code suspended} and {@code retired}, none of Steward's pods runs. Steward keeps retrying in {@code blocked}.
  * @param blockers What the model is waiting for now.
  * @param leftovers What stays behind: whatever a forced destroy skipped, and volumes that outlive the model.
- * @param deadline When a forced destroy stops waiting.
+ * @param deadline When a retired model will be destroyed, or when a forced destroy stops waiting.
+ * @param cluster The model's cluster. It is absent until the model's {@code created} event has arrived.
+ * @param labels The labels that the model's {@code created} event states.
+ * @param warnings Problems that a person should know about, even if the status is fine.
  */
 public record ModelStatus(
         long sequence,
@@ -30,11 +35,17 @@ public record ModelStatus(
         String message,
         List<Blocker> blockers,
         List<Resource> leftovers,
-        @Nullable Instant deadline)
+        @Nullable Instant deadline,
+        @Nullable ClusterName cluster,
+        Map<String, String> labels,
+        List<Warning> warnings)
         implements Report {
     public enum Status implements JsonEnum {
         WAITING,
         AVAILABLE,
+        PAUSED,
+        SUSPENDED,
+        RETIRED,
         BLOCKED,
         DESTROYING,
         DEAD,
@@ -48,6 +59,8 @@ public record ModelStatus(
         message = SafeText.reportable(message);
         blockers = ImmutableCopy.list(blockers);
         leftovers = ImmutableCopy.list(leftovers);
+        labels = ImmutableCopy.sorted(labels);
+        warnings = ImmutableCopy.list(warnings);
     }
 
     @Override
@@ -58,6 +71,7 @@ public record ModelStatus(
     @Override
     public ModelStatus withSequence(long sequence) {
         return new ModelStatus(
-                sequence, observed, modelUuid, name, status, reason, message, blockers, leftovers, deadline);
+                sequence, observed, modelUuid, name, status, reason, message, blockers, leftovers, deadline, cluster,
+                labels, warnings);
     }
 }

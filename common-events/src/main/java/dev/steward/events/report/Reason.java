@@ -20,14 +20,19 @@ public enum Reason {
     MIGRATION_LOCK(Use.APPLICATION, Use.MODEL),
     NO_NAMESPACE(Use.APPLICATION, Use.MODEL),
     NAME_TAKEN(Use.APPLICATION, Use.MODEL),
+    CLUSTER_UNKNOWN(Use.APPLICATION, Use.MODEL),
+    GUARD_RAILS_PENDING(Use.APPLICATION, Use.MODEL),
+    SUSPENDING(Use.APPLICATION, Use.MODEL),
     CREDENTIAL_INVALID(Use.APPLICATION, Use.MODEL, Use.MIGRATION),
     CLUSTER_REFUSED(Use.APPLICATION, Use.MODEL, Use.MIGRATION),
     CLUSTER_UNREACHABLE(Use.APPLICATION, Use.MODEL, Use.MIGRATION),
 
     NO_SPECIFICATION(Use.APPLICATION),
+    MODEL_PAUSED(Use.APPLICATION),
+    NOT_SUSPENDABLE(Use.APPLICATION),
     EXPIRED(Use.APPLICATION),
     NO_WORKLOAD(Use.APPLICATION),
-    SECRET_MISSING(Use.APPLICATION),
+    SECRET_MISSING(Use.APPLICATION, Use.MODEL, Use.MODEL_WARNING),
     CONFIG_MAP_MISSING(Use.APPLICATION),
     KIND_NOT_SERVED(Use.APPLICATION),
     UNITS_NOT_READY(Use.APPLICATION),
@@ -59,10 +64,15 @@ public enum Reason {
 
     VOLUME_REPLACED(Use.WARNING),
     PASSWORD_REPLACED(Use.WARNING),
-    REPAIRED(Use.WARNING),
+    REPAIRED(Use.WARNING, Use.MODEL_WARNING),
     FOREIGN_CHANGE(Use.WARNING),
     SCALE_IGNORED(Use.WARNING),
 
+    SECRET_REPLACED(Use.MODEL_WARNING),
+    RESTORE_TOO_LATE(Use.MODEL_WARNING),
+
+    PAUSING(Use.MODEL),
+    RESUMING(Use.MODEL),
     STORAGE_CHOICE_NEEDED(Use.MODEL),
     HOSTED_MODELS_REMAIN(Use.MODEL),
     NOT_EMPTY(Use.MODEL),
@@ -98,10 +108,12 @@ public enum Reason {
     public enum Use {
         /** The reason of an {@link ApplicationStatus}. */
         APPLICATION,
-        /** The reason of a {@link Warning}. */
+        /** The reason of an application's {@link Warning}. */
         WARNING,
         /** The reason of a {@link ModelStatus}. */
         MODEL,
+        /** The reason of a model's {@link Warning}. */
+        MODEL_WARNING,
         /** The reason of a {@link MigrationStatus}. */
         MIGRATION,
         /** The reason of an agent's {@link MigrationReported}. */

@@ -14,7 +14,7 @@ public final class ReportTruncation {
     /** The rest of the 1 MiB is for the envelope and for a message that replaces this report's. */
     private static final int REPORT_BYTES = 960 * 1024;
 
-    /** A model's report has two lists, and each may take almost half of it. */
+    /** A model's report has two long lists, and each may take almost half of it. Its labels take at most 40 kB. */
     private static final int MODEL_LIST_BYTES = 450_000;
 
     private static final ListLimit WHOLE = ListLimit.items(Integer.MAX_VALUE);
@@ -92,7 +92,10 @@ public final class ReportTruncation {
                 message,
                 blockers,
                 leftovers,
-                report.deadline());
+                report.deadline(),
+                report.cluster(),
+                report.labels(),
+                report.warnings());
     }
 
     /** Cuts the lists of agents. The message stays as it is, because it already has the full counts. */

@@ -42,13 +42,17 @@ public final class EventVersionPrecedence {
     }
 
     /**
-     * Throws {@link InvalidEventException} if the event has another {@code name} or {@code isSystem} than the one in
+     * Throws {@link InvalidEventException} if the event has another {@code name}, {@code cluster} or {@code isSystem} than the one in
      * effect.
      */
     public static void requireFixedFields(ModelCreated standing, ModelCreated arrived) {
         standing.conflictingFixedField(arrived).ifPresent(field -> {
             throw new InvalidEventException("data." + field + ": version " + standing.version() + " gave this model "
-                    + (field.equals("name") ? "the name " + standing.name() : "isSystem: " + standing.isSystem())
+                    + switch (field) {
+                        case "name" -> "the name " + standing.name();
+                        case "cluster" -> "the cluster " + standing.clusterOrDefault();
+                        default -> "isSystem: " + standing.isSystem();
+                    }
                     + ", and that is fixed");
         });
     }

@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the {@code created} events of one model, and decides which applies if they disagree on {@code name} or
- * {@code isSystem}. The lowest version decides, unless the model already has a namespace with another event's name. The
+ * Collects the {@code created} events of one model, and decides which applies if they disagree on {@code name},
+ * {@code cluster} or {@code isSystem}. The lowest version decides, unless the model already has a namespace with another event's name. The
  * order in which the events arrive does not matter.
  *
- * @param variants one for each pair of {@code name} and {@code isSystem}, the preferred one first
+ * @param variants one for each combination of those fixed fields, the preferred one first
  */
 public record ModelCreatedVariants(List<Variant> variants) {
     public static final ModelCreatedVariants NONE = new ModelCreatedVariants(List.of());
@@ -26,10 +26,11 @@ public record ModelCreatedVariants(List<Variant> variants) {
     /** On equal versions a system model is preferred, because its namespace is never deleted. */
     private static final Comparator<Variant> PREFERENCE = comparingLong(Variant::since)
             .thenComparing(variant -> !variant.latest().isSystem())
-            .thenComparing(variant -> variant.latest().name().value());
+            .thenComparing(variant -> variant.latest().name().value())
+            .thenComparing(variant -> variant.latest().clusterOrDefault().value());
 
     /**
-     * Stands for all events with one {@code name} and {@code isSystem}: their lowest version, and the event with the
+     * Stands for all events with the same fixed fields: their lowest version, and the event with the
      * highest.
      */
     public record Variant(long since, ModelCreated latest) {}
@@ -72,7 +73,7 @@ public record ModelCreatedVariants(List<Variant> variants) {
     /**
      * Returns the event that is in effect, or null before the first.
      *
-     * @param namespace the name of the model's namespace, if it has one
+     * @param namespace the name of the model's namespace, if it has one. That namespace is in the default cluster.
      */
     public @Nullable ModelCreated inEffect(@Nullable ModelName namespace) {
         if (variants.isEmpty()) {
@@ -82,7 +83,7 @@ public record ModelCreatedVariants(List<Variant> variants) {
         return namespace == null
                 ? preferred
                 : events().filter(event -> event.name().equals(namespace))
-                        .findFirst()
+                        .min(Comparator.comparing(event -> event.cluster() != null))
                         .orElseGet(() -> preferred.withName(namespace));
     }
 

@@ -5,6 +5,8 @@ import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.input.ModelResourcesChanged;
 import dev.steward.events.spec.Constraints;
 import dev.steward.events.spec.Container;
+import dev.steward.events.spec.GuardRails;
+import dev.steward.events.spec.ModelSecret;
 import dev.steward.events.spec.Port;
 import dev.steward.events.spec.SecretKey;
 import dev.steward.events.spec.Service;
@@ -12,6 +14,7 @@ import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.Storage;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
@@ -32,6 +35,8 @@ final class JsonSchemaConstraints {
             ControllerUuid.class,
             NameValidationPattern.UUID,
             ModelName.class,
+            NameValidationPattern.DNS_LABEL,
+            ClusterName.class,
             NameValidationPattern.DNS_LABEL,
             ApplicationName.class,
             NameValidationPattern.APPLICATION,
@@ -63,6 +68,14 @@ final class JsonSchemaConstraints {
             field(Storage.class, "accessMode", schema -> choices(Storage.ACCESS_MODES, schema)),
             field(Port.class, "protocol", schema -> choices(Port.PROTOCOLS, schema)),
             field(Port.class, "name", schema -> syntax(NameValidationPattern.PORT_NAME, schema)),
+            field(
+                    GuardRails.class,
+                    "limits",
+                    schema -> GuardRails.LIMIT_FIELDS.forEach(
+                            schema.putObject("propertyNames").putArray("enum")::add)),
+            field(ModelSecret.class, "name", schema -> syntax(NameValidationPattern.DNS_NAME, schema)),
+            field(ModelSecret.class, "copyFrom", schema -> syntax(NameValidationPattern.DNS_NAME, schema)),
+            field(ModelSecret.class, "generate[]", schema -> syntax(NameValidationPattern.SECRET_KEY, schema)),
             field(Service.class, "type", schema -> choices(Service.TYPES, schema)));
 
     private record Field(Class<?> owner, String name) {}
@@ -89,6 +102,8 @@ final class JsonSchemaConstraints {
             case "containers" -> schema.put("maxItems", EventLimits.CONTAINERS);
             case "addresses" -> schema.put("minItems", 1).put("maxItems", EventLimits.ADDRESSES);
             case "agents" -> schema.put("maxItems", EventLimits.AGENTS);
+            case "secrets", "generate" -> schema.put("maxItems", EventLimits.SECRETS);
+            case "labels", "quota" -> schema.put("maxProperties", EventLimits.GUARD_RAIL_ENTRIES);
             case "caCert" -> schema.put("maxLength", EventLimits.CERTIFICATE_LENGTH);
             case "alias", "restartToken", "podUid" -> schema.put("maxLength", EventLimits.NAME_LENGTH);
             default -> BY_FIELD.getOrDefault(new Field(owner, field), _ -> {}).accept(schema);

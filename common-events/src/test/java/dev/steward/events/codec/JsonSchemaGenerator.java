@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Generates the JSON Schema of a type's data, in draft 7, which is AsyncAPI's default. */
 final class JsonSchemaGenerator {
     /** A topic may still hold reports from an earlier release, which lack these fields. */
-    private static final Set<String> OPTIONAL_IN_REPORTS = Set.of("objects", "images", "warnings");
+    private static final Set<String> OPTIONAL_IN_REPORTS = Set.of("objects", "images", "warnings", "labels");
 
     private static final CustomDefinitionProviderV2 CUSTOM_DEFINITIONS =
             (type, context) -> type.getErasedType() == Port.class ? port(type, context) : scalar(type);

@@ -67,7 +67,10 @@ class ReportTruncationTest {
                 message,
                 blockers,
                 leftovers,
-                Instant.EPOCH);
+                Instant.EPOCH,
+                null,
+                Map.of(),
+                List.of());
     }
 
     private static MigrationStatus migrationStatus(int awaited, int failed) {

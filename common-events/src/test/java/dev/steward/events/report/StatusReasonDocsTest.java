@@ -64,6 +64,7 @@ class StatusReasonDocsTest {
             case APPLICATION -> List.of(new Table("provisioner.md", "| Status | Reason"));
             case WARNING -> List.of(new Table("drift.md", "| Reason"));
             case MODEL -> List.of(new Table("undertaker.md", "| Status | Reason"));
+            case MODEL_WARNING -> List.of(new Table("undertaker.md", "| Warning"));
             case MIGRATION -> List.of(new Table("migration-minion.md", "| Outcome | Reason"));
             case AGENT -> List.of(new Table("migration-minion.md", "| Reason"), new Table("agent.md", "| Reason"));
             case CONTROLLER -> List.of(new Table("controller-updater.md", "| Status | Reason"));

@@ -9,6 +9,7 @@ import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
 import dev.steward.events.value.AgentTag;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,10 +42,13 @@ class StatusReportFormatTest {
                         null,
                         null,
                         null,
-                        null)))
+                        null,
+                        null,
+                        Map.of(),
+                        List.of())))
                 .isEqualTo("""
                         {"sequence":5,"observed":{"created":1,"dying":2},"modelUuid":"3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10",\
-                        "status":"waiting","message":"","blockers":[],"leftovers":[]}""");
+                        "status":"waiting","message":"","blockers":[],"leftovers":[],"labels":{},"warnings":[]}""");
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.steward.runtime.work.WorkKey;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
 
 /** The row of one application. Its id is {@code <model UUID>/<name>}. */
 @Entity
@@ -24,6 +25,7 @@ public class ApplicationEntity extends ExpiringEntity<LatestApplicationEvents, A
     private boolean finished;
 
     private boolean hasAgent = true;
+    private @Nullable String suspendedFor;
 
     protected ApplicationEntity() {}
 
@@ -52,6 +54,10 @@ public class ApplicationEntity extends ExpiringEntity<LatestApplicationEvents, A
 
     public boolean hasAgent() {
         return hasAgent;
+    }
+
+    public @Nullable String suspendedFor() {
+        return suspendedFor;
     }
 
     public WorkKey key() {

@@ -20,7 +20,7 @@ public interface ApplicationRepository extends ExpiringEntityRepository<Applicat
     @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where not finished")
     List<WorkKey> findUnfinished();
 
-    @Query("select new dev.steward.provisioner.model.rules.DeployedApplication(name, hasAgent)"
+    @Query("select new dev.steward.provisioner.model.rules.DeployedApplication(name, hasAgent, suspendedFor)"
             + " from ApplicationEntity where modelUuid = ?1 and deployed")
     List<DeployedApplication> findDeployedIn(String model);
 }

@@ -8,11 +8,14 @@ import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
+import dev.steward.events.spec.GuardRails;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.AgentTag;
 import dev.steward.events.value.ApplicationName;
@@ -20,10 +23,12 @@ import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +68,24 @@ public final class ModelDriver {
 
     public void create(@Nullable Controller controller) {
         send(version -> new ModelCreated(uuid, version, name, false, controller, null));
+    }
+
+    /** Sends {@code model.created}. The guard rails are JSON text. */
+    public void createWith(String guardRails) {
+        send(version -> new ModelCreated(
+                uuid, version, name, false, null, null, null, Json.read(guardRails, GuardRails.class)));
+    }
+
+    public void changeState(ModelRunState state) {
+        send(version -> new ModelStateChanged(uuid, version, state));
+    }
+
+    public void retire(Instant notBefore, @Nullable ModelStorage storage) {
+        send(version -> new ModelDying(uuid, version, false, null, storage, null, notBefore));
+    }
+
+    public void restore() {
+        send(version -> new ModelRestored(uuid, version));
     }
 
     public void destroy(@Nullable ModelStorage storage) {

@@ -23,7 +23,17 @@ class MigrationEventOrderTest {
                 .with(new ModelCreated(MigrationFixture.MODEL, 1, OTHER, false, null, null))
                 .with(new ModelCreated(MigrationFixture.MODEL, 5, SHOP, false, MigrationFixture.TARGET, null));
         DesiredMigration withNamespace = desired.with(new ModelWorkloads(
-                1, MigrationFixture.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), false, 0, SHOP));
+                1,
+                MigrationFixture.MODEL,
+                ModelWorkloads.Namespace.READY,
+                "",
+                List.of(),
+                List.of(),
+                false,
+                0,
+                SHOP,
+                null,
+                null));
 
         assertThat(desired.namespaces()).containsExactly(OTHER, SHOP);
         assertThat(withNamespace.namespaces()).containsExactly(SHOP);

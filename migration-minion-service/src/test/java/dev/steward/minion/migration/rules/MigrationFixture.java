@@ -85,7 +85,7 @@ public final class MigrationFixture {
     }
 
     void obey(long epoch) {
-        desired = desired.with(new ModelDestroyState(++sequence, MODEL, false, null, epoch))
+        desired = desired.with(new ModelDestroyState(++sequence, MODEL, false, null, epoch, false, null))
                 .with(new ModelWorkloads(
                         sequence,
                         MODEL,
@@ -95,6 +95,8 @@ public final class MigrationFixture {
                         List.of(),
                         false,
                         epoch,
+                        null,
+                        null,
                         null));
     }
 

@@ -35,7 +35,17 @@ class MigrationRetentionTest {
     void theAttemptsOfADrainedModelExpireUnlessItIsLocked() {
         given.enter("1", 1, Phase.QUIESCE);
         var drained = new ModelWorkloads(
-                99, MigrationFixture.MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null);
+                99,
+                MigrationFixture.MODEL,
+                ModelWorkloads.Namespace.READY,
+                "",
+                List.of(),
+                List.of(),
+                true,
+                0,
+                null,
+                null,
+                null);
         assertThat(given.desired.with(drained).afterExpiry().currentAttempt()).isPresent();
 
         given.enter("1", 2, Phase.DONE);

@@ -76,7 +76,7 @@ final class ApplicationHealth {
             case BLOCKED -> 0;
             case ERROR -> 1;
             case WAITING -> PROGRESS.contains(condition.reason()) ? 3 : 2;
-            case TERMINATING, ACTIVE, REMOVED -> 4;
+            case TERMINATING, ACTIVE, SUSPENDED, REMOVED -> 4;
         };
     }
 }

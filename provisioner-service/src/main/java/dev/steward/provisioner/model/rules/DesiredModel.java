@@ -4,10 +4,12 @@ import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.ModelJujuControllerResolver;
@@ -25,8 +27,18 @@ public record DesiredModel(
         boolean destroying,
         boolean released,
         @Nullable ModelMigrationLock lock,
-        ModelCreatedVariants definitions) {
-    public static final DesiredModel UNKNOWN = new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE);
+        ModelCreatedVariants definitions,
+        @Nullable ModelStateChanged stateChanged,
+        @Nullable Retirement retirement) {
+    /**
+     * The undertaker's latest word on whether the model is retired.
+     *
+     * @param version the version of the {@code dying} event that has retired the model, or 0
+     */
+    public record Retirement(long sequence, long version) {}
+
+    public static final DesiredModel UNKNOWN =
+            new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE, null, null);
 
     public DesiredModel {
         definitions = ModelCreatedVariants.ofStored(definitions, created);
@@ -37,35 +49,80 @@ public record DesiredModel(
         return switch (message) {
             case ModelCreated event -> {
                 ModelCreatedVariants all = EventVersionPrecedence.addDefinition(definitions, event);
-                yield new DesiredModel(all.inEffect(null), destroying, released, lock, all);
+                yield new DesiredModel(all.inEffect(null), destroying, released, lock, all, stateChanged, retirement);
             }
             case ModelDying _ ->
-                new DesiredModel(created, destroying || !undertakerDeployed, released, lock, definitions);
+                new DesiredModel(
+                        created,
+                        destroying || !undertakerDeployed,
+                        released,
+                        lock,
+                        definitions,
+                        stateChanged,
+                        retirement);
             case ModelDestroyState life ->
-                new DesiredModel(created, destroying || life.destroying(), released, lock, definitions);
-            case ModelReleased _ -> new DesiredModel(created, destroying, true, lock, definitions);
+                new DesiredModel(
+                        created,
+                        destroying || life.destroying(),
+                        released,
+                        lock,
+                        definitions,
+                        stateChanged,
+                        retirement != null && retirement.sequence() >= life.sequence()
+                                ? retirement
+                                : new Retirement(
+                                        life.sequence(), Objects.requireNonNullElse(life.retiredVersion(), 0L)));
+            case ModelStateChanged event ->
+                new DesiredModel(
+                        created,
+                        destroying,
+                        released,
+                        lock,
+                        definitions,
+                        EventVersionPrecedence.highest(stateChanged, event),
+                        retirement);
+            case ModelReleased _ ->
+                new DesiredModel(created, destroying, true, lock, definitions, stateChanged, retirement);
             case ModelMigrationLock state ->
                 new DesiredModel(
-                        created, destroying, released, EventVersionPrecedence.latest(lock, state), definitions);
+                        created,
+                        destroying,
+                        released,
+                        EventVersionPrecedence.latest(lock, state),
+                        definitions,
+                        stateChanged,
+                        retirement);
             default -> this;
         };
     }
 
     /** Returns the model with the definition that has the given name, if a name has been chosen. */
     public DesiredModel named(@Nullable ModelName name) {
-        return new DesiredModel(definitions.inEffect(name), destroying, released, lock, definitions);
+        return new DesiredModel(
+                definitions.inEffect(name), destroying, released, lock, definitions, stateChanged, retirement);
     }
 
     /** Returns whether the model's applications must be reconciled. A new lock alone gives them nothing to do. */
     public boolean concernsApplicationsSince(DesiredModel before) {
         boolean onlyLocked = isLocked()
-                && new DesiredModel(created, destroying, released, before.lock, definitions).equals(before)
+                && new DesiredModel(created, destroying, released, before.lock, definitions, stateChanged, retirement)
+                        .equals(before)
                 && Objects.equals(move(), before.move());
         return !onlyLocked;
     }
 
     private ModelMigrationLock.@Nullable Move move() {
         return lock == null ? null : lock.move();
+    }
+
+    /** Returns whether the applications are to run. A destroy outranks the model's own state. */
+    public RequestedRunState runState() {
+        long retiredVersion = retirement == null || destroying ? 0 : retirement.version();
+        ModelRunState own = stateChanged == null || destroying ? ModelRunState.RUNNING : stateChanged.state();
+        return new RequestedRunState(
+                retiredVersion == 0 ? own : ModelRunState.SUSPENDED,
+                EventVersionPrecedence.version(stateChanged),
+                retiredVersion);
     }
 
     public boolean isLocked() {

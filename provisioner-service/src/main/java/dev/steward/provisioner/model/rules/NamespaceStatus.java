@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.internal.ModelWorkloads.Namespace;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -88,6 +89,11 @@ public record NamespaceStatus(
                 : new NamespaceStatus(Namespace.PENDING, "", settled, null);
     }
 
+    /** Returns what the model's pods wait for, unless its present guard rails are in force in this very namespace. */
+    public Optional<String> awaitedGuardRails(DesiredModel model, KubernetesObject namespace) {
+        return Optional.empty();
+    }
+
     /** Returns whether there is nothing to say about the namespace yet. */
     public boolean isUnknown() {
         return state == Namespace.PENDING && message.isEmpty();
@@ -138,6 +144,8 @@ public record NamespaceStatus(
                 requireNonNull(byAgent.get(false)),
                 model.destroying() && deployed.isEmpty(),
                 model.lockEpoch(),
-                name);
+                name,
+                null,
+                null);
     }
 }

@@ -280,7 +280,7 @@ class ApplicationPlannerTest {
     @Test
     void theWorkloadsMessageOfAVeryLargeModelFitsIntoARecord() {
         List<DeployedApplication> names = IntStream.range(10_000, 50_000)
-                .mapToObj(number -> new DeployedApplication("a".repeat(47) + number, number % 2 == 0))
+                .mapToObj(number -> new DeployedApplication("a".repeat(47) + number, number % 2 == 0, null))
                 .toList();
 
         assertThat(Json.bytes(NamespaceStatus.PENDING.statement(MODEL, ALIVE, names)))

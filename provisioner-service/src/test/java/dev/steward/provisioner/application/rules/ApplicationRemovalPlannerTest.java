@@ -165,7 +165,7 @@ class ApplicationRemovalPlannerTest {
 
     @Test
     void aDestroyedModelsClaimsAreLeftToTheUndertaker() {
-        app.model = ALIVE.with(new ModelDestroyState(1, MODEL, true, ModelStorage.DESTROY, 0), true);
+        app.model = ALIVE.with(new ModelDestroyState(1, MODEL, true, ModelStorage.DESTROY, 0, false, null), true);
         assertThat(app.emptied().report().retainedVolumes()).hasSize(1);
     }
 

@@ -48,7 +48,7 @@ class NamespacePlannerTest {
 
     @Test
     void aModelThatIsBeingDestroyedIsReportedWithoutACall() {
-        DesiredModel destroying = ALIVE.with(new ModelDestroyState(1, MODEL, true, null, 0), true);
+        DesiredModel destroying = ALIVE.with(new ModelDestroyState(1, MODEL, true, null, 0, false, null), true);
 
         assertThat(plan(destroying, NOTHING)).isEqualTo(new NamespacePlan.Report(NamespaceStatus.PENDING, null));
     }

@@ -52,7 +52,9 @@ public final class ModelReportBuilder {
                 desired.uuid(),
                 state.hasReached(Stage.DESTROYING),
                 accepted == null || events.isSystem() ? null : accepted.storage(),
-                events.lockEpoch()));
+                events.lockEpoch(),
+                false,
+                null));
     }
 
     private static ModelStatus status(ModelUuid uuid, ModelLifecyclePlanningContext context, ModelCondition condition) {
@@ -77,7 +79,10 @@ public final class ModelReportBuilder {
                 message,
                 blockers(context, condition),
                 status == Status.REMOVED || status == Status.DEAD ? leftovers(context) : List.of(),
-                force != null && status == Status.DESTROYING ? force.deadline() : null));
+                force != null && status == Status.DESTROYING ? force.deadline() : null,
+                null,
+                Map.of(),
+                List.of()));
     }
 
     private static List<Blocker> blockers(ModelLifecyclePlanningContext context, ModelCondition condition) {

@@ -102,7 +102,17 @@ class ForcedDestroyTest {
     @Test
     void aNamespaceKnownToBeAnothersIsNoLeftover() {
         model.send(version -> new ModelWorkloads(
-                version, MODEL, ModelWorkloads.Namespace.CONFLICT, "", List.of(), List.of(), true, 0, null));
+                version,
+                MODEL,
+                ModelWorkloads.Namespace.CONFLICT,
+                "",
+                List.of(),
+                List.of(),
+                true,
+                0,
+                null,
+                null,
+                null));
 
         assertThat(model.force(0, DESTROY).clusterUnreachable().leftovers()).isEmpty();
         assertThat(model.report().status()).isEqualTo(Status.REMOVED);

@@ -36,7 +36,9 @@ class ImmutableModelFieldsTest {
                         List.of(),
                         false,
                         0,
-                        OTHER));
+                        OTHER,
+                        null,
+                        null));
 
         assertThat(model.nextRead().request().namespaces()).containsExactly("other");
         assertThat(model.observing(ObservedModelBuilder.activeAs("other"))

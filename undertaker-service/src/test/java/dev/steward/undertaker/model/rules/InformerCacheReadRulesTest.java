@@ -89,6 +89,8 @@ class InformerCacheReadRulesTest {
                 List.of(),
                 false,
                 0,
+                null,
+                null,
                 null);
     }
 }

@@ -74,7 +74,7 @@ final class ModelLifecycleFixture {
 
     ModelLifecycleFixture drained() {
         return send(next -> new ModelWorkloads(
-                next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null));
+                next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null, null, null));
     }
 
     ModelLifecycleFixture running(String application) {
@@ -87,6 +87,8 @@ final class ModelLifecycleFixture {
                 List.of(),
                 false,
                 0,
+                null,
+                null,
                 null));
     }
 

@@ -1,0 +1,1 @@
+ALTER TABLE application ADD COLUMN suspended_for text;
