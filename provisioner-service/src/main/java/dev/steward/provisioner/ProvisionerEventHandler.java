@@ -66,7 +66,9 @@ public class ProvisionerEventHandler implements EventHandler {
                 DesiredModel before = row.wanted();
                 if (row.updateWanted(model -> model.with(message, undertakerDeployed))) {
                     models.save(row);
-                    changedModels.add(row.getId());
+                    if (row.wanted().hasNewsSince(before)) {
+                        changedModels.add(row.getId());
+                    }
                     if (row.wanted().concernsApplicationsSince(before)) {
                         concernedModels.add(row.getId());
                     }

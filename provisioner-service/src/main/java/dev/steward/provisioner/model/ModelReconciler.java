@@ -62,7 +62,7 @@ public class ModelReconciler {
             return ReconcileOutcome.done();
         }
         DesiredModel desired = row.desired();
-        if (desired.isLocked() || desired.destroying()) {
+        if (desired.stopsEarlierRuns()) {
             context.awaitEarlierRuns();
         }
         List<DeployedApplication> deployed = applications.findDeployedIn(row.getId());

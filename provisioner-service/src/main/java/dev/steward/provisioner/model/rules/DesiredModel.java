@@ -102,13 +102,28 @@ public record DesiredModel(
                 definitions.inEffect(name), destroying, released, lock, definitions, stateChanged, retirement);
     }
 
+    /** Returns whether more has changed than the sequence of the undertaker's message. */
+    public boolean hasNewsSince(DesiredModel before) {
+        return !Objects.equals(lock, before.lock) || differsBesidesLock(before);
+    }
+
     /** Returns whether the model's applications must be reconciled. A new lock alone gives them nothing to do. */
     public boolean concernsApplicationsSince(DesiredModel before) {
-        boolean onlyLocked = isLocked()
-                && new DesiredModel(created, destroying, released, before.lock, definitions, stateChanged, retirement)
-                        .equals(before)
-                && Objects.equals(move(), before.move());
-        return !onlyLocked;
+        return differsBesidesLock(before)
+                || !Objects.equals(move(), before.move())
+                || (!isLocked() && !Objects.equals(lock, before.lock));
+    }
+
+    private boolean differsBesidesLock(DesiredModel before) {
+        return destroying != before.destroying
+                || released != before.released
+                || !definitions.equals(before.definitions)
+                || !runState().equals(before.runState());
+    }
+
+    /** Returns whether the model forbids writes that a run which began earlier may still make. */
+    public boolean stopsEarlierRuns() {
+        return isLocked() || destroying || runState().state() != ModelRunState.RUNNING;
     }
 
     private ModelMigrationLock.@Nullable Move move() {

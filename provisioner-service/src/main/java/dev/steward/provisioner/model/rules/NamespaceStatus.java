@@ -145,7 +145,9 @@ public record NamespaceStatus(
                 model.destroying() && deployed.isEmpty(),
                 model.lockEpoch(),
                 name,
-                null,
-                null);
+                state == Namespace.READY && model.created() != null
+                        ? new ModelWorkloads.GuardRailStatus(model.created().version(), null, "", List.of())
+                        : null,
+                model.runState().obeyedBy(deployed));
     }
 }

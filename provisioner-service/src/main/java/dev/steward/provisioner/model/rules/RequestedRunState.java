@@ -1,6 +1,10 @@
 package dev.steward.provisioner.model.rules;
 
+import dev.steward.events.internal.ModelWorkloads.ObeyedRunState;
+import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelRunState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a model's applications are to run, and the events that say so. An application that has stopped stores this
@@ -13,8 +17,26 @@ import dev.steward.events.value.ModelRunState;
 public record RequestedRunState(ModelRunState state, long stateVersion, long retiredVersion) {
     public static final RequestedRunState RUNNING = new RequestedRunState(ModelRunState.RUNNING, 0, 0);
 
+    /** This many names fit into the Kafka record beside the model's other lists. */
+    private static final int NAMED = 1000;
+
     /** Returns a text that tells this request from every other one of the model. */
     public String id() {
         return stateVersion + "/" + retiredVersion;
+    }
+
+    /** Returns the answer to this request, or null if the model has never been asked for anything but to run. */
+    @Nullable ObeyedRunState obeyedBy(List<DeployedApplication> deployed) {
+        if (stateVersion == 0 && retiredVersion == 0) {
+            return null;
+        }
+        List<ApplicationName> stillRunning = deployed.stream()
+                .filter(application -> state == ModelRunState.SUSPENDED && !id().equals(application.suspendedFor()))
+                .map(DeployedApplication::name)
+                .sorted()
+                .limit(NAMED)
+                .map(ApplicationName::new)
+                .toList();
+        return new ObeyedRunState(stateVersion, retiredVersion, stillRunning);
     }
 }
