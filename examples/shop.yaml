@@ -1,5 +1,13 @@
 kind: Model
 name: shop
+labels: {tier: gold}
+quota: {pods: 20, requests.storage: 20Gi}
+limits:
+  defaultRequest: {cpu: 10m, memory: 32Mi}
+  default: {memory: 512Mi}
+network: isolated
+secrets:
+  - {name: admin, generate: [password]}
 ---
 kind: Application
 model: shop

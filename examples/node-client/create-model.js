@@ -25,7 +25,10 @@ await new Promise((resolve, reject) => {
       const report = JSON.parse(message.value).data;
       console.log(`${data.name} is ${report.status}. ${report.message}`);
       if (report.observed.created > data.version) reject(new Error(`Version ${report.observed.created} has overtaken this event`));
-      if (report.observed.created === data.version && report.status === 'available') resolve();
+      if (report.observed.created !== data.version || report.status === 'waiting') return;
+      // Any other status, such as blocked, suspended or retired, lasts until someone acts.
+      if (report.status === 'available') resolve();
+      else reject(new Error(`${data.name} is ${report.status}`));
     },
   }).catch(reject);
 }).finally(() => consumer.disconnect());

@@ -79,6 +79,21 @@ test('a migration shows its phases and the agent that it waits for, and a contro
   await sees('tr:has-text("unreachable")', HOSTILE);
 });
 
+test('a retired model shows its time left, its labels and its guard rails, and an annotation stays text', async () => {
+  steward('apply --wait -f -', JSON.stringify({ kind: 'Model', name: 'archive', labels: { tier: 'bronze' }, annotations: { note: HOSTILE }, quota: { pods: 5 } }));
+  steward('destroy archive --yes --after 30d');
+  await page.goto(`${address}#/models?q=tier%3Dbronze`);
+  await sees('tr:has-text("archive") .IDLE', 'retired');
+  await sees('tr:has-text("tier=bronze")', 'in 29 days');
+  await open('models', 'archive');
+  await sees('#deadline', 'Its retirement ends in 29 days');
+  await sees('#why code', 'steward restore archive');
+  await sees('tr:has-text("quota.pods")', '5');
+  await sees('tr:has-text("annotations.note")', HOSTILE);
+  assert.equal(await page.locator('img').count(), 0);
+  await shoot('retired');
+});
+
 test('a destroy shows its blockers and deadline, and text from events stays text', async () => {
   steward('destroy store --yes --storage release --force --timeout 15m');
   await open('models', 'store');

@@ -7,10 +7,14 @@ import dev.steward.cli.command.DeadLettersCommand;
 import dev.steward.cli.command.DestroyCommand;
 import dev.steward.cli.command.EventHistoryCommand;
 import dev.steward.cli.command.MigrateCommand;
+import dev.steward.cli.command.PauseCommand;
 import dev.steward.cli.command.ReleaseModelCommand;
 import dev.steward.cli.command.RemoveCommand;
+import dev.steward.cli.command.RestoreCommand;
+import dev.steward.cli.command.ResumeCommand;
 import dev.steward.cli.command.ScaleCommand;
 import dev.steward.cli.command.StatusCommand;
+import dev.steward.cli.command.SuspendCommand;
 import dev.steward.cli.command.UiCommand;
 import dev.steward.cli.command.ValidateCommand;
 import dev.steward.cli.command.WhyCommand;
@@ -43,10 +47,22 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpAutoWidth = true,
         subcommands = {
-            ApplyCommand.class, ScaleCommand.class, RemoveCommand.class, DestroyCommand.class,
-                    ReleaseModelCommand.class, MigrateCommand.class,
-            StatusCommand.class, WhyCommand.class, EventHistoryCommand.class, DeadLettersCommand.class,
-                    ValidateCommand.class, UiCommand.class
+            ApplyCommand.class,
+            ScaleCommand.class,
+            RemoveCommand.class,
+            PauseCommand.class,
+            SuspendCommand.class,
+            ResumeCommand.class,
+            DestroyCommand.class,
+            RestoreCommand.class,
+            ReleaseModelCommand.class,
+            MigrateCommand.class,
+            StatusCommand.class,
+            WhyCommand.class,
+            EventHistoryCommand.class,
+            DeadLettersCommand.class,
+            ValidateCommand.class,
+            UiCommand.class
         },
         footer = {"", "Exit status: 0 done, 1 refused, 2 not understood, 3 failed, 4 timed out."})
 public final class StewardCli {

@@ -31,7 +31,7 @@ class StewardCliTest {
                     .isZero();
         }
         assertThat(out.toString())
-                .hasLineCount(16)
+                .hasLineCount(18)
                 .contains(":1: valid steward.unit.dead for 3f0c1e52-7a41-4d0b-9c55-1b2a6d8e9f10/db");
     }
 

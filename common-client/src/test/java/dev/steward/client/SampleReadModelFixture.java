@@ -16,6 +16,7 @@ import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.report.Warning;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
@@ -148,6 +149,16 @@ public final class SampleReadModelFixture {
         List<Resource> leftovers = Stream.of(volumes)
                 .map(volume -> new Resource("PersistentVolume", volume))
                 .toList();
+        return addModelReport(observed, status, reason, leftovers, null, List.of());
+    }
+
+    public SampleReadModelFixture addModelReport(
+            Map<String, Long> observed,
+            ModelStatus.Status status,
+            String reason,
+            List<Resource> leftovers,
+            Instant deadline,
+            List<Warning> warnings) {
         readModel.add(new TimestampedEventPayload(
                 NOW.plusMillis(records++),
                 new ModelStatus(
@@ -160,10 +171,10 @@ public final class SampleReadModelFixture {
                         "",
                         List.of(),
                         leftovers,
-                        null,
+                        deadline,
                         null,
                         Map.of(),
-                        List.of())));
+                        warnings)));
         return this;
     }
 

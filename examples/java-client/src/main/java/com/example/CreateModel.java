@@ -64,6 +64,10 @@ public final class CreateModel {
                         if (observed == event.version() && report.status() == ModelStatus.Status.AVAILABLE) {
                             return;
                         }
+                        // Any other status, such as blocked, suspended or retired, lasts until someone acts.
+                        if (observed == event.version() && report.status() != ModelStatus.Status.WAITING) {
+                            throw new IllegalStateException(event.name() + " is " + report.status().word());
+                        }
                     }
                 }
             }

@@ -99,7 +99,7 @@ public final class ApplyRequestFactory {
         models.put(model.key(), model);
         NameLookup.requireChangeable(model);
         LongFunction<ModelCreated> created = version -> new ModelCreated(
-                model.uuid(), version, given.name(), given.isSystem(), given.controller(), given.afterMigration());
+                model.uuid(), version, given.name(), given.isSystem(), given.controller(), given.afterMigration(), given.cluster(), given.guardRails());
         ModelCreated before = model.latest(ModelCreated.class).orElse(null);
         long version = model.nextVersion(now);
         var events = new ArrayList<Event>();
@@ -119,11 +119,14 @@ public final class ApplyRequestFactory {
             events.add(new ModelResourcesChanged(model.uuid(), version, resources));
             conditions.add(WaitCondition.observed(model, events.getLast()));
         }
-        return new ChangeRequest(
+        var change = new ChangeRequest(
                 "model " + name,
                 events.isEmpty() ? "unchanged" : before == null ? "created" : "changed",
                 events,
                 conditions);
+        List<String> dropped =
+                before == null ? List.of() : DroppedGuardRails.between(before.guardRails(), given.guardRails());
+        return (dropped.isEmpty() ? change : change.noting("drops " + String.join(", ", dropped))).notingHoldOf(model);
     }
 
     private ModelProjection resolve(ModelDefinition definition) {
@@ -150,8 +153,13 @@ public final class ApplyRequestFactory {
         if (before == null) {
             return;
         }
-        if (!before.name().equals(given.name()) || before.isSystem() != given.isSystem()) {
-            throw CliException.refused("The name and isSystem of the " + model.label() + " cannot change.");
+        before.conflictingFixedField(given).ifPresent(field -> {
+            throw CliException.refused("The " + field + " of the " + model.label() + " cannot change."
+                    + (field.equals("cluster") ? " It is " + before.clusterOrDefault() + "." : ""));
+        });
+        if (Objects.equals(before.controller(), given.controller())
+                && Objects.equals(before.afterMigration(), given.afterMigration())) {
+            return;
         }
         if (before.controller() != null && given.controller() == null) {
             throw CliException.refused("The " + model.label()
@@ -200,7 +208,8 @@ public final class ApplyRequestFactory {
                 WaitCondition.applicationActive(
                         application,
                         new ApplicationDesired(
-                                model.uuid(), given.name(), version, given.scale(), given.specification())));
+                                model.uuid(), given.name(), version, given.scale(), given.specification())))
+                .notingHoldOf(model);
     }
 
     /** Returns the model or refuses. Only a Model definition creates one, so that a misspelt name cannot. */

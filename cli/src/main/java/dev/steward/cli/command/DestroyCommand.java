@@ -1,5 +1,6 @@
 package dev.steward.cli.command;
 
+import dev.steward.cli.view.RelativeTime;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.request.ChangeRequest;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +28,27 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "destroy",
         description =
-                "Destroys a model with its applications and its namespace. Run it again to add a choice, or to wait.",
+                "Destroys a model with its applications and its namespace, now or after a time. Run it again to add a choice, or to wait.",
         footer = {
             "",
             "Examples:",
+            "  steward destroy shop --after 30d --storage destroy",
             "  steward destroy shop --storage release --wait",
             "  steward destroy shop --storage destroy --force --timeout 5m --yes"
         })
 public final class DestroyCommand extends EventSendingCommandBase {
+    private static final Duration LONGEST_DELAY = Duration.ofDays(36_500);
+
     @Parameters(paramLabel = "MODEL", description = "By name or UUID.")
     String name = "";
+
+    @Option(
+            names = "--after",
+            paramLabel = "TIME",
+            description =
+                    "Retire it: stop it now, and destroy it after this time, such as 30d. Until then, restore brings it back. 0 destroys a retired model now.")
+    @Nullable
+    Duration delay;
 
     @Option(
             names = "--storage",
@@ -66,8 +79,12 @@ public final class DestroyCommand extends EventSendingCommandBase {
                     prompt.spec.commandLine(),
                     "--force and --timeout go together. To wait for nothing, give --timeout 0.");
         }
+        if (delay != null && (delay.isNegative() || delay.compareTo(LONGEST_DELAY) > 0)) {
+            throw new ParameterException(
+                    prompt.spec.commandLine(), "--after must be from 0 to " + LONGEST_DELAY.toDays() + "d.");
+        }
         return client -> List.of(
-                new ChangeRequestFactory(Instant.now()).destroy(client.lookup().model(name), storage, timeout));
+                new ChangeRequestFactory(Instant.now()).destroy(client.lookup().model(name), storage, timeout, delay));
     }
 
     @Override
@@ -75,8 +92,12 @@ public final class DestroyCommand extends EventSendingCommandBase {
         ModelProjection model = client.lookup().model(name);
         var dying = (ModelDying) change.events().getFirst();
         var lines = new ArrayList<String>();
-        lines.add("This destroys the " + model.label() + " (" + model.uuid()
-                + ") with all that is in its namespace. It cannot be undone.");
+        Instant now = Instant.now();
+        Optional<Instant> until = (delay == null ? model.destroy().retiredUntil() : Optional.ofNullable(dying.notBefore()))
+                .filter(now::isBefore);
+        String what = "the " + model.label() + " (" + model.uuid() + ") with all that is in its namespace";
+        lines.add(until.map(time -> "This stops " + what + " now, and destroys it at " + RelativeTime.of(time, now) + ".")
+                .orElse("This destroys " + what + ". Once that has begun, it cannot be undone."));
         for (ApplicationProjection application : model.applications()) {
             if (application.exists()) {
                 lines.add("  application " + application.name()
@@ -86,11 +107,18 @@ public final class DestroyCommand extends EventSendingCommandBase {
         }
         lines.add(
                 switch (dying.storage()) {
-                    case DESTROY -> "The data on all its volumes is ERASED, also on those that other tools made there.";
+                    case DESTROY -> "The data on all its volumes is ERASED" + (until.isPresent() ? " then" : "") + ", also on those that other tools made there.";
                     case RELEASE -> "Its volumes are kept, and listed at the end.";
                     case null ->
-                        "If it has volumes, nothing is touched until you give --storage destroy or --storage release.";
+                        "If it has volumes, nothing is deleted until you give --storage destroy or --storage release.";
                 });
+        String restore = "`steward restore " + model.commandName() + "`";
+        if (until.isPresent()) {
+            lines.add("Until then, " + restore + " undoes this. --after 0 destroys it now instead.");
+        } else if (!model.destroy().isAccepted()) {
+            lines.add("To stop it now and destroy it later, give a time such as --after 30d. Until then, " + restore
+                    + " undoes it.");
+        }
         prompt.confirm(lines, model.name());
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steward.cli.CliException;
 import dev.steward.cli.view.DuplicateStatusLineFilter;
+import dev.steward.cli.view.ModelLifecycleAdvice;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
@@ -54,6 +55,9 @@ abstract class EventSendingCommandBase implements Runnable {
     /** Lets a subclass ask for confirmation before the request is sent. A dry run does not call it. */
     void confirm(StewardClient client, ChangeRequest change) {}
 
+    /** Lets a subclass end a wait with a refusal of its own. */
+    void checkOutcome(EventAndReportProjection subject) {}
+
     @Override
     public final void run() {
         Function<StewardClient, List<ChangeRequest>> plan = prepare();
@@ -101,11 +105,12 @@ abstract class EventSendingCommandBase implements Runnable {
                             dryRun,
                             outcome,
                             conditions.stream()
-                                    .flatMap(condition -> condition.report().stream())
+                                    .flatMap(WaitCondition::reports)
                                     .distinct()
                                     .toList()),
                     false);
             if (outcome != null) {
+                conditions.forEach(condition -> checkOutcome(condition.subject()));
                 conclude(outcome, conditions, client, terminal);
             }
         }
@@ -116,8 +121,13 @@ abstract class EventSendingCommandBase implements Runnable {
             List<WaitCondition> conditions,
             StewardClient client,
             TerminalPrinter terminal) {
-        if (outcome == WaitCondition.State.REACHED) {
-            terminal.printText("Done.");
+        if (outcome == WaitCondition.State.REACHED || outcome == WaitCondition.State.STORED) {
+            conditions.stream()
+                    .flatMap(condition -> condition.subject().enclosingModel().stream())
+                    .distinct()
+                    .flatMap(model -> ModelLifecycleAdvice.onHold(model, Instant.now()).stream())
+                    .forEach(terminal::printText);
+            terminal.printText(outcome == WaitCondition.State.REACHED ? "Done." : "Stored, but not applied yet.");
             return;
         }
         List<WaitCondition> unreached = conditions.stream()

@@ -2,12 +2,15 @@ package dev.steward.cli.command;
 
 import dev.steward.cli.view.DisplayTableCell;
 import dev.steward.cli.view.KubernetesObjectTableBuilder;
+import dev.steward.cli.view.ModelTableBuilder;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.cli.view.TerminalPrinter;
+import dev.steward.client.TopicReader;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.HealthLevel;
 import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
+import dev.steward.client.readmodel.ReadModel;
 import dev.steward.client.request.StewardClient;
 import dev.steward.events.Message;
 import dev.steward.events.SafeText;
@@ -22,6 +25,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +55,7 @@ public final class StatusCommand implements Runnable {
     @Parameters(
             arity = "0..1",
             paramLabel = "MODEL",
-            description = "Only this model, by name or UUID, with its units, objects and images.")
+            description = "Only this model, by name or UUID, with its guard rails, units, objects and images.")
     @Nullable
     String name;
 
@@ -62,7 +67,7 @@ public final class StatusCommand implements Runnable {
     @Option(
             names = {"-a", "--all"},
             description =
-                    "Also what has been removed or released, finished migrations, and every object, image and warning.")
+                    "Also what has been removed or released, finished migrations, and every guard rail, object, image and warning.")
     boolean all;
 
     @Mixin
@@ -120,14 +125,16 @@ public final class StatusCommand implements Runnable {
                         .toList());
         int rows = all ? Integer.MAX_VALUE : ROWS;
         terminal.show(List.of(
-                StatusTableBuilder.models(models),
+                ModelTableBuilder.models(models),
                 StatusTableBuilder.applications(applications),
                 StatusTableBuilder.migrations(migrating),
                 StatusTableBuilder.controllers(controllers),
-                KubernetesObjectTableBuilder.warnings(KubernetesObjectTableBuilder.warningsOf(applications))
+                KubernetesObjectTableBuilder.warnings(Stream.concat(ModelTableBuilder.warningsOf(models).stream(), KubernetesObjectTableBuilder.warningsOf(applications).stream()).toList())
                         .first(rows)));
-        if (name != null) {
+        if (name != null && terminal.format() == TerminalPrinter.Format.TEXT) {
+            readModelEvents(client.readModel());
             terminal.show(List.of(
+                    ModelTableBuilder.guardRails(models.stream().flatMap(model -> ModelTableBuilder.guardRailsOf(model).stream()).toList()).first(rows),
                     StatusTableBuilder.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
@@ -141,17 +148,30 @@ public final class StatusCommand implements Runnable {
                             .flatMap(report -> report.leftovers().stream())
                             .toList())));
         }
-        reports.applications().stream()
-                .filter(report -> !report.warnings().isEmpty())
+        Stream.concat(
+                        reports.models().stream()
+                                .filter(report -> !report.warnings().isEmpty())
+                                .map(report -> client.readModel().model(report.modelUuid()).commandName()),
+                        reports.applications().stream()
+                                .filter(report -> !report.warnings().isEmpty())
+                                .map(report -> client.readModel().model(report.modelUuid()).commandName() + "/" + report.name()))
                 .findFirst()
-                .ifPresent(report -> terminal.printText("For what to do about a warning, run `steward why "
-                        + client.readModel().model(report.modelUuid()).name() + "/" + report.name() + "`."));
+                .ifPresent(path -> terminal.printText("For what to do about a warning, run `steward why " + path + "`."));
         terminal.printData(reports, watch);
         if (models.isEmpty() && controllers.isEmpty()) {
             TerminalPrinter.print(
                     spec.commandLine().getErr(),
                     "Nothing to show under the prefix " + SafeText.quoted(kafka.prefix)
                             + (all ? "." : ". --all includes what has gone."));
+        }
+    }
+
+    /** Only the events have the guard rails. Someone who may read just the reports still gets the rest. */
+    private void readModelEvents(ReadModel readModel) {
+        try (var reader = TopicReader.openExisting(kafka.connection(), Set.of(Topic.MODELS, Topic.DEAD_LETTERS))) {
+            reader.catchUp(readModel::add);
+        } catch (KafkaException e) {
+            TerminalPrinter.print(spec.commandLine().getErr(), "The guard rails cannot be shown. " + e.getMessage());
         }
     }
 

@@ -90,7 +90,7 @@ public final class MigrationDriver {
                         + model.name() + " --abort`.");
             }
         }
-        NameLookup.requireChangeable(model);
+        NameLookup.requireNoDestroy(model);
         if (model.lastSuccessNotNamedBy(model.latest(ModelCreated.class).orElse(null))
                 .filter(success -> target.equals(success.target()))
                 .isPresent()) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.steward.cli.view.DisplayTable;
 import dev.steward.cli.view.DisplayTableCell;
 import dev.steward.cli.view.KubernetesObjectTableBuilder;
+import dev.steward.cli.view.ModelTableBuilder;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.cli.view.StatusTableBuilder;
 import dev.steward.client.readmodel.ApplicationProjection;
@@ -17,6 +18,7 @@ import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.ReadModel;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.ObjectStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
@@ -114,7 +116,7 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
 
     private DashboardPage models() {
         List<ModelProjection> models = searchAndSort(readModel.models(), ModelProjection::status);
-        DisplayTable table = paged(StatusTableBuilder::models, models);
+        DisplayTable table = paged(ModelTableBuilder::models, models);
         DisplayTable migrations = StatusTableBuilder.migrations(models.stream()
                 .filter(model -> model.latest(MigrationStatus.class)
                         .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)
@@ -139,7 +141,12 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                         .orElse(null),
                 paged(
                         StatusTableBuilder::applications,
-                        searchAndSort(model.applications(), ApplicationProjection::status)));
+                        searchAndSort(model.applications(), ApplicationProjection::status)),
+                paged(
+                        ModelTableBuilder::guardRails,
+                        ModelTableBuilder.guardRailsOf(model).stream()
+                                .filter(entry -> matches(entry.path() + " " + entry.value()))
+                                .toList()));
     }
 
     private DashboardPage application(ApplicationProjection application) {
@@ -222,9 +229,8 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                                 + status.apply(subject)
                                         .map(report -> " " + HealthLevel.statusText(report) + " "
                                                 + requireNonNullElse(report.reason(), "") + " "
-                                                + (report instanceof ApplicationStatus application
-                                                        ? StatusTableBuilder.messageWithWarnings(application)
-                                                        : report.message()))
+                                                + StatusTableBuilder.messageWithWarnings(report)
+                                                + (report instanceof ModelStatus model ? " " + ModelTableBuilder.labels(model) : ""))
                                         .orElse("")))
                 .sorted(comparing(subject -> health(status.apply(subject))))
                 .toList();

@@ -10,8 +10,8 @@ import dev.steward.events.Versions;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.MigrationStatus;
@@ -86,7 +86,8 @@ final class BlockingReasonCollector {
             return;
         }
         addIfUnanswered(model, "undertaker", model.latest(ModelCreated.class), model.status());
-        addIfUnanswered(model, "undertaker", model.latest(ModelDying.class), model.status());
+        addIfUnanswered(model, "undertaker", model.latest(ModelStateChanged.class), model.status());
+        addIfUnanswered(model, "undertaker", model.destroy().lastEvent(), model.status());
         addIfUnanswered(
                 model,
                 "migration-minion",
@@ -121,7 +122,8 @@ final class BlockingReasonCollector {
         }
         application
                 .status()
-                .filter(report -> HealthLevel.of(report) != HealthLevel.GONE)
+                .filter(report -> HealthLevel.of(report) != HealthLevel.GONE
+                        && report.status() != ApplicationStatus.Status.SUSPENDED)
                 .ifPresent(report -> report.units().stream()
                         .filter(unit -> unit.life() != Unit.Life.ALIVE || unit.status() != Unit.Status.RUNNING)
                         .forEach(unit -> blockers.add(new Blocker(

@@ -27,7 +27,22 @@ public record DisplayTable(String title, List<String> columns, List<List<Display
         return new DisplayTable(title, columns, rows.stream().limit(count).toList(), total);
     }
 
+    /** Returns a copy without this column if it is empty in every row. */
+    public DisplayTable withoutEmpty(String column) {
+        int index = columns.indexOf(column);
+        return rows.stream().allMatch(row -> row.get(index).text().isEmpty())
+                ? new DisplayTable(
+                        title, without(columns, index), rows.stream().map(row -> without(row, index)).toList(), total)
+                : this;
+    }
+
     public DisplayTable outOf(int all) {
         return new DisplayTable(title, columns, rows, all);
+    }
+
+    private static <T> List<T> without(List<T> items, int index) {
+        var rest = new ArrayList<>(items);
+        rest.remove(index);
+        return List.copyOf(rest);
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Explains a subject's status, what it waits for, and what to do about it. This is the output of {@code steward why}.
  *
  * @param since when the subject got this status and reason
+ * @param retired whether the deadline ends a retirement rather than a forced destroy
  * @param advice sentences in which commands are between backticks
  */
 public record StatusExplanation(
@@ -30,6 +31,7 @@ public record StatusExplanation(
         String message,
         @Nullable Instant since,
         @Nullable Instant deadline,
+        boolean retired,
         List<Blocker> waitingFor,
         List<Resource> leftovers,
         List<Warning> warnings,
@@ -47,7 +49,9 @@ public record StatusExplanation(
                 ? BlockingReasonCollector.objects(application)
                 : List.of();
         List<Warning> warnings = switch (subject) {
-            case ModelProjection itself -> KubernetesObjectTableBuilder.warningsOf(itself.applications());
+            case ModelProjection itself -> Stream.concat(
+                            itself.status().stream().flatMap(status -> status.warnings().stream()),
+                            KubernetesObjectTableBuilder.warningsOf(itself.applications()).stream()).toList();
             case ApplicationProjection application ->
                 application.status().map(ApplicationStatus::warnings).orElse(List.of());
             case JujuControllerProjection _ -> List.of();
@@ -60,9 +64,10 @@ public record StatusExplanation(
                 report == null ? "" : report.message(),
                 report == null ? null : subject.since(report),
                 model == null ? null : model.deadline(),
+                subject instanceof ModelProjection itself && itself.destroy().retiredUntil().isPresent(),
                 Stream.concat(awaited.stream(), objects.stream()).toList(),
                 model == null ? List.of() : model.leftovers(),
                 warnings,
-                TroubleshootingAdvice.on(subject, report, awaited, warnings));
+                TroubleshootingAdvice.on(subject, report, awaited, Instant.now()));
     }
 }

@@ -57,7 +57,8 @@ public final class StatusReportLineFormatter {
                 + model.status().word()
                 + listed("held by", model.blockers().stream().map(blocker -> blocker.kind() + " " + blocker.name()))
                 + listed("left behind", model.leftovers().stream().map(left -> left.kind() + " " + left.name()))
-                + listed("deadline", Stream.ofNullable(model.deadline()));
+                + listed("deadline", Stream.ofNullable(model.deadline()))
+                + warnings(model.warnings());
     }
 
     private static String application(ApplicationStatus application, String model) {
@@ -70,9 +71,11 @@ public final class StatusReportLineFormatter {
                                 .filter(unit -> unit.life() == Unit.Life.DYING)
                                 .map(Unit::name))
                 + listed("retained", application.retainedVolumes().stream())
-                + listed(
-                        "warnings",
-                        application.warnings().stream().map(Warning::reason).distinct());
+                + warnings(application.warnings());
+    }
+
+    private static String warnings(List<Warning> warnings) {
+        return listed("warnings", warnings.stream().map(Warning::reason).distinct());
     }
 
     private static String objects(ApplicationStatus application) {

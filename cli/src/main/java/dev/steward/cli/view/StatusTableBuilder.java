@@ -17,35 +17,19 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Report;
 import dev.steward.events.report.Unit;
 import dev.steward.events.report.Warning;
 import dev.steward.events.value.Resource;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** Builds the tables of models, applications, units, migrations, controllers and dead letters. */
+/** Builds the tables of applications, units, migrations, controllers and dead letters. */
 public final class StatusTableBuilder {
     private static final DisplayTableCell UNANSWERED = new DisplayTableCell("no report", HealthLevel.BUSY, null, null);
 
     private StatusTableBuilder() {}
-
-    public static DisplayTable models(List<ModelProjection> models) {
-        return DisplayTable.of("Models", "Model, Status, Active, UUID, Message", models, model -> {
-            List<HealthLevel> applications = model.applications().stream()
-                    .flatMap(application -> application.status().stream())
-                    .map(HealthLevel::of)
-                    .filter(standing -> standing != HealthLevel.GONE)
-                    .toList();
-            return row(
-                    DisplayTableCell.link(model.name(), model),
-                    status(model.status()),
-                    Collections.frequency(applications, HealthLevel.GOOD) + "/" + applications.size(),
-                    model.uuid(),
-                    message(model.status()));
-        });
-    }
 
     public static DisplayTable applications(List<ApplicationProjection> applications) {
         return DisplayTable.of(
@@ -176,14 +160,18 @@ public final class StatusTableBuilder {
                 report, uuid -> readModel.model(uuid).name());
     }
 
-    private static DisplayTableCell status(Optional<? extends Report> report) {
+    static DisplayTableCell status(Optional<? extends Report> report) {
         return report.map(DisplayTableCell::status).orElse(UNANSWERED);
     }
 
     /** Returns the report's message, after the reasons of its warnings. */
-    public static String messageWithWarnings(ApplicationStatus report) {
-        String reasons =
-                report.warnings().stream().map(Warning::reason).distinct().collect(joining(", "));
+    public static String messageWithWarnings(Report report) {
+        List<Warning> warnings = switch (report) {
+            case ModelStatus model -> model.warnings();
+            case ApplicationStatus application -> application.warnings();
+            default -> List.of();
+        };
+        String reasons = warnings.stream().map(Warning::reason).distinct().collect(joining(", "));
         return reasons.isEmpty() ? report.message() : ("Warnings: " + reasons + ". " + report.message()).strip();
     }
 

@@ -3,7 +3,6 @@ package dev.steward.cli.view;
 import dev.steward.events.SafeText;
 import dev.steward.events.codec.Json;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,13 +51,13 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         out.println(DisplayTableCell.of(why.subject()).text() + ": "
                 + coloured(new DisplayTableCell(why.status(), why.standing(), null, null))
                 + DisplayTableCell.of((why.reason() == null ? "" : " (" + why.reason() + ")")
-                                + (why.since() == null ? "" : ", since " + relative(why.since(), now)))
+                                + (why.since() == null ? "" : ", since " + RelativeTime.of(why.since(), now)))
                         .text());
         if (!why.message().isEmpty()) {
             printText("  " + why.message());
         }
         if (why.deadline() != null) {
-            printText("  Force ends the destroy by " + relative(why.deadline(), now));
+            printText((why.retired() ? "  It is retired until " : "  Force ends the destroy by ") + RelativeTime.of(why.deadline(), now));
         }
         printText("");
         show(List.of(
@@ -135,19 +134,10 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
         String code = switch (cell.standing()) {
             case BAD -> "31";
             case BUSY -> "33";
+            case IDLE -> "36";
             case GOOD -> "32";
             case GONE -> "2";
         };
         return "\033[" + code + "m" + cell.text() + "\033[0m";
-    }
-
-    private static String relative(Instant time, Instant now) {
-        long seconds = Duration.between(time, now).abs().toSeconds();
-        String span = seconds < 120
-                ? seconds + " s"
-                : seconds < 7200
-                        ? seconds / 60 + " min"
-                        : seconds < 172_800 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
-        return DisplayTableCell.of(time).text() + " (" + (time.isAfter(now) ? "in " + span : span + " ago") + ")";
     }
 }

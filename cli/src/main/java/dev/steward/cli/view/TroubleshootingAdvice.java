@@ -1,8 +1,6 @@
 package dev.steward.cli.view;
 
-import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.EventAndReportProjection;
-import dev.steward.client.readmodel.JujuControllerProjection;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.request.LeftoverVolumeAdvice;
 import dev.steward.client.request.ShellQuoting;
@@ -13,15 +11,15 @@ import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
-import dev.steward.events.report.Warning;
 import dev.steward.events.value.Resource;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Suggests what the user can do about a reason, a warning or a blocker. Each name in a suggested command either has a
+ * Suggests what the user can do about a reason or a blocker. Each name in a suggested command either has a
  * syntax that Steward has checked, or is quoted for a shell.
  */
 final class TroubleshootingAdvice {
@@ -30,18 +28,21 @@ final class TroubleshootingAdvice {
     private TroubleshootingAdvice() {}
 
     static List<String> on(
-            EventAndReportProjection subject, @Nullable Report report, List<Blocker> awaited, List<Warning> warnings) {
-        ModelProjection model = switch (subject) {
-            case ModelProjection itself -> itself;
-            case ApplicationProjection application -> application.model();
-            case JujuControllerProjection _ -> null;
-        };
+            EventAndReportProjection subject, @Nullable Report report, List<Blocker> awaited, Instant now) {
+        ModelProjection model = subject.enclosingModel().orElse(null);
         String name = model == null ? "" : model.name();
         var advice = new LinkedHashSet<String>();
         if (report != null) {
             Reason.of(report.reason())
-                    .ifPresent(reason -> advice.add(VolumeClaimAdvice.on(report, reason, name)
-                            .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
+                    .ifPresent(reason -> advice.add(
+                            reason == Reason.NAME_TAKEN && model != null
+                                    ? NameTakenAdvice.on(report, model)
+                                    : VolumeClaimAdvice.on(report, reason, name)
+                                            .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
+        }
+        subject.enclosingModel().flatMap(it -> ModelLifecycleAdvice.onHold(it, now)).ifPresent(advice::add);
+        if (subject instanceof ModelProjection itself) {
+            ModelLifecycleAdvice.onDestroy(itself).ifPresent(advice::add);
         }
         if (report instanceof ApplicationStatus application) {
             if (Reason.UNIT_FAILING.matches(report.reason())
@@ -50,9 +51,7 @@ final class TroubleshootingAdvice {
             }
             KubectlAdvice.on(application, name).limit(MAX_SUGGESTIONS).forEach(advice::add);
         }
-        warnings.stream()
-                .flatMap(warning -> Reason.of(warning.reason()).stream())
-                .forEach(reason -> advice.add(forWarning(reason, name)));
+        WarningAdvice.on(subject).forEach(advice::add);
         if (subject instanceof ModelProjection itself) {
             itself.latest(MigrationStatus.class)
                     .filter(migration -> migration.phase().running() && !itself.hasEnded())
@@ -92,10 +91,19 @@ final class TroubleshootingAdvice {
             case STORAGE_CHOICE_NEEDED ->
                 "Say what becomes of the data. To keep it: `steward destroy " + model
                         + " --storage release`. To erase it: `steward destroy " + model + " --storage destroy`.";
-            case NAME_TAKEN ->
+            case CLUSTER_UNKNOWN ->
+                "Steward has only the cluster default, and a model's cluster cannot change. Give this model up with `steward release "
+                        + model + "`, and apply it again without cluster.";
+            case GUARD_RAILS_PENDING ->
                 ofModel
-                        ? "Use another name, or delete that namespace if it is yours. Destroying this model leaves it alone."
-                        : "Use another name. Or free this one: take the object out of the application that the message names or, if it names none, delete the object.";
+                        ? "No pod starts until the guard rails are in force. If this lasts, check that the provisioner is running, and correct what the message names."
+                        : "Its pods start once the model's guard rails are in force. See `steward why " + model + "`.";
+            case PAUSING, RESUMING -> "This ends by itself. If it lasts, check that the provisioner is running.";
+            case SUSPENDING ->
+                "This ends once the pods have gone. If it lasts, `kubectl -n " + model
+                        + " get pods` shows those that are left.";
+            case NOT_SUSPENDABLE ->
+                "Steward cannot stop the pods of the object that the message names. Stop them through that object's own settings, with kubectl.";
             case MODEL_UNKNOWN, NO_SPECIFICATION ->
                 "Its definition has not arrived. Apply it, and look at `steward dead-letters list`.";
             case NO_NAMESPACE ->
@@ -103,6 +111,7 @@ final class TroubleshootingAdvice {
             case MIGRATION_LOCK ->
                 ofModel ? "" : "It goes on by itself after the migration. See `steward why " + model + "`.";
             case SECRET_MISSING ->
+                ofModel ? "Correct copyFrom and apply again, or have Steward's operator put that Secret into the namespace of steward.provisioner.secret-source." :
                 "Create it, as with `kubectl -n " + model + " create secret generic NAME --from-literal KEY=VALUE`.";
             case CONFIG_MAP_MISSING ->
                 "Add it to the manifests, or create it, as with `kubectl -n " + model
@@ -133,25 +142,6 @@ final class TroubleshootingAdvice {
             case CREDENTIAL_INVALID -> "Renew Steward's credential for Kubernetes. It is read again without a restart.";
             case CONTROLLER_UNREACHABLE, WRONG_CERTIFICATE, WRONG_CONTROLLER, FORBIDDEN_ADDRESS ->
                 "Check the controller's addresses, UUID and CA, and apply it again if they have changed.";
-            default -> "";
-        };
-    }
-
-    private static String forWarning(Reason reason, String model) {
-        return switch (reason) {
-            case SCALE_IGNORED -> "Set the replicas in the workload's manifest or in its autoscaler, and apply again.";
-            case VOLUME_REPLACED ->
-                "The data that was on the old volume is not on the new one. If `kubectl get pv` still has the old volume, copy the data from it, and otherwise restore a backup. The warning goes with the next change that you apply.";
-            case CLAIM_MISMATCH ->
-                "A claim that was kept from an earlier deployment is used as it is, and deploying again would keep it too. State in the specification what it has."
-                        + " Or, to start on an empty volume, give the storage a new name, remove the application and apply again. The old claim stays for you to copy from.";
-            case PASSWORD_REPLACED ->
-                "Give the controller the new passwordHash from `steward status " + model
-                        + " -o json`, or the application cannot log in. The warning goes with the next change that you apply.";
-            case FOREIGN_CHANGE ->
-                "Steward keeps what others add. To own that change, put it into the specification and apply again. To drop it, undo it with kubectl.";
-            case REPAIRED ->
-                "Steward puts back what the specification states. To keep that change, put it into the specification and apply again. If a tool keeps making it, stop the tool, or leave the field out of the specification; for replicas, set autoscaled.";
             default -> "";
         };
     }

@@ -45,6 +45,7 @@ const pill = (text, standing) => element('span', { className: `pill ${standing ?
 
 function cell({ text, standing, link, time }) {
   if (link) return element('a', { href: `#/${link}` }, text);
+  if (time && new Date(time) > Date.now()) return element('span', {}, clock(time), ' (', ticking(time), ')');
   if (time) return element('time', { dateTime: time }, clock(time));
   return standing ? pill(text, standing) : text;
 }
@@ -59,13 +60,14 @@ function table({ title, columns, rows, total }, pageTitle) {
       row.map((it) => element('td', { className: it.text.length > 48 ? 'long' : '' }, cell(it))))))));
 }
 
-function explanation({ reason, message, since, deadline, advice }) {
+function explanation({ reason, message, since, deadline, retired, advice }) {
   if (!reason && !message && !deadline && advice.length === 0) return null;
   const commands = (sentence) => sentence.split('`').map((part, index) => (index % 2 ? element('code', {}, part) : part));
   return element('section', { id: 'why' },
     element('h2', {}, reason ?? 'What to do', reason && since && element('span', { className: 'faint' }, ' began ', ticking(since))),
     message && element('p', {}, message),
-    deadline && element('p', { id: 'deadline' }, 'Force ends the destroy ', element('strong', {}, ticking(deadline)), ` at the latest, on ${clock(deadline)}.`),
+    deadline && element('p', { id: 'deadline' }, retired ? 'Its retirement ends ' : 'Force ends the destroy ',
+      element('strong', {}, ticking(deadline)), `${retired ? '' : ' at the latest'}, on ${clock(deadline)}.`),
     advice.length > 0 && element('ul', {}, advice.map((sentence) => element('li', {}, commands(sentence)))));
 }
 

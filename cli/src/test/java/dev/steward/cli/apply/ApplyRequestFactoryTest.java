@@ -1,19 +1,25 @@
 package dev.steward.cli.apply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steward.cli.ExampleDefinitionFiles;
 import dev.steward.cli.SampleStatusReports;
 import dev.steward.cli.file.CliInputFileParser;
 import dev.steward.cli.view.StatusExplanation;
 import dev.steward.client.readmodel.ApplicationProjection;
+import dev.steward.client.readmodel.ModelHold;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
 import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.client.request.ChangeRequest;
 import dev.steward.client.request.ChangeRequestFactory;
+import dev.steward.events.MessageType;
+import dev.steward.events.codec.Codec;
 import dev.steward.events.input.ApplicationRemoved;
+import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ApplicationStatus;
@@ -22,8 +28,10 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.events.value.Phase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -125,6 +133,55 @@ class ApplyRequestFactoryTest {
                 new ModelCreated(
                         new ModelUuid(UUID.randomUUID().toString()), 1, new ModelName("shop"), false, null, null)));
         assertThatThrownBy(() -> apply(DB)).hasMessageContaining("Several models are named shop");
+    }
+
+    @Test
+    void guardRailsAreSentOnlyWhenTheyChangeAndWhatIsDroppedIsNamed() {
+        String guarded = "{kind: Model, name: shop, labels: {a: b, c: d}, quota: {pods: 5}, network: open,"
+                + " limits: {max: {cpu: 1}}, secrets: [{name: admin, generate: [password]}]}";
+        apply(guarded);
+
+        assertThat(apply(guarded.replace("a: b, c: d", "c: d, a: b").replace("shop,", "shop, cluster: default,")))
+                .containsExactly("model shop: unchanged");
+        assertThat(apply(DB)).containsExactly("application shop/db: created");
+        assertThat(apply(guarded.replace("pods: 5", "pods: 6"))).containsExactly("model shop: changed");
+        assertThat(apply("{kind: Model, name: shop, labels: {a: x}}"))
+                .containsExactly(
+                        "model shop: changed; drops network, quota.pods, limits.max.cpu, secrets.admin (the Secret stays), labels.c");
+        assertThatThrownBy(() -> apply("{kind: Model, name: shop, cluster: west}"))
+                .hasMessageContaining("file.yaml:1: The cluster of the model shop cannot change");
+    }
+
+    @Test
+    void guardRailsCanChangeAfterAMigration() {
+        apply(MODEL);
+        var example = (MigrationPhaseChanged) Codec.decode(
+                        ExampleDefinitionFiles.text(MessageType.MIGRATION_PHASE_CHANGED).getBytes(UTF_8))
+                .data();
+        readModel.add(new TimestampedEventPayload(
+                NOW,
+                new MigrationPhaseChanged(
+                        lookup.model("shop").uuid(), 2, example.migrationId(), Phase.SUCCESS, example.target(), List.of())));
+
+        assertThat(apply("{kind: Model, name: shop, quota: {pods: 5}}")).containsExactly("model shop: changed");
+    }
+
+    @Test
+    void applyNeitherResumesNorRestoresAModel() {
+        apply(MODEL);
+        ModelProjection model = lookup.model("shop");
+        send(requests.changeState(model, ModelRunState.SUSPENDED));
+        assertThat(apply(DB)).singleElement().asString().contains("created; the model is suspended", "stored");
+
+        send(requests.destroy(model, null, null, Duration.ofDays(1)));
+        assertThat(apply("{kind: Model, name: shop, quota: {pods: 5}}"))
+                .singleElement()
+                .asString()
+                .contains("changed; the model is retired", "`steward restore shop`");
+        assertThat(ModelHold.of(model)).contains(ModelHold.RETIRED);
+
+        send(requests.restore(model));
+        assertThat(ModelHold.of(model)).contains(ModelHold.SUSPENDED);
     }
 
     @Test

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
+import dev.steward.events.spec.GuardRails;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,38 @@ class CliInputFileParserTest {
                         ParsedCliInput.Fault.class,
                         ParsedCliInput.ModelDefinition.class);
         assertThat(items.get(1).toString()).contains("file.yaml" + message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tier: 1.10   | steward/tier: a | :3: labels: "steward/tier" has a prefix
+            tier: 1.10   | tier: a b       | :4: labels.tier:
+            memory: 1Gi  | memory: 1GB     | :6: quota.requests.memory: "1GB" is not a quantity
+            max:         | maximum:        | :8: limits.maximum: is not a known field
+            open         | closed          | :9: network:
+            network      | netwrok         | :9: netwrok: is not a known field
+            '[password]' | '[]'            | :12: secrets[0].generate: needs at least one key
+            """)
+    void aFaultInAGuardRailIsNamedByLineAndField(String good, String bad, String message) throws IOException {
+        String model = """
+                kind: Model
+                name: shop
+                labels:
+                  tier: 1.10
+                quota:
+                  requests.memory: 1Gi
+                limits:
+                  max: {cpu: 0.5}
+                network: open
+                secrets:
+                  - name: admin
+                    generate: [password]
+                """;
+
+        assertThat(((ParsedCliInput.ModelDefinition) read(model).getFirst()).created().guardRails())
+                .returns(Map.of("tier", "1.10"), GuardRails::labels)
+                .returns(Map.of("max", Map.of("cpu", "0.5")), GuardRails::limits);
+        assertThat(read(model.replace(good, bad)).toString()).contains("file.yaml" + message);
     }
 
     @Test

@@ -40,6 +40,15 @@ public abstract sealed class EventAndReportProjection
     /** Returns the name to use in messages, such as {@code application shop/db}. */
     public abstract String label();
 
+    /** Returns the model that this subject is or belongs to. */
+    public Optional<ModelProjection> enclosingModel() {
+        return switch (this) {
+            case ModelProjection model -> Optional.of(model);
+            case ApplicationProjection application -> Optional.of(application.model());
+            case JujuControllerProjection _ -> Optional.empty();
+        };
+    }
+
     /** Returns the highest event of this type that has not been parked, or the newest report. */
     public <M extends Message> Optional<M> latest(Class<M> type) {
         return current(type).map(timed -> type.cast(timed.message()));

@@ -8,12 +8,14 @@ import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
 
-/** Reduces the statuses of all reports to four levels, for colours, sorting and waiting. */
+/** Reduces the statuses of all reports to five levels, for colours, sorting and waiting. */
 public enum HealthLevel {
     /** Someone has to act. */
     BAD,
     /** Steward is still working on it. */
     BUSY,
+    /** Someone has paused, suspended or retired it. */
+    IDLE,
     GOOD,
     GONE;
 
@@ -21,12 +23,15 @@ public enum HealthLevel {
         return switch (report) {
             case ModelStatus model ->
                 switch (model.status()) {
-                    case AVAILABLE, PAUSED, SUSPENDED, RETIRED -> GOOD;
+                    case AVAILABLE -> GOOD;
+                    case PAUSED, SUSPENDED, RETIRED -> IDLE;
                     case BLOCKED -> BAD;
                     case WAITING, DESTROYING -> BUSY;
                     case DEAD, REMOVED -> model.reason() == null ? GONE : BUSY;
                     case RELEASED -> GONE;
                 };
+            case ApplicationStatus application
+            when of(application.status()) == BUSY && Reason.MODEL_PAUSED.matches(application.reason()) -> IDLE;
             case ApplicationStatus application ->
                 of(application.status()) == BUSY && Reason.MODEL_RELEASED.matches(application.reason())
                         ? GONE
@@ -51,7 +56,8 @@ public enum HealthLevel {
     /** Returns the level of an application or of one of its objects. */
     public static HealthLevel of(ApplicationStatus.Status status) {
         return switch (status) {
-            case ACTIVE, SUSPENDED -> GOOD;
+            case ACTIVE -> GOOD;
+            case SUSPENDED -> IDLE;
             case BLOCKED, ERROR -> BAD;
             case WAITING, TERMINATING -> BUSY;
             case REMOVED -> GONE;

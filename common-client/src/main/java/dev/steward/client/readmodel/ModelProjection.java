@@ -3,13 +3,16 @@ package dev.steward.client.readmodel;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.Message;
+import dev.steward.events.Versions;
+import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.version.ModelCreatedVariants;
 import java.util.List;
@@ -22,14 +25,16 @@ import org.jspecify.annotations.Nullable;
 /** Holds the current events, the latest reports and the applications of one model. */
 public final class ModelProjection extends EventAndReportProjection {
     private final ModelUuid uuid;
+    private final ReadModel readModel;
     private final Map<String, ApplicationProjection> applications = new TreeMap<>();
     private final HighestEventVersionTracker success;
     private ModelCreatedVariants definitions = ModelCreatedVariants.NONE;
 
-    ModelProjection(ModelUuid uuid, DeadLetterIndex parked) {
-        super(parked);
+    ModelProjection(ModelUuid uuid, ReadModel readModel) {
+        super(readModel.parked());
+        this.readModel = readModel;
         this.uuid = uuid;
-        this.success = new HighestEventVersionTracker(parked);
+        this.success = new HighestEventVersionTracker(readModel.parked());
     }
 
     public ModelUuid uuid() {
@@ -82,10 +87,35 @@ public final class ModelProjection extends EventAndReportProjection {
                         .isPresent();
     }
 
+    /** Returns whether a destroy stands, which is also so while the model is retired. */
     public boolean isDying() {
-        return latest(ModelDying.class).isPresent()
-                || status().filter(report -> report.observed().containsKey("dying"))
-                        .isPresent();
+        return destroy().isRequested();
+    }
+
+    public ModelDestroyProgress destroy() {
+        return new ModelDestroyProgress(this);
+    }
+
+    /** Returns the state that was last asked for. It applies unless a destroy outranks it. */
+    public ModelRunState runState() {
+        return latest(ModelStateChanged.class).map(ModelStateChanged::state).orElse(ModelRunState.RUNNING);
+    }
+
+    /** Returns whether the model's report has observed this event, or a higher one of its lane. */
+    public boolean hasReportOn(Event event) {
+        return status().filter(report -> Versions.observed(report, event) >= event.version())
+                .isPresent();
+    }
+
+    /** Returns the other models that have or had this model's name. */
+    public List<ModelProjection> namesakes() {
+        return new NameLookup(readModel)
+                .allModels(name()).stream().filter(other -> !other.equals(this)).toList();
+    }
+
+    /** Returns what names this model in a command: its name, or its UUID if a living model shares the name. */
+    public String commandName() {
+        return namesakes().stream().allMatch(ModelProjection::hasEnded) ? name() : key();
     }
 
     /**

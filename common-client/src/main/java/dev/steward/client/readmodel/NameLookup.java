@@ -47,14 +47,27 @@ public record NameLookup(ReadModel readModel) {
                         "There is no model " + SafeText.quoted(nameOrUuid) + ". `steward status` lists them."));
     }
 
-    /** Returns the model, or throws if it has ended or is being destroyed. */
+    /** Returns the model, or throws if it has ended or is being destroyed. A retired model still stores changes. */
     public static ModelProjection requireChangeable(ModelProjection model) {
+        return model.destroy().retiredUntil().isPresent() ? model : requireNoDestroy(model);
+    }
+
+    /** Returns the model, or throws if it has ended, is retired or is being destroyed. */
+    public static ModelProjection requireNoDestroy(ModelProjection model) {
         if (model.hasEnded()) {
             throw new ChangeRequestRefusedException("The " + model.label() + " has been removed or released.");
         }
+        ModelDestroyProgress destroy = model.destroy();
+        if (destroy.retiredUntil().isPresent()) {
+            throw new ChangeRequestRefusedException("The " + model.label() + " is retired. `steward restore "
+                    + model.commandName() + "` brings it back.");
+        }
         if (model.isDying()) {
             throw new ChangeRequestRefusedException(
-                    "The " + model.label() + " is being destroyed. See `steward why " + model.name() + "`.");
+                    "The " + model.label() + " is being destroyed. See `steward why " + model.commandName() + "`"
+                            + (destroy.isAccepted()
+                                    ? "."
+                                    : ", or withdraw the destroy with `steward restore " + model.commandName() + "`."));
         }
         return model;
     }

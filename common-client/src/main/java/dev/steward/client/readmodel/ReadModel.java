@@ -71,7 +71,7 @@ public final class ReadModel {
 
     /** Returns the model with this UUID, and adds an empty one if it is unknown. */
     public ModelProjection model(ModelUuid uuid) {
-        return models.computeIfAbsent(uuid, _ -> new ModelProjection(uuid, parked));
+        return models.computeIfAbsent(uuid, _ -> new ModelProjection(uuid, this));
     }
 
     public JujuControllerProjection controller(ControllerUuid uuid) {

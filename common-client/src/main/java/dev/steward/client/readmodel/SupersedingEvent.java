@@ -9,6 +9,9 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.input.MigrationPhaseChanged;
+import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.version.DestroyEventPrecedence;
 import dev.steward.events.version.EventVersionTieBreaker;
 import dev.steward.events.version.RemovalEventPrecedence;
 import dev.steward.events.version.ScaleRules;
@@ -39,6 +42,8 @@ public record SupersedingEvent(Event winner, boolean wholly) {
                 || switch (other) {
                     case ApplicationRemoved _, ExternalControllerRemoved _ ->
                         event.getClass() != other.getClass() && !RemovalEventPrecedence.survives(event, other);
+                    case ModelRestored restored ->
+                        event instanceof ModelDying dying && DestroyEventPrecedence.requested(dying, restored) == null;
                     case ApplicationScaled scaled ->
                         event instanceof ApplicationDesired desired && changesScale(scaled, desired);
                     default -> false;

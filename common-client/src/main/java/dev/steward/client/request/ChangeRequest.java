@@ -1,5 +1,7 @@
 package dev.steward.client.request;
 
+import dev.steward.client.readmodel.ModelHold;
+import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.events.input.Event;
 import java.util.List;
 
@@ -17,5 +19,18 @@ public record ChangeRequest(String subject, String action, List<Event> events, L
 
     public static ChangeRequest unchanged(String subject, WaitCondition condition) {
         return new ChangeRequest(subject, "unchanged", List.of(), List.of(condition));
+    }
+
+    /** Adds to the action that the change is only stored, if the model is paused, suspended or retired. */
+    public ChangeRequest notingHoldOf(ModelProjection model) {
+        return ModelHold.of(model)
+                .filter(_ -> !events.isEmpty())
+                .map(hold -> noting("the model is " + hold.word() + ", so this is stored, and follows after "
+                        + hold.endingCommand(model)))
+                .orElse(this);
+    }
+
+    public ChangeRequest noting(String remark) {
+        return new ChangeRequest(subject, action + "; " + remark, events, conditions);
     }
 }

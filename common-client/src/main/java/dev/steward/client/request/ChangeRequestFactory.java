@@ -15,6 +15,7 @@ import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
@@ -44,7 +45,8 @@ public record ChangeRequestFactory(Instant now) {
         }
         var scaled = new ApplicationScaled(model, application.name(), application.nextVersion(now), scale);
         return ChangeRequest.of(
-                application.label(), "scaled to " + scale, WaitCondition.applicationActive(application, scaled));
+                application.label(), "scaled to " + scale, WaitCondition.applicationActive(application, scaled))
+                .notingHoldOf(application.model());
     }
 
     /**
@@ -52,7 +54,7 @@ public record ChangeRequestFactory(Instant now) {
      * volumes.
      */
     public ChangeRequest remove(ApplicationProjection application, @Nullable ApplicationStorage storage) {
-        return new RemoveApplicationRequestFactory(application, now).change(storage);
+        return new RemoveApplicationRequestFactory(application, now).change(storage).notingHoldOf(application.model());
     }
 
     public ChangeRequest remove(JujuControllerProjection controller) {
@@ -68,9 +70,32 @@ public record ChangeRequestFactory(Instant now) {
 
     /** Destroys the model. A null argument keeps the earlier choice, and a {@code timeout} forces the destroy. */
     public ChangeRequest destroy(ModelProjection model, @Nullable ModelStorage storage, @Nullable Duration timeout) {
+        return destroy(model, storage, timeout, null);
+    }
+
+    /**
+     * Retires the model, so that it is destroyed after the delay. A delay of zero destroys it now, and null keeps the
+     * time of a retirement that stands.
+     */
+    public ChangeRequest destroy(
+            ModelProjection model,
+            @Nullable ModelStorage storage,
+            @Nullable Duration timeout,
+            @Nullable Duration delay) {
         refuseIfReleased(
                 model, storage == ModelStorage.DESTROY ? "\n" + LeftoverVolumeAdvice.eraseInstructions(model) : "");
-        return new DestroyModelRequestFactory(model, now).change(storage, timeout);
+        return new DestroyModelRequestFactory(model, now).change(storage, timeout, delay);
+    }
+
+    /** Withdraws a destroy that has not been accepted. */
+    public ChangeRequest restore(ModelProjection model) {
+        refuseIfReleased(model, "");
+        return new ModelRunStateRequestFactory(model, now).restore();
+    }
+
+    /** Pauses, suspends or resumes the model. */
+    public ChangeRequest changeState(ModelProjection model, ModelRunState state) {
+        return new ModelRunStateRequestFactory(model, now).changeState(state);
     }
 
     public ChangeRequest release(ModelProjection model) {

@@ -61,8 +61,9 @@ public final class EventFormatter {
                         + (dying.force() ? ", force" : "")
                         + (dying.timeout() == null
                                 ? ""
-                                : ", timeout " + dying.timeout().toSeconds() + "s");
-            case ModelStateChanged changed -> changed.state().word();
+                                : ", timeout " + dying.timeout().toSeconds() + "s")
+                        + (dying.notBefore() == null ? "" : ", not before " + dying.notBefore());
+            case ModelStateChanged changed -> "state " + changed.state().word();
             case ModelRestored _ -> "restored";
             case ModelResourcesChanged changed ->
                 "outside resources: " + changed.resources().size();

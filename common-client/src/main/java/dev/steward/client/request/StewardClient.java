@@ -1,7 +1,6 @@
 package dev.steward.client.request;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.steward.client.ChangeRequestRefusedException;
 import dev.steward.client.DeadLetter;
@@ -31,7 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Sends events to one installation, keeps a read model of it, and waits for results. It is not thread-safe. */
 public final class StewardClient implements AutoCloseable {
@@ -148,8 +146,8 @@ public final class StewardClient implements AutoCloseable {
             }
             throwIfParked();
             for (WaitCondition condition : conditions) {
-                condition.report().ifPresent(report -> {
-                    if (!report.equals(lastReports.put(condition.subject(), report))) {
+                condition.reports().forEach(report -> {
+                    if (!report.equals(lastReports.put(readModel.subjectOf(report), report))) {
                         progress.accept(report);
                     }
                 });
@@ -177,11 +175,7 @@ public final class StewardClient implements AutoCloseable {
     }
 
     private WaitCondition.State outcome(List<WaitCondition> conditions) {
-        Set<WaitCondition.State> states = conditions.stream().map(this::stateOf).collect(toSet());
-        return Stream.of(WaitCondition.State.OVERTAKEN, WaitCondition.State.FAILED, WaitCondition.State.PENDING)
-                .filter(states::contains)
-                .findFirst()
-                .orElse(WaitCondition.State.REACHED);
+        return WaitCondition.State.ofAll(conditions.stream().map(this::stateOf));
     }
 
     @Override

@@ -5,36 +5,61 @@ import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.EventAndReportProjection;
 import dev.steward.client.readmodel.HealthLevel;
 import dev.steward.client.readmodel.JujuControllerProjection;
+import dev.steward.client.readmodel.ModelHold;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.events.Versions;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
-import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Decides from the reports whether an event has taken effect. */
+/**
+ * Decides from the reports whether an event has taken effect.
+ *
+ * @param applications those whose reports also count, if the subject is their model
+ */
 public record WaitCondition(
         EventAndReportProjection subject,
         Class<? extends Report> type,
         Event request,
-        Function<Report, WaitCondition.State> evaluator) {
+        Function<Report, WaitCondition.State> evaluator,
+        List<ApplicationProjection> applications) {
 
     public enum State {
         PENDING,
         REACHED,
+        /** Steward has the request, and applies it once the model is no longer paused, suspended or retired. */
+        STORED,
         /** The result will not change until someone acts. */
         FAILED,
         /** Another event has won over the request, wholly or in part, so no report will show it finished. */
-        OVERTAKEN
+        OVERTAKEN;
+
+        /** Returns the state of several conditions together. */
+        static State ofAll(Stream<State> states) {
+            return Stream.of(OVERTAKEN, FAILED, PENDING, STORED)
+                    .filter(states.toList()::contains)
+                    .findFirst()
+                    .orElse(REACHED);
+        }
+    }
+
+    public WaitCondition(
+            EventAndReportProjection subject,
+            Class<? extends Report> type,
+            Event request,
+            Function<Report, State> evaluator) {
+        this(subject, type, request, evaluator, List.of());
     }
 
     /** Returns the subject's newest report if it has observed the request's version or a higher one. */
@@ -42,6 +67,13 @@ public record WaitCondition(
         return subject.latest(type)
                 .filter(report -> Versions.observed(report, request) >= request.version())
                 .map(Report.class::cast);
+    }
+
+    /** Returns the reports that show the progress, which are none until the request has been observed. */
+    public Stream<Report> reports() {
+        return report().stream()
+                .flatMap(report -> Stream.<Report>concat(
+                        Stream.of(report), applications.stream().flatMap(application -> application.status().stream())));
     }
 
     public State state() {
@@ -69,17 +101,29 @@ public record WaitCondition(
     }
 
     public static WaitCondition modelAvailable(ModelProjection model, ModelCreated request) {
-        return new WaitCondition(model, ModelStatus.class, request, report -> switch (((ModelStatus) report).status()) {
+        return new WaitCondition(model, ModelStatus.class, request, report -> {
             // Another definition of the model may have overruled this one.
-            case AVAILABLE ->
-                model.latest(ModelCreated.class)
-                                .flatMap(request::conflictingFixedField)
-                                .isEmpty()
-                        ? State.REACHED
-                        : State.FAILED;
-            case WAITING -> State.PENDING;
-            default -> State.FAILED;
+            if (model.latest(ModelCreated.class)
+                    .flatMap(request::conflictingFixedField)
+                    .isPresent()) {
+                return State.FAILED;
+            }
+            return ModelHold.of(model).isPresent()
+                    ? State.STORED
+                    : ModelRunStateWaitRules.modelState(model, (ModelStatus) report);
         });
+    }
+
+    /** Waits until the model is in the state that was last asked for and, if it runs, its applications have settled. */
+    public static WaitCondition modelInRunState(ModelProjection model, Event request) {
+        return new WaitCondition(
+                model,
+                ModelStatus.class,
+                request,
+                report -> ModelRunStateWaitRules.withApplications(model, (ModelStatus) report),
+                model.applications().stream()
+                        .filter(ApplicationProjection::exists)
+                        .toList());
     }
 
     /** Returns a condition that any report meets once it has observed the request. */
@@ -87,8 +131,10 @@ public record WaitCondition(
         return new WaitCondition(model, ModelStatus.class, request, _ -> State.REACHED);
     }
 
-    /** Waits until the model is destroyed. With {@code mustErase}, a volume that is left behind is a failure. */
-    public static WaitCondition modelDestroyed(ModelProjection model, ModelDying request, boolean mustErase) {
+    /**
+     * Waits until the model is destroyed or retired. With {@code mustErase}, a volume that is left behind is a failure.
+     */
+    public static WaitCondition modelDestroyed(ModelProjection model, Event request, boolean mustErase) {
         return new WaitCondition(model, ModelStatus.class, request, report -> switch (((ModelStatus) report).status()) {
             case REMOVED, DEAD ->
                 mustErase
@@ -97,20 +143,22 @@ public record WaitCondition(
                                         .isEmpty()
                         ? State.FAILED
                         : State.REACHED;
+            case RETIRED -> State.REACHED;
             case RELEASED -> State.FAILED;
+            case WAITING -> ModelRunStateWaitRules.whileWaiting(model, report);
             default -> Reason.STORAGE_CHOICE_NEEDED.matches(report.reason()) ? State.FAILED : State.PENDING;
         });
     }
 
     /** Waits through an error, because a pod may start on its next attempt. A failed Job has no next attempt. */
     public static WaitCondition applicationActive(ApplicationProjection application, Event request) {
-        return new WaitCondition(application, ApplicationStatus.class, request, report -> switch (HealthLevel.of(
-                report)) {
+        return unlessHeld(application, request, report -> switch (HealthLevel.of(report)) {
             case GOOD -> State.REACHED;
             case GONE -> State.FAILED;
-            case BUSY -> State.PENDING;
+            case BUSY, IDLE -> Reason.CLUSTER_UNKNOWN.matches(report.reason()) ? State.FAILED : State.PENDING;
             case BAD ->
-                ((ApplicationStatus) report).status() == ApplicationStatus.Status.BLOCKED
+                (report.status() == ApplicationStatus.Status.BLOCKED
+                                        && !Reason.NOT_SUSPENDABLE.matches(report.reason()))
                                 || Reason.JOB_FAILED.matches(report.reason())
                         ? State.FAILED
                         : State.PENDING;
@@ -122,15 +170,26 @@ public record WaitCondition(
      * volume.
      */
     public static WaitCondition applicationRemoved(ApplicationProjection application, ApplicationRemoved request) {
-        return new WaitCondition(
+        return unlessHeld(
                 application,
-                ApplicationStatus.class,
                 request,
-                report -> ((ApplicationStatus) report).status() == ApplicationStatus.Status.REMOVED
+                report -> report.status() == ApplicationStatus.Status.REMOVED
                         ? State.REACHED
                         : HealthLevel.of(report) == HealthLevel.GONE || Reason.CLAIM_DELETING.matches(report.reason())
                                 ? State.FAILED
                                 : State.PENDING);
+    }
+
+    /** While the model is paused, suspended or retired, the wait ends as soon as Steward has the request. */
+    private static WaitCondition unlessHeld(
+            ApplicationProjection application, Event request, Function<ApplicationStatus, State> evaluator) {
+        return new WaitCondition(
+                application,
+                ApplicationStatus.class,
+                request,
+                report -> ModelHold.of(application.model()).isPresent() && HealthLevel.of(report) != HealthLevel.GONE
+                        ? State.STORED
+                        : evaluator.apply((ApplicationStatus) report));
     }
 
     public static WaitCondition controllerStatus(

@@ -17,16 +17,22 @@ import dev.steward.sandbox.host.ConditionPoller;
 import dev.steward.sandbox.host.SandboxException;
 import dev.steward.sandbox.juju.StandInController;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -38,6 +44,10 @@ import java.util.function.Consumer;
 public final class DemoScenario {
     private static final String DB = "db";
     private static final String SITE = "site";
+    private static final String GUARD_RAILS = """
+            {"labels": {"tier": "gold"}, "quota": {"pods": "20"}, "limits": {"defaultRequest": {"memory": "16Mi"}},
+             "network": "isolated", "secrets": [{"name": "admin", "generate": ["password"]}]}
+            """;
     private static final String SPECIFICATION = """
             {"containers": [{"name": "db", "image": "registry.k8s.io/pause:3.10", "ports": [5432],
                              "mounts": {"data": "/var/lib/data"}}],
@@ -82,21 +92,30 @@ public final class DemoScenario {
             watchExternalController(source);
             deployManifests();
             upgradeManifests();
+            retireAndRestore();
             destroy();
         }
     }
 
     private void create(StandInController source) {
-        heading("1. Create the model " + model.name());
-        model.create(source.details());
+        heading("1. Create the model " + model.name() + ", with guard rails");
+        model.createWith(source.details(), GUARD_RAILS);
         model.await(ModelStatus.Status.AVAILABLE);
         check(
-                "its namespace exists and bears its UUID",
+                "its namespace bears its UUID and its label",
                 view.namespace()
                         .filter(namespace -> model.uuid()
                                 .value()
                                 .equals(namespace.getMetadata().getAnnotations().get("steward/model-uuid")))
+                        .filter(namespace -> "gold".equals(namespace.getMetadata().getLabels().get("tier")))
                         .isPresent());
+        check(
+                "it has a quota of 20 pods, a LimitRange and a NetworkPolicy",
+                view.all(ResourceQuota.class).stream()
+                                .anyMatch(quota -> new Quantity("20").equals(quota.getSpec().getHard().get("pods")))
+                        && !view.all(LimitRange.class).isEmpty()
+                        && !view.all(NetworkPolicy.class).isEmpty());
+        check("its Secret admin has a generated password", !view.secret("admin", "password").isEmpty());
     }
 
     private void deploy(StandInController source) {
@@ -216,8 +235,37 @@ public final class DemoScenario {
         return pod.getContainers().getFirst().getImage().equals(image);
     }
 
+    private void retireAndRestore() {
+        heading("8. Retire the model by mistake, to be erased in 30 days, and restore it");
+        List<String> claims = view.uids(PersistentVolumeClaim.class);
+        List<String> volumes = view.volumes();
+        List<String> passwords = passwords();
+        model.retire(Instant.now().plus(Duration.ofDays(30)).truncatedTo(ChronoUnit.SECONDS), ModelStorage.DESTROY);
+        model.await(ModelStatus.Status.RETIRED);
+        awaitApplications(ApplicationStatus.Status.SUSPENDED);
+        check(
+                "no pod runs",
+                view.all(Pod.class).stream().allMatch(pod -> "Succeeded".equals(pod.getStatus().getPhase())));
+        model.restore();
+        model.await(ModelStatus.Status.AVAILABLE);
+        awaitApplications(ApplicationStatus.Status.ACTIVE);
+        check("its 4 pods are ready again", view.readyPods().size() == 4);
+        check(
+                "its claims and its volumes are the same",
+                view.uids(PersistentVolumeClaim.class).equals(claims) && view.volumes().equals(volumes));
+        check("its passwords are the same", !passwords.contains("") && passwords().equals(passwords));
+    }
+
+    private void awaitApplications(ApplicationStatus.Status status) {
+        List.of(DB, SITE).forEach(application -> model.await(application, status));
+    }
+
+    private List<String> passwords() {
+        return List.of(view.secret("admin", "password"), view.config(DB, "JUJU_K8S_APPLICATION_PASSWORD"));
+    }
+
     private void destroy() {
-        heading("8. Destroy the model: first without saying what becomes of its data, then with storage: destroy");
+        heading("9. Destroy the model: first without saying what becomes of its data, then with storage: destroy");
         model.destroy(null);
         model.await(ModelStatus.Status.BLOCKED);
         check(

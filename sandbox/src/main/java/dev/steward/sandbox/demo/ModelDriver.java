@@ -72,8 +72,12 @@ public final class ModelDriver {
 
     /** Sends {@code model.created}. The guard rails are JSON text. */
     public void createWith(String guardRails) {
+        createWith(null, guardRails);
+    }
+
+    public void createWith(@Nullable Controller controller, String guardRails) {
         send(version -> new ModelCreated(
-                uuid, version, name, false, null, null, null, Json.read(guardRails, GuardRails.class)));
+                uuid, version, name, false, controller, null, null, Json.read(guardRails, GuardRails.class)));
     }
 
     public void changeState(ModelRunState state) {

@@ -64,8 +64,12 @@ public record ModelKubernetesObjectReader(KubernetesClient kubernetes, ModelName
 
     /** Returns one value of an application's config Secret, or an empty string if the key is missing. */
     public String config(String application, String key) {
-        String value =
-                one(Secret.class, application + "-application-config").getData().getOrDefault(key, "");
+        return secret(application + "-application-config", key);
+    }
+
+    /** Returns one value of a Secret, or an empty string if the key is missing. */
+    public String secret(String secretName, String key) {
+        String value = one(Secret.class, secretName).getData().getOrDefault(key, "");
         return new String(Base64.getDecoder().decode(value), UTF_8);
     }
 

@@ -60,9 +60,34 @@ class ClientIT {
         assertThat(CliRun.of("destroy --wait", name).expectExit(0)).contains(": unchanged", "): removed");
 
         assertThat(SharedSandbox.kubernetes().namespaces().withName(name).get()).isNull();
+        assertThat(CliRun.of("restore", name).expectExit(CliException.REFUSED)).contains("too late");
         assertThat(CliRun.of("history", name + "/web").expectExit(0))
                 .containsSubsequence("desired, scale 3, nginx", "active, 3/3", "scaled to 1", "removed, storage keep")
                 .doesNotContain("/db");
+    }
+
+    @RunsConcurrently
+    void aModelStoresChangesWhileItIsSuspendedOrRetiredAndAppliesThemAfterwards() throws IOException {
+        String definitions = """
+                [{"kind": "Model", "name": "%s", "labels": {"tier": "gold"}},
+                 {"kind": "Application", "model": "%1$s", "name": "db", "containers": [{"name": "db", "image": "example:1"}]}]
+                """.formatted(name);
+        CliRun.of("apply --wait -f", write(definitions)).expectExit(0);
+
+        assertThat(CliRun.of("suspend --wait", name).expectExit(0)).contains("): suspended");
+        assertThat(CliRun.of("scale --wait", name + "/db", 2).expectExit(0))
+                .contains("Stored, but not applied yet.")
+                .doesNotContain("Done.");
+        assertThat(CliRun.of("resume --wait", name).expectExit(0)).contains("/db: active, 2/2 ready");
+
+        assertThat(CliRun.of("destroy --yes --after 30d --wait", name).expectExit(0))
+                .contains("): retired", "(in 29 days)", "`steward restore " + name + "`");
+        assertThat(CliRun.of("apply --wait -f", write(definitions.replace("gold", "silver")))
+                        .expectExit(0))
+                .contains("changed; the model is retired", "Stored, but not applied yet.");
+        assertThat(CliRun.of("restore --wait", name).expectExit(0)).contains("/db: active, 2/2 ready");
+        assertThat(SharedSandbox.kubernetes().namespaces().withName(name).get().getMetadata().getLabels())
+                .containsEntry("tier", "silver");
     }
 
     @RunsConcurrently
@@ -147,7 +172,7 @@ class ClientIT {
                 assertThat(CliRun.of("why", name).expectExit(0)).contains("available", "It waits for nothing."));
 
         assertThat(runWithInput("", "destroy").expectExit(CliException.REFUSED))
-                .contains("This destroys the model " + name, "give --yes");
+                .contains("This destroys the model " + name, "--after 30d", "`steward restore " + name, "give --yes");
         assertThat(runWithInput("yes\n", "destroy").expectExit(CliException.REFUSED))
                 .contains("nothing was sent");
         assertThat(runWithInput(name + "\r\n", "release --wait").expectExit(0)).contains("): released");
