@@ -9,13 +9,17 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 class EventVersionPrecedenceTest {
@@ -91,6 +95,36 @@ class EventVersionPrecedenceTest {
         assertThat(EventVersionPrecedence.latest(null, locked)).isEqualTo(locked);
         assertThat(EventVersionPrecedence.latest(locked, lifted)).isEqualTo(lifted);
         assertThat(EventVersionPrecedence.latest(lifted, locked)).isEqualTo(lifted);
+    }
+
+    @Test
+    void onEqualVersionsTheDestroyThatWaitsLongerWins() {
+        var soon = new ModelDying(MODEL, 7, false, null, null, null, Instant.EPOCH);
+        var later = new ModelDying(MODEL, 7, false, null, null, null, Instant.EPOCH.plusSeconds(1));
+
+        assertOutranks(later, soon);
+        assertOutranks(soon, dying(false, null));
+    }
+
+    @Test
+    void onEqualVersionsPausedWinsOverSuspendedAndThatOverRunning() {
+        var suspended = new ModelStateChanged(MODEL, 7, ModelRunState.SUSPENDED);
+
+        assertOutranks(new ModelStateChanged(MODEL, 7, ModelRunState.PAUSED), suspended);
+        assertOutranks(suspended, new ModelStateChanged(MODEL, 7, ModelRunState.RUNNING));
+    }
+
+    @Test
+    void restoredWithdrawsADestroyOfTheSameOrALowerVersion() {
+        ModelDying dying = dying(false, null);
+
+        assertThat(DestroyEventPrecedence.requested(dying, new ModelRestored(MODEL, 8)))
+                .isNull();
+        assertThat(DestroyEventPrecedence.requested(dying, new ModelRestored(MODEL, 7)))
+                .isNull();
+        assertThat(DestroyEventPrecedence.requested(dying, new ModelRestored(MODEL, 6)))
+                .isEqualTo(dying);
+        assertThat(DestroyEventPrecedence.requested(dying, null)).isEqualTo(dying);
     }
 
     @Test

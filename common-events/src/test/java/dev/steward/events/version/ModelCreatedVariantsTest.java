@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.SampleEventPayloads;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.spec.GuardRails;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ModelName;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,6 +61,18 @@ class ModelCreatedVariantsTest {
 
         assertThat(all.inEffect(new ModelName("shop"))).isEqualTo(created(5, "shop", false));
         assertThat(all.inEffect(new ModelName("unheard")).name()).hasToString("unheard");
+    }
+
+    @Test
+    void theClusterIsFixedAndALateLowerVersionDoesNotMoveAModelThatHasItsNamespace() {
+        ModelCreated here = created(5, "shop", false);
+        var elsewhere = new ModelCreated(
+                here.modelUuid(), 1, here.name(), false, null, null, new ClusterName("eu"), GuardRails.NONE);
+        var all = of(List.of(here, elsewhere));
+
+        assertThat(here.conflictingFixedField(elsewhere)).contains("cluster");
+        assertThat(all.inEffect(null)).isEqualTo(elsewhere);
+        assertThat(all.inEffect(here.name())).isEqualTo(here);
     }
 
     @Test

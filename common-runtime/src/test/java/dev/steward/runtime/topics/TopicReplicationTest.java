@@ -24,6 +24,8 @@ class TopicReplicationTest {
         var brokers = new EmbeddedKafkaKraftBroker(4, 1);
         brokers.brokerListProperty("steward.test.four-brokers");
         brokers.brokerProperty("log.cleaner.dedupe.buffer.size", String.valueOf(2 << 20));
+        // Brokers that all stop at once can wait five minutes for each other to take over their partitions.
+        brokers.brokerProperty("controlled.shutdown.enable", "false");
         brokers.afterPropertiesSet();
         Map<String, Object> address = Map.of("bootstrap.servers", brokers.getBrokersAsString());
         try (Admin admin = Admin.create(address)) {
