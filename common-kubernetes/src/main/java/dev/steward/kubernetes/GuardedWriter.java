@@ -127,12 +127,18 @@ public final class GuardedWriter {
 
     /** Deletes a pod that may have none of Steward's labels. Its controller must have them. */
     public void deletePodOf(KubernetesObject controller, KubernetesObject pod) {
-        String uid = requireOwned(controller).uid();
-        require(
-                pod.at("metadata").each("ownerReferences").anyMatch(reference -> reference.is(uid, "uid")),
-                pod,
-                "which " + controller + " does not control");
-        remove(pod, DeletionPropagation.BACKGROUND);
+        remove(requireDependent(controller, pod), DeletionPropagation.BACKGROUND);
+    }
+
+    /**
+     * Sets a few fields of an object that may have none of Steward's labels, such as a CronJob's Job. Its controller must
+     * have them. No watch may ever show the result, so it does not go into the cache.
+     */
+    public void patchDependentOf(KubernetesObject controller, KubernetesObject dependent, Map<String, Object> fields) {
+        send(
+                requireDependent(controller, dependent),
+                context(PatchType.JSON_MERGE, ManagedFields.EDITOR, false),
+                withPreconditions(new KubernetesObject(fields), dependent));
     }
 
     /** Deletes what Juju made for the owner's model. It stays visible until its pods have gone. */
@@ -302,6 +308,15 @@ public final class GuardedWriter {
     private KubernetesObject requireOwned(KubernetesObject object) {
         require(owner.owns(object), object, "which lacks the labels of " + owner);
         return object;
+    }
+
+    private KubernetesObject requireDependent(KubernetesObject controller, KubernetesObject dependent) {
+        String uid = requireOwned(controller).uid();
+        require(
+                dependent.at("metadata").each("ownerReferences").anyMatch(reference -> reference.is(uid, "uid")),
+                dependent,
+                "which " + controller + " does not control");
+        return dependent;
     }
 
     private static KubernetesObject withPreconditions(KubernetesObject body, KubernetesObject live) {

@@ -117,7 +117,11 @@ record ProvisionerClusterWriter(
     }
 
     @Override
-    public void deleteLegacy(KubernetesObject live) {
+    public void patchDependentOf(KubernetesObject controller, KubernetesObject dependent, Map<String, Object> fields) {
+        throw new AssertionError("No history states a workload among its objects");
+    }
+
+    @Override public void deleteLegacy(KubernetesObject live) {
         throw new AssertionError("No history has objects that Juju made");
     }
 

@@ -37,6 +37,7 @@ public class ApplicationEntity extends ExpiringEntity<LatestApplicationEvents, A
 
     public void storeState(ApplicationState state, boolean withAgent, boolean released) {
         hasAgent = withAgent;
+        suspendedFor = state.suspendedFor();
         setProgress(state);
         ApplicationStatus report = state.report();
         deployed = state.progress().stage() != ApplicationStage.ABSENT;

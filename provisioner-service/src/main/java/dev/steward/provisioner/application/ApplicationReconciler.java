@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application;
 
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+import java.util.Objects;
+
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.CachingKubernetesObjectReader;
@@ -71,7 +74,8 @@ public class ApplicationReconciler {
         }
         Optional<ModelEntity> modelRow = modelRows.find(key.subject());
         DesiredModel model = modelRow.map(ModelEntity::desired).orElse(DesiredModel.UNKNOWN);
-        var desired = new DesiredApplication(new ModelUuid(key.subject()), row.name(), model, row.wanted(), policy);
+        NamespaceStatus namespace = modelRow.map(ModelEntity::progress).orElse(NamespaceStatus.PENDING);
+        var desired = new DesiredApplication(new ModelUuid(key.subject()), row.name(), model, namespace, row.wanted(), policy);
         ApplicationState state = row.progress();
         if (model.released()) {
             return ApplicationPlanner.released(desired, state.report())
@@ -114,7 +118,8 @@ public class ApplicationReconciler {
             return outcome;
         }
         boolean hasAgent = desired.hasAgent(after);
-        boolean concernsModel = after.progress().stage() != before.progress().stage() || hasAgent != row.hasAgent();
+        boolean concernsModel = after.progress().stage() != before.progress().stage() || hasAgent != row.hasAgent()
+ || !Objects.equals(after.suspendedFor(), before.suspendedFor());
         return outcome.storing(() -> applications
                         .getReferenceById(row.getId())
                         .storeState(after, hasAgent, desired.model().released()))

@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application;
 
+import java.util.function.BiFunction;
+import dev.steward.provisioner.kinds.KindHandler;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -70,6 +73,14 @@ final class ApplicationWriteExecutor {
             case ApplicationWriteAction.Delete(ObjectRef ref) -> delete(object(ref));
             case ApplicationWriteAction.Scale(ObjectRef ref, int replicas) ->
                 patch(ref, Map.of("spec", ((WorkloadKindHandler) object(ref).kind()).scaleFields(replicas)));
+            case ApplicationWriteAction.Suspend(ObjectRef ref) ->
+                patch(ref, object(ref).kind().suspendingPatch(live(ref)).json());
+            case ApplicationWriteAction.Resume(ObjectRef ref, var replicas) ->
+                patch(ref, object(ref).kind().resumingPatch(live(ref), replicas).json());
+            case ApplicationWriteAction.SuspendDependent(ObjectRef ref, ObjectRef dependent) ->
+                patchDependent(ref, dependent, KindHandler::suspendingPatch);
+            case ApplicationWriteAction.ResumeDependent(ObjectRef ref, ObjectRef dependent) ->
+                patchDependent(ref, dependent, (kind, live) -> kind.resumingPatch(live, null));
             case ApplicationWriteAction.Repoint(ObjectRef ref, Controller controller) ->
                 patch(ref, Map.of("data", JujuAgentConfigSecret.controllerData(controller)));
             case ApplicationWriteAction.Reclaim(ObjectRef ref, List<ForeignManagedFieldFinder.Addition> fields) ->
@@ -148,6 +159,13 @@ final class ApplicationWriteExecutor {
 
     private void patch(ObjectRef ref, Map<String, Object> fields) {
         reader.remember(writer.patch(live(ref), fields));
+    }
+
+    private void patchDependent(
+            ObjectRef controller, ObjectRef ref, BiFunction<KindHandler, KubernetesObject, KubernetesObject> patch) {
+        ObservedObject dependent = object(controller).dependent(ref);
+        KubernetesObject live = requireNonNull(dependent.live());
+        writer.patchDependentOf(live(controller), live, patch.apply(dependent.kind(), live).json());
     }
 
     private ObservedObject object(ObjectRef ref) {

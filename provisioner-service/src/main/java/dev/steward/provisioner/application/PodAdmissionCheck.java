@@ -47,7 +47,7 @@ record PodAdmissionCheck(ClusterWriter writer, ClusterApi cluster, ObservedAppli
         for (ObservedObject workload : observed.objects()) {
             KubernetesObject next = changed.get(workload.ref());
             KubernetesObject live = workload.live();
-            if (next == null || live == null || !workload.hasReadyPodToReplace() || hasSameTemplate(next, live)) {
+            if (next == null || live == null || !workload.hasPodsToLose() || hasSameTemplate(next, live)) {
                 continue;
             }
             PodDryRun dryRun = dryRunPodOf(next);

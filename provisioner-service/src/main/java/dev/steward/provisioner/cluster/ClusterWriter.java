@@ -36,5 +36,7 @@ public interface ClusterWriter {
 
     void deletePodOf(KubernetesObject controller, KubernetesObject pod);
 
+    void patchDependentOf(KubernetesObject controller, KubernetesObject dependent, Map<String, Object> fields);
+
     void deleteLegacy(KubernetesObject live);
 }

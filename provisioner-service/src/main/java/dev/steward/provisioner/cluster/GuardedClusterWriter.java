@@ -69,7 +69,11 @@ record GuardedClusterWriter(GuardedWriter writer) implements ClusterWriter {
     }
 
     @Override
-    public void deleteLegacy(KubernetesObject live) {
+    public void patchDependentOf(KubernetesObject controller, KubernetesObject dependent, Map<String, Object> fields) {
+        writer.patchDependentOf(controller, dependent, fields);
+    }
+
+    @Override public void deleteLegacy(KubernetesObject live) {
         writer.deleteLegacy(live);
     }
 }

@@ -1,5 +1,9 @@
 package dev.steward.provisioner.kinds;
 
+import java.util.List;
+import java.util.Optional;
+import dev.steward.kubernetes.ResourceMatcher;
+
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
 
@@ -11,11 +15,28 @@ final class CronJobKindHandler extends KindHandler {
 
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return PodTemplate.forUpdate(desired, live, "spec", "jobTemplate", "spec", "template");
+        KubernetesObject update = PodTemplate.forUpdate(desired, live, "spec", "jobTemplate", "spec", "template");
+        return SuspensionSwitch.resetting(update, live, false, "spec", "suspend");
     }
 
     @Override
+    public ResourceMatcher matcher() {
+        return new ResourceMatcher(this::asBeforeSuspension, List.of());
+    }
+
+    @Override
+    public Optional<SuspensionSwitch> suspensionSwitch() {
+        return Optional.of(SuspensionSwitch.SUSPEND);
+    }
+
+    @Override
+    public Optional<ResourceType> dependentType() {
+        return Optional.of(ResourceType.JOB);
+    }
+
+    /** A Job may start just as its CronJob is suspended. Only the status then wakes the application. */
+    @Override
     public KubernetesObject cached(KubernetesObject live) {
-        return live.without("status");
+        return SuspensionSwitch.isMarked(live) ? live : live.without("status");
     }
 }

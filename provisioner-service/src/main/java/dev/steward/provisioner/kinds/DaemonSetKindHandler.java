@@ -1,5 +1,9 @@
 package dev.steward.provisioner.kinds;
 
+import java.util.List;
+import java.util.Map;
+import dev.steward.kubernetes.ResourceMatcher;
+
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
@@ -25,5 +29,26 @@ final class DaemonSetKindHandler extends WorkloadKindHandler {
                 status.number(0, "updatedNumberScheduled"),
                 status.number(0, "numberAvailable"),
                 status.number(0, "currentNumberScheduled"));
+    }
+
+    @Override
+    public ResourceMatcher matcher() {
+        return new ResourceMatcher(this::asBeforeSuspension, List.of());
+    }
+
+    @Override
+    public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
+        return SuspensionSwitch.resetting(
+                super.forUpdate(desired, live), live, Map.of(), "spec", "template", "spec", "nodeSelector");
+    }
+
+    @Override
+    public Optional<SuspensionSwitch> suspensionSwitch() {
+        return Optional.of(SuspensionSwitch.NODE_SELECTOR);
+    }
+
+    @Override
+    public boolean hasStopped(KubernetesObject live) {
+        return isObserved(live) && live.at("status").number(0, "desiredNumberScheduled") == 0;
     }
 }

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.kinds;
 
+import java.util.stream.Stream;
+
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
@@ -48,17 +50,40 @@ public final class JobKindHandler extends KindHandler {
     /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */
     @Override
     public ResourceMatcher matcher() {
-        return new ResourceMatcher(job -> withLive(job.without("spec"), job, ADJUSTABLE), List.of());
+        return new ResourceMatcher(job -> withLive(job.without("spec"), asBeforeSuspension(job), ADJUSTABLE), List.of());
     }
 
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return withLive(desired.with(live.at("spec").value(), "spec"), desired, ADJUSTABLE);
+        KubernetesObject update = withLive(desired.with(live.at("spec").value(), "spec"), desired, ADJUSTABLE);
+        return SuspensionSwitch.resetting(update, live, false, "spec", "suspend");
     }
 
     @Override
     public boolean needsReplacement(KubernetesObject desired, KubernetesObject live) {
         return !content(desired).equals(content(live));
+    }
+
+    /** Kubernetes does not count the pods that this deletes as failures, and restarts the deadline on resuming. */
+    @Override
+    public Optional<SuspensionSwitch> suspensionSwitch() {
+        return Optional.of(SuspensionSwitch.SUSPEND);
+    }
+
+    @Override
+    public boolean needsSuspending(KubernetesObject live) {
+        return !hasOutcome(live) && super.needsSuspending(live);
+    }
+
+    @Override
+    public boolean hasStopped(KubernetesObject live) {
+        return hasOutcome(live) || holding(live, "Suspended").isPresent();
+    }
+
+    /** The last two conditions come first, while the Job's remaining pods end. */
+    private static boolean hasOutcome(KubernetesObject live) {
+        return Stream.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget")
+                .anyMatch(type -> holding(live, type).isPresent());
     }
 
     private static Optional<JsonView> holding(KubernetesObject live, String type) {

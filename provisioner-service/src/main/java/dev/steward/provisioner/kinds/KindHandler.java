@@ -1,5 +1,7 @@
 package dev.steward.provisioner.kinds;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.Reason;
@@ -120,6 +122,46 @@ public class KindHandler {
     /** Returns where the object is reached from outside the cluster. */
     public Stream<String> externalAddresses(KubernetesObject live) {
         return Stream.empty();
+    }
+
+    /** Returns the field that stops the kind's pods. A kind that has a pod template and no switch cannot be suspended. */
+    public Optional<SuspensionSwitch> suspensionSwitch() {
+        return Optional.empty();
+    }
+
+    /** Returns whether a suspension has yet to write to the object. */
+    public boolean needsSuspending(KubernetesObject live) {
+        return suspensionSwitch()
+                .filter(field -> !SuspensionSwitch.isMarked(live) || !field.isOff(live))
+                .isPresent();
+    }
+
+    /** Returns whether the status of a suspended object shows that its controller starts no more pods. */
+    public boolean hasStopped(KubernetesObject live) {
+        return true;
+    }
+
+    /** Returns the type of the objects that its controller makes, if they have to be suspended with it. */
+    public Optional<ResourceType> dependentType() {
+        return Optional.empty();
+    }
+
+    /** Returns the object as it was before it was suspended. Any other object is returned as it is. */
+    public final KubernetesObject asBeforeSuspension(KubernetesObject live) {
+        return suspensionSwitch().map(field -> field.asBefore(live)).orElse(live);
+    }
+
+    /** Returns the merge patch that suspends the object. */
+    public KubernetesObject suspendingPatch(KubernetesObject live) {
+        return suspensionSwitch().orElseThrow().suspending(live);
+    }
+
+    /** Returns the merge patch that resumes the object, with these replicas if any are given. */
+    public KubernetesObject resumingPatch(KubernetesObject live, @Nullable Integer replicas) {
+        KubernetesObject before = asBeforeSuspension(live);
+        return suspensionSwitch()
+                .orElseThrow()
+                .resumingAs(replicas == null ? before : before.with(replicas, "spec", "replicas"));
     }
 
     /** Returns the object without the fields that no rule reads, so that a change to those wakes nothing. */

@@ -5,7 +5,7 @@ import dev.steward.kubernetes.ResourceType;
 import java.util.List;
 
 /** A policy is written before the pods that it protects. */
-final class NetworkPolicyKindHandler extends KindHandler {
+final class NetworkPolicyKindHandler extends GuardRailKindHandler {
     NetworkPolicyKindHandler() {
         super(new ResourceType("networking.k8s.io/v1", "NetworkPolicy"), ApplyOrder.NETWORK);
     }

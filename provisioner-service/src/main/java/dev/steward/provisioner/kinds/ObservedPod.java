@@ -53,6 +53,11 @@ public record ObservedPod(KubernetesObject summary) {
         return status() == Unit.Status.RUNNING;
     }
 
+    /** Returns whether it is not ready yet, and nothing is known to be wrong with it. */
+    public boolean isStarting() {
+        return status() == Unit.Status.ALLOCATING || status() == Unit.Status.MAINTENANCE;
+    }
+
     /** Returns whether its containers have stopped for good, as those of a finished Job have. */
     public boolean hasEnded() {
         return details().isTrue("ended");

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.kinds;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
@@ -62,6 +64,29 @@ public final class StatefulSetKindHandler extends WorkloadKindHandler {
         return pods.stream()
                 .filter(pod -> !isUpToDate(pod, live) && !pod.isReady() && !pod.isTerminating())
                 .filter(pod -> !wouldComeBackTheSame(pod, live));
+    }
+
+    /** With {@code OrderedReady}, Kubernetes deletes no unready pod while a lower one is unready too. */
+    @Override
+    public Stream<ObservedPod> podsThatBlockStopping(KubernetesObject live, List<ObservedPod> pods) {
+        return isObserved(live) && replicas(live) == 0 && !live.at("spec").is("Parallel", "podManagementPolicy")
+                ? pods.stream().filter(pod -> !pod.isReady() && !pod.isTerminating())
+                : Stream.empty();
+    }
+
+    @Override
+    public boolean needsSuspending(KubernetesObject live) {
+        return super.needsSuspending(live) || !keepsClaims(live);
+    }
+
+    @Override
+    public KubernetesObject suspendingPatch(KubernetesObject live) {
+        return keepingClaims(super.suspendingPatch(live));
+    }
+
+    @Override
+    public KubernetesObject resumingPatch(KubernetesObject live, @Nullable Integer replicas) {
+        return keepingClaims(super.resumingPatch(live, replicas));
     }
 
     /** The claims get Steward's labels from their templates, as they are made by Kubernetes and outlive this object. */

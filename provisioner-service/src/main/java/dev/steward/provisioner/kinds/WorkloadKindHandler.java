@@ -36,8 +36,22 @@ public abstract class WorkloadKindHandler extends KindHandler {
         return Stream.empty();
     }
 
+    /** Returns the pods of a suspended workload that its controller may never delete. */
+    public Stream<ObservedPod> podsThatBlockStopping(KubernetesObject live, List<ObservedPod> pods) {
+        return Stream.empty();
+    }
+
     @Override
-    public final Optional<Condition> unready(KubernetesObject live) {
+    public Optional<SuspensionSwitch> suspensionSwitch() {
+        return Optional.of(SuspensionSwitch.REPLICAS);
+    }
+
+    @Override
+    public boolean hasStopped(KubernetesObject live) {
+        return isObserved(live) && live.at("status").number(0, "replicas") == 0;
+    }
+
+    @Override public final Optional<Condition> unready(KubernetesObject live) {
         return isObserved(live) ? unfinishedRollout(live) : notYetObserved();
     }
 

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application;
 
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.spec.KubernetesObject;
@@ -68,9 +70,8 @@ class KubernetesEventRecorderTest {
                 null,
                 ResourceType.STATEFUL_SET.named("db"),
                 ObjectSyncState.IN_SYNC,
-                List.of(),
-                null);
-        var observed = new ObservedApplication(
+                List.of(), null, List.of());
+ var observed = new ObservedApplication(
                 DB,
                 ObjectSyncState.IN_SYNC,
                 List.of(workload),
@@ -78,13 +79,12 @@ class KubernetesEventRecorderTest {
                 new ObservedClaims(List.of()),
                 null,
                 Map.of(),
-                List.of(),
-                List.of());
-        var desired = new DesiredApplication(
+                List.of(), List.of(), null);
+ var desired = new DesiredApplication(
                 MODEL,
                 DB,
                 DesiredModel.UNKNOWN,
-                LatestApplicationEvents.UNKNOWN,
+                NamespaceStatus.PENDING, LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
         return new KubernetesEventRecorder(writer, Instant.EPOCH, new SplittableRandom(0))
                 .record(observed, null, ApplicationReportBuilder.unobserved(desired, null, Condition.ACTIVE));

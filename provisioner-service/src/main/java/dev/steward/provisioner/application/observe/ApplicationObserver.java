@@ -52,13 +52,14 @@ public class ApplicationObserver {
     public ObservedApplication observe(
             DesiredApplication desired, ApplicationProgress progress, CachingKubernetesObjectReader reader)
             throws InterruptedException {
-        if (desired.model().created() == null) {
+        if (desired.model().created() == null || desired.unknownCluster().isPresent()) {
             return ObservedApplication.withoutNamespace(desired.name(), List.of());
         }
         var pairing = new DesiredAndLiveObjectPairing(kinds, reader, desired);
         cache.awaitCurrent(Stream.concat(ALWAYS_NEEDED.stream(), pairing.known().map(KubernetesObject::ref))
                 .toList());
-        ObjectSyncState namespace = namespace(desired, reader);
+        Optional<KubernetesObject> liveNamespace = readNamespace(desired, reader);
+        ObjectSyncState namespace = liveNamespace.map(found -> stateOf(found, desired)).orElse(ObjectSyncState.MISSING);
         // A late create may have landed in another model's namespace of the same name, so a destroy looks there too.
         if (namespace == ObjectSyncState.MISSING
                 || (namespace == ObjectSyncState.FOREIGN && !desired.model().destroying())) {
@@ -82,9 +83,8 @@ public class ApplicationObserver {
         var pods = new PodReader(index, reader, desired);
         List<ObservedObject> compared = pairing.pair(wanted, owned);
         List<ObservedPod> units = pods.units(compared, owned, onlyObserved);
-        List<ObservedObject> objects = compared.stream()
-                .map(object -> pods.attach(object, units, onlyObserved))
-                .toList();
+        List<ObservedObject> objects = new DependentReader(kinds, reader, pods, desired)
+                .attach(compared.stream().map(object -> pods.attach(object, units, onlyObserved)).toList());
         var claims = new VolumeClaimReader(index, kinds, reader, desired);
         var references = new ConfigReferenceChecker(reader, desired, objects);
         List<Condition> obstacles = Stream.of(pairing.obstacles(), claims.conflicts(objects), references.forbidden())
@@ -99,7 +99,8 @@ public class ApplicationObserver {
                 password.map(AgentPasswords::hash).orElse(null),
                 references.missing(),
                 obstacles,
-                wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects));
+                wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects),
+                liveNamespace.flatMap(found -> desired.namespaceStatus().awaitedGuardRails(desired.model(), found)).orElse(null));
     }
 
     /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */
@@ -117,19 +118,21 @@ public class ApplicationObserver {
         return ObservedApplication.of(desired.name(), ObjectSyncState.IN_SYNC, objects);
     }
 
-    /** Returns the namespace's state. It is FOREIGN only if another model owns it, and MISSING if anyone else does. */
-    private static ObjectSyncState namespace(DesiredApplication desired, CachingKubernetesObjectReader reader) {
+    /** Returns the namespace if any model owns it. One that anyone else owns counts as missing. */
+    private static Optional<KubernetesObject> readNamespace(DesiredApplication desired, CachingKubernetesObjectReader reader) {
         ResourceOwner model = ResourceOwner.of(desired.modelUuid());
         // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
         // one.
-        Optional<KubernetesObject> namespace = reader.getCached(ResourceType.NAMESPACE, "", desired.namespace())
+        return reader.getCached(ResourceType.NAMESPACE, "", desired.namespace())
                 .filter(cached -> !reader.isFresh() && model.owns(cached) && !cached.isTerminating())
                 .or(() -> reader.cluster().get(ResourceType.NAMESPACE, "", desired.namespace()))
                 .filter(found -> ResourceOwner.of(found).isPresent());
-        return namespace
-                .map(found -> !model.owns(found)
-                        ? ObjectSyncState.FOREIGN
-                        : found.isTerminating() ? ObjectSyncState.TERMINATING : ObjectSyncState.IN_SYNC)
-                .orElse(ObjectSyncState.MISSING);
+        }
+
+    private static ObjectSyncState stateOf(KubernetesObject namespace, DesiredApplication desired) {
+        if (!ResourceOwner.of(desired.modelUuid()).owns(namespace)) {
+            return ObjectSyncState.FOREIGN;
+        }
+        return namespace.isTerminating() ? ObjectSyncState.TERMINATING : ObjectSyncState.IN_SYNC;
     }
 }

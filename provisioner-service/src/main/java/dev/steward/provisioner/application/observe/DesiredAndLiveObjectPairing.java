@@ -62,7 +62,7 @@ final class DesiredAndLiveObjectPairing {
      */
     List<ObservedObject> pair(List<DesiredObject> wanted, List<KubernetesObject> labelled) {
         var objects = new LinkedHashMap<ObjectRef, ObservedObject>();
-        wanted.forEach(object -> objects.computeIfAbsent(object.manifest().ref(), _ -> pair(object)));
+        wanted.forEach(object -> objects.computeIfAbsent(object.manifest().ref(), _ -> pair(object, labelled)));
         unwanted(labelled, objects.keySet()).forEach(live -> objects.put(live.ref(), pair(live)));
         return finish(objects.values());
     }
@@ -92,11 +92,14 @@ final class DesiredAndLiveObjectPairing {
                                 secret.at("data").fields(), controller)));
     }
 
-    private ObservedObject pair(DesiredObject object) {
+    /** A manifest may name a version that the cluster does not serve. The object is then read in the version that it has. */
+    private ObservedObject pair(DesiredObject object, List<KubernetesObject> labelled) {
         KubernetesObject manifest = object.manifest();
         KindHandler kind = kinds.of(ResourceType.of(manifest));
-        KubernetesObject live = mayRead(manifest, kind) ? read(manifest).orElse(null) : null;
-        return ObservedObject.compare(desired.owner(), kind, object, live);
+        Optional<KubernetesObject> identity = mayRead(manifest, kind)
+                ? Optional.of(manifest)
+                : labelled.stream().filter(cached -> cached.ref().equals(manifest.ref())).findFirst();
+        return ObservedObject.compare(desired.owner(), kind, object, identity.flatMap(this::read).orElse(null));
     }
 
     private ObservedObject pair(KubernetesObject unwanted) {

@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application.observe;
 
+import java.util.HashMap;
+import java.util.Optional;
+
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
@@ -50,15 +53,26 @@ record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader,
         if (live == null || object.kind().order() != ApplyOrder.WORKLOAD) {
             return object;
         }
-        List<ObservedPod> pods = object.isStated()
-                ? index.podsOf(live).stream().map(ObservedPod::new).toList()
-                : units;
+        List<ObservedPod> pods = object.isStated() ? podsOf(live) : units;
         return object.withPods(
                 pods,
                 index.lastWarningAbout(live)
                         .filter(event -> isNewerThan(event, pods))
                         .flatMap(event -> event.at().text("message"))
                         .orElse(null));
+    }
+
+    /** Only a suspension rests on a fresh read of a stated object's pods. An object without a selector has none of its own. */
+    List<ObservedPod> podsOf(KubernetesObject workload) {
+        if (!reader.isFresh() || !desired.isSuspended() || !workload.at("spec").has("selector")) {
+            return index.podsOf(workload).stream().map(ObservedPod::new).toList();
+        }
+        var labels = new HashMap<String, String>();
+        workload.at("spec", "selector", "matchLabels").fields().forEach((key, value) -> labels.put(key, value.toString()));
+        return reader.cluster().list(ResourceType.POD, desired.namespace(), labels, PodSummary::of).stream()
+                .filter(pod -> PodSummary.workloadOf(pod).equals(Optional.of(workload.ref())))
+                .map(ObservedPod::new)
+                .toList();
     }
 
     /** Both times are whole seconds in UTC, so their texts sort as they do. */

@@ -18,13 +18,14 @@ public sealed interface ApplicationPlan {
      */
     record Write(List<ApplicationWriteAction> actions, boolean dryRunFirst) implements ApplicationPlan {
 
-        /** Returns whether it brings the object up to date, as opposed to scaling or deleting it. */
+        /** Returns whether it updates or suspends the object, as opposed to scaling or deleting it. */
         public boolean changes(ObjectRef object) {
             return actions.stream()
                     .filter(action -> action.object().equals(object))
                     .anyMatch(action -> action instanceof ApplicationWriteAction.Put
                             || action instanceof ApplicationWriteAction.Repoint
                             || action instanceof ApplicationWriteAction.Reclaim
+ || action instanceof ApplicationWriteAction.Suspend
                             || action instanceof ApplicationWriteAction.RestartPods);
         }
     }

@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Reason;
@@ -35,13 +38,20 @@ public final class ApplicationPlanner {
         if (desired.events().hasExpiredWhileWanted() && !model.destroying()) {
             return ApplicationPlan.report(EXPIRED);
         }
+        if (desired.unknownCluster().isPresent()) {
+            return ApplicationPlan.report(Condition.waiting(
+                    Reason.CLUSTER_UNKNOWN, "Steward has no cluster named " + desired.unknownCluster().orElseThrow()));
+        }
         return mandatoryWrite(desired, observed).orElseGet(() -> {
             ApplicationPlan next = TrustedApplicationRbacRules.revoke(desired, observed)
-                    .or(() -> ApplicationRemovalPlanner.plan(desired, state.progress(), observed, now))
-                    .orElseGet(() -> deploy(desired, state, observed, now));
-            return model.isLocked() && !(next instanceof ApplicationPlan.Report)
-                    ? ApplicationPlan.report(LOCKED)
-                    : next;
+                    .or(() -> remove(desired, state.progress(), observed, now))
+                    .orElseGet(() -> desired.isSuspended()
+                            ? suspend(desired, state, observed, now)
+                            : deploy(desired, state, observed, now));
+            if (model.isLocked() && !(next instanceof ApplicationPlan.Report)) {
+                return ApplicationPlan.report(LOCKED);
+            }
+            return desired.isPaused() ? PauseRules.hold(next, state.progress(), observed) : next;
         });
     }
 
@@ -88,35 +98,67 @@ public final class ApplicationPlanner {
                 .map(secret -> ApplicationPlan.write(new ApplicationWriteAction.Repoint(secret.ref(), controller)));
     }
 
-    private static ApplicationPlan deploy(
-            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
-        Specification specification = desired.specification();
-        if (specification == null) {
-            return ApplicationPlan.report(
-                    Condition.waiting(Reason.NO_SPECIFICATION, "Waiting for steward.application.desired"));
-        }
-        if (desired.model().created() == null) {
-            return ApplicationPlan.report(Condition.waiting(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created"));
-        }
-        if (!observed.namespace().isWritable()) {
-            // The model's run wakes the application, unless it is killed just after it has made the namespace.
-            return ApplicationPlan.report(Condition.waiting(
-                            Reason.NO_NAMESPACE, "Waiting for the model to have its namespace " + desired.namespace())
-                    .polled());
-        }
-        return specification.statusOnly()
-                ? observeOnly(state.progress(), observed)
-                : new RolloutPlanner(desired, specification, state.progress(), state.history(), observed, now).plan();
+    /** While the model is suspended, no removal begins, and one that has begun finishes. */
+    private static Optional<ApplicationPlan> remove(
+            DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
+        return ApplicationRemovalPlanner.plan(desired, progress, observed, now)
+                .filter(step -> !desired.isSuspended() || progress.stage().isRemoval() || step instanceof ApplicationPlan.Report);
     }
 
-    /** Steward still owns the objects that it made before {@code statusOnly} was set, and a removal deletes them. */
+    private static ApplicationPlan suspend(
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
+        var suspension = new SuspensionPlanner(desired, state.progress(), observed);
+        ApplicationPlan next = suspension
+                .plan()
+                .orElseGet(() -> ApplicationPlan.report(awaitedInput(desired, observed).orElseGet(suspension::suspended)));
+        return state.history().repairs().withFightBackoff(next, desired, observed, now);
+    }
+
+    private static ApplicationPlan deploy(
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed, Instant now) {
+        Optional<Condition> awaited = awaitedInput(desired, observed);
+        if (awaited.isPresent()) {
+            return ApplicationPlan.report(awaited.get());
+        }
+        Specification specification = requireNonNull(desired.specification());
+        var rollout = new RolloutPlanner(desired, specification, state.progress(), state.history(), observed, now);
+        ApplicationPlan next = specification.statusOnly() ? observeOnly(state.progress(), observed) : rollout.plan();
+        // A pause and a migration's lock hold back every write, and the report names them as the cause.
+        if (desired.isPaused()) {
+            return next;
+        }
+        if (!desired.model().isLocked()) {
+            next = new GuardRailsGate(state.progress(), observed)
+                    .admit(next, wait -> specification.statusOnly() ? Stream.empty() : rollout.stepsApartFromTheChange(wait));
+        }
+        return specification.statusOnly() ? next : state.history().repairs().withFightBackoff(next, desired, observed, now);
+    }
+
+    /** Returns the event or the namespace without which nothing can be deployed. */
+    private static Optional<Condition> awaitedInput(DesiredApplication desired, ObservedApplication observed) {
+        if (desired.specification() == null && desired.events().currentRemoval() == null) {
+            return Optional.of(Condition.waiting(Reason.NO_SPECIFICATION, "Waiting for steward.application.desired"));
+        }
+        if (desired.model().created() == null) {
+            return Optional.of(Condition.waiting(Reason.MODEL_UNKNOWN, "Waiting for steward.model.created"));
+        }
+        // The model's run wakes the application, unless it is killed just after it has made the namespace.
+        return observed.namespace().isWritable()
+                ? Optional.empty()
+                : Optional.of(Condition.waiting(
+                                Reason.NO_NAMESPACE, "Waiting for the model to have its namespace " + desired.namespace())
+                        .polled());
+    }
+
+    /** Steward still owns the objects that it made before {@code statusOnly} was set. It suspends and resumes them, and a removal deletes them. */
     private static ApplicationPlan observeOnly(ApplicationProgress progress, ObservedApplication observed) {
         if (progress.stage() != ApplicationStage.ABSENT && observed.ownObjects().isEmpty()) {
             return new ApplicationPlan.Store(ApplicationProgress.NONE);
         }
-        return ApplicationPlan.report(VolumeClaimTemplateRules.claimBeingDeleted(observed)
+        Optional<ApplicationPlan> resume = new ScalePlanner(observed, false).resume(_ -> true);
+        return resume.orElseGet(() -> ApplicationPlan.report(VolumeClaimTemplateRules.claimBeingDeleted(observed)
                 .or(() -> observed.unitWorkload().map(workload -> UnitReadinessCheck.of(workload, observed)))
                 .orElse(Condition.waiting(
-                        Reason.NO_WORKLOAD, "Waiting for someone to make the StatefulSet " + observed.name())));
+                        Reason.NO_WORKLOAD, "Waiting for someone to make the StatefulSet " + observed.name()))));
     }
 }

@@ -75,6 +75,13 @@ public record ApplicationProgress(
                 || !scope.objects().containsAll(statedUids(observed));
     }
 
+    /** Returns whether the next progress begins a deployment, as opposed to recording one that a lost database had. */
+    boolean beginsDeployment(ApplicationProgress next, ObservedApplication observed) {
+        return stage == ApplicationStage.ABSENT
+                && next.stage == ApplicationStage.DEPLOYED
+                && observed.ownObjects().isEmpty();
+    }
+
     boolean erases(ObservedClaim claim) {
         return doomed != null && doomed.claims().contains(claim.live().uid());
     }

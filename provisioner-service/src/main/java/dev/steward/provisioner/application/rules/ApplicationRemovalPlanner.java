@@ -62,7 +62,6 @@ final class ApplicationRemovalPlanner {
 
     /** Kubernetes deletes a claim with its owner, which others may have set by hand or by a StatefulSet's retention policy. */
     static Optional<ApplicationPlan> protectClaims(List<ObservedObject> leaving, ObservedApplication observed) {
-        Set<String> own = observed.ownUids();
         List<KubernetesObject> holders = leaving.stream()
                 .filter(object -> !object.liveStorage().isEmpty())
                 .flatMap(object -> object.writable().stream())
@@ -75,11 +74,14 @@ final class ApplicationRemovalPlanner {
                         .findFirst()
                         .map(live -> ApplicationPlan.report(Condition.waiting(
                                 Reason.OBJECTS_REMAIN, "Waiting for Kubernetes to take up the " + live))))
-                .or(() -> ApplicationPlan.writeAny(observed.claims().all().stream()
-                        .filter(claim ->
-                                claim.isDeletedWith(own) && !claim.live().isTerminating())
-                        .map(claim -> new ApplicationWriteAction.DisownClaim(
-                                claim.live().ref()))));
+                .or(() -> ApplicationPlan.writeAny(disownClaims(observed)));
+    }
+
+    static Stream<ApplicationWriteAction> disownClaims(ObservedApplication observed) {
+        Set<String> own = observed.ownUids();
+        return observed.claims().all().stream()
+                .filter(claim -> claim.isDeletedWith(own) && !claim.live().isTerminating())
+                .map(claim -> new ApplicationWriteAction.DisownClaim(claim.live().ref()));
     }
 
     static Optional<ApplicationPlan> delete(List<ObservedObject> objects) {
@@ -113,7 +115,7 @@ final class ApplicationRemovalPlanner {
                 .orElse(new ApplicationPlan.Store(ApplicationProgress.NONE));
     }
 
-    private static Optional<ApplicationPlan> deleteOrphanedUnits(ObservedApplication observed) {
+    static Optional<ApplicationPlan> deleteOrphanedUnits(ObservedApplication observed) {
         return ApplicationPlan.writeAny(observed.units().stream()
                 .filter(pod ->
                         observed.unitWorkload().flatMap(ObservedObject::ours).isEmpty() && !pod.isTerminating())

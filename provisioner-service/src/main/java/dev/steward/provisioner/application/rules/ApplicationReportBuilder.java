@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.report.Reason;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ApplicationScaled;
@@ -61,7 +63,7 @@ public final class ApplicationReportBuilder {
                 condition.status(),
                 code(condition),
                 condition.describe(),
-                leaving ? 0 : scale,
+                leaving || desired.events().currentRemoval() != null ? 0 : scale,
                 (int) ready,
                 retainedVolumes(observed, leaving),
                 observed.trustBinding().flatMap(ObservedObject::ours).isPresent(),
@@ -162,11 +164,17 @@ public final class ApplicationReportBuilder {
                 .filter(object -> object.isDesired() || object.ours().isPresent())
                 .map(object -> {
                     Condition own = object.isDesired() && object.ref().equals(overall.subject())
-                            ? overall
-                            : ApplicationHealth.of(object, progress, observed);
+                            ? overall : object.isSuspended() && object.state().isWritable() ? suspended(overall) : ApplicationHealth.of(object, progress, observed);
                     return new ObjectStatus(object.ref().kind(), object.ref().name(), own.status(), own.message());
                 })
                 .toList();
+    }
+
+    /** A workload without replicas would pass for ready. */
+    private static Condition suspended(Condition overall) {
+        return overall.status() == Status.SUSPENDED
+                ? Condition.settled(Status.SUSPENDED, "")
+                : Condition.waiting(Reason.OBJECTS_NOT_READY, "it is suspended");
     }
 
     /** While a change is held back, the images are still those of the last report. */

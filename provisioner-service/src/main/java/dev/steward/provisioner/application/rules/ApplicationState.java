@@ -17,15 +17,17 @@ import org.jspecify.annotations.Nullable;
  * @param report the last report. It is kept to be repeated, and no write depends on it.
  * @param versions the objects as they were last written or seen. If the cache is older, the API server is asked.
  * @param failingSince the time of the first of the runs that have failed in a row
+ * @param suspendedFor the {@linkplain RequestedRunState#id request} for which its pods have gone, if they have
  */
 public record ApplicationState(
         ApplicationProgress progress,
         @Nullable ApplicationStatus report,
         List<ObjectVersion> versions,
         ApplicationHistory history,
-        @Nullable Instant failingSince) {
+        @Nullable Instant failingSince,
+        @Nullable String suspendedFor) {
     public static final ApplicationState NONE =
-            new ApplicationState(ApplicationProgress.NONE, null, List.of(), ApplicationHistory.NONE, null);
+            new ApplicationState(ApplicationProgress.NONE, null, List.of(), ApplicationHistory.NONE, null, null);
 
     public record ObjectVersion(String apiVersion, String kind, String name, long resourceVersion) {
         public static ObjectVersion of(KubernetesObject object) {
@@ -46,33 +48,34 @@ public record ApplicationState(
     public ApplicationState with(ApplicationProgress next) {
         ApplicationHistory kept =
                 next.stage().isRemoval() ? history.afterRemoval(next.stage() == ApplicationStage.ERASING) : history;
-        return new ApplicationState(next, report, versions, kept, failingSince);
+        return new ApplicationState(next, report, versions, kept, failingSince, suspendedFor);
     }
 
     public ApplicationState with(ApplicationStatus next) {
-        return new ApplicationState(progress, next, versions, history, failingSince);
+        return new ApplicationState(progress, next, versions, history, failingSince, suspendedFor);
     }
 
     public ApplicationState withVersions(List<ObjectVersion> next) {
-        return new ApplicationState(progress, report, next, history, failingSince);
+        return new ApplicationState(progress, report, next, history, failingSince, suspendedFor);
     }
 
     public ApplicationState failingSince(@Nullable Instant since) {
-        return new ApplicationState(progress, report, versions, history, since);
+        return new ApplicationState(progress, report, versions, history, since, suspendedFor);
     }
 
     /** Returns the state once these writes have been made. */
     public ApplicationState after(
             ApplicationPlan.Write plan, DesiredApplication desired, ObservedApplication observed, Instant now) {
         DriftRepairHistory repairs = history.repairs().after(plan, desired.events(), observed, now);
-        return new ApplicationState(progress, report, versions, history.with(repairs), failingSince);
+        return new ApplicationState(progress, report, versions, history.with(repairs), failingSince, suspendedFor);
     }
 
     /** Returns the state with its next report. The history changes only together with a report, so no loss goes unreported. */
     public ApplicationState reporting(
             Condition condition, DesiredApplication desired, ObservedApplication observed, Instant now) {
         ApplicationHistory seen = history.observing(desired, progress.stage(), observed);
-        var next = new ApplicationState(progress, report, versions, seen, failingSince);
+        String stoppedFor = SuspensionCheck.fulfilledRequest(desired, progress.stage(), observed);
+        var next = new ApplicationState(progress, report, versions, seen, failingSince, stoppedFor);
         return next.with(ApplicationReportBuilder.of(desired, next, observed, condition, now));
     }
 }

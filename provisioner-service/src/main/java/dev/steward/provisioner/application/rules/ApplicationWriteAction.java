@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
@@ -16,6 +18,17 @@ public sealed interface ApplicationWriteAction {
 
     /** Sets a workload's replicas. A StatefulSet is also told to keep its claims. */
     record Scale(ObjectRef object, int replicas) implements ApplicationWriteAction {}
+
+    /** Stops the object's pods, and stores on it what is needed to resume it. */
+    record Suspend(ObjectRef object) implements ApplicationWriteAction {}
+
+    /** Undoes a {@link Suspend}. A workload gets these replicas if any are given, and otherwise those that it had. */
+    record Resume(ObjectRef object, @Nullable Integer replicas) implements ApplicationWriteAction {}
+
+    /** Suspends an object that this one has made, such as a CronJob's Job. */
+    record SuspendDependent(ObjectRef object, ObjectRef dependent) implements ApplicationWriteAction {}
+
+    record ResumeDependent(ObjectRef object, ObjectRef dependent) implements ApplicationWriteAction {}
 
     /** Changes the controller in the config Secret, and nothing else. */
     record Repoint(ObjectRef object, Controller controller) implements ApplicationWriteAction {}

@@ -1,5 +1,11 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.value.ClusterName;
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.value.ModelRunState;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.ApplicationStatus;
@@ -12,11 +18,16 @@ import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import org.jspecify.annotations.Nullable;
 
-/** The events about one application and its model, and what the operator allows it. */
+/**
+ * The events about one application and its model, and what the operator allows it.
+ *
+ * @param namespaceStatus what the model's run has stored about the namespace and its guard rails
+ */
 public record DesiredApplication(
         ModelUuid modelUuid,
         ApplicationName name,
         DesiredModel model,
+        NamespaceStatus namespaceStatus,
         LatestApplicationEvents events,
         OperatorPolicy policy) {
     public ResourceOwner owner() {
@@ -38,9 +49,25 @@ public record DesiredApplication(
         return !stage.isRemoval() && specification() != null && events.isStatusOnly();
     }
 
+    /** Returns the name of the model's cluster if Steward does not have that cluster. Nothing may be read or written then. */
+    public Optional<ClusterName> unknownCluster() {
+        return Optional.ofNullable(model.created())
+                .map(ModelCreated::clusterOrDefault)
+                .filter(cluster -> !cluster.equals(ClusterName.DEFAULT));
+    }
+
+    boolean isPaused() {
+        return model.runState().state() == ModelRunState.PAUSED;
+    }
+
+    /** Returns whether the model is suspended or retired. */
+    public boolean isSuspended() {
+        return model.runState().state() == ModelRunState.SUSPENDED;
+    }
+
     /** Returns whether Steward may record Events and annotate pods. */
     public boolean allowsRecording() {
-        return !model.isLocked() && !model.released() && !model.destroying() && !events.isStatusOnly();
+        return !model.isLocked() && !model.released() && !model.destroying() && !isPaused() && !events.isStatusOnly();
     }
 
     /** Returns whether a migration has to wait for the application's agent. An application has no agent if it has only {@code objects}, or if

@@ -29,6 +29,7 @@ public record DriftRepairHistory(
     static final DriftRepairHistory NONE = new DriftRepairHistory(List.of(), Set.of(), Set.of(), List.of());
 
     private static final int MOST_REPAIRS = 20;
+    private static final Set<Status> NO_TROUBLE = Set.of(Status.ACTIVE, Status.WAITING, Status.SUSPENDED);
 
     DriftRepairHistory observing(LatestApplicationEvents events, ObservedApplication observed) {
         DriftRepairHistory known = under(events);
@@ -56,7 +57,9 @@ public record DriftRepairHistory(
         DriftRepairHistory known = under(events);
         Map<String, String> changes = known.undoneBy(plan, observed);
         var next = new LinkedHashMap<String, DriftRepair>();
-        known.repairs.forEach(repair -> next.put(repair.object(), repair));
+        // The start and the end of a suspension change what there is to fight over.
+        boolean endsFights = changes.isEmpty() && plan.actions().stream().anyMatch(DriftRepairHistory::isSuspendOrResume);
+        (endsFights ? known.outsideAFight() : known).repairs.forEach(repair -> next.put(repair.object(), repair));
         changes.forEach((object, change) -> next.putLast(
                 object,
                 next.containsKey(object)
@@ -64,7 +67,7 @@ public record DriftRepairHistory(
                         : new DriftRepair(object, change, 1, now)));
         // An object may take several writes, as when it is replaced, and only the first can be a repair.
         var nextSettled = new TreeSet<>(known.settled);
-        plan.actions().forEach(action -> nextSettled.remove(action.object().toString()));
+        plan.actions().stream().filter(action -> !isSuspendOrResume(action)).forEach(action -> nextSettled.remove(action.object().toString()));
         return new DriftRepairHistory(
                 known.versions,
                 nextSettled,
@@ -76,27 +79,33 @@ public record DriftRepairHistory(
 
     /** In a fight, Steward repairs ever more slowly, and the application is blocked until a repair has held. */
     ApplicationPlan withFightBackoff(
-            ApplicationPlan plan, LatestApplicationEvents events, ObservedApplication observed, Instant now) {
-        DriftRepairHistory known = under(events);
+            ApplicationPlan plan, DesiredApplication desired, ObservedApplication observed, Instant now) {
+        DriftRepairHistory known = under(desired.events());
+        String advice = desired.isSuspended()
+                ? "let the model run"
+                : "change the specification to agree with it; with autoscaled, others set the replicas";
         for (DriftRepair repair : known.repairs) {
             Duration left = switch (plan) {
                 case ApplicationPlan.Write write
                 when repair.pauseLeft(now).isPositive()
                         && known.undoneBy(write, observed).containsKey(repair.object()) -> repair.pauseLeft(now);
                 case ApplicationPlan.Report(Condition condition)
-                when condition.status() == Status.ACTIVE || condition.status() == Status.WAITING ->
+                when NO_TROUBLE.contains(condition.status()) ->
                     repair.fightLeft(now);
                 default -> Duration.ZERO;
             };
             if (left.isPositive()) {
                 return ApplicationPlan.report(Condition.blocked(
                                 Reason.CONTESTED,
-                                repair.describe() + ", and does so again after each repair. Stop that, or change the"
-                                        + " specification to agree with it; with autoscaled, others set the replicas")
+                                repair.describe() + ", and does so again after each repair. Stop that, or " + advice)
                         .recheckWithin(left));
             }
         }
         return plan;
+    }
+
+    DriftRepairHistory outsideAFight() {
+        return new DriftRepairHistory(versions, settled, scaled, repairs.stream().map(DriftRepair::outsideAFight).toList());
     }
 
     Optional<String> describe() {
@@ -114,18 +123,14 @@ public record DriftRepairHistory(
                 EventVersionPrecedence.version(events.removed()));
         return current.equals(versions)
                 ? this
-                : new DriftRepairHistory(
-                        current,
-                        Set.of(),
-                        Set.of(),
-                        repairs.stream().map(DriftRepair::outsideAFight).toList());
+                : new DriftRepairHistory(current, Set.of(), Set.of(), repairs).outsideAFight();
     }
 
     private Map<String, String> undoneBy(ApplicationPlan.Write plan, ObservedApplication observed) {
         var changes = new LinkedHashMap<String, String>();
         for (ApplicationWriteAction action : plan.actions()) {
             String key = action.object().toString();
-            boolean mayRepair = action instanceof ApplicationWriteAction.Reclaim
+            boolean mayRepair = action instanceof ApplicationWriteAction.Reclaim || isSuspendOrResume(action)
                     || (action instanceof ApplicationWriteAction.Scale ? scaled : settled).contains(key);
             observed.object(action.object())
                     .filter(_ -> mayRepair)
@@ -133,5 +138,12 @@ public record DriftRepairHistory(
                     .ifPresent(change -> changes.put(key, change));
         }
         return changes;
+    }
+
+    private static boolean isSuspendOrResume(ApplicationWriteAction action) {
+        return action instanceof ApplicationWriteAction.Suspend
+                || action instanceof ApplicationWriteAction.SuspendDependent
+                || action instanceof ApplicationWriteAction.Resume
+                || action instanceof ApplicationWriteAction.ResumeDependent;
     }
 }

@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.provisioner.kinds.SuspensionSwitch;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
@@ -99,8 +102,20 @@ final class ForeignChangeDetector {
                                 .toList()));
             case ApplicationWriteAction.Repoint _
             when live != null && object.isDesired() -> namedEdit(changedFields(object, live), live);
+            case ApplicationWriteAction.Suspend _ -> resumedByOthers(object);
+            case ApplicationWriteAction.SuspendDependent(var _, ObjectRef dependent) ->
+                resumedByOthers(object.dependent(dependent)).map(change -> change + " of " + dependent);
             default -> Optional.empty();
         };
+    }
+
+    private static Optional<String> resumedByOthers(ObservedObject object) {
+        KubernetesObject live = requireNonNull(object.live());
+        return object.kind()
+                .suspensionSwitch()
+                .filter(suspension -> object.isSuspended() && !suspension.isOff(live))
+                .map(SuspensionSwitch::field)
+                .map(field -> namedEdit(List.of(field), live).orElse("someone changed " + field));
     }
 
     /**

@@ -7,7 +7,7 @@ import dev.steward.provisioner.kinds.Condition;
 import java.time.Instant;
 import java.util.Objects;
 
-/** The cache is trusted, except where a stale answer could lose data or misreport a removal or a revocation. */
+/** The cache is trusted, except where a stale answer could lose data or misreport a removal, a revocation or a suspension. */
 public final class InformerCacheBypassRules {
     private InformerCacheBypassRules() {}
 
@@ -19,6 +19,7 @@ public final class InformerCacheBypassRules {
                 next.stage() == ApplicationStage.ERASING || next.stage() == ApplicationStage.ABSENT;
             case ApplicationPlan.Write write ->
                 write.actions().stream().anyMatch(action -> risksData(action, observed));
+            case ApplicationPlan.Report _ when changesSuspendedFor(desired, state, observed) -> true;
             case ApplicationPlan.Report(Condition condition) ->
                 (condition.status() == Status.REMOVED || isTrustBeingRevoked(observed))
                         && !Objects.equals(
@@ -26,6 +27,15 @@ public final class InformerCacheBypassRules {
                                         .report(),
                                 state.report());
         };
+    }
+
+    /** The cache may lack a pod that has just started, or still show one that another replica has seen go. */
+    private static boolean changesSuspendedFor(
+            DesiredApplication desired, ApplicationState state, ObservedApplication observed) {
+        return desired.isSuspended()
+                && !Objects.equals(
+                        SuspensionCheck.fulfilledRequest(desired, state.progress().stage(), observed),
+                        state.suspendedFor());
     }
 
     /** After a delete, the cache shows the binding as terminating until the watch has caught up, although it has gone. */

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param missing for each object, the Secrets and ConfigMaps that it refers to and that are not there
  * @param obstacles conflicts with other parties' objects, and writes that Kubernetes has refused
  * @param legacy the objects that Juju made when it ran the application with an operator pod
+ * @param awaitedGuardRails what pods wait for, while the model's guard rails are not in force
  */
 public record ObservedApplication(
         ApplicationName name,
@@ -36,7 +37,8 @@ public record ObservedApplication(
         @Nullable String passwordHash,
         Map<ObjectRef, List<SecretOrConfigMapReference>> missing,
         List<Condition> obstacles,
-        List<KubernetesObject> legacy) {
+        List<KubernetesObject> legacy,
+        @Nullable String awaitedGuardRails) {
 
     public static ObservedApplication withoutNamespace(ApplicationName name, List<ObservedObject> clusterScoped) {
         return of(name, ObjectSyncState.MISSING, clusterScoped);
@@ -54,13 +56,13 @@ public record ObservedApplication(
                 null,
                 Map.of(),
                 List.of(),
-                List.of());
+ List.of(), null);
     }
 
     public ObservedApplication withObstacle(Condition obstacle) {
         List<Condition> all =
                 Stream.concat(obstacles.stream(), Stream.of(obstacle)).toList();
-        return new ObservedApplication(name, namespace, objects, units, claims, passwordHash, missing, all, legacy);
+        return new ObservedApplication(name, namespace, objects, units, claims, passwordHash, missing, all, legacy, awaitedGuardRails);
     }
 
     public Optional<ObservedObject> object(ObjectRef ref) {
@@ -74,11 +76,15 @@ public record ObservedApplication(
 
     /** Returns whether Kubernetes has just refused one of the application's writes. */
     boolean isRefused() {
+        return refusal().isPresent();
+    }
+
+    Optional<Condition> refusal() {
         return obstacles.stream()
-                .map(Condition::reason)
-                .anyMatch(reason -> reason == Reason.CLUSTER_REFUSED
-                        || reason == Reason.FIELD_IMMUTABLE
-                        || reason == Reason.CLUSTER_UNREACHABLE);
+                .filter(obstacle -> obstacle.reason() == Reason.CLUSTER_REFUSED
+                        || obstacle.reason() == Reason.FIELD_IMMUTABLE
+                        || obstacle.reason() == Reason.CLUSTER_UNREACHABLE)
+                .findFirst();
     }
 
     Optional<ObservedObject> shortForm(ResourceType type, String objectName) {

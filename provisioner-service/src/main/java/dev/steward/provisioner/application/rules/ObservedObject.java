@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
+import java.util.stream.Stream;
+import dev.steward.provisioner.kinds.SuspensionSwitch;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param live null if no object has this name
  * @param pods those of a workload or a Job
  * @param podRefusal why its controller last failed to make a pod, if it has made none since
+ * @param dependents the Jobs of a CronJob. They are read only to be suspended or resumed.
  */
 public record ObservedObject(
         KindHandler kind,
@@ -30,7 +34,8 @@ public record ObservedObject(
         @Nullable KubernetesObject live,
         ObjectSyncState state,
         List<ObservedPod> pods,
-        @Nullable String podRefusal) {
+        @Nullable String podRefusal,
+        List<ObservedObject> dependents) {
 
     /** Compares the two. The result has no pods yet. */
     public static ObservedObject compare(
@@ -40,15 +45,23 @@ public record ObservedObject(
         boolean ran = desired != null
                 && desired.hasRun()
                 && (state == ObjectSyncState.MISSING || state == ObjectSyncState.TERMINATING);
-        return new ObservedObject(kind, desired, live, ran ? ObjectSyncState.RAN : state, List.of(), null);
+        return new ObservedObject(kind, desired, live, ran ? ObjectSyncState.RAN : state, List.of(), null, List.of());
     }
 
     public ObservedObject withPods(List<ObservedPod> found, @Nullable String refusal) {
-        return new ObservedObject(kind, desired, live, state, found, refusal);
+        return new ObservedObject(kind, desired, live, state, found, refusal, dependents);
+    }
+
+    public ObservedObject withDependents(List<ObservedObject> found) {
+        return new ObservedObject(kind, desired, live, state, pods, podRefusal, found);
     }
 
     public ObjectRef ref() {
         return described().ref();
+    }
+
+    public ObservedObject dependent(ObjectRef ref) {
+        return dependents.stream().filter(found -> found.ref().equals(ref)).findFirst().orElseThrow();
     }
 
     public boolean isDesired() {
@@ -70,14 +83,22 @@ public record ObservedObject(
         return ResourceOwnershipMarkers.isStated(described());
     }
 
-    /** Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. */
+    /** Returns whether Steward has suspended it and has yet to resume it, even if someone has started its pods since. */
+    public boolean isSuspended() {
+        return kind.suspensionSwitch().isPresent()
+                && ours().filter(SuspensionSwitch::isMarked).isPresent();
+    }
+
+    /**
+     * Returns what an update sends. The units' replicas change apart from it, as they may have to be torn down. A suspended
+     * object stays suspended.
+     */
     public KubernetesObject asUpdate(KubernetesObject manifest) {
-        KubernetesObject current = requireNonNull(live);
-        KubernetesObject update = kind.forUpdate(manifest, current);
-        return replicas().isEmpty()
-                ? update
-                : update.with(
-                        isStated() ? targetReplicas() : WorkloadKindHandler.replicas(current), "spec", "replicas");
+        KubernetesObject update = kind.forUpdate(manifest, asBeforeSuspension());
+        if (replicas().isPresent()) {
+            update = update.with(isStated() ? targetReplicas() : replicasUnlessSuspended(), "spec", "replicas");
+        }
+        return isSuspended() ? kind.suspensionSwitch().orElseThrow().deferredIn(update, requireNonNull(live)) : update;
     }
 
     /** Returns whether the live object has to be deleted and created again to be as desired. */
@@ -101,9 +122,14 @@ public record ObservedObject(
         return pods.stream().anyMatch(pod -> !pod.isReady() && !pod.isTerminating());
     }
 
-    /** Returns whether a new template would replace a pod that is ready. */
-    public boolean hasReadyPodToReplace() {
-        return kind instanceof WorkloadKindHandler && pods.stream().anyMatch(ObservedPod::isReady);
+    /** Returns whether a new template would take the place of pods that are ready, or may be so soon, as after a suspension. */
+    public boolean hasPodsToLose() {
+        if (live == null || !(kind instanceof WorkloadKindHandler)) {
+            return false;
+        }
+        boolean awaitsFirstPod = pods.isEmpty() && podRefusal == null && kind.unready(live).isPresent();
+        return pods.stream().anyMatch(pod -> pod.isReady() || pod.isStarting())
+                || ((isSuspended() || awaitsFirstPod) && replicasUnlessSuspended() > 0);
     }
 
     /** Returns how many pods a workload will have once the specification holds. */
@@ -138,14 +164,28 @@ public record ObservedObject(
     /** Returns the replicas that it should have or, if others set them, those that it has. */
     int targetReplicas() {
         return replicas()
-                .map(replicas -> replicas.target(ours().orElse(null)))
-                .orElse(live == null ? 0 : WorkloadKindHandler.replicas(live));
+                .map(replicas -> replicas.target(ours().map(kind::asBeforeSuspension).orElse(null)))
+                .orElse(live == null ? 0 : replicasUnlessSuspended());
+    }
+
+    /** Returns the replicas that the live workload has, or had before it was suspended. */
+    int replicasUnlessSuspended() {
+        return WorkloadKindHandler.replicas(asBeforeSuspension());
+    }
+
+    /** Returns its own pods and those of its dependents. */
+    Stream<ObservedPod> allPods() {
+        return Stream.concat(pods.stream(), dependents.stream().flatMap(ObservedObject::allPods));
     }
 
     /** Returns whether a pod that should run would use this claim of one of its templates. */
     boolean isMeantToUse(VolumeClaimTemplate template, ObservedClaim claim) {
         long index = claim.ordinal() - described().at("spec").number(0, "ordinals", "start");
         return !template.perPod() || (index >= 0 && index < targetReplicas());
+    }
+
+    private KubernetesObject asBeforeSuspension() {
+        return kind.asBeforeSuspension(requireNonNull(live));
     }
 
     private KubernetesObject described() {

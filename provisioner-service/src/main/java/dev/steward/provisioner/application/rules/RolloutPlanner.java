@@ -32,10 +32,6 @@ record RolloutPlanner(
         Instant now) {
 
     ApplicationPlan plan() {
-        return history.repairs().withFightBackoff(nextStep(), desired.events(), observed, now);
-    }
-
-    private ApplicationPlan nextStep() {
         Optional<Condition> obstacle = RolloutPreconditions.firstFailed(desired, specification, observed);
         if (obstacle.isPresent() && !isRunning()) {
             // The deployment was begun from the cache, in which most of other parties' objects do not show.
@@ -48,21 +44,39 @@ record RolloutPlanner(
         if (obstacle.isPresent() && obstacle.get().reason() == Reason.CLAIM_DELETING) {
             return begin().filter(_ -> progress.stage() == ApplicationStage.ABSENT)
                     .or(this::repairUnitDependencies)
-                    .or(this::scaleUp)
-                    .orElse(ApplicationPlan.report(obstacle.get()));
+                    .or(this::growOnly)
+ .orElse(ApplicationPlan.report(obstacle.get()));
         }
         return begin().or(() -> JobRunOnceRules.record(progress, observed))
                 .or(() -> OperatorCharmCleanup.plan(observed).filter(_ -> obstacle.isEmpty()))
                 .or(this::repairUnitDependencies)
                 .or(() -> scaleUnitsDown(obstacle))
                 .or(() -> obstacle.isEmpty() ? changePods() : Optional.empty())
-                .or(() -> scale(observed.objects().stream(), obstacle.isEmpty()))
+                .or(() -> resume(obstacle))
+                .or(() -> new ScalePlanner(observed, obstacle.isEmpty()).scale(_ -> true))
                 .or(() -> obstacle.map(ApplicationPlan::report))
                 .or(() -> JobRunOnceRules.forgetObsolete(progress, observed))
                 .or(this::prune)
                 .or(this::replaceStuckPods)
                 .or(() -> VolumeClaimTemplateRules.resize(observed))
                 .orElseGet(() -> ApplicationPlan.report(ApplicationHealth.of(progress, observed)));
+    }
+
+    /** Returns the steps that need no change to be made: those for the units' rights and password, and for the scale. */
+    Stream<ApplicationPlan> stepsApartFromTheChange(Condition obstacle) {
+        if (progress.stage() != ApplicationStage.DEPLOYED) {
+            return Stream.empty();
+        }
+        Optional<Condition> failed = RolloutPreconditions.firstFailed(desired, specification, observed);
+        if (failed.filter(cause -> cause.reason() == Reason.CLAIM_DELETING).isPresent()) {
+            return repairUnitDependencies().stream();
+        }
+        boolean isChangeMade = failed.isEmpty() && pendingWrites().findAny().isEmpty();
+        return Stream.of(
+                        repairUnitDependencies(),
+                        new ScalePlanner(observed, isChangeMade).scale(ObservedObject::isStated),
+                        scaleUnitsDown(Optional.of(obstacle)))
+                .flatMap(Optional::stream);
     }
 
     /** Skips a removal that a newer specification has superseded, unless that specification needs the objects to be recreated. */
@@ -95,28 +109,33 @@ record RolloutPlanner(
 
     /** Scales down before the change, because a rollout would first replace the pods that are tearing down. */
     private Optional<ApplicationPlan> scaleUnitsDown(Optional<Condition> obstacle) {
-        Optional<ObservedObject> workload = observed.unitWorkload().filter(ObservedObject::isDesired);
-        int target = workload.map(ObservedObject::targetReplicas).orElse(0);
+        int target = observed.unitWorkload().filter(ObservedObject::isDesired).map(ObservedObject::targetReplicas).orElse(0);
         return new UnitTeardownPlanner(desired.events(), progress, observed, target, now)
                 .plan()
                 .map(step -> step instanceof ApplicationPlan.Report(Condition wait) && obstacle.isPresent()
                         ? ApplicationPlan.report(obstacle.get().recheckWithin(wait.recheck()))
                         : step)
-                .or(() -> scale(
-                        workload.stream()
-                                .filter(units -> units.writable()
-                                        .filter(live -> WorkloadKindHandler.replicas(live) > target)
-                                        .isPresent()),
-                        false));
+                .or(() -> new ScalePlanner(observed, false)
+                        .scale(object -> !object.isStated() && object.replicasUnlessSuspended() > target));
     }
 
-    private Optional<ApplicationPlan> scaleUp() {
-        return scale(
-                observed.objects().stream()
-                        .filter(object -> object.writable()
-                                .filter(live -> WorkloadKindHandler.replicas(live) <= object.targetReplicas())
-                                .isPresent()),
-                false);
+    /** Takes no pod away. That includes those that someone has started in a suspended workload. */
+    private Optional<ApplicationPlan> growOnly() {
+        var planner = new ScalePlanner(observed, false);
+        return planner.resume(object -> !object.kind().needsSuspending(requireNonNull(object.live())))
+                .or(() -> planner.scale(object -> object.replicasUnlessSuspended() <= object.targetReplicas()));
+    }
+
+    /**
+     * Ends a suspension after the change, so that no pod of the old specification starts. If the change is held back,
+     * the application runs as it did, with the workloads that the change would prune.
+     */
+    private Optional<ApplicationPlan> resume(Optional<Condition> obstacle) {
+        boolean isHeldBack = obstacle.isPresent()
+                && observed.objects().stream()
+                        .anyMatch(object -> object.needsWrite()
+                                || (object.isDesired() && object.state() == ObjectSyncState.FOREIGN));
+        return new ScalePlanner(observed, obstacle.isEmpty()).resume(object -> object.isDesired() || isHeldBack);
     }
 
     /** Each of these steps may replace pods. */
@@ -143,7 +162,7 @@ record RolloutPlanner(
         // deletes first.
         ObservedObject first = objects.getFirst();
         boolean dryRunFirst =
-                isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasReadyPodToReplace());
+                isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodsToLose());
         return Optional.of(new ApplicationPlan.Write(actions, dryRunFirst));
     }
 
@@ -157,27 +176,6 @@ record RolloutPlanner(
                 .filter(ObservedObject::needsWrite)
                 .filter(object ->
                         object.isStated() || TrustedApplicationRbacRules.mayCreate(object, desired, observed));
-    }
-
-    /** Replicas that a manifest states are part of the change, and are blocked with it. An event's scale is applied anyway. */
-    private Optional<ApplicationPlan> scale(Stream<ObservedObject> objects, boolean isChangeMade) {
-        boolean mayGrow = ApplicationSizeLimits.exceeded(observed).isEmpty();
-        var actions = new ArrayList<ApplicationWriteAction>();
-        for (ObservedObject object : objects.toList()) {
-            DesiredReplicas replicas = object.replicas().orElse(null);
-            KubernetesObject live = object.writable().orElse(null);
-            if (replicas == null || live == null) {
-                continue;
-            }
-            int current = WorkloadKindHandler.replicas(live);
-            int wanted =
-                    isChangeMade || replicas.source() == DesiredReplicas.Source.EVENT ? replicas.target(live) : current;
-            int target = mayGrow ? wanted : Math.min(wanted, current);
-            if (current != target || !StatefulSetKindHandler.keepsClaims(live)) {
-                actions.add(new ApplicationWriteAction.Scale(object.ref(), target));
-            }
-        }
-        return ApplicationPlan.writeAny(actions.stream());
     }
 
     /** Pods of the earlier specification may still need its ConfigMaps, Secrets and accounts, so those go last. */

@@ -21,8 +21,9 @@ public final class StatusMessagePhrases {
     public static String whose(KubernetesObject namesake, KubernetesObject own) {
         return ResourceOwner.of(namesake)
                 .filter(other -> ResourceOwner.of(other.model()).owns(own))
-                .map(ResourceOwner::application)
-                .map(application -> "it belongs to the application " + application)
+                .map(other -> other.application() == null
+                        ? "it is the model's own, as one of its guard rails or Secrets"
+                        : "it belongs to the application " + other.application())
                 .orElse("it exists and is not this application's");
     }
 

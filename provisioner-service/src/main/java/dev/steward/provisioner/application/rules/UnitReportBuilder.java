@@ -19,6 +19,7 @@ final class UnitReportBuilder {
         int replicas = workload.map(ObservedObject::live)
                 .map(WorkloadKindHandler::replicas)
                 .orElse(0);
+        boolean isSuspended = workload.filter(ObservedObject::isSuspended).isPresent();
         var filesystems = new HashMap<Integer, List<Filesystem>>();
         for (VolumeClaimTemplate template :
                 workload.map(ObservedObject::liveStorage).orElse(List.of())) {
@@ -34,7 +35,7 @@ final class UnitReportBuilder {
                             progress.departureOf(pod.ordinal()).orElse(null);
                     Unit.Life life = departure != null && departure.isDead(events)
                             ? Unit.Life.DEAD
-                            : departure != null || pod.ordinal() >= replicas ? Unit.Life.DYING : Unit.Life.ALIVE;
+                            : departure != null || (pod.ordinal() >= replicas && !isSuspended) ? Unit.Life.DYING : Unit.Life.ALIVE;
                     return new Unit(
                             UnitName.of(observed.name(), pod.ordinal()),
                             life,

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.provisioner.kinds.ObservedPod;
+
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -48,8 +50,11 @@ final class VolumeClaimTemplateRules {
 
     /** Kubernetes erases a deleted claim's volume once no pod holds it, so Steward replaces or removes no such pod. */
     static Optional<Condition> claimBeingDeleted(ObservedApplication observed) {
-        return observed.allPods()
-                .filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
+        return claimBeingDeleted(observed.allPods(), observed);
+    }
+
+    static Optional<Condition> claimBeingDeleted(Stream<ObservedPod> pods, ObservedApplication observed) {
+        return pods.filter(pod -> !pod.isTerminating() && !pod.hasEnded() && pod.address() != null)
                 .flatMap(pod -> pod.claims().stream()
                         .flatMap(name -> observed.claims().namedOrBorrowed(name).stream())
                         .filter(claim -> claim.live().isTerminating())

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.observe;
 
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelCreated;
@@ -57,7 +59,7 @@ class ApplicationObserverTest {
                 DB,
                 DesiredModel.UNKNOWN.with(
                         new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller, null), true),
-                LatestApplicationEvents.UNKNOWN,
+                NamespaceStatus.PENDING, LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
     }
 

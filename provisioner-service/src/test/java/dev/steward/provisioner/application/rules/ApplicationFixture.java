@@ -1,5 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.provisioner.model.rules.NamespaceStatus;
+
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -70,6 +72,8 @@ final class ApplicationFixture {
     final List<KubernetesObject> legacy = new ArrayList<>();
     boolean acknowledged = true;
     String refusal;
+    String awaitedGuardRails;
+    String suspendedFor;
 
     /** Stands for the password's hash, and is part of the UIDs of new objects. */
     String deployment = "first";
@@ -234,7 +238,7 @@ final class ApplicationFixture {
     }
 
     DesiredApplication desired() {
-        return new DesiredApplication(SampleApplicationEvents.MODEL, SampleApplicationEvents.DB, model, events, policy);
+        return new DesiredApplication(SampleApplicationEvents.MODEL, SampleApplicationEvents.DB, model, NamespaceStatus.PENDING, events, policy);
     }
 
     ObservedApplication observed() {
@@ -268,8 +272,7 @@ final class ApplicationFixture {
                 new ObservedClaims(claims),
                 password,
                 missing,
-                obstacles,
-                legacy);
+                obstacles, legacy, awaitedGuardRails);
     }
 
     ApplicationPlan plan() {
@@ -300,7 +303,7 @@ final class ApplicationFixture {
     }
 
     ApplicationState state() {
-        return new ApplicationState(progress, lastReport, List.of(), history, null);
+        return new ApplicationState(progress, lastReport, List.of(), history, null, suspendedFor);
     }
 
     ApplicationStatus report() {
@@ -326,6 +329,7 @@ final class ApplicationFixture {
         progress = stored.progress();
         lastReport = stored.report();
         history = stored.history();
+        suspendedFor = stored.suspendedFor();
     }
 
     private ObservedObject observe(DesiredApplication desired, ObjectRef ref, DesiredObject wanted) {
