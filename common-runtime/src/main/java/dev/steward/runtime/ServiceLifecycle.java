@@ -1,5 +1,7 @@
 package dev.steward.runtime;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.steward.events.Topic;
 import dev.steward.runtime.intake.ConsumerSupervisor;
 import dev.steward.runtime.intake.EventHandler;
@@ -38,6 +40,8 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
 
     private final TopicAdmin topics;
     private final Set<Topic> usedTopics = EnumSet.of(Topic.DEAD_LETTERS);
+    private final Set<Topic> reads;
+    private final Set<Topic> readsBack;
     private final ConsumerSupervisor intake;
     private final EventRetentionCleaner retentionCleaner;
     private final ReconcileQueueDispatcher runners;
@@ -73,7 +77,9 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
         this.backlogMetrics = backlogMetrics;
         this.events = events;
         this.startup = workers.loop("startup", this::startUp);
-        usedTopics.addAll(handler.reads());
+        this.reads = handler.reads();
+        this.readsBack = reconciler.publishes().stream().filter(reads::contains).collect(toSet());
+        usedTopics.addAll(reads);
         usedTopics.addAll(reconciler.publishes());
     }
 
@@ -93,7 +99,11 @@ class ServiceLifecycle implements SmartLifecycle, HealthIndicator {
             relay.start();
             intake.start();
             waitingFor = "intake to catch up";
-            intake.awaitCaughtUp();
+            if (!readsBack.isEmpty()) {
+                // The last transaction of an earlier relay may still commit, and the database may not know of it.
+                topics.awaitOpenTransactions(readsBack);
+            }
+            intake.awaitCaughtUp(reads);
             runners.start();
             retentionCleaner.start();
             events.publishEvent(new ConsumerCaughtUpEvent());

@@ -73,7 +73,11 @@ final class SimulatedReconcileRun implements ReconcileContext {
     @Override
     public void awaitEarlierRuns() throws InterruptedException {
         List<SimulatedReconcileRun> earlier = queue.otherRunsOfSubject(key);
-        block(() -> earlier.stream().noneMatch(queue::holdsLease));
+        await(() -> earlier.stream().noneMatch(queue::holdsLease));
+    }
+
+    void await(BooleanSupplier condition) throws InterruptedException {
+        block(condition);
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }

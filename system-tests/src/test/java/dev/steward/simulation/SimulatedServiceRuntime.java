@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.steward.events.Message;
 import dev.steward.events.MessageType;
 import dev.steward.events.StateMessage;
+import dev.steward.events.report.Report;
 import dev.steward.runtime.intake.EventBatch;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.ReconcileOutcome;
@@ -84,6 +85,12 @@ abstract class SimulatedServiceRuntime {
         return tables.read();
     }
 
+    /** Blocks the current run until the messages that are unread now have been stored. */
+    final void awaitIntake() throws InterruptedException {
+        List<Message> offered = List.copyOf(unread);
+        simulation.currentRun().await(() -> offered.stream().noneMatch(unread::contains));
+    }
+
     final void findSteps(List<Runnable> steps) {
         if (!unread.isEmpty()) {
             steps.add(this::readBatch);
@@ -146,7 +153,7 @@ abstract class SimulatedServiceRuntime {
     /** Kafka is ahead of the database, so each key states itself again, except on topics that others write to as well. */
     private void republish() {
         List<StateMessage> own = tables.lastPublished().values().stream()
-                .filter(statement -> !reads(statement))
+                .filter(statement -> !(statement instanceof Report && reads(statement)))
                 .toList();
         tables.lastPublished().values().removeAll(own);
         own.forEach(statement -> queue.wake(WorkKey.parse(statement.key())));

@@ -13,6 +13,8 @@ import dev.steward.undertaker.model.ModelLifecycleReconciler;
 import dev.steward.undertaker.model.ModelRepository;
 import dev.steward.undertaker.model.rules.ClusterObservation;
 import dev.steward.undertaker.model.rules.ClusterReadRequest;
+import dev.steward.undertaker.model.rules.UndertakerSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,7 +33,13 @@ final class UndertakerSimulationHarness extends SimulatedServiceRuntime {
     UndertakerSimulationHarness(Simulation simulation) {
         super(simulation);
         handler = new UndertakerEventHandler(models, simulation.clock);
-        reconciler = new ModelLifecycleReconciler(models, models, new Cluster(), simulation.clock, true);
+        reconciler = new ModelLifecycleReconciler(
+                models,
+                models,
+                new Cluster(),
+                this::awaitIntake,
+                simulation.clock,
+                new UndertakerSettings(true, Duration.ZERO));
         simulation.cluster.listeners.add(this::enqueue);
     }
 

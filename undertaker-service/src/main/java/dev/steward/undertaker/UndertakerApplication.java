@@ -1,5 +1,6 @@
 package dev.steward.undertaker;
 
+import dev.steward.runtime.intake.IntakeBarrier;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.settings.ServiceName;
 import dev.steward.runtime.store.BatchingEntityReader;
@@ -8,12 +9,15 @@ import dev.steward.undertaker.cluster.ModelCluster;
 import dev.steward.undertaker.model.ModelEntity;
 import dev.steward.undertaker.model.ModelLifecycleReconciler;
 import dev.steward.undertaker.model.ModelRepository;
+import dev.steward.undertaker.model.rules.UndertakerSettings;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 
 @SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(UndertakerProperties.class)
 public class UndertakerApplication {
     public static void main(String[] args) {
         SpringApplication.run(UndertakerApplication.class, args);
@@ -29,9 +33,12 @@ public class UndertakerApplication {
             ModelRepository models,
             EntityReader<ModelEntity> rows,
             ModelCluster cluster,
+            IntakeBarrier intake,
             Clock clock,
-            RuntimeProperties properties) {
-        return new ModelLifecycleReconciler(
-                models, rows, cluster, clock, properties.isDeployed(ServiceName.PROVISIONER));
+            RuntimeProperties runtime,
+            UndertakerProperties undertaker) {
+        var settings =
+                new UndertakerSettings(runtime.isDeployed(ServiceName.PROVISIONER), undertaker.minDestroyDelay());
+        return new ModelLifecycleReconciler(models, rows, cluster, intake, clock, settings);
     }
 }

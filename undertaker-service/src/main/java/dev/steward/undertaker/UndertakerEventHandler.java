@@ -31,9 +31,10 @@ public class UndertakerEventHandler implements EventHandler {
         this.clock = clock;
     }
 
+    /** The undertaker reads its own messages back, because an acceptance must outlive its database. */
     @Override
     public Set<Topic> reads() {
-        return Set.of(Topic.MODELS, Topic.LOCK, Topic.WORKLOADS);
+        return Set.of(Topic.MODELS, Topic.LOCK, Topic.WORKLOADS, Topic.LIFE);
     }
 
     @Override

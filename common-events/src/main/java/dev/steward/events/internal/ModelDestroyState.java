@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param accepted The destroy can no longer be withdrawn. This is true before {@code destroying} is while a system
  *     model waits for the models that it hosts.
  * @param retiredVersion The version of the {@code dying} event for which the provisioner must suspend the model. It is
- *     absent unless the model is retired.
+ *     absent unless the model is retired, or was when its destroy was accepted.
  */
 public record ModelDestroyState(
         long sequence,

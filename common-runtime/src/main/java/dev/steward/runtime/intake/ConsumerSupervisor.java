@@ -83,10 +83,10 @@ public class ConsumerSupervisor {
         return Optional.ofNullable(unreachable).or(() -> consuming ? Optional.empty() : Optional.of("the consumer"));
     }
 
-    /** Waits until some replica has stored every record that the service's topics hold now. */
-    public void awaitCaughtUp() throws InterruptedException {
+    /** Waits until some replica has stored every record that these topics of the service hold now. */
+    public void awaitCaughtUp(Set<Topic> awaited) throws InterruptedException {
         descriptions = topics.describe(reads);
-        try (TopicReader reader = TopicReader.openExisting(probeConnection(), reads)) {
+        try (TopicReader reader = TopicReader.openExisting(probeConnection(), awaited)) {
             while (!reader.caughtUpAt(offsets.read(descriptions))) {
                 Thread.sleep(properties.pollInterval());
             }

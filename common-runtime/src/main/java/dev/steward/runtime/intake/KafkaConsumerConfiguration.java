@@ -10,6 +10,7 @@ import org.springframework.context.annotation.Import;
     DeadLetterPublisher.class,
     EventRetentionCleaner.class,
     ConsumerSupervisor.class,
+    SharedIntakeBarrier.class,
     EventConsumptionMetrics.class,
     KafkaOffsetTable.class,
     KafkaRecordDispatcher.class

@@ -43,9 +43,9 @@ public class DatabaseRestoreDetector {
         this.queue = queue;
         this.transactions = transactions;
         ownTopics.addAll(reconciler.publishes());
-        // A service reads a topic that it publishes to only if others write there too, so that topic's timestamps prove
-        // nothing.
-        ownTopics.removeAll(handler.reads());
+        // A service reads its own reports only if others write to that topic too, so its timestamps prove nothing.
+        ownTopics.removeIf(
+                topic -> topic.kind() == Topic.Kind.REPORT && handler.reads().contains(topic));
     }
 
     /**

@@ -16,6 +16,10 @@ public enum ServiceName {
         this.ownTopic = ownTopic;
     }
 
+    public Topic ownTopic() {
+        return ownTopic;
+    }
+
     public boolean owns(Topic topic) {
         return topic == ownTopic;
     }

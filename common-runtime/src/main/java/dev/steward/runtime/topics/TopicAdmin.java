@@ -12,12 +12,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.springframework.kafka.KafkaException;
 import org.springframework.kafka.core.KafkaAdmin;
 
 /** Names, creates and describes this installation's topics. Each call to Kafka opens its own connection. */
@@ -27,10 +31,12 @@ public class TopicAdmin {
 
     private final KafkaAdmin kafka;
     private final RuntimeProperties.TopicSettings settings;
+    private final Duration pollInterval;
 
     TopicAdmin(KafkaAdmin kafka, RuntimeProperties properties) {
         this.kafka = kafka;
         this.settings = properties.topics();
+        this.pollInterval = properties.pollInterval();
     }
 
     public String name(Topic topic) {
@@ -73,15 +79,52 @@ public class TopicAdmin {
 
     /** Returns the highest timestamp on these topics, or a time before 1970 if they are empty. */
     public Instant newestRecord(Set<Topic> topics) throws ExecutionException, InterruptedException {
-        Map<TopicPartition, OffsetSpec> partitions = describe(topics).values().stream()
-                .flatMap(topic ->
-                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
-                .collect(toMap(partition -> partition, _ -> OffsetSpec.maxTimestamp()));
+        Map<TopicPartition, OffsetSpec> partitions = eachPartition(topics, OffsetSpec.maxTimestamp());
         try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
             return Instant.ofEpochMilli(admin.listOffsets(partitions).all().get().values().stream()
                     .mapToLong(found -> found.timestamp())
                     .max()
                     .orElse(-1));
+        }
+    }
+
+    /**
+     * Waits until the transactions that are open on these topics have ended. Until then a reader sees neither their records
+     * nor those that follow, although Kafka has acknowledged them.
+     */
+    public void awaitOpenTransactions(Set<Topic> topics) throws InterruptedException {
+        Map<TopicPartition, OffsetSpec> partitions = eachPartition(topics, OffsetSpec.latest());
+        var ends = new HashMap<TopicPartition, Long>();
+        try (Admin admin = Admin.create(kafka.getConfigurationProperties())) {
+            while (true) {
+                // An end may only fall: a topic that has been recreated may never reach the old one's end.
+                listOffsets(admin, partitions, IsolationLevel.READ_UNCOMMITTED)
+                        .forEach((partition, end) -> ends.merge(partition, end.offset(), Math::min));
+                if (listOffsets(admin, partitions, IsolationLevel.READ_COMMITTED).entrySet().stream()
+                        .allMatch(stable -> stable.getValue().offset() >= ends.getOrDefault(stable.getKey(), 0L))) {
+                    return;
+                }
+                Thread.sleep(pollInterval);
+            }
+        }
+    }
+
+    private Map<TopicPartition, OffsetSpec> eachPartition(Set<Topic> topics, OffsetSpec wanted) {
+        return describe(topics).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                .collect(toMap(partition -> partition, _ -> wanted));
+    }
+
+    private static Map<TopicPartition, ListOffsetsResultInfo> listOffsets(
+            Admin admin, Map<TopicPartition, OffsetSpec> partitions, IsolationLevel isolation)
+            throws InterruptedException {
+        try {
+            return admin.listOffsets(partitions, new ListOffsetsOptions(isolation))
+                    .all()
+                    .get();
+        } catch (ExecutionException e) {
+            throw new KafkaException("Kafka did not list the offsets", e);
         }
     }
 

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,6 +93,16 @@ public final class KafkaTestClient implements AutoCloseable {
                 .map(value -> producer.send(new ProducerRecord<>(name(Topic.APPLICATIONS), 0, null, value)))
                 .toList();
         return sent.stream().map(KafkaTestClient::answer).toList();
+    }
+
+    /** Returns another sender with an open transaction. The caller must close it. */
+    public KafkaProducer<byte[], byte[]> beginTransaction() {
+        var settings = new HashMap<>(connection);
+        settings.put("transactional.id", prefix + ".sender");
+        var sender = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        sender.initTransactions();
+        sender.beginTransaction();
+        return sender;
     }
 
     /** Deletes the topic and makes it again, empty. */

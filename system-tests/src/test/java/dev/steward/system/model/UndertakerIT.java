@@ -3,6 +3,7 @@ package dev.steward.system.model;
 import static dev.steward.events.report.ModelStatus.Status.AVAILABLE;
 import static dev.steward.events.report.ModelStatus.Status.BLOCKED;
 import static dev.steward.events.report.ModelStatus.Status.DEAD;
+import static dev.steward.events.report.ModelStatus.Status.DESTROYING;
 import static dev.steward.events.report.ModelStatus.Status.RELEASED;
 import static dev.steward.events.report.ModelStatus.Status.REMOVED;
 import static dev.steward.events.value.ModelStorage.DESTROY;
@@ -18,6 +19,7 @@ import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
+import dev.steward.events.report.Warning;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.Resource;
@@ -90,6 +92,28 @@ class UndertakerIT {
         assertThat(model.await(REMOVED).leftovers()).map(Resource::name).containsExactlyInAnyOrderElementsOf(volumes);
         assertThat(view.namespace()).isEmpty();
         assertThat(volumes).map(ModelKubernetesObjectFactory::reclaimPolicy).containsOnly("Retain");
+    }
+
+    @RunsConcurrently
+    void aRestoreWithdrawsABlockedDestroyAndComesTooLateForAnAcceptedOne() {
+        deploy(model, SampleApplicationSpecs.WITH_STORAGE);
+        List<String> pods = view.uids(Pod.class);
+        model.destroy(null);
+        model.await(BLOCKED);
+
+        model.restore();
+
+        assertThat(model.await(AVAILABLE).blockers()).isEmpty();
+        assertThat(view.uids(Pod.class)).isEqualTo(pods);
+
+        model.destroy(DESTROY);
+        model.awaitModel("the acceptance", it -> it.status() == DESTROYING || it.status() == REMOVED);
+        model.restore();
+
+        assertThat(model.await(REMOVED).warnings())
+                .map(Warning::reason)
+                .containsExactly(Reason.RESTORE_TOO_LATE.code());
+        assertNothingIsLeft(model);
     }
 
     @RunsConcurrently

@@ -1,6 +1,7 @@
 package dev.steward.undertaker.model;
 
 import dev.steward.events.report.Reason;
+import dev.steward.runtime.intake.IntakeBarrier;
 import dev.steward.runtime.work.ReconcileCancelledException;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.undertaker.cluster.ClusterCallException;
@@ -15,6 +16,7 @@ import dev.steward.undertaker.model.rules.ModelLifecyclePlan;
 import dev.steward.undertaker.model.rules.ModelLifecyclePlanner;
 import dev.steward.undertaker.model.rules.ModelLifecycleState;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -29,21 +31,44 @@ record ModelLifecycleReconcileLoop(
         DesiredModelLifecycle desired,
         ModelLifecycleState stored,
         ModelCluster cluster,
+        IntakeBarrier intake,
         Clock clock,
         ReconcileContext context,
         Supplier<LatestModelEvents> latestEvents) {
     /** After this many writes in a row without an answer, the others are not tried. */
     private static final int MAX_UNANSWERED_WRITES = 3;
 
+    /** A run that waits longer for intake gives its runner back, and is tried again. */
+    private static final Duration INTAKE_TIME_LIMIT = Duration.ofSeconds(10);
+
     /** A plan, with the objects that it rests on. */
     private record PlannedRead(ModelLifecyclePlan.Terminal plan, ModelCluster.Snapshot snapshot) {}
 
-    /** Returns the plan that was carried out. */
-    ModelLifecyclePlan.Terminal run() throws InterruptedException {
-        return switch (plan(cluster.cachedNamespace(desired.uuid()))) {
+    /**
+     * Returns the plan that was carried out.
+     *
+     * @throws TimeoutException if the plan ends a retirement, and intake has not caught up in time
+     */
+    ModelLifecyclePlan.Terminal run() throws InterruptedException, TimeoutException {
+        ModelLifecyclePlan.Terminal plan = switch (plan(cluster.cachedNamespace(desired.uuid()))) {
             case ModelLifecyclePlan.Terminal terminal -> terminal;
             case ModelLifecyclePlan.Observe observe -> observeAndApply(observe);
         };
+        if (plan.state().endsRetirementOf(stored)) {
+            cancelIfOverruledByUnreadEvent();
+        }
+        return plan;
+    }
+
+    /** A restore, or a later time, that Kafka acknowledged before the time came must win, however far intake lags. */
+    private void cancelIfOverruledByUnreadEvent() throws InterruptedException, TimeoutException {
+        ReconcileContext.CancellableCall<Boolean> isOverruledOnceCaughtUp = () -> {
+            intake.awaitAcknowledgedEvents();
+            return isOverruled();
+        };
+        if (context.call(isOverruledOnceCaughtUp, INTAKE_TIME_LIMIT, this::isOverruled)) {
+            throw superseded();
+        }
     }
 
     private ModelLifecyclePlan.Terminal observeAndApply(ModelLifecyclePlan.Observe observe)

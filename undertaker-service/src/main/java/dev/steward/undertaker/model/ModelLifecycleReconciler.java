@@ -3,6 +3,7 @@ package dev.steward.undertaker.model;
 import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.runtime.intake.IntakeBarrier;
 import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
 import dev.steward.runtime.work.ReconcileOutcome;
@@ -18,12 +19,14 @@ import dev.steward.undertaker.model.rules.ModelLifecycleState;
 import dev.steward.undertaker.model.rules.ModelReportBuilder;
 import dev.steward.undertaker.model.rules.ReconcileRetryState;
 import dev.steward.undertaker.model.rules.RequeueDelay;
+import dev.steward.undertaker.model.rules.UndertakerSettings;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** Loads a model's row, runs its {@link ModelLifecycleReconcileLoop}, and turns the result into what the queue commits. */
@@ -31,20 +34,23 @@ public class ModelLifecycleReconciler implements Reconciler {
     private final ModelRepository models;
     private final EntityReader<ModelEntity> rows;
     private final ModelCluster cluster;
+    private final IntakeBarrier intake;
     private final Clock clock;
-    private final boolean provisionerDeployed;
+    private final UndertakerSettings settings;
 
     public ModelLifecycleReconciler(
             ModelRepository models,
             EntityReader<ModelEntity> rows,
             ModelCluster cluster,
+            IntakeBarrier intake,
             Clock clock,
-            boolean provisionerDeployed) {
+            UndertakerSettings settings) {
         this.models = models;
         this.rows = rows;
         this.cluster = cluster;
+        this.intake = intake;
         this.clock = clock;
-        this.provisionerDeployed = provisionerDeployed;
+        this.settings = settings;
     }
 
     @Override
@@ -60,18 +66,22 @@ public class ModelLifecycleReconciler implements Reconciler {
             return ReconcileOutcome.done();
         }
         LatestModelEvents events = row.events();
-        var desired = new DesiredModelLifecycle(row.uuid(), events, hostedBy(events), provisionerDeployed);
+        var desired = new DesiredModelLifecycle(row.uuid(), events, hostedBy(events), settings);
         ModelLifecycleState stored = row.progress();
         Instant start = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        ModelLifecyclePlan.Terminal plan = new ModelLifecycleReconcileLoop(
-                        desired,
-                        stored,
-                        cluster,
-                        clock,
-                        context,
-                        () -> rows.findAgain(id).orElseThrow().wanted())
-                .run();
-        return outcome(desired, stored, ReconcileRetryState.track(plan, start), start);
+        var loop = new ModelLifecycleReconcileLoop(
+                desired,
+                stored,
+                cluster,
+                intake,
+                clock,
+                context,
+                () -> rows.findAgain(id).orElseThrow().wanted());
+        try {
+            return outcome(desired, stored, ReconcileRetryState.track(loop.run(), start), start);
+        } catch (TimeoutException _) {
+            return ReconcileOutcome.failed("the destroy waits for intake to catch up, because a restore may be unread");
+        }
     }
 
     private List<HostedModel> hostedBy(LatestModelEvents events) {

@@ -2,10 +2,13 @@ package dev.steward.undertaker.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.steward.events.Message;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
@@ -26,6 +29,7 @@ import dev.steward.undertaker.model.rules.ModelCleanupAction;
 import dev.steward.undertaker.model.rules.ModelLifecyclePlan;
 import dev.steward.undertaker.model.rules.ModelLifecycleState;
 import dev.steward.undertaker.model.rules.ObservedModel;
+import dev.steward.undertaker.model.rules.UndertakerSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +37,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +57,7 @@ class ModelLifecycleReconcileLoopTest {
             .with(new ModelDying(MODEL, 2, false, null, ModelStorage.DESTROY, null));
     private Runnable duringRead = () -> {};
     private Runnable duringWrite = () -> {};
+    private Runnable whileIntakeCatchesUp = () -> {};
     private BooleanSupplier isCallSuperseded = () -> false;
 
     @Test
@@ -96,7 +102,7 @@ class ModelLifecycleReconcileLoopTest {
     }
 
     @Test
-    void aRefusedWriteHoldsUpNoOther() throws InterruptedException {
+    void aRefusedWriteHoldsUpNoOther() throws Exception {
         duringWrite = () -> {
             if (writes.size() == 1) {
                 throw new ClusterCallException(new KubernetesCallFailure(Reason.CLUSTER_REFUSED, "Forbidden"));
@@ -108,7 +114,7 @@ class ModelLifecycleReconcileLoopTest {
     }
 
     @Test
-    void threeUnansweredWritesEndTheRunWithTheFirstFailure() throws InterruptedException {
+    void threeUnansweredWritesEndTheRunWithTheFirstFailure() throws Exception {
         duringWrite = () -> {
             throw new ClusterCallException(KubernetesCallFailure.NO_ANSWER);
         };
@@ -118,19 +124,52 @@ class ModelLifecycleReconcileLoopTest {
         assertThat(writes).hasSize(3);
     }
 
+    @Test
+    void anUnreadRestoreOrLaterTimeCancelsTheAcceptanceOfARetiredModelsDestroy() throws Exception {
+        LatestModelEvents due = events.with(retiredUntil(3, CLOCK.instant()));
+        events = due;
+        assertThat(run(ModelLifecycleState.INITIAL)).isInstanceOf(ModelLifecyclePlan.AwaitAcceptance.class);
+
+        for (Message unread : List.of(
+                new ModelRestored(MODEL, 3), retiredUntil(4, CLOCK.instant().plusSeconds(1)))) {
+            events = due;
+            whileIntakeCatchesUp = () -> store(unread);
+            assertThatThrownBy(() -> run(ModelLifecycleState.INITIAL)).isInstanceOf(ReconcileCancelledException.class);
+        }
+    }
+
+    @Test
+    void aDestroyThatWasNeverRetiredDoesNotWaitForIntake() throws Exception {
+        whileIntakeCatchesUp = () -> fail("The run has waited for intake");
+
+        assertThat(run().actions()).hasSize(CLUSTER_ROLES);
+    }
+
+    private static ModelDying retiredUntil(long version, Instant notBefore) {
+        return new ModelDying(MODEL, version, false, null, ModelStorage.DESTROY, null, notBefore);
+    }
+
     private void store(Message message) {
         events = events.with(message);
     }
 
     /** Accepts the destroy, and then makes the run that deletes the model's ClusterRoles. */
-    private ModelLifecyclePlan.Terminal run() throws InterruptedException {
-        return run(run(ModelLifecycleState.INITIAL).state());
+    private ModelLifecyclePlan.Terminal run() throws InterruptedException, TimeoutException {
+        ModelLifecycleState accepting = run(ModelLifecycleState.INITIAL).state();
+        store(new ModelDestroyState(1, MODEL, true, ModelStorage.DESTROY, 0, true, null));
+        return run(run(accepting).state());
     }
 
-    private ModelLifecyclePlan.Terminal run(ModelLifecycleState state) throws InterruptedException {
-        var desired = new DesiredModelLifecycle(MODEL, events, List.of(), false);
+    private ModelLifecyclePlan.Terminal run(ModelLifecycleState state) throws InterruptedException, TimeoutException {
+        var desired = new DesiredModelLifecycle(MODEL, events, List.of(), new UndertakerSettings(false, Duration.ZERO));
         return new ModelLifecycleReconcileLoop(
-                        desired, state, new FakeCluster(), CLOCK, new FakeContext(), () -> events)
+                        desired,
+                        state,
+                        new FakeCluster(),
+                        whileIntakeCatchesUp::run,
+                        CLOCK,
+                        new FakeContext(),
+                        () -> events)
                 .run();
     }
 

@@ -9,4 +9,4 @@ import java.util.List;
  * @param hosted empty unless this is a dying system model
  */
 public record DesiredModelLifecycle(
-        ModelUuid uuid, LatestModelEvents events, List<HostedModel> hosted, boolean provisionerDeployed) {}
+        ModelUuid uuid, LatestModelEvents events, List<HostedModel> hosted, UndertakerSettings settings) {}

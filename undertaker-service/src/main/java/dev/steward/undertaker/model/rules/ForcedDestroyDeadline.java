@@ -24,13 +24,19 @@ public record ForcedDestroyDeadline(
     /**
      * Returns null for a graceful destroy. A system model gets only one timeout, because none of its objects is
      * deleted.
+     *
+     * @param retiredUntil when the model's retirement ended, if it had one. Force counts from then, unless half of the
+     *     timeout has passed already, because an outage or a block must not use up the applications' time.
      */
-    static @Nullable ForcedDestroyDeadline start(ModelDying dying, boolean isSystem, Instant now) {
+    static @Nullable ForcedDestroyDeadline start(
+            ModelDying dying, boolean isSystem, @Nullable Instant retiredUntil, Instant now) {
         Duration timeout = dying.timeout();
         if (!dying.force() || timeout == null) {
             return null;
         }
-        Instant emptyBy = now.plus(timeout);
+        Instant start =
+                retiredUntil != null && now.isBefore(retiredUntil.plus(timeout.dividedBy(2))) ? retiredUntil : now;
+        Instant emptyBy = start.plus(timeout);
         return new ForcedDestroyDeadline(timeout, emptyBy, isSystem ? emptyBy : emptyBy.plus(timeout), null);
     }
 

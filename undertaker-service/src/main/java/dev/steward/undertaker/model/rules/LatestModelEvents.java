@@ -7,11 +7,16 @@ import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
+import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.version.DestroyEventPrecedence;
 import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.ModelJujuControllerResolver;
@@ -28,7 +33,9 @@ import org.jspecify.annotations.Nullable;
  * same value in any order.
  *
  * @param created the one of the {@code definitions} that is in effect
+ * @param dying the highest {@code dying} event, even if {@code restored} is higher
  * @param expired the version of a {@code resources-changed} that was dropped because its model never came, or 0
+ * @param acceptance null until the undertaker has read its own acceptance of the destroy from Kafka
  */
 public record LatestModelEvents(
         @Nullable ModelCreated created,
@@ -38,9 +45,12 @@ public record LatestModelEvents(
         @Nullable ModelMigrationLock lock,
         @Nullable ModelWorkloads workloads,
         long expired,
-        ModelCreatedVariants definitions) {
+        ModelCreatedVariants definitions,
+        @Nullable ModelStateChanged stateChanged,
+        @Nullable ModelRestored restored,
+        @Nullable PublishedAcceptance acceptance) {
     public static final LatestModelEvents UNKNOWN =
-            new LatestModelEvents(null, null, null, null, null, null, 0, ModelCreatedVariants.NONE);
+            new LatestModelEvents(null, null, null, null, null, null, 0, ModelCreatedVariants.NONE, null, null, null);
 
     public LatestModelEvents {
         definitions = ModelCreatedVariants.ofStored(definitions, created);
@@ -63,7 +73,16 @@ public record LatestModelEvents(
                         expired,
                         message instanceof ModelCreated next
                                 ? EventVersionPrecedence.addDefinition(definitions, next)
-                                : definitions)
+                                : definitions,
+                        message instanceof ModelStateChanged next
+                                ? EventVersionPrecedence.highest(stateChanged, next)
+                                : stateChanged,
+                        message instanceof ModelRestored next
+                                ? EventVersionPrecedence.highest(restored, next)
+                                : restored,
+                        message instanceof ModelDestroyState next
+                                ? PublishedAcceptance.merge(acceptance, next)
+                                : acceptance)
                 .withDefinitionFor(null);
     }
 
@@ -75,8 +94,7 @@ public record LatestModelEvents(
      */
     public LatestModelEvents withDefinitionFor(@Nullable ModelName namespace) {
         ModelName name = provisionedName().orElse(namespace);
-        return new LatestModelEvents(
-                definitions.inEffect(name), dying, resources, released, lock, workloads, expired, definitions);
+        return copyWith(definitions.inEffect(name), resources, expired);
     }
 
     /**
@@ -85,8 +103,24 @@ public record LatestModelEvents(
      */
     public LatestModelEvents withoutExpired() {
         return created == null && resources != null && !resources.resources().isEmpty()
-                ? new LatestModelEvents(null, dying, null, released, lock, workloads, resources.version(), definitions)
+                ? copyWith(null, null, resources.version())
                 : this;
+    }
+
+    private LatestModelEvents copyWith(
+            @Nullable ModelCreated inEffect, @Nullable ModelResourcesChanged outside, long expiredVersion) {
+        return new LatestModelEvents(
+                inEffect,
+                dying,
+                outside,
+                released,
+                lock,
+                workloads,
+                expiredVersion,
+                definitions,
+                stateChanged,
+                restored,
+                acceptance);
     }
 
     /** Returns the model's name. Its {@code created} must have arrived. */
@@ -106,7 +140,10 @@ public record LatestModelEvents(
 
     /** Returns whether a plan that was made for the earlier events may no longer be carried out. */
     public boolean overrules(LatestModelEvents earlier) {
-        return released != null || lockEpoch() != earlier.lockEpoch() || !Objects.equals(dying, earlier.dying);
+        return released != null
+                || lockEpoch() != earlier.lockEpoch()
+                || !Objects.equals(dying, earlier.dying)
+                || (earlier.acceptance == null && !Objects.equals(restored, earlier.restored));
     }
 
     /**
@@ -121,8 +158,9 @@ public record LatestModelEvents(
      * Returns the names to look under, the model's own first. A destroy tries every name that the model was ever given.
      */
     List<String> namespaces() {
+        boolean isLiving = requestedDestroy() == null && acceptance == null;
         Stream<ModelName> others =
-                dying == null && provisionedName().isPresent() ? Stream.empty() : definitions.names().stream();
+                isLiving && provisionedName().isPresent() ? Stream.empty() : definitions.names().stream();
         return Stream.concat(Stream.of(name()), others)
                 .map(ModelName::value)
                 .distinct()
@@ -131,6 +169,21 @@ public record LatestModelEvents(
 
     private Optional<ModelName> provisionedName() {
         return Optional.ofNullable(workloads).map(ModelWorkloads::name);
+    }
+
+    /** Returns the {@code dying} event, unless {@code restored} outranks it. */
+    @Nullable
+    ModelDying requestedDestroy() {
+        return DestroyEventPrecedence.requested(dying, restored);
+    }
+
+    boolean isRestoredTooLate() {
+        return acceptance != null && restored != null && requestedDestroy() == null;
+    }
+
+    /** Only the default cluster exists. */
+    boolean isInKnownCluster() {
+        return created == null || created.clusterOrDefault().equals(ClusterName.DEFAULT);
     }
 
     boolean isSystem() {
@@ -153,7 +206,8 @@ public record LatestModelEvents(
     Map<String, Long> versions() {
         var versions = new HashMap<>(Map.of(
                 "created", EventVersionPrecedence.version(created),
-                "dying", EventVersionPrecedence.version(dying),
+                "state", EventVersionPrecedence.version(stateChanged),
+                "dying", Math.max(EventVersionPrecedence.version(dying), EventVersionPrecedence.version(restored)),
                 "resources", Math.max(expired, EventVersionPrecedence.version(resources)),
                 "released", EventVersionPrecedence.version(released)));
         versions.values().removeIf(version -> version == 0);

@@ -4,23 +4,27 @@ import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.Reason;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.undertaker.model.rules.ModelLifecyclePlan.Recheck;
 import java.util.List;
 
-/** Reports whether the namespace exists, for a model that nobody has asked to destroy. These rules never write. */
+/** Reports on a model that is not to be destroyed: its namespace, its state and its guard rails. These rules never write. */
 record ModelAvailabilityRules(ModelLifecyclePlanningContext context) {
     ModelLifecyclePlan plan(ClusterObservation observation) {
+        if (!context.events().isInKnownCluster()) {
+            return context.waitUntilWoken(ModelCondition.waitingOut(context.unknownCluster()));
+        }
         return switch (observation) {
             case ClusterObservation.Cached cached ->
                 cached == ClusterObservation.Cached.NO_NAMESPACE && !mayCacheBeBehind()
-                        ? context.waitUntilWoken(noNamespace())
+                        ? context.waitUntilWoken(withoutNamespace(noNamespace()))
                         : new ModelLifecyclePlan.Observe(ClusterReadRequest.forNamespace(context), null);
             case ClusterObservation.Read(ObservedModel observed) -> afterRead(observed);
             case ClusterObservation.Failed(KubernetesCallFailure failure) ->
                 ModelLifecyclePlan.Report.withFailureHidden(
                         failure,
                         context.state(),
-                        isReady() ? available() : ModelCondition.waiting(failure.reason(), failure.message()));
+                        isReady() ? withNamespace() : withoutNamespace(ModelCondition.waitingOut(failure)));
         };
     }
 
@@ -32,10 +36,32 @@ record ModelAvailabilityRules(ModelLifecyclePlanningContext context) {
     private ModelLifecyclePlan afterRead(ObservedModel observed) {
         KubernetesObjectSummary namespace = observed.namespace();
         if (namespace == null || namespace.terminating()) {
-            return context.waitUntilWoken(noNamespace());
+            return context.waitUntilWoken(withoutNamespace(noNamespace()));
         }
         return ModelLifecyclePlan.Report.of(
-                context.state().withNamespace(new ModelName(namespace.name())), available(), Recheck.WHEN_WOKEN);
+                context.state().withNamespace(new ModelName(namespace.name())), withNamespace(), Recheck.WHEN_WOKEN);
+    }
+
+    private ModelCondition withNamespace() {
+        ModelCondition guardRails = new ModelGuardRailRules(context).condition();
+        return new ModelRunStateRules(context).transition().orElseGet(() -> inWantedState(guardRails));
+    }
+
+    /** A name that is taken is reported in every state, because someone must act on it. */
+    private ModelCondition withoutNamespace(ModelCondition missing) {
+        var runState = new ModelRunStateRules(context);
+        return missing.status() == Status.BLOCKED || runState.wanted() == ModelRunState.RUNNING
+                ? missing
+                : runState.transition().orElseGet(() -> inWantedState(missing));
+    }
+
+    /** A paused or suspended model is settled. What it would wait for if it were running is only mentioned. */
+    private ModelCondition inWantedState(ModelCondition ifRunning) {
+        return switch (new ModelRunStateRules(context).wanted()) {
+            case RUNNING -> ifRunning;
+            case PAUSED -> ModelCondition.settled(Status.PAUSED).withSentence(ifRunning.message());
+            case SUSPENDED -> ModelCondition.settled(Status.SUSPENDED).withSentence(ifRunning.message());
+        };
     }
 
     private ModelCondition noNamespace() {
@@ -54,14 +80,9 @@ record ModelAvailabilityRules(ModelLifecyclePlanningContext context) {
                     explanation,
                     List.of(new ModelDestroyBlocker("Namespace", name.value(), "is not this model's")));
         }
-        return ModelCondition.waiting(
-                Reason.NO_NAMESPACE,
-                explanation.isEmpty() ? "Waiting for the provisioner to make the namespace " + name : explanation);
-    }
-
-    /** The provisioner has a message about a ready namespace only if it cannot repair it. */
-    private ModelCondition available() {
-        return new ModelCondition(Status.AVAILABLE, null, isReady() ? provisionerMessage() : "", List.of());
+        return explanation.isEmpty()
+                ? ModelCondition.awaitingProvisioner(Reason.NO_NAMESPACE, "make the namespace " + name)
+                : ModelCondition.waiting(Reason.NO_NAMESPACE, explanation);
     }
 
     private boolean isReady() {

@@ -18,12 +18,27 @@ public record ModelCondition(
         return new ModelCondition(Status.WAITING, reason, message, List.of());
     }
 
+    static ModelCondition waitingOut(KubernetesCallFailure failure) {
+        return waiting(failure.reason(), failure.message());
+    }
+
+    /** Returns a wait for a task of the provisioner, such as "pause the model". */
+    static ModelCondition awaitingProvisioner(Reason reason, String task) {
+        return waiting(reason, "Waiting for the provisioner to " + task);
+    }
+
     static ModelCondition migrationLock(Status status, String message, ModelName model) {
         return new ModelCondition(
                 status,
                 Reason.MIGRATION_LOCK,
                 message,
                 List.of(new ModelDestroyBlocker("Migration", model.value(), "holds the model's lock")));
+    }
+
+    /** Appends a sentence to the message. Either may be empty. */
+    ModelCondition withSentence(String sentence) {
+        String separator = message.isEmpty() || sentence.isEmpty() ? "" : ". ";
+        return new ModelCondition(status, reason, message + separator + sentence, blockers);
     }
 
     ModelCondition withFailure(KubernetesCallFailure failure) {

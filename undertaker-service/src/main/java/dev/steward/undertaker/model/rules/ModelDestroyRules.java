@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a destroy, from its request until the model is dead or removed. The storage rule, which blocks a destroy that
+ * Plans a destroy, from the time at which it is due until the model is dead or removed. The storage rule, which blocks a destroy that
  * finds claims and has no {@code storage}, outranks force. Every run checks all the steps again, so that rule holds up to
  * the delete itself, and new parameters need no special case.
  */
@@ -41,6 +41,29 @@ record ModelDestroyRules(ModelLifecyclePlanningContext context) {
     @Nullable
     ModelCondition afterUnlock() {
         return isAccepted() ? conditionWithoutRead() : null;
+    }
+
+    /**
+     * Moves on to the stage that Kafka has recorded. The destroy is reported at once, because the next read may hang. After
+     * the loss of the database its parameters must first be accepted again.
+     */
+    ModelLifecyclePlan afterPublished(PublishedAcceptance acceptance) {
+        ModelLifecycleState next = context.state().advanceTo(acceptance.stage());
+        LatestModelEvents events = context.events();
+        if (events.released() != null || events.isLocked() || next.obeyedEpoch() != 0 || !isAccepted()) {
+            return new ModelLifecyclePlan.Store(next, null);
+        }
+        return advance(next).orElseGet(() -> new ModelLifecyclePlan.Store(next, in(next).conditionWithoutRead()));
+    }
+
+    /** Returns the plan for a destroy without {@code storage} whose claims could not be read. */
+    ModelLifecyclePlan.Report claimsUnknown(KubernetesCallFailure failure) {
+        var condition = new ModelCondition(
+                Status.BLOCKED,
+                null,
+                "The model's volumes cannot be listed, and steward.model.dying has no storage: destroy or release",
+                context.state().reportedBlockersInCluster());
+        return ModelLifecyclePlan.Report.withFailureShown(failure, context.state(), condition);
     }
 
     /** Returns the state with the number of applications that the destroy waits for. One that is blocked waits for none. */
@@ -82,12 +105,7 @@ record ModelDestroyRules(ModelLifecyclePlanningContext context) {
     private ModelLifecyclePlan afterFailedRead(KubernetesCallFailure failure) {
         ModelLifecycleState stored = context.state();
         if (!isStorageSettled()) {
-            var claimsUnknown = new ModelCondition(
-                    Status.BLOCKED,
-                    null,
-                    "The model's volumes cannot be listed, and steward.model.dying has no storage: destroy or release",
-                    stored.reportedBlockersInCluster());
-            return ModelLifecyclePlan.Report.withFailureShown(failure, stored, claimsUnknown);
+            return claimsUnknown(failure);
         }
         return advance(stored)
                 .orElseGet(() -> hasDeadlinePassed()
@@ -104,7 +122,11 @@ record ModelDestroyRules(ModelLifecyclePlanningContext context) {
         ModelLifecycleState next = isAccepted()
                 ? from
                 : from.withAccepted(
-                        context.dying(), ForcedDestroyDeadline.start(context.dying(), isSystem, context.now()));
+                        context.dying(),
+                        ForcedDestroyDeadline.start(context.dying(), isSystem, from.retiredUntil(), context.now()));
+        if (from.stage() == Stage.ALIVE) {
+            return Optional.of(new ModelLifecyclePlan.AwaitAcceptance(next.advanceTo(Stage.ACCEPTING)));
+        }
         next = next.advanceTo(context.hosted().isEmpty() ? Stage.DESTROYING : Stage.HOSTING);
         if (!in(next).isWaitingForEmpty()) {
             if (isSystem) {
@@ -184,9 +206,11 @@ record ModelDestroyRules(ModelLifecyclePlanningContext context) {
     /** The version is not compared, or a sender that repeats its request would keep putting the deadline off. */
     private boolean isAccepted() {
         ModelDying accepted = context.state().accepted();
+        if (accepted == null) {
+            return false;
+        }
         ModelDying dying = context.dying();
-        return accepted != null
-                && accepted.force() == dying.force()
+        return accepted.force() == dying.force()
                 && Objects.equals(accepted.timeout(), dying.timeout())
                 && accepted.storage() == dying.storage()
                 && Objects.equals(accepted.resourcesVersion(), dying.resourcesVersion());

@@ -42,6 +42,22 @@ public sealed interface ModelLifecyclePlan {
     }
 
     /**
+     * Stores the state and reports nothing. Intake wakes the model when it has read the acceptance back. Until then a lost
+     * database would take the acceptance with it, and a restore could still win.
+     */
+    record AwaitAcceptance(ModelLifecycleState state) implements Terminal {
+        @Override
+        public @Nullable ModelCondition condition() {
+            return null;
+        }
+
+        @Override
+        public AwaitAcceptance withState(ModelLifecycleState next) {
+            return new AwaitAcceptance(next);
+        }
+    }
+
+    /**
      * Writes to Kubernetes and runs again at once. The writes are made before the state is stored, so they may rely only
      * on what an earlier run has stored.
      *
@@ -93,7 +109,7 @@ public sealed interface ModelLifecyclePlan {
         }
     }
 
-    /** When a model that waits is reconciled again. A wake or the deadline of force may come sooner. */
+    /** When a model that waits is reconciled again. A wake, the end of a retirement or the deadline of force may come sooner. */
     enum Recheck {
         /** The model is polled, because no event or watch tells when its blockers go. */
         POLL,

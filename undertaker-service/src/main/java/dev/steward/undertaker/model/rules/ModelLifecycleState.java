@@ -1,5 +1,6 @@
 package dev.steward.undertaker.model.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.Blocker;
@@ -8,6 +9,7 @@ import dev.steward.events.value.Resource;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * @param namespace the name under which it was last found available
  * @param retry set while runs write or fail
  * @param drain how the removal of the applications is going. For a row that lacks it, it is derived from the blockers.
+ * @param pending set from the request of a destroy until it is accepted or withdrawn
+ * @param retiredVersion the version of the {@code dying} event that retires the model. The acceptance fixes it.
+ * @param lateRestoreSeen when a restore that came too late was first seen
+ * @param podsStopped whether the provisioner was told to stop the pods, and has not been free to start them since
  */
 public record ModelLifecycleState(
         Stage stage,
@@ -38,14 +44,34 @@ public record ModelLifecycleState(
         @JsonProperty("housed") boolean namespaceSeen,
         @JsonProperty("home") @Nullable ModelName namespace,
         @JsonProperty("attempt") @Nullable ReconcileRetryState retry,
-        ApplicationRemovalProgress drain) {
+        ApplicationRemovalProgress drain,
+        @Nullable PendingDestroy pending,
+        @Nullable Long retiredVersion,
+        @Nullable Instant lateRestoreSeen,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean podsStopped) {
     public static final ModelLifecycleState INITIAL = new ModelLifecycleState(
-            Stage.ALIVE, null, null, 0, List.of(), null, List.of(), false, null, null, ApplicationRemovalProgress.NONE);
+            Stage.ALIVE,
+            null,
+            null,
+            0,
+            List.of(),
+            null,
+            List.of(),
+            false,
+            null,
+            null,
+            ApplicationRemovalProgress.NONE,
+            null,
+            null,
+            null,
+            false);
 
     /** A model's stage only ever moves down this list. */
     public enum Stage {
         /** No destroy has been accepted. */
         ALIVE,
+        /** The acceptance is on its way to Kafka. Nothing is written or reported until it has been read back. */
+        ACCEPTING,
         /** A system model waits for the models that it hosts, and its applications stay up. */
         HOSTING,
         /** The provisioner takes the applications down, and then the undertaker deletes the rest. */
@@ -65,6 +91,17 @@ public record ModelLifecycleState(
         return remaining == null ? Set.of() : remaining.volumes();
     }
 
+    /** Returns whether this state accepts the destroy of a model that could be restored in the earlier one. */
+    public boolean endsRetirementOf(ModelLifecycleState earlier) {
+        return retiredVersion != null && stage == Stage.ACCEPTING && earlier.stage == Stage.ALIVE;
+    }
+
+    /** Returns when a retired model's destroy may be accepted. Returns null for any other model, and once it has been. */
+    @Nullable
+    Instant retiredUntil() {
+        return pending == null ? null : pending.retiredUntil();
+    }
+
     boolean hasReached(Stage other) {
         return stage.compareTo(other) >= 0;
     }
@@ -79,57 +116,53 @@ public record ModelLifecycleState(
     }
 
     ModelLifecycleState advanceTo(Stage next) {
-        return hasReached(next)
-                ? this
-                : new ModelLifecycleState(
-                        next,
-                        accepted,
-                        force,
-                        obeyedEpoch,
-                        claims,
-                        remaining,
-                        reportedBlockers,
-                        namespaceSeen,
-                        namespace,
-                        retry,
-                        drain);
+        return hasReached(next) ? this : edit(state -> state.stage = next);
+    }
+
+    ModelLifecycleState withPending(@Nullable PendingDestroy destroy, @Nullable Long retiredBy) {
+        return edit(state -> {
+            state.pending = destroy;
+            state.retiredVersion = retiredBy;
+        });
+    }
+
+    /** Forgets a destroy that has been withdrawn, with what was observed for it. */
+    ModelLifecycleState withoutDestroy() {
+        return withPending(null, null).edit(state -> {
+            state.claims = List.of();
+            state.remaining = null;
+        });
     }
 
     ModelLifecycleState withAccepted(@Nullable ModelDying dying, @Nullable ForcedDestroyDeadline deadline) {
-        return new ModelLifecycleState(
-                stage,
-                dying,
-                deadline,
-                obeyedEpoch,
-                claims,
-                remaining,
-                reportedBlockers,
-                namespaceSeen,
-                namespace,
-                retry,
-                drain);
+        return edit(state -> {
+            state.accepted = dying;
+            state.force = deadline;
+            state.pending = null;
+        });
+    }
+
+    ModelLifecycleState withLateRestore(@Nullable Instant seen) {
+        return edit(state -> state.lateRestoreSeen = seen);
+    }
+
+    ModelLifecycleState withPodsStopped(boolean stopped) {
+        return edit(state -> state.podsStopped = stopped);
     }
 
     /** Acknowledges a lock or its end, which pauses or resumes the deadline. */
     ModelLifecycleState withObeyedEpoch(long epoch, Instant now) {
-        ForcedDestroyDeadline deadline = force == null ? null : epoch == 0 ? force.resume(now) : force.pause(now);
-        return new ModelLifecycleState(
-                stage,
-                accepted,
-                deadline,
-                epoch,
-                claims,
-                remaining,
-                reportedBlockers,
-                namespaceSeen,
-                namespace,
-                retry,
-                drain);
+        return edit(state -> {
+            state.obeyedEpoch = epoch;
+            state.force = force == null ? null : epoch == 0 ? force.resume(now) : force.pause(now);
+        });
     }
 
     ModelLifecycleState withNamespace(ModelName name) {
-        return new ModelLifecycleState(
-                stage, accepted, force, obeyedEpoch, claims, remaining, reportedBlockers, true, name, retry, drain);
+        return edit(state -> {
+            state.namespaceSeen = true;
+            state.namespace = name;
+        });
     }
 
     /** Adds the observed claims to the known ones, and replaces the remaining objects. */
@@ -142,62 +175,27 @@ public record ModelLifecycleState(
                 .distinct()
                 .sorted()
                 .toList();
-        return new ModelLifecycleState(
-                stage,
-                accepted,
-                force,
-                obeyedEpoch,
-                known,
-                UndeletedModelResources.of(observed),
-                reportedBlockers,
-                namespaceSeen,
-                namespace,
-                retry,
-                drain);
+        return edit(state -> {
+            state.claims = known;
+            state.remaining = UndeletedModelResources.of(observed);
+        });
     }
 
     ModelLifecycleState withRetry(@Nullable ReconcileRetryState next) {
-        return new ModelLifecycleState(
-                stage,
-                accepted,
-                force,
-                obeyedEpoch,
-                claims,
-                remaining,
-                reportedBlockers,
-                namespaceSeen,
-                namespace,
-                next,
-                drain);
+        return edit(state -> state.retry = next);
     }
 
     ModelLifecycleState withDrain(ApplicationRemovalProgress next) {
-        return new ModelLifecycleState(
-                stage,
-                accepted,
-                force,
-                obeyedEpoch,
-                claims,
-                remaining,
-                reportedBlockers,
-                namespaceSeen,
-                namespace,
-                retry,
-                next);
+        return edit(state -> state.drain = next);
     }
 
     public ModelLifecycleState withReportedBlockers(List<Blocker> blockers) {
-        return new ModelLifecycleState(
-                stage,
-                accepted,
-                force,
-                obeyedEpoch,
-                claims,
-                remaining,
-                blockers,
-                namespaceSeen,
-                namespace,
-                retry,
-                drain);
+        return edit(state -> state.reportedBlockers = blockers);
+    }
+
+    private ModelLifecycleState edit(Consumer<ModelLifecycleStateBuilder> change) {
+        var builder = new ModelLifecycleStateBuilder(this);
+        change.accept(builder);
+        return builder.build();
     }
 }

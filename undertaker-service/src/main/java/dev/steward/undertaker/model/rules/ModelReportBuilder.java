@@ -1,6 +1,5 @@
 package dev.steward.undertaker.model.rules;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -50,25 +49,24 @@ public final class ModelReportBuilder {
         return Optional.of(new ModelDestroyState(
                 0,
                 desired.uuid(),
-                state.hasReached(Stage.DESTROYING),
+                // Only a system model can have to wait for others, so no other waits for its acceptance to be read
+                // back.
+                state.hasReached(Stage.DESTROYING) || (state.stage() == Stage.ACCEPTING && !events.isSystem()),
                 accepted == null || events.isSystem() ? null : accepted.storage(),
                 events.lockEpoch(),
-                false,
-                null));
+                state.hasReached(Stage.ACCEPTING),
+                state.retiredVersion()));
     }
 
     private static ModelStatus status(ModelUuid uuid, ModelLifecyclePlanningContext context, ModelCondition condition) {
         LatestModelEvents events = context.events();
         Status status = condition.status();
-        String message = Stream.of(
-                        condition.message(),
-                        status == Status.RELEASED ? "" : ignoredParameter(events.dying()),
-                        ignoredDefinitions(events))
+        var notes = new ModelReportNotes(context);
+        String message = Stream.concat(Stream.of(condition.message()), notes.sentences())
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(joining(". "));
         ModelCreated created = events.created();
         Reason reason = condition.reason();
-        ForcedDestroyDeadline force = context.state().force();
         return ReportTruncation.fit(new ModelStatus(
                 0,
                 events.versions(),
@@ -79,10 +77,18 @@ public final class ModelReportBuilder {
                 message,
                 blockers(context, condition),
                 status == Status.REMOVED || status == Status.DEAD ? leftovers(context) : List.of(),
-                force != null && status == Status.DESTROYING ? force.deadline() : null,
-                null,
-                Map.of(),
-                List.of()));
+                deadline(context.state(), status),
+                created == null ? null : created.clusterOrDefault(),
+                created == null ? Map.of() : created.guardRails().labels(),
+                notes.warnings()));
+    }
+
+    private static @Nullable Instant deadline(ModelLifecycleState state, Status status) {
+        ForcedDestroyDeadline force = state.force();
+        if (status == Status.DESTROYING) {
+            return force == null ? null : force.deadline();
+        }
+        return status == Status.RELEASED ? null : state.retiredUntil();
     }
 
     private static List<Blocker> blockers(ModelLifecyclePlanningContext context, ModelCondition condition) {
@@ -107,27 +113,5 @@ public final class ModelReportBuilder {
                 .flatMap(resources -> resources)
                 .distinct()
                 .toList();
-    }
-
-    private static String ignoredParameter(@Nullable ModelDying dying) {
-        if (dying == null || dying.force() == (dying.timeout() != null)) {
-            return "";
-        }
-        return dying.force()
-                ? "Force has no timeout, so the destroy is graceful"
-                : "The timeout is ignored without force, so the destroy is graceful";
-    }
-
-    /** A {@code created} event may lose its effect when it is too late for a dead letter, so the report names it. */
-    private static String ignoredDefinitions(LatestModelEvents events) {
-        return events.definitions()
-                .events()
-                .flatMap(event -> event
-                        .conflictingFixedField(requireNonNull(events.created()))
-                        .map(field ->
-                                "Version %d of steward.model.created (name %s, isSystem %s) has no effect, because %s is fixed"
-                                        .formatted(event.version(), event.name(), event.isSystem(), field))
-                        .stream())
-                .collect(joining(". "));
     }
 }

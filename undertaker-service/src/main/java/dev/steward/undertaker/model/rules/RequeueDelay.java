@@ -34,7 +34,7 @@ public final class RequeueDelay {
     public static Optional<Duration> after(
             ModelLifecyclePlan.Terminal plan, List<Blocker> blockers, Instant runStart, Instant now) {
         if (!(plan instanceof ModelLifecyclePlan.Report report)) {
-            return Optional.of(Duration.ZERO);
+            return plan instanceof ModelLifecyclePlan.AwaitAcceptance ? Optional.empty() : Optional.of(Duration.ZERO);
         }
         Optional<Duration> deadline = untilForceMovesOn(report, runStart, now);
         if (report.failure() != null && deadline.isEmpty()) {
@@ -44,7 +44,7 @@ public final class RequeueDelay {
             case POLL ->
                 Stream.concat(deadline.stream(), Stream.of(pollInterval(blockers, now)))
                         .min(Comparator.naturalOrder());
-            case WHEN_WOKEN -> deadline;
+            case WHEN_WOKEN -> deadline.or(() -> untilRetirementEnds(report, runStart, now));
         };
     }
 
@@ -55,7 +55,18 @@ public final class RequeueDelay {
             return Optional.empty();
         }
         Instant due = force.waitsForEmptyAt(runStart) ? force.emptyBy() : force.deadline();
-        return Optional.of(now.isBefore(due) ? Duration.between(now, due) : Duration.ZERO);
+        return Optional.of(until(due, now));
+    }
+
+    private static Optional<Duration> untilRetirementEnds(
+            ModelLifecyclePlan.Report report, Instant runStart, Instant now) {
+        return Optional.ofNullable(report.state().retiredUntil())
+                .filter(runStart::isBefore)
+                .map(due -> until(due, now));
+    }
+
+    private static Duration until(Instant due, Instant now) {
+        return now.isBefore(due) ? Duration.between(now, due) : Duration.ZERO;
     }
 
     /** The interval grows with the age of the blockers. */

@@ -58,7 +58,7 @@ class ForcedDestroyTest {
                 .observing(ObservedModelBuilder.active()
                         .boundClaim(ReclaimOutcome.DELETED)
                         .clusterRoles(1));
-        model.runOnce();
+        model.nextRead();
         ModelLifecyclePlan.Terminal removal = model.runOnce();
 
         assertThat(removal.condition().status()).isEqualTo(Status.REMOVED);

@@ -10,6 +10,7 @@ import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +45,11 @@ class ModelExpiryTest {
 
     private static List<ModelDestroyBlocker> blockers(LatestModelEvents model) {
         return new ModelEmptinessCheck(new ModelLifecyclePlanningContext(
-                        model, ModelLifecycleState.INITIAL, List.of(), false, ModelLifecycleFixture.START))
+                        model,
+                        ModelLifecycleState.INITIAL,
+                        List.of(),
+                        new UndertakerSettings(false, Duration.ZERO),
+                        ModelLifecycleFixture.START))
                 .blockers();
     }
 }

@@ -5,16 +5,24 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelResourcesChanged;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.internal.ModelMigrationLock;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.internal.ModelWorkloads.GuardRailStatus;
+import dev.steward.events.internal.ModelWorkloads.ObeyedRunState;
 import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
+import dev.steward.events.spec.GuardRails;
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Resource;
+import dev.steward.events.version.EventVersionPrecedence;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +39,8 @@ final class ModelLifecycleFixture {
     private ModelLifecycleState state = ModelLifecycleState.INITIAL;
     private List<HostedModel> hosted = List.of();
     private boolean provisionerDeployed = true;
+    private Duration minDestroyDelay = Duration.ZERO;
+    private boolean kafkaWorks = true;
     private boolean tracksRetries;
     private Instant now = START;
     private ObservedModelBuilder cluster = ObservedModelBuilder.active();
@@ -38,18 +48,22 @@ final class ModelLifecycleFixture {
     private ModelLifecyclePlan.Terminal last;
     private ModelStatus status;
 
-    private ModelLifecycleFixture(boolean isSystem) {
-        events = LatestModelEvents.UNKNOWN.with(
-                new ModelCreated(MODEL, version, new ModelName("shop"), isSystem, null, null));
+    private ModelLifecycleFixture(boolean isSystem, ClusterName clusterName) {
+        events = LatestModelEvents.UNKNOWN.with(new ModelCreated(
+                MODEL, version, new ModelName("shop"), isSystem, null, null, clusterName, GuardRails.NONE));
         drained();
     }
 
     static ModelLifecycleFixture ordinary() {
-        return new ModelLifecycleFixture(false);
+        return new ModelLifecycleFixture(false, null);
     }
 
     static ModelLifecycleFixture system() {
-        return new ModelLifecycleFixture(true);
+        return new ModelLifecycleFixture(true, null);
+    }
+
+    static ModelLifecycleFixture inCluster(String name) {
+        return new ModelLifecycleFixture(false, new ClusterName(name));
     }
 
     ModelLifecycleFixture send(LongFunction<Message> message) {
@@ -72,24 +86,59 @@ final class ModelLifecycleFixture {
                 Stream.of(names).map(name -> new Resource("offer", name)).toList()));
     }
 
+    ModelLifecycleFixture retire(int untilSecond, ModelStorage storage) {
+        return send(next -> new ModelDying(MODEL, next, false, null, storage, null, START.plusSeconds(untilSecond)));
+    }
+
+    ModelLifecycleFixture restore() {
+        return send(next -> new ModelRestored(MODEL, next));
+    }
+
+    ModelLifecycleFixture changeState(ModelRunState wanted) {
+        return send(next -> new ModelStateChanged(MODEL, next, wanted));
+    }
+
     ModelLifecycleFixture drained() {
-        return send(next -> new ModelWorkloads(
-                next, MODEL, ModelWorkloads.Namespace.READY, "", List.of(), List.of(), true, 0, null, null, null));
+        return workloads(List.of(), true, guardRailsInForce(), null);
     }
 
     ModelLifecycleFixture running(String application) {
-        return send(next -> new ModelWorkloads(
-                next,
-                MODEL,
-                ModelWorkloads.Namespace.READY,
-                "",
-                List.of(new ApplicationName(application)),
-                List.of(),
-                false,
-                0,
-                null,
-                null,
-                null));
+        return workloads(List.of(new ApplicationName(application)), false, guardRailsInForce(), null);
+    }
+
+    ModelLifecycleFixture guardRails(GuardRailStatus guardRails) {
+        return workloads(List.of(), false, guardRails, events.workloads().runState());
+    }
+
+    /** Runs the rules, and then lets the provisioner answer the state and the retirement that it has been told. */
+    ModelLifecycleFixture obeyed(String... stillRunning) {
+        report();
+        List<ApplicationName> applications =
+                Stream.of(stillRunning).map(ApplicationName::new).toList();
+        long retiredVersion = ModelReportBuilder.life(desired(), state)
+                .map(ModelDestroyState::retiredVersion)
+                .orElse(0L);
+        var answer =
+                new ObeyedRunState(EventVersionPrecedence.version(events.stateChanged()), retiredVersion, applications);
+        return workloads(applications, false, events.workloads().guardRails(), answer);
+    }
+
+    ModelLifecycleFixture withMinDestroyDelay(int seconds) {
+        minDestroyDelay = Duration.ofSeconds(seconds);
+        return this;
+    }
+
+    /** While Kafka does not work, the undertaker's own messages are not read back. */
+    ModelLifecycleFixture kafkaWorks(boolean works) {
+        kafkaWorks = works;
+        readBack();
+        return this;
+    }
+
+    /** Loses what the runs have stored. The events are read again from Kafka. */
+    ModelLifecycleFixture databaseLost() {
+        state = ModelLifecycleState.INITIAL;
+        return this;
     }
 
     ModelLifecycleFixture locked(boolean locked) {
@@ -153,7 +202,7 @@ final class ModelLifecycleFixture {
 
     /** Runs until a run needs Kubernetes, and returns what that run would read. */
     ModelLifecyclePlan.Observe nextRead() {
-        if (plan(ClusterObservation.Cached.INCONCLUSIVE) instanceof ModelLifecyclePlan.Store) {
+        while (runsAgain(plan(ClusterObservation.Cached.INCONCLUSIVE))) {
             runOnce();
         }
         return (ModelLifecyclePlan.Observe) plan(ClusterObservation.Cached.INCONCLUSIVE);
@@ -173,17 +222,24 @@ final class ModelLifecycleFixture {
         status = ModelReportBuilder.status(desired(), state, last, now).orElse(status);
         ModelLifecycleState next = status == null ? last.state() : last.state().withReportedBlockers(status.blockers());
         state = Json.read(Json.write(next), ModelLifecycleState.class);
+        readBack();
         return last;
     }
 
     /** Runs until a run writes or waits, and returns the report that then stands. */
     ModelStatus report() {
         for (int run = 0; run < 10; run++) {
-            if (!(runOnce() instanceof ModelLifecyclePlan.Store)) {
+            if (!runsAgain(runOnce())) {
                 return status;
             }
         }
         throw new AssertionError("The runs do not come to rest: " + last);
+    }
+
+    /** Returns the report's status and its reason, such as {@code waiting Pausing}. */
+    String summary() {
+        ModelStatus report = report();
+        return report.status().word() + (report.reason() == null ? "" : " " + report.reason());
     }
 
     List<ModelCleanupAction> writes() {
@@ -209,7 +265,39 @@ final class ModelLifecycleFixture {
         return ModelReportBuilder.life(desired(), state).orElseThrow();
     }
 
+    private boolean runsAgain(ModelLifecyclePlan plan) {
+        return plan instanceof ModelLifecyclePlan.Store
+                || (kafkaWorks && plan instanceof ModelLifecyclePlan.AwaitAcceptance);
+    }
+
+    private void readBack() {
+        if (kafkaWorks) {
+            events = ModelReportBuilder.life(desired(), state).map(events::with).orElse(events);
+        }
+    }
+
+    private GuardRailStatus guardRailsInForce() {
+        return new GuardRailStatus(events.created().version(), null, "", List.of());
+    }
+
+    private ModelLifecycleFixture workloads(
+            List<ApplicationName> applications, boolean drained, GuardRailStatus guardRails, ObeyedRunState runState) {
+        return send(next -> new ModelWorkloads(
+                next,
+                MODEL,
+                ModelWorkloads.Namespace.READY,
+                "",
+                applications,
+                List.of(),
+                drained,
+                0,
+                null,
+                guardRails,
+                runState));
+    }
+
     private DesiredModelLifecycle desired() {
-        return new DesiredModelLifecycle(MODEL, events, hosted, provisionerDeployed);
+        return new DesiredModelLifecycle(
+                MODEL, events, hosted, new UndertakerSettings(provisionerDeployed, minDestroyDelay));
     }
 }
