@@ -48,10 +48,9 @@ public final class ApplicationPlanner {
                     .orElseGet(() -> desired.isSuspended()
                             ? suspend(desired, state, observed, now)
                             : deploy(desired, state, observed, now));
-            if (model.isLocked() && !(next instanceof ApplicationPlan.Report)) {
-                return ApplicationPlan.report(LOCKED);
-            }
-            return desired.isPaused() ? PauseRules.hold(next, state.progress(), observed) : next;
+            return model.isLocked() && !(next instanceof ApplicationPlan.Report)
+                    ? ApplicationPlan.report(LOCKED)
+                    : desired.isPaused() ? PauseRules.hold(next, state.progress(), observed) : next;
         });
     }
 

@@ -1,5 +1,8 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.value.ModelRunState;
+import dev.steward.events.input.ModelStateChanged;
+
 import dev.steward.provisioner.model.rules.NamespaceStatus;
 
 import static java.util.Comparator.comparing;
@@ -66,6 +69,7 @@ final class ApplicationFixture {
     final Map<ObjectRef, KubernetesObject> live = new LinkedHashMap<>();
     final Map<Integer, ObservedPod> pods = new TreeMap<>();
     final Map<ObjectRef, List<ObservedPod>> statedPods = new HashMap<>();
+    final Map<ObjectRef, List<ObservedObject>> dependents = new HashMap<>();
     final List<ObservedClaim> claims = new ArrayList<>();
     final Map<ObjectRef, List<SecretOrConfigMapReference>> missing = new HashMap<>();
     final List<Condition> obstacles = new ArrayList<>();
@@ -126,6 +130,11 @@ final class ApplicationFixture {
         for (ApplicationEvent event : sent) {
             events = events.with(event);
         }
+        return this;
+    }
+
+    ApplicationFixture modelIs(ModelRunState state) {
+        model = model.with(new ModelStateChanged(SampleApplicationEvents.MODEL, model.runState().stateVersion() + 1, state), true);
         return this;
     }
 
@@ -337,7 +346,8 @@ final class ApplicationFixture {
         boolean isUnits = found != null && ref.equals(STATEFUL_SET) && !ResourceOwnershipMarkers.isStated(found);
         KindHandler kind = KINDS.of(ResourceType.of(found == null ? wanted.manifest() : found));
         return ObservedObject.compare(desired.owner(), kind, wanted, isUnits ? withUnitStatus(found) : found)
-                .withPods(isUnits ? List.copyOf(pods.values()) : statedPods.getOrDefault(ref, List.of()), refusal);
+                .withPods(isUnits ? List.copyOf(pods.values()) : statedPods.getOrDefault(ref, List.of()), refusal)
+.withDependents(dependents.getOrDefault(ref, List.of()));
     }
 
     private KubernetesObject withUnitStatus(KubernetesObject statefulSet) {

@@ -72,4 +72,12 @@ final class TestManifests {
         });
         return app;
     }
+
+    static String job(String name, String specFields) {
+        return object("batch/v1", "Job", name, "'spec': {%s %s}".formatted(specFields, template("job:1", "")));
+    }
+
+    static String cronJob(String name, String specFields) {
+        return object("batch/v1", "CronJob", name, "'spec': {%s 'schedule': '@daily', 'jobTemplate': {'spec': {%s}}}".formatted(specFields, template("cron:1", "")));
+    }
 }
