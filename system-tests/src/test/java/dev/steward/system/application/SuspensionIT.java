@@ -42,7 +42,7 @@ class SuspensionIT extends ApplicationITBase {
 
     @RunsConcurrently
     void unitsComeBackOnTheirVolumesWithTheirPasswordAndADestroyAwaitsNoTeardown() {
-        String specification = SampleApplicationSpecs.WITH_STORAGE.replace("\"storage\"", "\"unitTeardown\": {\"timeout\": \"PT600S\"}, \"storage\"");
+        String specification = SampleApplicationSpecs.WITH_STORAGE.replace("\"storage\"", "\"unitTeardown\": {\"timeout\": \"600s\"}, \"storage\"");
         model.deploy("db", 2, specification);
         ApplicationStatus before = model.await("db", ACTIVE);
         List<String> claims = view.uids(PersistentVolumeClaim.class);

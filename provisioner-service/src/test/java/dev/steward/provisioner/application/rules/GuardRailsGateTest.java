@@ -79,7 +79,7 @@ class GuardRailsGateTest {
 
     @Test
     void aScaleDownStillAwaitsTheTeardown() {
-        var app = gated(new ApplicationFixture(2, "\"unitTeardown\": {\"timeout\": \"PT60S\"}")).deleted(SECRET);
+        var app = gated(new ApplicationFixture(2, "\"unitTeardown\": {\"timeout\": \"60s\"}")).deleted(SECRET);
 
         assertThat(app.send(scaled(2, 1)).report().units()).map(Unit::life).containsExactly(Unit.Life.ALIVE, Unit.Life.DYING);
     }

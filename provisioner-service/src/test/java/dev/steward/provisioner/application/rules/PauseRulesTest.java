@@ -24,7 +24,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /** What an application does and reports while its model is paused. */
 class PauseRulesTest {
-    private static final String TEARDOWN = "\"unitTeardown\": {\"timeout\": \"PT60S\"}";
+    private static final String TEARDOWN = "\"unitTeardown\": {\"timeout\": \"60s\"}";
 
     @Test
     void theReportFollowsTheClusterAndNothingIsRecordedInIt() {

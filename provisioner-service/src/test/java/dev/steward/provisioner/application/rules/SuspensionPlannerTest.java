@@ -48,7 +48,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /** How the pods of a suspended model's application are stopped, and what is reported meanwhile. */
 class SuspensionPlannerTest {
-    private static final String TEARDOWN = "\"unitTeardown\": {\"timeout\": \"PT600S\"}";
+    private static final String TEARDOWN = "\"unitTeardown\": {\"timeout\": \"600s\"}";
     private static final ObjectRef JOB = ResourceType.JOB.ref("migrate");
     private static final ObjectRef CRON = new ObjectRef("batch", "CronJob", "backup");
 
