@@ -52,20 +52,29 @@ class GuardedWriterTest extends KubernetesNamespaceTestBase {
     void anObjectWithoutTheLabelsIsPatchedOnlyThroughAControllerThatHasThem() {
         create(workload(0));
         KubernetesObject controller = json(settled());
-        ConfigMap theirs = others.resource(settings(Map.of()).edit().editMetadata().withLabels(Map.of()).endMetadata().build()).create();
+        ConfigMap theirs = others.resource(settings(Map.of())
+                        .edit()
+                        .editMetadata()
+                        .withLabels(Map.of())
+                        .endMetadata()
+                        .build())
+                .create();
         Map<String, Object> fields = Map.of("data", Map.of("a", "ours"));
-        assertThatThrownBy(() -> writer.patchDependentOf(controller, json(theirs), fields)).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.patchDependentOf(controller, json(theirs), fields))
+                .hasMessageContaining("Refusing");
 
         theirs.addOwnerReference(live(StatefulSet.class));
         KubernetesObject dependent = json(others.resource(theirs).update());
-        assertThatThrownBy(() -> writer.patchDependentOf(controller.without("metadata", "labels"), dependent, fields)).hasMessageContaining("Refusing");
+        assertThatThrownBy(() -> writer.patchDependentOf(controller.without("metadata", "labels"), dependent, fields))
+                .hasMessageContaining("Refusing");
 
         writer.patchDependentOf(controller, dependent, fields);
         assertThat(live(ConfigMap.class).getData()).containsEntry("a", "ours");
         assertStale(() -> writer.patchDependentOf(controller, dependent, Map.of("data", Map.of("a", "late"))));
     }
 
-    @Test void aPausedReplicaCannotUndoALaterScale() {
+    @Test
+    void aPausedReplicaCannotUndoALaterScale() {
         create(workload(3));
         StatefulSet seenBeforeThePause = settled();
         apply(workload(5), seenBeforeThePause);

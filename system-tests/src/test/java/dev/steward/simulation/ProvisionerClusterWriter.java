@@ -121,7 +121,8 @@ record ProvisionerClusterWriter(
         throw new AssertionError("No history states a workload among its objects");
     }
 
-    @Override public void deleteLegacy(KubernetesObject live) {
+    @Override
+    public void deleteLegacy(KubernetesObject live) {
         throw new AssertionError("No history has objects that Juju made");
     }
 

@@ -1,8 +1,5 @@
 package dev.steward.provisioner.application;
 
-import dev.steward.provisioner.model.rules.NamespaceStatus;
-import java.util.Objects;
-
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.observe.ApplicationObserver;
 import dev.steward.provisioner.application.observe.CachingKubernetesObjectReader;
@@ -13,6 +10,7 @@ import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.store.EntityReader;
 import dev.steward.runtime.work.ReconcileContext;
@@ -22,6 +20,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -75,7 +74,8 @@ public class ApplicationReconciler {
         Optional<ModelEntity> modelRow = modelRows.find(key.subject());
         DesiredModel model = modelRow.map(ModelEntity::desired).orElse(DesiredModel.UNKNOWN);
         NamespaceStatus namespace = modelRow.map(ModelEntity::progress).orElse(NamespaceStatus.PENDING);
-        var desired = new DesiredApplication(new ModelUuid(key.subject()), row.name(), model, namespace, row.wanted(), policy);
+        var desired = new DesiredApplication(
+                new ModelUuid(key.subject()), row.name(), model, namespace, row.wanted(), policy);
         ApplicationState state = row.progress();
         if (model.released()) {
             return ApplicationPlanner.released(desired, state.report())
@@ -118,8 +118,9 @@ public class ApplicationReconciler {
             return outcome;
         }
         boolean hasAgent = desired.hasAgent(after);
-        boolean concernsModel = after.progress().stage() != before.progress().stage() || hasAgent != row.hasAgent()
- || !Objects.equals(after.suspendedFor(), before.suspendedFor());
+        boolean concernsModel = after.progress().stage() != before.progress().stage()
+                || hasAgent != row.hasAgent()
+                || !Objects.equals(after.suspendedFor(), before.suspendedFor());
         return outcome.storing(() -> applications
                         .getReferenceById(row.getId())
                         .storeState(after, hasAgent, desired.model().released()))

@@ -1,8 +1,5 @@
 package dev.steward.provisioner.application;
 
-import java.util.function.BiFunction;
-import dev.steward.provisioner.kinds.KindHandler;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
@@ -21,6 +18,7 @@ import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterWriter;
+import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.RequestedStorageAnnotation;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Carries out a plan's writes on the versions that were observed. */
@@ -165,7 +164,8 @@ final class ApplicationWriteExecutor {
             ObjectRef controller, ObjectRef ref, BiFunction<KindHandler, KubernetesObject, KubernetesObject> patch) {
         ObservedObject dependent = object(controller).dependent(ref);
         KubernetesObject live = requireNonNull(dependent.live());
-        writer.patchDependentOf(live(controller), live, patch.apply(dependent.kind(), live).json());
+        writer.patchDependentOf(
+                live(controller), live, patch.apply(dependent.kind(), live).json());
     }
 
     private ObservedObject object(ObjectRef ref) {

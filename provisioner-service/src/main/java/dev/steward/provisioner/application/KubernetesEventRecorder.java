@@ -104,7 +104,10 @@ record KubernetesEventRecorder(ClusterWriter writer, Instant now, RandomGenerato
                                 "uid", workload.uid()),
                         "involvedObject")
                 .with(trouble ? "Warning" : "Normal", "type")
-                .with(requireNonNullElse(report.reason(), report.status() == Status.SUSPENDED ? "Suspended" : "Active"), "reason")
+                .with(
+                        requireNonNullElse(
+                                report.reason(), report.status() == Status.SUSPENDED ? "Suspended" : "Active"),
+                        "reason")
                 .with(
                         report.message().isEmpty() ? report.readyUnits() + " units are ready" : report.message(),
                         "message")

@@ -73,7 +73,8 @@ record GuardedClusterWriter(GuardedWriter writer) implements ClusterWriter {
         writer.patchDependentOf(controller, dependent, fields);
     }
 
-    @Override public void deleteLegacy(KubernetesObject live) {
+    @Override
+    public void deleteLegacy(KubernetesObject live) {
         writer.deleteLegacy(live);
     }
 }

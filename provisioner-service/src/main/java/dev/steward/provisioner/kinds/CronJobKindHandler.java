@@ -1,11 +1,10 @@
 package dev.steward.provisioner.kinds;
 
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceType;
 import java.util.List;
 import java.util.Optional;
-import dev.steward.kubernetes.ResourceMatcher;
-
-import dev.steward.events.spec.KubernetesObject;
-import dev.steward.kubernetes.ResourceType;
 
 /** A CronJob is ready once it exists. The Jobs that it starts are not awaited. */
 final class CronJobKindHandler extends KindHandler {

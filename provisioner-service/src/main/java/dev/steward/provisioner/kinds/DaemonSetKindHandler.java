@@ -1,12 +1,11 @@
 package dev.steward.provisioner.kinds;
 
-import java.util.List;
-import java.util.Map;
-import dev.steward.kubernetes.ResourceMatcher;
-
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A DaemonSet is ready when its pods run on all of its nodes. The kind is not allowed by default. */

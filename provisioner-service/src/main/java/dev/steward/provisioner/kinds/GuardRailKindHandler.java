@@ -1,7 +1,7 @@
 package dev.steward.provisioner.kinds;
 
-import java.util.Optional;
 import dev.steward.kubernetes.ResourceType;
+import java.util.Optional;
 
 /** A kind that the model's guard rails use too. Their names are reserved, so that no application takes one first. */
 abstract class GuardRailKindHandler extends KindHandler {

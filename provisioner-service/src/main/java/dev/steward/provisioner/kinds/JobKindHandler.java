@@ -1,7 +1,5 @@
 package dev.steward.provisioner.kinds;
 
-import java.util.stream.Stream;
-
 import dev.steward.events.codec.Json;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.JsonView;
@@ -11,6 +9,7 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.Sha256;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A Job cannot change once it has started, so one with other content replaces it. */
 public final class JobKindHandler extends KindHandler {
@@ -50,7 +49,8 @@ public final class JobKindHandler extends KindHandler {
     /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */
     @Override
     public ResourceMatcher matcher() {
-        return new ResourceMatcher(job -> withLive(job.without("spec"), asBeforeSuspension(job), ADJUSTABLE), List.of());
+        return new ResourceMatcher(
+                job -> withLive(job.without("spec"), asBeforeSuspension(job), ADJUSTABLE), List.of());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.steward.provisioner.kinds;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.Reason;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How Steward treats the objects of one kind. This class holds the defaults. To give a kind rules of its own, add a

@@ -1,7 +1,5 @@
 package dev.steward.provisioner.kinds;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.steward.events.check.NameValidationPattern;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class StatefulSetKindHandler extends WorkloadKindHandler {
     private static final String RETENTION = "persistentVolumeClaimRetentionPolicy";

@@ -1,10 +1,10 @@
 package dev.steward.provisioner.kinds;
 
-import java.util.Arrays;
-import java.util.Collections;
+import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
-import dev.steward.events.spec.KubernetesObject;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -51,7 +51,8 @@ public abstract class WorkloadKindHandler extends KindHandler {
         return isObserved(live) && live.at("status").number(0, "replicas") == 0;
     }
 
-    @Override public final Optional<Condition> unready(KubernetesObject live) {
+    @Override
+    public final Optional<Condition> unready(KubernetesObject live) {
         return isObserved(live) ? unfinishedRollout(live) : notYetObserved();
     }
 

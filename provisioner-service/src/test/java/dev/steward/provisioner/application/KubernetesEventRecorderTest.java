@@ -1,7 +1,5 @@
 package dev.steward.provisioner.application;
 
-import dev.steward.provisioner.model.rules.NamespaceStatus;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.spec.KubernetesObject;
@@ -22,6 +20,7 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.lang.reflect.Method;
@@ -70,8 +69,10 @@ class KubernetesEventRecorderTest {
                 null,
                 ResourceType.STATEFUL_SET.named("db"),
                 ObjectSyncState.IN_SYNC,
-                List.of(), null, List.of());
- var observed = new ObservedApplication(
+                List.of(),
+                null,
+                List.of());
+        var observed = new ObservedApplication(
                 DB,
                 ObjectSyncState.IN_SYNC,
                 List.of(workload),
@@ -79,12 +80,15 @@ class KubernetesEventRecorderTest {
                 new ObservedClaims(List.of()),
                 null,
                 Map.of(),
-                List.of(), List.of(), null);
- var desired = new DesiredApplication(
+                List.of(),
+                List.of(),
+                null);
+        var desired = new DesiredApplication(
                 MODEL,
                 DB,
                 DesiredModel.UNKNOWN,
-                NamespaceStatus.PENDING, LatestApplicationEvents.UNKNOWN,
+                NamespaceStatus.PENDING,
+                LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
         return new KubernetesEventRecorder(writer, Instant.EPOCH, new SplittableRandom(0))
                 .record(observed, null, ApplicationReportBuilder.unobserved(desired, null, Condition.ACTIVE));

@@ -1,33 +1,33 @@
 package dev.steward.system.application;
 
-import dev.steward.events.report.ApplicationStatus;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import java.util.List;
-import dev.steward.events.value.ModelRunState;
-import dev.steward.events.value.ModelStorage;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.steward.events.report.Reason;
-import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
-import dev.steward.system.support.RunsConcurrently;
-import dev.steward.system.support.SampleApplicationSpecs;
-import dev.steward.system.support.ThirdPartyClusterActions;
-import dev.steward.events.report.Unit;
-
 import static dev.steward.events.report.ApplicationStatus.Status.ACTIVE;
-import static dev.steward.events.report.ApplicationStatus.Status.SUSPENDED;
 import static dev.steward.events.report.ApplicationStatus.Status.REMOVED;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static dev.steward.events.report.ApplicationStatus.Status.SUSPENDED;
 import static dev.steward.system.support.SampleManifests.configMap;
 import static dev.steward.system.support.SampleManifests.deployment;
 import static dev.steward.system.support.SampleManifests.job;
 import static dev.steward.system.support.SampleManifests.object;
 import static dev.steward.system.support.SampleManifests.objects;
 import static dev.steward.system.support.SampleManifests.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.Unit;
+import dev.steward.events.value.ModelRunState;
+import dev.steward.events.value.ModelStorage;
+import dev.steward.system.support.RunsConcurrently;
+import dev.steward.system.support.SampleApplicationSpecs;
+import dev.steward.system.support.ThirdPartyClusterActions;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
 
 /** Tests pausing, suspending and resuming applications against Kubernetes' real controllers. */
 class SuspensionIT extends ApplicationITBase {
@@ -42,7 +42,8 @@ class SuspensionIT extends ApplicationITBase {
 
     @RunsConcurrently
     void unitsComeBackOnTheirVolumesWithTheirPasswordAndADestroyAwaitsNoTeardown() {
-        String specification = SampleApplicationSpecs.WITH_STORAGE.replace("\"storage\"", "\"unitTeardown\": {\"timeout\": \"600s\"}, \"storage\"");
+        String specification = SampleApplicationSpecs.WITH_STORAGE.replace(
+                "\"storage\"", "\"unitTeardown\": {\"timeout\": \"600s\"}, \"storage\"");
         model.deploy("db", 2, specification);
         ApplicationStatus before = model.await("db", ACTIVE);
         List<String> claims = view.uids(PersistentVolumeClaim.class);
@@ -81,7 +82,10 @@ class SuspensionIT extends ApplicationITBase {
         assertThat(suspend("shop").warnings()).isEmpty();
         assertThat(view.names(Pod.class)).isEmpty();
         scaleWebByHand(1);
-        model.awaitApplication("shop", "the repair", report -> report.status() == SUSPENDED && !report.warnings().isEmpty());
+        model.awaitApplication(
+                "shop",
+                "the repair",
+                report -> report.status() == SUSPENDED && !report.warnings().isEmpty());
 
         model.deploy("shop", null, objects(deployment("web", "web:2", "", ""), AUTOSCALER, pg));
         assertThat(model.await("shop", SUSPENDED).images()).contains("web:1");
@@ -93,7 +97,9 @@ class SuspensionIT extends ApplicationITBase {
         assertThat(after.images()).contains("web:2");
         assertThat(after.warnings()).isEmpty();
         assertThat(view.uids(PersistentVolumeClaim.class)).isEqualTo(claims);
-        assertThat(view.one(ReplicaSet.class, old.getMetadata().getName()).getMetadata().getGeneration())
+        assertThat(view.one(ReplicaSet.class, old.getMetadata().getName())
+                        .getMetadata()
+                        .getGeneration())
                 .as("the generation of the old ReplicaSet, which scaling it would raise")
                 .isEqualTo(old.getMetadata().getGeneration());
     }
@@ -104,7 +110,10 @@ class SuspensionIT extends ApplicationITBase {
         model.deploy("shop", null, objects(web));
         model.await("shop", ACTIVE);
         suspend("shop");
-        model.deploy("shop", null, objects(web.replace("image:", "securityContext: {capabilities: {add: [SYS_ADMIN]}}, image:")));
+        model.deploy(
+                "shop",
+                null,
+                objects(web.replace("image:", "securityContext: {capabilities: {add: [SYS_ADMIN]}}, image:")));
         model.await("shop", SUSPENDED);
 
         model.changeState(ModelRunState.RUNNING);
@@ -117,11 +126,16 @@ class SuspensionIT extends ApplicationITBase {
     @RunsConcurrently
     void unfinishedJobsStopWithoutFailingAndAFinishedOneIsLeftAlone() {
         model.deploy("shop", null, objects(BACKUP, job("done", "done:1", "", "0"), job("long", "long:1", "", "never")));
-        await().until(() -> view.names(Job.class).size() == 2 && view.one(Job.class, "done").getStatus().getCompletionTime() != null);
+        await().until(() -> view.names(Job.class).size() == 2
+                && view.one(Job.class, "done").getStatus().getCompletionTime() != null);
         String cronJob = view.one(CronJob.class, "backup").getMetadata().getUid();
-        ThirdPartyClusterActions.create(model, job("backup-1", "backup:1", "", "never").replace(
-                "{name: backup-1}",
-                "{name: backup-1, ownerReferences: [{apiVersion: batch/v1, kind: CronJob, name: backup, uid: %s, controller: true}]}".formatted(cronJob)));
+        ThirdPartyClusterActions.create(
+                model,
+                job("backup-1", "backup:1", "", "never")
+                        .replace(
+                                "{name: backup-1}",
+                                "{name: backup-1, ownerReferences: [{apiVersion: batch/v1, kind: CronJob, name: backup, uid: %s, controller: true}]}"
+                                        .formatted(cronJob)));
         ThirdPartyClusterActions.create(model, job("theirs", "theirs:1", "", "never"));
         await().until(() -> jobsWithRunningPods().equals(List.of("backup-1", "long", "theirs")));
 
@@ -131,7 +145,8 @@ class SuspensionIT extends ApplicationITBase {
 
         model.changeState(ModelRunState.RUNNING);
         await().until(() -> jobsWithRunningPods().equals(List.of("backup-1", "long", "theirs")));
-        assertThat(model.awaitReason("shop", Reason.OBJECTS_NOT_READY).warnings()).isEmpty();
+        assertThat(model.awaitReason("shop", Reason.OBJECTS_NOT_READY).warnings())
+                .isEmpty();
         assertThat(view.one(CronJob.class, "backup").getSpec().getSuspend()).isFalse();
         assertThat(view.one(Job.class, "done").getMetadata().getGeneration()).isEqualTo(1);
         assertThat(view.all(Job.class)).allSatisfy(job -> {
@@ -150,7 +165,11 @@ class SuspensionIT extends ApplicationITBase {
 
         ThirdPartyClusterActions.patch(view.one(ConfigMap.class, "settings"), "{\"data\": {\"key\": \"edited\"}}");
         scaleWebByHand(2);
-        model.awaitApplication("shop", "the hand edits", report -> report.readyUnits() == 2 && report.message().startsWith("ConfigMap settings: updating data.key"));
+        model.awaitApplication(
+                "shop",
+                "the hand edits",
+                report -> report.readyUnits() == 2
+                        && report.message().startsWith("ConfigMap settings: updating data.key"));
         assertThat(view.one(ConfigMap.class, "settings").getData()).containsValue("edited");
 
         model.changeState(ModelRunState.RUNNING);
@@ -164,7 +183,8 @@ class SuspensionIT extends ApplicationITBase {
     }
 
     private void scaleWebByHand(int replicas) {
-        ThirdPartyClusterActions.patch(view.one(Deployment.class, "web"), "{\"spec\": {\"replicas\": " + replicas + "}}");
+        ThirdPartyClusterActions.patch(
+                view.one(Deployment.class, "web"), "{\"spec\": {\"replicas\": " + replicas + "}}");
     }
 
     private List<String> jobsWithRunningPods() {

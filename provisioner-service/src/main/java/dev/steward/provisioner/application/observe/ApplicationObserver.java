@@ -59,7 +59,8 @@ public class ApplicationObserver {
         cache.awaitCurrent(Stream.concat(ALWAYS_NEEDED.stream(), pairing.known().map(KubernetesObject::ref))
                 .toList());
         Optional<KubernetesObject> liveNamespace = readNamespace(desired, reader);
-        ObjectSyncState namespace = liveNamespace.map(found -> stateOf(found, desired)).orElse(ObjectSyncState.MISSING);
+        ObjectSyncState namespace =
+                liveNamespace.map(found -> stateOf(found, desired)).orElse(ObjectSyncState.MISSING);
         // A late create may have landed in another model's namespace of the same name, so a destroy looks there too.
         if (namespace == ObjectSyncState.MISSING
                 || (namespace == ObjectSyncState.FOREIGN && !desired.model().destroying())) {
@@ -84,7 +85,9 @@ public class ApplicationObserver {
         List<ObservedObject> compared = pairing.pair(wanted, owned);
         List<ObservedPod> units = pods.units(compared, owned, onlyObserved);
         List<ObservedObject> objects = new DependentReader(kinds, reader, pods, desired)
-                .attach(compared.stream().map(object -> pods.attach(object, units, onlyObserved)).toList());
+                .attach(compared.stream()
+                        .map(object -> pods.attach(object, units, onlyObserved))
+                        .toList());
         var claims = new VolumeClaimReader(index, kinds, reader, desired);
         var references = new ConfigReferenceChecker(reader, desired, objects);
         List<Condition> obstacles = Stream.of(pairing.obstacles(), claims.conflicts(objects), references.forbidden())
@@ -100,7 +103,9 @@ public class ApplicationObserver {
                 references.missing(),
                 obstacles,
                 wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects),
-                liveNamespace.flatMap(found -> desired.namespaceStatus().awaitedGuardRails(desired.model(), found)).orElse(null));
+                liveNamespace
+                        .flatMap(found -> desired.namespaceStatus().awaitedGuardRails(desired.model(), found))
+                        .orElse(null));
     }
 
     /** Returns only what gives the application rights or a password, as the cache has it. It makes no call. */
@@ -119,7 +124,8 @@ public class ApplicationObserver {
     }
 
     /** Returns the namespace if any model owns it. One that anyone else owns counts as missing. */
-    private static Optional<KubernetesObject> readNamespace(DesiredApplication desired, CachingKubernetesObjectReader reader) {
+    private static Optional<KubernetesObject> readNamespace(
+            DesiredApplication desired, CachingKubernetesObjectReader reader) {
         ResourceOwner model = ResourceOwner.of(desired.modelUuid());
         // A change to a namespace does not wake its applications, so the cache is trusted only if it shows a usable
         // one.
@@ -127,7 +133,7 @@ public class ApplicationObserver {
                 .filter(cached -> !reader.isFresh() && model.owns(cached) && !cached.isTerminating())
                 .or(() -> reader.cluster().get(ResourceType.NAMESPACE, "", desired.namespace()))
                 .filter(found -> ResourceOwner.of(found).isPresent());
-        }
+    }
 
     private static ObjectSyncState stateOf(KubernetesObject namespace, DesiredApplication desired) {
         if (!ResourceOwner.of(desired.modelUuid()).owns(namespace)) {

@@ -1,17 +1,18 @@
 package dev.steward.provisioner.application.observe;
 
-import java.util.ArrayList;
-import dev.steward.provisioner.application.rules.DesiredApplication;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.spec.KubernetesObject;
-import java.util.List;
-import java.util.Map;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.kubernetes.ResourceType;
-import static java.util.Objects.requireNonNull;
+import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Reads the Jobs that an application's CronJobs have made, while there is a suspension to begin or to end. They lack
@@ -24,23 +25,30 @@ record DependentReader(
         var types = new HashSet<ResourceType>();
         for (ObservedObject object : objects) {
             if (!desired.model().destroying() && (desired.isSuspended() || object.isSuspended())) {
-                object.ours().ifPresent(live -> object.kind().dependentType().ifPresent(type -> {
-                    types.add(type);
-                    byOwnerUid.put(live.uid(), new ArrayList<>());
-                }));
+                object.ours()
+                        .ifPresent(live -> object.kind().dependentType().ifPresent(type -> {
+                            types.add(type);
+                            byOwnerUid.put(live.uid(), new ArrayList<>());
+                        }));
             }
         }
         for (ResourceType type : types) {
-            reader.cluster().forEach(type, desired.namespace(), Map.of(), live -> live.at("metadata")
-                    .each("ownerReferences", "uid")
-                    .flatMap(uid -> uid.text().map(byOwnerUid::get).stream())
-                    .findFirst()
-                    .ifPresent(found -> found.add(observe(type, live))));
+            reader.cluster()
+                    .forEach(
+                            type,
+                            desired.namespace(),
+                            Map.of(),
+                            live -> live.at("metadata")
+                                    .each("ownerReferences", "uid")
+                                    .flatMap(uid -> uid.text().map(byOwnerUid::get).stream())
+                                    .findFirst()
+                                    .ifPresent(found -> found.add(observe(type, live))));
         }
         return objects.stream()
                 .map(object -> object.ours()
                         .map(live -> byOwnerUid.get(live.uid()))
-                        .map(found -> object.withDependents(found.stream().map(this::withPods).toList()))
+                        .map(found -> object.withDependents(
+                                found.stream().map(this::withPods).toList()))
                         .orElse(object))
                 .toList();
     }

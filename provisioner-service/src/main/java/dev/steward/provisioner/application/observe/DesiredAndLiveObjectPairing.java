@@ -98,8 +98,11 @@ final class DesiredAndLiveObjectPairing {
         KindHandler kind = kinds.of(ResourceType.of(manifest));
         Optional<KubernetesObject> identity = mayRead(manifest, kind)
                 ? Optional.of(manifest)
-                : labelled.stream().filter(cached -> cached.ref().equals(manifest.ref())).findFirst();
-        return ObservedObject.compare(desired.owner(), kind, object, identity.flatMap(this::read).orElse(null));
+                : labelled.stream()
+                        .filter(cached -> cached.ref().equals(manifest.ref()))
+                        .findFirst();
+        return ObservedObject.compare(
+                desired.owner(), kind, object, identity.flatMap(this::read).orElse(null));
     }
 
     private ObservedObject pair(KubernetesObject unwanted) {

@@ -1,8 +1,5 @@
 package dev.steward.provisioner.application.observe;
 
-import java.util.HashMap;
-import java.util.Optional;
-
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +14,9 @@ import dev.steward.provisioner.kinds.ApplyOrder;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the pods of an application's units, workloads and Jobs. */
@@ -68,7 +67,9 @@ record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader,
             return index.podsOf(workload).stream().map(ObservedPod::new).toList();
         }
         var labels = new HashMap<String, String>();
-        workload.at("spec", "selector", "matchLabels").fields().forEach((key, value) -> labels.put(key, value.toString()));
+        workload.at("spec", "selector", "matchLabels")
+                .fields()
+                .forEach((key, value) -> labels.put(key, value.toString()));
         return reader.cluster().list(ResourceType.POD, desired.namespace(), labels, PodSummary::of).stream()
                 .filter(pod -> PodSummary.workloadOf(pod).equals(Optional.of(workload.ref())))
                 .map(ObservedPod::new)

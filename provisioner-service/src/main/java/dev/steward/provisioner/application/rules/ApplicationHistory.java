@@ -25,18 +25,22 @@ public record ApplicationHistory(
         LatestApplicationEvents events = desired.events();
         ApplicationRemoved removal = events.removed();
         ApplicationHistory known = this;
-        // A removal that waits for the model to run has deleted nothing, and a newer specification may yet supersede it.
+        // A removal that waits for the model to run has deleted nothing, and a newer specification may yet supersede
+        // it.
         boolean isRemovalHeld = stage == ApplicationStage.DEPLOYED && (desired.isPaused() || desired.isSuspended());
         if (desired.model().destroying()) {
             known = NONE;
-        } else if (!isRemovalHeld && (EventVersionPrecedence.version(removal) != removed || events.currentRemoval() != null)) {
+        } else if (!isRemovalHeld
+                && (EventVersionPrecedence.version(removal) != removed || events.currentRemoval() != null)) {
             known = afterRemoval(ApplicationRemovalPlanner.erases(removal));
         }
         long version = EventVersionPrecedence.version(events.desired());
         boolean isNewSpecification = version != specified;
         PvcBindingHistory knownVolumes = isNewSpecification ? known.volumes.withoutLosses() : known.volumes;
         AgentPasswordHistory knownPassword = isNewSpecification ? known.password.withoutLoss() : known.password;
-        DriftRepairHistory knownRepairs = isNewSpecification ? DriftRepairHistory.NONE : desired.isPaused() ? known.repairs.outsideAFight() : known.repairs;
+        DriftRepairHistory knownRepairs = isNewSpecification
+                ? DriftRepairHistory.NONE
+                : desired.isPaused() ? known.repairs.outsideAFight() : known.repairs;
         boolean isManaged = desired.specification() != null && !events.isStatusOnly() && !stage.isRemoval();
         return isManaged
                 ? new ApplicationHistory(

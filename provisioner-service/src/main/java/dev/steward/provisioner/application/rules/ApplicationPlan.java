@@ -25,7 +25,7 @@ public sealed interface ApplicationPlan {
                     .anyMatch(action -> action instanceof ApplicationWriteAction.Put
                             || action instanceof ApplicationWriteAction.Repoint
                             || action instanceof ApplicationWriteAction.Reclaim
- || action instanceof ApplicationWriteAction.Suspend
+                            || action instanceof ApplicationWriteAction.Suspend
                             || action instanceof ApplicationWriteAction.RestartPods);
         }
     }

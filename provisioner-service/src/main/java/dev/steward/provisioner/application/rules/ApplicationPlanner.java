@@ -1,6 +1,5 @@
 package dev.steward.provisioner.application.rules;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.ApplicationStatus;
@@ -15,6 +14,7 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans an application's next step. */
@@ -40,7 +40,8 @@ public final class ApplicationPlanner {
         }
         if (desired.unknownCluster().isPresent()) {
             return ApplicationPlan.report(Condition.waiting(
-                    Reason.CLUSTER_UNKNOWN, "Steward has no cluster named " + desired.unknownCluster().orElseThrow()));
+                    Reason.CLUSTER_UNKNOWN,
+                    "Steward has no cluster named " + desired.unknownCluster().orElseThrow()));
         }
         return mandatoryWrite(desired, observed).orElseGet(() -> {
             ApplicationPlan next = TrustedApplicationRbacRules.revoke(desired, observed)
@@ -101,7 +102,9 @@ public final class ApplicationPlanner {
     private static Optional<ApplicationPlan> remove(
             DesiredApplication desired, ApplicationProgress progress, ObservedApplication observed, Instant now) {
         return ApplicationRemovalPlanner.plan(desired, progress, observed, now)
-                .filter(step -> !desired.isSuspended() || progress.stage().isRemoval() || step instanceof ApplicationPlan.Report);
+                .filter(step -> !desired.isSuspended()
+                        || progress.stage().isRemoval()
+                        || step instanceof ApplicationPlan.Report);
     }
 
     private static ApplicationPlan suspend(
@@ -109,7 +112,8 @@ public final class ApplicationPlanner {
         var suspension = new SuspensionPlanner(desired, state.progress(), observed);
         ApplicationPlan next = suspension
                 .plan()
-                .orElseGet(() -> ApplicationPlan.report(awaitedInput(desired, observed).orElseGet(suspension::suspended)));
+                .orElseGet(() ->
+                        ApplicationPlan.report(awaitedInput(desired, observed).orElseGet(suspension::suspended)));
         return state.history().repairs().withFightBackoff(next, desired, observed, now);
     }
 
@@ -128,9 +132,15 @@ public final class ApplicationPlanner {
         }
         if (!desired.model().isLocked()) {
             next = new GuardRailsGate(state.progress(), observed)
-                    .admit(next, wait -> specification.statusOnly() ? Stream.empty() : rollout.stepsApartFromTheChange(wait));
+                    .admit(
+                            next,
+                            wait -> specification.statusOnly()
+                                    ? Stream.empty()
+                                    : rollout.stepsApartFromTheChange(wait));
         }
-        return specification.statusOnly() ? next : state.history().repairs().withFightBackoff(next, desired, observed, now);
+        return specification.statusOnly()
+                ? next
+                : state.history().repairs().withFightBackoff(next, desired, observed, now);
     }
 
     /** Returns the event or the namespace without which nothing can be deployed. */
@@ -145,7 +155,8 @@ public final class ApplicationPlanner {
         return observed.namespace().isWritable()
                 ? Optional.empty()
                 : Optional.of(Condition.waiting(
-                                Reason.NO_NAMESPACE, "Waiting for the model to have its namespace " + desired.namespace())
+                                Reason.NO_NAMESPACE,
+                                "Waiting for the model to have its namespace " + desired.namespace())
                         .polled());
     }
 

@@ -81,7 +81,8 @@ final class ApplicationRemovalPlanner {
         Set<String> own = observed.ownUids();
         return observed.claims().all().stream()
                 .filter(claim -> claim.isDeletedWith(own) && !claim.live().isTerminating())
-                .map(claim -> new ApplicationWriteAction.DisownClaim(claim.live().ref()));
+                .map(claim ->
+                        new ApplicationWriteAction.DisownClaim(claim.live().ref()));
     }
 
     static Optional<ApplicationPlan> delete(List<ObservedObject> objects) {

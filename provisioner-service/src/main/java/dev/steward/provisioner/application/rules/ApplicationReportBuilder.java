@@ -1,13 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.report.Reason;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.ObjectStatus;
+import dev.steward.events.report.Reason;
 import dev.steward.events.report.ReportTruncation;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
@@ -164,7 +163,10 @@ public final class ApplicationReportBuilder {
                 .filter(object -> object.isDesired() || object.ours().isPresent())
                 .map(object -> {
                     Condition own = object.isDesired() && object.ref().equals(overall.subject())
-                            ? overall : object.isSuspended() && object.state().isWritable() ? suspended(overall) : ApplicationHealth.of(object, progress, observed);
+                            ? overall
+                            : object.isSuspended() && object.state().isWritable()
+                                    ? suspended(overall)
+                                    : ApplicationHealth.of(object, progress, observed);
                     return new ObjectStatus(object.ref().kind(), object.ref().name(), own.status(), own.message());
                 })
                 .toList();

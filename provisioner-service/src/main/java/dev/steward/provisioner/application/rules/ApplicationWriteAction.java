@@ -1,11 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One write to Kubernetes. It applies to the version of its object that was observed. */
 public sealed interface ApplicationWriteAction {

@@ -1,21 +1,20 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.value.ClusterName;
-import dev.steward.events.input.ModelCreated;
-import dev.steward.events.value.ModelRunState;
-import dev.steward.provisioner.model.rules.NamespaceStatus;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ClusterName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

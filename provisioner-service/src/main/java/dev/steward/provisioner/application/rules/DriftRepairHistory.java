@@ -58,7 +58,8 @@ public record DriftRepairHistory(
         Map<String, String> changes = known.undoneBy(plan, observed);
         var next = new LinkedHashMap<String, DriftRepair>();
         // The start and the end of a suspension change what there is to fight over.
-        boolean endsFights = changes.isEmpty() && plan.actions().stream().anyMatch(DriftRepairHistory::isSuspendOrResume);
+        boolean endsFights =
+                changes.isEmpty() && plan.actions().stream().anyMatch(DriftRepairHistory::isSuspendOrResume);
         (endsFights ? known.outsideAFight() : known).repairs.forEach(repair -> next.put(repair.object(), repair));
         changes.forEach((object, change) -> next.putLast(
                 object,
@@ -67,7 +68,9 @@ public record DriftRepairHistory(
                         : new DriftRepair(object, change, 1, now)));
         // An object may take several writes, as when it is replaced, and only the first can be a repair.
         var nextSettled = new TreeSet<>(known.settled);
-        plan.actions().stream().filter(action -> !isSuspendOrResume(action)).forEach(action -> nextSettled.remove(action.object().toString()));
+        plan.actions().stream()
+                .filter(action -> !isSuspendOrResume(action))
+                .forEach(action -> nextSettled.remove(action.object().toString()));
         return new DriftRepairHistory(
                 known.versions,
                 nextSettled,
@@ -90,8 +93,7 @@ public record DriftRepairHistory(
                 when repair.pauseLeft(now).isPositive()
                         && known.undoneBy(write, observed).containsKey(repair.object()) -> repair.pauseLeft(now);
                 case ApplicationPlan.Report(Condition condition)
-                when NO_TROUBLE.contains(condition.status()) ->
-                    repair.fightLeft(now);
+                when NO_TROUBLE.contains(condition.status()) -> repair.fightLeft(now);
                 default -> Duration.ZERO;
             };
             if (left.isPositive()) {
@@ -105,7 +107,11 @@ public record DriftRepairHistory(
     }
 
     DriftRepairHistory outsideAFight() {
-        return new DriftRepairHistory(versions, settled, scaled, repairs.stream().map(DriftRepair::outsideAFight).toList());
+        return new DriftRepairHistory(
+                versions,
+                settled,
+                scaled,
+                repairs.stream().map(DriftRepair::outsideAFight).toList());
     }
 
     Optional<String> describe() {
@@ -130,7 +136,8 @@ public record DriftRepairHistory(
         var changes = new LinkedHashMap<String, String>();
         for (ApplicationWriteAction action : plan.actions()) {
             String key = action.object().toString();
-            boolean mayRepair = action instanceof ApplicationWriteAction.Reclaim || isSuspendOrResume(action)
+            boolean mayRepair = action instanceof ApplicationWriteAction.Reclaim
+                    || isSuspendOrResume(action)
                     || (action instanceof ApplicationWriteAction.Scale ? scaled : settled).contains(key);
             observed.object(action.object())
                     .filter(_ -> mayRepair)

@@ -1,17 +1,16 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.spec.ObjectRef;
-import dev.steward.provisioner.kinds.SuspensionSwitch;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.KubernetesFieldValue;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.SecretKindHandler;
+import dev.steward.provisioner.kinds.SuspensionSwitch;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.steward.provisioner.application.rules;
 
+import dev.steward.events.report.Reason;
 import dev.steward.provisioner.kinds.ApplyOrder;
 import dev.steward.provisioner.kinds.Condition;
-import java.util.function.Function;
-import dev.steward.events.report.Reason;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lets no write start a pod while the model's guard rails are not in force. */
@@ -26,11 +26,14 @@ record GuardRailsGate(ApplicationProgress progress, ObservedApplication observed
         // A change to the namespace does not wake its applications.
         Condition wait = Condition.waiting(
                         Reason.GUARD_RAILS_PENDING,
-                        StatusMessagePhrases.explained("No pod starts until the model's guard rails are in force", awaited))
+                        StatusMessagePhrases.explained(
+                                "No pod starts until the model's guard rails are in force", awaited))
                 .polled();
-        return otherSteps.apply(wait)
+        return otherSteps
+                .apply(wait)
                 .flatMap(step -> step instanceof ApplicationPlan.Write write
-                        ? ApplicationPlan.writeAny(write.actions().stream().filter(action -> !couldStartPod(action))).stream()
+                        ? ApplicationPlan.writeAny(write.actions().stream().filter(action -> !couldStartPod(action)))
+                                .stream()
                         : Stream.of(step))
                 .findFirst()
                 .orElse(ApplicationPlan.report(wait));
@@ -41,7 +44,9 @@ record GuardRailsGate(ApplicationProgress progress, ObservedApplication observed
             case ApplicationPlan.Report _ -> false;
             case ApplicationPlan.Store(ApplicationProgress next) ->
                 progress.beginsDeployment(next, observed)
-                        && observed.objects().stream().filter(ObservedObject::isDesired).anyMatch(GuardRailsGate::concernsPods);
+                        && observed.objects().stream()
+                                .filter(ObservedObject::isDesired)
+                                .anyMatch(GuardRailsGate::concernsPods);
             case ApplicationPlan.Write write -> write.actions().stream().anyMatch(this::couldStartPod);
         };
     }
@@ -49,9 +54,20 @@ record GuardRailsGate(ApplicationProgress progress, ObservedApplication observed
     private boolean couldStartPod(ApplicationWriteAction action) {
         return switch (action) {
             case ApplicationWriteAction.Put _, ApplicationWriteAction.Reclaim _ -> concernsPods(objectOf(action));
-            case ApplicationWriteAction.Scale(var _, int replicas) -> replicas > objectOf(action).replicasUnlessSuspended();
-            case ApplicationWriteAction.Resume _, ApplicationWriteAction.ResumeDependent _, ApplicationWriteAction.RestartPods _, ApplicationWriteAction.DeletePod _ -> true;
-            case ApplicationWriteAction.Suspend _, ApplicationWriteAction.SuspendDependent _, ApplicationWriteAction.Repoint _, ApplicationWriteAction.ResizeClaim _, ApplicationWriteAction.DisownClaim _, ApplicationWriteAction.Delete _, ApplicationWriteAction.DeleteClaim _, ApplicationWriteAction.DeleteLegacy _ -> false;
+            case ApplicationWriteAction.Scale(var _, int replicas) ->
+                replicas > objectOf(action).replicasUnlessSuspended();
+            case ApplicationWriteAction.Resume _,
+                    ApplicationWriteAction.ResumeDependent _,
+                    ApplicationWriteAction.RestartPods _,
+                    ApplicationWriteAction.DeletePod _ -> true;
+            case ApplicationWriteAction.Suspend _,
+                    ApplicationWriteAction.SuspendDependent _,
+                    ApplicationWriteAction.Repoint _,
+                    ApplicationWriteAction.ResizeClaim _,
+                    ApplicationWriteAction.DisownClaim _,
+                    ApplicationWriteAction.Delete _,
+                    ApplicationWriteAction.DeleteClaim _,
+                    ApplicationWriteAction.DeleteLegacy _ -> false;
         };
     }
 

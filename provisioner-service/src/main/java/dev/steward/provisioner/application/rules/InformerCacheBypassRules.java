@@ -34,7 +34,8 @@ public final class InformerCacheBypassRules {
             DesiredApplication desired, ApplicationState state, ObservedApplication observed) {
         return desired.isSuspended()
                 && !Objects.equals(
-                        SuspensionCheck.fulfilledRequest(desired, state.progress().stage(), observed),
+                        SuspensionCheck.fulfilledRequest(
+                                desired, state.progress().stage(), observed),
                         state.suspendedFor());
     }
 

@@ -56,13 +56,15 @@ public record ObservedApplication(
                 null,
                 Map.of(),
                 List.of(),
- List.of(), null);
+                List.of(),
+                null);
     }
 
     public ObservedApplication withObstacle(Condition obstacle) {
         List<Condition> all =
                 Stream.concat(obstacles.stream(), Stream.of(obstacle)).toList();
-        return new ObservedApplication(name, namespace, objects, units, claims, passwordHash, missing, all, legacy, awaitedGuardRails);
+        return new ObservedApplication(
+                name, namespace, objects, units, claims, passwordHash, missing, all, legacy, awaitedGuardRails);
     }
 
     public Optional<ObservedObject> object(ObjectRef ref) {

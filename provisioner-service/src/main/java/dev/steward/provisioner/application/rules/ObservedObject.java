@@ -1,8 +1,5 @@
 package dev.steward.provisioner.application.rules;
 
-import java.util.stream.Stream;
-import dev.steward.provisioner.kinds.SuspensionSwitch;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
@@ -13,10 +10,12 @@ import dev.steward.provisioner.application.render.DesiredReplicas;
 import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
+import dev.steward.provisioner.kinds.SuspensionSwitch;
 import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +60,10 @@ public record ObservedObject(
     }
 
     public ObservedObject dependent(ObjectRef ref) {
-        return dependents.stream().filter(found -> found.ref().equals(ref)).findFirst().orElseThrow();
+        return dependents.stream()
+                .filter(found -> found.ref().equals(ref))
+                .findFirst()
+                .orElseThrow();
     }
 
     public boolean isDesired() {
@@ -127,7 +129,8 @@ public record ObservedObject(
         if (live == null || !(kind instanceof WorkloadKindHandler)) {
             return false;
         }
-        boolean awaitsFirstPod = pods.isEmpty() && podRefusal == null && kind.unready(live).isPresent();
+        boolean awaitsFirstPod =
+                pods.isEmpty() && podRefusal == null && kind.unready(live).isPresent();
         return pods.stream().anyMatch(pod -> pod.isReady() || pod.isStarting())
                 || ((isSuspended() || awaitsFirstPod) && replicasUnlessSuspended() > 0);
     }
@@ -164,7 +167,8 @@ public record ObservedObject(
     /** Returns the replicas that it should have or, if others set them, those that it has. */
     int targetReplicas() {
         return replicas()
-                .map(replicas -> replicas.target(ours().map(kind::asBeforeSuspension).orElse(null)))
+                .map(replicas ->
+                        replicas.target(ours().map(kind::asBeforeSuspension).orElse(null)))
                 .orElse(live == null ? 0 : replicasUnlessSuspended());
     }
 

@@ -1,11 +1,11 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.provisioner.kinds.Condition;
-import dev.steward.events.spec.KubernetesObject;
-import java.util.List;
-import dev.steward.events.spec.ObjectRef;
-import java.util.Optional;
 import dev.steward.events.report.Reason;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.provisioner.kinds.Condition;
+import java.util.List;
+import java.util.Optional;
 
 /** Holds back what a paused model's application would do next, and names it in the report instead. */
 final class PauseRules {
@@ -45,14 +45,20 @@ final class PauseRules {
 
     private static String describe(ApplicationWriteAction action, ObservedApplication observed) {
         return switch (action) {
-            case ApplicationWriteAction.Put(ObjectRef ref) -> describePut(observed.object(ref).orElseThrow());
+            case ApplicationWriteAction.Put(ObjectRef ref) ->
+                describePut(observed.object(ref).orElseThrow());
             case ApplicationWriteAction.Scale(var _, int replicas) -> "scaling it to " + replicas;
             case ApplicationWriteAction.ResizeClaim(var _, String size, var _) -> "resizing it to " + size;
             case ApplicationWriteAction.RestartPods _ -> "restarting its pods with the new password";
             case ApplicationWriteAction.Resume _, ApplicationWriteAction.ResumeDependent _ -> "resuming it";
             case ApplicationWriteAction.Suspend _, ApplicationWriteAction.SuspendDependent _ -> "suspending it";
-            case ApplicationWriteAction.Reclaim _, ApplicationWriteAction.Repoint _, ApplicationWriteAction.DisownClaim _ -> "repairing it";
-            case ApplicationWriteAction.Delete _, ApplicationWriteAction.DeletePod _, ApplicationWriteAction.DeleteClaim _, ApplicationWriteAction.DeleteLegacy _ -> "deleting it";
+            case ApplicationWriteAction.Reclaim _,
+                    ApplicationWriteAction.Repoint _,
+                    ApplicationWriteAction.DisownClaim _ -> "repairing it";
+            case ApplicationWriteAction.Delete _,
+                    ApplicationWriteAction.DeletePod _,
+                    ApplicationWriteAction.DeleteClaim _,
+                    ApplicationWriteAction.DeleteLegacy _ -> "deleting it";
         };
     }
 

@@ -3,18 +3,14 @@ package dev.steward.provisioner.application.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.Reason;
-import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.render.DesiredReplicas;
 import dev.steward.provisioner.application.render.JobHistoryConfigMap;
 import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.kinds.StatefulSetKindHandler;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,7 +41,7 @@ record RolloutPlanner(
             return begin().filter(_ -> progress.stage() == ApplicationStage.ABSENT)
                     .or(this::repairUnitDependencies)
                     .or(this::growOnly)
- .orElse(ApplicationPlan.report(obstacle.get()));
+                    .orElse(ApplicationPlan.report(obstacle.get()));
         }
         return begin().or(() -> JobRunOnceRules.record(progress, observed))
                 .or(() -> OperatorCharmCleanup.plan(observed).filter(_ -> obstacle.isEmpty()))
@@ -109,7 +105,10 @@ record RolloutPlanner(
 
     /** Scales down before the change, because a rollout would first replace the pods that are tearing down. */
     private Optional<ApplicationPlan> scaleUnitsDown(Optional<Condition> obstacle) {
-        int target = observed.unitWorkload().filter(ObservedObject::isDesired).map(ObservedObject::targetReplicas).orElse(0);
+        int target = observed.unitWorkload()
+                .filter(ObservedObject::isDesired)
+                .map(ObservedObject::targetReplicas)
+                .orElse(0);
         return new UnitTeardownPlanner(desired.events(), progress, observed, target, now)
                 .plan()
                 .map(step -> step instanceof ApplicationPlan.Report(Condition wait) && obstacle.isPresent()
@@ -161,8 +160,7 @@ record RolloutPlanner(
         // A single update needs no dry run, because it is atomic. A replacement or a rollout needs one, because it
         // deletes first.
         ObservedObject first = objects.getFirst();
-        boolean dryRunFirst =
-                isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodsToLose());
+        boolean dryRunFirst = isRunning() && (actions.size() > 1 || first.needsReplacement() || first.hasPodsToLose());
         return Optional.of(new ApplicationPlan.Write(actions, dryRunFirst));
     }
 

@@ -1,11 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.provisioner.application.render.DesiredReplicas;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.steward.provisioner.kinds.StatefulSetKindHandler;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** Plans the replicas of an application's workloads, and the end of their suspension. */
 final class ScalePlanner {
@@ -26,7 +27,8 @@ final class ScalePlanner {
     /** Scales the chosen workloads. One that is suspended gets its replicas when it is resumed. */
     Optional<ApplicationPlan> scale(Predicate<ObservedObject> isChosen) {
         return ApplicationPlan.writeAny(observed.objects().stream()
-                .filter(object -> object.replicas().isPresent() && object.state().isWritable() && !object.isSuspended())
+                .filter(object ->
+                        object.replicas().isPresent() && object.state().isWritable() && !object.isSuspended())
                 .filter(isChosen)
                 .filter(object -> object.replicasUnlessSuspended() != target(object)
                         || !StatefulSetKindHandler.keepsClaims(requireNonNull(object.live())))
@@ -41,9 +43,11 @@ final class ScalePlanner {
                 .flatMap(object -> Stream.<ApplicationWriteAction>concat(
                         object.dependents().stream()
                                 .filter(ScalePlanner::isResumable)
-                                .map(dependent -> new ApplicationWriteAction.ResumeDependent(object.ref(), dependent.ref())),
+                                .map(dependent ->
+                                        new ApplicationWriteAction.ResumeDependent(object.ref(), dependent.ref())),
                         Stream.of(new ApplicationWriteAction.Resume(
-                                object.ref(), object.replicas().map(_ -> target(object)).orElse(null))))));
+                                object.ref(),
+                                object.replicas().map(_ -> target(object)).orElse(null))))));
     }
 
     private static boolean isResumable(ObservedObject object) {

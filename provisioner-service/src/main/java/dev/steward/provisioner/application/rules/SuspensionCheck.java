@@ -1,14 +1,15 @@
 package dev.steward.provisioner.application.rules;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.report.Reason;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ObservedPod;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.steward.provisioner.kinds.ObservedPod;
 import java.util.Optional;
-import dev.steward.events.report.Reason;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether all of Steward's pods of an application have gone, and otherwise finds what is in the way. */
 final class SuspensionCheck {
@@ -40,7 +41,8 @@ final class SuspensionCheck {
                 .or(() -> notSuspendable(own))
                 .or(() -> pods.stream()
                         .findFirst()
-                        .map(pod -> Condition.waiting(Reason.SUSPENDING, "Waiting for the pod " + pod.name() + " to go"))
+                        .map(pod ->
+                                Condition.waiting(Reason.SUSPENDING, "Waiting for the pod " + pod.name() + " to go"))
                         .or(() -> mayStartPods(own))
                         .or(() -> mayStartPods(dependents))
                         .map(wait -> wait.recheckWithin(dependents.isEmpty() ? null : DEPENDENTS_RECHECK)));
@@ -49,7 +51,9 @@ final class SuspensionCheck {
     private static Optional<Condition> notSuspendable(List<ObservedObject> objects) {
         return objects.stream()
                 .filter(object -> object.kind().suspensionSwitch().isEmpty()
-                        && !object.kind().podTemplates(requireNonNull(object.live())).isEmpty())
+                        && !object.kind()
+                                .podTemplates(requireNonNull(object.live()))
+                                .isEmpty())
                 .findFirst()
                 .map(object -> Condition.blocked(
                                 Reason.NOT_SUSPENDABLE,
@@ -61,7 +65,8 @@ final class SuspensionCheck {
     private static Optional<Condition> mayStartPods(List<ObservedObject> objects) {
         return objects.stream()
                 .filter(object -> object.writable()
-                        .filter(live -> object.kind().needsSuspending(live) || !object.kind().hasStopped(live))
+                        .filter(live -> object.kind().needsSuspending(live)
+                                || !object.kind().hasStopped(live))
                         .isPresent())
                 .findFirst()
                 .map(object -> Condition.waiting(Reason.SUSPENDING, "its controller has yet to stop it")

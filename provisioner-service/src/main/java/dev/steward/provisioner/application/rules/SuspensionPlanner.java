@@ -1,16 +1,17 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.report.ApplicationStatus;
-import dev.steward.provisioner.kinds.Condition;
-import java.time.Duration;
-import dev.steward.events.version.EventVersionPrecedence;
-import java.util.List;
-import dev.steward.provisioner.kinds.ObservedPod;
-import java.util.Optional;
-import dev.steward.kubernetes.ResourceType;
-import java.util.stream.Stream;
-import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import static java.util.Objects.requireNonNull;
+
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.version.EventVersionPrecedence;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Stops the pods of an application whose model is suspended. It goes by the objects that are there and ignores the
@@ -50,8 +51,10 @@ record SuspensionPlanner(DesiredApplication desired, ApplicationProgress progres
 
     /** The model waits only for applications that are stored as deployed, which a lost database has forgotten. */
     private Optional<ApplicationPlan> rediscover() {
-        return progress.stage() == ApplicationStage.ABSENT && !observed.ownObjects().isEmpty()
-                ? Optional.of(new ApplicationPlan.Store(progress.deployed(EventVersionPrecedence.version(desired.events().desired()))))
+        return progress.stage() == ApplicationStage.ABSENT
+                        && !observed.ownObjects().isEmpty()
+                ? Optional.of(new ApplicationPlan.Store(progress.deployed(
+                        EventVersionPrecedence.version(desired.events().desired()))))
                 : Optional.empty();
     }
 
@@ -61,16 +64,21 @@ record SuspensionPlanner(DesiredApplication desired, ApplicationProgress progres
                 observed.ownObjects().stream().flatMap(this::suspend).toList();
         return actions.isEmpty()
                 ? Optional.empty()
-                : ApplicationPlan.writeAny(Stream.concat(ApplicationRemovalPlanner.disownClaims(observed), actions.stream()));
+                : ApplicationPlan.writeAny(
+                        Stream.concat(ApplicationRemovalPlanner.disownClaims(observed), actions.stream()));
     }
 
     /** The object comes before its dependents, so that it makes no more of them. One that was refused holds up no other. */
     private Stream<ApplicationWriteAction> suspend(ObservedObject object) {
-        if (observed.refusal().filter(refusal -> object.ref().equals(refusal.subject())).isPresent()) {
+        if (observed.refusal()
+                .filter(refusal -> object.ref().equals(refusal.subject()))
+                .isPresent()) {
             return Stream.empty();
         }
         return Stream.concat(
-                Stream.of(object).filter(this::isToBeSuspended).map(own -> new ApplicationWriteAction.Suspend(own.ref())),
+                Stream.of(object)
+                        .filter(this::isToBeSuspended)
+                        .map(own -> new ApplicationWriteAction.Suspend(own.ref())),
                 object.dependents().stream()
                         .filter(this::isToBeSuspended)
                         .map(dependent -> new ApplicationWriteAction.SuspendDependent(object.ref(), dependent.ref())));
@@ -87,7 +95,8 @@ record SuspensionPlanner(DesiredApplication desired, ApplicationProgress progres
                         .flatMap(object -> object.kind() instanceof WorkloadKindHandler workload
                                 ? workload.podsThatBlockStopping(requireNonNull(object.live()), object.pods())
                                 : Stream.empty())
-                        .map(pod -> new ApplicationWriteAction.DeletePod(pod.summary().ref())))
+                        .map(pod -> new ApplicationWriteAction.DeletePod(
+                                pod.summary().ref())))
                 .or(() -> desired.isOnlyObserved(progress.stage()) || !mayGo(observed.units())
                         ? Optional.empty()
                         : deleteOrphanedUnits());
@@ -95,13 +104,15 @@ record SuspensionPlanner(DesiredApplication desired, ApplicationProgress progres
 
     /** The units still have their StatefulSet while a stored specification states one of the same name. */
     private Optional<ApplicationPlan> deleteOrphanedUnits() {
-        boolean hasWorkload = observed.object(ResourceType.STATEFUL_SET.ref(observed.name().value()))
+        boolean hasWorkload = observed.object(
+                        ResourceType.STATEFUL_SET.ref(observed.name().value()))
                 .flatMap(ObservedObject::ours)
                 .isPresent();
         return hasWorkload ? Optional.empty() : ApplicationRemovalPlanner.deleteOrphanedUnits(observed);
     }
 
     private boolean mayGo(List<ObservedPod> pods) {
-        return VolumeClaimTemplateRules.claimBeingDeleted(pods.stream(), observed).isEmpty();
+        return VolumeClaimTemplateRules.claimBeingDeleted(pods.stream(), observed)
+                .isEmpty();
     }
 }

@@ -35,7 +35,9 @@ final class UnitReportBuilder {
                             progress.departureOf(pod.ordinal()).orElse(null);
                     Unit.Life life = departure != null && departure.isDead(events)
                             ? Unit.Life.DEAD
-                            : departure != null || (pod.ordinal() >= replicas && !isSuspended) ? Unit.Life.DYING : Unit.Life.ALIVE;
+                            : departure != null || (pod.ordinal() >= replicas && !isSuspended)
+                                    ? Unit.Life.DYING
+                                    : Unit.Life.ALIVE;
                     return new Unit(
                             UnitName.of(observed.name(), pod.ordinal()),
                             life,

@@ -1,13 +1,12 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.provisioner.kinds.ObservedPod;
-
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.report.Reason;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.RequestedStorageAnnotation;
 import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import java.math.BigDecimal;

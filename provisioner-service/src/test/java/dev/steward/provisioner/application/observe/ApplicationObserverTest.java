@@ -1,7 +1,5 @@
 package dev.steward.provisioner.application.observe;
 
-import dev.steward.provisioner.model.rules.NamespaceStatus;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steward.events.input.ModelCreated;
@@ -28,6 +26,7 @@ import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -59,7 +58,8 @@ class ApplicationObserverTest {
                 DB,
                 DesiredModel.UNKNOWN.with(
                         new ModelCreated(MODEL, 1, new ModelName("shop"), false, controller, null), true),
-                NamespaceStatus.PENDING, LatestApplicationEvents.UNKNOWN,
+                NamespaceStatus.PENDING,
+                LatestApplicationEvents.UNKNOWN,
                 new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()));
     }
 

@@ -1,10 +1,5 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.value.ModelRunState;
-import dev.steward.events.input.ModelStateChanged;
-
-import dev.steward.provisioner.model.rules.NamespaceStatus;
-
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -13,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.codec.Json;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.ApplicationEvent;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Unit;
 import dev.steward.events.report.Warning;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.KindHandlerClasspathScanner;
@@ -31,6 +28,7 @@ import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import dev.steward.provisioner.kinds.SecretOrConfigMapReference;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.NamespaceStatus;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -134,7 +132,10 @@ final class ApplicationFixture {
     }
 
     ApplicationFixture modelIs(ModelRunState state) {
-        model = model.with(new ModelStateChanged(SampleApplicationEvents.MODEL, model.runState().stateVersion() + 1, state), true);
+        model = model.with(
+                new ModelStateChanged(
+                        SampleApplicationEvents.MODEL, model.runState().stateVersion() + 1, state),
+                true);
         return this;
     }
 
@@ -247,7 +248,13 @@ final class ApplicationFixture {
     }
 
     DesiredApplication desired() {
-        return new DesiredApplication(SampleApplicationEvents.MODEL, SampleApplicationEvents.DB, model, NamespaceStatus.PENDING, events, policy);
+        return new DesiredApplication(
+                SampleApplicationEvents.MODEL,
+                SampleApplicationEvents.DB,
+                model,
+                NamespaceStatus.PENDING,
+                events,
+                policy);
     }
 
     ObservedApplication observed() {
@@ -281,7 +288,9 @@ final class ApplicationFixture {
                 new ObservedClaims(claims),
                 password,
                 missing,
-                obstacles, legacy, awaitedGuardRails);
+                obstacles,
+                legacy,
+                awaitedGuardRails);
     }
 
     ApplicationPlan plan() {
@@ -347,7 +356,7 @@ final class ApplicationFixture {
         KindHandler kind = KINDS.of(ResourceType.of(found == null ? wanted.manifest() : found));
         return ObservedObject.compare(desired.owner(), kind, wanted, isUnits ? withUnitStatus(found) : found)
                 .withPods(isUnits ? List.copyOf(pods.values()) : statedPods.getOrDefault(ref, List.of()), refusal)
-.withDependents(dependents.getOrDefault(ref, List.of()));
+                .withDependents(dependents.getOrDefault(ref, List.of()));
     }
 
     private KubernetesObject withUnitStatus(KubernetesObject statefulSet) {

@@ -119,7 +119,8 @@ class ApplicationPlannerTest {
     @ParameterizedTest
     @ValueSource(strings = {"default", "kubernetes"})
     void aNameThatWouldAffectOtherPodsIsRefused(String name) {
-        var desired = new DesiredApplication(MODEL, new ApplicationName(name), ALIVE, NamespaceStatus.PENDING, app.events, app.policy);
+        var desired = new DesiredApplication(
+                MODEL, new ApplicationName(name), ALIVE, NamespaceStatus.PENDING, app.events, app.policy);
 
         var plan = (ApplicationPlan.Report) ApplicationPlanner.plan(
                 desired, ApplicationState.NONE, app.emptied().observed(desired), app.now);

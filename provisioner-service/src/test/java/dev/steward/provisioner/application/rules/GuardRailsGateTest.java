@@ -1,44 +1,43 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.value.ApplicationStorage;
-import dev.steward.events.value.ClusterName;
-import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
-import dev.steward.provisioner.model.rules.DesiredModel;
-import dev.steward.events.spec.GuardRails;
-import java.util.List;
-import java.util.Map;
-import dev.steward.events.input.ModelCreated;
-import dev.steward.events.value.ModelName;
-import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
-import dev.steward.events.report.Reason;
-import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Scale;
-import java.util.Set;
-import dev.steward.events.report.ApplicationStatus.Status;
-import dev.steward.kubernetes.StewardLabels;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
-import org.junit.jupiter.api.Test;
-import dev.steward.events.report.Unit;
-
-import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static dev.steward.events.value.ModelRunState.RUNNING;
-import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
+import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.SECRET;
+import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.TRUST;
-import static dev.steward.provisioner.application.rules.TestManifests.WEB;
-import static dev.steward.provisioner.application.rules.TestManifests.SETTINGS;
-import static dev.steward.provisioner.application.rules.TestManifests.deployment;
-import static dev.steward.provisioner.application.rules.TestManifests.running;
-import static dev.steward.provisioner.application.rules.TestManifests.change;
-import static dev.steward.provisioner.application.rules.TestManifests.object;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.MODEL;
-import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.removed;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
+import static dev.steward.provisioner.application.rules.TestManifests.SETTINGS;
+import static dev.steward.provisioner.application.rules.TestManifests.WEB;
+import static dev.steward.provisioner.application.rules.TestManifests.change;
+import static dev.steward.provisioner.application.rules.TestManifests.deployment;
+import static dev.steward.provisioner.application.rules.TestManifests.object;
+import static dev.steward.provisioner.application.rules.TestManifests.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.input.ModelCreated;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.Unit;
+import dev.steward.events.spec.GuardRails;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.events.value.ClusterName;
+import dev.steward.events.value.ModelName;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Scale;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** What applications may do while their model's guard rails are not in force, and which names and clusters they may use. */
 class GuardRailsGateTest {
@@ -79,17 +78,31 @@ class GuardRailsGateTest {
 
     @Test
     void aScaleDownStillAwaitsTheTeardown() {
-        var app = gated(new ApplicationFixture(2, "\"unitTeardown\": {\"timeout\": \"60s\"}")).deleted(SECRET);
+        var app = gated(new ApplicationFixture(2, "\"unitTeardown\": {\"timeout\": \"60s\"}"))
+                .deleted(SECRET);
 
-        assertThat(app.send(scaled(2, 1)).report().units()).map(Unit::life).containsExactly(Unit.Life.ALIVE, Unit.Life.DYING);
+        assertThat(app.send(scaled(2, 1)).report().units())
+                .map(Unit::life)
+                .containsExactly(Unit.Life.ALIVE, Unit.Life.DYING);
     }
 
     @Test
     void suspensionRemovalAndTrustKeepWorking() {
-        assertThat(gated(new ApplicationFixture(1)).modelIs(SUSPENDED).actions()).containsExactly(new Suspend(STATEFUL_SET));
-        assertThat(gated(new ApplicationFixture(1)).send(removed(2, ApplicationStorage.KEEP)).actions()).contains(new Delete(STATEFUL_SET));
-        assertThat(gated(new ApplicationFixture(1)).deleted(SECRET).want("\"trust\": true").actions()).containsExactly(new Put(TRUST));
-        assertThat(gated(new ApplicationFixture(1, "\"trust\": true")).want("\"trust\": false").actions()).containsExactly(new Delete(TRUST));
+        assertThat(gated(new ApplicationFixture(1)).modelIs(SUSPENDED).actions())
+                .containsExactly(new Suspend(STATEFUL_SET));
+        assertThat(gated(new ApplicationFixture(1))
+                        .send(removed(2, ApplicationStorage.KEEP))
+                        .actions())
+                .contains(new Delete(STATEFUL_SET));
+        assertThat(gated(new ApplicationFixture(1))
+                        .deleted(SECRET)
+                        .want("\"trust\": true")
+                        .actions())
+                .containsExactly(new Put(TRUST));
+        assertThat(gated(new ApplicationFixture(1, "\"trust\": true"))
+                        .want("\"trust\": false")
+                        .actions())
+                .containsExactly(new Delete(TRUST));
     }
 
     @Test
@@ -107,7 +120,8 @@ class GuardRailsGateTest {
 
     @Test
     void anObjectOfTheModelItselfIsNamedAsSuch() {
-        var app = running(SETTINGS).edit(ResourceType.CONFIG_MAP.ref("settings"), StewardLabels.of(MODEL), "metadata", "labels");
+        var app = running(SETTINGS)
+                .edit(ResourceType.CONFIG_MAP.ref("settings"), StewardLabels.of(MODEL), "metadata", "labels");
 
         assertThat(app.report().reason()).isEqualTo("NameTaken");
         assertThat(app.report().message()).contains("the model's own");
@@ -116,7 +130,10 @@ class GuardRailsGateTest {
     @Test
     void anApplicationInAnUnknownClusterWaits() {
         var app = new ApplicationFixture(1, "\"trust\": true").want("\"trust\": false");
-        app.model = DesiredModel.UNKNOWN.with(new ModelCreated(MODEL, 1, new ModelName("shop"), false, null, null, new ClusterName("east"), GuardRails.NONE), true);
+        app.model = DesiredModel.UNKNOWN.with(
+                new ModelCreated(
+                        MODEL, 1, new ModelName("shop"), false, null, null, new ClusterName("east"), GuardRails.NONE),
+                true);
 
         assertThat(app.report().reason()).isEqualTo("ClusterUnknown");
         assertThat(app.report().message()).contains("east");

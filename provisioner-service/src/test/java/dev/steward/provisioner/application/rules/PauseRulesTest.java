@@ -1,26 +1,25 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.value.ApplicationStorage;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
-import dev.steward.events.report.Reason;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.RestartPods;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Scale;
-import dev.steward.events.report.ApplicationStatus.Status;
-import org.junit.jupiter.api.Test;
-import dev.steward.events.report.Unit;
-
 import static dev.steward.events.value.ModelRunState.PAUSED;
 import static dev.steward.events.value.ModelRunState.RUNNING;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.DISK;
-import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.SERVICE;
+import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.TRUST;
-import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.removed;
+import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
 import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.Unit;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.RestartPods;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Scale;
+import org.junit.jupiter.api.Test;
 
 /** What an application does and reports while its model is paused. */
 class PauseRulesTest {
@@ -47,7 +46,8 @@ class PauseRulesTest {
 
     @Test
     void neitherADeploymentNorARemovalBegins() {
-        var fresh = new ApplicationFixture(1).emptied().at(ApplicationStage.ABSENT).modelIs(PAUSED);
+        var fresh =
+                new ApplicationFixture(1).emptied().at(ApplicationStage.ABSENT).modelIs(PAUSED);
         assertThat(fresh.report().message()).startsWith("The deployment waits");
         assertThat(fresh.progress.stage()).isEqualTo(ApplicationStage.ABSENT);
 

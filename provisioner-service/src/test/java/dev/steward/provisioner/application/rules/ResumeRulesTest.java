@@ -1,39 +1,37 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
-import java.util.List;
-import java.util.Map;
-import dev.steward.events.spec.ObjectRef;
-import dev.steward.provisioner.model.rules.OperatorPolicy;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
-import dev.steward.events.report.Reason;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.RestartPods;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
-import java.util.Set;
-import dev.steward.events.report.ApplicationStatus.Status;
-import dev.steward.provisioner.kinds.SuspensionSwitch;
-import org.junit.jupiter.api.Test;
-import dev.steward.events.report.Unit;
-
-import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static dev.steward.events.value.ModelRunState.RUNNING;
-import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.SECRET;
-import static dev.steward.provisioner.application.rules.TestManifests.WEB;
-import static dev.steward.provisioner.application.rules.TestManifests.deployment;
-import static dev.steward.provisioner.application.rules.TestManifests.running;
-import static dev.steward.provisioner.application.rules.TestManifests.rolledOut;
-import static dev.steward.provisioner.application.rules.TestManifests.change;
-import static dev.steward.provisioner.application.rules.TestManifests.object;
-import static dev.steward.provisioner.application.rules.TestManifests.template;
-import static dev.steward.provisioner.application.rules.TestManifests.cronJob;
+import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.scaled;
-import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
 import static dev.steward.provisioner.application.rules.SuspensionSteps.patched;
 import static dev.steward.provisioner.application.rules.SuspensionSteps.setByKubectl;
+import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
+import static dev.steward.provisioner.application.rules.TestManifests.WEB;
+import static dev.steward.provisioner.application.rules.TestManifests.change;
+import static dev.steward.provisioner.application.rules.TestManifests.cronJob;
+import static dev.steward.provisioner.application.rules.TestManifests.deployment;
+import static dev.steward.provisioner.application.rules.TestManifests.object;
+import static dev.steward.provisioner.application.rules.TestManifests.rolledOut;
+import static dev.steward.provisioner.application.rules.TestManifests.running;
+import static dev.steward.provisioner.application.rules.TestManifests.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.Unit;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Put;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.RestartPods;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.SuspensionSwitch;
+import dev.steward.provisioner.model.rules.OperatorPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** How an application comes back after a suspension. */
 class ResumeRulesTest {
@@ -129,8 +127,10 @@ class ResumeRulesTest {
 
     @Test
     void aCronJobFollowsAStoredChangeOfItsOwnValueUnlessSomeoneElseHadSetThat() {
-        assertThat(suspendAfter(running(cronJob("backup", "")), "'suspend': true,")).isTrue();
-        assertThat(suspendAfter(running(cronJob("backup", "'suspend': true,")), "")).isFalse();
+        assertThat(suspendAfter(running(cronJob("backup", "")), "'suspend': true,"))
+                .isTrue();
+        assertThat(suspendAfter(running(cronJob("backup", "'suspend': true,")), ""))
+                .isFalse();
 
         var byHand = running(cronJob("backup", ""))
                 .edit(CRON, true, "spec", "suspend")
@@ -141,14 +141,20 @@ class ResumeRulesTest {
     @Test
     void aDaemonSetSelectsNoNodeAndThenItsOwnAgain() {
         var ref = new ObjectRef("apps", "DaemonSet", "agent");
-        var app = running(object("apps/v1", "DaemonSet", "agent", "'spec': {" + template("a:1", "'nodeSelector': {'disk': 'ssd'},") + "}"));
+        var app = running(object(
+                "apps/v1",
+                "DaemonSet",
+                "agent",
+                "'spec': {" + template("a:1", "'nodeSelector': {'disk': 'ssd'},") + "}"));
         app.policy = new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of("DaemonSet"));
 
-        assertThat(suspended(app).live.get(ref).at(NODE_SELECTOR).fields()).containsOnlyKeys("disk", "steward/suspended");
+        assertThat(suspended(app).live.get(ref).at(NODE_SELECTOR).fields())
+                .containsOnlyKeys("disk", "steward/suspended");
         assertThat(patched(app.modelIs(RUNNING))).containsExactly(new Resume(ref, null));
         assertThat(app.live.get(ref).at(NODE_SELECTOR).fields()).containsOnlyKeys("disk");
 
-        change(app, object("apps/v1", "DaemonSet", "agent", "'spec': {" + template("a:1", "") + "}")).applied();
+        change(app, object("apps/v1", "DaemonSet", "agent", "'spec': {" + template("a:1", "") + "}"))
+                .applied();
         assertThat(app.live.get(ref).at(NODE_SELECTOR).value()).isEqualTo(Map.of());
     }
 
@@ -164,7 +170,8 @@ class ResumeRulesTest {
 
     @Test
     void aMarkThatIsNoNumberGivesOneReplica() {
-        var app = suspended(running(deployment("web", "web:1", ""))).edit(WEB, "many", "metadata", "annotations", SuspensionSwitch.MARK);
+        var app = suspended(running(deployment("web", "web:1", "")))
+                .edit(WEB, "many", "metadata", "annotations", SuspensionSwitch.MARK);
 
         assertThat(app.modelIs(RUNNING).actions()).containsExactly(new Resume(WEB, 1));
     }

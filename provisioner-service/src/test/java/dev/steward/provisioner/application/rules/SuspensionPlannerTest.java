@@ -1,50 +1,49 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.events.report.ApplicationStatus;
-import dev.steward.events.value.ApplicationStorage;
-import dev.steward.provisioner.kinds.Condition;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.DeletePod;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.DisownClaim;
-import dev.steward.provisioner.kinds.KindHandler;
-import dev.steward.events.spec.KubernetesObject;
-import java.util.List;
-import java.util.Map;
-import dev.steward.events.internal.ModelDestroyState;
-import dev.steward.events.spec.ObjectRef;
-import dev.steward.provisioner.kinds.ObservedPod;
-import dev.steward.events.report.Reason;
-import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.ResumeDependent;
-import dev.steward.provisioner.kinds.StatefulSetKindHandler;
-import dev.steward.events.report.ApplicationStatus.Status;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.SuspendDependent;
-import org.junit.jupiter.api.Test;
-import dev.steward.events.report.Unit;
-
-import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static dev.steward.events.value.ModelRunState.RUNNING;
+import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.DISK;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.STATEFUL_SET;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.TRUST;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.claimRef;
 import static dev.steward.provisioner.application.rules.ApplicationFixture.podRef;
-import static dev.steward.provisioner.application.rules.TestManifests.WEB;
-import static dev.steward.provisioner.application.rules.TestManifests.deployment;
-import static dev.steward.provisioner.application.rules.TestManifests.running;
-import static dev.steward.provisioner.application.rules.TestManifests.change;
-import static dev.steward.provisioner.application.rules.TestManifests.object;
-import static dev.steward.provisioner.application.rules.TestManifests.template;
-import static dev.steward.provisioner.application.rules.TestManifests.job;
-import static dev.steward.provisioner.application.rules.TestManifests.cronJob;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.MODEL;
 import static dev.steward.provisioner.application.rules.SampleApplicationEvents.removed;
-import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
 import static dev.steward.provisioner.application.rules.SuspensionSteps.patched;
+import static dev.steward.provisioner.application.rules.SuspensionSteps.suspended;
+import static dev.steward.provisioner.application.rules.TestManifests.WEB;
+import static dev.steward.provisioner.application.rules.TestManifests.change;
+import static dev.steward.provisioner.application.rules.TestManifests.cronJob;
+import static dev.steward.provisioner.application.rules.TestManifests.deployment;
+import static dev.steward.provisioner.application.rules.TestManifests.job;
+import static dev.steward.provisioner.application.rules.TestManifests.object;
+import static dev.steward.provisioner.application.rules.TestManifests.running;
+import static dev.steward.provisioner.application.rules.TestManifests.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.internal.ModelDestroyState;
+import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.report.Reason;
+import dev.steward.events.report.Unit;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ApplicationStorage;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Delete;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.DeletePod;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.DisownClaim;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.ResumeDependent;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.SuspendDependent;
+import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.kinds.KindHandler;
+import dev.steward.provisioner.kinds.ObservedPod;
+import dev.steward.provisioner.kinds.StatefulSetKindHandler;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /** How the pods of a suspended model's application are stopped, and what is reported meanwhile. */
 class SuspensionPlannerTest {
@@ -54,7 +53,10 @@ class SuspensionPlannerTest {
 
     @Test
     void unitsStopWithoutATeardownAndTheReportNamesAPodUntilTheyHaveGone() {
-        var app = new ApplicationFixture(2, DISK + ", " + TEARDOWN).claim(0, false).claim(1, false).claim(2, false);
+        var app = new ApplicationFixture(2, DISK + ", " + TEARDOWN)
+                .claim(0, false)
+                .claim(1, false)
+                .claim(2, false);
 
         assertThat(patched(app.modelIs(SUSPENDED))).containsExactly(new Suspend(STATEFUL_SET));
 
@@ -109,14 +111,21 @@ class SuspensionPlannerTest {
                 .claim(0, true)
                 .edit(STATEFUL_SET, "Delete", "spec", "persistentVolumeClaimRetentionPolicy", "whenScaled");
 
-        assertThat(patched(app.modelIs(SUSPENDED))).containsExactly(new DisownClaim(claimRef(0)), new Suspend(STATEFUL_SET));
-        assertThat(StatefulSetKindHandler.keepsClaims(app.live.get(STATEFUL_SET))).isTrue();
+        assertThat(patched(app.modelIs(SUSPENDED)))
+                .containsExactly(new DisownClaim(claimRef(0)), new Suspend(STATEFUL_SET));
+        assertThat(StatefulSetKindHandler.keepsClaims(app.live.get(STATEFUL_SET)))
+                .isTrue();
     }
 
     @Test
     void aClaimThatIsBeingDeletedKeepsItsPod() {
         var app = new ApplicationFixture(1, DISK)
-                .claim(claimRef(0).name(), "1Gi", "1Gi", true, claim -> claim.with("now", "metadata", "deletionTimestamp"));
+                .claim(
+                        claimRef(0).name(),
+                        "1Gi",
+                        "1Gi",
+                        true,
+                        claim -> claim.with("now", "metadata", "deletionTimestamp"));
 
         assertThat(app.modelIs(SUSPENDED).report().reason()).isEqualTo("ClaimDeleting");
         assertThat(app.suspendedFor).isNull();
@@ -133,7 +142,8 @@ class SuspensionPlannerTest {
     @Test
     void aWorkloadThatKubernetesRefusesToSuspendHoldsUpNoOther() {
         var app = running(deployment("api", "api:1", ""), deployment("web", "web:1", ""));
-        app.obstacles.add(Condition.error(Reason.CLUSTER_REFUSED, "denied").about(new ObjectRef("apps", "Deployment", "api")));
+        app.obstacles.add(
+                Condition.error(Reason.CLUSTER_REFUSED, "denied").about(new ObjectRef("apps", "Deployment", "api")));
 
         assertThat(patched(app.modelIs(SUSPENDED))).containsExactly(new Suspend(WEB));
         assertThat(app.report().message()).isEqualTo("Deployment api: denied");
@@ -151,7 +161,8 @@ class SuspensionPlannerTest {
         assertThat(app.report().reason()).isEqualTo("Contested");
         assertThat(app.warnings()).containsExactly("Repaired");
         assertThat(app.edit(WEB, 9, "spec", "replicas").condition().recheck()).hasSeconds(1);
-        assertThat(patched(app.modelIs(RUNNING).edit(WEB, 0, "spec", "replicas"))).containsExactly(new Resume(WEB, 3));
+        assertThat(patched(app.modelIs(RUNNING).edit(WEB, 0, "spec", "replicas")))
+                .containsExactly(new Resume(WEB, 3));
         assertThat(TestManifests.rolledOut(app).report().status()).isEqualTo(Status.ACTIVE);
     }
 
@@ -171,20 +182,26 @@ class SuspensionPlannerTest {
         var app = running(cronJob("backup", ""));
         KindHandler kind = ApplicationFixture.KINDS.of(ResourceType.JOB);
         KubernetesObject started = ResourceType.JOB.named("backup-1");
-        app.dependents.put(CRON, List.of(dependent(started, ApplicationFixture.pod("backup-1-x", Unit.Status.RUNNING, ""))));
+        app.dependents.put(
+                CRON, List.of(dependent(started, ApplicationFixture.pod("backup-1-x", Unit.Status.RUNNING, ""))));
 
-        assertThat(patched(app.modelIs(SUSPENDED))).containsExactly(new Suspend(CRON), new SuspendDependent(CRON, started.ref()));
+        assertThat(patched(app.modelIs(SUSPENDED)))
+                .containsExactly(new Suspend(CRON), new SuspendDependent(CRON, started.ref()));
 
         KubernetesObject stopped = SuspensionSteps.merged(started, kind.suspendingPatch(started));
-        app.dependents.put(CRON, List.of(dependent(stopped, ApplicationFixture.pod("backup-1-x", Unit.Status.TERMINATED, ""))));
+        app.dependents.put(
+                CRON, List.of(dependent(stopped, ApplicationFixture.pod("backup-1-x", Unit.Status.TERMINATED, ""))));
         assertThat(app.condition().message()).contains("backup-1-x");
         assertThat(app.condition().recheck()).isNotNull();
-        assertThat(app.modelIs(RUNNING).actions()).containsExactly(new ResumeDependent(CRON, started.ref()), new Resume(CRON, null));
+        assertThat(app.modelIs(RUNNING).actions())
+                .containsExactly(new ResumeDependent(CRON, started.ref()), new Resume(CRON, null));
     }
 
     @Test
     void aKindWithPodsAndNoSwitchIsNamedOnceTheRestHasStopped() {
-        var app = running(deployment("web", "web:1", ""), object("example.com/v1", "Widget", "w", "'spec': {" + template("w:1", "") + "}"));
+        var app = running(
+                deployment("web", "web:1", ""),
+                object("example.com/v1", "Widget", "w", "'spec': {" + template("w:1", "") + "}"));
 
         assertThat(patched(app.modelIs(SUSPENDED))).containsExactly(new Suspend(WEB));
         assertThat(app.report().reason()).isEqualTo("NotSuspendable");
@@ -214,7 +231,8 @@ class SuspensionPlannerTest {
 
     @Test
     void aFirstDeploymentWaits() {
-        var app = new ApplicationFixture(1).emptied().at(ApplicationStage.ABSENT).modelIs(SUSPENDED);
+        var app =
+                new ApplicationFixture(1).emptied().at(ApplicationStage.ABSENT).modelIs(SUSPENDED);
 
         assertThat(app.report().status()).isEqualTo(Status.SUSPENDED);
         assertThat(app.progress.stage()).isEqualTo(ApplicationStage.ABSENT);
@@ -231,11 +249,14 @@ class SuspensionPlannerTest {
 
     @Test
     void aRemovalWaitsUnlessItHadBegun() {
-        var waiting = suspended(new ApplicationFixture(1, DISK).claim(0, false)).send(removed(2, ApplicationStorage.DESTROY));
+        var waiting =
+                suspended(new ApplicationFixture(1, DISK).claim(0, false)).send(removed(2, ApplicationStorage.DESTROY));
         assertThat(waiting.report().message()).contains("The removal follows");
         assertThat(waiting.progress.stage()).isEqualTo(ApplicationStage.DEPLOYED);
 
-        var begun = new ApplicationFixture(1).send(removed(2, ApplicationStorage.KEEP)).at(ApplicationStage.REMOVING);
+        var begun = new ApplicationFixture(1)
+                .send(removed(2, ApplicationStorage.KEEP))
+                .at(ApplicationStage.REMOVING);
         assertThat(begun.modelIs(SUSPENDED).actions()).contains(new Delete(STATEFUL_SET));
     }
 
@@ -255,7 +276,14 @@ class SuspensionPlannerTest {
     }
 
     private static ObservedObject dependent(KubernetesObject job, ObservedPod pod) {
-        return new ObservedObject(ApplicationFixture.KINDS.of(ResourceType.JOB), null, job, ObjectSyncState.IN_SYNC, List.of(pod), null, List.of());
+        return new ObservedObject(
+                ApplicationFixture.KINDS.of(ResourceType.JOB),
+                null,
+                job,
+                ObjectSyncState.IN_SYNC,
+                List.of(pod),
+                null,
+                List.of());
     }
 
     private static boolean needsFreshRead(ApplicationFixture app) {

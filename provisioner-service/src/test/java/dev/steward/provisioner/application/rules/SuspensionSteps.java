@@ -1,18 +1,17 @@
 package dev.steward.provisioner.application.rules;
 
-import dev.steward.provisioner.kinds.KindHandler;
-import dev.steward.events.spec.KubernetesObject;
-import java.util.List;
-import java.util.Map;
-import dev.steward.kubernetes.ResourceType;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
-import dev.steward.events.report.ApplicationStatus.Status;
-import java.util.stream.Stream;
-import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
-
 import static dev.steward.events.value.ModelRunState.SUSPENDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.report.ApplicationStatus.Status;
+import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Resume;
+import dev.steward.provisioner.application.rules.ApplicationWriteAction.Suspend;
+import dev.steward.provisioner.kinds.KindHandler;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Carries out the writes of a suspension on a fixture's objects, as Kubernetes would. */
 final class SuspensionSteps {
@@ -48,7 +47,11 @@ final class SuspensionSteps {
         KubernetesObject result = live;
         for (var field : patch.json().entrySet()) {
             Object value = field.getValue() instanceof Map<?, ?>
-                    ? merged(new KubernetesObject(live.at(field.getKey()).fields()), new KubernetesObject(patch.at(field.getKey()).fields())).json()
+                    ? merged(
+                                    new KubernetesObject(live.at(field.getKey()).fields()),
+                                    new KubernetesObject(
+                                            patch.at(field.getKey()).fields()))
+                            .json()
                     : field.getValue();
             result = result.with(value, field.getKey());
         }
@@ -58,6 +61,10 @@ final class SuspensionSteps {
     /** Returns the {@code managedFields} of an object in which kubectl has set one field. */
     static List<Map<String, Object>> setByKubectl(String... path) {
         String[] members = Stream.of(path).map(name -> "f:" + name).toArray(String[]::new);
-        return List.of(Map.of("manager", "kubectl", "fieldsV1", new KubernetesObject(Map.of()).with(Map.of(), members).json()));
+        return List.of(Map.of(
+                "manager",
+                "kubectl",
+                "fieldsV1",
+                new KubernetesObject(Map.of()).with(Map.of(), members).json()));
     }
 }

@@ -78,6 +78,11 @@ final class TestManifests {
     }
 
     static String cronJob(String name, String specFields) {
-        return object("batch/v1", "CronJob", name, "'spec': {%s 'schedule': '@daily', 'jobTemplate': {'spec': {%s}}}".formatted(specFields, template("cron:1", "")));
+        return object(
+                "batch/v1",
+                "CronJob",
+                name,
+                "'spec': {%s 'schedule': '@daily', 'jobTemplate': {'spec': {%s}}}"
+                        .formatted(specFields, template("cron:1", "")));
     }
 }
