@@ -26,6 +26,12 @@ trust:
 # Models whose pods may be privileged, and so may take over a node.
 privilegedModels: []
 
+guardRails:
+  # For models that state no `network`: isolated keeps other models' pods out, and open does not.
+  defaultNetwork: isolated
+  # The namespace from which `copyFrom` takes Secrets. Any model may copy any Secret there, so keep nothing else in it.
+  secretSource: ""
+
 # The kinds that applications may state in `objects`, each as `Kind.group: resource`. The core group has no name.
 # The provisioner may manage them, and the undertaker may list all but Secrets. Yours are added to these:
 #   HTTPRoute.gateway.networking.k8s.io: httproutes    adds a kind

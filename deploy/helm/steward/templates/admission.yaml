@@ -54,6 +54,18 @@ spec:
         request.resource.resource == 'pods' && request.operation == 'DELETE' && variables.model != ''
           && oldObject.metadata.?ownerReferences.orValue([]).exists(it,
             it.?controller.orValue(false) && it.apiVersion == 'apps/v1' && it.kind == 'StatefulSet')
+    # A CronJob's Job has none of Steward's labels either, and is suspended and resumed with its model.
+    - name: suspendingJob
+      expression: >-
+        request.resource.group == 'batch' && request.resource.resource == 'jobs' && request.?subResource.orValue('') == ''
+          && request.operation == 'UPDATE' && variables.model != ''
+          && oldObject.metadata.?ownerReferences.orValue([]).exists(it,
+            it.?controller.orValue(false) && it.apiVersion == 'batch/v1' && it.kind == 'CronJob')
+          && ['labels', 'finalizers', 'ownerReferences'].all(key, object.metadata[?key] == oldObject.metadata[?key])
+          && [dyn(oldObject), dyn(object)].all(it,
+            it.spec.all(key, key == 'suspend' || object.spec[?key] == oldObject.spec[?key])
+              && it.metadata.?annotations.orValue({}).all(key, key.startsWith('steward/')
+                || object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]))
     # A volume carries no labels of Steward's, and a policy cannot look up its claim's namespace.
     - name: retaining
       expression: >-
@@ -64,7 +76,9 @@ spec:
           && ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(key,
             object.metadata[?key] == oldObject.metadata[?key])
   validations:
-    - expression: variables.own || variables.clearing || variables.keepingClaim || variables.replacingPod || variables.retaining
+    - expression: >-
+        variables.own || variables.clearing || variables.keepingClaim || variables.replacingPod || variables.suspendingJob
+          || variables.retaining
       message: Steward may change only what carries its labels, and only in a namespace of the same model
       reason: Forbidden
     {{- if not .Values.privilegedModels }}

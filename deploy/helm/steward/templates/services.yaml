@@ -5,6 +5,11 @@
 {{- $_ := set $settings "steward.provisioner.trusted-models" (join "," $.Values.trust.models) }}
 {{- $_ := set $settings "steward.provisioner.trust-role" $.Values.trust.role }}
 {{- $_ := set $settings "steward.provisioner.privileged-models" (join "," $.Values.privilegedModels) }}
+{{- $_ := set $settings "steward.provisioner.default-network" $.Values.guardRails.defaultNetwork }}
+{{- if eq $.Values.guardRails.secretSource $.Release.Namespace }}
+{{- fail "guardRails.secretSource must not be Steward's own namespace, because any model could copy its credentials" }}
+{{- end }}
+{{- $_ := set $settings "steward.provisioner.secret-source" $.Values.guardRails.secretSource }}
 {{- $_ := set $settings "steward.provisioner.allowed-kinds" (include "steward.kinds" $ | fromJson | keys | sortAlpha | join ",") }}
 {{- end }}
 ---

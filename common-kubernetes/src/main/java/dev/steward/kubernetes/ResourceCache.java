@@ -44,6 +44,7 @@ public final class ResourceCache implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Semaphore listings = new Semaphore(0);
     private volatile Listener listener = new Listener(_ -> {}, () -> {}, _ -> {});
+    private volatile Consumer<KubernetesObject> writeListener = _ -> {};
     private boolean started;
 
     ResourceCache(
@@ -74,6 +75,11 @@ public final class ResourceCache implements AutoCloseable {
         started = true;
         informers.forEach(this::launch);
         threads.execute(this::resyncRepeatedly);
+    }
+
+    /** Tells of each object that a {@link #writer} has created or changed, which the listener is not told of. It must not block. */
+    public void onOwnWrite(Consumer<KubernetesObject> next) {
+        writeListener = next;
     }
 
     /** Returns a writer whose results can be read from this cache at once. */
@@ -151,6 +157,7 @@ public final class ResourceCache implements AutoCloseable {
 
     void recordWrite(KubernetesObject result) {
         storesOf(result).forEach(store -> store.recordWrite(result));
+        writeListener.accept(result);
     }
 
     void recordDelete(KubernetesObject deleted) {

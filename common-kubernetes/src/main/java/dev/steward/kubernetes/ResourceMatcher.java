@@ -101,7 +101,8 @@ public record ResourceMatcher(UnaryOperator<KubernetesObject> compared, List<Lis
         return matches(desired, result) ? Map.of() : Map.of(REWRITTEN, rewrittenDigest(desired, result));
     }
 
-    private boolean isMadeFrom(KubernetesObject desired, KubernetesObject live) {
+    /** Returns whether Steward last wrote the live object from this manifest. */
+    public boolean isMadeFrom(KubernetesObject desired, KubernetesObject live) {
         return live.annotation(DIGEST).equals(Optional.of(digest(view(desired))));
     }
 

@@ -2,6 +2,7 @@ package dev.steward.kubernetes;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import java.util.Map;
 
 /** A kind of object, in one version of its API. */
 public record ResourceType(String apiVersion, String kind) {
@@ -14,6 +15,9 @@ public record ResourceType(String apiVersion, String kind) {
     public static final ResourceType CONFIG_MAP = new ResourceType("v1", "ConfigMap");
     public static final ResourceType SERVICE = new ResourceType("v1", "Service");
     public static final ResourceType SERVICE_ACCOUNT = new ResourceType("v1", "ServiceAccount");
+    public static final ResourceType RESOURCE_QUOTA = new ResourceType("v1", "ResourceQuota");
+    public static final ResourceType LIMIT_RANGE = new ResourceType("v1", "LimitRange");
+    public static final ResourceType NETWORK_POLICY = new ResourceType("networking.k8s.io/v1", "NetworkPolicy");
     public static final ResourceType STATEFUL_SET = new ResourceType("apps/v1", "StatefulSet");
     public static final ResourceType JOB = new ResourceType("batch/v1", "Job");
     public static final ResourceType ROLE = rbac("Role");
@@ -23,6 +27,11 @@ public record ResourceType(String apiVersion, String kind) {
 
     public static ResourceType of(KubernetesObject object) {
         return new ResourceType(object.apiVersion(), object.kind());
+    }
+
+    /** Returns the item of {@code ownerReferences} that names this live object. */
+    public static Map<String, String> ownerReferenceTo(KubernetesObject owner) {
+        return Map.of("apiVersion", owner.apiVersion(), "kind", owner.kind(), "name", owner.name(), "uid", owner.uid());
     }
 
     public String group() {

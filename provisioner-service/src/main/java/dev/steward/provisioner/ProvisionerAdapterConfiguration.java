@@ -45,7 +45,7 @@ class ProvisionerAdapterConfiguration {
         return new BatchingEntityReader<>(applications);
     }
 
-    /** Agents' passwords come from this generator, so it must be a secure one. */
+    /** Agents' passwords and generated Secrets come from this generator, so it must be a secure one. */
     @Bean
     RandomGenerator random() {
         return new SecureRandom();

@@ -6,6 +6,7 @@ import dev.steward.kubernetes.ClusterClient;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import dev.steward.provisioner.model.rules.GuardRailSettings;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -38,6 +39,12 @@ public class ProvisionerApplication {
     @Bean
     KindHandlerRegistry kinds() {
         return KindHandlerClasspathScanner.scan();
+    }
+
+    @Bean
+    GuardRailSettings guardRailSettings(ProvisionerProperties properties) {
+        String source = properties.secretSource();
+        return new GuardRailSettings(properties.defaultNetwork(), source.isEmpty() ? null : source);
     }
 
     @Bean

@@ -99,7 +99,7 @@ public class ProvisionerEventHandler implements EventHandler {
         var modelRows = models.findOrCreate(rows.stream().map(row -> row.key().subject()), ModelEntity::new);
         for (ApplicationEntity row : rows) {
             DesiredModel model =
-                    requireNonNull(modelRows.get(row.key().subject())).wanted();
+                    requireNonNull(modelRows.get(row.key().subject())).desired();
             if (row.expire(application -> application.expiring(model, row.progress()), clock.instant())) {
                 wake.accept(row.key());
             }

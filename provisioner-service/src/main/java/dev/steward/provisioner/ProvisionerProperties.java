@@ -1,5 +1,6 @@
 package dev.steward.provisioner;
 
+import dev.steward.events.spec.ModelNetwork;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Pattern;
 import java.time.Duration;
@@ -13,6 +14,8 @@ import org.springframework.validation.annotation.Validated;
  * The {@code steward.provisioner.*} settings.
  *
  * @param allowedKinds the kinds that may be among an application's objects, each as {@code Kind} or {@code Kind.group}
+ * @param defaultNetwork applies to a model that states no {@code network}
+ * @param secretSource the namespace whose Secrets any model may copy, or empty for none
  * @param relistPeriod the longest that a watch can be silently broken
  */
 @Validated
@@ -43,5 +46,11 @@ public record ProvisionerProperties(
                                 message = "must be Kind or Kind.group, as in Certificate.cert-manager.io")
                         String>
                 allowedKinds,
+
+        @DefaultValue("isolated") ModelNetwork defaultNetwork,
+
+        @DefaultValue("")
+        @Pattern(regexp = "([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?", message = "must be the name of a namespace")
+        String secretSource,
 
         @DefaultValue("150s") @DurationMin(seconds = 1) Duration relistPeriod) {}

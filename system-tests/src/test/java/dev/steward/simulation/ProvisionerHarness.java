@@ -2,6 +2,7 @@ package dev.steward.simulation;
 
 import dev.steward.events.Topic;
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.spec.ModelNetwork;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
@@ -21,6 +22,7 @@ import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelReconciler;
 import dev.steward.provisioner.model.ModelRepository;
 import dev.steward.provisioner.model.rules.DeployedApplication;
+import dev.steward.provisioner.model.rules.GuardRailSettings;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.ReconcileContext;
@@ -69,7 +71,7 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
         var api = new Api();
         var observer = new ApplicationObserver(cache, new InformerCacheIndex(cache), KINDS, simulation.random);
         reconciler = new ProvisionerReconciler(
-                new ModelReconciler(models, applications, api, cache, POLICY, simulation.clock),
+                new ModelReconciler(models, applications, api, cache, POLICY, new GuardRailSettings(ModelNetwork.OPEN, null), simulation.clock, simulation.random),
                 new ApplicationReconciler(
                         models,
                         applications,

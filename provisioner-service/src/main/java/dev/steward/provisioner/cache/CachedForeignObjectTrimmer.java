@@ -4,6 +4,7 @@ import dev.steward.events.EventLimits;
 import dev.steward.events.SafeText;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.provisioner.model.rules.NetworkPolicyRules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,18 @@ final class CachedForeignObjectTrimmer {
                 .map(template ->
                         withFewMarks(new KubernetesObject(template.fields())).json())
                 .toList();
-        return withFewMarks(object)
+        // An exposed Service keeps what its network policy is made from.
+        KubernetesObject reduced = NetworkPolicyRules.isExposed(object)
+                ? object
+                : object.without("spec", "selector").without("spec", "ports");
+        return withFewMarks(reduced)
                 .without("spec", "template")
-                .without("spec", "selector")
-                .without("spec", "ports")
                 .with(claimTemplates.isEmpty() ? null : claimTemplates, "spec", "volumeClaimTemplates");
+    }
+
+    /** Reduces a Secret that may be copied. Without its labels it is nobody's, whatever they say. */
+    static KubernetesObject reduceSecret(KubernetesObject secret) {
+        return withFewMarks(secret).without("metadata", "labels").without("metadata", "annotations");
     }
 
     static KubernetesObject reduceEvent(KubernetesObject event) {

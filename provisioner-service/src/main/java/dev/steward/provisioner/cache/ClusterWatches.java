@@ -5,12 +5,14 @@ import dev.steward.kubernetes.ClusterException;
 import dev.steward.kubernetes.ResourceCache;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.KindHandlerRegistry;
+import dev.steward.provisioner.model.rules.GuardRailSettings;
 import dev.steward.provisioner.model.rules.OperatorPolicy;
 import dev.steward.runtime.loop.BackgroundWorkerRegistry;
 import dev.steward.runtime.loop.BackgroundWorkerStatus;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +42,7 @@ class ClusterWatches implements AutoCloseable {
             ClusterClient cluster,
             KindHandlerRegistry kinds,
             OperatorPolicy policy,
+            GuardRailSettings guardRails,
             WatchEventRouter router,
             BackgroundWorkerRegistry workers) {
         this.cache = cache;
@@ -49,6 +52,7 @@ class ClusterWatches implements AutoCloseable {
         this.worker = workers.add("cluster-watches");
         KubernetesWatchScopes.ALWAYS.forEach(this::watch);
         KubernetesWatchScopes.warnings().forEach(cache::watch);
+        Optional.ofNullable(guardRails.secretSource()).map(KubernetesWatchScopes::secretsIn).ifPresent(cache::watch);
         for (String entry : policy.allowedKinds()) {
             kinds.withClass(entry).ifPresentOrElse(kind -> watch(kind.type()), () -> undiscovered.add(entry));
         }
@@ -56,6 +60,7 @@ class ClusterWatches implements AutoCloseable {
 
     @EventListener(ApplicationStartedEvent.class)
     void start() {
+        cache.onOwnWrite(router::wakeModelIfExposureChanged);
         cache.start(new ResourceCache.Listener(router::wakeOwner, this::resync, worker::failed));
         discovery.start();
     }

@@ -10,6 +10,8 @@ import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import dev.steward.provisioner.kinds.VolumeClaimTemplate;
+import dev.steward.provisioner.model.rules.GuardRailMarkers;
+import dev.steward.provisioner.model.rules.NetworkPolicyRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +42,11 @@ public class InformerCacheIndex {
             PodSummary.workloadOf(object).ifPresent(workload -> keys.add(podKey(object.namespace(), workload)));
         } else if (ResourceType.CLAIM.describes(ref)) {
             VolumeClaimTemplate.keysOfClaim(ref.name()).forEach(key -> keys.add(claimKey(object.namespace(), key)));
+        } else if (NetworkPolicyRules.isExposed(object)) {
+            keys.add(exposedKey(object.namespace()));
+        } else if (GuardRailMarkers.isGuardRail(object)) {
+            keys.add(guardRailKey(object.namespace()));
+            GuardRailMarkers.sourceOf(object).ifPresent(source -> keys.add(copyKey(source)));
         }
         return List.copyOf(keys);
     }
@@ -47,6 +54,19 @@ public class InformerCacheIndex {
     /** Returns all that carries the application's labels, in any namespace. */
     public List<KubernetesObject> ownedBy(ResourceOwner application) {
         return cache.indexed(ownerKey(application));
+    }
+
+    public List<KubernetesObject> guardRailsIn(String namespace) {
+        return cache.indexed(guardRailKey(namespace));
+    }
+
+    /** Returns anyone's Services that take traffic from outside the cluster. */
+    public List<KubernetesObject> exposedServicesIn(String namespace) {
+        return cache.indexed(exposedKey(namespace));
+    }
+
+    List<KubernetesObject> copiesOf(KubernetesObject secret) {
+        return cache.indexed(copyKey(GuardRailMarkers.sourceId(secret.namespace(), secret.name())));
     }
 
     public List<KubernetesObject> podsOf(KubernetesObject workload) {
@@ -88,6 +108,18 @@ public class InformerCacheIndex {
 
     private static String claimKey(String namespace, String key) {
         return "claims/" + namespace + "/" + key;
+    }
+
+    private static String guardRailKey(String namespace) {
+        return "guard-rails/" + namespace;
+    }
+
+    private static String exposedKey(String namespace) {
+        return "exposed/" + namespace;
+    }
+
+    private static String copyKey(String source) {
+        return "copies/" + source;
     }
 
     private static String warningKey(String uid) {

@@ -20,6 +20,9 @@ public final class KubernetesWatchScopes {
             ResourceType.ROLE_BINDING,
             ResourceType.CLUSTER_ROLE_BINDING,
             ResourceType.SECRET,
+            ResourceType.RESOURCE_QUOTA,
+            ResourceType.LIMIT_RANGE,
+            ResourceType.NETWORK_POLICY,
             ResourceType.CONFIG_MAP,
             ResourceType.SERVICE,
             ResourceType.STATEFUL_SET,
@@ -38,12 +41,22 @@ public final class KubernetesWatchScopes {
         if (type.equals(ResourceType.POD)) {
             return InformerSelector.all(type, Map.of()).transforming(PodSummary::of);
         }
+        // A quota's usage changes with every pod, and the rules that need it read it from the server.
+        if (type.equals(ResourceType.RESOURCE_QUOTA)) {
+            return InformerSelector.managed(type).transforming(quota -> quota.without("status", "used"));
+        }
         return ANYONES.contains(type)
                 ? InformerSelector.all(type, Map.of())
                         .transforming(object -> ResourceOwner.of(object).isPresent()
                                 ? kind.cached(object)
                                 : CachedForeignObjectTrimmer.reduce(object))
                 : InformerSelector.managed(type).transforming(kind::cached);
+    }
+
+    /** Returns the watch on the Secrets that models may copy. */
+    static InformerSelector secretsIn(String namespace) {
+        return InformerSelector.all(ResourceType.SECRET, Map.of("metadata.namespace", namespace))
+                .transforming(CachedForeignObjectTrimmer::reduceSecret);
     }
 
     /** Returns the watches on Warning Events. Events carry no labels, so these include those about anyone's objects. */

@@ -11,7 +11,9 @@ import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.model.ModelEntity;
 import dev.steward.provisioner.model.ModelRepository;
+import dev.steward.provisioner.model.rules.GuardRailMarkers;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
+import dev.steward.provisioner.model.rules.NetworkPolicyRules;
 import dev.steward.runtime.work.WorkKey;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -49,6 +51,7 @@ public class WatchEventRouter {
     public void wakeOwner(KubernetesObject object) {
         ResourceOwner owner = ResourceOwner.of(object).orElse(null);
         ObjectRef ref = object.ref();
+        wakeModelIfExposureChanged(object);
         if (ResourceType.EVENT.describes(ref)) {
             JsonView subject = object.at("involvedObject");
             wakeOwner(
@@ -62,6 +65,13 @@ public class WatchEventRouter {
         } else if (owner != null && ResourceType.NAMESPACE.describes(ref)) {
             recentNamespaces.put(ref.name(), owner.model());
             wake.accept(WorkKey.of(owner.model()));
+        } else if (GuardRailMarkers.isGuardRail(object)) {
+            wakeModelOf(object);
+        } else if (GuardRailMarkers.TYPES.contains(ResourceType.of(object))) {
+            // Of the other objects of these kinds, only the source of a copy concerns anyone.
+            if (ResourceType.SECRET.describes(ref)) {
+                new InformerCacheIndex(cache).copiesOf(object).forEach(this::wakeModelOf);
+            }
         } else if (ResourceType.POD.describes(ref)) {
             PodSummary.workloadOf(object).ifPresent(workload -> wakeOwner(object.namespace(), workload));
         } else if (ResourceType.CLAIM.describes(ref)) {
@@ -76,16 +86,41 @@ public class WatchEventRouter {
         }
     }
 
+    /** Wakes an isolated model if this is a Service whose network policy no longer follows it. */
+    public void wakeModelIfExposureChanged(KubernetesObject object) {
+        if (!ResourceType.SERVICE.describes(object.ref())) {
+            return;
+        }
+        String namespace = object.namespace();
+        Optional<KubernetesObject> policy =
+                cache.get(namespace, ResourceType.NETWORK_POLICY.ref(NetworkPolicyRules.exposureName(object.name())));
+        if (policy.isEmpty() && !NetworkPolicyRules.isExposed(object)) {
+            return;
+        }
+        // The Service may have been deleted, so the cache says how it stands.
+        Optional<Map<String, Object>> wanted = cache.get(namespace, object.ref())
+                .filter(NetworkPolicyRules::isExposed)
+                .map(NetworkPolicyRules::exposure);
+        if (!wanted.equals(policy.map(live -> live.at("spec").fields()))) {
+            cache.getOutline(namespace, ResourceType.NETWORK_POLICY.ref(NetworkPolicyRules.ISOLATION))
+                    .ifPresent(this::wakeModelOf);
+        }
+    }
+
     /** Wakes every key that is in use. No watch event tells of a changed setting, or of an object that came and went unwatched. */
     public void wakeAll() {
         for (List<ModelEntity> page = models.findTop200ByIdGreaterThanOrderById("");
                 !page.isEmpty();
                 page = models.findTop200ByIdGreaterThanOrderById(page.getLast().getId())) {
             page.stream()
-                    .filter(row -> NamespaceStatus.wantedBy(row.wanted()).isPresent())
+                    .filter(row -> NamespaceStatus.watchedFor(row.desired()).isPresent())
                     .forEach(row -> wake.accept(new WorkKey(row.getId(), "")));
         }
         applications.findUnfinished().forEach(wake);
+    }
+
+    private void wakeModelOf(KubernetesObject guardRail) {
+        ResourceOwner.of(guardRail).ifPresent(owner -> wake.accept(WorkKey.of(owner.model())));
     }
 
     private void wakeOwner(String namespace, ObjectRef object) {

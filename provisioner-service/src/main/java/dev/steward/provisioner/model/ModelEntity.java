@@ -17,18 +17,16 @@ public class ModelEntity extends StateEntity<DesiredModel, NamespaceStatus> {
         super(uuid, DesiredModel.UNKNOWN, NamespaceStatus.PENDING);
     }
 
-    /** Returns the desired model, with the name that has been settled for it. */
+    /** Returns the desired model, with what its run has settled. */
     public DesiredModel desired() {
-        return wanted().named(progress().name());
+        NamespaceStatus status = progress();
+        return wanted().settled(status.name(), status.takedownBegun());
     }
 
-    /** Returns whether the application has to wait for the model's run, which settles the namespace and then wakes it. */
+    /** Returns whether the application has to wait for the model's run, which settles the namespace and its guard rails, and then wakes it. */
     public boolean mustRunBeforeApplication(boolean isNewApplication) {
         NamespaceStatus status = progress();
-        return status.awaitsName(wanted())
-                || (isNewApplication
-                        && status.isUnknown()
-                        && NamespaceStatus.wantedBy(wanted()).isPresent());
+        return status.awaitsName(wanted()) || (isNewApplication && status.awaitsRun(desired()));
     }
 
     @Override

@@ -13,7 +13,9 @@ import dev.steward.events.value.ModelRunState;
 import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.events.version.ModelCreatedVariants;
 import dev.steward.events.version.ModelJujuControllerResolver;
+import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param created the event among the {@code definitions} that is in effect
  * @param destroying whether its applications must be removed; this never becomes false again
+ * @param destroyRequest null if an undertaker decides about a destroy
  */
 public record DesiredModel(
         @Nullable ModelCreated created,
@@ -29,7 +32,8 @@ public record DesiredModel(
         @Nullable ModelMigrationLock lock,
         ModelCreatedVariants definitions,
         @Nullable ModelStateChanged stateChanged,
-        @Nullable Retirement retirement) {
+        @Nullable Retirement retirement,
+        @Nullable DestroyRequest destroyRequest) {
     /**
      * The undertaker's latest word on whether the model is retired.
      *
@@ -38,7 +42,7 @@ public record DesiredModel(
     public record Retirement(long sequence, long version) {}
 
     public static final DesiredModel UNKNOWN =
-            new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE, null, null);
+            new DesiredModel(null, false, false, null, ModelCreatedVariants.NONE, null, null, null);
 
     public DesiredModel {
         definitions = ModelCreatedVariants.ofStored(definitions, created);
@@ -46,60 +50,60 @@ public record DesiredModel(
 
     /** Adds a message. If an undertaker is deployed, the applications are removed only once it has accepted {@code dying}. */
     public DesiredModel with(Message message, boolean undertakerDeployed) {
-        return switch (message) {
-            case ModelCreated event -> {
-                ModelCreatedVariants all = EventVersionPrecedence.addDefinition(definitions, event);
-                yield new DesiredModel(all.inEffect(null), destroying, released, lock, all, stateChanged, retirement);
-            }
-            case ModelDying _ ->
-                new DesiredModel(
-                        created,
-                        destroying || !undertakerDeployed,
-                        released,
-                        lock,
-                        definitions,
-                        stateChanged,
-                        retirement);
-            case ModelDestroyState life ->
-                new DesiredModel(
-                        created,
-                        destroying || life.destroying(),
-                        released,
-                        lock,
-                        definitions,
-                        stateChanged,
-                        retirement != null && retirement.sequence() >= life.sequence()
-                                ? retirement
-                                : new Retirement(
-                                        life.sequence(), Objects.requireNonNullElse(life.retiredVersion(), 0L)));
-            case ModelStateChanged event ->
-                new DesiredModel(
-                        created,
-                        destroying,
-                        released,
-                        lock,
-                        definitions,
-                        EventVersionPrecedence.highest(stateChanged, event),
-                        retirement);
-            case ModelReleased _ ->
-                new DesiredModel(created, destroying, true, lock, definitions, stateChanged, retirement);
-            case ModelMigrationLock state ->
-                new DesiredModel(
-                        created,
-                        destroying,
-                        released,
-                        EventVersionPrecedence.latest(lock, state),
-                        definitions,
-                        stateChanged,
-                        retirement);
-            default -> this;
-        };
+        ModelCreatedVariants all = message instanceof ModelCreated event
+                ? EventVersionPrecedence.addDefinition(definitions, event)
+                : definitions;
+        DestroyRequest request = DestroyRequest.after(destroyRequest, message, undertakerDeployed);
+        boolean isTakenDown = message instanceof ModelDestroyState life
+                ? life.destroying()
+                : DestroyRequest.standing(request).filter(dying -> dying.notBefore() == null).isPresent();
+        return new DesiredModel(
+                message instanceof ModelCreated ? all.inEffect(null) : created,
+                destroying || isTakenDown,
+                released || message instanceof ModelReleased,
+                message instanceof ModelMigrationLock state ? EventVersionPrecedence.latest(lock, state) : lock,
+                all,
+                message instanceof ModelStateChanged event
+                        ? EventVersionPrecedence.highest(stateChanged, event)
+                        : stateChanged,
+                message instanceof ModelDestroyState life ? retirementAfter(life) : retirement,
+                request);
+    }
+
+    private Retirement retirementAfter(ModelDestroyState life) {
+        return retirement != null && retirement.sequence() >= life.sequence()
+                ? retirement
+                : new Retirement(life.sequence(), Objects.requireNonNullElse(life.retiredVersion(), 0L));
     }
 
     /** Returns the model with the definition that has the given name, if a name has been chosen. */
     public DesiredModel named(@Nullable ModelName name) {
+        return settled(name, false);
+    }
+
+    /** Returns the model with what its run has decided: its name, and whether its takedown has begun. */
+    public DesiredModel settled(@Nullable ModelName name, boolean takedownBegun) {
         return new DesiredModel(
-                definitions.inEffect(name), destroying, released, lock, definitions, stateChanged, retirement);
+                definitions.inEffect(name),
+                destroying || takedownBegun,
+                released,
+                lock,
+                definitions,
+                stateChanged,
+                retirement,
+                destroyRequest);
+    }
+
+    /** Returns when the provisioner itself has to take a retired model down. A lock holds that back. */
+    public Optional<Instant> takedownTime() {
+        return DestroyRequest.standing(destroyRequest)
+                .filter(_ -> !destroying && !released && !isLocked())
+                .map(ModelDying::notBefore);
+    }
+
+    /** Only a run may ask this. During a replay, intake reads a {@code dying} event before the one that has withdrawn it. */
+    public boolean isTakedownDue(Instant now) {
+        return takedownTime().filter(time -> !now.isBefore(time)).isPresent();
     }
 
     /** Returns whether more has changed than the sequence of the undertaker's message. */
@@ -132,12 +136,19 @@ public record DesiredModel(
 
     /** Returns whether the applications are to run. A destroy outranks the model's own state. */
     public RequestedRunState runState() {
-        long retiredVersion = retirement == null || destroying ? 0 : retirement.version();
+        long retiredVersion = destroying ? 0 : retiredVersion();
         ModelRunState own = stateChanged == null || destroying ? ModelRunState.RUNNING : stateChanged.state();
         return new RequestedRunState(
                 retiredVersion == 0 ? own : ModelRunState.SUSPENDED,
                 EventVersionPrecedence.version(stateChanged),
                 retiredVersion);
+    }
+
+    private long retiredVersion() {
+        if (destroyRequest != null) {
+            return DestroyRequest.standing(destroyRequest).map(ModelDying::version).orElse(0L);
+        }
+        return retirement == null ? 0 : retirement.version();
     }
 
     public boolean isLocked() {

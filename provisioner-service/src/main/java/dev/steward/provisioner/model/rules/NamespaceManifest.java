@@ -1,7 +1,7 @@
 package dev.steward.provisioner.model.rules;
 
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
@@ -14,12 +14,15 @@ public final class NamespaceManifest {
     private NamespaceManifest() {}
 
     public static KubernetesObject of(
-            ModelUuid model, ModelName name, boolean privileged, @Nullable KubernetesObject live) {
+            ModelCreated created, boolean privileged, @Nullable KubernetesObject live) {
+        ModelUuid model = created.modelUuid();
         // A stricter Pod Security level that someone else has set is kept.
         boolean restricted = live != null && live.at("metadata", "labels").is("restricted", POD_SECURITY);
         return ResourceType.NAMESPACE
-                .named(name.value())
-                .with(StewardLabels.of(model), "metadata", "labels")
+                .named(created.name().value())
+                .with(created.guardRails().labels(), "metadata", "labels")
+                .with(created.guardRails().annotations(), "metadata", "annotations")
+                .withAll(StewardLabels.of(model), "metadata", "labels")
                 .with(
                         restricted ? "restricted" : privileged ? "privileged" : "baseline",
                         "metadata",

@@ -1,5 +1,7 @@
 package dev.steward.provisioner.model.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
@@ -8,16 +10,17 @@ import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Plans the next step for a model's namespace. It first settles the name, and then creates or repairs the namespace. */
 public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
-    /** No watch tells Steward when another party's namespace goes. */
-    private static final Duration RECHECK = Duration.ofSeconds(5);
+    /** No watch tells Steward when another party's object goes. */
+    static final Duration RECHECK = Duration.ofSeconds(5);
 
     public NamespacePlan plan(DesiredModel desired, NamespaceStatus state, ObservedNamespaces observed) {
         return settleName(desired, state, observed)
-                .or(() -> NamespaceStatus.wantedBy(desired).map(name -> keepNamespace(desired, name, observed)))
+                .or(() -> NamespaceStatus.watchedFor(desired).map(name -> keepNamespace(desired, state, name, observed)))
                 .orElseGet(() -> new NamespacePlan.Report(state, null));
     }
 
@@ -41,17 +44,54 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
                 .or(() -> settled.equals(state) ? Optional.empty() : Optional.of(new NamespacePlan.Store(settled)));
     }
 
-    /** Trusts the cache only about a namespace that needs no write, because any change to that one wakes the model. */
-    private NamespacePlan keepNamespace(DesiredModel desired, ModelName name, ObservedNamespaces observed) {
+    /**
+     * Trusts the cache about a namespace that needs no write, because any change to that one wakes the model. Under a lock
+     * it uses nothing else, so that a cluster that hangs cannot delay the answer to the lock.
+     */
+    private NamespacePlan keepNamespace(
+            DesiredModel desired, NamespaceStatus state, ModelName name, ObservedNamespaces observed) {
+        if (desired.isLocked() && !observed.isCacheCurrent()) {
+            return new NamespacePlan.Report(state, RECHECK);
+        }
         KubernetesObject live = observed.hasRead(name) ? observed.live(name).orElse(null) : observed.cached();
-        KubernetesObject manifest = NamespaceManifest.of(uuid, name, policy.allowsPrivilege(desired), live);
+        KubernetesObject manifest =
+                NamespaceManifest.of(requireNonNull(desired.created()), policy.allowsPrivilege(desired), live);
         ObjectSyncState found = ObjectSyncState.of(ResourceOwner.of(uuid), ResourceMatcher.DEFAULT, manifest, live);
-        if (found != ObjectSyncState.IN_SYNC && !observed.hasRead(name)) {
+        boolean needsNoRead = found == ObjectSyncState.IN_SYNC
+                || desired.isLocked()
+                || (found == ObjectSyncState.MISSING && state.isAboutToCreate());
+        if (!needsNoRead && !observed.hasRead(name)) {
             return new NamespacePlan.Observe(name);
         }
-        return NamespaceStatus.of(name, found)
-                .<NamespacePlan>map(
-                        status -> new NamespacePlan.Report(status, found == ObjectSyncState.IN_SYNC ? null : RECHECK))
-                .orElseGet(() -> new NamespacePlan.Write(manifest, live));
+        if (live == null) {
+            return create(desired, state, manifest);
+        }
+        return switch (found) {
+            case IN_SYNC -> new NamespacePlan.KeepGuardRails(state.found(name, found), live, List.of());
+            case OUT_OF_SYNC ->
+                state.guardRails().allowsWrites(desired)
+                        ? new NamespacePlan.Write(manifest, live)
+                        : new NamespacePlan.KeepGuardRails(
+                                state.found(name, found),
+                                live,
+                                List.of(GuardRailProblem.deferred(live.ref(), desired, true)));
+            default -> new NamespacePlan.Report(state.found(name, found), RECHECK);
+        };
+    }
+
+    private static NamespacePlan create(DesiredModel desired, NamespaceStatus state, KubernetesObject manifest) {
+        GuardRailState rails = state.guardRails();
+        if (desired.isLocked()) {
+            // The cache lacks another party's namespace too, so the namespace's own state stays.
+            GuardRailProblem problem = GuardRailProblem.deferred(manifest.ref(), desired, true);
+            return new NamespacePlan.Report(
+                    state.with(rails.withoutNamespace(problem.reason(), problem.message())), null);
+        }
+        if (rails.stage() == GuardRailState.Stage.NEW) {
+            return new NamespacePlan.Store(state.with(rails.at(GuardRailState.Stage.SETTING_UP)));
+        }
+        return rails.allowsWrites(desired)
+                ? new NamespacePlan.Write(manifest, null)
+                : new NamespacePlan.Report(state.found(new ModelName(manifest.name()), ObjectSyncState.MISSING), null);
     }
 }

@@ -7,15 +7,20 @@ import static java.util.Objects.requireNonNullElse;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelWorkloads;
 import dev.steward.events.internal.ModelWorkloads.Namespace;
+import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
+import dev.steward.provisioner.model.rules.GuardRailState.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -27,47 +32,80 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the name that the model goes by, once that is settled
  * @param failingSince the time of the first of the calls that have failed in a row
+ * @param takedownBegun the model was retired without an undertaker, and its time has come; this is final
  */
 public record NamespaceStatus(
         Namespace state,
         String message,
         @Nullable ModelName name,
-        @Nullable Instant failingSince) {
-    public static final NamespaceStatus PENDING = new NamespaceStatus(Namespace.PENDING, "", null, null);
+        @Nullable Instant failingSince,
+        GuardRailState guardRails,
+        boolean takedownBegun) {
+    public static final NamespaceStatus PENDING =
+            new NamespaceStatus(Namespace.PENDING, "", null, null, GuardRailState.NONE, false);
 
     /** A failure that passes within this time is not reported. */
-    private static final Duration GRACE = Duration.ofSeconds(5);
+    static final Duration GRACE = Duration.ofSeconds(5);
 
     /** This many application names fit into one Kafka record. A model with more still drains and locks. */
     private static final int NAMED = 15_000;
 
-    /** Returns the namespace to create and maintain, if Steward may write for this model now. */
-    public static Optional<ModelName> wantedBy(DesiredModel model) {
-        return model.released() || model.destroying() || model.isLocked()
-                ? Optional.empty()
-                : Optional.ofNullable(model.created()).map(ModelCreated::name);
+    public NamespaceStatus {
+        guardRails = requireNonNullElse(guardRails, GuardRailState.NONE);
     }
 
-    /** Returns nothing if the namespace must be written first. */
-    public static Optional<NamespaceStatus> of(ModelName name, ObjectSyncState namespace) {
+    /** Returns the namespace to observe, if the model is alive and in the one cluster that Steward has. */
+    public static Optional<ModelName> watchedFor(DesiredModel model) {
+        return Optional.ofNullable(model.created())
+                .filter(created -> !model.released() && !model.destroying() && isInDefaultCluster(created))
+                .map(ModelCreated::name);
+    }
+
+    /** Returns the namespace to create and maintain, which a locked model does not have. */
+    public static Optional<ModelName> wantedBy(DesiredModel model) {
+        return watchedFor(model).filter(_ -> !model.isLocked());
+    }
+
+    /** Returns the status of a namespace that is left as it was found. */
+    NamespaceStatus found(ModelName settled, ObjectSyncState namespace) {
         return switch (namespace) {
-            case MISSING, OUT_OF_SYNC, RAN -> Optional.empty();
-            case IN_SYNC -> Optional.of(new NamespaceStatus(Namespace.READY, "", name, null));
-            case FOREIGN ->
-                Optional.of(new NamespaceStatus(
-                        Namespace.CONFLICT, "The namespace " + name + " exists and is not this model's", name, null));
-            case TERMINATING ->
-                Optional.of(new NamespaceStatus(
-                        Namespace.PENDING,
-                        "The namespace " + name + " is being deleted, and will be made again",
-                        name,
-                        null));
+            case IN_SYNC, OUT_OF_SYNC, RAN ->
+                with(Namespace.READY, "", settled, null)
+                        .with(guardRails.stage() == Stage.NEW ? guardRails.at(Stage.SET_UP) : guardRails);
+            case FOREIGN -> unusable(Namespace.CONFLICT, settled, "exists and is not this model's");
+            case TERMINATING -> unusable(Namespace.PENDING, settled, "is being deleted, and will be made again");
+            case MISSING -> unusable(Namespace.PENDING, settled, "is missing, and will be made once the model runs again");
         };
+    }
+
+    private NamespaceStatus unusable(Namespace next, ModelName settled, String why) {
+        String sentence = "The namespace " + settled + " " + why;
+        Reason reason = next == Namespace.CONFLICT ? Reason.NAME_TAKEN : Reason.GUARD_RAILS_PENDING;
+        return with(next, sentence, settled, null).with(guardRails.withoutNamespace(reason, sentence));
+    }
+
+    /** Returns the status from which a run for the model's present {@code created} event starts. */
+    public NamespaceStatus following(DesiredModel model) {
+        return watchedFor(model).isEmpty()
+                ? this
+                : with(guardRails.with(guardRails.history().forVersion(EventVersionPrecedence.version(model.created()))));
+    }
+
+    public NamespaceStatus with(GuardRailState next) {
+        return new NamespaceStatus(state, message, name, failingSince, next, takedownBegun);
+    }
+
+    public NamespaceStatus beginningTakedown() {
+        return new NamespaceStatus(state, message, name, failingSince, guardRails, true);
+    }
+
+    private NamespaceStatus with(Namespace next, String text, @Nullable ModelName settled, @Nullable Instant since) {
+        return new NamespaceStatus(next, text, settled, since, guardRails, takedownBegun);
     }
 
     /** Returns whether the model was given several names, and none of them is settled yet. */
     public boolean awaitsName(DesiredModel model) {
-        return name == null && model.definitions().names().size() > 1;
+        return name == null && model.definitions().names().size() > 1 && !prefersOtherCluster(model);
     }
 
     /**
@@ -79,29 +117,58 @@ public record NamespaceStatus(
      */
     public NamespaceStatus settlingName(
             DesiredModel model, Predicate<ModelName> hasNamespace, BooleanSupplier hasApplications) {
-        List<ModelName> names = model.definitions().names();
-        if (names.size() < 2 || (name != null && (state != Namespace.CONFLICT || hasApplications.getAsBoolean()))) {
+        List<ModelName> names = model.definitions()
+                .events()
+                .filter(NamespaceStatus::isInDefaultCluster)
+                .map(ModelCreated::name)
+                .distinct()
+                .toList();
+        boolean isAmbiguous = model.definitions().names().size() > 1 || prefersOtherCluster(model);
+        if (!isAmbiguous || (name != null && (state != Namespace.CONFLICT || hasApplications.getAsBoolean()))) {
             return this;
         }
-        ModelName settled = names.stream().filter(hasNamespace).findFirst().orElse(names.getFirst());
+        ModelName settled = names.stream().filter(hasNamespace)
+                .findFirst()
+                .orElseGet(() -> prefersOtherCluster(model) ? null : names.getFirst());
         return name == null || name.equals(settled)
-                ? new NamespaceStatus(state, message, settled, failingSince)
-                : new NamespaceStatus(Namespace.PENDING, "", settled, null);
+                ? with(state, message, settled, failingSince)
+                : with(Namespace.PENDING, "", settled, null);
+    }
+
+    private static boolean prefersOtherCluster(DesiredModel model) {
+        ModelCreated preferred = model.definitions().inEffect(null);
+        return preferred != null && !isInDefaultCluster(preferred);
+    }
+
+    private static boolean isInDefaultCluster(ModelCreated created) {
+        return created.clusterOrDefault().equals(ClusterName.DEFAULT);
     }
 
     /** Returns what the model's pods wait for, unless its present guard rails are in force in this very namespace. */
     public Optional<String> awaitedGuardRails(DesiredModel model, KubernetesObject namespace) {
-        return Optional.empty();
+        return guardRails.awaitedIn(model, namespace);
     }
 
-    /** Returns whether there is nothing to say about the namespace yet. */
-    public boolean isUnknown() {
+    /** Returns whether the model's run has yet to say how the namespace and its present guard rails stand. */
+    public boolean awaitsRun(DesiredModel model) {
+        return wantedBy(model).isPresent() && (isUnknown() || !guardRails.hasAssessed(model));
+    }
+
+    /** Returns whether the last run found the name free, so that the create needs no further read. */
+    boolean isAboutToCreate() {
+        return guardRails.stage() == Stage.SETTING_UP && isUnknown() && failingSince == null;
+    }
+
+    private boolean isUnknown() {
         return state == Namespace.PENDING && message.isEmpty();
     }
 
-    /** Returns whether the two differ in more than the time of a failure. */
+    /** Returns whether the two differ in something that the model's applications read. */
     public boolean differsFrom(NamespaceStatus before) {
-        return !new NamespaceStatus(state, message, name, before.failingSince).equals(before);
+        return state != before.state
+                || !message.equals(before.message)
+                || !Objects.equals(name, before.name)
+                || !Objects.equals(guardRails.assessment(), before.guardRails.assessment());
     }
 
     /** After a failed read, a namespace that was ready still counts as ready. */
@@ -119,8 +186,8 @@ public record NamespaceStatus(
     private NamespaceStatus failing(Namespace next, String cause, Instant now) {
         Instant since = requireNonNullElse(failingSince, now);
         return now.isBefore(since.plus(GRACE))
-                ? new NamespaceStatus(state, message, name, since)
-                : new NamespaceStatus(next, cause, name, since);
+                ? with(state, message, name, since)
+                : with(next, cause, name, since);
     }
 
     /**
@@ -145,9 +212,7 @@ public record NamespaceStatus(
                 model.destroying() && deployed.isEmpty(),
                 model.lockEpoch(),
                 name,
-                state == Namespace.READY && model.created() != null
-                        ? new ModelWorkloads.GuardRailStatus(model.created().version(), null, "", List.of())
-                        : null,
+                guardRails.status(),
                 model.runState().obeyedBy(deployed));
     }
 }

@@ -16,16 +16,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObservedNamespaces(
         @Nullable KubernetesObject cached,
+        boolean isCacheCurrent,
         Map<ModelName, Optional<KubernetesObject>> fromServer,
         boolean hasApplications) {
 
     public ObservedNamespaces with(ModelName name, Optional<KubernetesObject> namespace) {
         var all = new HashMap<>(fromServer);
         all.put(name, namespace);
-        return new ObservedNamespaces(cached, all, hasApplications);
+        return new ObservedNamespaces(cached, isCacheCurrent, all, hasApplications);
     }
 
-    boolean hasRead(ModelName name) {
+    public boolean hasRead(ModelName name) {
         return fromServer.containsKey(name);
     }
 

@@ -23,21 +23,22 @@ class NamespacePlannerTest {
     private static final ModelName OTHER = new ModelName("other");
     private static final DesiredModel ALIVE =
             DesiredModel.UNKNOWN.with(new ModelCreated(MODEL, 5, SHOP, false, null, null), true);
-    private static final KubernetesObject MANIFEST = NamespaceManifest.of(MODEL, SHOP, false, null);
+    private static final KubernetesObject MANIFEST = NamespaceManifest.of(ALIVE.created(), false, null);
     private static final KubernetesObject IN_SYNC = ResourceMatcher.DEFAULT.stamped(MANIFEST);
     private static final ObservedNamespaces NOTHING = cached(null);
 
     @Test
     void aCachedNamespaceThatNeedsNoWriteIsReportedWithoutACall() {
         assertThat(plan(ALIVE, cached(IN_SYNC)))
-                .isEqualTo(new NamespacePlan.Report(status(ObjectSyncState.IN_SYNC), null));
+                .isEqualTo(new NamespacePlan.KeepGuardRails(status(ObjectSyncState.IN_SYNC), IN_SYNC, List.of()));
     }
 
     @Test
     void aWriteRestsOnAReadFromTheServer() {
         assertThat(plan(ALIVE, cached(MANIFEST))).isEqualTo(new NamespacePlan.Observe(SHOP));
-        assertThat(plan(ALIVE, cached(MANIFEST).with(SHOP, Optional.empty())))
-                .isEqualTo(new NamespacePlan.Write(MANIFEST, null));
+        assertThat(plan(ALIVE, cached(MANIFEST).with(SHOP, Optional.of(MANIFEST))))
+                .isEqualTo(new NamespacePlan.Write(MANIFEST, MANIFEST));
+        assertThat(plan(ALIVE, NOTHING)).isEqualTo(new NamespacePlan.Observe(SHOP));
     }
 
     @Test
@@ -72,10 +73,10 @@ class NamespacePlannerTest {
     }
 
     private static ObservedNamespaces cached(KubernetesObject namespace) {
-        return new ObservedNamespaces(namespace, Map.of(), false);
+        return new ObservedNamespaces(namespace, true, Map.of(), false);
     }
 
     private static NamespaceStatus status(ObjectSyncState namespace) {
-        return NamespaceStatus.of(SHOP, namespace).orElseThrow();
+        return NamespaceStatus.PENDING.found(SHOP, namespace);
     }
 }

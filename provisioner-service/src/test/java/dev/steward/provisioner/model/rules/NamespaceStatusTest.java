@@ -2,8 +2,11 @@ package dev.steward.provisioner.model.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steward.events.codec.Json;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.spec.GuardRails;
+import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
@@ -60,6 +63,26 @@ class NamespaceStatusTest {
     }
 
     @Test
+    void aModelIsInTheClusterOfItsLowestVersionUnlessItHasANamespaceInTheDefaultOne() {
+        DesiredModel twoClusters = DesiredModel.UNKNOWN
+                .with(new ModelCreated(MODEL, 5, SHOP, false, null, null), true)
+                .with(new ModelCreated(MODEL, 1, SHOP, false, null, null, new ClusterName("east"), GuardRails.NONE), true);
+        NamespaceStatus without = NamespaceStatus.PENDING.settlingName(twoClusters, _ -> false, () -> false);
+        NamespaceStatus with = NamespaceStatus.PENDING.settlingName(twoClusters, _ -> true, () -> false);
+
+        assertThat(NamespaceStatus.wantedBy(twoClusters.named(without.name()))).isEmpty();
+        assertThat(NamespaceStatus.wantedBy(twoClusters.named(with.name()))).contains(SHOP);
+    }
+
+    @Test
+    void aRowWithoutGuardRailsStillOpens() {
+        NamespaceStatus stored = Json.read("{\"state\": \"ready\", \"message\": \"\"}", NamespaceStatus.class);
+
+        assertThat(stored.guardRails()).isEqualTo(GuardRailState.NONE);
+        assertThat(stored.takedownBegun()).isFalse();
+    }
+
+    @Test
     void aNameThatHasNoEffectGainsNoTrust() {
         var policy = new OperatorPolicy(List.of("other"), List.of(), "cluster-admin", Set.of());
 
@@ -91,6 +114,6 @@ class NamespaceStatusTest {
     }
 
     private static NamespaceStatus status(ObjectSyncState found) {
-        return NamespaceStatus.of(SHOP, found).orElseThrow();
+        return NamespaceStatus.PENDING.found(SHOP, found);
     }
 }
