@@ -55,7 +55,7 @@ class ProvisionerInstallationIT {
     private static final int APPLICATIONS = 200;
     private static final Pattern WRITES = Pattern.compile(
             "(?m)^apiserver_request_total\\{.*resource=\"(namespaces|statefulsets|services|secrets|serviceaccounts|roles"
-                    + "|rolebindings|clusterrolebindings|pods|persistentvolumeclaims|events)\""
+                    + "|rolebindings|clusterrolebindings|pods|persistentvolumeclaims|events|networkpolicies)\""
                     + ".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*} (\\d+)$");
 
     private static Sandbox sandbox;

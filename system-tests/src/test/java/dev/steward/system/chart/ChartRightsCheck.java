@@ -222,6 +222,51 @@ class ChartRightsCheck {
     }
 
     @Test
+    void ofACronJobsJobInAModelOnlyTheSuspensionAndStewardsAnnotationsMayChange() throws IOException {
+        Path jobs = file("""
+                apiVersion: batch/v1
+                kind: CronJob
+                metadata: {name: nightly}
+                spec:
+                  schedule: "@yearly"
+                  jobTemplate:
+                    spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: a, image: none}]}}}
+                ---
+                apiVersion: batch/v1
+                kind: Job
+                metadata: {name: lone}
+                spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: a, image: none}]}}}
+                """);
+        for (String namespace : List.of("model", "no-model")) {
+            kubectl("-n " + namespace + " create -f " + jobs);
+            kubectl("-n " + namespace + " create job run --from cronjob/nightly");
+        }
+        String patch = " --type merge -p ";
+        String resume = patch + "{\"metadata\":{\"annotations\":{\"steward/suspended-from\":\"x\"}},\"spec\":{\"suspend\":false}}";
+
+        kubectl("-n model patch job/run" + resume + DRY_RUN);
+
+        assertRefusedByPolicy("-n model patch job/lone" + resume);
+        assertRefusedByPolicy("-n no-model patch job/run" + resume);
+        assertRefusedByPolicy("-n model patch job/run" + patch + "{\"spec\":{\"activeDeadlineSeconds\":5}}");
+        assertRefusedByPolicy("-n model patch job/run" + patch + "{\"metadata\":{\"annotations\":null}}");
+        assertRefusedByPolicy("-n model annotate job/run note=x");
+        assertRefusedByPolicy("-n model label job/run steward/note=x");
+        assertRefusedByPolicy("-n model delete job/run");
+    }
+
+    @Test
+    void guardRailsNeedNoAllowedKindAndAreNeverCopiedFromStewardsOwnNamespace() throws IOException {
+        assertThat(resources(role("allowedKinds: {NetworkPolicy.networking.k8s.io: null}", "provisioner")))
+                .contains("networking.k8s.io/networkpolicies", "/resourcequotas", "/limitranges");
+        assertThat(render("guardRails: {defaultNetwork: open, secretSource: vault}", "services"))
+                .contains("default-network\\\":\\\"open", "secret-source\\\":\\\"vault");
+        assertThat(ShellCommands.runExpectingFailure(
+                        (Object[]) template("guardRails: {secretSource: rights}").split(" ")))
+                .contains("must not be Steward's own namespace");
+    }
+
+    @Test
     void withTrustAnyRoleMayBeMadeAndBoundButOfClusterRolesOnlyTheTrustRole() throws IOException {
         String binding = """
                 apiVersion: rbac.authorization.k8s.io/v1

@@ -20,6 +20,8 @@ import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
@@ -34,13 +36,18 @@ class SingleServiceIT {
     }
 
     @RunsConcurrently
-    void theProvisionerDeploysAndTakesADyingModelsApplicationsDown() {
+    void theProvisionerDeploysRestoresAndTakesARetiredModelDownAtItsTime() {
         withOnly(StewardService.PROVISIONER, model -> {
             model.create(null);
             model.deploy("db", 1, SampleApplicationSpecs.PLAIN);
             model.await("db", ApplicationStatus.Status.ACTIVE);
 
-            model.destroy(null);
+            model.retire(Instant.now().plus(Duration.ofDays(30)), null);
+            model.await("db", ApplicationStatus.Status.SUSPENDED);
+            model.restore();
+            model.await("db", ApplicationStatus.Status.ACTIVE);
+
+            model.retire(Instant.now().plusSeconds(2), null);
 
             model.await("db", ApplicationStatus.Status.REMOVED);
             assertThat(SharedSandbox.view(model).names(Pod.class)).isEmpty();
