@@ -71,7 +71,15 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
         var api = new Api();
         var observer = new ApplicationObserver(cache, new InformerCacheIndex(cache), KINDS, simulation.random);
         reconciler = new ProvisionerReconciler(
-                new ModelReconciler(models, applications, api, cache, POLICY, new GuardRailSettings(ModelNetwork.OPEN, null), simulation.clock, simulation.random),
+                new ModelReconciler(
+                        models,
+                        applications,
+                        api,
+                        cache,
+                        POLICY,
+                        new GuardRailSettings(ModelNetwork.OPEN, null),
+                        simulation.clock,
+                        simulation.random),
                 new ApplicationReconciler(
                         models,
                         applications,

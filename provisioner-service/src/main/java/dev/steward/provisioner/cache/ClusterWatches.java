@@ -52,7 +52,9 @@ class ClusterWatches implements AutoCloseable {
         this.worker = workers.add("cluster-watches");
         KubernetesWatchScopes.ALWAYS.forEach(this::watch);
         KubernetesWatchScopes.warnings().forEach(cache::watch);
-        Optional.ofNullable(guardRails.secretSource()).map(KubernetesWatchScopes::secretsIn).ifPresent(cache::watch);
+        Optional.ofNullable(guardRails.secretSource())
+                .map(KubernetesWatchScopes::secretsIn)
+                .ifPresent(cache::watch);
         for (String entry : policy.allowedKinds()) {
             kinds.withClass(entry).ifPresentOrElse(kind -> watch(kind.type()), () -> undiscovered.add(entry));
         }

@@ -43,7 +43,10 @@ final class GuardRailReconcileLoop {
             .toList();
 
     /** @param next how the run has to go on, or null if the problems decide that */
-    record Result(GuardRailHistory history, List<GuardRailProblem> problems, @Nullable ReconcileOutcome next) {}
+    record Result(
+            GuardRailHistory history,
+            List<GuardRailProblem> problems,
+            @Nullable ReconcileOutcome next) {}
 
     private final DesiredModel desired;
     private final GuardRailState stored;

@@ -46,8 +46,7 @@ record GuardRailWriteExecutor(ClusterWriter writer, RandomGenerator random) {
         KubernetesObject live = write.live();
         return live == null
                 ? attempt(secret, () -> writer.create(secret))
-                : attempt(
-                        secret.withAll(live.at("data").fields(), "data"), () -> writer.patch(live, secret.json()));
+                : attempt(secret.withAll(live.at("data").fields(), "data"), () -> writer.patch(live, secret.json()));
     }
 
     private String encodedValue() {

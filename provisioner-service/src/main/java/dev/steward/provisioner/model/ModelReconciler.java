@@ -91,7 +91,8 @@ public class ModelReconciler {
         return desired.takedownTime()
                 .filter(_ -> next.next() instanceof ReconcileOutcome.Done)
                 .map(time -> Duration.between(clock.instant(), time).toMillis() + 1)
-                .map(millis -> ReconcileOutcome.again(Duration.ofMillis(Math.clamp(millis, 0, LONGEST_TIMER.toMillis()))))
+                .map(millis ->
+                        ReconcileOutcome.again(Duration.ofMillis(Math.clamp(millis, 0, LONGEST_TIMER.toMillis()))))
                 .orElse(next);
     }
 

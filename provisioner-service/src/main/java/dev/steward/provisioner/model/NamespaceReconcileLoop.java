@@ -66,7 +66,8 @@ final class NamespaceReconcileLoop {
                 .filter(_ -> isCacheCurrent)
                 .flatMap(name -> cache.get("", ResourceType.NAMESPACE.ref(name.value())))
                 .orElse(null);
-        return step(stored.following(desired), new ObservedNamespaces(cached, isCacheCurrent, Map.of(), hasApplications));
+        return step(
+                stored.following(desired), new ObservedNamespaces(cached, isCacheCurrent, Map.of(), hasApplications));
     }
 
     private Result step(NamespaceStatus state, ObservedNamespaces observed) throws InterruptedException {
@@ -101,7 +102,8 @@ final class NamespaceReconcileLoop {
         try {
             written = live == null
                     ? executor.writer().create(write.manifest(), ResourceMatcher.DEFAULT)
-                    : executor.writer().apply(write.manifest(), live, ResourceMatcher.DEFAULT, UnaryOperator.identity());
+                    : executor.writer()
+                            .apply(write.manifest(), live, ResourceMatcher.DEFAULT, UnaryOperator.identity());
         } catch (ClusterException e) {
             if (e.isAlreadyExists() && !observed.hasRead(name)) {
                 return observe(state, observed, name);
@@ -124,8 +126,8 @@ final class NamespaceReconcileLoop {
         GuardRailReconcileLoop.Result found = new GuardRailReconcileLoop(
                         desired, state.guardRails(), cluster, cache, executor, clock.instant())
                 .run(new GuardRailRenderer(requireNonNull(desired.created()), namespace, settings));
-        List<GuardRailProblem> problems =
-                Stream.concat(namespaceProblems.stream(), found.problems().stream()).toList();
+        List<GuardRailProblem> problems = Stream.concat(namespaceProblems.stream(), found.problems().stream())
+                .toList();
         Instant now = clock.instant();
         GuardRailState rails = state.guardRails().with(found.history()).after(problems, namespace.uid(), now);
         ReconcileOutcome next = Optional.ofNullable(found.next())

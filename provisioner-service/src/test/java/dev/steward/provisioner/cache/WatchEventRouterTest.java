@@ -36,7 +36,9 @@ class WatchEventRouterTest {
         var routing = new WatchEventRouter(cache, null, null, woken::add);
         KubernetesObject service = ResourceType.SERVICE
                 .named("web")
-                .with(Map.of("type", "NodePort", "selector", Map.of("a", "b"), "ports", List.of(Map.of("port", 80))), "spec");
+                .with(
+                        Map.of("type", "NodePort", "selector", Map.of("a", "b"), "ports", List.of(Map.of("port", 80))),
+                        "spec");
         KubernetesObject isolation = ResourceType.NETWORK_POLICY
                 .named(NetworkPolicyRules.ISOLATION)
                 .with(StewardLabels.of(MODEL), "metadata", "labels");

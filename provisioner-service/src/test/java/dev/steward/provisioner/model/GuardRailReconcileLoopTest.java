@@ -191,7 +191,14 @@ class GuardRailReconcileLoopTest {
     @Test
     void nothingIsReadOrWrittenForAnotherCluster() {
         model.receive(new ModelCreated(
-                MODEL, 1, new ModelName(NAMESPACE.name()), false, null, null, new ClusterName("east"), GuardRails.NONE));
+                MODEL,
+                1,
+                new ModelName(NAMESPACE.name()),
+                false,
+                null,
+                null,
+                new ClusterName("east"),
+                GuardRails.NONE));
 
         assertThat(model.settle()).isNull();
         assertThat(model.calls).isEmpty();

@@ -151,7 +151,8 @@ class ModelSecretsTest {
 
     @Test
     void aRefusalThatQuotesAValueIsReportedWithoutIt() {
-        assertThat(GuardRailProblem.withoutValues("denied: hunter2 (aHVudGVyMg==)", putSource("Opaque", "aHVudGVyMg==")))
+        assertThat(GuardRailProblem.withoutValues(
+                        "denied: hunter2 (aHVudGVyMg==)", putSource("Opaque", "aHVudGVyMg==")))
                 .isEqualTo("denied: *** (***)");
     }
 
@@ -164,6 +165,7 @@ class ModelSecretsTest {
     }
 
     private String value(String key) {
-        return new String(Base64.getDecoder().decode(model.get(DB).at("data").text(key).orElseThrow()), UTF_8);
+        return new String(
+                Base64.getDecoder().decode(model.get(DB).at("data").text(key).orElseThrow()), UTF_8);
     }
 }

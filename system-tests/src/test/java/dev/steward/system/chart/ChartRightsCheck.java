@@ -242,7 +242,8 @@ class ChartRightsCheck {
             kubectl("-n " + namespace + " create job run --from cronjob/nightly");
         }
         String patch = " --type merge -p ";
-        String resume = patch + "{\"metadata\":{\"annotations\":{\"steward/suspended-from\":\"x\"}},\"spec\":{\"suspend\":false}}";
+        String resume = patch
+                + "{\"metadata\":{\"annotations\":{\"steward/suspended-from\":\"x\"}},\"spec\":{\"suspend\":false}}";
 
         kubectl("-n model patch job/run" + resume + DRY_RUN);
 
@@ -261,8 +262,8 @@ class ChartRightsCheck {
                 .contains("networking.k8s.io/networkpolicies", "/resourcequotas", "/limitranges");
         assertThat(render("guardRails: {defaultNetwork: open, secretSource: vault}", "services"))
                 .contains("default-network\\\":\\\"open", "secret-source\\\":\\\"vault");
-        assertThat(ShellCommands.runExpectingFailure(
-                        (Object[]) template("guardRails: {secretSource: rights}").split(" ")))
+        assertThat(ShellCommands.runExpectingFailure((Object[])
+                        template("guardRails: {secretSource: rights}").split(" ")))
                 .contains("must not be Steward's own namespace");
     }
 

@@ -110,7 +110,12 @@ class GuardRailsIT {
                         "create networkpolicies",
                         "create limitranges",
                         "create resourcequotas");
-        assertThat(view.one(Pod.class, "app-0").getSpec().getContainers().getFirst().getResources().getLimits())
+        assertThat(view.one(Pod.class, "app-0")
+                        .getSpec()
+                        .getContainers()
+                        .getFirst()
+                        .getResources()
+                        .getLimits())
                 .containsEntry("cpu", new Quantity("250m"));
 
         sandbox.restart(PROVISIONER, false);
@@ -143,7 +148,10 @@ class GuardRailsIT {
         assertThat(view.namespace().orElseThrow().getMetadata().getLabels()).containsEntry("team", "blue");
         assertThat(view.one(ResourceQuota.class, "steward-quota").getSpec().getHard())
                 .containsOnlyKeys("requests.cpu", "pods");
-        assertThat(view.one(NetworkPolicy.class, "steward-isolation").getSpec().getPodSelector().getMatchLabels())
+        assertThat(view.one(NetworkPolicy.class, "steward-isolation")
+                        .getSpec()
+                        .getPodSelector()
+                        .getMatchLabels())
                 .isEmpty();
         assertThat(data("registry")).isEqualTo(Map.of("key", "b25l"));
         assertThat(view.names(LimitRange.class)).containsExactly("steward-limits");
@@ -164,7 +172,8 @@ class GuardRailsIT {
         model.createWith("{\"secrets\": [{\"name\": \"tls\", \"copyFrom\": \"late\"}]}");
         model.deploy("app", 1, SampleApplicationSpecs.PLAIN);
 
-        assertThat(model.awaitReason("app", Reason.GUARD_RAILS_PENDING).message()).contains("Secret tls", "late");
+        assertThat(model.awaitReason("app", Reason.GUARD_RAILS_PENDING).message())
+                .contains("Secret tls", "late");
         assertThat(view.names(Pod.class)).isEmpty();
 
         HasMetadata source = createSecret("vault", "late");
@@ -199,16 +208,19 @@ class GuardRailsIT {
 
     @RunsConcurrently
     void aRefusedOrTakenGuardRailIsNamedAndKeepsNoOtherOutOfForce() {
-        model.createWith("{\"limits\": {\"min\": {\"cpu\": \"2\"}, \"max\": {\"cpu\": \"1\"}}, \"quota\": {\"pods\": \"1\"}}");
+        model.createWith(
+                "{\"limits\": {\"min\": {\"cpu\": \"2\"}, \"max\": {\"cpu\": \"1\"}}, \"quota\": {\"pods\": \"1\"}}");
 
-        assertThat(awaitStatus(status -> Reason.CLUSTER_REFUSED.matches(status.reason())).message())
+        assertThat(awaitStatus(status -> Reason.CLUSTER_REFUSED.matches(status.reason()))
+                        .message())
                 .contains("LimitRange steward-limits", "is greater than max value");
         assertThat(view.names(ResourceQuota.class)).containsExactly("steward-quota");
 
         HasMetadata theirs = createSecret(model.name().value(), "db");
         model.createWith("{\"secrets\": [{\"name\": \"db\", \"generate\": [\"password\"]}]}");
 
-        assertThat(awaitStatus(status -> Reason.NAME_TAKEN.matches(status.reason())).message())
+        assertThat(awaitStatus(status -> Reason.NAME_TAKEN.matches(status.reason()))
+                        .message())
                 .contains("Secret db");
         assertThat(view.one(Secret.class, "db")).isEqualTo(theirs);
     }
@@ -268,8 +280,11 @@ class GuardRailsIT {
     private List<String> writes() throws IOException {
         auditLog.assumePresent();
         return auditLog.stewardsCalls().stream()
-                .filter(call -> call.at("/objectRef/namespace").asString("").equals(model.name().value()))
-                .map(call -> call.get("verb").asString() + " " + call.at("/objectRef/resource").asString())
+                .filter(call -> call.at("/objectRef/namespace")
+                        .asString("")
+                        .equals(model.name().value()))
+                .map(call -> call.get("verb").asString() + " "
+                        + call.at("/objectRef/resource").asString())
                 .toList();
     }
 

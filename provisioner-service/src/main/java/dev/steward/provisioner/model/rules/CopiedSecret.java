@@ -48,15 +48,15 @@ record CopiedSecret(KubernetesObject manifest, @Nullable String sourceNamespace,
                         GuardRailMarkers.COPY_FROM)
                 .with(source.at("type").value(), "type")
                 .with(source.at("data").value(), "data");
-        boolean wasGenerated = live == null
-                ? !history.generatedKeysOf(manifest.name()).isEmpty()
-                : GeneratedSecret.isGenerated(live);
+        boolean wasGenerated =
+                live == null ? !history.generatedKeysOf(manifest.name()).isEmpty() : GeneratedSecret.isGenerated(live);
         String loss = wasGenerated
                 ? ref() + " had generated values. Steward replaces them with a copy of " + sourceName
                 : null;
         if (live == null) {
             var create = new GuardRailWrite.Apply(copy, null, MATCHER, List.of());
-            return new GuardRailPlan.Write(create, wasGenerated ? null : GuardRailDrift.ofMissing(ref(), history), loss);
+            return new GuardRailPlan.Write(
+                    create, wasGenerated ? null : GuardRailDrift.ofMissing(ref(), history), loss);
         }
         // A Secret's type cannot change, and an apply would leave the generated keys that were added later.
         return wasGenerated || !live.at("type").equals(copy.at("type"))

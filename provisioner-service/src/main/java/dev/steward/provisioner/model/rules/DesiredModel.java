@@ -56,7 +56,9 @@ public record DesiredModel(
         DestroyRequest request = DestroyRequest.after(destroyRequest, message, undertakerDeployed);
         boolean isTakenDown = message instanceof ModelDestroyState life
                 ? life.destroying()
-                : DestroyRequest.standing(request).filter(dying -> dying.notBefore() == null).isPresent();
+                : DestroyRequest.standing(request)
+                        .filter(dying -> dying.notBefore() == null)
+                        .isPresent();
         return new DesiredModel(
                 message instanceof ModelCreated ? all.inEffect(null) : created,
                 destroying || isTakenDown,
@@ -146,7 +148,9 @@ public record DesiredModel(
 
     private long retiredVersion() {
         if (destroyRequest != null) {
-            return DestroyRequest.standing(destroyRequest).map(ModelDying::version).orElse(0L);
+            return DestroyRequest.standing(destroyRequest)
+                    .map(ModelDying::version)
+                    .orElse(0L);
         }
         return retirement == null ? 0 : retirement.version();
     }

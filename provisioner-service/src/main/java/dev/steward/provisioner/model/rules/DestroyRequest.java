@@ -11,9 +11,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The events that decide a takedown where no undertaker is deployed. */
-public record DestroyRequest(@Nullable ModelDying dying, @Nullable ModelRestored restored) {
+public record DestroyRequest(
+        @Nullable ModelDying dying, @Nullable ModelRestored restored) {
     /** Returns the request after this message. An undertaker that has been deployed since takes the decision over. */
-    static @Nullable DestroyRequest after(@Nullable DestroyRequest stored, Message message, boolean undertakerDeployed) {
+    static @Nullable DestroyRequest after(
+            @Nullable DestroyRequest stored, Message message, boolean undertakerDeployed) {
         DestroyRequest known = requireNonNullElse(stored, new DestroyRequest(null, null));
         return switch (message) {
             case Message _ when undertakerDeployed -> null;

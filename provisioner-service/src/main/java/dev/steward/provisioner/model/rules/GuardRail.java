@@ -41,7 +41,10 @@ public sealed interface GuardRail permits RenderedGuardRail, GeneratedSecret, Co
     }
 
     default GuardRailPlan plan(Lookup lookup, GuardRailHistory history) {
-        KubernetesObject live = lookup.find(ResourceType.of(manifest()), manifest().namespace(), manifest().name())
+        KubernetesObject live = lookup.find(
+                        ResourceType.of(manifest()),
+                        manifest().namespace(),
+                        manifest().name())
                 .orElse(null);
         if (live != null && !isOwn(live)) {
             return planForeign();

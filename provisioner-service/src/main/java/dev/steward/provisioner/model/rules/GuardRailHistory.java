@@ -84,13 +84,15 @@ public record GuardRailHistory(
                 keys.removeIf(key -> key.startsWith(prefix));
             }
         }
-        List<String> newest = keys.stream().skip(Math.max(0, keys.size() - MOST_KEYS)).toList();
+        List<String> newest =
+                keys.stream().skip(Math.max(0, keys.size() - MOST_KEYS)).toList();
         return new GuardRailHistory(createdVersion, warnings, List.copyOf(objects), newest);
     }
 
     /** Notes that Steward itself has deleted the object, so that making it again is no repair. */
     public GuardRailHistory afterDeleting(ObjectRef object) {
-        List<ObjectRef> rest = inForce.stream().filter(other -> !other.equals(object)).toList();
+        List<ObjectRef> rest =
+                inForce.stream().filter(other -> !other.equals(object)).toList();
         return new GuardRailHistory(createdVersion, warnings, rest, generatedKeys);
     }
 
@@ -113,6 +115,8 @@ public record GuardRailHistory(
     }
 
     private List<Warning> warningsOf(Reason reason) {
-        return warnings.stream().filter(warning -> reason.matches(warning.reason())).toList();
+        return warnings.stream()
+                .filter(warning -> reason.matches(warning.reason()))
+                .toList();
     }
 }

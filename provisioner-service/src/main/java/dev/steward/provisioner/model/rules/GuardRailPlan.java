@@ -17,7 +17,10 @@ public sealed interface GuardRailPlan {
      * @param repair what someone has done to the object, if the write undoes that
      * @param loss which generated values are replaced. That warning must be stored before the write.
      */
-    record Write(GuardRailWrite action, @Nullable String repair, @Nullable String loss) implements GuardRailPlan {
+    record Write(
+            GuardRailWrite action,
+            @Nullable String repair,
+            @Nullable String loss) implements GuardRailPlan {
         /** A create refuses a namesake by itself, so it needs no read unless it comes with the news of a loss. */
         public boolean needsFreshRead() {
             return action.live() != null || loss != null;

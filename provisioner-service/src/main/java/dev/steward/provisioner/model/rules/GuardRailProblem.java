@@ -22,7 +22,9 @@ public record GuardRailProblem(Reason reason, String message, boolean holdsPods)
     public static GuardRailProblem deferred(ObjectRef object, DesiredModel model, boolean holdsPods) {
         return model.isLocked()
                 ? new GuardRailProblem(
-                        Reason.MIGRATION_LOCK, object + " is brought up to date once the migration has ended", holdsPods)
+                        Reason.MIGRATION_LOCK,
+                        object + " is brought up to date once the migration has ended",
+                        holdsPods)
                 : new GuardRailProblem(
                         Reason.GUARD_RAILS_PENDING,
                         object + " is brought up to date once the model runs again",
@@ -33,7 +35,8 @@ public record GuardRailProblem(Reason reason, String message, boolean holdsPods)
     public static String withoutValues(String text, KubernetesObject secret) {
         List<String> values = secret.at("data").fields().values().stream()
                 .map(String::valueOf)
-                .flatMap(value -> Stream.of(value, new String(Base64.getDecoder().decode(value), UTF_8).strip()))
+                .flatMap(value ->
+                        Stream.of(value, new String(Base64.getDecoder().decode(value), UTF_8).strip()))
                 .filter(value -> value.length() >= SHORTEST_HIDDEN)
                 .sorted(comparing(value -> -value.length()))
                 .toList();

@@ -29,7 +29,13 @@ public record GuardRailRenderer(ModelCreated model, KubernetesObject namespace, 
     /** The matcher reads the values under a map called {@code limits} as quantities, but not those in a list. */
     private static final ResourceMatcher CONTAINER_LIMITS = new ResourceMatcher(
             range -> range.with(
-                    range.at("spec").each("limits").findFirst().map(JsonView::value).orElse(null), "spec", "limits"),
+                    range.at("spec")
+                            .each("limits")
+                            .findFirst()
+                            .map(JsonView::value)
+                            .orElse(null),
+                    "spec",
+                    "limits"),
             List.of());
 
     /**
@@ -44,18 +50,20 @@ public record GuardRailRenderer(ModelCreated model, KubernetesObject namespace, 
         var rails = new ArrayList<GuardRail>();
         stated.secrets().forEach(secret -> rails.add(secret(secret)));
         if (requireNonNullElse(stated.network(), settings.defaultNetwork()) == ModelNetwork.ISOLATED) {
-            exposedServices.forEach(service -> rails.add(
-                    policy(NetworkPolicyRules.exposureName(service.name()), NetworkPolicyRules.exposure(service), false)));
+            exposedServices.forEach(service -> rails.add(policy(
+                    NetworkPolicyRules.exposureName(service.name()), NetworkPolicyRules.exposure(service), false)));
             rails.add(policy(NetworkPolicyRules.ISOLATION, NetworkPolicyRules.isolation(), true));
         }
         if (!stated.limits().isEmpty()) {
             var item = new HashMap<String, Object>(stated.limits());
             item.put("type", "Container");
-            KubernetesObject range = manifest(ResourceType.LIMIT_RANGE, "steward-limits", Map.of("limits", List.of(item)));
+            KubernetesObject range =
+                    manifest(ResourceType.LIMIT_RANGE, "steward-limits", Map.of("limits", List.of(item)));
             rails.add(new RenderedGuardRail(range, CONTAINER_LIMITS, true));
         }
         if (!stated.quota().isEmpty()) {
-            KubernetesObject quota = manifest(ResourceType.RESOURCE_QUOTA, "steward-quota", Map.of("hard", stated.quota()));
+            KubernetesObject quota =
+                    manifest(ResourceType.RESOURCE_QUOTA, "steward-quota", Map.of("hard", stated.quota()));
             rails.add(new RenderedGuardRail(quota, ResourceMatcher.DEFAULT, true));
         }
         Set<ObjectRef> wanted = rails.stream().map(GuardRail::ref).collect(toSet());

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaultNetwork applies to a model that states no {@code network}
  * @param secretSource the namespace from which Secrets are copied, if there is one
  */
-public record GuardRailSettings(ModelNetwork defaultNetwork, @Nullable String secretSource) {
+public record GuardRailSettings(
+        ModelNetwork defaultNetwork, @Nullable String secretSource) {
     static final String SOURCE_SETTING = "steward.provisioner.secret-source";
 }

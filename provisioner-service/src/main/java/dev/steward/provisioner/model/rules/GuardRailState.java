@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param unsettledSince since when there has been a problem that may pass by itself
  */
 public record GuardRailState(
-        Stage stage, @Nullable Assessment assessment, @Nullable Instant unsettledSince, GuardRailHistory history) {
+        Stage stage,
+        @Nullable Assessment assessment,
+        @Nullable Instant unsettledSince,
+        GuardRailHistory history) {
     public static final GuardRailState NONE = new GuardRailState(Stage.NEW, null, null, GuardRailHistory.NONE);
 
     /** A model that is paused or suspended is written to only while it is being set up. */
@@ -40,7 +43,11 @@ public record GuardRailState(
      * @param reason the code of the problem that is reported, or null if they are in force
      */
     public record Assessment(
-            long createdVersion, String namespaceUid, @Nullable String reason, String message, boolean holdsPods) {}
+            long createdVersion,
+            String namespaceUid,
+            @Nullable String reason,
+            String message,
+            boolean holdsPods) {}
 
     public GuardRailState with(GuardRailHistory next) {
         return new GuardRailState(stage, assessment, unsettledSince, next);
@@ -99,13 +106,16 @@ public record GuardRailState(
     }
 
     Optional<String> awaitedIn(DesiredModel model, KubernetesObject namespace) {
-        if (assessment == null || !hasAssessed(model) || !assessment.namespaceUid().equals(namespace.uid())) {
+        if (assessment == null
+                || !hasAssessed(model)
+                || !assessment.namespaceUid().equals(namespace.uid())) {
             return Optional.of("The model's guard rails are not in force yet");
         }
         return Optional.of(assessment).filter(Assessment::holdsPods).map(Assessment::message);
     }
 
-    @Nullable GuardRailStatus status() {
+    @Nullable
+    GuardRailStatus status() {
         return assessment == null
                 ? null
                 : new GuardRailStatus(

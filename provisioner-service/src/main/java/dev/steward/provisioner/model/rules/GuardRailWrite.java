@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A write to one guard rail. */
 public sealed interface GuardRailWrite {
     /** Returns the object that is changed, or null if one is created. */
-    @Nullable KubernetesObject live();
+    @Nullable
+    KubernetesObject live();
 
     /** @param additions what others have added, and has to go */
     record Apply(

@@ -13,8 +13,7 @@ public final class NamespaceManifest {
 
     private NamespaceManifest() {}
 
-    public static KubernetesObject of(
-            ModelCreated created, boolean privileged, @Nullable KubernetesObject live) {
+    public static KubernetesObject of(ModelCreated created, boolean privileged, @Nullable KubernetesObject live) {
         ModelUuid model = created.modelUuid();
         // A stricter Pod Security level that someone else has set is kept.
         boolean restricted = live != null && live.at("metadata", "labels").is("restricted", POD_SECURITY);

@@ -20,7 +20,8 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
 
     public NamespacePlan plan(DesiredModel desired, NamespaceStatus state, ObservedNamespaces observed) {
         return settleName(desired, state, observed)
-                .or(() -> NamespaceStatus.watchedFor(desired).map(name -> keepNamespace(desired, state, name, observed)))
+                .or(() ->
+                        NamespaceStatus.watchedFor(desired).map(name -> keepNamespace(desired, state, name, observed)))
                 .orElseGet(() -> new NamespacePlan.Report(state, null));
     }
 

@@ -74,7 +74,8 @@ public record NamespaceStatus(
                         .with(guardRails.stage() == Stage.NEW ? guardRails.at(Stage.SET_UP) : guardRails);
             case FOREIGN -> unusable(Namespace.CONFLICT, settled, "exists and is not this model's");
             case TERMINATING -> unusable(Namespace.PENDING, settled, "is being deleted, and will be made again");
-            case MISSING -> unusable(Namespace.PENDING, settled, "is missing, and will be made once the model runs again");
+            case MISSING ->
+                unusable(Namespace.PENDING, settled, "is missing, and will be made once the model runs again");
         };
     }
 
@@ -88,7 +89,8 @@ public record NamespaceStatus(
     public NamespaceStatus following(DesiredModel model) {
         return watchedFor(model).isEmpty()
                 ? this
-                : with(guardRails.with(guardRails.history().forVersion(EventVersionPrecedence.version(model.created()))));
+                : with(guardRails.with(
+                        guardRails.history().forVersion(EventVersionPrecedence.version(model.created()))));
     }
 
     public NamespaceStatus with(GuardRailState next) {
@@ -127,7 +129,8 @@ public record NamespaceStatus(
         if (!isAmbiguous || (name != null && (state != Namespace.CONFLICT || hasApplications.getAsBoolean()))) {
             return this;
         }
-        ModelName settled = names.stream().filter(hasNamespace)
+        ModelName settled = names.stream()
+                .filter(hasNamespace)
                 .findFirst()
                 .orElseGet(() -> prefersOtherCluster(model) ? null : names.getFirst());
         return name == null || name.equals(settled)
@@ -185,9 +188,7 @@ public record NamespaceStatus(
 
     private NamespaceStatus failing(Namespace next, String cause, Instant now) {
         Instant since = requireNonNullElse(failingSince, now);
-        return now.isBefore(since.plus(GRACE))
-                ? with(state, message, name, since)
-                : with(next, cause, name, since);
+        return now.isBefore(since.plus(GRACE)) ? with(state, message, name, since) : with(next, cause, name, since);
     }
 
     /**

@@ -15,8 +15,8 @@ public final class NetworkPolicyRules {
 
     private static final Map<String, Object> ALL_PODS = Map.of();
 
-    private static final Map<String, Object> NO_MODEL = Map.of(
-            "matchExpressions", List.of(Map.of("key", StewardLabels.MODEL_UUID, "operator", "DoesNotExist")));
+    private static final Map<String, Object> NO_MODEL =
+            Map.of("matchExpressions", List.of(Map.of("key", StewardLabels.MODEL_UUID, "operator", "DoesNotExist")));
 
     private static final Map<String, Object> FROM_OWN_MODEL_OR_NONE =
             Map.of("from", List.of(Map.of("podSelector", ALL_PODS), Map.of("namespaceSelector", NO_MODEL)));

@@ -76,7 +76,10 @@ class DesiredModelTest {
 
         assertThat(ALIVE.with(atOnce, false).with(restored, false).destroying()).isTrue();
         assertThat(ALIVE.with(restored, false).with(atOnce, false).destroying()).isFalse();
-        assertThat(ALIVE.with(RETIRE, false).with(restored, false).settled(null, true).destroying())
+        assertThat(ALIVE.with(RETIRE, false)
+                        .with(restored, false)
+                        .settled(null, true)
+                        .destroying())
                 .isTrue();
     }
 

@@ -66,7 +66,9 @@ class NamespaceStatusTest {
     void aModelIsInTheClusterOfItsLowestVersionUnlessItHasANamespaceInTheDefaultOne() {
         DesiredModel twoClusters = DesiredModel.UNKNOWN
                 .with(new ModelCreated(MODEL, 5, SHOP, false, null, null), true)
-                .with(new ModelCreated(MODEL, 1, SHOP, false, null, null, new ClusterName("east"), GuardRails.NONE), true);
+                .with(
+                        new ModelCreated(MODEL, 1, SHOP, false, null, null, new ClusterName("east"), GuardRails.NONE),
+                        true);
         NamespaceStatus without = NamespaceStatus.PENDING.settlingName(twoClusters, _ -> false, () -> false);
         NamespaceStatus with = NamespaceStatus.PENDING.settlingName(twoClusters, _ -> true, () -> false);
 
