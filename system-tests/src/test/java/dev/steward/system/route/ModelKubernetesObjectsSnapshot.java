@@ -6,6 +6,7 @@ import dev.steward.events.codec.Json;
 import dev.steward.events.spec.JsonView;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.StewardLabels;
+import dev.steward.provisioner.model.rules.GuardRailMarkers;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.support.SharedSandbox;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The objects that carry a model's label, read from the API server. The model's name and UUID are replaced by
+ * The objects that carry a model's label, apart from its guard rails, read from the API server. The model's name and UUID are replaced by
  * placeholders, so that two models can be compared.
  */
 record ModelKubernetesObjectsSnapshot(List<KubernetesObject> objects) {
@@ -68,7 +69,9 @@ record ModelKubernetesObjectsSnapshot(List<KubernetesObject> objects) {
         return list.each("items")
                 .map(item -> new KubernetesObject(item.fields())
                         .with(kind, "kind")
-                        .with(list.at("apiVersion").value(), "apiVersion"));
+                        .with(list.at("apiVersion").value(), "apiVersion"))
+                .filter(object -> !GuardRailMarkers.isGuardRail(
+                        object.with(model.uuid().value(), "metadata", "labels", StewardLabels.MODEL_UUID)));
     }
 
     Optional<KubernetesObject> sameAs(KubernetesObject other) {
