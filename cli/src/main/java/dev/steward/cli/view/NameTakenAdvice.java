@@ -11,7 +11,12 @@ final class NameTakenAdvice {
     private NameTakenAdvice() {}
 
     static String on(Report report, ModelProjection model) {
-        return report instanceof ModelStatus ? forNamespace(model) : forObject(report, model);
+        if (!(report instanceof ModelStatus status)) {
+            return forObject(report, model);
+        }
+        return status.blockers().stream().anyMatch(blocker -> blocker.kind().equals("Namespace"))
+                ? forNamespace(model)
+                : "A guard rail needs the name of the object in the message. Delete or rename that object or, for a Secret, give the model's Secret another name.";
     }
 
     /** Never offers a namespace that is another model's, since that holds the other's data. */

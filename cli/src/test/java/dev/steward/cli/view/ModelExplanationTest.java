@@ -9,6 +9,7 @@ import dev.steward.client.readmodel.ReadModel;
 import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
+import dev.steward.events.report.Blocker;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.ObjectStatus;
@@ -38,6 +39,7 @@ class ModelExplanationTest {
     private final StringWriter out = new StringWriter();
     private final TerminalPrinter terminal =
             new TerminalPrinter(new PrintWriter(out, true), TerminalPrinter.Format.TEXT, true);
+    private List<Blocker> blockers = List.of();
 
     @Test
     void aRetiredModelShowsItsTimeLeftAndHowToRestoreIt() {
@@ -58,7 +60,15 @@ class ModelExplanationTest {
     }
 
     @Test
+    void aGuardRailsTakenNameIsNotBlamedOnTheNamespace() {
+        report(SHOP, Status.BLOCKED, "NameTaken", null);
+
+        assertThat(advice()).contains("guard rail").doesNotContain("adopt");
+    }
+
+    @Test
     void aTakenNamespaceIsOfferedForAdoptionUnlessALivingModelHasIt() {
+        blockers = List.of(new Blocker("Namespace", "shop", "is not this model's", Instant.EPOCH));
         report(SHOP, Status.BLOCKED, "NameTaken", null);
         assertThat(advice()).contains(CONSENT).doesNotContain("restore");
 
@@ -117,7 +127,7 @@ class ModelExplanationTest {
         readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH,
                 new ModelStatus(
-                        1, Map.of(), model, NAME, status, reason, "", List.of(), List.of(), deadline, null,
+                        1, Map.of(), model, NAME, status, reason, "", blockers, List.of(), deadline, null,
                         Map.of("tier", "gold"), List.of(warnings))));
     }
 }

@@ -80,7 +80,7 @@ class ModelRunStateRequestTest {
     void aSuspensionThatStewardCannotCarryOutEndsTheWait() {
         WaitCondition suspended = send(requests.changeState(shop.model(), ModelRunState.SUSPENDED));
         report(2, Status.WAITING, "Suspending");
-        shop.addApplicationReport(1, ApplicationStatus.Status.WAITING, "NotSuspendable");
+        shop.addApplicationReport(1, ApplicationStatus.Status.BLOCKED, "NotSuspendable");
 
         assertThat(suspended.state()).isEqualTo(State.FAILED);
     }
