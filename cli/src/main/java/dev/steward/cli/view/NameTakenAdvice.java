@@ -44,6 +44,8 @@ final class NameTakenAdvice {
     }
 
     private static ClusterName cluster(ModelProjection model) {
-        return model.latest(ModelCreated.class).map(ModelCreated::clusterOrDefault).orElse(ClusterName.DEFAULT);
+        return model.latest(ModelCreated.class)
+                .map(ModelCreated::clusterOrDefault)
+                .orElse(ClusterName.DEFAULT);
     }
 }

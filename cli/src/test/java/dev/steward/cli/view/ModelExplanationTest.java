@@ -85,7 +85,8 @@ class ModelExplanationTest {
         ApplicationProjection web = SampleStatusReports.report(
                 readModel, "NameTaken", new ObjectStatus("Service", "web", ApplicationStatus.Status.BLOCKED, message));
 
-        assertThat(StatusExplanation.of(web).advice().getFirst().contains(CONSENT)).isEqualTo(offered);
+        assertThat(StatusExplanation.of(web).advice().getFirst().contains(CONSENT))
+                .isEqualTo(offered);
     }
 
     @ParameterizedTest
@@ -116,7 +117,10 @@ class ModelExplanationTest {
 
         terminal.show(List.of(ModelTableBuilder.guardRails(ModelTableBuilder.guardRailsOf(shop))));
 
-        assertThat(out.toString().strip()).hasLineCount(2).contains("annotations.note").doesNotContain("\033");
+        assertThat(out.toString().strip())
+                .hasLineCount(2)
+                .contains("annotations.note")
+                .doesNotContain("\033");
     }
 
     private String advice() {
@@ -127,7 +131,18 @@ class ModelExplanationTest {
         readModel.add(new TimestampedEventPayload(
                 Instant.EPOCH,
                 new ModelStatus(
-                        1, Map.of(), model, NAME, status, reason, "", blockers, List.of(), deadline, null,
-                        Map.of("tier", "gold"), List.of(warnings))));
+                        1,
+                        Map.of(),
+                        model,
+                        NAME,
+                        status,
+                        reason,
+                        "",
+                        blockers,
+                        List.of(),
+                        deadline,
+                        null,
+                        Map.of("tier", "gold"),
+                        List.of(warnings))));
     }
 }

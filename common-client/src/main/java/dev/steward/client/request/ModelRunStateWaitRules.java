@@ -46,7 +46,9 @@ final class ModelRunStateWaitRules {
         if (report.status() == wanted) {
             return State.REACHED;
         }
-        return report.status() == ModelStatus.Status.BLOCKED && !Reason.MIGRATION_LOCK.matches(report.reason()) ? State.FAILED : whileWaiting(model, report);
+        return report.status() == ModelStatus.Status.BLOCKED && !Reason.MIGRATION_LOCK.matches(report.reason())
+                ? State.FAILED
+                : whileWaiting(model, report);
     }
 
     /** Gives up on a cluster that is not configured, and on a suspension that Steward cannot carry out. */
@@ -54,7 +56,8 @@ final class ModelRunStateWaitRules {
         boolean cannotSuspend = Reason.SUSPENDING.matches(report.reason())
                 && model.applications().stream()
                         .flatMap(application -> application.status().stream())
-                        .anyMatch(application -> Reason.NOT_SUSPENDABLE.matches(application.reason()) || Reason.CLAIM_DELETING.matches(application.reason()));
+                        .anyMatch(application -> Reason.NOT_SUSPENDABLE.matches(application.reason())
+                                || Reason.CLAIM_DELETING.matches(application.reason()));
         return cannotSuspend || Reason.CLUSTER_UNKNOWN.matches(report.reason()) ? State.FAILED : State.PENDING;
     }
 
