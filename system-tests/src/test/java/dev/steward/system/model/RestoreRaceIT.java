@@ -49,6 +49,8 @@ class RestoreRaceIT {
     private static final List<Duration> CLOSE_CALLS =
             Stream.of(0, 50, 150, 300, 600, 1200).map(Duration::ofMillis).toList();
 
+    private static final Instant LATEST_TIME = Instant.parse("9999-12-31T23:59:59Z");
+
     @AutoClose
     private static Sandbox sandbox;
 
@@ -114,7 +116,7 @@ class RestoreRaceIT {
 
     private void retireAll() {
         hold(view(suspending).one(Pod.class, "db-0"));
-        models.forEach(model -> model.retire(Instant.now().plus(Duration.ofDays(1)), DESTROY));
+        models.forEach(model -> model.retire(LATEST_TIME, DESTROY));
         suspending.awaitModel("its pod", it -> Reason.SUSPENDING.matches(it.reason()));
         models.stream().filter(model -> !model.equals(suspending)).forEach(model -> model.await(RETIRED));
     }

@@ -141,8 +141,13 @@ class RecoveryCheck {
                 .create();
         List<String> cluster = objectVersions();
         Map<String, String> reportSummaries = reportSummaries();
+        // The upgrade isolates every model, but it may not write the policy under a migration's lock.
+        reportSummaries.compute(
+                MessageType.MODEL_STATUS + " " + models.get("locked"),
+                (_, summary) -> summary.replace("AVAILABLE", "WAITING"));
 
         steward.start();
+        awaitReport(ModelStatus.class, models.get("locked"), report -> Reason.MIGRATION_LOCK.matches(report.reason()));
         assertConvergesTo(cluster, reportSummaries);
 
         assertThat(
