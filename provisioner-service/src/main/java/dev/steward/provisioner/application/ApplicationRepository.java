@@ -20,7 +20,11 @@ public interface ApplicationRepository extends ExpiringEntityRepository<Applicat
     @Query("select new dev.steward.runtime.work.WorkKey(modelUuid, name) from ApplicationEntity where not finished")
     List<WorkKey> findUnfinished();
 
-    @Query("select new dev.steward.provisioner.model.rules.DeployedApplication(name, hasAgent, suspendedFor)"
+    @Query("select new dev.steward.provisioner.model.rules.DeployedApplication(name, hasAgent)"
             + " from ApplicationEntity where modelUuid = ?1 and deployed")
     List<DeployedApplication> findDeployedIn(String model);
+
+    /** Includes those that are not stored as deployed, because a restored database may have forgotten their pods. */
+    @Query("select name from ApplicationEntity where modelUuid = ?1 and (suspendedFor is null or suspendedFor <> ?2)")
+    List<String> findNamesNotSuspendedFor(String model, String request);
 }

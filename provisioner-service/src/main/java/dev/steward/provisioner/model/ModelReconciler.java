@@ -1,5 +1,6 @@
 package dev.steward.provisioner.model;
 
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.ApplicationRepository;
@@ -70,6 +71,10 @@ public class ModelReconciler {
             context.awaitEarlierRuns();
         }
         List<DeployedApplication> deployed = applications.findDeployedIn(row.getId());
+        List<String> stillRunning = desired.runState().state() == ModelRunState.SUSPENDED
+                ? applications.findNamesNotSuspendedFor(
+                        row.getId(), desired.runState().id())
+                : List.of();
         var executor =
                 new GuardRailWriteExecutor(cluster.writer(ResourceOwner.of(uuid), context::checkBeforeWrite), random);
         NamespaceReconcileLoop.Result result = new NamespaceReconcileLoop(
@@ -83,7 +88,7 @@ public class ModelReconciler {
         ReconcileOutcome next = withTakedownTimer(result.next(), desired);
         return (status.equals(stored) ? next : storing(next, uuid, status))
                 .waking(result.hasWrittenNamespace() || status.differsFrom(stored) ? applicationKeys(uuid) : List.of())
-                .publishing(List.of(status.statement(uuid, desired, deployed)));
+                .publishing(List.of(status.statement(uuid, desired, deployed, stillRunning)));
     }
 
     /** A run that is repeated anyway needs no timer. */

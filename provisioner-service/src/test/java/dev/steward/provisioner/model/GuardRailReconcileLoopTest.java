@@ -19,6 +19,8 @@ import dev.steward.events.value.ModelRunState;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.model.rules.NamespaceStatus;
+import dev.steward.runtime.work.ReconcileOutcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -154,6 +156,17 @@ class GuardRailReconcileLoopTest {
 
         assertThat(model.settle().reason()).isNull();
         assertThat(model.get(ISOLATION)).isNotNull();
+    }
+
+    @Test
+    void aPausedModelKeepsLookingAtTheNameOfItsMissingNamespace() {
+        model.create("{}");
+        model.settle();
+        model.changeState(ModelRunState.PAUSED);
+        model.objects.clear();
+        model.settle();
+
+        assertThat(model.run().next().next()).isEqualTo(new ReconcileOutcome.Again(Duration.ofSeconds(5)));
     }
 
     @Test

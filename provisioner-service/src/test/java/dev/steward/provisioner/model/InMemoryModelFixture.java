@@ -95,7 +95,7 @@ final class InMemoryModelFixture {
             result = run();
             stored = Json.read(Json.write(result.status()), NamespaceStatus.class);
         } while (result.next().next().equals(new ReconcileOutcome.Again(Duration.ZERO)));
-        return stored.statement(MODEL, desired, List.of()).guardRails();
+        return stored.statement(MODEL, desired, List.of(), List.of()).guardRails();
     }
 
     /** Settles, and again once a problem would have lasted. */

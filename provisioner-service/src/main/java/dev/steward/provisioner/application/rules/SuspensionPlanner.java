@@ -49,7 +49,7 @@ record SuspensionPlanner(DesiredApplication desired, ApplicationProgress progres
                 .recheckWithin(hasSuspendedDependents ? DEPENDENTS_RECHECK : null);
     }
 
-    /** The model waits only for applications that are stored as deployed, which a lost database has forgotten. */
+    /** A lost database has forgotten that the application is deployed. */
     private Optional<ApplicationPlan> rediscover() {
         return progress.stage() == ApplicationStage.ABSENT
                         && !observed.ownObjects().isEmpty()

@@ -91,8 +91,10 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
         if (rails.stage() == GuardRailState.Stage.NEW) {
             return new NamespacePlan.Store(state.with(rails.at(GuardRailState.Stage.SETTING_UP)));
         }
+        // Someone else may take the name while the model does not run.
         return rails.allowsWrites(desired)
                 ? new NamespacePlan.Write(manifest, null)
-                : new NamespacePlan.Report(state.found(new ModelName(manifest.name()), ObjectSyncState.MISSING), null);
+                : new NamespacePlan.Report(
+                        state.found(new ModelName(manifest.name()), ObjectSyncState.MISSING), RECHECK);
     }
 }

@@ -195,7 +195,8 @@ public record NamespaceStatus(
      * Returns the message for the other services. Publish it only after all runs that began before the model was read
      * have ended.
      */
-    public ModelWorkloads statement(ModelUuid uuid, DesiredModel model, List<DeployedApplication> deployed) {
+    public ModelWorkloads statement(
+            ModelUuid uuid, DesiredModel model, List<DeployedApplication> deployed, List<String> stillRunning) {
         Map<Boolean, List<ApplicationName>> byAgent = deployed.stream()
                 .sorted(comparing(DeployedApplication::name))
                 .limit(NAMED)
@@ -214,6 +215,6 @@ public record NamespaceStatus(
                 model.lockEpoch(),
                 name,
                 guardRails.status(),
-                model.runState().obeyedBy(deployed));
+                model.runState().answer(stillRunning));
     }
 }

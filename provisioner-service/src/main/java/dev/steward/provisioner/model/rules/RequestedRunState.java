@@ -26,17 +26,16 @@ public record RequestedRunState(ModelRunState state, long stateVersion, long ret
     }
 
     /** Returns the answer to this request, or null if the model has never been asked for anything but to run. */
-    @Nullable ObeyedRunState obeyedBy(List<DeployedApplication> deployed) {
+    @Nullable
+    ObeyedRunState answer(List<String> stillRunning) {
         if (stateVersion == 0 && retiredVersion == 0) {
             return null;
         }
-        List<ApplicationName> stillRunning = deployed.stream()
-                .filter(application -> state == ModelRunState.SUSPENDED && !id().equals(application.suspendedFor()))
-                .map(DeployedApplication::name)
+        List<ApplicationName> named = stillRunning.stream()
                 .sorted()
                 .limit(NAMED)
                 .map(ApplicationName::new)
                 .toList();
-        return new ObeyedRunState(stateVersion, retiredVersion, stillRunning);
+        return new ObeyedRunState(stateVersion, retiredVersion, named);
     }
 }

@@ -281,10 +281,10 @@ class ApplicationPlannerTest {
     @Test
     void theWorkloadsMessageOfAVeryLargeModelFitsIntoARecord() {
         List<DeployedApplication> names = IntStream.range(10_000, 50_000)
-                .mapToObj(number -> new DeployedApplication("a".repeat(47) + number, number % 2 == 0, null))
+                .mapToObj(number -> new DeployedApplication("a".repeat(47) + number, number % 2 == 0))
                 .toList();
 
-        assertThat(Json.bytes(NamespaceStatus.PENDING.statement(MODEL, ALIVE, names)))
+        assertThat(Json.bytes(NamespaceStatus.PENDING.statement(MODEL, ALIVE, names, List.of())))
                 .isLessThan(1_000_000);
     }
 }

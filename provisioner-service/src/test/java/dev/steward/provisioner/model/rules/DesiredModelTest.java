@@ -34,18 +34,14 @@ class DesiredModelTest {
     }
 
     @Test
-    void anApplicationStillRunsUntilItHasStoppedForThePresentRequest() {
+    void theAnswerToARetirementNamesTheApplicationsThatStillRun() {
         DesiredModel retired = ALIVE.with(life(1, 2L), true);
-        List<DeployedApplication> deployed = List.of(
-                new DeployedApplication("stopped", true, retired.runState().id()),
-                new DeployedApplication("earlier", true, "0/1"),
-                new DeployedApplication("busy", true, null));
 
         assertThat(retired.stopsEarlierRuns()).isTrue();
-        assertThat(retired.runState().obeyedBy(deployed))
+        assertThat(retired.runState().answer(List.of("earlier", "busy")))
                 .isEqualTo(new ModelWorkloads.ObeyedRunState(
                         0, 2, List.of(new ApplicationName("busy"), new ApplicationName("earlier"))));
-        assertThat(ALIVE.runState().obeyedBy(deployed)).isNull();
+        assertThat(ALIVE.runState().answer(List.of())).isNull();
     }
 
     @Test

@@ -43,7 +43,8 @@ class NamespaceStatusTest {
         NamespaceStatus settled = NamespaceStatus.PENDING.settlingName(twoNames, SHOP::equals, () -> false);
 
         assertThat(NamespaceStatus.wantedBy(twoNames.named(settled.name()))).contains(SHOP);
-        assertThat(settled.statement(MODEL, twoNames, List.of()).name()).isEqualTo(SHOP);
+        assertThat(settled.statement(MODEL, twoNames, List.of(), List.of()).name())
+                .isEqualTo(SHOP);
     }
 
     @Test
