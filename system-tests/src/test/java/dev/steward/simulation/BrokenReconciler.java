@@ -3,6 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.StateMessage;
 import dev.steward.events.Topic;
 import dev.steward.events.codec.Json;
+import dev.steward.events.input.Event;
 import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ModelStatus;
@@ -12,6 +13,7 @@ import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
@@ -25,13 +27,28 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
         REPORTS_A_LEAVING_APPLICATION_REMOVED("An application is reported removed only when it is so"),
         REPORTS_A_REMAINING_NAMESPACE_REMOVED("Removed is reported only when it is so"),
         REPORTS_A_MISSING_FOREIGN_WORKLOAD_ACTIVE("Active is reported only when it is so"),
-        TAKES_A_HOSTING_SYSTEM_MODEL_DOWN("A system model waits for its hosted models");
+        TAKES_A_HOSTING_SYSTEM_MODEL_DOWN("A system model waits for its hosted models"),
+        REPORTS_AVAILABLE_WITHOUT_GUARD_RAILS(
+                "Available is reported only once the guard rails are in force", EventHistoryGenerator.lifeOfATenant()),
+        REPORTS_PAUSED_BEFORE_IT_IS_OBEYED(
+                "Nothing is written while a model is paused", EventHistoryGenerator.lifeOfATenant()),
+        REPORTS_SUSPENDED_OVER_RUNNING_PODS(
+                "Suspended is reported only once no pod runs", EventHistoryGenerator.lifeOfATenant()),
+        TAKES_A_RETIRED_MODEL_DOWN("No destroy is accepted before its time", EventHistoryGenerator.lifeOfATenant());
 
         /** The rule that it breaks, or the empty text if any rule may notice it. */
         final String rule;
 
+        @SuppressWarnings("ImmutableEnumChecker")
+        final List<Event> history;
+
         Defect(String rule) {
+            this(rule, EventHistoryGenerator.lifeOfAHostedModel());
+        }
+
+        Defect(String rule, List<Event> history) {
             this.rule = rule;
+            this.history = history;
         }
     }
 
@@ -68,8 +85,18 @@ record BrokenReconciler(Reconciler real, Defect defect) implements Reconciler {
             case ModelStatus report
             when defect == Defect.REPORTS_A_REMAINING_NAMESPACE_REMOVED
                     && Reason.NAMESPACE_REMAINS.matches(report.reason()) -> withStatus(report, "removed");
+            case ModelStatus report
+            when defect == Defect.REPORTS_AVAILABLE_WITHOUT_GUARD_RAILS
+                    && Reason.GUARD_RAILS_PENDING.matches(report.reason()) -> withStatus(report, "available");
+            case ModelStatus report
+            when defect == Defect.REPORTS_PAUSED_BEFORE_IT_IS_OBEYED && Reason.PAUSING.matches(report.reason()) ->
+                withStatus(report, "paused");
+            case ModelStatus report
+            when defect == Defect.REPORTS_SUSPENDED_OVER_RUNNING_PODS && Reason.SUSPENDING.matches(report.reason()) ->
+                withStatus(report, "suspended");
             case ModelDestroyState life
-            when defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting ->
+            when (defect == Defect.TAKES_A_HOSTING_SYSTEM_MODEL_DOWN && isHosting)
+                    || (defect == Defect.TAKES_A_RETIRED_MODEL_DOWN && life.retiredVersion() != null) ->
                 new ModelDestroyState(0, life.modelUuid(), true, life.storage(), life.obeyedEpoch(), false, null);
             default -> statement;
         };

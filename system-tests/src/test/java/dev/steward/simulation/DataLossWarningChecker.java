@@ -51,6 +51,12 @@ final class DataLossWarningChecker {
     /** The applications with a deleted Secret that a finalizer has held. */
     private final Set<String> withHeldSecret = new HashSet<>();
 
+    /** The applications whose Secret Steward has begun to delete. */
+    private final Set<String> withRemovedSecret = new HashSet<>();
+
+    /** The applications that have been reported on while their model was paused, suspended or retired. */
+    private final Set<String> onceHalted = new HashSet<>();
+
     private final List<SimulatedKubernetesWrite> unrecorded = new ArrayList<>();
     private final DriftInjector drift;
     private boolean wasRestored;
@@ -58,7 +64,7 @@ final class DataLossWarningChecker {
     DataLossWarningChecker(SimulatedCluster cluster, DriftInjector drift) {
         this.drift = drift;
         cluster.listeners.add(object -> {
-            if (object.is(SimulatedObject.Kind.SECRET)) {
+            if (object.is(SimulatedObject.Kind.SECRET) && object.application != null) {
                 String password = JujuAgentConfigSecret.password(
                                 object.manifest.at("data").fields())
                         .orElseThrow();
@@ -84,7 +90,10 @@ final class DataLossWarningChecker {
                 .orElse("");
     }
 
-    void checkCauses(ApplicationStatus report) {
+    void checkCauses(ApplicationStatus report, boolean isModelHalted) {
+        if (isModelHalted) {
+            onceHalted.add(report.key());
+        }
         report.warnings()
                 .forEach(warning -> require(
                         hasCause(Reason.of(warning.reason()).orElseThrow(), report.key()),
@@ -156,6 +165,9 @@ final class DataLossWarningChecker {
 
     /** Until its run is stored, a lagging cache can make a change of Steward's own look like someone else's. */
     void noteBegun(SimulatedKubernetesWrite write) {
+        if (write.isDelete() && write.read().is(SimulatedObject.Kind.SECRET)) {
+            withRemovedSecret.add(write.read().applicationKey());
+        }
         if (write.isDelete() || (write.read() != null && !write.read().is(SimulatedObject.Kind.POD))) {
             unrecorded.add(write);
         }
@@ -179,9 +191,11 @@ final class DataLossWarningChecker {
                 wasRestored
                         || withHeldClaim.contains(application)
                         || wasInjected(Drift.DELETE_CLAIM, Drift.DELETE_NAMESPACE);
-            // It may also have forgotten the removal that deleted a Secret which is still there.
+            // It may also have forgotten the removal that deleted a Secret which is still there. In a model that does
+            // not run, it takes a removal that it has forgotten for one that has yet to be carried out.
             case PASSWORD_REPLACED ->
                 (wasRestored && withHeldSecret.contains(application))
+                        || (wasRestored && withRemovedSecret.contains(application) && onceHalted.contains(application))
                         || wasInjected(Drift.DELETE_SECRET, Drift.DELETE_NAMESPACE);
             case FOREIGN_CHANGE -> wasInjected(Drift.ADD_VARIABLE, Drift.ROLL_BACK);
             case REPAIRED ->

@@ -1,5 +1,6 @@
 package dev.steward.simulation;
 
+import dev.steward.provisioner.kinds.SuspensionSwitch;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -68,9 +69,12 @@ final class DriftInjector {
             case DELETE_SECRET -> deleteOne(set, Kind.SECRET);
             case DELETE_NAMESPACE -> {
                 cluster.all(Kind.CLAIM, namespace).forEach(claim -> deletedClaims.add(claim.uid));
-                delete(cluster.get(Kind.NAMESPACE, "", namespace));
+                SimulatedObject doomed = cluster.get(Kind.NAMESPACE, "", namespace);
+                simulation.guardRails.noteDisturbed(doomed.model);
+                simulation.generatedSecrets.noteLoss(doomed.model);
+                delete(doomed);
             }
-            case FILL_QUOTA -> simulation.controllers.admitPods(namespace, false);
+            case FILL_QUOTA -> simulation.controllers.refusePods(namespace);
             case INSTALL_WEBHOOK -> cluster.hasWebhook = true;
         }
     }
@@ -80,13 +84,13 @@ final class DriftInjector {
         cluster.store(set.changed(it -> {
             it.replicas = replicas;
             it.scaledBy = manager;
+            it.foreignScale = SuspensionSwitch.isMarked(set.manifest) ? set.foreignScale : Integer.valueOf(replicas);
         }));
     }
 
     /** Raises the quotas, and gives up the deleted claims by deleting the pods that hold them. The webhook stays. */
     void stop() {
-        cluster.all(Kind.NAMESPACE, "")
-                .forEach(namespace -> simulation.controllers.admitPods(namespace.key.name(), true));
+        simulation.controllers.admitAllPods();
         heldClaims().forEach(claim -> delete(cluster.podOf(claim)));
     }
 

@@ -11,6 +11,9 @@ import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.input.ModelReleased;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
+import dev.steward.events.spec.GuardRails;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.value.Address;
 import dev.steward.events.value.ApplicationName;
@@ -19,6 +22,7 @@ import dev.steward.events.value.Controller;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
@@ -27,11 +31,17 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** Generates a sender's events about two models that may share a name, three applications in each, and an external controller. */
+/**
+ * Generates a sender's events about two models that may share a name, three applications in each, and an external
+ * controller. A {@code notBefore} counts from the epoch here, and from the moment of sending once it is sent.
+ */
 final class EventHistoryGenerator {
     static final List<ModelUuid> MODELS = List.of(
             new ModelUuid("00000000-0000-4000-8000-00000000000a"),
@@ -43,6 +53,9 @@ final class EventHistoryGenerator {
             List.of(new ApplicationName("db"), new ApplicationName("web"), STATUS_ONLY);
     /** Someone else has a namespace of this name. */
     static final ModelName TAKEN_NAME = new ModelName("colleagues");
+
+    /** This outlasts a history, unless the clock is set forward. */
+    static final Duration LONG_RETIREMENT = Duration.ofDays(30);
 
     private static final List<Controller> CONTROLLERS =
             Stream.of(1, 2, 3).map(EventHistoryGenerator::controller).toList();
@@ -64,10 +77,17 @@ final class EventHistoryGenerator {
 
     private final SeededRandom random;
     private final List<Event> events = new ArrayList<>();
+    private final Map<ModelUuid, ModelCreated> definitions = new HashMap<>();
+    private final boolean hasGuardRails;
+    private final boolean hasRunStates;
+    private final boolean hasRetirements;
     private long version;
 
     private EventHistoryGenerator(long seed) {
         random = new SeededRandom(~seed);
+        hasGuardRails = random.oneIn(3);
+        hasRunStates = random.oneIn(3);
+        hasRetirements = random.oneIn(3);
     }
 
     static List<Event> generate(long seed) {
@@ -92,6 +112,19 @@ final class EventHistoryGenerator {
                 new ModelDying(hosted, 9, false, null, ModelStorage.DESTROY, null));
     }
 
+    /** Returns a short history in which a model with a quota is paused, suspended, retired and restored. */
+    static List<Event> lifeOfATenant() {
+        ModelUuid model = MODELS.getFirst();
+        var rails = new GuardRails(Map.of(), Map.of(), Map.of("pods", "20"), Map.of(), null, List.of());
+        return List.of(
+                new ModelCreated(model, 1, new ModelName("shop"), false, null, null, null, rails),
+                new ApplicationDesired(model, APPLICATIONS.getFirst(), 2, 1, SPECIFICATIONS.get(1)),
+                new ModelStateChanged(model, 3, ModelRunState.PAUSED),
+                new ModelStateChanged(model, 4, ModelRunState.SUSPENDED),
+                new ModelDying(model, 5, false, null, ModelStorage.DESTROY, null, Instant.EPOCH.plus(LONG_RETIREMENT)),
+                new ModelRestored(model, 6));
+    }
+
     /** Returns whether the specification with this restart token gives its units time to tear down. */
     static boolean hasTeardown(String token) {
         return SPECIFICATIONS.stream().anyMatch(it -> token.equals(it.restartToken()) && it.unitTeardown() != null);
@@ -113,6 +146,9 @@ final class EventHistoryGenerator {
         boolean hasStatusOnly = random.oneIn(5);
         for (int left = 4 + random.nextInt(14); left > 0; left--) {
             ModelUuid model = MODELS.get(random.oneIn(4) ? 1 : 0);
+            if (random.oneIn(3) && addModelEvent(model, left)) {
+                continue;
+            }
             addAnyEvent(
                     model,
                     hasStatusOnly && random.oneIn(2) ? STATUS_ONLY : APPLICATIONS.get(random.oneIn(4) ? 1 : 0),
@@ -133,7 +169,60 @@ final class EventHistoryGenerator {
     private void create(ModelUuid model, boolean isSystem) {
         ModelName name = random.oneIn(12) ? TAKEN_NAME : new ModelName(random.oneIn(2) ? "shop" : "blog");
         Controller controller = !isSystem && random.oneIn(4) ? null : CONTROLLERS.getFirst();
-        events.add(new ModelCreated(model, ++version, name, isSystem, controller, null));
+        define(new ModelCreated(model, 1, name, isSystem, controller, null));
+    }
+
+    /** Sends the model's definition, with new guard rails. */
+    private void define(ModelCreated model) {
+        GuardRails rails = hasGuardRails ? GuardRailGenerator.generate(random) : GuardRails.NONE;
+        definitions.put(model.modelUuid(), model);
+        events.add(new ModelCreated(
+                model.modelUuid(), ++version, model.name(), model.isSystem(), model.controller(), null, null, rails));
+    }
+
+    /** Returns false if the history lacks the feature that was drawn. */
+    private boolean addModelEvent(ModelUuid model, int left) {
+        int choice = random.nextInt(5);
+        if (choice < 2 && hasGuardRails) {
+            define(definitions.get(model));
+        } else if (choice < 4 && hasRunStates) {
+            events.add(new ModelStateChanged(model, ++version, random.among(List.of(ModelRunState.values()))));
+        } else if (choice > 2 && hasRetirements) {
+            retireAndRestore(model, left < 6);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Early in a history the restore comes in time, so that the later events have an effect. */
+    private void retireAndRestore(ModelUuid model, boolean isNearTheEnd) {
+        if (isNearTheEnd) {
+            destroy(model);
+        } else {
+            destroy(model, LONG_RETIREMENT);
+        }
+        long dying = version;
+        if (random.oneIn(4)) {
+            addAnyEvent(model, APPLICATIONS.getFirst(), Integer.MAX_VALUE);
+        }
+        if (!isNearTheEnd || !random.oneIn(4)) {
+            events.add(new ModelRestored(model, random.oneIn(4) ? dying : ++version));
+        }
+    }
+
+    /** Returns the event as it is sent at this time. */
+    static Event sentAt(Instant now, Event event) {
+        return event instanceof ModelDying dying && dying.notBefore() != null
+                ? new ModelDying(
+                        dying.modelUuid(),
+                        dying.version(),
+                        dying.force(),
+                        dying.timeout(),
+                        dying.storage(),
+                        null,
+                        now.plusMillis(dying.notBefore().toEpochMilli()))
+                : event;
     }
 
     /** A model is destroyed or released only near the end, so that most events have an effect. */
@@ -189,9 +278,22 @@ final class EventHistoryGenerator {
     }
 
     private void destroy(ModelUuid model) {
+        boolean retires = hasRetirements && !random.oneIn(4);
+        destroy(model, !retires ? null : random.oneIn(4) ? LONG_RETIREMENT : Duration.ofSeconds(random.nextInt(20)));
+    }
+
+    /** @param retirement null if the model is to go at once */
+    private void destroy(ModelUuid model, Duration retirement) {
         Duration timeout = random.oneIn(3) ? Duration.ofSeconds(5L * random.nextInt(4)) : null;
         ModelStorage storage = random.oneIn(3) ? null : random.oneIn(2) ? ModelStorage.RELEASE : ModelStorage.DESTROY;
-        events.add(new ModelDying(model, ++version, timeout != null, timeout, storage, null));
+        events.add(new ModelDying(
+                model,
+                ++version,
+                timeout != null,
+                timeout,
+                storage,
+                null,
+                retirement == null ? null : Instant.EPOCH.plus(retirement)));
     }
 
     private static Controller controller(int number) {

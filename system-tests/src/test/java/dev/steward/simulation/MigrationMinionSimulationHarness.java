@@ -76,7 +76,7 @@ final class MigrationMinionSimulationHarness extends SimulatedServiceRuntime {
         try {
             return request.namespaces().stream()
                     .flatMap(name -> simulation.apiServer.read().all(Kind.SECRET, name.value()).stream())
-                    .filter(secret -> model.equals(secret.model) && !secret.terminating)
+                    .filter(secret -> model.equals(secret.model) && secret.application != null && !secret.terminating)
                     .filter(secret ->
                             request.agents().isEmpty() || request.agents().contains(AgentTag.of(secret.application)))
                     .collect(toMap(

@@ -71,15 +71,21 @@ record ProvisionerClusterWriter(
         var patch = new KubernetesObject(fields);
         if (patch.at().has("data")) {
             SimulatedObject secret = simulation.cluster.versionOf(live);
-            KubernetesObject repointed =
-                    secret.manifest.withAll(patch.at("data").fields(), "data");
+            KubernetesObject patched = secret.manifest.withAll(patch.at("data").fields(), "data");
             return write(new SimulatedKubernetesWrite(
-                    owner.model(), secret, secret.changed(it -> it.manifest = repointed), true));
+                    owner.model(), secret, secret.changed(it -> it.manifest = patched), secret.application != null));
         }
         if (patch.at("spec").has("replicas")) {
+            // Only the start and the end of a suspension come with an annotation.
+            Map<String, Object> annotations =
+                    patch.at("metadata", "annotations").fields();
             return write(update(live, it -> {
                 it.replicas = WorkloadKindHandler.replicas(patch);
                 it.scaledBy = null;
+                it.foreignScale = annotations.isEmpty() ? null : it.foreignScale;
+                annotations.forEach((key, value) -> it.manifest = value == null
+                        ? it.manifest.without("metadata", "annotations", key)
+                        : it.manifest.with(value, "metadata", "annotations", key));
             }));
         }
         String mark = patch.at("spec", "template", "metadata", "annotations")
@@ -129,6 +135,12 @@ record ProvisionerClusterWriter(
     private SimulatedKubernetesWrite creation(KubernetesObject manifest) {
         var object = new SimulatedObject(manifest);
         applyTo(object, manifest);
+        object.parent = manifest.at("metadata")
+                .each("ownerReferences", "uid")
+                .flatMap(uid -> uid.text().stream())
+                .findFirst()
+                .map(simulation.cluster::withUid)
+                .orElse(null);
         return SimulatedKubernetesWrite.create(owner.model(), object);
     }
 

@@ -1,8 +1,8 @@
 package dev.steward.simulation;
 
 import dev.steward.events.Topic;
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.spec.KubernetesObject;
-import dev.steward.events.spec.ModelNetwork;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
@@ -77,7 +77,7 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
                         api,
                         cache,
                         POLICY,
-                        new GuardRailSettings(ModelNetwork.OPEN, null),
+                        new GuardRailSettings(simulation.defaultNetwork, GuardRailGenerator.SOURCE_NAMESPACE),
                         simulation.clock,
                         simulation.random),
                 new ApplicationReconciler(
@@ -123,6 +123,8 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
     void restore() {
         super.restore();
         simulation.warnings.noteRestore();
+        simulation.guardRails.noteProvisionerRestored();
+        simulation.generatedSecrets.noteProvisionerRestored();
     }
 
     @Override
@@ -141,6 +143,10 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
                 .committed(application)
                 .filter(row -> row.wanted().desired() != null)
                 .isPresent();
+    }
+
+    ModelCreated modelReadByCurrentRun() {
+        return check().created();
     }
 
     private ProvisionerReconcileChecker check() {
@@ -265,7 +271,14 @@ final class ProvisionerHarness extends SimulatedServiceRuntime {
         @Override
         public List<DeployedApplication> findDeployedIn(String model) {
             return select(row -> row.isDeployed() && row.key().subject().equals(model))
-                    .map(row -> new DeployedApplication(row.key().item(), row.hasAgent(), row.suspendedFor()))
+                    .map(row -> new DeployedApplication(row.key().item(), row.hasAgent()))
+                    .toList();
+        }
+
+        @Override
+        public List<String> findNamesNotSuspendedFor(String model, String request) {
+            return select(row -> row.key().subject().equals(model) && !request.equals(row.suspendedFor()))
+                    .map(row -> row.key().item())
                     .toList();
         }
     }

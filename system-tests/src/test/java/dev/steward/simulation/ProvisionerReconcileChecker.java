@@ -1,7 +1,9 @@
 package dev.steward.simulation;
 
+import dev.steward.events.input.ModelCreated;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.Reason;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.version.EventVersionPrecedence;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.ApplicationEntity;
@@ -29,6 +31,8 @@ final class ProvisionerReconcileChecker {
     private ApplicationEntity row;
 
     private boolean isModelDestroying;
+    private boolean isModelHalted;
+    private ModelCreated created;
 
     ProvisionerReconcileChecker(Simulation simulation) {
         this.simulation = simulation;
@@ -41,6 +45,12 @@ final class ProvisionerReconcileChecker {
 
     void sawRow(ModelEntity model) {
         isModelDestroying = model.wanted().destroying();
+        isModelHalted = model.wanted().runState().state() != ModelRunState.RUNNING;
+        created = model.wanted().created();
+    }
+
+    ModelCreated created() {
+        return created;
     }
 
     void beginObservation() {
@@ -114,7 +124,7 @@ final class ProvisionerReconcileChecker {
 
     private void checkWarnings(ApplicationStatus report, Supplier<ApplicationState> stored) {
         LatestApplicationEvents events = row.wanted();
-        simulation.warnings.checkCauses(report);
+        simulation.warnings.checkCauses(report, isModelHalted);
         if (restsOnAnObservation(report)) {
             boolean isDeployed = !isModelDestroying
                     && events.specification() != null

@@ -98,9 +98,12 @@ final class SimulatedApiServer {
 
     private void carryOut(SimulatedKubernetesWrite write, boolean isLate) {
         simulation.recordEffect(() -> (isLate ? "late: " : "") + write + " for " + write.by());
-        simulation.invariants.checkWrite(write, isLate);
+        simulation.checkWrite(write, isLate);
         if (write.read() == null) {
             write.next().createdLate = isLate;
+        }
+        if (write.startsPods()) {
+            write.next().scaledLate = isLate;
         }
         cluster.carryOut(write);
     }

@@ -77,6 +77,11 @@ final class SimulatedCluster {
         return versions.get(Integer.parseInt(json.resourceVersion()) - 1);
     }
 
+    /** Returns the first version of the object that has this UID in its JSON. */
+    SimulatedObject withUid(String uid) {
+        return versions.get(Integer.parseInt(uid.replace("uid-", "")) - 1);
+    }
+
     /** Returns the resource version of the latest change. */
     long version() {
         return versions.size();
@@ -185,7 +190,8 @@ final class SimulatedCluster {
             }
             if (namespace.terminating
                     || (key.kind() == Kind.CLAIM
-                            && all(Kind.QUOTA, key.namespace()).stream().anyMatch(quota -> quota.ready))) {
+                            && all(Kind.QUOTA, key.namespace()).stream()
+                                    .anyMatch(quota -> quota.isClaimQuota() && quota.ready))) {
                 return KubernetesExceptionFixtures.FORBIDDEN;
             }
         }

@@ -1,13 +1,31 @@
 package dev.steward.simulation;
 
 import dev.steward.simulation.SimulatedObject.Kind;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
-/** What others do in the cluster that is no drift: they add claims and finalizers, and run StatefulSets of their own. */
+/** What others do in the cluster that is no drift: they keep a Secret to be copied, add claims and finalizers, and run StatefulSets of their own. */
 record SimulatedExternalClusterUser(Simulation simulation) {
     private static final SimulatedPodTemplate TEMPLATE =
             new SimulatedPodTemplate("theirs", "theirs:1", List.of(), null);
+
+    void createSecretSource() {
+        simulation.cluster.store(SimulatedObject.foreign(Kind.NAMESPACE, "", GuardRailGenerator.SOURCE_NAMESPACE));
+        simulation.cluster.store(
+                SimulatedObject.foreign(Kind.SECRET, GuardRailGenerator.SOURCE_NAMESPACE, GuardRailGenerator.SOURCE));
+        changeSecretSource();
+    }
+
+    void changeSecretSource() {
+        simulation.trace(() -> "others: change the source Secret");
+        String value = Base64.getEncoder()
+                .encodeToString(("user" + simulation.cluster.version()).getBytes(StandardCharsets.UTF_8));
+        simulation.cluster.update(
+                simulation.cluster.get(Kind.SECRET, GuardRailGenerator.SOURCE_NAMESPACE, GuardRailGenerator.SOURCE),
+                it -> it.manifest = it.manifest.with("Opaque", "type").with(value, "data", "user"));
+    }
 
     void addClaim() {
         simulation.cluster.createIfAdmitted(SimulatedObject.foreign(Kind.CLAIM, anyNamespace(), "theirs"));

@@ -166,7 +166,10 @@ final class SimulatedInformerCache implements ClusterCache {
 
     private static boolean isWatched(SimulatedObject object) {
         InformerSelector scope = SCOPES.get(object.key.kind());
-        return scope != null && (scope.labels().isEmpty() || object.model != null);
+        return scope != null
+                && (scope.labels().isEmpty()
+                        || object.model != null
+                        || object.key.namespace().equals(GuardRailGenerator.SOURCE_NAMESPACE));
     }
 
     /** The cache may change in the middle of an observation. To yield at each of its many reads would be too slow. */

@@ -26,11 +26,15 @@ final class SimulatedKubernetesControllers {
         cluster.listeners.add(_ -> steps = null);
     }
 
-    /** Says whether a quota leaves room for new pods in the namespace. */
-    void admitPods(String namespace, boolean admitted) {
-        if (admitted ? fullNamespaces.remove(namespace) : fullNamespaces.add(namespace)) {
-            steps = null;
-        }
+    /** Makes a quota leave no room for new pods in the namespace. */
+    void refusePods(String namespace) {
+        fullNamespaces.add(namespace);
+        steps = null;
+    }
+
+    void admitAllPods() {
+        fullNamespaces.clear();
+        steps = null;
     }
 
     /** Returns what the controllers could do next. */
@@ -55,9 +59,16 @@ final class SimulatedKubernetesControllers {
         }
         switch (object.key.kind()) {
             case QUOTA -> {
-                when(!object.ready, () -> cluster.update(object, it -> it.ready = true));
+                Map<String, Object> hard = object.manifest.at("spec", "hard").fields();
+                when(
+                        !hard.equals(object.enforcedQuota),
+                        () -> cluster.update(object, it -> {
+                            it.ready = true;
+                            it.enforcedQuota = hard;
+                        }));
                 when(cluster.isGone(object.parent), () -> cluster.delete(object));
             }
+            case LIMIT_RANGE, NETWORK_POLICY -> when(cluster.isGone(object.parent), () -> cluster.delete(object));
             case EVENT -> when(cluster.isGone(object.parent), () -> cluster.remove(object));
             case STATEFUL_SET -> findStatefulSetSteps(object);
             case POD -> findPodSteps(object);

@@ -1,6 +1,7 @@
 package dev.steward.simulation;
 
 import dev.steward.events.value.ModelUuid;
+import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +27,14 @@ record SimulatedKubernetesWrite(ModelUuid by, SimulatedObject read, SimulatedObj
 
     boolean isDelete() {
         return next == null;
+    }
+
+    /** Returns whether a StatefulSet makes a new pod because of this write. */
+    boolean startsPods() {
+        return next != null
+                && next.is(Kind.STATEFUL_SET)
+                && next.replicas > 0
+                && (read == null || next.replicas > read.replicas || !next.template.equals(read.template));
     }
 
     SimulatedObject target() {

@@ -8,6 +8,7 @@ import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.undertaker.model.rules.ObservedModel.ClaimQuota;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ final class SimulatedObject implements Cloneable {
     enum Kind {
         NAMESPACE(ResourceType.NAMESPACE),
         QUOTA(new ResourceType("v1", "ResourceQuota")),
+        LIMIT_RANGE(new ResourceType("v1", "LimitRange")),
+        NETWORK_POLICY(new ResourceType("networking.k8s.io/v1", "NetworkPolicy")),
         SERVICE_ACCOUNT(ResourceType.SERVICE_ACCOUNT),
         ROLE(ResourceType.ROLE),
         ROLE_BINDING(ResourceType.ROLE_BINDING),
@@ -86,7 +89,7 @@ final class SimulatedObject implements Cloneable {
     boolean hasFinalizer;
     /** Its controller has done its part: the pod is ready, the claim bound, the quota enforced, the StatefulSet observed. */
     boolean ready;
-    /** A pod's or a claim's StatefulSet, a volume's claim, a quota's namespace, or the subject of an Event. */
+    /** A pod's or a claim's StatefulSet, a volume's claim, a quota's or a policy's namespace, or the subject of an Event. */
     SimulatedObject parent;
 
     // These fields are a StatefulSet's. A pod has a template too.
@@ -102,6 +105,15 @@ final class SimulatedObject implements Cloneable {
     Set<String> foreignVariables = Set.of();
     /** The field manager that has set the replicas, or null if Steward has. */
     String scaledBy;
+    /** The replicas that others have set while it was not suspended, or null if Steward has scaled it since. */
+    Integer foreignScale;
+
+    /** The last write that started pods took effect after it had been given up. */
+    boolean scaledLate;
+
+    /** The limits that a quota's controller has put in force. */
+    Map<String, Object> enforcedQuota = Map.of();
+
     /** A quota has refused the last pod. */
     boolean podRefused;
 
@@ -130,6 +142,27 @@ final class SimulatedObject implements Cloneable {
 
     boolean is(Kind kind) {
         return key.kind() == kind;
+    }
+
+    /** Returns whether it is the quota with which a destroy stops new claims. */
+    boolean isClaimQuota() {
+        return is(Kind.QUOTA) && key.name().equals(ClaimQuota.NAME);
+    }
+
+    boolean isGuardRail() {
+        return model != null && application == null && key.kind().isNamespaced() && !isClaimQuota();
+    }
+
+    /**
+     * Returns whether the object comes from a create that was given up, and took effect after the namespace's name had passed
+     * to another model. Such an object stays if it may hold data, or if its model was released.
+     */
+    boolean isStray() {
+        return key.kind().isNamespaced() && model != null && !model.equals(namespaceOwner);
+    }
+
+    Map<String, Object> data() {
+        return manifest.at("data").fields();
     }
 
     boolean belongsTo(ModelUuid owner, ApplicationName name) {

@@ -1,5 +1,7 @@
 package dev.steward.simulation;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.steward.events.spec.KubernetesObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,8 +12,6 @@ import java.util.Map;
 final class SimulatedObjectJson {
     static final String FINALIZER = "example.com/hold";
 
-    private static final Map<String, String> NO_CLAIMS = Map.of("persistentvolumeclaims", "0");
-
     private SimulatedObjectJson() {}
 
     static KubernetesObject of(SimulatedObject object) {
@@ -21,7 +21,9 @@ final class SimulatedObjectJson {
             case POD -> pod(object, json);
             case CLAIM -> claim(object, json);
             case VOLUME -> volume(object, json);
-            case QUOTA -> json.with(object.ready ? Map.of("hard", NO_CLAIMS, "used", NO_CLAIMS) : null, "status");
+            case QUOTA ->
+                json.with(
+                        object.ready ? Map.of("hard", object.enforcedQuota, "used", noUsage(object)) : null, "status");
             case EVENT -> failedCreate(object, json);
             default -> json;
         };
@@ -29,6 +31,10 @@ final class SimulatedObjectJson {
 
     static String uid(SimulatedObject object) {
         return "uid-" + object.uid;
+    }
+
+    private static Map<String, String> noUsage(SimulatedObject quota) {
+        return quota.enforcedQuota.keySet().stream().collect(toMap(resource -> resource, _ -> "0"));
     }
 
     private static Map<String, Object> metadata(SimulatedObject object) {

@@ -11,6 +11,7 @@ import dev.steward.runtime.intake.EventHandler;
 import dev.steward.runtime.work.ReconcileOutcome;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.runtime.work.WorkKey;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,6 +53,8 @@ abstract class SimulatedServiceRuntime {
     /** Rows that were last changed before this time are due for expiry. It is null while none is. */
     private Instant expiryLimit;
 
+    private Instant stallEnd = Instant.MIN;
+
     SimulatedServiceRuntime(Simulation simulation) {
         this.simulation = simulation;
         this.database = new InMemoryDatabase(simulation);
@@ -91,8 +94,14 @@ abstract class SimulatedServiceRuntime {
         simulation.currentRun().await(() -> offered.stream().noneMatch(unread::contains));
     }
 
+    /** Holds intake up for a while, as a rebalance does. The runs go on meanwhile. */
+    final void stallIntake() {
+        simulation.trace(() -> "stalled the intake of " + getClass().getSimpleName());
+        stallEnd = simulation.clock.after(Duration.ofSeconds(1 + simulation.random.nextInt(12)));
+    }
+
     final void findSteps(List<Runnable> steps) {
-        if (!unread.isEmpty()) {
+        if (!unread.isEmpty() && (simulation.clock.hasReached(stallEnd) || !simulation.random.injectsFaults())) {
             steps.add(this::readBatch);
         }
         if (!tables.outbox().isEmpty()) {

@@ -6,9 +6,12 @@ import dev.steward.events.StateMessage;
 import dev.steward.events.input.ApplicationDesired;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelRestored;
 import dev.steward.events.input.UnitDead;
 import dev.steward.events.report.ApplicationStatus;
-import dev.steward.kubernetes.ResourceNames;
+import dev.steward.events.spec.ModelNetwork;
+import dev.steward.events.value.ModelRunState;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.runtime.work.Reconciler;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -37,15 +41,24 @@ final class Simulation {
     final SimulatedClock clock = new SimulatedClock();
     final SimulatedCluster cluster = new SimulatedCluster(clock);
     final SimulatedKubernetesControllers controllers = new SimulatedKubernetesControllers(cluster, this::checkErased);
+    final SentEvents sent = new SentEvents();
+    final RetirementChecker retirements = new RetirementChecker(this);
+    final RunStateChecker runStates = new RunStateChecker(this);
+    final GuardRailChecker guardRails = new GuardRailChecker(this);
+    final GeneratedSecretChecker generatedSecrets = new GeneratedSecretChecker(this);
     final SimulatedApiServer apiServer;
     final SimulationInvariantChecker invariants;
     final DriftInjector drift;
     final DataLossWarningChecker warnings;
+
+    // These are the operator's settings.
+    final ModelNetwork defaultNetwork;
+    final Duration minDestroyDelay;
     /** The situations that this history has come to. */
     final Set<SimulationCoverageGoal> situations = EnumSet.noneOf(SimulationCoverageGoal.class);
 
     private final List<Event> history;
-    private final List<Event> sent = new ArrayList<>();
+
     private final SimulatedExternalClusterUser others = new SimulatedExternalClusterUser(this);
     private final ProvisionerHarness provisioner;
     private final UndertakerSimulationHarness undertaker;
@@ -79,6 +92,8 @@ final class Simulation {
         hasStatusOnly = history.stream()
                 .anyMatch(event -> event instanceof ApplicationDesired desired
                         && desired.specification().statusOnly());
+        defaultNetwork = random.oneIn(3) ? ModelNetwork.OPEN : ModelNetwork.ISOLATED;
+        minDestroyDelay = Duration.ofSeconds(random.oneIn(8) ? 10 : 0);
         apiServer = new SimulatedApiServer(this);
         drift = new DriftInjector(this);
         warnings = new DataLossWarningChecker(cluster, drift);
@@ -89,15 +104,19 @@ final class Simulation {
                 undertaker,
                 new MigrationMinionSimulationHarness(this),
                 new ControllerUpdaterSimulationHarness(this));
-        invariants = new SimulationInvariantChecker(this, sent, undertaker::storedMessages);
+        invariants = new SimulationInvariantChecker(this, undertaker::storedMessages);
         cluster.listeners.add(_ -> effects++);
     }
 
     /** Throws {@link AssertionError} at the first thing that must not happen. */
     void play() {
         cluster.createIfAdmitted(SimulatedObject.foreign(Kind.NAMESPACE, "", EventHistoryGenerator.TAKEN_NAME.value()));
-        for (Event event : history) {
-            boolean isLateModel = event instanceof ModelCreated && sent.size() > 1;
+        others.createSecretSource();
+        for (int i = 0; i < history.size(); i++) {
+            Event event = history.get(i);
+            boolean isLateModel = event instanceof ModelCreated
+                    && i > 1
+                    && sent.highest(ModelCreated.class, event.key()).isEmpty();
             if (hasExpiry && (isLateModel || random.oneIn(6))) {
                 random.setFaults(false);
                 settle();
@@ -105,13 +124,45 @@ final class Simulation {
                 random.setFaults(true);
                 takeDisturbedSteps(random.nextInt(16));
             }
-            send(event);
-            takeDisturbedSteps(random.nextInt(random.oneIn(3) ? 16 : 500));
+            send(EventHistoryGenerator.sentAt(clock.instant(), event));
+            if (i + 1 < history.size()
+                    && history.get(i + 1) instanceof ModelRestored next
+                    && isDueSoon(next.key())
+                    && !random.oneIn(3)) {
+                approachTimeOf(next.key());
+            } else {
+                takeDisturbedSteps(random.nextInt(random.oneIn(3) ? 16 : 500));
+            }
         }
         random.setFaults(false);
         settle();
-        checkEndState(new SimulationEndStateChecker(this, history));
+        new SimulationEnding(this, others, hasFinalizers, hasDrift).play();
+        if (hasExpiry) {
+            letRetentionPass();
+            settleAndCheck();
+            new ApplicationEndStateChecker(this).checkExpiry(provisioner::keepsSpecificationOf);
+        }
         checkReplayAndRestart();
+    }
+
+    /** Returns whether the model is to run, and is neither locked, dying nor released. */
+    boolean isLookedAfter(ModelUuid model) {
+        return !retirements.isAccepted(model)
+                && sent.standingDestroy(model.value()).isEmpty()
+                && sent.stateOf(model.value()) == ModelRunState.RUNNING
+                && !sent.isLockedOrReleased(model.value());
+    }
+
+    void settleAndCheck() {
+        settle();
+        new SimulationEndStateChecker(this).check();
+    }
+
+    /** Takes the provisioner and the undertaker back to their backups, which in most histories are empty. */
+    void restoreDatabases() {
+        trace(() -> "restored the databases");
+        provisioner.restore();
+        undertaker.restore();
     }
 
     /** Lets the scheduler take other steps first, if a run is calling. The event handlers and the watches never wait. */
@@ -156,11 +207,29 @@ final class Simulation {
     void committed(StateMessage statement) {
         recordEffect(statement::toString);
         invariants.checkCommitted(statement);
+        retirements.checkCommitted(statement);
+        runStates.checkCommitted(statement);
+        guardRails.checkCommitted(statement);
+        generatedSecrets.checkCommitted(statement);
+    }
+
+    /** Checks a write that is about to take effect. */
+    void checkWrite(SimulatedKubernetesWrite write, boolean isLate) {
+        invariants.checkWrite(write, isLate);
+        guardRails.noteWrite(write, isLate);
+        if (!isLate) {
+            runStates.checkWrite(write);
+            generatedSecrets.checkWrite(write);
+            if (write.startsPods()) {
+                guardRails.checkPodStart(provisioner.modelReadByCurrentRun());
+            }
+        }
     }
 
     /** Puts the statement on Kafka. While there are faults, only some of the units that are told to go answer. */
     void publish(StateMessage statement) {
         invariants.checkPublished(statement);
+        retirements.checkPublished(statement);
         lastOnKafka.put(SimulatedServiceRuntime.streamOf(statement.getClass(), statement.key()), statement);
         services.forEach(service -> service.offer(statement));
         if (statement instanceof ApplicationStatus report && random.fault(2)) {
@@ -200,10 +269,31 @@ final class Simulation {
         }
     }
 
-    private void send(Event event) {
+    void send(Event event) {
         trace(() -> "sent " + event);
-        sent.add(event);
+        sent.add(event, clock.instant());
+        runStates.noteSent(event);
         services.forEach(service -> service.offer(event));
+    }
+
+    private boolean isDueSoon(String model) {
+        return timeOf(model).filter(time -> time.isBefore(clock.after(QUIET))).isPresent();
+    }
+
+    /** Goes on until just before or just after the retired model's time, so that the next event races it. */
+    private void approachTimeOf(String model) {
+        Instant end = timeOf(model).orElseThrow().plusMillis(random.nextInt(-300, 600));
+        while (!clock.hasReached(end)) {
+            disturb();
+            step(LONGEST_IDLE_STEP);
+        }
+        if (random.oneIn(2)) {
+            undertaker.stallIntake();
+        }
+    }
+
+    private Optional<Instant> timeOf(String model) {
+        return sent.standingDestroy(model).flatMap(retirements::earliestTimeOf);
     }
 
     private void takeDisturbedSteps(int count) {
@@ -219,6 +309,15 @@ final class Simulation {
         }
         if (hasDrift && random.oneIn(240)) {
             drift.injectAny();
+        }
+        if (hasDrift && random.oneIn(600)) {
+            new GuardRailDriftInjector(this).injectAny();
+        }
+        if (random.oneIn(400)) {
+            random.among(services).stallIntake();
+        }
+        if (random.oneIn(1500)) {
+            others.changeSecretSource();
         }
         if (hasFinalizers && random.oneIn(100)) {
             others.addFinalizer();
@@ -250,65 +349,13 @@ final class Simulation {
         services.forEach(SimulatedServiceRuntime::scheduleExpiry);
     }
 
-    private void checkEndState(SimulationEndStateChecker endState) {
-        if (hasFinalizers) {
-            endState.checkHeldObjects();
-            others.removeAllFinalizers();
-            settle();
-        }
-        if (hasDrift) {
-            endDrift(endState);
-            tryOneMoreDrift(endState);
-        } else {
-            endState.check();
-        }
-        if (hasExpiry) {
-            letRetentionPass();
-            settle();
-            endState.check();
-            endState.checkExpiry(provisioner::keepsSpecificationOf);
-        }
-    }
-
-    private void checkReplayAndRestart() {
+    void checkReplayAndRestart() {
         long before = effects;
         trace(() -> "replay and restart");
-        history.forEach(event -> services.forEach(service -> service.offer(event)));
+        sent.all().forEach(event -> services.forEach(service -> service.offer(event)));
         services.forEach(SimulatedServiceRuntime::start);
         settle();
         require(effects == before, "A replay and a restart change nothing", effects - before + " effects");
-    }
-
-    private void tryOneMoreDrift(SimulationEndStateChecker endState) {
-        List<SimulatedObject> active = cluster.find(object -> object.is(Kind.STATEFUL_SET)
-                && object.model != null
-                && endState.isLookedAfter(object.model)
-                && lastReportOn(object).status() == ApplicationStatus.Status.ACTIVE);
-        if (!active.isEmpty()) {
-            SimulatedObject set = random.among(active);
-            new DriftScenario(this, set, endState.isScaleStated(set.applicationKey())).run();
-            endDrift(endState);
-        }
-    }
-
-    private void endDrift(SimulationEndStateChecker endState) {
-        drift.heldClaims().stream()
-                .filter(claim -> claim.namespaceOwner.equals(claim.model))
-                .map(this::lastReportOn)
-                .forEach(report -> require(
-                        report.status() != ApplicationStatus.Status.ACTIVE,
-                        "Active does not last over a deleted claim",
-                        report));
-        drift.stop();
-        settle();
-        endState.check();
-        cluster.find(object -> object.is(Kind.POD)
-                        && object.model != null
-                        && object.model.equals(object.namespaceOwner)
-                        && endState.isLookedAfter(object.model))
-                .forEach(pod -> warnings.checkPassword(
-                        pod,
-                        cluster.get(Kind.SECRET, pod.key.namespace(), ResourceNames.configSecret(pod.application))));
     }
 
     /** Takes one of the possible steps or, if there is none, lets time pass until there is. */

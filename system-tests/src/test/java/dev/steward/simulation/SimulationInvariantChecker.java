@@ -37,7 +37,7 @@ final class SimulationInvariantChecker {
 
     private final Simulation simulation;
     private final SimulatedCluster cluster;
-    private final List<Event> sent;
+    private final SentEvents sent;
     private final Supplier<List<Message>> storedByUndertaker;
     private final Map<String, Running> running = new HashMap<>();
     private final Map<Running, Long> ranUntil = new HashMap<>();
@@ -49,10 +49,10 @@ final class SimulationInvariantChecker {
     private final Set<ApplicationDesired> expiredWithoutModel = new HashSet<>();
     private final Map<String, Boolean> answers = new HashMap<>();
 
-    SimulationInvariantChecker(Simulation simulation, List<Event> sent, Supplier<List<Message>> storedByUndertaker) {
+    SimulationInvariantChecker(Simulation simulation, Supplier<List<Message>> storedByUndertaker) {
         this.simulation = simulation;
         this.cluster = simulation.cluster;
-        this.sent = sent;
+        this.sent = simulation.sent;
         this.storedByUndertaker = storedByUndertaker;
         cluster.listeners.add(this::noteChange);
     }
@@ -72,8 +72,9 @@ final class SimulationInvariantChecker {
                 "Nothing is written for a statusOnly application",
                 write);
         boolean isCleanup =
-                target.is(Kind.VOLUME) || target.is(Kind.QUOTA) || (target.is(Kind.NAMESPACE) && write.isDelete());
+                target.is(Kind.VOLUME) || target.isClaimQuota() || (target.is(Kind.NAMESPACE) && write.isDelete());
         require(!isCleanup || !isSystem(write.by()), "A system model's namespace and volumes are never touched", write);
+        require(!isCleanup || isBeingDestroyed(write.by()), "Nothing is cleaned up before the destroy is final", write);
         if (write.read() == null) {
             return;
         }
@@ -85,7 +86,7 @@ final class SimulationInvariantChecker {
                 write);
         if (write.isDelete() && (target.is(Kind.STATEFUL_SET) || target.is(Kind.SECRET) || target.is(Kind.NAMESPACE))) {
             require(
-                    isDying(write.by(), _ -> true) || isRemoved(target, _ -> true),
+                    isBeingDestroyed(write.by()) || isRemoved(target, _ -> true),
                     "Nothing is taken down unasked",
                     write);
         }
@@ -104,7 +105,7 @@ final class SimulationInvariantChecker {
                     default -> false;
                 };
         require(
-                !takesThePod || isDying(write.by(), _ -> true) || isErasedByRemoval(claim),
+                !takesThePod || isBeingDestroyed(write.by()) || isErasedByRemoval(claim),
                 "No pod is taken that holds a deleted claim",
                 write);
     }
@@ -112,6 +113,7 @@ final class SimulationInvariantChecker {
     void checkErased(SimulatedObject volume) {
         SimulatedObject claim = volume.parent;
         boolean isErasedByDestroy = !isSystem(claim.namespaceOwner)
+                && isBeingDestroyed(claim.namespaceOwner)
                 && isDying(claim.namespaceOwner, dying -> dying.storage() == ModelStorage.DESTROY);
         require(isErasedByDestroy || isErasedByRemoval(claim), "No data is erased unasked", claim);
     }
@@ -266,6 +268,10 @@ final class SimulationInvariantChecker {
                 event -> event.phase().succeeded());
     }
 
+    private boolean isBeingDestroyed(ModelUuid model) {
+        return simulation.retirements.isAccepted(model);
+    }
+
     private boolean isDying(ModelUuid model, Predicate<ModelDying> how) {
         return model != null && wasSent(ModelDying.class, model.value(), how);
     }
@@ -283,7 +289,6 @@ final class SimulationInvariantChecker {
     }
 
     private <E extends Event> boolean wasSent(Class<E> type, String key, Predicate<E> test) {
-        return sent.stream()
-                .anyMatch(event -> type.isInstance(event) && event.key().equals(key) && test.test(type.cast(event)));
+        return sent.of(type, key).anyMatch(test);
     }
 }

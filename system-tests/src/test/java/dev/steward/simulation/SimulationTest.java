@@ -100,11 +100,7 @@ class SimulationTest {
     @EnumSource
     void aBrokenReconcilerIsNoticed(BrokenReconciler.Defect defect) {
         Stream<Failure> failures = LongStream.range(0, SCHEDULES_PER_DEFECT)
-                .mapToObj(seed -> play(
-                        EventHistoryGenerator.lifeOfAHostedModel(),
-                        seed,
-                        it -> new BrokenReconciler(it, defect),
-                        _ -> {}))
+                .mapToObj(seed -> play(defect.history, seed, it -> new BrokenReconciler(it, defect), _ -> {}))
                 .flatMap(Optional::stream)
                 .filter(failure -> failure.cause() instanceof AssertionError);
 

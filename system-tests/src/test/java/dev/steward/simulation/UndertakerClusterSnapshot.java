@@ -117,7 +117,8 @@ final class UndertakerClusterSnapshot implements ModelCluster.Snapshot {
         var created = new SimulatedObject(Kind.QUOTA
                 .type
                 .named(ClaimQuota.NAME)
-                .withAll(Map.of("namespace", namespace.key.name(), "labels", StewardLabels.of(model)), "metadata"));
+                .withAll(Map.of("namespace", namespace.key.name(), "labels", StewardLabels.of(model)), "metadata")
+                .with("0", "spec", "hard", "persistentvolumeclaims"));
         created.parent = namespace;
         return created;
     }

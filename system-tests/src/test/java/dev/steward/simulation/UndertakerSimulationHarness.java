@@ -14,7 +14,6 @@ import dev.steward.undertaker.model.ModelRepository;
 import dev.steward.undertaker.model.rules.ClusterObservation;
 import dev.steward.undertaker.model.rules.ClusterReadRequest;
 import dev.steward.undertaker.model.rules.UndertakerSettings;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -39,7 +38,7 @@ final class UndertakerSimulationHarness extends SimulatedServiceRuntime {
                 new Cluster(),
                 this::awaitIntake,
                 simulation.clock,
-                new UndertakerSettings(true, Duration.ZERO));
+                new UndertakerSettings(true, simulation.minDestroyDelay));
         simulation.cluster.listeners.add(this::enqueue);
     }
 
@@ -59,6 +58,12 @@ final class UndertakerSimulationHarness extends SimulatedServiceRuntime {
         models.findAllVolumes().stream()
                 .filter(name -> simulation.cluster.get(Kind.VOLUME, "", name) == null)
                 .forEach(this::wakeModelOfVolume);
+    }
+
+    @Override
+    void restore() {
+        super.restore();
+        simulation.retirements.noteUndertakerRestored();
     }
 
     @Override
