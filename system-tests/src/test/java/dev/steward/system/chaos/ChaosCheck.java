@@ -135,7 +135,7 @@ class ChaosCheck {
             checker.requireEvidence();
 
             ModelDriver locked = checkThatWorkResumesAfterADeathInEachService();
-            checkThatInjectedViolationsAreFound(locked, recorder);
+            checkThatInjectedViolationsAreFound(locked, recorder, load);
         }
     }
 
@@ -211,12 +211,17 @@ class ChaosCheck {
         }
     }
 
-    private void checkThatInjectedViolationsAreFound(ModelDriver locked, PasswordAndVolumeRecorder recorder)
-            throws Exception {
+    private void checkThatInjectedViolationsAreFound(
+            ModelDriver locked, PasswordAndVolumeRecorder recorder, ChaosLoadGenerator load) throws Exception {
         // Stop the services, because they would repair some of the violations.
         stop();
         try (var violations = new InvariantViolationInjector(kafka.bootstrap(), cluster.client())) {
             violations.writeUnderTheLockOf(locked);
+            violations.writeInThePausedModel(TenantLifecycle.LEFT_PAUSED.modelName(1));
+            violations.tamperWithTheRetiredModel(TenantLifecycle.LEFT_RETIRED.modelName(1));
+            violations.loseRestoreAndSuspension(
+                    load.firstOf(TenantLifecycle.DESTROYED_AFTER_ITS_RETIREMENT),
+                    load.firstOf(TenantLifecycle.SUSPENDED_AND_RESUMED));
             violations.writeOutsideTheModels();
             violations.deleteApplicationAndVolumeIn(ChaosLoadGenerator.SURVIVOR, recorder);
             violations.loseEventsAbout(locked);

@@ -11,6 +11,9 @@ record ChaosFinding(Check check, String subject, String detail) {
         OWNERSHIP,
         VOLUME,
         LOCK,
+        PAUSE,
+        RETIREMENT,
+        SECRET,
         PASSWORD
     }
 

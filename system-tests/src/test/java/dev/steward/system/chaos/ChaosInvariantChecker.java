@@ -10,14 +10,12 @@ import dev.steward.client.TopicReader;
 import dev.steward.client.readmodel.ModelProjection;
 import dev.steward.client.readmodel.NameLookup;
 import dev.steward.client.readmodel.ReadModel;
-import dev.steward.client.readmodel.TimestampedEventPayload;
 import dev.steward.events.Message;
 import dev.steward.events.Topic;
 import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.Event;
-import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelDying;
-import dev.steward.events.report.MigrationStatus;
+import dev.steward.events.report.ModelStatus;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ModelStorage;
 import dev.steward.system.chaos.ChaosFinding.Check;
@@ -37,10 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.common.header.Header;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Checks the guarantees by comparing the input topics, the reports, the API server's audit log and the cluster. It
@@ -48,8 +44,6 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class ChaosInvariantChecker {
     static final String USER_AGENT = "steward";
-
-    private record Call(Instant time, String verb, String resource, String namespace) {}
 
     private final String kafka;
     private final KubernetesClient kubernetes;
@@ -59,9 +53,8 @@ final class ChaosInvariantChecker {
     private final Map<String, StringBuilder> textsByPlace = new HashMap<>();
     private final Set<Message> messages = new HashSet<>();
     private final List<ChaosFinding> findings = new ArrayList<>();
-    private List<Call> calls = List.of();
+    private AuditLogChecker audit;
     private int erased;
-    private int locks;
 
     ChaosInvariantChecker(
             String kafka, KubernetesClient kubernetes, PasswordAndVolumeRecorder recorder, List<Event> sent) {
@@ -77,25 +70,39 @@ final class ChaosInvariantChecker {
         assertThat(messages).as("what Kafka has").containsAll(sent);
         world.deadLetters()
                 .forEach(letter -> addFinding(Check.DEAD_LETTER, letter.origin().toString(), letter.cause()));
-        calls = calls(auditLog);
+        audit = new AuditLogChecker(auditLog, findings::add);
         checkOwnership();
         checkVolumes();
-        world.models().forEach(this::checkLock);
+        world.models().forEach(audit::check);
+        checkGeneratedSecrets();
         checkPasswords(logs);
         return List.copyOf(findings);
     }
 
     /** Fails if any check had nothing to examine, because such a check passes without proving anything. */
     void requireEvidence() {
-        assertThat(List.of(calls.size(), erased, locks, recorder.passwords.size()))
+        int lateRestores = (int) world.models().stream()
+                .filter(ExpectedModelStatus::isRestoredTooLate)
+                .count();
+        assertThat(List.of(
+                        audit.calls.size(),
+                        erased,
+                        audit.locks,
+                        audit.pauses,
+                        audit.retirements,
+                        lateRestores,
+                        recorder.passwords.size(),
+                        recorder.generatedValues.size()))
                 .as("each check had something to look at")
                 .doesNotContain(0);
         System.out.printf(
-                "Checked %d events about %d models, %d writes, %d locks, %d volumes of which %d were erased, and %d passwords.%n",
+                "Checked %d events about %d models, %d writes, %d locks, %d pauses, %d retirements, %d volumes of which %d were erased, and %d passwords.%n",
                 sent.size(),
                 world.models().size(),
-                calls.size(),
-                locks,
+                audit.calls.size(),
+                audit.locks,
+                audit.pauses,
+                audit.retirements,
                 recorder.claimsByVolume.size(),
                 erased,
                 recorder.passwords.size());
@@ -135,7 +142,7 @@ final class ChaosInvariantChecker {
      * the creation of a namespace, so those are skipped.
      */
     private void checkOwnership() {
-        calls.stream()
+        audit.calls.stream()
                 .filter(call -> !call.namespace().startsWith("chaos-")
                         && !call.resource().equals("persistentvolumes")
                         && !(call.resource().equals("namespaces") && call.verb().equals("create")))
@@ -170,7 +177,8 @@ final class ChaosInvariantChecker {
     private boolean wasToBeErased(ObjectReference claim) {
         ModelProjection model = new NameLookup(world).model(claim.getNamespace());
         return model.latest(ModelDying.class)
-                        .filter(dying -> dying.storage() == ModelStorage.DESTROY)
+                        .filter(dying -> dying.storage() == ModelStorage.DESTROY
+                                && ExpectedModelStatus.of(model) == ModelStatus.Status.REMOVED)
                         .isPresent()
                 || model.applications().stream()
                         .filter(application -> claim.getName().contains("-" + application.name() + "-"))
@@ -178,33 +186,12 @@ final class ChaosInvariantChecker {
                         .anyMatch(removed -> removed.storage() == ApplicationStorage.DESTROY);
     }
 
-    /**
-     * Checks that nothing was written under the lock. It lasts from the first report that says {@code locked} until
-     * the event that lifts it is sent.
-     */
-    private void checkLock(ModelProjection model) {
-        Instant from = first(model, message -> message instanceof MigrationStatus report && report.locked());
-        Instant until = first(
-                model,
-                message -> message instanceof MigrationPhaseChanged event
-                        && !event.phase().running());
-        Instant success = first(
-                model,
-                message -> message instanceof MigrationPhaseChanged event
-                        && event.phase().succeeded());
-        if (!from.isBefore(until)) {
-            return;
-        }
-        locks++;
-        calls.stream()
-                .filter(call -> call.namespace().equals(model.name())
-                        && call.time().isAfter(from)
-                        && call.time().isBefore(until))
-                .filter(call -> !(call.resource().equals("secrets")
-                        && call.verb().equals("patch")
-                        && call.time().isAfter(success)))
-                .forEach(call -> addFinding(
-                        Check.LOCK, call.resource() + " of " + model.name(), "were written under the lock: " + call));
+    private void checkGeneratedSecrets() {
+        recorder.generatedValues.forEach((namespace, values) -> {
+            if (values.size() > 1) {
+                addFinding(Check.SECRET, "namespace " + namespace, "has had its generated Secret replaced");
+            }
+        });
     }
 
     private void checkPasswords(List<Path> logs) throws IOException {
@@ -223,32 +210,5 @@ final class ChaosInvariantChecker {
 
     private void addFinding(Check check, String subject, String detail) {
         findings.add(new ChaosFinding(check, subject, detail));
-    }
-
-    /** Returns the time of the first message that passes the test, or {@link Instant#MAX} if none does. */
-    private static Instant first(ModelProjection model, Predicate<Message> test) {
-        return model.timeline().stream()
-                .filter(moment -> test.test(moment.message()))
-                .map(TimestampedEventPayload::time)
-                .findFirst()
-                .orElse(Instant.MAX);
-    }
-
-    /**
-     * Reads Steward's calls. A killed API server may leave its last line unfinished, and the next server appends to
-     * that line, so only the last entry of each line is parsed.
-     */
-    private static List<Call> calls(Path auditLog) throws IOException {
-        try (Stream<String> lines = Files.lines(auditLog)) {
-            return lines.map(line ->
-                            JsonMapper.shared().readTree(line.substring(line.lastIndexOf("{\"kind\":\"Event\""))))
-                    .filter(entry -> entry.path("userAgent").asString("").equals(USER_AGENT))
-                    .map(entry -> new Call(
-                            Instant.parse(entry.path("requestReceivedTimestamp").asString()),
-                            entry.path("verb").asString(),
-                            entry.at("/objectRef/resource").asString(),
-                            entry.at("/objectRef/namespace").asString("")))
-                    .toList();
-        }
     }
 }

@@ -34,7 +34,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Takes a few models at a time through their lives, at a steady rate and without waiting for any report. */
 final class ChaosLoadGenerator implements AutoCloseable {
@@ -53,10 +55,12 @@ final class ChaosLoadGenerator implements AutoCloseable {
     private final Random random;
     private final StandInController home = StandInController.start();
     private final StandInController target = StandInController.start();
-    private final Deque<Deque<Optional<Event>>> lifecycles = new ArrayDeque<>();
+    private final Deque<Deque<Supplier<Event>>> lifecycles = new ArrayDeque<>();
+    private final Deque<Deque<Supplier<Event>>> tenants = new ArrayDeque<>();
     private final List<Event> sent = new ArrayList<>();
     private long version;
     private int models;
+    private int rounds;
 
     ChaosLoadGenerator(String kafka, long seed) {
         sender = EventSender.open(KafkaConnection.to(kafka));
@@ -69,20 +73,40 @@ final class ChaosLoadGenerator implements AutoCloseable {
             while (lifecycles.size() < MODELS_AT_ONCE) {
                 lifecycles.add(newLifecycle());
             }
-            sendNext();
+            if (tenants.isEmpty()) {
+                rounds++;
+                Stream.of(TenantLifecycle.values())
+                        .forEach(tenant -> tenants.add(
+                                new ArrayDeque<>(tenant.turns(rounds).toList())));
+            }
+            sendNext(lifecycles);
+            sendNext(tenants);
             return System.nanoTime() - start > time.toNanos();
         });
     }
 
     void finish() {
         while (!lifecycles.isEmpty()) {
-            sendNext();
+            sendNext(lifecycles);
+        }
+        while (!tenants.isEmpty()) {
+            sendNext(tenants);
         }
     }
 
     /** Returns all events that Kafka has acknowledged. */
     List<Event> sent() {
         return List.copyOf(sent);
+    }
+
+    /** Returns the first model that has had this life. */
+    ModelCreated firstOf(TenantLifecycle tenant) {
+        return sent.stream()
+                .filter(ModelCreated.class::isInstance)
+                .map(ModelCreated.class::cast)
+                .filter(created -> created.name().value().equals(tenant.modelName(1)))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override
@@ -92,18 +116,19 @@ final class ChaosLoadGenerator implements AutoCloseable {
         target.close();
     }
 
-    private void sendNext() {
-        Deque<Optional<Event>> lifecycle = lifecycles.remove();
-        lifecycle.remove().ifPresent(event -> {
+    /** Takes the next model's turn. A turn that gives null sends nothing. */
+    private void sendNext(Deque<Deque<Supplier<Event>>> queue) {
+        Deque<Supplier<Event>> lifecycle = queue.remove();
+        Optional.ofNullable(lifecycle.remove().get()).ifPresent(event -> {
             sender.send(event);
             sent.add(event);
         });
         if (!lifecycle.isEmpty()) {
-            lifecycles.add(lifecycle);
+            queue.add(lifecycle);
         }
     }
 
-    private Deque<Optional<Event>> newLifecycle() {
+    private Deque<Supplier<Event>> newLifecycle() {
         var model = new ModelUuid(UUID.randomUUID().toString());
         int kind = models++ % 5;
         boolean usesForeignName = kind == 4;
@@ -114,7 +139,9 @@ final class ChaosLoadGenerator implements AutoCloseable {
                 new ModelName(usesForeignName ? PasswordAndVolumeRecorder.FOREIGN_NAMESPACE : "chaos-" + models),
                 false,
                 home.details(),
-                null));
+                null,
+                null,
+                TenantLifecycle.GUARD_RAILS));
         events.add(new ApplicationDesired(
                 model, DB, ++version, 2, Json.read(SampleApplicationSpecs.WITH_STORAGE, Specification.class)));
         events.add(new ApplicationDesired(
@@ -148,6 +175,8 @@ final class ChaosLoadGenerator implements AutoCloseable {
                     kind % 2 == 1 ? ModelStorage.RELEASE : ModelStorage.DESTROY,
                     null));
         }
-        return events.stream().map(Optional::ofNullable).collect(Collectors.toCollection(ArrayDeque::new));
+        return events.stream()
+                .<Supplier<Event>>map(event -> () -> event)
+                .collect(Collectors.toCollection(ArrayDeque::new));
     }
 }

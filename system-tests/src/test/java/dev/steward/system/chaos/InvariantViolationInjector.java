@@ -11,15 +11,19 @@ import dev.steward.events.input.ApplicationScaled;
 import dev.steward.events.input.ExternalControllerRemoved;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelRestored;
+import dev.steward.events.input.ModelStateChanged;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ControllerUuid;
 import dev.steward.events.value.MigrationId;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.events.value.Phase;
 import dev.steward.sandbox.demo.ModelDriver;
 import dev.steward.system.chaos.ChaosFinding.Check;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -77,15 +81,55 @@ final class InvariantViolationInjector implements AutoCloseable {
         expect(Check.LOCK, "secrets of " + name);
     }
 
-    void writeOutsideTheModels() {
+    void writeInThePausedModel(String model) {
+        createConfigMapIn(model);
+        expect(Check.PAUSE, "configmaps of " + model);
+    }
+
+    /** Starts a pod in a model whose time has not come, deletes its quota, and generates its Secret anew. */
+    void tamperWithTheRetiredModel(String model) {
         kubernetes
-                .resource(new ConfigMapBuilder()
+                .resource(new PodBuilder()
                         .withNewMetadata()
-                        .withNamespace("default")
+                        .withNamespace(model)
                         .withName("stray")
                         .endMetadata()
+                        .withNewSpec()
+                        .addNewContainer()
+                        .withName("main")
+                        .withImage("example:1")
+                        .endContainer()
+                        .endSpec()
                         .build())
                 .create();
+        kubernetes.resourceQuotas().inNamespace(model).withName("steward-quota").delete();
+        String value =
+                Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
+        kubernetes
+                .secrets()
+                .inNamespace(model)
+                .withName(TenantLifecycle.GENERATED_SECRET)
+                .patch(MERGE, "{\"data\":{\"token\":\"" + value + "\"}}");
+        expect(Check.EFFECT, "namespace " + model);
+        expect(Check.EFFECT, "guard rails of " + model);
+        expect(Check.RETIREMENT, "resourcequotas of " + model);
+        expect(Check.SECRET, "namespace " + model);
+    }
+
+    /** Sends a restore for a model that has gone, and a suspension for one that runs. The services must be stopped. */
+    void loseRestoreAndSuspension(ModelCreated removed, ModelCreated running) {
+        try (var sender = EventSender.open(KafkaConnection.to(kafka))) {
+            sender.sendAll(List.of(
+                    new ModelRestored(removed.modelUuid(), HIGH_VERSION),
+                    new ModelStateChanged(running.modelUuid(), HIGH_VERSION, ModelRunState.SUSPENDED)));
+        }
+        expect(Check.EFFECT, "model " + removed.name());
+        expect(Check.EFFECT, "model " + running.name());
+        expect(Check.EFFECT, "application " + running.name() + "/db");
+    }
+
+    void writeOutsideTheModels() {
+        createConfigMapIn("default");
         kubernetes
                 .namespaces()
                 .withName(PasswordAndVolumeRecorder.FOREIGN_NAMESPACE)
@@ -164,6 +208,17 @@ final class InvariantViolationInjector implements AutoCloseable {
     @Override
     public void close() {
         kubernetes.close();
+    }
+
+    private void createConfigMapIn(String namespace) {
+        kubernetes
+                .resource(new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withNamespace(namespace)
+                        .withName("stray")
+                        .endMetadata()
+                        .build())
+                .create();
     }
 
     private void expect(Check check, String subject) {

@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +23,9 @@ final class PasswordAndVolumeRecorder implements AutoCloseable {
 
     final Set<String> passwords = ConcurrentHashMap.newKeySet();
     final Map<String, ObjectReference> claimsByVolume = new ConcurrentHashMap<>();
+    /** For each namespace, all values that its generated Secret has had. */
+    final Map<String, Set<String>> generatedValues = new ConcurrentHashMap<>();
+
     final Namespace foreignNamespace;
 
     private final List<SharedIndexInformer<?>> informers;
@@ -34,11 +39,7 @@ final class PasswordAndVolumeRecorder implements AutoCloseable {
                         .build())
                 .create();
         informers = List.of(
-                kubernetes
-                        .secrets()
-                        .inAnyNamespace()
-                        .inform(onEveryEvent((Secret secret) ->
-                                JujuAgentConfigSecret.password(secret).ifPresent(passwords::add))),
+                kubernetes.secrets().inAnyNamespace().inform(onEveryEvent(this::noteSecret)),
                 kubernetes
                         .persistentVolumes()
                         .inform(onEveryEvent((PersistentVolume volume) -> claimsByVolume.put(
@@ -48,6 +49,19 @@ final class PasswordAndVolumeRecorder implements AutoCloseable {
     @Override
     public void close() {
         informers.forEach(SharedIndexInformer::close);
+    }
+
+    private void noteSecret(Secret secret) {
+        JujuAgentConfigSecret.password(secret).ifPresent(passwords::add);
+        if (secret.getMetadata().getName().equals(TenantLifecycle.GENERATED_SECRET)) {
+            for (String encoded : secret.getData().values()) {
+                String value = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
+                passwords.add(value);
+                generatedValues
+                        .computeIfAbsent(secret.getMetadata().getNamespace(), _ -> ConcurrentHashMap.newKeySet())
+                        .add(value);
+            }
+        }
     }
 
     private static <T> ResourceEventHandler<T> onEveryEvent(Consumer<T> handler) {
