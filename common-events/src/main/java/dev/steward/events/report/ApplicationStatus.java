@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status {@code active} means that exactly {@code scale} pods are ready, all on the current specification, and
  *     that each of the {@code objects} is ready. {@code suspended} means that its model is suspended or retired, and
- *     that its pods have gone. Steward keeps retrying in {@code blocked} and {@code error}.
+ *     that Steward's pods have gone. Steward keeps retrying in {@code blocked} and {@code error}.
  * @param scale The desired number of units. If there are only {@code objects}, it is the sum of their replicas.
  * @param readyUnits The number of ready pods.
  * @param retainedVolumes The storage that is kept although no unit uses it.
