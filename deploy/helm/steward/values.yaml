@@ -32,6 +32,9 @@ guardRails:
   # The namespace from which `copyFrom` takes Secrets. Any model may copy any Secret there, so keep nothing else in it.
   secretSource: ""
 
+# Every destroy first retires its model for at least this long, such as 7d, so that a mistake can be undone.
+minDestroyDelay: 0s
+
 # The kinds that applications may state in `objects`, each as `Kind.group: resource`. The core group has no name.
 # The provisioner may manage them, and the undertaker may list all but Secrets. Yours are added to these:
 #   HTTPRoute.gateway.networking.k8s.io: httproutes    adds a kind

@@ -11,6 +11,8 @@
 {{- end }}
 {{- $_ := set $settings "steward.provisioner.secret-source" $.Values.guardRails.secretSource }}
 {{- $_ := set $settings "steward.provisioner.allowed-kinds" (include "steward.kinds" $ | fromJson | keys | sortAlpha | join ",") }}
+{{- else if eq $name "undertaker" }}
+{{- $_ := set $settings "steward.undertaker.min-destroy-delay" $.Values.minDestroyDelay }}
 {{- end }}
 ---
 apiVersion: v1

@@ -41,7 +41,7 @@ final class WarningAdvice {
                 "The copy stays as it was. Have Steward's operator put the source back, or take the Secret out of the model's secrets and apply again.";
             case REPAIRED ->
                 "Steward puts back the guard rails that the model states. To keep that change, put it into the Model and apply again. To work by hand for a while, pause the model.";
-            case RESTORE_TOO_LATE ->
+            case RESTORE_TOO_LATE, DESTROY_ACCEPTED ->
                 model.hasEnded() ? "" : "An accepted destroy is final. To keep the volumes that still exist: `steward destroy " + model.commandName() + " --storage release`.";
             default -> "";
         };

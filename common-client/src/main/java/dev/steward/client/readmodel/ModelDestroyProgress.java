@@ -35,7 +35,7 @@ public record ModelDestroyProgress(ModelProjection model) {
                     case DESTROYING, DEAD, REMOVED -> true;
                     default ->
                         report.warnings().stream()
-                                .anyMatch(warning -> Reason.RESTORE_TOO_LATE.matches(warning.reason()));
+                                .anyMatch(warning -> Reason.RESTORE_TOO_LATE.matches(warning.reason()) || Reason.DESTROY_ACCEPTED.matches(warning.reason()));
                 })
                 .isPresent();
     }

@@ -50,7 +50,7 @@ record DestroyModelRequestFactory(ModelProjection model, Instant now) {
                         erasesAfterAll
                                 ? "destroy requested; the volumes that have already been kept stay"
                                 : "destroy requested",
-                        WaitCondition.modelDestroyed(model, dying, erasesAfterAll)),
+                        delay != null && delay.isPositive() ? WaitCondition.modelRetired(model, dying) : WaitCondition.modelDestroyed(model, dying, erasesAfterAll)),
                 delay == null ? destroy.retiredUntil() : Optional.ofNullable(dying.notBefore()));
     }
 
@@ -85,12 +85,18 @@ record DestroyModelRequestFactory(ModelProjection model, Instant now) {
                 timeout == null ? before.timeout() : timeout,
                 storage == null ? before.storage() : storage,
                 before.resourcesVersion(),
-                delay == null ? before.notBefore() : endOf(delay));
+                delay == null ? before.notBefore() : endOf(delay, before.notBefore()));
     }
 
-    /** Rounds up to a whole second. Returns null for no delay. */
-    private @Nullable Instant endOf(Duration delay) {
-        return delay.isPositive() ? now.plus(delay).plusNanos(999_999_999).truncatedTo(ChronoUnit.SECONDS) : null;
+    /**
+     * Returns a whole second. Without a delay, a retired model gets a time that has passed, so that it stays suspended if
+     * its destroy is blocked.
+     */
+    private @Nullable Instant endOf(Duration delay, @Nullable Instant retiredUntil) {
+        if (delay.isPositive()) {
+            return now.plus(delay).plusNanos(999_999_999).truncatedTo(ChronoUnit.SECONDS);
+        }
+        return retiredUntil == null || retiredUntil.isBefore(now) ? retiredUntil : now.truncatedTo(ChronoUnit.SECONDS);
     }
 
     private void refuseIfTooLate(ModelStorage wanted, @Nullable ModelStorage chosen, ModelStatus finalReport) {

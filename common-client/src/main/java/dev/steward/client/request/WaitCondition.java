@@ -1,5 +1,8 @@
 package dev.steward.client.request;
 
+import java.util.Objects;
+import java.time.Instant;
+import dev.steward.events.input.ModelDying;
 import dev.steward.client.ChangeRequestSupersededException;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.EventAndReportProjection;
@@ -148,6 +151,13 @@ public record WaitCondition(
             case WAITING -> ModelRunStateWaitRules.whileWaiting(model, report);
             default -> Reason.STORAGE_CHOICE_NEEDED.matches(report.reason()) ? State.FAILED : State.PENDING;
         });
+    }
+
+    /** Waits until the model is retired. Fails if an earlier destroy was accepted first, so that the time is ignored. */
+    static WaitCondition modelRetired(ModelProjection model, ModelDying request) {
+        Function<Report, State> destroyed = modelDestroyed(model, request, false).evaluator();
+        return new WaitCondition(model, ModelStatus.class, request,
+                report -> model.destroy().isAccepted() && Instant.now().isBefore(Objects.requireNonNull(request.notBefore())) ? State.FAILED : destroyed.apply(report));
     }
 
     /** Waits through an error, because a pod may start on its next attempt. A failed Job has no next attempt. */

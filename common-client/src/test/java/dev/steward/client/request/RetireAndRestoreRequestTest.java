@@ -30,14 +30,30 @@ class RetireAndRestoreRequestTest {
     private final ChangeRequestFactory requests = new ChangeRequestFactory(NOW);
 
     @Test
-    void aLaterChoiceKeepsTheTimeAndOnlyADelayOfZeroDropsIt() {
+    void aLaterChoiceKeepsTheTimeAndOnlyADelayOfZeroEndsIt() {
         retire(null);
 
         assertThat(requests.destroy(shop.model(), null, null).events()).isEmpty();
         assertThat(requests.destroy(shop.model(), ModelStorage.DESTROY, MONTH).events())
                 .containsExactly(new ModelDying(UUID, 3, true, MONTH, ModelStorage.DESTROY, null, END));
         assertThat(requests.destroy(shop.model(), null, null, Duration.ZERO).events())
-                .containsExactly(new ModelDying(UUID, 3, false, null, null, null, null));
+                .containsExactly(new ModelDying(UUID, 3, false, null, null, null, NOW));
+    }
+
+    @Test
+    void aRetirementFailsIfAnEarlierDestroyWasAcceptedFirst() {
+        WaitCondition retired = send(requests.destroy(shop.model(), ModelStorage.DESTROY, null, Duration.ofDays(365_000)));
+        report(2, Status.REMOVED, null);
+
+        assertThat(retired.state()).isEqualTo(State.FAILED);
+    }
+
+    @Test
+    void aDestroyThatIsBlockedAfterItsAcceptanceCannotBePutOff() {
+        send(requests.destroy(shop.model(), null, null));
+        shop.addModelReport(Map.of("dying", 2L), Status.BLOCKED, "StorageChoiceNeeded", List.of(), null, List.of(new Warning("DestroyAccepted", "", NOW)));
+
+        assertThatThrownBy(() -> requests.destroy(shop.model(), ModelStorage.DESTROY, null, MONTH)).hasMessageContaining("too late");
     }
 
     @Test

@@ -54,7 +54,7 @@ record ModelLifecycleReconcileLoop(
             case ModelLifecyclePlan.Terminal terminal -> terminal;
             case ModelLifecyclePlan.Observe observe -> observeAndApply(observe);
         };
-        if (plan.state().endsRetirementOf(stored)) {
+        if (plan.state().acceptsRestorableDestroy(stored)) {
             cancelIfOverruledByUnreadEvent();
         }
         return plan;

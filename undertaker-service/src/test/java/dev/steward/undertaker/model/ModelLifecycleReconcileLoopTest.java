@@ -139,7 +139,18 @@ class ModelLifecycleReconcileLoopTest {
     }
 
     @Test
-    void aDestroyThatWasNeverRetiredDoesNotWaitForIntake() throws Exception {
+    void aBlockedDestroyIsNotAcceptedOverARestoreThatIntakeHasYetToRead() throws Exception {
+        store(new ModelMigrationLock(1, MODEL, 1, true, null));
+        ModelLifecycleState blocked = run(run(ModelLifecycleState.INITIAL).state()).state();
+        store(new ModelMigrationLock(2, MODEL, 1, false, null));
+        ModelLifecycleState unlocked = run(blocked).state();
+        whileIntakeCatchesUp = () -> store(new ModelRestored(MODEL, 9));
+
+        assertThatThrownBy(() -> run(unlocked)).isInstanceOf(ReconcileCancelledException.class);
+    }
+
+    @Test
+    void aDestroyThatWasNeverRetiredOrBlockedDoesNotWaitForIntake() throws Exception {
         whileIntakeCatchesUp = () -> fail("The run has waited for intake");
 
         assertThat(run().actions()).hasSize(CLUSTER_ROLES);

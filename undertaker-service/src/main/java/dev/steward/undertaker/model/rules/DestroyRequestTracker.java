@@ -14,6 +14,7 @@ record DestroyRequestTracker(ModelLifecyclePlanningContext context) {
         PublishedAcceptance acceptance = events.acceptance();
         if (acceptance != null) {
             return state.withPending(null, acceptance.retiredVersion())
+                    .withAcceptanceSeen(context.now())
                     .withLateRestore(
                             events.isRestoredTooLate()
                                     ? requireNonNullElse(state.lateRestoreSeen(), context.now())

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param drain how the removal of the applications is going. For a row that lacks it, it is derived from the blockers.
  * @param pending set from the request of a destroy until it is accepted or withdrawn
  * @param retiredVersion the version of the {@code dying} event that retires the model. The acceptance fixes it.
+ * @param acceptanceSeen when the undertaker read its acceptance back
  * @param lateRestoreSeen when a restore that came too late was first seen
  * @param podsStopped whether the provisioner was told to stop the pods, and has not been free to start them since
  */
@@ -47,6 +48,7 @@ public record ModelLifecycleState(
         ApplicationRemovalProgress drain,
         @Nullable PendingDestroy pending,
         @Nullable Long retiredVersion,
+        @Nullable Instant acceptanceSeen,
         @Nullable Instant lateRestoreSeen,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean podsStopped) {
     public static final ModelLifecycleState INITIAL = new ModelLifecycleState(
@@ -61,6 +63,7 @@ public record ModelLifecycleState(
             null,
             null,
             ApplicationRemovalProgress.NONE,
+            null,
             null,
             null,
             null,
@@ -91,9 +94,9 @@ public record ModelLifecycleState(
         return remaining == null ? Set.of() : remaining.volumes();
     }
 
-    /** Returns whether this state accepts the destroy of a model that could be restored in the earlier one. */
-    public boolean endsRetirementOf(ModelLifecycleState earlier) {
-        return retiredVersion != null && stage == Stage.ACCEPTING && earlier.stage == Stage.ALIVE;
+    /** Returns whether this state accepts the destroy of a model that was retired or blocked, and so could be restored. */
+    public boolean acceptsRestorableDestroy(ModelLifecycleState earlier) {
+        return (retiredVersion != null || earlier.pending != null) && stage == Stage.ACCEPTING && earlier.stage == Stage.ALIVE;
     }
 
     /** Returns when a retired model's destroy may be accepted. Returns null for any other model, and once it has been. */
@@ -140,6 +143,10 @@ public record ModelLifecycleState(
             state.force = deadline;
             state.pending = null;
         });
+    }
+
+    ModelLifecycleState withAcceptanceSeen(Instant now) {
+        return acceptanceSeen == null ? edit(state -> state.acceptanceSeen = now) : this;
     }
 
     ModelLifecycleState withLateRestore(@Nullable Instant seen) {

@@ -42,6 +42,9 @@ final class ModelLifecycleStateBuilder {
     Long retiredVersion;
 
     @Nullable
+    Instant acceptanceSeen;
+
+    @Nullable
     Instant lateRestoreSeen;
 
     boolean podsStopped;
@@ -60,6 +63,7 @@ final class ModelLifecycleStateBuilder {
         drain = state.drain();
         pending = state.pending();
         retiredVersion = state.retiredVersion();
+        acceptanceSeen = state.acceptanceSeen();
         lateRestoreSeen = state.lateRestoreSeen();
         podsStopped = state.podsStopped();
     }
@@ -79,6 +83,7 @@ final class ModelLifecycleStateBuilder {
                 drain,
                 pending,
                 retiredVersion,
+                acceptanceSeen,
                 lateRestoreSeen,
                 podsStopped);
     }

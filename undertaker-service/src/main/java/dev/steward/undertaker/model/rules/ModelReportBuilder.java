@@ -80,7 +80,7 @@ public final class ModelReportBuilder {
                 deadline(context.state(), status),
                 created == null ? null : created.clusterOrDefault(),
                 created == null ? Map.of() : created.guardRails().labels(),
-                notes.warnings()));
+                notes.warnings(status)));
     }
 
     private static @Nullable Instant deadline(ModelLifecycleState state, Status status) {

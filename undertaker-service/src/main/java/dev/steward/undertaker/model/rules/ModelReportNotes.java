@@ -1,5 +1,6 @@
 package dev.steward.undertaker.model.rules;
 
+import dev.steward.events.report.ModelStatus.Status;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelDying;
@@ -28,7 +29,7 @@ record ModelReportNotes(ModelLifecyclePlanningContext context) {
     }
 
     /** The warnings about guard rails end when the provisioner stops keeping those. */
-    List<Warning> warnings() {
+    List<Warning> warnings(Status status) {
         List<Warning> ofGuardRails = Optional.ofNullable(context.events().workloads())
                 .filter(_ -> context.provisionerDeployed()
                         && context.events().released() == null
@@ -36,7 +37,17 @@ record ModelReportNotes(ModelLifecyclePlanningContext context) {
                 .map(ModelWorkloads::guardRails)
                 .map(ModelWorkloads.GuardRailStatus::warnings)
                 .orElse(List.of());
-        return Stream.concat(lateRestore(), ofGuardRails.stream()).toList();
+        return Stream.of(lateRestore(), blockedAfterAcceptance(status), ofGuardRails.stream()).flatMap(warnings -> warnings).toList();
+    }
+
+    /** Without this warning, a reader would take every blocked destroy for one that can be withdrawn. */
+    private Stream<Warning> blockedAfterAcceptance(Status status) {
+        return Stream.ofNullable(context.state().acceptanceSeen())
+                .filter(_ -> status == Status.BLOCKED && context.state().lateRestoreSeen() == null)
+                .map(since -> new Warning(
+                        Reason.DESTROY_ACCEPTED.code(),
+                        "The destroy was accepted before it was blocked, so it can no longer be withdrawn or put off",
+                        since));
     }
 
     private Stream<Warning> lateRestore() {

@@ -103,7 +103,8 @@ class ModelRestoreTest {
     void aDestroyThatIsBlockedAfterItsAcceptanceIsStillAccepted() {
         model.running("db").destroy(DESTROY).report();
 
-        assertThat(model.destroy(null).restore().summary()).isEqualTo("blocked StorageChoiceNeeded");
+        assertThat(model.destroy(null).report().warnings()).map(Warning::reason).containsExactly("DestroyAccepted");
+        assertThat(model.restore().summary()).isEqualTo("blocked StorageChoiceNeeded");
         assertTooLate();
         assertThat(model.databaseLost().locked(true).summary()).isEqualTo("blocked MigrationLock");
         assertTooLate();
