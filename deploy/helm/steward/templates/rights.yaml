@@ -11,6 +11,10 @@ rules:
   {{- range include "steward.kinds" $ | fromJson }}
   {{- if eq $name "provisioner" }}
   - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [get, list, watch, create, patch, delete]}
+  {{- if and (eq .group "batch") (eq .resource "cronjobs") }}
+  # To suspend the Jobs that a CronJob has made
+  - {apiGroups: [batch], resources: [jobs], verbs: [list, patch]}
+  {{- end }}
   {{- else if and (eq $name "undertaker") (ne .resource "secrets") }}
   - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [list]}
   {{- end }}

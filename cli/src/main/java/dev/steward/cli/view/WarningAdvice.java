@@ -24,7 +24,8 @@ final class WarningAdvice {
                         model.applications().stream().flatMap(WarningAdvice::on));
             case ApplicationProjection application ->
                 reasons(KubernetesObjectTableBuilder.warningsOf(List.of(application)))
-                        .map(reason -> forApplication(reason, application.model().name()));
+                        .map(reason ->
+                                forApplication(reason, application.model().name()));
             case JujuControllerProjection _ -> Stream.empty();
         };
     }
@@ -42,7 +43,10 @@ final class WarningAdvice {
             case REPAIRED ->
                 "Steward puts back the guard rails that the model states. To keep that change, put it into the Model and apply again. To work by hand for a while, pause the model.";
             case RESTORE_TOO_LATE, DESTROY_ACCEPTED ->
-                model.hasEnded() ? "" : "An accepted destroy is final. To keep the volumes that still exist: `steward destroy " + model.commandName() + " --storage release`.";
+                model.hasEnded()
+                        ? ""
+                        : "An accepted destroy is final. To keep the volumes that still exist: `steward destroy "
+                                + model.commandName() + " --storage release`.";
             default -> "";
         };
     }

@@ -25,7 +25,9 @@ public record ModelDestroyProgress(ModelProjection model) {
     boolean isRequested() {
         return isAccepted()
                 || notWithdrawn().isPresent()
-                || currentReport().filter(ModelDestroyProgress::showsWaitingDestroy).isPresent();
+                || currentReport()
+                        .filter(ModelDestroyProgress::showsWaitingDestroy)
+                        .isPresent();
     }
 
     /** Returns whether the report shows that Steward has accepted the destroy, which is final. */
@@ -35,7 +37,8 @@ public record ModelDestroyProgress(ModelProjection model) {
                     case DESTROYING, DEAD, REMOVED -> true;
                     default ->
                         report.warnings().stream()
-                                .anyMatch(warning -> Reason.RESTORE_TOO_LATE.matches(warning.reason()) || Reason.DESTROY_ACCEPTED.matches(warning.reason()));
+                                .anyMatch(warning -> Reason.RESTORE_TOO_LATE.matches(warning.reason())
+                                        || Reason.DESTROY_ACCEPTED.matches(warning.reason()));
                 })
                 .isPresent();
     }
@@ -53,7 +56,9 @@ public record ModelDestroyProgress(ModelProjection model) {
     public Optional<Instant> retiredUntil() {
         return isAccepted() || model.hasEnded()
                 ? Optional.empty()
-                : currentReport().map(ModelStatus::deadline).or(() -> notWithdrawn().map(ModelDying::notBefore));
+                : currentReport()
+                        .map(ModelStatus::deadline)
+                        .or(() -> notWithdrawn().map(ModelDying::notBefore));
     }
 
     private Optional<ModelDying> notWithdrawn() {

@@ -50,7 +50,9 @@ record DestroyModelRequestFactory(ModelProjection model, Instant now) {
                         erasesAfterAll
                                 ? "destroy requested; the volumes that have already been kept stay"
                                 : "destroy requested",
-                        delay != null && delay.isPositive() ? WaitCondition.modelRetired(model, dying) : WaitCondition.modelDestroyed(model, dying, erasesAfterAll)),
+                        delay != null && delay.isPositive()
+                                ? WaitCondition.modelRetired(model, dying)
+                                : WaitCondition.modelDestroyed(model, dying, erasesAfterAll)),
                 delay == null ? destroy.retiredUntil() : Optional.ofNullable(dying.notBefore()));
     }
 

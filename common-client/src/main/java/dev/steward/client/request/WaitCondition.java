@@ -1,8 +1,5 @@
 package dev.steward.client.request;
 
-import java.util.Objects;
-import java.time.Instant;
-import dev.steward.events.input.ModelDying;
 import dev.steward.client.ChangeRequestSupersededException;
 import dev.steward.client.readmodel.ApplicationProjection;
 import dev.steward.client.readmodel.EventAndReportProjection;
@@ -15,13 +12,16 @@ import dev.steward.events.input.ApplicationRemoved;
 import dev.steward.events.input.Event;
 import dev.steward.events.input.MigrationPhaseChanged;
 import dev.steward.events.input.ModelCreated;
+import dev.steward.events.input.ModelDying;
 import dev.steward.events.report.ApplicationStatus;
 import dev.steward.events.report.ExternalControllerStatus;
 import dev.steward.events.report.MigrationStatus;
 import dev.steward.events.report.ModelStatus;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Report;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -76,7 +76,8 @@ public record WaitCondition(
     public Stream<Report> reports() {
         return report().stream()
                 .flatMap(report -> Stream.<Report>concat(
-                        Stream.of(report), applications.stream().flatMap(application -> application.status().stream())));
+                        Stream.of(report),
+                        applications.stream().flatMap(application -> application.status().stream())));
     }
 
     public State state() {
@@ -155,9 +156,16 @@ public record WaitCondition(
 
     /** Waits until the model is retired. Fails if an earlier destroy was accepted first, so that the time is ignored. */
     static WaitCondition modelRetired(ModelProjection model, ModelDying request) {
-        Function<Report, State> destroyed = modelDestroyed(model, request, false).evaluator();
-        return new WaitCondition(model, ModelStatus.class, request,
-                report -> model.destroy().isAccepted() && Instant.now().isBefore(Objects.requireNonNull(request.notBefore())) ? State.FAILED : destroyed.apply(report));
+        Function<Report, State> destroyed =
+                modelDestroyed(model, request, false).evaluator();
+        return new WaitCondition(
+                model,
+                ModelStatus.class,
+                request,
+                report -> model.destroy().isAccepted()
+                                && Instant.now().isBefore(Objects.requireNonNull(request.notBefore()))
+                        ? State.FAILED
+                        : destroyed.apply(report));
     }
 
     /** Waits through an error, because a pod may start on its next attempt. A failed Job has no next attempt. */

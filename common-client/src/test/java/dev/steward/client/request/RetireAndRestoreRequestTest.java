@@ -42,7 +42,8 @@ class RetireAndRestoreRequestTest {
 
     @Test
     void aRetirementFailsIfAnEarlierDestroyWasAcceptedFirst() {
-        WaitCondition retired = send(requests.destroy(shop.model(), ModelStorage.DESTROY, null, Duration.ofDays(365_000)));
+        WaitCondition retired =
+                send(requests.destroy(shop.model(), ModelStorage.DESTROY, null, Duration.ofDays(365_000)));
         report(2, Status.REMOVED, null);
 
         assertThat(retired.state()).isEqualTo(State.FAILED);
@@ -51,9 +52,16 @@ class RetireAndRestoreRequestTest {
     @Test
     void aDestroyThatIsBlockedAfterItsAcceptanceCannotBePutOff() {
         send(requests.destroy(shop.model(), null, null));
-        shop.addModelReport(Map.of("dying", 2L), Status.BLOCKED, "StorageChoiceNeeded", List.of(), null, List.of(new Warning("DestroyAccepted", "", NOW)));
+        shop.addModelReport(
+                Map.of("dying", 2L),
+                Status.BLOCKED,
+                "StorageChoiceNeeded",
+                List.of(),
+                null,
+                List.of(new Warning("DestroyAccepted", "", NOW)));
 
-        assertThatThrownBy(() -> requests.destroy(shop.model(), ModelStorage.DESTROY, null, MONTH)).hasMessageContaining("too late");
+        assertThatThrownBy(() -> requests.destroy(shop.model(), ModelStorage.DESTROY, null, MONTH))
+                .hasMessageContaining("too late");
     }
 
     @Test
@@ -119,7 +127,8 @@ class RetireAndRestoreRequestTest {
 
         assertThat(restored.state()).isEqualTo(State.FAILED);
         assertThatThrownBy(() -> requests.restore(shop.model())).hasMessageContaining("too late");
-        assertThatThrownBy(() -> requests.destroy(shop.model(), null, null, MONTH)).hasMessageContaining("too late");
+        assertThatThrownBy(() -> requests.destroy(shop.model(), null, null, MONTH))
+                .hasMessageContaining("too late");
         assertThatThrownBy(() -> requests.scale(shop.db(), 2)).hasMessageContaining("is being destroyed");
 
         WaitCondition destroyed = send(requests.destroy(shop.model(), null, null));

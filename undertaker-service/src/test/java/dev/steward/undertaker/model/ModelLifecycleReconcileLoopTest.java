@@ -141,7 +141,8 @@ class ModelLifecycleReconcileLoopTest {
     @Test
     void aBlockedDestroyIsNotAcceptedOverARestoreThatIntakeHasYetToRead() throws Exception {
         store(new ModelMigrationLock(1, MODEL, 1, true, null));
-        ModelLifecycleState blocked = run(run(ModelLifecycleState.INITIAL).state()).state();
+        ModelLifecycleState blocked =
+                run(run(ModelLifecycleState.INITIAL).state()).state();
         store(new ModelMigrationLock(2, MODEL, 1, false, null));
         ModelLifecycleState unlocked = run(blocked).state();
         whileIntakeCatchesUp = () -> store(new ModelRestored(MODEL, 9));

@@ -96,7 +96,9 @@ public record ModelLifecycleState(
 
     /** Returns whether this state accepts the destroy of a model that was retired or blocked, and so could be restored. */
     public boolean acceptsRestorableDestroy(ModelLifecycleState earlier) {
-        return (retiredVersion != null || earlier.pending != null) && stage == Stage.ACCEPTING && earlier.stage == Stage.ALIVE;
+        return (retiredVersion != null || earlier.pending != null)
+                && stage == Stage.ACCEPTING
+                && earlier.stage == Stage.ALIVE;
     }
 
     /** Returns when a retired model's destroy may be accepted. Returns null for any other model, and once it has been. */

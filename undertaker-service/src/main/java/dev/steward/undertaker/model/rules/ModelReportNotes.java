@@ -1,10 +1,10 @@
 package dev.steward.undertaker.model.rules;
 
-import dev.steward.events.report.ModelStatus.Status;
 import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.input.ModelDying;
 import dev.steward.events.internal.ModelWorkloads;
+import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
 import dev.steward.undertaker.model.rules.ModelLifecycleState.Stage;
@@ -37,7 +37,9 @@ record ModelReportNotes(ModelLifecyclePlanningContext context) {
                 .map(ModelWorkloads::guardRails)
                 .map(ModelWorkloads.GuardRailStatus::warnings)
                 .orElse(List.of());
-        return Stream.of(lateRestore(), blockedAfterAcceptance(status), ofGuardRails.stream()).flatMap(warnings -> warnings).toList();
+        return Stream.of(lateRestore(), blockedAfterAcceptance(status), ofGuardRails.stream())
+                .flatMap(warnings -> warnings)
+                .toList();
     }
 
     /** Without this warning, a reader would take every blocked destroy for one that can be withdrawn. */
