@@ -66,6 +66,44 @@ spec:
             it.spec.all(key, key == 'suspend' || object.spec[?key] == oldObject.spec[?key])
               && it.metadata.?annotations.orValue({}).all(key, key.startsWith('steward/')
                 || object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]))
+    # The models that the namespace consented to before the write, and that Steward has recorded a consent for.
+    - name: marks
+      expression: >-
+        (variables.namespaced ? [dyn(namespaceObject)] : request.resource.resource == 'namespaces' ? [dyn(oldObject)] : [])
+          .filter(it, it != null).map(it, it.metadata.?annotations.orValue({}))
+    - name: consent
+      expression: variables.marks.map(it, it[?'steward/adopt'].orValue('').lowerAscii())
+    - name: onceAdopted
+      expression: variables.model != '' && variables.marks.exists(it, it[?'steward/adopted'].orValue('') == variables.model)
+    # An update that changes only Steward's labels and annotations, and a namespace's Pod Security level.
+    - name: labelling
+      expression: >-
+        request.operation == 'UPDATE' && request.?subResource.orValue('') == ''
+          && [dyn(oldObject), dyn(object)].all(it,
+            it.all(key, key == 'metadata' || dyn(object)[?key] == dyn(oldObject)[?key])
+              && ['finalizers', 'ownerReferences'].all(key, object.metadata[?key] == oldObject.metadata[?key])
+              && it.metadata.?labels.orValue({}).all(key, key.startsWith('steward/')
+                || key in ['app.kubernetes.io/managed-by', 'app.kubernetes.io/name']
+                || (!variables.namespaced && key == 'pod-security.kubernetes.io/enforce')
+                || object.metadata.?labels[?key] == oldObject.metadata.?labels[?key])
+              && it.metadata.?annotations.orValue({}).all(key, key.startsWith('steward/') || key == 'unit.juju.is/id'
+                || object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]))
+    # With consent, a model labels the namespace and then objects in it. A dry run first tries each object's manifest.
+    - name: adopting
+      expression: >-
+        request.operation == 'UPDATE' && variables.owners[1] != '' && variables.owners[1] in variables.consent
+          && (variables.namespaced
+            ? variables.owners[1] == variables.model && (variables.labelling || request.?dryRun.orValue(false))
+            : variables.labelling && !has(oldObject.metadata.deletionTimestamp))
+    # An adopted StatefulSet goes on making claims and pods without the model's labels, also after the consent has ended.
+    # Its claims are labelled, and the short form's pods are given their units' names.
+    - name: followingAdoption
+      expression: >-
+        variables.onceAdopted && request.resource.resource in ['persistentvolumeclaims', 'pods'] && variables.labelling
+          && object.metadata.name.matches('-[0-9]+$')
+          && (request.resource.resource == 'pods'
+            ? variables.owners[0] != '' && object.metadata.labels == oldObject.metadata.labels
+            : variables.owners[1] == variables.model)
     # A volume carries no labels of Steward's, and a policy cannot look up its claim's namespace.
     - name: retaining
       expression: >-
@@ -78,8 +116,17 @@ spec:
   validations:
     - expression: >-
         variables.own || variables.clearing || variables.keepingClaim || variables.replacingPod || variables.suspendingJob
-          || variables.retaining
+          || variables.retaining || variables.adopting || variables.followingAdoption
       message: Steward may change only what carries its labels, and only in a namespace of the same model
+      reason: Forbidden
+    - expression: >-
+        request.resource.resource != 'namespaces' || object == null
+          || (object.metadata.?annotations[?'steward/adopt']
+              == (oldObject == null ? optional.none() : oldObject.metadata.?annotations[?'steward/adopt'])
+            && (!object.metadata.?annotations[?'steward/adopted'].hasValue()
+              || object.metadata.annotations['steward/adopted'] in variables.consent
+              || variables.marks.exists(it, it[?'steward/adopted'] == object.metadata.annotations[?'steward/adopted'])))
+      message: Steward may not give or change the consent to an adoption
       reason: Forbidden
     {{- if not .Values.privilegedModels }}
     - expression: >-

@@ -63,6 +63,23 @@ public final class ForeignManagedFieldFinder {
         return found;
     }
 
+    /** Returns the part of a field set that is about stated fields. */
+    static Map<String, Object> statedPart(JsonView fieldSet, JsonView stated) {
+        var statedItems = new ItemIndex(stated);
+        var part = new HashMap<String, Object>();
+        for (String member : fieldSet.fields().keySet()) {
+            JsonView value = member.startsWith("k:")
+                    ? statedItems.find(keyOf(member))
+                    : member.equals(".") ? stated : stated.at(member.substring(2));
+            Map<String, Object> below = statedPart(fieldSet.at(member), value);
+            if (value.value() != null
+                    && (!below.isEmpty() || fieldSet.at(member).fields().isEmpty())) {
+                part.put(member, below);
+            }
+        }
+        return part;
+    }
+
     private static Optional<Edit> ownerOf(KubernetesObject live, FieldPath field) {
         return ManagedFields.foreignEntries(live).reversed().stream()
                 .filter(entry -> covers(entry.at(ManagedFields.FIELD_SET), field.steps()))

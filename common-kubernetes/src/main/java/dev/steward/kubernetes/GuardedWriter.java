@@ -141,6 +141,59 @@ public final class GuardedWriter {
                 withPreconditions(new KubernetesObject(fields), dependent));
     }
 
+    /** Takes someone else's object, or the namespace itself. The namespace must have the consent for the owner's model. */
+    public KubernetesObject adopt(KubernetesObject namespace, ObjectAdoption adoption) {
+        return label(requireConsent(namespace, adoption));
+    }
+
+    /**
+     * Throws if Kubernetes would refuse this body once the object is adopted, and changes nothing. A clash with a field that
+     * others have set is no refusal, because {@link #apply} resolves it.
+     */
+    public void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body) {
+        try {
+            // An apply would keep the list items of the object's maker, which the adoption hands over. A merge replaces
+            // lists.
+            send(
+                    body,
+                    context(PatchType.JSON_MERGE, ManagedFields.EDITOR, true).withFieldValidation("Strict"),
+                    withPreconditions(
+                            requireOwned(body),
+                            requireConsent(namespace, adoption).live()));
+        } catch (ClusterException refusal) {
+            if (refusal.clashingFields().isEmpty()) {
+                throw refusal;
+            }
+        }
+    }
+
+    /** Labels a claim that an adopted StatefulSet has made from a template without Steward's labels. */
+    public void labelClaimOf(KubernetesObject statefulSet, ObjectAdoption claim) {
+        require(
+                ResourceType.CLAIM.describes(claim.ref())
+                        && claim.live()
+                                .namespace()
+                                .equals(requireOwned(statefulSet).namespace())
+                        && claim.live().name().contains("-" + statefulSet.name() + "-"),
+                claim.live(),
+                "which is no claim of " + statefulSet);
+        label(claim);
+    }
+
+    /** Deletes the binding by which an earlier model has trusted an account that is now the owner's. */
+    public void deleteTrustIn(KubernetesObject account, KubernetesObject binding) {
+        require(
+                ResourceOwner.of(binding).isPresent()
+                        && binding.at()
+                                .each("subjects")
+                                .anyMatch(subject ->
+                                        subject.is(requireOwned(account).name(), "name")
+                                                && subject.is(account.namespace(), "namespace")),
+                binding,
+                "which Steward did not make for " + account);
+        remove(binding, DeletionPropagation.BACKGROUND);
+    }
+
     /** Deletes what Juju made for the owner's model. It stays visible until its pods have gone. */
     public void deleteLegacy(KubernetesObject live) {
         require(StewardLabels.isLegacy(live, owner.model()), live, "which Juju did not make for this model");
@@ -195,6 +248,16 @@ public final class GuardedWriter {
             KubernetesObject freed = takeOver(current, refusal.clashingFields()).orElseThrow(() -> refusal);
             return serverSideApply(manifest, freed, dryRun);
         }
+    }
+
+    private KubernetesObject label(ObjectAdoption adoption) {
+        requireOwned(adoption.labelled());
+        Map<String, Object> metadata = adoption.metadataPatch();
+        Optional.ofNullable(adoption.manifest())
+                .flatMap(manifest -> withFieldSets(adoption.live())
+                        .flatMap(whole -> AdoptedFieldOwnership.handOver(whole, manifest)))
+                .ifPresent(entries -> metadata.put("managedFields", entries));
+        return merge(adoption.live(), Map.of("metadata", metadata));
     }
 
     private Optional<KubernetesObject> takeOver(KubernetesObject live, List<List<String>> paths) {
@@ -308,6 +371,16 @@ public final class GuardedWriter {
     private KubernetesObject requireOwned(KubernetesObject object) {
         require(owner.owns(object), object, "which lacks the labels of " + owner);
         return object;
+    }
+
+    private ObjectAdoption requireConsent(KubernetesObject namespace, ObjectAdoption adoption) {
+        KubernetesObject live = adoption.live();
+        require(
+                AdoptionConsent.isGiven(namespace, owner.model())
+                        && (live.equals(namespace) || live.namespace().equals(namespace.name())),
+                live,
+                "for which " + namespace + " gives no consent");
+        return adoption;
     }
 
     private KubernetesObject requireDependent(KubernetesObject controller, KubernetesObject dependent) {

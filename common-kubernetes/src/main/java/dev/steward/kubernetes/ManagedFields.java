@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Rewrites an object's {@code managedFields}. A server-side apply removes only the fields that earlier applies of the
@@ -113,6 +114,29 @@ final class ManagedFields {
         boolean changes = !rewritten.equals(live.at("metadata", "managedFields").value());
         return Optional.<List<Map<String, Object>>>of(rewritten)
                 .filter(_ -> changes && entries(live).stream().anyMatch(ManagedFields::isStewards));
+    }
+
+    /** Returns the object with an entry for Steward, to which fields can be handed. */
+    static KubernetesObject withEntryOfSteward(KubernetesObject live) {
+        if (entries(live).stream().anyMatch(ManagedFields::isStewards)) {
+            return live;
+        }
+        Map<String, Object> own = Map.of(
+                "manager",
+                StewardLabels.STEWARD,
+                "operation",
+                APPLY,
+                "apiVersion",
+                live.apiVersion(),
+                "fieldsType",
+                "FieldsV1",
+                FIELD_SET,
+                Map.of());
+        return live.with(
+                Stream.concat(entries(live).stream().map(JsonView::fields), Stream.of(own))
+                        .toList(),
+                "metadata",
+                "managedFields");
     }
 
     private static Map<String, Object> fieldSetOf(List<String> path) {

@@ -3,6 +3,7 @@ package dev.steward.simulation;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.AgentPasswordHistory;
@@ -130,6 +131,26 @@ record ProvisionerClusterWriter(
     @Override
     public void deleteLegacy(KubernetesObject live) {
         throw new AssertionError("No history has objects that Juju made");
+    }
+
+    @Override
+    public KubernetesObject adopt(KubernetesObject namespace, ObjectAdoption adoption) {
+        throw new AssertionError("No history consents to an adoption");
+    }
+
+    @Override
+    public void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body) {
+        throw new AssertionError("No history consents to an adoption");
+    }
+
+    @Override
+    public void labelClaimOf(KubernetesObject statefulSet, ObjectAdoption claim) {
+        throw new AssertionError("No history consents to an adoption");
+    }
+
+    @Override
+    public void deleteTrustIn(KubernetesObject account, KubernetesObject binding) {
+        throw new AssertionError("No history consents to an adoption");
     }
 
     private SimulatedKubernetesWrite creation(KubernetesObject manifest) {

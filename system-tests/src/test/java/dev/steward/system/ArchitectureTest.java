@@ -11,10 +11,12 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.FieldPath;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.KubernetesFieldValue;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
@@ -111,6 +113,8 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat(resideInAnyPackage(RULES)
                         // These say how objects are named, labelled and compared, and make no call.
                         .or(belongToAnyOf(
+                                AdoptionConsent.class,
+                                ObjectAdoption.class,
                                 JujuAgentConfigSecret.class,
                                 Sha256.class,
                                 FieldPath.class,

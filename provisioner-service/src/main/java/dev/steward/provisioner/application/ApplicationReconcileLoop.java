@@ -22,6 +22,7 @@ import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
+import dev.steward.provisioner.model.rules.LivingModels;
 import dev.steward.runtime.work.ReconcileOutcome;
 import java.time.Clock;
 import java.time.Duration;
@@ -60,6 +61,7 @@ final class ApplicationReconcileLoop {
     private final ApplicationState stored;
     private final ApplicationObserver observer;
     private final CachingKubernetesObjectReader reader;
+    private final LivingModels living;
     private final ClusterWriter writer;
     private final Clock clock;
     private final RandomGenerator random;
@@ -77,6 +79,7 @@ final class ApplicationReconcileLoop {
             ApplicationState state,
             ApplicationObserver observer,
             CachingKubernetesObjectReader reader,
+            LivingModels living,
             ClusterWriter writer,
             Clock clock,
             RandomGenerator random) {
@@ -85,6 +88,7 @@ final class ApplicationReconcileLoop {
         this.state = state;
         this.observer = observer;
         this.reader = reader;
+        this.living = living;
         this.writer = writer;
         this.clock = clock;
         this.random = random;
@@ -155,7 +159,7 @@ final class ApplicationReconcileLoop {
     /** Observes the application. If a kind cannot be read, this still revokes trust and repoints the agent before it fails. */
     private ObservedApplication observe() throws InterruptedException {
         try {
-            return observer.observe(desired, state.progress(), reader);
+            return observer.observe(desired, state.progress(), reader, living);
         } catch (ClusterException e) {
             ObservedApplication credentials = observer.observeCredentials(desired);
             if (ApplicationPlanner.mandatoryWrite(desired, credentials).orElse(null)

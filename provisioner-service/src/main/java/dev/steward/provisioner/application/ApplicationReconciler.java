@@ -96,6 +96,10 @@ public class ApplicationReconciler {
                 state,
                 observer,
                 reader,
+                other -> modelRows
+                        .find(other.value())
+                        .filter(ModelEntity::isLiving)
+                        .isPresent(),
                 cluster.writer(desired.owner(), context::checkBeforeWrite),
                 clock,
                 random);

@@ -9,6 +9,7 @@ import dev.steward.events.value.Controller;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.observe.CachingKubernetesObjectReader;
 import dev.steward.provisioner.application.rules.AgentPasswordHistory;
@@ -20,6 +21,7 @@ import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.KindHandler;
 import dev.steward.provisioner.kinds.RequestedStorageAnnotation;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.ArrayList;
@@ -70,6 +72,18 @@ final class ApplicationWriteExecutor {
         switch (action) {
             case ApplicationWriteAction.Put(ObjectRef ref) -> put(object(ref));
             case ApplicationWriteAction.Delete(ObjectRef ref) -> delete(object(ref));
+            case ApplicationWriteAction.Adopt(ObjectRef ref) ->
+                reader.remember(writer.adopt(
+                        requireNonNull(observed.adoption().namespace()),
+                        observed.adoption().of(ref).orElseThrow()));
+            case ApplicationWriteAction.LabelClaim(ObjectRef ref) ->
+                observed.adoption().newClaims().stream()
+                        .filter(claim -> claim.adoption().ref().equals(ref))
+                        .forEach(claim -> writer.labelClaimOf(live(claim.statefulSet()), claim.adoption()));
+            case ApplicationWriteAction.DeleteEarlierTrust(ObjectRef ref) ->
+                observed.adoption().earlierTrust().stream()
+                        .filter(trust -> trust.binding().ref().equals(ref))
+                        .forEach(trust -> writer.deleteTrustIn(live(trust.account()), trust.binding()));
             case ApplicationWriteAction.Scale(ObjectRef ref, int replicas) ->
                 patch(ref, Map.of("spec", ((WorkloadKindHandler) object(ref).kind()).scaleFields(replicas)));
             case ApplicationWriteAction.Suspend(ObjectRef ref) ->
@@ -132,10 +146,11 @@ final class ApplicationWriteExecutor {
         return marks.isEmpty() ? created : writer.annotate(created, marks);
     }
 
-    /** Deletes the object. A stated workload stays until its pods have gone, because they have none of Steward's labels. */
+    /** Deletes the object. A workload whose pods lack the model's labels stays until they have gone. */
     private void delete(ObservedObject object) {
         KubernetesObject live = live(object.ref());
-        if (object.isStated() && !object.kind().podTemplates(live).isEmpty()) {
+        if (ResourceOwnershipMarkers.hasUnlabelledPods(live)
+                && !object.kind().podTemplates(live).isEmpty()) {
             writer.deleteInForeground(live);
         } else {
             writer.delete(live);
@@ -144,16 +159,17 @@ final class ApplicationWriteExecutor {
     }
 
     private void deletePod(String name) {
-        observed.units().stream()
-                .filter(pod -> pod.name().equals(name))
+        ObjectRef workload = ResourceType.STATEFUL_SET.ref(StatefulSetOrdinals.stem(name));
+
+        KubernetesObject pod = observed.allPods()
+                .filter(found -> found.name().equals(name))
                 .findFirst()
-                .ifPresentOrElse(
-                        unit -> writer.delete(unit.summary()),
-                        () -> object(ResourceType.STATEFUL_SET.ref(StatefulSetOrdinals.stem(name))).pods().stream()
-                                .filter(pod -> pod.name().equals(name))
-                                .forEach(pod -> writer.deletePodOf(
-                                        live(ResourceType.STATEFUL_SET.ref(StatefulSetOrdinals.stem(name))),
-                                        pod.summary())));
+                .orElseThrow()
+                .summary();
+        observed.object(workload)
+                .flatMap(ObservedObject::ours)
+                .filter(live -> !ResourceOwner.of(live).equals(ResourceOwner.of(pod)))
+                .ifPresentOrElse(live -> writer.deletePodOf(live, pod), () -> writer.delete(pod));
     }
 
     private void patch(ObjectRef ref, Map<String, Object> fields) {

@@ -10,11 +10,13 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.AgentPasswordHistory;
 import dev.steward.provisioner.application.rules.ApplicationPlan;
 import dev.steward.provisioner.application.rules.ApplicationWriteAction;
+import dev.steward.provisioner.application.rules.ObservedAdoption;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +43,9 @@ final class KubernetesDryRunValidator {
                 || plan.actions().stream().map(this::asPassedWrite).allMatch(passedDryRun::contains)) {
             return Optional.empty();
         }
+        if (plan.isAdoption()) {
+            return dryRunAdoption();
+        }
         boolean makesRoom = plan.actions().stream().anyMatch(ApplicationWriteAction.Delete.class::isInstance);
         var results = new HashMap<ObjectRef, KubernetesObject>();
         Optional<KubernetesWriteFailure> failure = KubernetesWriteFailure.firstAmong(
@@ -56,6 +61,25 @@ final class KubernetesDryRunValidator {
     /** Returns the version to write to. It is newer than the observed one if the dry run had to change who owns a field. */
     KubernetesObject current(ObservedObject object) {
         return withNewFieldOwners.getOrDefault(object.ref(), requireNonNull(object.live()));
+    }
+
+    /** Tries the writes that would follow the adoption. */
+    private Optional<KubernetesWriteFailure> dryRunAdoption() {
+        ObservedAdoption adoption = observed.adoption();
+        List<ApplicationWriteAction> puts = observed.objects().stream()
+                .filter(object -> adoption.asAdopted(object).needsWrite())
+                .<ApplicationWriteAction>map(object -> new ApplicationWriteAction.Put(object.ref()))
+                .toList();
+        return KubernetesWriteFailure.firstAmong(puts, put -> {
+            ObservedObject object =
+                    adoption.asAdopted(observed.object(put.object()).orElseThrow());
+            adoption.of(object.ref())
+                    .filter(_ -> !object.needsReplacement())
+                    .ifPresentOrElse(
+                            taken -> writer.dryRunAdoption(
+                                    requireNonNull(adoption.namespace()), taken, object.asUpdate(object.manifest())),
+                            () -> dryRunPut(object, false));
+        });
     }
 
     private PassedWrite asPassedWrite(ApplicationWriteAction action) {

@@ -15,6 +15,7 @@ import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
+import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -54,7 +55,7 @@ record KubernetesEventRecorder(ClusterWriter writer, Instant now, RandomGenerato
             }
             for (ObservedPod pod : unnamed.stream().limit(PODS_AT_ONCE).toList()) {
                 String unit = UnitName.of(report.name(), pod.ordinal()).value();
-                writer.annotate(pod.summary(), Map.of(PodSummary.UNIT, unit));
+                name(pod, unit, workload);
             }
         } catch (ClusterException e) {
             if (e.kind() != ClusterException.Kind.STALE) {
@@ -66,6 +67,15 @@ record KubernetesEventRecorder(ClusterWriter writer, Instant now, RandomGenerato
             }
         }
         return next;
+    }
+
+    private void name(ObservedPod pod, String unit, KubernetesObject workload) {
+        Map<String, String> annotations = Map.of(PodSummary.UNIT, unit);
+        if (ResourceOwnershipMarkers.hasUnlabelledPods(workload)) {
+            writer.patchDependentOf(workload, pod.summary(), Map.of("metadata", Map.of("annotations", annotations)));
+        } else {
+            writer.annotate(pod.summary(), annotations);
+        }
     }
 
     private static Stream<ObservedPod> unnamedPods(ObservedApplication observed) {

@@ -42,6 +42,13 @@ public class InformerCacheIndex {
             PodSummary.workloadOf(object).ifPresent(workload -> keys.add(podKey(object.namespace(), workload)));
         } else if (ResourceType.CLAIM.describes(ref)) {
             VolumeClaimTemplate.keysOfClaim(ref.name()).forEach(key -> keys.add(claimKey(object.namespace(), key)));
+        } else if (ResourceType.CLUSTER_ROLE_BINDING.describes(ref)) {
+            object.at()
+                    .each("subjects")
+                    .findFirst()
+                    .ifPresent(subject -> keys.add(trustKey(
+                            subject.text("namespace").orElse(""),
+                            subject.text("name").orElse(""))));
         } else if (NetworkPolicyRules.isExposed(object)) {
             keys.add(exposedKey(object.namespace()));
         } else if (GuardRailMarkers.isGuardRail(object)) {
@@ -67,6 +74,11 @@ public class InformerCacheIndex {
 
     List<KubernetesObject> copiesOf(KubernetesObject secret) {
         return cache.indexed(copyKey(GuardRailMarkers.sourceId(secret.namespace(), secret.name())));
+    }
+
+    /** Returns the bindings by which any model trusts this service account. */
+    public List<KubernetesObject> trustBindingsOf(KubernetesObject account) {
+        return cache.indexed(trustKey(account.namespace(), account.name()));
     }
 
     public List<KubernetesObject> podsOf(KubernetesObject workload) {
@@ -104,6 +116,10 @@ public class InformerCacheIndex {
 
     private static String podKey(String namespace, ObjectRef workload) {
         return String.join("/", "pods", namespace, workload.group(), workload.kind(), workload.name());
+    }
+
+    private static String trustKey(String namespace, String account) {
+        return "trust/" + namespace + "/" + account;
     }
 
     private static String claimKey(String namespace, String key) {

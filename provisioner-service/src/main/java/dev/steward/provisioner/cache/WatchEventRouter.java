@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Wakes the model or the application that a changed object belongs to. */
 public class WatchEventRouter {
@@ -62,6 +63,7 @@ public class WatchEventRouter {
                             subject.text("name").orElse("")));
         } else if (owner != null && owner.application() != null && !ResourceType.NAMESPACE.describes(ref)) {
             wake.accept(WorkKey.of(owner.model(), owner.application().value()));
+            wakeAdopter(object, owner);
         } else if (owner != null && ResourceType.NAMESPACE.describes(ref)) {
             recentNamespaces.put(ref.name(), owner.model());
             wake.accept(WorkKey.of(owner.model()));
@@ -117,6 +119,18 @@ public class WatchEventRouter {
                     .forEach(row -> wake.accept(new WorkKey(row.getId(), "")));
         }
         applications.findUnfinished().forEach(wake);
+    }
+
+    /** The pods and the new claims of an adopted StatefulSet may carry the labels of the model that made it. */
+    private void wakeAdopter(KubernetesObject object, ResourceOwner labelled) {
+        Stream<ObjectRef> workloads = ResourceType.CLAIM.describes(object.ref())
+                ? InformerCacheIndex.statefulSetNamesIn(object.name())
+                : PodSummary.workloadOf(object).filter(_ -> ResourceType.POD.describes(object.ref())).stream();
+        workloads
+                .filter(ResourceType.STATEFUL_SET::describes)
+                .flatMap(workload -> cache.getOutline(object.namespace(), workload).stream())
+                .filter(workload -> ResourceOwner.of(workload).isPresent() && !labelled.owns(workload))
+                .forEach(this::wakeOwner);
     }
 
     private void wakeModelOf(KubernetesObject guardRail) {

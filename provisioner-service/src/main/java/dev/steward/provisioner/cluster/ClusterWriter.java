@@ -3,6 +3,7 @@ package dev.steward.provisioner.cluster;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import java.util.List;
 import java.util.Map;
@@ -39,4 +40,12 @@ public interface ClusterWriter {
     void patchDependentOf(KubernetesObject controller, KubernetesObject dependent, Map<String, Object> fields);
 
     void deleteLegacy(KubernetesObject live);
+
+    KubernetesObject adopt(KubernetesObject namespace, ObjectAdoption adoption);
+
+    void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body);
+
+    void labelClaimOf(KubernetesObject statefulSet, ObjectAdoption claim);
+
+    void deleteTrustIn(KubernetesObject account, KubernetesObject binding);
 }

@@ -3,6 +3,7 @@ package dev.steward.provisioner.cluster;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import java.util.List;
 import java.util.Map;
@@ -76,5 +77,25 @@ record GuardedClusterWriter(GuardedWriter writer) implements ClusterWriter {
     @Override
     public void deleteLegacy(KubernetesObject live) {
         writer.deleteLegacy(live);
+    }
+
+    @Override
+    public KubernetesObject adopt(KubernetesObject namespace, ObjectAdoption adoption) {
+        return writer.adopt(namespace, adoption);
+    }
+
+    @Override
+    public void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body) {
+        writer.dryRunAdoption(namespace, adoption, body);
+    }
+
+    @Override
+    public void labelClaimOf(KubernetesObject statefulSet, ObjectAdoption claim) {
+        writer.labelClaimOf(statefulSet, claim);
+    }
+
+    @Override
+    public void deleteTrustIn(KubernetesObject account, KubernetesObject binding) {
+        writer.deleteTrustIn(account, binding);
     }
 }

@@ -8,6 +8,7 @@ import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.Sha256;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -42,8 +43,17 @@ public final class JobKindHandler extends KindHandler {
 
     @Override
     public KubernetesObject render(KubernetesObject stated) {
-        JsonView content = ignoring(ADJUSTABLE).compared().apply(stated).at("spec");
-        return stated.with(Sha256.of(Json.write(content.fields())), "metadata", "annotations", CONTENT);
+
+        return stated.with(Sha256.of(Json.write(fixedFields(stated))), "metadata", "annotations", CONTENT);
+    }
+
+    /** A Job that has all that the manifest states counts as a run of it. One that Steward made says itself what it ran. */
+    @Override
+    public Map<String, String> annotationsOnAdoption(KubernetesObject desired, KubernetesObject live) {
+        return content(live).isEmpty()
+                        && ResourceMatcher.includes(live.at("spec").value(), fixedFields(desired))
+                ? Map.of(CONTENT, content(desired))
+                : Map.of();
     }
 
     /** Compares only the adjustable fields. An annotation holds a digest of the rest, and a Job's template is immutable. */
@@ -88,5 +98,9 @@ public final class JobKindHandler extends KindHandler {
 
     private static Optional<JsonView> holding(KubernetesObject live, String type) {
         return live.condition(type).filter(condition -> condition.isTrue("status"));
+    }
+
+    private static Map<String, Object> fixedFields(KubernetesObject job) {
+        return ignoring(ADJUSTABLE).compared().apply(job).at("spec").fields();
     }
 }

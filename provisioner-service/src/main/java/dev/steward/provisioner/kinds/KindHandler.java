@@ -61,6 +61,11 @@ public class KindHandler {
         return stated;
     }
 
+    /** Returns the annotations that an object which others made needs, so that it is not replaced without cause. */
+    public Map<String, String> annotationsOnAdoption(KubernetesObject desired, KubernetesObject live) {
+        return Map.of();
+    }
+
     public ResourceMatcher matcher() {
         return ResourceMatcher.DEFAULT;
     }

@@ -34,10 +34,13 @@ final class PersistentVolumeClaimKindHandler extends KindHandler {
         return ignoring(SIZE);
     }
 
-    /** Leaving out a class that was stated before would clear it, which Kubernetes refuses. */
+    /** Leaving out a field that was stated before, as by the maker of an adopted claim, would clear it, which Kubernetes refuses. */
     @Override
     public KubernetesObject forUpdate(KubernetesObject desired, KubernetesObject live) {
-        return withLive(withLive(desired, live, SIZE), live, List.of("storageClassName"));
+        return withLive(
+                withLive(desired, live, SIZE),
+                live,
+                List.of("storageClassName", "volumeName", "selector", "dataSource", "dataSourceRef"));
     }
 
     @Override

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ApplicationName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Distinguishes the objects that Steward made from copies of them. People and controllers copy labels and annotations to objects
@@ -46,6 +49,44 @@ public final class ResourceOwnershipMarkers {
         return mark.equals(object.ref().toString())
                 || (ResourceType.CLAIM.describes(object.ref())
                         && mark.equals(markOfClaims(StatefulSetOrdinals.stem(object.name()))));
+    }
+
+    /** Returns the adoption that marks the live object as its manifest is marked. */
+    public static ObjectAdoption adoptionOf(KubernetesObject live, KubernetesObject manifest) {
+        return ObjectAdoption.of(live, manifest)
+                .withAnnotations(isStated(manifest) ? Map.of(MADE_AS, live.ref().toString()) : Map.of());
+    }
+
+    /** Returns the adoption that marks a StatefulSet's claim as if it had been made from a template with Steward's labels. */
+    public static ObjectAdoption adoptionOfClaim(KubernetesObject claim, ModelUuid model, ApplicationName application) {
+        return ObjectAdoption.addingLabels(claim, StewardLabels.ofStated(model, application))
+                .withAnnotations(Map.of(MADE_AS, markOfClaims(StatefulSetOrdinals.stem(claim.name()))));
+    }
+
+    /** Returns whether it is an adopted StatefulSet, whose claim templates cannot be given its owner's labels. */
+    public static boolean makesUnlabelledClaims(KubernetesObject object) {
+        return ResourceType.STATEFUL_SET.describes(object.ref())
+                && object.at("spec")
+                        .each("volumeClaimTemplates")
+                        .anyMatch(template -> !ResourceOwner.of(new KubernetesObject(template.fields()))
+                                .equals(ResourceOwner.of(object)));
+    }
+
+    /**
+     * Returns the model whose UUID the pods of the short form's StatefulSet carry. A selector cannot change, so after an adoption
+     * that is the model which made the StatefulSet.
+     */
+    public static Optional<ModelUuid> modelOfUnits(KubernetesObject statefulSet) {
+        return ResourceOwner.of(statefulSet.with(WorkloadKindHandler.selectorLabels(statefulSet), "metadata", "labels"))
+                .map(ResourceOwner::model);
+    }
+
+    /** Returns whether the pods of this workload lack the labels of its own model. */
+    public static boolean hasUnlabelledPods(KubernetesObject workload) {
+        return isStated(workload)
+                || (modelOfUnits(workload).isPresent()
+                        && !modelOfUnits(workload)
+                                .equals(ResourceOwner.of(workload).map(ResourceOwner::model)));
     }
 
     static KubernetesObject onClaimTemplate(KubernetesObject template, KubernetesObject statefulSet) {

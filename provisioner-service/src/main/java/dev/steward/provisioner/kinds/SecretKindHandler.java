@@ -54,6 +54,10 @@ public final class SecretKindHandler extends KindHandler {
 
     @Override
     public Optional<String> immutableChange(KubernetesObject desired, KubernetesObject live) {
+        if (!desired.at().has("type")
+                && !live.at().text("type").orElse("Opaque").equals("Opaque")) {
+            return Optional.of("type");
+        }
         return live.at().isTrue("immutable")
                 ? firstChanged(withoutPlaceholders(desired), live, "type", "data")
                         .or(() -> firstDropped(desired, live))

@@ -2,6 +2,7 @@ package dev.steward.provisioner.kinds;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ResourceType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,14 @@ public abstract class WorkloadKindHandler extends KindHandler {
 
     public static int replicas(KubernetesObject workload) {
         return (int) workload.at("spec").number(1, "replicas");
+    }
+
+    public static Map<String, String> selectorLabels(KubernetesObject workload) {
+        var labels = new HashMap<String, String>();
+        workload.at("spec", "selector", "matchLabels")
+                .fields()
+                .forEach((key, value) -> labels.put(key, value.toString()));
+        return labels;
     }
 
     /** Returns the fields of {@code spec} that a change of scale sets. */

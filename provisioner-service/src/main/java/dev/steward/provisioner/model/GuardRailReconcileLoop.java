@@ -9,6 +9,7 @@ import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.rules.DesiredModel;
 import dev.steward.provisioner.model.rules.GuardRail;
+import dev.steward.provisioner.model.rules.GuardRailAdoption;
 import dev.steward.provisioner.model.rules.GuardRailHistory;
 import dev.steward.provisioner.model.rules.GuardRailMarkers;
 import dev.steward.provisioner.model.rules.GuardRailPlan;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GuardRailReconcileLoop {
     /** After so many passes the run backs off, so that a fight with another writer cannot keep a runner busy. */
-    private static final int MOST_PASSES = 4;
+    private static final int MOST_PASSES = 6;
 
     private static final List<ObjectRef> KINDS = Stream.concat(
                     GuardRailMarkers.TYPES.stream(), Stream.of(ResourceType.SERVICE))
@@ -76,7 +77,7 @@ final class GuardRailReconcileLoop {
         this.history = stored.history();
     }
 
-    Result run(GuardRailRenderer renderer) throws InterruptedException {
+    Result run(GuardRailRenderer renderer, GuardRailAdoption adoption) throws InterruptedException {
         try {
             cache.awaitCurrent(KINDS);
         } catch (ClusterException e) {
@@ -87,7 +88,7 @@ final class GuardRailReconcileLoop {
         var index = new InformerCacheIndex(cache);
         String namespace = renderer.namespace().name();
         for (int number = 1; ; number++) {
-            var pass = new Pass(number == MOST_PASSES);
+            var pass = new Pass(adoption, number == MOST_PASSES);
             List<GuardRail> rails = renderer.render(index.exposedServicesIn(namespace), index.guardRailsIn(namespace));
             rails.forEach(pass::reconcile);
             history = history.afterObserving(rails, pass.inForce);
@@ -102,13 +103,15 @@ final class GuardRailReconcileLoop {
 
     /** What one pass has found. The last one writes nothing. */
     private final class Pass {
+        private final GuardRailAdoption adoption;
         private final boolean isLast;
         private final List<GuardRailProblem> problems = new ArrayList<>();
         private final Set<ObjectRef> inForce = new HashSet<>();
         private final List<String> missingSources = new ArrayList<>();
         private boolean hasWritten;
 
-        Pass(boolean isLast) {
+        Pass(GuardRailAdoption adoption, boolean isLast) {
+            this.adoption = adoption;
             this.isLast = isLast;
         }
 
@@ -126,11 +129,12 @@ final class GuardRailReconcileLoop {
         }
 
         private GuardRailPlan plan(GuardRail rail) {
-            GuardRailPlan cached = rail.plan((type, namespace, name) -> cache.get(namespace, type.ref(name)), history);
+            GuardRailPlan cached =
+                    adoption.plan(rail, (type, namespace, name) -> cache.get(namespace, type.ref(name)), history);
             boolean needsRead = cached instanceof GuardRailPlan.Write write
                     && stored.allowsWrites(desired)
                     && (write.needsFreshRead() || stored.hasProblem() || conflicts.contains(rail.ref()));
-            return needsRead ? rail.plan(cluster::get, history) : cached;
+            return needsRead ? adoption.plan(rail, cluster::get, history) : cached;
         }
 
         private void carryOut(GuardRail rail, GuardRailPlan plan) {

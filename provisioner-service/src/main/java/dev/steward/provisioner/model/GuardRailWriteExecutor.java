@@ -4,7 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.ObjectAdoption;
+import dev.steward.kubernetes.ResourceOwner;
+import dev.steward.kubernetes.ResourceType;
+import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.model.rules.GuardRailProblem;
 import dev.steward.provisioner.model.rules.GuardRailWrite;
@@ -15,7 +21,7 @@ import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** Makes the writes to guard rails. Generated values exist only here, on their way into the Secret. */
-record GuardRailWriteExecutor(ClusterWriter writer, RandomGenerator random) {
+record GuardRailWriteExecutor(ClusterWriter writer, ClusterApi cluster, RandomGenerator random) {
     private static final String LETTERS_AND_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
     private static final int VALUE_LENGTH = 32;
 
@@ -26,8 +32,17 @@ record GuardRailWriteExecutor(ClusterWriter writer, RandomGenerator random) {
         return switch (write) {
             case GuardRailWrite.Apply apply -> attempt(apply.manifest(), () -> apply(apply));
             case GuardRailWrite.Delete(KubernetesObject live) -> attempt(live, () -> writer.delete(live));
+            case GuardRailWrite.Adopt(ObjectAdoption adoption) -> attempt(adoption.live(), () -> adopt(adoption));
             case GuardRailWrite.Generate generate -> generate(generate);
         };
+    }
+
+    /** The plan may rest on a cached namespace, so the consent is read again. */
+    private void adopt(ObjectAdoption adoption) {
+        ModelUuid model = ResourceOwner.of(adoption.labelled()).orElseThrow().model();
+        cluster.get(ResourceType.NAMESPACE, "", adoption.live().namespace())
+                .filter(namespace -> AdoptionConsent.isGiven(namespace, model))
+                .ifPresent(namespace -> writer.adopt(namespace, adoption));
     }
 
     private void apply(GuardRailWrite.Apply write) {

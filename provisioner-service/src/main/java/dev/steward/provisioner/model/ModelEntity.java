@@ -23,6 +23,11 @@ public class ModelEntity extends StateEntity<DesiredModel, NamespaceStatus> {
         return wanted().settled(status.name(), status.takedownBegun());
     }
 
+    /** Returns whether the model counts among the {@link LivingModels}. */
+    public boolean isLiving() {
+        return !wanted().released();
+    }
+
     /** Returns whether the application has to wait for the model's run, which settles the namespace and its guard rails, and then wakes it. */
     public boolean mustRunBeforeApplication(boolean isNewApplication) {
         NamespaceStatus status = progress();

@@ -75,10 +75,16 @@ public class ModelReconciler {
                 ? applications.findNamesNotSuspendedFor(
                         row.getId(), desired.runState().id())
                 : List.of();
-        var executor =
-                new GuardRailWriteExecutor(cluster.writer(ResourceOwner.of(uuid), context::checkBeforeWrite), random);
+        var executor = new GuardRailWriteExecutor(
+                cluster.writer(ResourceOwner.of(uuid), context::checkBeforeWrite), cluster, random);
         NamespaceReconcileLoop.Result result = new NamespaceReconcileLoop(
-                        desired, new NamespacePlanner(uuid, policy), settings, cluster, cache, executor, clock)
+                        desired,
+                        new NamespacePlanner(uuid, policy, this::isLiving),
+                        settings,
+                        cluster,
+                        cache,
+                        executor,
+                        clock)
                 .run(stored, !deployed.isEmpty());
         // An interrupted call looks like an outage, and must not be reported as one.
         if (Thread.interrupted()) {
@@ -103,6 +109,10 @@ public class ModelReconciler {
 
     private ReconcileOutcome storing(ReconcileOutcome next, ModelUuid uuid, NamespaceStatus status) {
         return next.storing(() -> models.getReferenceById(uuid.value()).setProgress(status));
+    }
+
+    private boolean isLiving(ModelUuid model) {
+        return models.findById(model.value()).filter(ModelEntity::isLiving).isPresent();
     }
 
     private List<WorkKey> applicationKeys(ModelUuid uuid) {

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.kubernetes.ClusterException;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.cluster.ClusterApi;
 import dev.steward.provisioner.cluster.ClusterCache;
 import dev.steward.provisioner.model.rules.DesiredModel;
+import dev.steward.provisioner.model.rules.GuardRailAdoption;
 import dev.steward.provisioner.model.rules.GuardRailProblem;
 import dev.steward.provisioner.model.rules.GuardRailRenderer;
 import dev.steward.provisioner.model.rules.GuardRailSettings;
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Settles, creates or repairs one model's namespace in one run, and then goes on to its guard rails. */
 final class NamespaceReconcileLoop {
+    private static final String LABELS_DROPPED = "It cannot be adopted, because Kubernetes drops the model's labels";
+
     record Result(NamespaceStatus status, ReconcileOutcome next, boolean hasWrittenNamespace) {}
 
     private final DesiredModel desired;
@@ -74,6 +79,7 @@ final class NamespaceReconcileLoop {
         return switch (planner.plan(desired, state, observed)) {
             case NamespacePlan.Observe(ModelName name) -> observe(state, observed, name);
             case NamespacePlan.Store(NamespaceStatus status) -> result(status, ReconcileOutcome.again(Duration.ZERO));
+            case NamespacePlan.Adopt(ObjectAdoption adoption) -> adopt(state, observed, adoption);
             case NamespacePlan.Write _ when hasWritten -> result(state, ReconcileOutcome.again(Duration.ZERO));
             case NamespacePlan.Write write -> write(state, observed, write);
             case NamespacePlan.KeepGuardRails(NamespaceStatus status, KubernetesObject namespace, var problems) ->
@@ -92,6 +98,23 @@ final class NamespaceReconcileLoop {
             return failedWithoutNamespace(state.afterFailedRead(e.getMessage(), clock.instant()), name, e);
         }
         return step(state, observed.with(name, namespace));
+    }
+
+    private Result adopt(NamespaceStatus state, ObservedNamespaces observed, ObjectAdoption adoption)
+            throws InterruptedException {
+        var name = new ModelName(adoption.live().name());
+        KubernetesObject adopted;
+        try {
+            adopted = executor.writer().adopt(adoption.live(), adoption);
+        } catch (ClusterException e) {
+            boolean hasChanged = e.kind() == ClusterException.Kind.STALE;
+            return result(
+                    hasChanged ? state : state.taken(name, "It cannot be adopted. " + e.getMessage()), backoff(e));
+        }
+        // A webhook may have taken the labels off again.
+        return ResourceOwner.of(planner.uuid()).owns(adopted)
+                ? step(state, observed.with(name, Optional.of(adopted)))
+                : result(state.taken(name, LABELS_DROPPED), ReconcileOutcome.failed(LABELS_DROPPED));
     }
 
     private Result write(NamespaceStatus state, ObservedNamespaces observed, NamespacePlan.Write write)
@@ -125,7 +148,9 @@ final class NamespaceReconcileLoop {
             throws InterruptedException {
         GuardRailReconcileLoop.Result found = new GuardRailReconcileLoop(
                         desired, state.guardRails(), cluster, cache, executor, clock.instant())
-                .run(new GuardRailRenderer(requireNonNull(desired.created()), namespace, settings));
+                .run(
+                        new GuardRailRenderer(requireNonNull(desired.created()), namespace, settings),
+                        new GuardRailAdoption(planner.uuid(), namespace, planner.living()));
         List<GuardRailProblem> problems = Stream.concat(namespaceProblems.stream(), found.problems().stream())
                 .toList();
         Instant now = clock.instant();

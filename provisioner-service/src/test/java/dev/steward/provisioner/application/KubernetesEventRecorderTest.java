@@ -12,6 +12,7 @@ import dev.steward.provisioner.application.rules.ApplicationReportBuilder;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.LatestApplicationEvents;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
+import dev.steward.provisioner.application.rules.ObservedAdoption;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
@@ -82,6 +83,7 @@ class KubernetesEventRecorderTest {
                 Map.of(),
                 List.of(),
                 List.of(),
+                ObservedAdoption.NONE,
                 null);
         var desired = new DesiredApplication(
                 MODEL,

@@ -13,6 +13,8 @@ import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.AdoptionConsent;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.cache.InformerCacheIndex;
@@ -31,6 +33,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,7 @@ final class InMemoryModelFixture {
     final List<String> calls = new ArrayList<>();
 
     GuardRailSettings settings = new GuardRailSettings(ModelNetwork.ISOLATED, "vault");
+    final Set<ModelUuid> living = new HashSet<>(Set.of(MODEL));
     DesiredModel desired = DesiredModel.UNKNOWN;
     NamespaceStatus stored = NamespaceStatus.PENDING;
     Instant now = Instant.EPOCH;
@@ -75,11 +79,11 @@ final class InMemoryModelFixture {
         try {
             return new NamespaceReconcileLoop(
                             desired,
-                            new NamespacePlanner(MODEL, policy),
+                            new NamespacePlanner(MODEL, policy, living::contains),
                             settings,
                             port(ClusterApi.class),
                             port(ClusterCache.class),
-                            new GuardRailWriteExecutor(port(ClusterWriter.class), random),
+                            new GuardRailWriteExecutor(port(ClusterWriter.class), port(ClusterApi.class), random),
                             Clock.fixed(now, ZoneOffset.UTC))
                     .run(stored, false);
         } catch (InterruptedException e) {
@@ -127,7 +131,12 @@ final class InMemoryModelFixture {
                 type.getClassLoader(),
                 new Class<?>[] {type},
                 (_, method, arguments) -> type == ClusterWriter.class
-                        ? write(method.getName(), (KubernetesObject) arguments[0], arguments)
+                        ? write(
+                                method.getName(),
+                                arguments[arguments.length - 1] instanceof ObjectAdoption adoption
+                                        ? adoption.labelled()
+                                        : (KubernetesObject) arguments[0],
+                                arguments)
                         : read(method.getName(), arguments)));
     }
 
@@ -158,12 +167,21 @@ final class InMemoryModelFixture {
             case "apply" ->
                 put(((ResourceMatcher) arguments[2])
                         .stamped(object)
-                        .with(((KubernetesObject) arguments[1]).uid(), "metadata", "uid"));
+                        .with(((KubernetesObject) arguments[1]).uid(), "metadata", "uid")
+                        // An apply keeps what others have set.
+                        .with(
+                                ((KubernetesObject) arguments[1])
+                                        .annotation(AdoptionConsent.ANNOTATION)
+                                        .orElse(null),
+                                "metadata",
+                                "annotations",
+                                AdoptionConsent.ANNOTATION));
             case "patch" -> {
                 var patch = new JsonView(arguments[1]);
                 yield put(object.withAll(patch.at("data").fields(), "data")
                         .withAll(patch.at("metadata", "annotations").fields(), "metadata", "annotations"));
             }
+            case "adopt" -> put(object);
             case "delete" -> objects.remove(List.of(object.namespace(), object.ref()));
             default -> throw new UnsupportedOperationException(method);
         };

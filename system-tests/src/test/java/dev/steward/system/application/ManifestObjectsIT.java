@@ -159,7 +159,7 @@ class ManifestObjectsIT extends ApplicationITBase {
         assertThat(model.await("blog", BLOCKED).message())
                 .isEqualTo("ConfigMap shared: it belongs to the application shop");
         assertThat(model.await("wiki", BLOCKED).message())
-                .isEqualTo("ConfigMap theirs: it exists and is not this application's");
+                .startsWith("ConfigMap theirs: it exists and is not this application's. To adopt it, run: kubectl");
         assertThat(view.names(Deployment.class)).isEmpty();
         model.remove("wiki", ApplicationStorage.DESTROY);
         deploy(configMap("kept", "1"));

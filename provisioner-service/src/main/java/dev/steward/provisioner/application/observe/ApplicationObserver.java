@@ -2,6 +2,8 @@ package dev.steward.provisioner.application.observe;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.JujuAgentConfigSecret;
 import dev.steward.kubernetes.ResourceNames;
 import dev.steward.kubernetes.ResourceOwner;
@@ -12,6 +14,7 @@ import dev.steward.provisioner.application.render.ShortFormRenderer;
 import dev.steward.provisioner.application.rules.ApplicationProgress;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
+import dev.steward.provisioner.application.rules.ObservedAdoption;
 import dev.steward.provisioner.application.rules.ObservedApplication;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cache.InformerCacheIndex;
@@ -21,6 +24,7 @@ import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.KindHandlerRegistry;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
+import dev.steward.provisioner.model.rules.LivingModels;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +54,10 @@ public class ApplicationObserver {
     }
 
     public ObservedApplication observe(
-            DesiredApplication desired, ApplicationProgress progress, CachingKubernetesObjectReader reader)
+            DesiredApplication desired,
+            ApplicationProgress progress,
+            CachingKubernetesObjectReader reader,
+            LivingModels living)
             throws InterruptedException {
         if (desired.model().created() == null || desired.unknownCluster().isPresent()) {
             return ObservedApplication.withoutNamespace(desired.name(), List.of());
@@ -70,27 +77,57 @@ public class ApplicationObserver {
         List<KubernetesObject> owned = index.ownedBy(desired.owner()).stream()
                 .filter(object -> object.namespace().equals(desired.namespace()))
                 .toList();
+        var adoptions = new AdoptionReader(index, reader, desired, liveNamespace.orElseThrow(), living);
+        // The manifests depend on these two, so they must be the very versions that are compared later.
+        adoptions.distrustCache(
+                Stream.of(
+                                ResourceType.SECRET.ref(ResourceNames.configSecret(desired.name())),
+                                ResourceType.STATEFUL_SET.ref(desired.name().value()))
+                        .filter(_ -> Stream.ofNullable(desired.specification()).anyMatch(Specification::hasUnits)),
+                owned);
         Optional<String> password = reader.get(
                         ResourceType.SECRET, desired.namespace(), ResourceNames.configSecret(desired.name()))
                 .filter(desired.owner()::owns)
                 .flatMap(secret ->
                         JujuAgentConfigSecret.password(secret.at("data").fields()));
         boolean onlyObserved = desired.isOnlyObserved(progress.stage());
+        ModelUuid modelOfUnits = reader.get(
+                        ResourceType.STATEFUL_SET,
+                        desired.namespace(),
+                        desired.name().value())
+                .filter(live -> desired.owner().owns(live) || adoptions.hasConsent())
+                .flatMap(ResourceOwnershipMarkers::modelOfUnits)
+                .orElse(desired.modelUuid());
         // A removal that has begun finishes before anything is wanted again.
         List<DesiredObject> wanted = progress.stage().isRemoval()
                 ? List.of()
-                : renderer.render(desired, password.orElseGet(() -> AgentPasswords.generate(random)), progress.jobs());
+                : renderer.render(
+                        desired,
+                        password.orElseGet(() -> AgentPasswords.generate(random)),
+                        modelOfUnits,
+                        progress.jobs());
 
-        var pods = new PodReader(index, reader, desired);
+        var pods = new PodReader(index, reader, desired, modelOfUnits);
+        adoptions.distrustCache(
+                wanted.stream()
+                        .map(DesiredObject::manifest)
+                        .filter(manifest -> !manifest.namespace().isEmpty())
+                        .map(KubernetesObject::ref),
+                owned);
         List<ObservedObject> compared = pairing.pair(wanted, owned);
         List<ObservedPod> units = pods.units(compared, owned, onlyObserved);
         List<ObservedObject> objects = new DependentReader(kinds, reader, pods, desired)
                 .attach(compared.stream()
                         .map(object -> pods.attach(object, units, onlyObserved))
                         .toList());
+        List<KubernetesObject> legacy =
+                wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects);
+        ObservedAdoption adoption = adoptions.read(objects, legacy);
         var claims = new VolumeClaimReader(index, kinds, reader, desired);
-        var references = new ConfigReferenceChecker(reader, desired, objects);
-        List<Condition> obstacles = Stream.of(pairing.obstacles(), claims.conflicts(objects), references.forbidden())
+        var references = new ConfigReferenceChecker(
+                reader, desired, objects.stream().map(adoption::asAdopted).toList());
+        List<Condition> obstacles = Stream.of(
+                        pairing.obstacles(), claims.conflicts(objects, adoption), references.forbidden())
                 .flatMap(List::stream)
                 .toList();
         return new ObservedApplication(
@@ -102,7 +139,8 @@ public class ApplicationObserver {
                 password.map(AgentPasswords::hash).orElse(null),
                 references.missing(),
                 obstacles,
-                wanted.isEmpty() ? List.of() : LegacyCharmResourceFinder.find(reader, desired, objects),
+                legacy,
+                adoption,
                 liveNamespace
                         .flatMap(found -> desired.namespaceStatus().awaitedGuardRails(desired.model(), found))
                         .orElse(null));

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
@@ -14,13 +16,18 @@ import dev.steward.provisioner.kinds.ApplyOrder;
 import dev.steward.provisioner.kinds.ObservedPod;
 import dev.steward.provisioner.kinds.PodSummary;
 import dev.steward.provisioner.kinds.StatefulSetOrdinals;
-import java.util.HashMap;
+import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the pods of an application's units, workloads and Jobs. */
-record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader, DesiredApplication desired) {
+record PodReader(
+        InformerCacheIndex index,
+        CachingKubernetesObjectReader reader,
+        DesiredApplication desired,
+        ModelUuid modelOfUnits) {
     /** Returns the units' pods. A pod counts only if it is named like one, as in {@code db-0}, whatever its labels say. */
     List<ObservedPod> units(List<ObservedObject> objects, List<KubernetesObject> owned, boolean onlyObserved) {
         ObjectRef workload = ResourceType.STATEFUL_SET.ref(desired.name().value());
@@ -35,13 +42,21 @@ record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader,
                     .list(
                             ResourceType.POD,
                             desired.namespace(),
-                            StewardLabels.of(desired.modelUuid(), desired.name()),
+                            StewardLabels.of(modelOfUnits, desired.name()),
                             PodSummary::of)
                     .stream();
         } else {
-            pods = owned.stream().filter(object -> ResourceType.POD.describes(object.ref()));
+            pods = (modelOfUnits.equals(desired.modelUuid())
+                            ? owned
+                            : index.ownedBy(new ResourceOwner(modelOfUnits, desired.name())))
+                    .stream()
+                            .filter(object -> ResourceType.POD.describes(object.ref())
+                                    && object.namespace().equals(desired.namespace()));
         }
         return pods.filter(pod -> StatefulSetOrdinals.stem(pod.name()).equals(workload.name()))
+                // A pod with an earlier model's labels is a unit only through its controller.
+                .filter(pod ->
+                        onlyObserved || modelOfUnits.equals(desired.modelUuid()) || isControlledByOwn(pod, objects))
                 .map(ObservedPod::new)
                 .sorted(comparingInt(ObservedPod::ordinal))
                 .toList();
@@ -66,14 +81,19 @@ record PodReader(InformerCacheIndex index, CachingKubernetesObjectReader reader,
         if (!reader.isFresh() || !desired.isSuspended() || !workload.at("spec").has("selector")) {
             return index.podsOf(workload).stream().map(ObservedPod::new).toList();
         }
-        var labels = new HashMap<String, String>();
-        workload.at("spec", "selector", "matchLabels")
-                .fields()
-                .forEach((key, value) -> labels.put(key, value.toString()));
+        Map<String, String> labels = WorkloadKindHandler.selectorLabels(workload);
         return reader.cluster().list(ResourceType.POD, desired.namespace(), labels, PodSummary::of).stream()
                 .filter(pod -> PodSummary.workloadOf(pod).equals(Optional.of(workload.ref())))
                 .map(ObservedPod::new)
                 .toList();
+    }
+
+    private static boolean isControlledByOwn(KubernetesObject pod, List<ObservedObject> objects) {
+        return pod.at("metadata")
+                .each("ownerReferences")
+                .anyMatch(owner -> objects.stream()
+                        .flatMap(object -> object.ours().stream())
+                        .anyMatch(live -> owner.is(live.uid(), "uid")));
     }
 
     /** Both times are whole seconds in UTC, so their texts sort as they do. */

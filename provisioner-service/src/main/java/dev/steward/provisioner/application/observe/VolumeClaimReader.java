@@ -10,10 +10,10 @@ import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
+import dev.steward.provisioner.application.rules.ObservedAdoption;
 import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedClaims;
 import dev.steward.provisioner.application.rules.ObservedObject;
-import dev.steward.provisioner.application.rules.StatusMessagePhrases;
 import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.kinds.Condition;
 import dev.steward.provisioner.kinds.KindHandlerRegistry;
@@ -72,7 +72,7 @@ final class VolumeClaimReader {
     }
 
     /** Returns the first clash with another owner's storage. Kubernetes joins a pod to a claim by name alone. */
-    List<Condition> conflicts(List<ObservedObject> objects) {
+    List<Condition> conflicts(List<ObservedObject> objects, ObservedAdoption adoption) {
         return objects.stream()
                 .filter(object -> object.state() != ObjectSyncState.IN_SYNC)
                 .flatMap(object -> object.desiredStorage().stream()
@@ -82,11 +82,11 @@ final class VolumeClaimReader {
                                 || ResourceOwner.of(other)
                                         .map(ResourceOwner::application)
                                         .isPresent())
-                        .filter(other -> !desired.owner().owns(other))
+                        .filter(other -> !desired.owner().owns(other) && !adoption.takes(other.ref()))
                         .map(other -> Condition.blocked(
                                         Reason.NAME_TAKEN,
                                         "its storage would be shared with " + other + ", and "
-                                                + StatusMessagePhrases.whose(other, object.manifest()))
+                                                + adoption.describeNamesake(other, object.manifest()))
                                 .about(object.ref())
                                 .polled()))
                 .limit(1)

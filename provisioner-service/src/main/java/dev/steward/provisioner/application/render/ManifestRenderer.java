@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import dev.steward.events.spec.Specification;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.application.rules.KubernetesJobRunRecord;
 import dev.steward.provisioner.kinds.JobKindHandler;
@@ -43,9 +45,13 @@ public final class ManifestRenderer {
      * Returns an empty list while Steward should make no objects for the application.
      *
      * @param password the one that the config Secret has, or a new one
+     * @param modelOfUnits the {@linkplain ResourceOwnershipMarkers#modelOfUnits model in the labels of the units' pods}
      */
     public List<DesiredObject> render(
-            DesiredApplication application, String password, Map<String, KubernetesJobRunRecord> jobs) {
+            DesiredApplication application,
+            String password,
+            ModelUuid modelOfUnits,
+            Map<String, KubernetesJobRunRecord> jobs) {
         Specification specification = application.specification();
         if (specification == null || specification.statusOnly()) {
             return List.of();
@@ -56,7 +62,9 @@ public final class ManifestRenderer {
                 .collect(toSet());
         var rendered = new ArrayList<DesiredObject>();
         if (specification.hasUnits()) {
-            for (KubernetesObject object : new ShortFormRenderer(application, specification).objects(password)) {
+            for (KubernetesObject object : new ShortFormRenderer(
+                            application, specification, StewardLabels.of(modelOfUnits, application.name()))
+                    .objects(password)) {
                 rendered.add(
                         ResourceType.STATEFUL_SET.describes(object.ref())
                                 ? scalable(object, replicaRules)

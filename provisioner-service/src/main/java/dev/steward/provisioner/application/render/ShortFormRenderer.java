@@ -22,8 +22,11 @@ import java.util.Map;
 /**
  * Renders the objects of an application with {@code containers}. They state only the fields that the specification or
  * safety needs.
+ *
+ * @param podLabels the labels that the units' pods have and are selected by
  */
-public record ShortFormRenderer(DesiredApplication application, Specification specification) {
+public record ShortFormRenderer(
+        DesiredApplication application, Specification specification, Map<String, String> podLabels) {
     /** Returns the type and name of each object that the short form can have, whatever its specification. */
     public static List<KubernetesObject> identities(DesiredApplication application) {
         String name = application.name().value();
@@ -45,7 +48,7 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
     }
 
     List<KubernetesObject> objects(String password) {
-        Map<String, Object> podTemplate = new UnitPodTemplate(application, specification).render();
+        Map<String, Object> podTemplate = new UnitPodTemplate(application, specification, podLabels).render();
         var objects = new ArrayList<>(List.of(
                 object(ResourceType.SERVICE_ACCOUNT, name()).with(false, "automountServiceAccountToken"),
                 role(),
@@ -106,13 +109,13 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
 
     private KubernetesObject headlessService() {
         return object(ResourceType.SERVICE, ResourceNames.headlessService(application.name()))
-                .with(Map.of("clusterIP", "None", "publishNotReadyAddresses", true, "selector", labels()), "spec");
+                .with(Map.of("clusterIP", "None", "publishNotReadyAddresses", true, "selector", podLabels), "spec");
     }
 
     private KubernetesObject service(Map<String, Object> podTemplate) {
         KubernetesObject service = object(ResourceType.SERVICE, name())
                 .with(
-                        Map.of("selector", labels(), "ports", ServicePortRenderer.of(specification, podTemplate)),
+                        Map.of("selector", podLabels, "ports", ServicePortRenderer.of(specification, podTemplate)),
                         "spec");
         var stated = specification.service();
         return stated == null
@@ -130,7 +133,7 @@ public record ShortFormRenderer(DesiredApplication application, Specification sp
         return StatefulSetKindHandler.keepingClaims(object(ResourceType.STATEFUL_SET, name()))
                 .with("Parallel", "spec", "podManagementPolicy")
                 .with(ResourceNames.headlessService(application.name()), "spec", "serviceName")
-                .with(labels(), "spec", "selector", "matchLabels")
+                .with(podLabels, "spec", "selector", "matchLabels")
                 .with(podTemplate, "spec", "template")
                 .with(claimTemplates.isEmpty() ? null : claimTemplates, "spec", "volumeClaimTemplates");
     }

@@ -9,7 +9,6 @@ import dev.steward.events.spec.SecretKey;
 import dev.steward.events.spec.Specification;
 import dev.steward.events.spec.Storage;
 import dev.steward.kubernetes.ResourceNames;
-import dev.steward.kubernetes.StewardLabels;
 import dev.steward.provisioner.application.rules.DesiredApplication;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.util.HashSet;
@@ -24,11 +23,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The pod that each unit runs. Any change to what this renders restarts the pods of running applications. */
-record UnitPodTemplate(DesiredApplication application, Specification specification) {
+record UnitPodTemplate(DesiredApplication application, Specification specification, Map<String, String> podLabels) {
     Map<String, Object> render() {
         String token = specification.restartToken();
         var metadata = new JsonObjectBuilder()
-                .put("labels", StewardLabels.of(application.modelUuid(), application.name()))
+                .put("labels", podLabels)
                 .put("annotations", token == null ? null : Map.of(WorkloadKindHandler.RESTART_TOKEN, token));
         var pod = new JsonObjectBuilder()
                 .put("serviceAccountName", application.name().value())

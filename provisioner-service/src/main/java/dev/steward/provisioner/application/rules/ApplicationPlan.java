@@ -18,15 +18,22 @@ public sealed interface ApplicationPlan {
      */
     record Write(List<ApplicationWriteAction> actions, boolean dryRunFirst) implements ApplicationPlan {
 
+        /** Returns whether it adopts objects, which depends on all of the application's manifests. */
+        public boolean isAdoption() {
+            return actions.stream().anyMatch(ApplicationWriteAction.Adopt.class::isInstance);
+        }
+
         /** Returns whether it updates or suspends the object, as opposed to scaling or deleting it. */
         public boolean changes(ObjectRef object) {
-            return actions.stream()
-                    .filter(action -> action.object().equals(object))
-                    .anyMatch(action -> action instanceof ApplicationWriteAction.Put
-                            || action instanceof ApplicationWriteAction.Repoint
-                            || action instanceof ApplicationWriteAction.Reclaim
-                            || action instanceof ApplicationWriteAction.Suspend
-                            || action instanceof ApplicationWriteAction.RestartPods);
+            return isAdoption()
+                    || actions.stream()
+                            .filter(action -> action.object().equals(object))
+                            .anyMatch(action -> action instanceof ApplicationWriteAction.Put
+                                    || action instanceof ApplicationWriteAction.LabelClaim
+                                    || action instanceof ApplicationWriteAction.Repoint
+                                    || action instanceof ApplicationWriteAction.Reclaim
+                                    || action instanceof ApplicationWriteAction.Suspend
+                                    || action instanceof ApplicationWriteAction.RestartPods);
         }
     }
 

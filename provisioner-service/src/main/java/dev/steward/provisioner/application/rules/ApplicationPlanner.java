@@ -45,6 +45,7 @@ public final class ApplicationPlanner {
         }
         return mandatoryWrite(desired, observed).orElseGet(() -> {
             ApplicationPlan next = TrustedApplicationRbacRules.revoke(desired, observed)
+                    .or(() -> new AdoptionPlanner(observed).labelNewClaims(desired))
                     .or(() -> remove(desired, state.progress(), observed, now))
                     .orElseGet(() -> desired.isSuspended()
                             ? suspend(desired, state, observed, now)

@@ -15,6 +15,15 @@ public sealed interface ApplicationWriteAction {
 
     record Delete(ObjectRef object) implements ApplicationWriteAction {}
 
+    /** Labels someone else's object as the application's. A later {@link Put} brings it up to date. */
+    record Adopt(ObjectRef object) implements ApplicationWriteAction {}
+
+    /** Labels a claim that an adopted StatefulSet has made. */
+    record LabelClaim(ObjectRef object) implements ApplicationWriteAction {}
+
+    /** Deletes the binding by which an earlier model has trusted one of the application's accounts. */
+    record DeleteEarlierTrust(ObjectRef object) implements ApplicationWriteAction {}
+
     /** Sets a workload's replicas. A StatefulSet is also told to keep its claims. */
     record Scale(ObjectRef object, int replicas) implements ApplicationWriteAction {}
 

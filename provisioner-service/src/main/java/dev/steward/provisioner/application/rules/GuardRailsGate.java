@@ -56,7 +56,8 @@ record GuardRailsGate(ApplicationProgress progress, ObservedApplication observed
             case ApplicationWriteAction.Put _, ApplicationWriteAction.Reclaim _ -> concernsPods(objectOf(action));
             case ApplicationWriteAction.Scale(var _, int replicas) ->
                 replicas > objectOf(action).replicasUnlessSuspended();
-            case ApplicationWriteAction.Resume _,
+            case ApplicationWriteAction.Adopt _,
+                    ApplicationWriteAction.Resume _,
                     ApplicationWriteAction.ResumeDependent _,
                     ApplicationWriteAction.RestartPods _,
                     ApplicationWriteAction.DeletePod _ -> true;
@@ -67,6 +68,8 @@ record GuardRailsGate(ApplicationProgress progress, ObservedApplication observed
                     ApplicationWriteAction.DisownClaim _,
                     ApplicationWriteAction.Delete _,
                     ApplicationWriteAction.DeleteClaim _,
+                    ApplicationWriteAction.LabelClaim _,
+                    ApplicationWriteAction.DeleteEarlierTrust _,
                     ApplicationWriteAction.DeleteLegacy _ -> false;
         };
     }

@@ -7,7 +7,7 @@ import dev.steward.provisioner.kinds.Condition;
 import java.time.Instant;
 import java.util.Objects;
 
-/** The cache is trusted, except where a stale answer could lose data or misreport a removal, a revocation or a suspension. */
+/** The cache is trusted, except where a stale answer could lose data, outlast a consent, or misreport a removal, a revocation or a suspension. */
 public final class InformerCacheBypassRules {
     private InformerCacheBypassRules() {}
 
@@ -18,7 +18,7 @@ public final class InformerCacheBypassRules {
             case ApplicationPlan.Store(ApplicationProgress next) ->
                 next.stage() == ApplicationStage.ERASING || next.stage() == ApplicationStage.ABSENT;
             case ApplicationPlan.Write write ->
-                write.actions().stream().anyMatch(action -> risksData(action, observed));
+                write.isAdoption() || write.actions().stream().anyMatch(action -> risksData(action, observed));
             case ApplicationPlan.Report _ when changesSuspendedFor(desired, state, observed) -> true;
             case ApplicationPlan.Report(Condition condition) ->
                 (condition.status() == Status.REMOVED || isTrustBeingRevoked(observed))

@@ -38,6 +38,7 @@ public record ObservedApplication(
         Map<ObjectRef, List<SecretOrConfigMapReference>> missing,
         List<Condition> obstacles,
         List<KubernetesObject> legacy,
+        ObservedAdoption adoption,
         @Nullable String awaitedGuardRails) {
 
     public static ObservedApplication withoutNamespace(ApplicationName name, List<ObservedObject> clusterScoped) {
@@ -57,6 +58,7 @@ public record ObservedApplication(
                 Map.of(),
                 List.of(),
                 List.of(),
+                ObservedAdoption.NONE,
                 null);
     }
 
@@ -64,7 +66,32 @@ public record ObservedApplication(
         List<Condition> all =
                 Stream.concat(obstacles.stream(), Stream.of(obstacle)).toList();
         return new ObservedApplication(
-                name, namespace, objects, units, claims, passwordHash, missing, all, legacy, awaitedGuardRails);
+                name,
+                namespace,
+                objects,
+                units,
+                claims,
+                passwordHash,
+                missing,
+                all,
+                legacy,
+                adoption,
+                awaitedGuardRails);
+    }
+
+    ObservedApplication with(List<ObservedObject> otherObjects, ObservedClaims otherClaims) {
+        return new ObservedApplication(
+                name,
+                namespace,
+                otherObjects,
+                units,
+                otherClaims,
+                passwordHash,
+                missing,
+                obstacles,
+                legacy,
+                adoption,
+                awaitedGuardRails);
     }
 
     public Optional<ObservedObject> object(ObjectRef ref) {
@@ -110,7 +137,7 @@ public record ObservedApplication(
                 .collect(toSet());
     }
 
-    Stream<ObservedPod> allPods() {
+    public Stream<ObservedPod> allPods() {
         return Stream.concat(
                 units.stream(),
                 objects.stream().filter(ObservedObject::isStated).flatMap(object -> object.pods().stream()));

@@ -49,6 +49,7 @@ final class PauseRules {
                 describePut(observed.object(ref).orElseThrow());
             case ApplicationWriteAction.Scale(var _, int replicas) -> "scaling it to " + replicas;
             case ApplicationWriteAction.ResizeClaim(var _, String size, var _) -> "resizing it to " + size;
+            case ApplicationWriteAction.Adopt _, ApplicationWriteAction.LabelClaim _ -> "adopting it";
             case ApplicationWriteAction.RestartPods _ -> "restarting its pods with the new password";
             case ApplicationWriteAction.Resume _, ApplicationWriteAction.ResumeDependent _ -> "resuming it";
             case ApplicationWriteAction.Suspend _, ApplicationWriteAction.SuspendDependent _ -> "suspending it";
@@ -58,6 +59,7 @@ final class PauseRules {
             case ApplicationWriteAction.Delete _,
                     ApplicationWriteAction.DeletePod _,
                     ApplicationWriteAction.DeleteClaim _,
+                    ApplicationWriteAction.DeleteEarlierTrust _,
                     ApplicationWriteAction.DeleteLegacy _ -> "deleting it";
         };
     }

@@ -28,7 +28,8 @@ record RolloutPlanner(
         Instant now) {
 
     ApplicationPlan plan() {
-        Optional<Condition> obstacle = RolloutPreconditions.firstFailed(desired, specification, observed);
+        var adoption = new AdoptionPlanner(observed);
+        Optional<Condition> obstacle = adoption.firstFailed(desired, specification);
         if (obstacle.isPresent() && !isRunning()) {
             // The deployment was begun from the cache, in which most of other parties' objects do not show.
             boolean nothingCreated = progress.stage() == ApplicationStage.DEPLOYED
@@ -43,7 +44,8 @@ record RolloutPlanner(
                     .or(this::growOnly)
                     .orElse(ApplicationPlan.report(obstacle.get()));
         }
-        return begin().or(() -> JobRunOnceRules.record(progress, observed))
+        return begin().or(() -> adoption.adopt().filter(_ -> obstacle.isEmpty()))
+                .or(() -> JobRunOnceRules.record(progress, observed))
                 .or(() -> OperatorCharmCleanup.plan(observed).filter(_ -> obstacle.isEmpty()))
                 .or(this::repairUnitDependencies)
                 .or(() -> scaleUnitsDown(obstacle))

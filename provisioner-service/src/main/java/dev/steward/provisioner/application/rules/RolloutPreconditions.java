@@ -111,7 +111,7 @@ final class RolloutPreconditions {
                 .findFirst()
                 .map(object -> Condition.blocked(
                                 Reason.NAME_TAKEN,
-                                StatusMessagePhrases.whose(requireNonNull(object.live()), object.manifest()))
+                                observed.adoption().describeNamesake(requireNonNull(object.live()), object.manifest()))
                         .about(object.ref())
                         .polled());
     }

@@ -26,8 +26,20 @@ final class TrustedApplicationRbacRules {
                 .filter(object -> object.isStated() && object.kind().needsTrust())
                 .filter(object -> !desired.mayState(object.kind()) || !specified.contains(object.ref()));
         return ApplicationPlan.writeAny(Stream.concat(clusterWide, stated)
-                .filter(object -> object.state().isWritable())
-                .map(object -> new ApplicationWriteAction.Delete(object.ref())));
+                        .filter(object -> object.state().isWritable())
+                        .map(object -> new ApplicationWriteAction.Delete(object.ref())))
+                .or(() -> revokeEarlier(desired, observed));
+    }
+
+    /** An adopted account loses an earlier model's trust. If this model trusts it too, its own binding comes first. */
+    private static Optional<ApplicationPlan> revokeEarlier(DesiredApplication desired, ObservedApplication observed) {
+        boolean awaitsOwnBinding = isTrustGranted(desired, observed)
+                && observed.trustBinding().filter(ObservedObject::needsWrite).isPresent();
+        return ApplicationPlan.writeAny(observed.adoption().earlierTrust().stream()
+                .filter(trust -> !awaitsOwnBinding
+                        || !trust.account().name().equals(desired.name().value()))
+                .map(trust -> new ApplicationWriteAction.DeleteEarlierTrust(
+                        trust.binding().ref())));
     }
 
     /** A binding refers to an account and a role by name, so it is not created while someone else owns objects of those names. */

@@ -10,6 +10,7 @@ import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.kinds.SecretKindHandler;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,21 @@ record CopiedSecret(KubernetesObject manifest, @Nullable String sourceNamespace,
         return wasGenerated || !live.at("type").equals(copy.at("type"))
                 ? new GuardRailPlan.Write(new GuardRailWrite.Delete(live), null, loss)
                 : keepEqual(copy, live);
+    }
+
+    /** Returns whether someone else's Secret is an earlier model's copy of the same source, or has only the source's values. */
+    boolean losesNothingOf(KubernetesObject live, Lookup lookup) {
+        if (sourceNamespace == null) {
+            return false;
+        }
+        boolean isEarlierCopy = GuardRailMarkers.isGuardRail(live)
+                && !GeneratedSecret.isGenerated(live)
+                && GuardRailMarkers.sourceOf(live)
+                        .equals(Optional.of(GuardRailMarkers.sourceId(sourceNamespace, sourceName)));
+        return isEarlierCopy
+                || lookup.find(ResourceType.SECRET, sourceNamespace, sourceName)
+                        .filter(source -> source.at("data").equals(live.at("data")))
+                        .isPresent();
     }
 
     private static GuardRailPlan keepEqual(KubernetesObject copy, KubernetesObject live) {

@@ -40,12 +40,7 @@ public sealed interface GuardRail permits RenderedGuardRail, GeneratedSecret, Co
         return new GuardRailPlan.Wait(Reason.NAME_TAKEN, ref() + " exists and is not this model's guard rail");
     }
 
-    default GuardRailPlan plan(Lookup lookup, GuardRailHistory history) {
-        KubernetesObject live = lookup.find(
-                        ResourceType.of(manifest()),
-                        manifest().namespace(),
-                        manifest().name())
-                .orElse(null);
+    default GuardRailPlan plan(@Nullable KubernetesObject live, Lookup lookup, GuardRailHistory history) {
         if (live != null && !isOwn(live)) {
             return planForeign();
         }

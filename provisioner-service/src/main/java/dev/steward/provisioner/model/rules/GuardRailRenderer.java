@@ -11,9 +11,11 @@ import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ModelNetwork;
 import dev.steward.events.spec.ModelSecret;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.kubernetes.ResourceType;
+import dev.steward.kubernetes.StewardLabels;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,13 +72,16 @@ public record GuardRailRenderer(ModelCreated model, KubernetesObject namespace, 
         existing.stream()
                 .filter(live -> !wanted.contains(live.ref()) && isPruned(live))
                 .sorted(comparing(live -> !live.name().equals(NetworkPolicyRules.ISOLATION)))
-                .forEach(live -> rails.add(new DroppedGuardRail(live)));
+                .forEach(live -> rails.add(
+                        new DroppedGuardRail(live.withAll(StewardLabels.of(model.modelUuid()), "metadata", "labels"))));
         return List.copyOf(rails);
     }
 
+    /** With consent, what an earlier model has left is adopted and then pruned. */
     private boolean isPruned(KubernetesObject live) {
         return !ResourceType.SECRET.describes(live.ref())
-                && ResourceOwner.of(model.modelUuid()).owns(live);
+                && (ResourceOwner.of(model.modelUuid()).owns(live)
+                        || AdoptionConsent.isGiven(namespace, model.modelUuid()));
     }
 
     private GuardRail secret(ModelSecret secret) {

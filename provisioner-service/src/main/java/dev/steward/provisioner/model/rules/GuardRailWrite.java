@@ -2,6 +2,7 @@ package dev.steward.provisioner.model.rules;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +26,11 @@ public sealed interface GuardRailWrite {
             implements GuardRailWrite {}
 
     record Delete(KubernetesObject live) implements GuardRailWrite {}
+
+    record Adopt(ObjectAdoption adoption) implements GuardRailWrite {
+        @Override
+        public KubernetesObject live() {
+            return adoption.live();
+        }
+    }
 }

@@ -3,8 +3,12 @@ package dev.steward.provisioner.model.rules;
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.AdoptionConsent;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.kubernetes.StewardLabels;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Renders a model's namespace. */
@@ -27,6 +31,18 @@ public final class NamespaceManifest {
                         "metadata",
                         "labels",
                         POD_SECURITY)
-                .with(model.value(), "metadata", "annotations", StewardLabels.MODEL_UUID);
+                .with(model.value(), "metadata", "annotations", StewardLabels.MODEL_UUID)
+                .with(
+                        live != null && AdoptionConsent.wasEverGiven(live, model) ? model.value() : null,
+                        "metadata",
+                        "annotations",
+                        AdoptionConsent.RECORD);
+    }
+
+    /** Returns the write that makes someone else's namespace the model's. What others have put on it stays theirs. */
+    static ObjectAdoption adoptionOf(KubernetesObject live, KubernetesObject manifest, ModelUuid model) {
+        var labels = new HashMap<>(StewardLabels.of(model));
+        labels.put(POD_SECURITY, manifest.label(POD_SECURITY).orElseThrow());
+        return ObjectAdoption.addingLabels(live, labels).withAnnotations(Map.of(AdoptionConsent.RECORD, model.value()));
     }
 }

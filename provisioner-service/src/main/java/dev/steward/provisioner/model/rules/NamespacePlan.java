@@ -3,6 +3,7 @@ package dev.steward.provisioner.model.rules;
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
+import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
 import java.time.Duration;
@@ -39,6 +40,9 @@ public sealed interface NamespacePlan {
             return stored.afterFailedWrite(new ModelName(manifest.name()), found, cause, now);
         }
     }
+
+    /** Takes someone else's namespace, which has the consent for the model. */
+    record Adopt(ObjectAdoption adoption) implements NamespacePlan {}
 
     /**
      * Goes on to the guard rails in the namespace.

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
+import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Plans the next step for a model's namespace. It first settles the name, and then creates or repairs the namespace. */
-public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
+public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy, LivingModels living) {
     /** No watch tells Steward when another party's object goes. */
     static final Duration RECHECK = Duration.ofSeconds(5);
 
@@ -76,8 +78,28 @@ public record NamespacePlanner(ModelUuid uuid, OperatorPolicy policy) {
                                 state.found(name, found),
                                 live,
                                 List.of(GuardRailProblem.deferred(live.ref(), desired, true)));
+            case FOREIGN -> adopt(desired, state, manifest, live);
             default -> new NamespacePlan.Report(state.found(name, found), RECHECK);
         };
+    }
+
+    /** A model that is not running adopts nothing, so that a retired one cannot take a namespace and then delete it. */
+    private NamespacePlan adopt(
+            DesiredModel desired, NamespaceStatus state, KubernetesObject manifest, KubernetesObject live) {
+        Optional<ModelUuid> holder = living.holderOf(live);
+        String detail;
+        if (holder.isPresent()) {
+            detail = "It belongs to the model " + holder.get();
+        } else if (live.isTerminating()) {
+            detail = "It is being deleted";
+        } else if (!AdoptionConsent.isGiven(live, uuid)) {
+            detail = AdoptionConsent.advice(live.name(), uuid);
+        } else if (desired.isLocked() || desired.runState().state() != ModelRunState.RUNNING) {
+            detail = "It will be adopted once the model runs and is not being migrated";
+        } else {
+            return new NamespacePlan.Adopt(NamespaceManifest.adoptionOf(live, manifest, uuid));
+        }
+        return new NamespacePlan.Report(state.taken(new ModelName(live.name()), detail), RECHECK);
     }
 
     private static NamespacePlan create(DesiredModel desired, NamespaceStatus state, KubernetesObject manifest) {

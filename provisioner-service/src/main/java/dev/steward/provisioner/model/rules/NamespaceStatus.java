@@ -47,6 +47,8 @@ public record NamespaceStatus(
     /** A failure that passes within this time is not reported. */
     static final Duration GRACE = Duration.ofSeconds(5);
 
+    private static final String FOREIGN = "exists and is not this model's";
+
     /** This many application names fit into one Kafka record. A model with more still drains and locks. */
     private static final int NAMED = 15_000;
 
@@ -72,11 +74,16 @@ public record NamespaceStatus(
             case IN_SYNC, OUT_OF_SYNC, RAN ->
                 with(Namespace.READY, "", settled, null)
                         .with(guardRails.stage() == Stage.NEW ? guardRails.at(Stage.SET_UP) : guardRails);
-            case FOREIGN -> unusable(Namespace.CONFLICT, settled, "exists and is not this model's");
+            case FOREIGN -> unusable(Namespace.CONFLICT, settled, FOREIGN);
             case TERMINATING -> unusable(Namespace.PENDING, settled, "is being deleted, and will be made again");
             case MISSING ->
                 unusable(Namespace.PENDING, settled, "is missing, and will be made once the model runs again");
         };
+    }
+
+    /** Returns the status of a namespace that is someone else's, with a sentence on why it is not adopted. */
+    public NamespaceStatus taken(ModelName settled, String detail) {
+        return unusable(Namespace.CONFLICT, settled, FOREIGN + ". " + detail);
     }
 
     private NamespaceStatus unusable(Namespace next, ModelName settled, String why) {

@@ -105,7 +105,8 @@ class ApplicationObserverTest {
                 .observe(
                         desired,
                         ApplicationProgress.NONE,
-                        new CachingKubernetesObjectReader((ClusterApi) ports, cache, List.of()));
+                        new CachingKubernetesObjectReader((ClusterApi) ports, cache, List.of()),
+                        _ -> true);
     }
 
     private static KubernetesObject secret(ModelUuid model, Controller pointsAt) {

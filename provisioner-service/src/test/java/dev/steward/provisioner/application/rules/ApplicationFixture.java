@@ -265,7 +265,7 @@ final class ApplicationFixture {
         var wanted = new LinkedHashMap<ObjectRef, DesiredObject>();
         if (!progress.stage().isRemoval() && model.created() != null) {
             new ManifestRenderer(KINDS)
-                    .render(desired, "password", progress.jobs())
+                    .render(desired, "password", desired.modelUuid(), progress.jobs())
                     .forEach(object -> wanted.putIfAbsent(object.manifest().ref(), object));
         }
         List<ObservedObject> objects = Stream.concat(
@@ -290,6 +290,7 @@ final class ApplicationFixture {
                 missing,
                 obstacles,
                 legacy,
+                ObservedAdoption.NONE,
                 awaitedGuardRails);
     }
 

@@ -7,6 +7,7 @@ import dev.steward.events.internal.ModelDestroyState;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.value.ModelName;
 import dev.steward.events.value.ModelUuid;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.ObjectSyncState;
@@ -44,7 +45,9 @@ class NamespacePlannerTest {
     @Test
     void anotherPartysNamespaceIsPolled() {
         assertThat(plan(ALIVE, NOTHING.with(SHOP, Optional.of(ResourceType.NAMESPACE.named("shop")))))
-                .isEqualTo(new NamespacePlan.Report(status(ObjectSyncState.FOREIGN), Duration.ofSeconds(5)));
+                .isEqualTo(new NamespacePlan.Report(
+                        status(ObjectSyncState.FOREIGN).taken(SHOP, AdoptionConsent.advice("shop", MODEL)),
+                        Duration.ofSeconds(5)));
     }
 
     @Test
@@ -68,7 +71,8 @@ class NamespacePlannerTest {
     }
 
     private static NamespacePlan plan(DesiredModel desired, ObservedNamespaces observed) {
-        return new NamespacePlanner(MODEL, new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()))
+        return new NamespacePlanner(
+                        MODEL, new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of()), _ -> true)
                 .plan(desired, NamespaceStatus.PENDING, observed);
     }
 

@@ -1,0 +1,6 @@
+image: example:1
+verbose: true
+size: 1Gi
+replicas: 1
+tier: data
+port: 80
