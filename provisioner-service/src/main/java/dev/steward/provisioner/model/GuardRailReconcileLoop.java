@@ -154,8 +154,8 @@ final class GuardRailReconcileLoop {
 
         private void write(GuardRail rail, GuardRailPlan.Write write) {
             String loss = write.loss();
-            if (loss != null && !stored.history().hasWarned(Reason.SECRET_REPLACED, loss)) {
-                history = history.withWarning(Reason.SECRET_REPLACED, loss, now);
+            if (loss != null && !stored.history().hasAnnounced(rail.ref(), loss)) {
+                history = history.announcing(rail.ref(), loss, now);
                 mustStoreWarning = true;
                 problems.add(new GuardRailProblem(Reason.GUARD_RAILS_PENDING, loss, true));
             } else if (isLast) {

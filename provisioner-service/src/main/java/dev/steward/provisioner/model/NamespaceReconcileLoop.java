@@ -80,6 +80,9 @@ final class NamespaceReconcileLoop {
             case NamespacePlan.Observe(ModelName name) -> observe(state, observed, name);
             case NamespacePlan.Store(NamespaceStatus status) -> result(status, ReconcileOutcome.again(Duration.ZERO));
             case NamespacePlan.Adopt(ObjectAdoption adoption) -> adopt(state, observed, adoption);
+            case NamespacePlan.Write(KubernetesObject manifest, var live)
+            when live == null && manifest.name().equals(settings.secretSource()) ->
+                result(state.reservedAsSecretSource(new ModelName(manifest.name())), ReconcileOutcome.done());
             case NamespacePlan.Write _ when hasWritten -> result(state, ReconcileOutcome.again(Duration.ZERO));
             case NamespacePlan.Write write -> write(state, observed, write);
             case NamespacePlan.KeepGuardRails(NamespaceStatus status, KubernetesObject namespace, var problems) ->

@@ -56,6 +56,42 @@ class ModelSecretsTest {
     }
 
     @Test
+    void aSecondLossOfTheSameSecretRenewsTheWarning() {
+        model.create(GENERATED);
+        model.settle();
+        model.delete(DB);
+        model.settle();
+
+        model.now = model.now.plusSeconds(60);
+        model.delete(DB);
+
+        assertThat(model.settle().warnings()).extracting(Warning::since).containsExactly(model.now);
+    }
+
+    @Test
+    void aCopyThatBecomesGeneratedLosesTheValuesThatOthersCanCopy() {
+        putSource("Opaque", "b25l");
+        model.create(COPIED);
+        model.settle();
+
+        model.create(GENERATED.replace("password", "key"));
+
+        assertThat(model.settle().warnings()).extracting(Warning::reason).containsExactly("SecretReplaced");
+        assertThat(value("key")).matches("[A-Za-z0-9]{32}");
+    }
+
+    @Test
+    void noModelMakesTheNamespaceFromWhichSecretsAreCopied() {
+        model.settings = new GuardRailSettings(ModelNetwork.ISOLATED, "shop");
+        model.create("{}");
+        model.settle();
+
+        assertThat(model.objects).isEmpty();
+        assertThat(model.stored.state()).isEqualTo(ModelWorkloads.Namespace.CONFLICT);
+        assertThat(model.stored.message()).contains("steward.provisioner.secret-source");
+    }
+
+    @Test
     void aSecretThatWentWithItsNamespaceWhileItWasNotListedIsReplacedWithTheWarning() {
         model.create(GENERATED);
         model.settle();

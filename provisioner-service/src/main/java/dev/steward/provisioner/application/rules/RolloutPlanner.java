@@ -1,6 +1,7 @@
 package dev.steward.provisioner.application.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.ObjectRef;
@@ -13,6 +14,7 @@ import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -73,8 +75,19 @@ record RolloutPlanner(
         return Stream.of(
                         repairUnitDependencies(),
                         new ScalePlanner(observed, isChangeMade).scale(ObservedObject::isStated),
-                        scaleUnitsDown(Optional.of(obstacle)))
+                        scaleUnitsDown(Optional.of(obstacle)),
+                        releaseModelSecrets())
                 .flatMap(Optional::stream);
+    }
+
+    /** Prunes a Secret whose name has passed to the model, because the guard rails wait for that name. */
+    private Optional<ApplicationPlan> releaseModelSecrets() {
+        Set<ObjectRef> wanted = requireNonNull(desired.model().created()).guardRails().secrets().stream()
+                .map(secret -> ResourceType.SECRET.ref(secret.name()))
+                .collect(toSet());
+        return ApplicationPlan.writeAny(obsolete()
+                .filter(object -> wanted.contains(object.ref()))
+                .map(object -> new ApplicationWriteAction.Delete(object.ref())));
     }
 
     /** Skips a removal that a newer specification has superseded, unless that specification needs the objects to be recreated. */

@@ -17,6 +17,15 @@ record GeneratedSecret(KubernetesObject manifest, List<String> keys) implements 
 
     @Override
     public GuardRailPlan planOwn(@Nullable KubernetesObject live, Lookup lookup, GuardRailHistory history) {
+        if (live != null
+                && !isGenerated(live)
+                && GuardRailMarkers.sourceOf(live).isPresent()) {
+            // Any other model may have copied the same values.
+            return new GuardRailPlan.Write(
+                    new GuardRailWrite.Delete(live),
+                    null,
+                    ref() + " was a copy. Steward replaces it with generated values");
+        }
         List<String> missing = keys.stream()
                 .filter(key -> live == null || !live.at("data").fields().containsKey(key))
                 .toList();

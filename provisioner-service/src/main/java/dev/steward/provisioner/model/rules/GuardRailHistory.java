@@ -7,10 +7,13 @@ import dev.steward.events.SafeText;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Warning;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.kubernetes.ResourceType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,10 +24,15 @@ import java.util.Set;
  * @param createdVersion the {@code created} event until whose successor the warnings last
  * @param inForce the objects that have been in force since they were last asked for
  * @param generatedKeys each is {@code <Secret>/<key>}. They outlast the namespace, and the Secret's place in the list.
+ * @param announcedLosses the warning for each Secret that is about to get new values
  */
 public record GuardRailHistory(
-        long createdVersion, List<Warning> warnings, List<ObjectRef> inForce, List<String> generatedKeys) {
-    public static final GuardRailHistory NONE = new GuardRailHistory(0, List.of(), List.of(), List.of());
+        long createdVersion,
+        List<Warning> warnings,
+        List<ObjectRef> inForce,
+        List<String> generatedKeys,
+        Map<String, String> announcedLosses) {
+    public static final GuardRailHistory NONE = new GuardRailHistory(0, List.of(), List.of(), List.of(), Map.of());
 
     private static final int MOST_REPAIRS = 10;
     private static final int MOST_KEYS = 2 * EventLimits.SECRETS * EventLimits.SECRETS;
@@ -33,10 +41,25 @@ public record GuardRailHistory(
     public GuardRailHistory forVersion(long version) {
         return version == createdVersion
                 ? this
-                : new GuardRailHistory(version, warningsOf(Reason.SECRET_MISSING), inForce, generatedKeys);
+                : new GuardRailHistory(version, warningsOf(Reason.SECRET_MISSING), inForce, generatedKeys, Map.of());
     }
 
-    public boolean hasWarned(Reason reason, String message) {
+    /** Returns whether this very loss has its warning. An earlier one may have had the same words. */
+    public boolean hasAnnounced(ObjectRef secret, String loss) {
+        return loss.equals(announcedLosses.get(secret.name()));
+    }
+
+    /** Adds the warning about a Secret that is about to get new values, in the place of an equal one. */
+    public GuardRailHistory announcing(ObjectRef secret, String loss, Instant now) {
+        var others = new ArrayList<>(warnings);
+        find(Reason.SECRET_REPLACED, loss).ifPresent(others::remove);
+        var losses = new HashMap<>(announcedLosses);
+        losses.put(secret.name(), loss);
+        return new GuardRailHistory(createdVersion, List.copyOf(others), inForce, generatedKeys, Map.copyOf(losses))
+                .withWarning(Reason.SECRET_REPLACED, loss, now);
+    }
+
+    private boolean hasWarned(Reason reason, String message) {
         return find(reason, message).isPresent();
     }
 
@@ -51,7 +74,7 @@ public record GuardRailHistory(
             all.remove(alike.getFirst());
         }
         all.add(new Warning(reason.code(), message, now));
-        return new GuardRailHistory(createdVersion, List.copyOf(all), inForce, generatedKeys);
+        return new GuardRailHistory(createdVersion, List.copyOf(all), inForce, generatedKeys, announcedLosses);
     }
 
     /** Makes these the only warnings about missing sources. One that was there keeps its time. */
@@ -60,7 +83,7 @@ public record GuardRailHistory(
                 .filter(warning ->
                         !Reason.SECRET_MISSING.matches(warning.reason()) || messages.contains(warning.message()))
                 .toList();
-        var next = new GuardRailHistory(createdVersion, kept, inForce, generatedKeys);
+        var next = new GuardRailHistory(createdVersion, kept, inForce, generatedKeys, announcedLosses);
         for (String message : messages) {
             next = next.withWarning(Reason.SECRET_MISSING, message, now);
         }
@@ -72,6 +95,8 @@ public record GuardRailHistory(
         Set<ObjectRef> before = Set.copyOf(inForce);
         var objects = new ArrayList<ObjectRef>();
         var keys = new LinkedHashSet<>(generatedKeys);
+        var losses = new HashMap<>(announcedLosses);
+        losses.keySet().removeIf(secret -> found.contains(ResourceType.SECRET.ref(secret)));
         for (GuardRail rail : rails) {
             boolean isFound = found.contains(rail.ref());
             if ((isFound || before.contains(rail.ref())) && !(rail instanceof DroppedGuardRail)) {
@@ -86,14 +111,14 @@ public record GuardRailHistory(
         }
         List<String> newest =
                 keys.stream().skip(Math.max(0, keys.size() - MOST_KEYS)).toList();
-        return new GuardRailHistory(createdVersion, warnings, List.copyOf(objects), newest);
+        return new GuardRailHistory(createdVersion, warnings, List.copyOf(objects), newest, Map.copyOf(losses));
     }
 
     /** Notes that Steward itself has deleted the object, so that making it again is no repair. */
     public GuardRailHistory afterDeleting(ObjectRef object) {
         List<ObjectRef> rest =
                 inForce.stream().filter(other -> !other.equals(object)).toList();
-        return new GuardRailHistory(createdVersion, warnings, rest, generatedKeys);
+        return new GuardRailHistory(createdVersion, warnings, rest, generatedKeys, announcedLosses);
     }
 
     boolean wasInForce(ObjectRef object) {

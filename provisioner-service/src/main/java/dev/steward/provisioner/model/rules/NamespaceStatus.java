@@ -86,6 +86,11 @@ public record NamespaceStatus(
         return unusable(Namespace.CONFLICT, settled, FOREIGN + ". " + detail);
     }
 
+    /** A model that made this namespace would supply the Secrets that all others copy. */
+    public NamespaceStatus reservedAsSecretSource(ModelName settled) {
+        return unusable(Namespace.CONFLICT, settled, "is reserved by " + GuardRailSettings.SOURCE_SETTING);
+    }
+
     private NamespaceStatus unusable(Namespace next, ModelName settled, String why) {
         String sentence = "The namespace " + settled + " " + why;
         Reason reason = next == Namespace.CONFLICT ? Reason.NAME_TAKEN : Reason.GUARD_RAILS_PENDING;

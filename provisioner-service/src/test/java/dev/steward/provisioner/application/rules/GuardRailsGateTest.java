@@ -22,6 +22,7 @@ import dev.steward.events.report.ApplicationStatus.Status;
 import dev.steward.events.report.Reason;
 import dev.steward.events.report.Unit;
 import dev.steward.events.spec.GuardRails;
+import dev.steward.events.spec.ModelSecret;
 import dev.steward.events.value.ApplicationStorage;
 import dev.steward.events.value.ClusterName;
 import dev.steward.events.value.ModelName;
@@ -125,6 +126,19 @@ class GuardRailsGateTest {
 
         assertThat(app.report().reason()).isEqualTo("NameTaken");
         assertThat(app.report().message()).contains("the model's own");
+    }
+
+    @Test
+    void aDroppedSecretThatTheModelWaitsForIsPrunedWhileTheChangeWaits() {
+        var app = gated(running(deployment("web", "web:1", ""), object("v1", "Secret", "db", "'type': 'Opaque'")));
+        var rails =
+                new GuardRails(null, null, null, null, null, List.of(new ModelSecret("db", List.of("password"), null)));
+        app.model =
+                app.model.with(new ModelCreated(MODEL, 2, new ModelName("shop"), false, null, null, null, rails), true);
+
+        change(app, deployment("web", "web:2", ""));
+
+        assertThat(app.actions()).containsExactly(new Delete(ResourceType.SECRET.ref("db")));
     }
 
     @Test
