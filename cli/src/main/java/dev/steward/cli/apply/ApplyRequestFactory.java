@@ -99,7 +99,14 @@ public final class ApplyRequestFactory {
         models.put(model.key(), model);
         NameLookup.requireChangeable(model);
         LongFunction<ModelCreated> created = version -> new ModelCreated(
-                model.uuid(), version, given.name(), given.isSystem(), given.controller(), given.afterMigration(), given.cluster(), given.guardRails());
+                model.uuid(),
+                version,
+                given.name(),
+                given.isSystem(),
+                given.controller(),
+                given.afterMigration(),
+                given.cluster(),
+                given.guardRails());
         ModelCreated before = model.latest(ModelCreated.class).orElse(null);
         long version = model.nextVersion(now);
         var events = new ArrayList<Event>();
@@ -201,14 +208,14 @@ public final class ApplyRequestFactory {
                         .filter(before -> before.specification().hasUnits())
                         .isPresent();
         return ChangeRequest.of(
-                label,
-                losesUnits
-                        ? "changed; the objects replace its containers"
-                        : application.exists() ? "changed" : "created",
-                WaitCondition.applicationActive(
-                        application,
-                        new ApplicationDesired(
-                                model.uuid(), given.name(), version, given.scale(), given.specification())))
+                        label,
+                        losesUnits
+                                ? "changed; the objects replace its containers"
+                                : application.exists() ? "changed" : "created",
+                        WaitCondition.applicationActive(
+                                application,
+                                new ApplicationDesired(
+                                        model.uuid(), given.name(), version, given.scale(), given.specification())))
                 .notingHoldOf(model);
     }
 

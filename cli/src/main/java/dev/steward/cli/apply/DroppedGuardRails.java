@@ -10,7 +10,8 @@ final class DroppedGuardRails {
 
     /** Returns names such as {@code quota.pods}. */
     static List<String> between(GuardRails before, GuardRails after) {
-        List<String> kept = GuardRailEntry.allOf(after).stream().map(GuardRailEntry::path).toList();
+        List<String> kept =
+                GuardRailEntry.allOf(after).stream().map(GuardRailEntry::path).toList();
         return GuardRailEntry.allOf(before).stream()
                 .filter(entry -> !kept.contains(entry.path()))
                 .map(entry -> entry.field().equals("secrets") ? entry.path() + " (the Secret stays)" : entry.path())

@@ -93,11 +93,14 @@ public final class DestroyCommand extends EventSendingCommandBase {
         var dying = (ModelDying) change.events().getFirst();
         var lines = new ArrayList<String>();
         Instant now = Instant.now();
-        Optional<Instant> until = (delay == null ? model.destroy().retiredUntil() : Optional.ofNullable(dying.notBefore()))
+        Optional<Instant> until = (delay == null
+                        ? model.destroy().retiredUntil()
+                        : Optional.ofNullable(dying.notBefore()))
                 .filter(now::isBefore);
         String what = "the " + model.label() + " (" + model.uuid() + ") with all that is in its namespace";
-        lines.add(until.map(time -> "This stops " + what + " now, and destroys it at " + RelativeTime.of(time, now) + ".")
-                .orElse("This destroys " + what + ". Once that has begun, it cannot be undone."));
+        lines.add(
+                until.map(time -> "This stops " + what + " now, and destroys it at " + RelativeTime.of(time, now) + ".")
+                        .orElse("This destroys " + what + ". Once that has begun, it cannot be undone."));
         for (ApplicationProjection application : model.applications()) {
             if (application.exists()) {
                 lines.add("  application " + application.name()
@@ -107,7 +110,9 @@ public final class DestroyCommand extends EventSendingCommandBase {
         }
         lines.add(
                 switch (dying.storage()) {
-                    case DESTROY -> "The data on all its volumes is ERASED" + (until.isPresent() ? " then" : "") + ", also on those that other tools made there.";
+                    case DESTROY ->
+                        "The data on all its volumes is ERASED" + (until.isPresent() ? " then" : "")
+                                + ", also on those that other tools made there.";
                     case RELEASE -> "Its volumes are kept, and listed at the end.";
                     case null ->
                         "If it has volumes, nothing is deleted until you give --storage destroy or --storage release.";

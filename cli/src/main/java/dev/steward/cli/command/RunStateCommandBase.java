@@ -22,7 +22,7 @@ abstract class RunStateCommandBase extends EventSendingCommandBase {
 
     @Override
     final Function<StewardClient, List<ChangeRequest>> prepare() {
-        return client -> List.of(
-                new ChangeRequestFactory(Instant.now()).changeState(client.lookup().model(name), state));
+        return client -> List.of(new ChangeRequestFactory(Instant.now())
+                .changeState(client.lookup().model(name), state));
     }
 }

@@ -129,12 +129,18 @@ public final class StatusCommand implements Runnable {
                 StatusTableBuilder.applications(applications),
                 StatusTableBuilder.migrations(migrating),
                 StatusTableBuilder.controllers(controllers),
-                KubernetesObjectTableBuilder.warnings(Stream.concat(ModelTableBuilder.warningsOf(models).stream(), KubernetesObjectTableBuilder.warningsOf(applications).stream()).toList())
+                KubernetesObjectTableBuilder.warnings(Stream.concat(
+                                        ModelTableBuilder.warningsOf(models).stream(),
+                                        KubernetesObjectTableBuilder.warningsOf(applications).stream())
+                                .toList())
                         .first(rows)));
         if (name != null && terminal.format() == TerminalPrinter.Format.TEXT) {
             readModelEvents(client.readModel());
             terminal.show(List.of(
-                    ModelTableBuilder.guardRails(models.stream().flatMap(model -> ModelTableBuilder.guardRailsOf(model).stream()).toList()).first(rows),
+                    ModelTableBuilder.guardRails(models.stream()
+                                    .flatMap(model -> ModelTableBuilder.guardRailsOf(model).stream())
+                                    .toList())
+                            .first(rows),
                     StatusTableBuilder.units(reports.applications().stream()
                             .flatMap(report -> report.units().stream())
                             .toList()),
@@ -151,12 +157,17 @@ public final class StatusCommand implements Runnable {
         Stream.concat(
                         reports.models().stream()
                                 .filter(report -> !report.warnings().isEmpty())
-                                .map(report -> client.readModel().model(report.modelUuid()).commandName()),
+                                .map(report -> client.readModel()
+                                        .model(report.modelUuid())
+                                        .commandName()),
                         reports.applications().stream()
                                 .filter(report -> !report.warnings().isEmpty())
-                                .map(report -> client.readModel().model(report.modelUuid()).commandName() + "/" + report.name()))
+                                .map(report -> client.readModel()
+                                                .model(report.modelUuid())
+                                                .commandName() + "/" + report.name()))
                 .findFirst()
-                .ifPresent(path -> terminal.printText("For what to do about a warning, run `steward why " + path + "`."));
+                .ifPresent(
+                        path -> terminal.printText("For what to do about a warning, run `steward why " + path + "`."));
         terminal.printData(reports, watch);
         if (models.isEmpty() && controllers.isEmpty()) {
             TerminalPrinter.print(

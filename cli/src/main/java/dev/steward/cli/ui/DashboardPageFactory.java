@@ -230,7 +230,9 @@ record DashboardPageFactory(ReadModel readModel, List<String> search, int page) 
                                         .map(report -> " " + HealthLevel.statusText(report) + " "
                                                 + requireNonNullElse(report.reason(), "") + " "
                                                 + StatusTableBuilder.messageWithWarnings(report)
-                                                + (report instanceof ModelStatus model ? " " + ModelTableBuilder.labels(model) : ""))
+                                                + (report instanceof ModelStatus model
+                                                        ? " " + ModelTableBuilder.labels(model)
+                                                        : ""))
                                         .orElse("")))
                 .sorted(comparing(subject -> health(status.apply(subject))))
                 .toList();

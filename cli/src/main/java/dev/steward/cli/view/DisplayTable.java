@@ -32,7 +32,10 @@ public record DisplayTable(String title, List<String> columns, List<List<Display
         int index = columns.indexOf(column);
         return rows.stream().allMatch(row -> row.get(index).text().isEmpty())
                 ? new DisplayTable(
-                        title, without(columns, index), rows.stream().map(row -> without(row, index)).toList(), total)
+                        title,
+                        without(columns, index),
+                        rows.stream().map(row -> without(row, index)).toList(),
+                        total)
                 : this;
     }
 

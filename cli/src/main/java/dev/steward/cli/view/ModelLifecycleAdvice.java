@@ -18,14 +18,16 @@ public final class ModelLifecycleAdvice {
                                 .retiredUntil()
                                 .map(until -> " until " + RelativeTime.of(until, now) + ". Until it is destroyed, "
                                         + hold.endingCommand(model) + " brings it back.")
-                                .orElseGet(() -> ". Changes are stored, and follow after " + hold.endingCommand(model) + "."));
+                                .orElseGet(() ->
+                                        ". Changes are stored, and follow after " + hold.endingCommand(model) + "."));
     }
 
     /** Returns a sentence if the model has a destroy that can still be withdrawn. */
     static Optional<String> onDestroy(ModelProjection model) {
         String name = model.commandName();
         if (model.destroy().retiredUntil().isPresent()) {
-            return Optional.of("To destroy it as soon as the operator allows: `steward destroy " + name + " --after 0`.");
+            return Optional.of(
+                    "To destroy it as soon as the operator allows: `steward destroy " + name + " --after 0`.");
         }
         return model.status()
                 .filter(report -> report.status() == ModelStatus.Status.BLOCKED

@@ -19,7 +19,10 @@ public final class ModelTableBuilder {
 
     public static DisplayTable models(List<ModelProjection> models) {
         return DisplayTable.of(
-                        "Models", "Model, Status, Active, UUID, Deadline, Labels, Message", models, ModelTableBuilder::model)
+                        "Models",
+                        "Model, Status, Active, UUID, Deadline, Labels, Message",
+                        models,
+                        ModelTableBuilder::model)
                 .withoutEmpty("Deadline")
                 .withoutEmpty("Labels");
     }
@@ -41,8 +44,8 @@ public final class ModelTableBuilder {
         return models.stream()
                 .flatMap(model -> model.status().stream()
                         .flatMap(report -> report.warnings().stream())
-                        .map(warning ->
-                                new Warning(warning.reason(), model.name() + ": " + warning.message(), warning.since())))
+                        .map(warning -> new Warning(
+                                warning.reason(), model.name() + ": " + warning.message(), warning.since())))
                 .toList();
     }
 

@@ -49,9 +49,11 @@ public record StatusExplanation(
                 ? BlockingReasonCollector.objects(application)
                 : List.of();
         List<Warning> warnings = switch (subject) {
-            case ModelProjection itself -> Stream.concat(
-                            itself.status().stream().flatMap(status -> status.warnings().stream()),
-                            KubernetesObjectTableBuilder.warningsOf(itself.applications()).stream()).toList();
+            case ModelProjection itself ->
+                Stream.concat(
+                                itself.status().stream().flatMap(status -> status.warnings().stream()),
+                                KubernetesObjectTableBuilder.warningsOf(itself.applications()).stream())
+                        .toList();
             case ApplicationProjection application ->
                 application.status().map(ApplicationStatus::warnings).orElse(List.of());
             case JujuControllerProjection _ -> List.of();
@@ -64,7 +66,8 @@ public record StatusExplanation(
                 report == null ? "" : report.message(),
                 report == null ? null : subject.since(report),
                 model == null ? null : model.deadline(),
-                subject instanceof ModelProjection itself && itself.destroy().retiredUntil().isPresent(),
+                subject instanceof ModelProjection itself
+                        && itself.destroy().retiredUntil().isPresent(),
                 Stream.concat(awaited.stream(), objects.stream()).toList(),
                 model == null ? List.of() : model.leftovers(),
                 warnings,

@@ -57,7 +57,8 @@ public record TerminalPrinter(PrintWriter out, TerminalPrinter.Format format, bo
             printText("  " + why.message());
         }
         if (why.deadline() != null) {
-            printText((why.retired() ? "  It is retired until " : "  Force ends the destroy by ") + RelativeTime.of(why.deadline(), now));
+            printText((why.retired() ? "  It is retired until " : "  Force ends the destroy by ")
+                    + RelativeTime.of(why.deadline(), now));
         }
         printText("");
         show(List.of(

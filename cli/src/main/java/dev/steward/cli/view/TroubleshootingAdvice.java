@@ -40,7 +40,9 @@ final class TroubleshootingAdvice {
                                     : VolumeClaimAdvice.on(report, reason, name)
                                             .orElseGet(() -> forReason(reason, report instanceof ModelStatus, name))));
         }
-        subject.enclosingModel().flatMap(it -> ModelLifecycleAdvice.onHold(it, now)).ifPresent(advice::add);
+        subject.enclosingModel()
+                .flatMap(it -> ModelLifecycleAdvice.onHold(it, now))
+                .ifPresent(advice::add);
         if (subject instanceof ModelProjection itself) {
             ModelLifecycleAdvice.onDestroy(itself).ifPresent(advice::add);
         }
@@ -111,8 +113,10 @@ final class TroubleshootingAdvice {
             case MIGRATION_LOCK ->
                 ofModel ? "" : "It goes on by itself after the migration. See `steward why " + model + "`.";
             case SECRET_MISSING ->
-                ofModel ? "Correct copyFrom and apply again, or have Steward's operator put that Secret into the namespace of steward.provisioner.secret-source." :
-                "Create it, as with `kubectl -n " + model + " create secret generic NAME --from-literal KEY=VALUE`.";
+                ofModel
+                        ? "Correct copyFrom and apply again, or have Steward's operator put that Secret into the namespace of steward.provisioner.secret-source."
+                        : "Create it, as with `kubectl -n " + model
+                                + " create secret generic NAME --from-literal KEY=VALUE`.";
             case CONFIG_MAP_MISSING ->
                 "Add it to the manifests, or create it, as with `kubectl -n " + model
                         + " create configmap NAME --from-file FILE`.";

@@ -155,13 +155,19 @@ class ApplyRequestFactoryTest {
     @Test
     void guardRailsCanChangeAfterAMigration() {
         apply(MODEL);
-        var example = (MigrationPhaseChanged) Codec.decode(
-                        ExampleDefinitionFiles.text(MessageType.MIGRATION_PHASE_CHANGED).getBytes(UTF_8))
-                .data();
+        var example =
+                (MigrationPhaseChanged) Codec.decode(ExampleDefinitionFiles.text(MessageType.MIGRATION_PHASE_CHANGED)
+                                .getBytes(UTF_8))
+                        .data();
         readModel.add(new TimestampedEventPayload(
                 NOW,
                 new MigrationPhaseChanged(
-                        lookup.model("shop").uuid(), 2, example.migrationId(), Phase.SUCCESS, example.target(), List.of())));
+                        lookup.model("shop").uuid(),
+                        2,
+                        example.migrationId(),
+                        Phase.SUCCESS,
+                        example.target(),
+                        List.of())));
 
         assertThat(apply("{kind: Model, name: shop, quota: {pods: 5}}")).containsExactly("model shop: changed");
     }

@@ -119,7 +119,9 @@ class CliInputFileParserTest {
                     generate: [password]
                 """;
 
-        assertThat(((ParsedCliInput.ModelDefinition) read(model).getFirst()).created().guardRails())
+        assertThat(((ParsedCliInput.ModelDefinition) read(model).getFirst())
+                        .created()
+                        .guardRails())
                 .returns(Map.of("tier", "1.10"), GuardRails::labels)
                 .returns(Map.of("max", Map.of("cpu", "0.5")), GuardRails::limits);
         assertThat(read(model.replace(good, bad)).toString()).contains("file.yaml" + message);

@@ -45,7 +45,7 @@ public record ChangeRequestFactory(Instant now) {
         }
         var scaled = new ApplicationScaled(model, application.name(), application.nextVersion(now), scale);
         return ChangeRequest.of(
-                application.label(), "scaled to " + scale, WaitCondition.applicationActive(application, scaled))
+                        application.label(), "scaled to " + scale, WaitCondition.applicationActive(application, scaled))
                 .notingHoldOf(application.model());
     }
 
@@ -54,7 +54,9 @@ public record ChangeRequestFactory(Instant now) {
      * volumes.
      */
     public ChangeRequest remove(ApplicationProjection application, @Nullable ApplicationStorage storage) {
-        return new RemoveApplicationRequestFactory(application, now).change(storage).notingHoldOf(application.model());
+        return new RemoveApplicationRequestFactory(application, now)
+                .change(storage)
+                .notingHoldOf(application.model());
     }
 
     public ChangeRequest remove(JujuControllerProjection controller) {

@@ -22,7 +22,10 @@ record ModelRunStateRequestFactory(ModelProjection model, Instant now) {
         NameLookup.requireChangeable(model);
         if (state == model.runState()) {
             return unchanged(model.latest(ModelStateChanged.class))
-                    .noting(state == ModelRunState.RUNNING ? "it is neither paused nor suspended" : "that was asked for before");
+                    .noting(
+                            state == ModelRunState.RUNNING
+                                    ? "it is neither paused nor suspended"
+                                    : "that was asked for before");
         }
         String action = switch (state) {
             case RUNNING -> "resume requested";
@@ -41,7 +44,8 @@ record ModelRunStateRequestFactory(ModelProjection model, Instant now) {
                 : unchanged(destroy.lastEvent()).noting("it has no destroy to withdraw");
         return model.runState() == ModelRunState.RUNNING
                 ? change
-                : change.noting("it stays " + model.runState().word() + " until `steward resume " + model.commandName() + "`");
+                : change.noting(
+                        "it stays " + model.runState().word() + " until `steward resume " + model.commandName() + "`");
     }
 
     private ChangeRequest request(String action, Event event) {
@@ -50,7 +54,8 @@ record ModelRunStateRequestFactory(ModelProjection model, Instant now) {
 
     /** Waits for the earlier request or, if there was none, for the model's definition. */
     private ChangeRequest unchanged(Optional<? extends Event> earlier) {
-        List<WaitCondition> conditions = earlier.map(Event.class::cast)
+        List<WaitCondition> conditions = earlier
+                .map(Event.class::cast)
                 .or(() -> model.latest(ModelCreated.class))
                 .map(event -> WaitCondition.modelInRunState(model, event))
                 .stream()

@@ -107,15 +107,19 @@ public final class DemoScenario {
                         .filter(namespace -> model.uuid()
                                 .value()
                                 .equals(namespace.getMetadata().getAnnotations().get("steward/model-uuid")))
-                        .filter(namespace -> "gold".equals(namespace.getMetadata().getLabels().get("tier")))
+                        .filter(namespace -> "gold"
+                                .equals(namespace.getMetadata().getLabels().get("tier")))
                         .isPresent());
         check(
                 "it has a quota of 20 pods, a LimitRange and a NetworkPolicy",
                 view.all(ResourceQuota.class).stream()
-                                .anyMatch(quota -> new Quantity("20").equals(quota.getSpec().getHard().get("pods")))
+                                .anyMatch(quota -> new Quantity("20")
+                                        .equals(quota.getSpec().getHard().get("pods")))
                         && !view.all(LimitRange.class).isEmpty()
                         && !view.all(NetworkPolicy.class).isEmpty());
-        check("its Secret admin has a generated password", !view.secret("admin", "password").isEmpty());
+        check(
+                "its Secret admin has a generated password",
+                !view.secret("admin", "password").isEmpty());
     }
 
     private void deploy(StandInController source) {
@@ -245,15 +249,19 @@ public final class DemoScenario {
         awaitApplications(ApplicationStatus.Status.SUSPENDED);
         check(
                 "no pod runs",
-                view.all(Pod.class).stream().allMatch(pod -> "Succeeded".equals(pod.getStatus().getPhase())));
+                view.all(Pod.class).stream()
+                        .allMatch(pod -> "Succeeded".equals(pod.getStatus().getPhase())));
         model.restore();
         model.await(ModelStatus.Status.AVAILABLE);
         awaitApplications(ApplicationStatus.Status.ACTIVE);
         check("its 4 pods are ready again", view.readyPods().size() == 4);
         check(
                 "its claims and its volumes are the same",
-                view.uids(PersistentVolumeClaim.class).equals(claims) && view.volumes().equals(volumes));
-        check("its passwords are the same", !passwords.contains("") && passwords().equals(passwords));
+                view.uids(PersistentVolumeClaim.class).equals(claims)
+                        && view.volumes().equals(volumes));
+        check(
+                "its passwords are the same",
+                !passwords.contains("") && passwords().equals(passwords));
     }
 
     private void awaitApplications(ApplicationStatus.Status status) {

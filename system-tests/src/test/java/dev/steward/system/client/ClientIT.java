@@ -86,7 +86,12 @@ class ClientIT {
                         .expectExit(0))
                 .contains("changed; the model is retired", "Stored, but not applied yet.");
         assertThat(CliRun.of("restore --wait", name).expectExit(0)).contains("/db: active, 2/2 ready");
-        assertThat(SharedSandbox.kubernetes().namespaces().withName(name).get().getMetadata().getLabels())
+        assertThat(SharedSandbox.kubernetes()
+                        .namespaces()
+                        .withName(name)
+                        .get()
+                        .getMetadata()
+                        .getLabels())
                 .containsEntry("tier", "silver");
     }
 
