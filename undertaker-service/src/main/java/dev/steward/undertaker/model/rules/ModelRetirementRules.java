@@ -4,8 +4,8 @@ import dev.steward.events.report.ModelStatus.Status;
 import dev.steward.undertaker.model.rules.ModelLifecyclePlan.Recheck;
 
 /**
- * Reports on a retired model until its time has come. These rules never write and never poll. They read Kubernetes only to
- * tell whether a storage choice is missing, so that nobody learns that on the last day.
+ * Reports on a retired model until its time has come. These rules never write. Only for a model without a storage choice
+ * do they poll Kubernetes for claims, so that nobody learns on the last day that the choice is needed.
  */
 record ModelRetirementRules(ModelLifecyclePlanningContext context) {
     ModelLifecyclePlan plan(ClusterObservation observation) {
@@ -25,7 +25,7 @@ record ModelRetirementRules(ModelLifecyclePlanningContext context) {
                                 .storageChoiceNeeded()
                                 .map(step -> step.condition(Status.BLOCKED))
                                 .orElseGet(this::retired),
-                        Recheck.WHEN_WOKEN);
+                        Recheck.POLL);
             case ClusterObservation.Failed(KubernetesCallFailure failure) ->
                 new ModelDestroyRules(context).claimsUnknown(failure);
         };

@@ -36,15 +36,16 @@ public final class RequeueDelay {
         if (!(plan instanceof ModelLifecyclePlan.Report report)) {
             return plan instanceof ModelLifecyclePlan.AwaitAcceptance ? Optional.empty() : Optional.of(Duration.ZERO);
         }
-        Optional<Duration> deadline = untilForceMovesOn(report, runStart, now);
-        if (report.failure() != null && deadline.isEmpty()) {
+        Optional<Duration> forced = untilForceMovesOn(report, runStart, now);
+        if (report.failure() != null && forced.isEmpty()) {
             return Optional.empty();
         }
+        Optional<Duration> deadline = forced.or(() -> untilRetirementEnds(report, runStart, now));
         return switch (report.recheck()) {
             case POLL ->
                 Stream.concat(deadline.stream(), Stream.of(pollInterval(blockers, now)))
                         .min(Comparator.naturalOrder());
-            case WHEN_WOKEN -> deadline.or(() -> untilRetirementEnds(report, runStart, now));
+            case WHEN_WOKEN -> deadline;
         };
     }
 

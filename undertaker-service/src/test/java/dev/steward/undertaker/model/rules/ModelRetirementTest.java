@@ -51,11 +51,20 @@ class ModelRetirementTest {
                 .isInstanceOf(ModelLifecyclePlan.Store.class);
         assertThat(model.summary()).isEqualTo("blocked StorageChoiceNeeded");
         assertThat(model.report().deadline()).isEqualTo(START.plusSeconds(100));
-        assertThat(model.requeueDelay()).contains(Duration.ofSeconds(100));
 
         assertThat(model.at(200).summary()).isEqualTo("blocked StorageChoiceNeeded");
         assertThat(model.lifeMessage().retiredVersion()).isNotNull();
         assertThat(model.lifeMessage().accepted()).isFalse();
+    }
+
+    @Test
+    void aRetiredModelWithoutAStorageChoiceIsPolledForClaimsAndWokenAtItsTime() {
+        model.retire(100, null).observing(ObservedModelBuilder.active()).obeyed();
+
+        assertThat(model.summary()).isEqualTo("retired");
+        assertThat(model.requeueDelay()).contains(Duration.ofSeconds(10));
+        assertThat(model.at(97).summary()).isEqualTo("retired");
+        assertThat(model.requeueDelay()).contains(Duration.ofSeconds(3));
     }
 
     @Test
