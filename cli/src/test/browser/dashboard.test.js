@@ -86,7 +86,7 @@ test('a retired model shows its time left, its labels and its guard rails, and a
   await sees('tr:has-text("archive") .IDLE', 'retired');
   await sees('tr:has-text("tier=bronze")', 'in 29 days');
   await open('models', 'archive');
-  await sees('#deadline', 'Its retirement ends in 29 days');
+  await sees('#deadline', 'It is due to be destroyed in 29 days');
   await sees('#why code', 'steward restore archive');
   await sees('tr:has-text("quota.pods")', '5');
   await sees('tr:has-text("annotations.note")', HOSTILE);

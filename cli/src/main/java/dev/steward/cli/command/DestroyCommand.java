@@ -97,10 +97,12 @@ public final class DestroyCommand extends EventSendingCommandBase {
                         ? model.destroy().retiredUntil()
                         : Optional.ofNullable(dying.notBefore()))
                 .filter(now::isBefore);
-        String what = "the " + model.label() + " (" + model.uuid() + ") with all that is in its namespace";
-        lines.add(
-                until.map(time -> "This stops " + what + " now, and destroys it at " + RelativeTime.of(time, now) + ".")
-                        .orElse("This destroys " + what + ". Once that has begun, it cannot be undone."));
+        String subject = "the " + model.label() + " (" + model.uuid() + ")";
+        lines.add(until.map(time ->
+                        "This suspends " + subject + " now, and destroys it with all that is in its namespace at "
+                                + RelativeTime.of(time, now) + ".")
+                .orElse("This destroys " + subject
+                        + " with all that is in its namespace. Once that has begun, it cannot be undone."));
         for (ApplicationProjection application : model.applications()) {
             if (application.exists()) {
                 lines.add("  application " + application.name()
@@ -129,7 +131,7 @@ public final class DestroyCommand extends EventSendingCommandBase {
 
     /**
      * Returns the names of the application's claims. Reports omit those that a StatefulSet among the objects still
-     * uses, so a pattern such as {@code data-db-*} represents them.
+     * uses, and those of suspended units, so a pattern such as {@code data-db-*} represents them.
      */
     static Stream<String> volumes(ApplicationProjection application) {
         Stream<String> reported = application.status().stream().flatMap(DestroyCommand::claims);
@@ -138,7 +140,18 @@ public final class DestroyCommand extends EventSendingCommandBase {
                 .flatMap(workload -> workload.at("spec")
                         .each("volumeClaimTemplates", "metadata", "name")
                         .map(template -> template.value() + "-" + workload.name() + "-*"));
-        return Stream.concat(reported, templates).distinct();
+        Stream<String> suspended = application.desired().stream()
+                .filter(_ ->
+                        application.status().filter(DestroyCommand::isSuspended).isPresent())
+                .flatMap(desired -> desired.specification().storage().stream())
+                .map(storage -> storage.name() + "-*-" + application.name() + "-*");
+        return Stream.of(reported, templates, suspended)
+                .flatMap(Function.identity())
+                .distinct();
+    }
+
+    private static boolean isSuspended(ApplicationStatus report) {
+        return report.status() == ApplicationStatus.Status.SUSPENDED;
     }
 
     private static Stream<String> claims(ApplicationStatus report) {
@@ -154,6 +167,9 @@ public final class DestroyCommand extends EventSendingCommandBase {
     }
 
     private static String contents(ApplicationStatus report) {
+        if (isSuspended(report)) {
+            return ", suspended";
+        }
         return (report.units().isEmpty() && !report.objects().isEmpty()
                         ? ""
                         : ", units: " + report.units().size())

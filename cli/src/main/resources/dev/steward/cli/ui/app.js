@@ -66,7 +66,7 @@ function explanation({ reason, message, since, deadline, retired, advice }) {
   return element('section', { id: 'why' },
     element('h2', {}, reason ?? 'What to do', reason && since && element('span', { className: 'faint' }, ' began ', ticking(since))),
     message && element('p', {}, message),
-    deadline && element('p', { id: 'deadline' }, retired ? 'Its retirement ends ' : 'Force ends the destroy ',
+    deadline && element('p', { id: 'deadline' }, retired ? 'It is due to be destroyed ' : 'Force ends the destroy ',
       element('strong', {}, ticking(deadline)), `${retired ? '' : ' at the latest'}, on ${clock(deadline)}.`),
     advice.length > 0 && element('ul', {}, advice.map((sentence) => element('li', {}, commands(sentence)))));
 }

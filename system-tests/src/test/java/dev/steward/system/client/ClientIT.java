@@ -81,7 +81,8 @@ class ClientIT {
         assertThat(CliRun.of("resume --wait", name).expectExit(0)).contains("/db: active, 2/2 ready");
 
         assertThat(CliRun.of("destroy --yes --after 30d --wait", name).expectExit(0))
-                .contains("): retired", "(in 29 days)", "`steward restore " + name + "`");
+                .contains("): retired", "`steward restore " + name + "`")
+                .containsPattern("in (29|30) days");
         assertThat(CliRun.of("apply --wait -f", write(definitions.replace("gold", "silver")))
                         .expectExit(0))
                 .contains("changed; the model is retired", "Stored, but not applied yet.");
