@@ -1,5 +1,9 @@
 package dev.steward.simulation;
 
+import dev.steward.kubernetes.ResourceType;
+
+import dev.steward.kubernetes.AdoptionConsent;
+
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
@@ -70,9 +74,9 @@ record ProvisionerClusterWriter(
     @Override
     public KubernetesObject patch(KubernetesObject live, Map<String, Object> fields) {
         var patch = new KubernetesObject(fields);
-        if (patch.at().has("data")) {
+        if (ResourceType.SECRET.describes(live.ref())) {
             SimulatedObject secret = simulation.cluster.versionOf(live);
-            KubernetesObject patched = secret.manifest.withAll(patch.at("data").fields(), "data");
+            KubernetesObject patched = secret.manifest.withAll(patch.at("data").fields(), "data").withAll(patch.at("metadata", "annotations").fields(), "metadata", "annotations");
             return write(new SimulatedKubernetesWrite(
                     owner.model(), secret, secret.changed(it -> it.manifest = patched), secret.application != null));
         }
@@ -135,22 +139,27 @@ record ProvisionerClusterWriter(
 
     @Override
     public KubernetesObject adopt(KubernetesObject namespace, ObjectAdoption adoption) {
-        throw new AssertionError("No history consents to an adoption");
+        return write(update(adoption.live(), it -> {
+            it.relabel(it.manifest
+                    .with(adoption.labelled().at("metadata", "labels").value(), "metadata", "labels")
+                    .with(adoption.labelled().at("metadata", "annotations").value(), "metadata", "annotations"));
+            it.desiredVersion = check.desiredVersion();
+        }));
     }
 
     @Override
     public void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body) {
-        throw new AssertionError("No history consents to an adoption");
+ simulation.apiServer.dryRun(update(adoption.live(), it -> applyTo(it, body)));
     }
 
     @Override
     public void labelClaimOf(KubernetesObject statefulSet, ObjectAdoption claim) {
-        throw new AssertionError("No history consents to an adoption");
+        throw new AssertionError("No history adopts a workload");
     }
 
     @Override
     public void deleteTrustIn(KubernetesObject account, KubernetesObject binding) {
-        throw new AssertionError("No history consents to an adoption");
+        throw new AssertionError("No history adopts an account");
     }
 
     private SimulatedKubernetesWrite creation(KubernetesObject manifest) {
@@ -171,7 +180,11 @@ record ProvisionerClusterWriter(
 
     /** As in a server-side apply, what other field managers own stays. */
     private void applyTo(SimulatedObject object, KubernetesObject manifest) {
+        KubernetesObject before = object.manifest;
         object.manifest = manifest;
+        for (String key : List.of(AdoptionConsent.ANNOTATION, AdoptionConsent.RECORD)) {
+            before.annotation(key).ifPresent(value -> object.manifest = object.manifest.with(value, "metadata", "annotations", key));
+        }
         object.desiredVersion = check.desiredVersion();
         if (object.is(Kind.STATEFUL_SET)) {
             object.replicas = WorkloadKindHandler.replicas(manifest);

@@ -99,8 +99,8 @@ final class SimulatedApiServer {
     private void carryOut(SimulatedKubernetesWrite write, boolean isLate) {
         simulation.recordEffect(() -> (isLate ? "late: " : "") + write + " for " + write.by());
         simulation.checkWrite(write, isLate);
-        if (write.read() == null) {
-            write.next().createdLate = isLate;
+        if (write.read() == null || write.adopts()) {
+ write.next().createdLate = isLate;
         }
         if (write.startsPods()) {
             write.next().scaledLate = isLate;

@@ -113,6 +113,11 @@ final class SimulatedCluster {
             if (hasWebhook && write.next().is(Kind.STATEFUL_SET)) {
                 write.next().template = write.next().template.withVariables(List.of("INJECTED"));
             }
+            if (write.adopts() && write.next().is(Kind.NAMESPACE)) {
+                versions.stream()
+                        .filter(object -> object.key.namespace().equals(write.next().key.name()))
+                        .forEach(object -> object.namespaceOwner = write.by());
+            }
             store(write.next());
         }
     }

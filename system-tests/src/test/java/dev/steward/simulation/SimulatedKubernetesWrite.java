@@ -1,5 +1,7 @@
 package dev.steward.simulation;
 
+import java.util.Objects;
+
 import dev.steward.events.value.ModelUuid;
 import dev.steward.simulation.SimulatedObject.Kind;
 import java.util.function.Consumer;
@@ -35,6 +37,10 @@ record SimulatedKubernetesWrite(ModelUuid by, SimulatedObject read, SimulatedObj
                 && next.is(Kind.STATEFUL_SET)
                 && next.replicas > 0
                 && (read == null || next.replicas > read.replicas || !next.template.equals(read.template));
+    }
+
+    boolean adopts() {
+        return read != null && next != null && !Objects.equals(read.model, next.model);
     }
 
     SimulatedObject target() {

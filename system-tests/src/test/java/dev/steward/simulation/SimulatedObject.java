@@ -74,10 +74,10 @@ final class SimulatedObject implements Cloneable {
     long resourceVersion;
     Instant createdAt;
     /** The model that its labels name, or null if it is someone else's. */
-    final ModelUuid model;
+    ModelUuid model;
 
-    final ApplicationName application;
-    /** The model whose namespace it was created in. */
+    ApplicationName application;
+    /** The model whose namespace it was created in, or that has adopted that namespace since. */
     ModelUuid namespaceOwner;
     /** The version of the {@code desired} event under which it was last applied. */
     long desiredVersion;
@@ -128,8 +128,13 @@ final class SimulatedObject implements Cloneable {
 
     SimulatedObject(KubernetesObject manifest) {
         this.key = new Key(Kind.named(manifest.kind()), manifest.namespace(), manifest.name());
-        this.manifest = manifest;
-        Optional<ResourceOwner> owner = ResourceOwner.of(manifest);
+        relabel(manifest);
+    }
+
+    /** Takes the manifest, and the owner that its labels name. */
+    void relabel(KubernetesObject labelled) {
+        this.manifest = labelled;
+        Optional<ResourceOwner> owner = ResourceOwner.of(labelled);
         this.model = owner.map(ResourceOwner::model).orElse(null);
         this.application = owner.map(ResourceOwner::application).orElse(null);
     }

@@ -46,7 +46,8 @@ final class Simulation {
     final RunStateChecker runStates = new RunStateChecker(this);
     final GuardRailChecker guardRails = new GuardRailChecker(this);
     final GeneratedSecretChecker generatedSecrets = new GeneratedSecretChecker(this);
-    final SimulatedApiServer apiServer;
+    final AdoptionScenario adoption = new AdoptionScenario(this);
+ final SimulatedApiServer apiServer;
     final SimulationInvariantChecker invariants;
     final DriftInjector drift;
     final DataLossWarningChecker warnings;
@@ -110,7 +111,7 @@ final class Simulation {
 
     /** Throws {@link AssertionError} at the first thing that must not happen. */
     void play() {
-        cluster.createIfAdmitted(SimulatedObject.foreign(Kind.NAMESPACE, "", EventHistoryGenerator.TAKEN_NAME.value()));
+        adoption.createNamespace();
         others.createSecretSource();
         for (int i = 0; i < history.size(); i++) {
             Event event = history.get(i);
@@ -316,7 +317,10 @@ final class Simulation {
         if (random.oneIn(400)) {
             random.among(services).stallIntake();
         }
-        if (random.oneIn(1500)) {
+        if (random.oneIn(500)) {
+ adoption.consent();
+ }
+ if (random.oneIn(1500)) {
             others.changeSecretSource();
         }
         if (hasFinalizers && random.oneIn(100)) {

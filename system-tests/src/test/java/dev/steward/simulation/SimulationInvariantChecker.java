@@ -78,6 +78,10 @@ final class SimulationInvariantChecker {
         if (write.read() == null) {
             return;
         }
+        if (write.adopts()) {
+            simulation.adoption.checkAdoption(write);
+            return;
+        }
         SimulatedObject labelled = target.is(Kind.VOLUME) ? target.parent : target;
         require(
                 write.by().equals(labelled.model)
