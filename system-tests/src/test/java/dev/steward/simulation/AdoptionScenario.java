@@ -1,9 +1,10 @@
 package dev.steward.simulation;
 
-import dev.steward.simulation.SimulatedObject.Kind;
+import static dev.steward.simulation.SimulationInvariantChecker.require;
+
 import dev.steward.events.input.ModelCreated;
 import dev.steward.events.value.ModelUuid;
-import static dev.steward.simulation.SimulationInvariantChecker.require;
+import dev.steward.simulation.SimulatedObject.Kind;
 
 /** Plays the owners of the namespace whose name is taken. In some histories they let one model adopt it. */
 final class AdoptionScenario {
@@ -43,10 +44,12 @@ final class AdoptionScenario {
         SimulatedObject target = write.target();
         boolean isNamespace = target.is(Kind.NAMESPACE);
         require(
-                write.by().equals(consented) && NAMESPACE.equals(isNamespace ? target.key.name() : target.key.namespace()),
+                write.by().equals(consented)
+                        && NAMESPACE.equals(isNamespace ? target.key.name() : target.key.namespace()),
                 "Nothing is adopted without consent",
                 write);
-        simulation.reached(isNamespace ? SimulationCoverageGoal.NAMESPACE_ADOPTED : SimulationCoverageGoal.OBJECT_ADOPTED);
+        simulation.reached(
+                isNamespace ? SimulationCoverageGoal.NAMESPACE_ADOPTED : SimulationCoverageGoal.OBJECT_ADOPTED);
     }
 
     /** Checks a model that ends with {@code NameTaken}. One that does not run adopts nothing. */

@@ -1,15 +1,13 @@
 package dev.steward.simulation;
 
-import dev.steward.kubernetes.ResourceType;
-
-import dev.steward.kubernetes.AdoptionConsent;
-
 import dev.steward.events.spec.KubernetesObject;
+import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ForeignManagedFieldFinder;
 import dev.steward.kubernetes.GuardedWriter;
 import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceMatcher;
 import dev.steward.kubernetes.ResourceOwner;
+import dev.steward.kubernetes.ResourceType;
 import dev.steward.provisioner.application.rules.AgentPasswordHistory;
 import dev.steward.provisioner.cluster.ClusterWriter;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
@@ -76,7 +74,9 @@ record ProvisionerClusterWriter(
         var patch = new KubernetesObject(fields);
         if (ResourceType.SECRET.describes(live.ref())) {
             SimulatedObject secret = simulation.cluster.versionOf(live);
-            KubernetesObject patched = secret.manifest.withAll(patch.at("data").fields(), "data").withAll(patch.at("metadata", "annotations").fields(), "metadata", "annotations");
+            KubernetesObject patched = secret.manifest
+                    .withAll(patch.at("data").fields(), "data")
+                    .withAll(patch.at("metadata", "annotations").fields(), "metadata", "annotations");
             return write(new SimulatedKubernetesWrite(
                     owner.model(), secret, secret.changed(it -> it.manifest = patched), secret.application != null));
         }
@@ -149,7 +149,7 @@ record ProvisionerClusterWriter(
 
     @Override
     public void dryRunAdoption(KubernetesObject namespace, ObjectAdoption adoption, KubernetesObject body) {
- simulation.apiServer.dryRun(update(adoption.live(), it -> applyTo(it, body)));
+        simulation.apiServer.dryRun(update(adoption.live(), it -> applyTo(it, body)));
     }
 
     @Override
@@ -183,7 +183,8 @@ record ProvisionerClusterWriter(
         KubernetesObject before = object.manifest;
         object.manifest = manifest;
         for (String key : List.of(AdoptionConsent.ANNOTATION, AdoptionConsent.RECORD)) {
-            before.annotation(key).ifPresent(value -> object.manifest = object.manifest.with(value, "metadata", "annotations", key));
+            before.annotation(key)
+                    .ifPresent(value -> object.manifest = object.manifest.with(value, "metadata", "annotations", key));
         }
         object.desiredVersion = check.desiredVersion();
         if (object.is(Kind.STATEFUL_SET)) {

@@ -100,7 +100,7 @@ final class SimulatedApiServer {
         simulation.recordEffect(() -> (isLate ? "late: " : "") + write + " for " + write.by());
         simulation.checkWrite(write, isLate);
         if (write.read() == null || write.adopts()) {
- write.next().createdLate = isLate;
+            write.next().createdLate = isLate;
         }
         if (write.startsPods()) {
             write.next().scaledLate = isLate;

@@ -115,7 +115,8 @@ final class SimulatedCluster {
             }
             if (write.adopts() && write.next().is(Kind.NAMESPACE)) {
                 versions.stream()
-                        .filter(object -> object.key.namespace().equals(write.next().key.name()))
+                        .filter(object ->
+                                object.key.namespace().equals(write.next().key.name()))
                         .forEach(object -> object.namespaceOwner = write.by());
             }
             store(write.next());

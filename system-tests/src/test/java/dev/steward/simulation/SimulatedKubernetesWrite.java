@@ -1,9 +1,8 @@
 package dev.steward.simulation;
 
-import java.util.Objects;
-
 import dev.steward.events.value.ModelUuid;
 import dev.steward.simulation.SimulatedObject.Kind;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**

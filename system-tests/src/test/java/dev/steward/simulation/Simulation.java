@@ -13,7 +13,6 @@ import dev.steward.events.spec.ModelNetwork;
 import dev.steward.events.value.ModelRunState;
 import dev.steward.events.value.ModelUuid;
 import dev.steward.runtime.work.Reconciler;
-import dev.steward.simulation.SimulatedObject.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ final class Simulation {
     final GuardRailChecker guardRails = new GuardRailChecker(this);
     final GeneratedSecretChecker generatedSecrets = new GeneratedSecretChecker(this);
     final AdoptionScenario adoption = new AdoptionScenario(this);
- final SimulatedApiServer apiServer;
+    final SimulatedApiServer apiServer;
     final SimulationInvariantChecker invariants;
     final DriftInjector drift;
     final DataLossWarningChecker warnings;
@@ -318,9 +317,9 @@ final class Simulation {
             random.among(services).stallIntake();
         }
         if (random.oneIn(500)) {
- adoption.consent();
- }
- if (random.oneIn(1500)) {
+            adoption.consent();
+        }
+        if (random.oneIn(1500)) {
             others.changeSecretSource();
         }
         if (hasFinalizers && random.oneIn(100)) {

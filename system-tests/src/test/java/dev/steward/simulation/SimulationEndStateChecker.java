@@ -58,7 +58,7 @@ final class SimulationEndStateChecker {
         boolean hasNamespace = cluster.namespace(namespace, model.modelUuid()) != null;
         if (!hasNamespace && Reason.NAME_TAKEN.matches(report.reason())) {
             require(cluster.get(Kind.NAMESPACE, "", namespace) != null, "A name that is reported taken is so", report);
- simulation.adoption.checkNotAdopted(model);
+            simulation.adoption.checkNotAdopted(model);
             return;
         }
         require(report.deadline() == null, "A living model has no deadline", report);

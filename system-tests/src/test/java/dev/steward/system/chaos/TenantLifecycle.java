@@ -50,9 +50,6 @@ enum TenantLifecycle {
     private static final Duration SHORT = Duration.ofSeconds(5);
     private static final Duration LONG = Duration.ofDays(30);
 
-    /** A turn in which the model sends nothing, so that the services can act on the last event. */
-    private static final Supplier<Event> IDLE = () -> null;
-
     String modelName(int round) {
         return "chaos-" + name().toLowerCase(Locale.ROOT).replace('_', '-') + "-" + round;
     }
@@ -69,17 +66,62 @@ enum TenantLifecycle {
         Supplier<Event> restored = () -> new ModelRestored(model, 5);
         List<Supplier<Event>> rest = switch (this) {
             case RESTORED_TOO_LATE ->
-                List.of(retired(model, Duration.ZERO), IDLE, IDLE, IDLE, IDLE, IDLE, IDLE, IDLE, restored);
-            case DESTROYED_AFTER_ITS_RETIREMENT -> List.of(IDLE, IDLE, retired(model, SHORT));
-            case RETIRED_AND_RESTORED -> List.of(IDLE, IDLE, retired(model, LONG), IDLE, IDLE, IDLE, restored);
+                List.of(
+                        retired(model, Duration.ZERO),
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        restored);
+            case DESTROYED_AFTER_ITS_RETIREMENT ->
+                List.of(TenantLifecycle::idle, TenantLifecycle::idle, retired(model, SHORT));
+            case RETIRED_AND_RESTORED ->
+                List.of(
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        retired(model, LONG),
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        restored);
             case SUSPENDED_AND_RESUMED ->
-                List.of(IDLE, IDLE, state(model, 3, ModelRunState.SUSPENDED), IDLE, IDLE, scaled, running);
+                List.of(
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        state(model, 3, ModelRunState.SUSPENDED),
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        scaled,
+                        running);
             case PAUSED_AND_RESUMED ->
-                List.of(IDLE, IDLE, state(model, 3, ModelRunState.PAUSED), IDLE, scaled, IDLE, running);
-            case LEFT_RETIRED -> List.of(IDLE, IDLE, IDLE, retired(model, LONG));
-            case LEFT_PAUSED -> List.of(IDLE, IDLE, state(model, 3, ModelRunState.PAUSED), IDLE, IDLE, scaled);
+                List.of(
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        state(model, 3, ModelRunState.PAUSED),
+                        TenantLifecycle::idle,
+                        scaled,
+                        TenantLifecycle::idle,
+                        running);
+            case LEFT_RETIRED ->
+                List.of(TenantLifecycle::idle, TenantLifecycle::idle, TenantLifecycle::idle, retired(model, LONG));
+            case LEFT_PAUSED ->
+                List.of(
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        state(model, 3, ModelRunState.PAUSED),
+                        TenantLifecycle::idle,
+                        TenantLifecycle::idle,
+                        scaled);
         };
         return Stream.concat(Stream.of(created, deployed), rest.stream());
+    }
+
+    /** A turn in which the model sends nothing, so that the services can act on the last event. */
+    private static Event idle() {
+        return null;
     }
 
     private static Supplier<Event> state(ModelUuid model, long version, ModelRunState state) {

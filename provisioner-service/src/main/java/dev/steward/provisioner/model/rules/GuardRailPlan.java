@@ -7,13 +7,19 @@ import org.jspecify.annotations.Nullable;
 public sealed interface GuardRailPlan {
     GuardRailPlan IN_FORCE = new InForce(null);
 
-    /** @param missingSource why a copy is no longer kept equal to its source */
+    /**
+     * Nothing has to be written.
+     *
+     * @param missingSource why a copy is no longer kept equal to its source
+     */
     record InForce(@Nullable String missingSource) implements GuardRailPlan {}
 
     /** No write would bring the guard rail into force. */
     record Wait(Reason reason, String message) implements GuardRailPlan {}
 
     /**
+     * A write brings the guard rail into force, or takes it away.
+     *
      * @param repair what someone has done to the object, if the write undoes that
      * @param loss which generated values are replaced. That warning must be stored before the write.
      */

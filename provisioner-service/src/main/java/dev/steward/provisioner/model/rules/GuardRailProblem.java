@@ -1,12 +1,12 @@
 package dev.steward.provisioner.model.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Comparator.comparing;
 
 import dev.steward.events.report.Reason;
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -38,7 +38,7 @@ public record GuardRailProblem(Reason reason, String message, boolean holdsPods)
                 .flatMap(value ->
                         Stream.of(value, new String(Base64.getDecoder().decode(value), UTF_8).strip()))
                 .filter(value -> value.length() >= SHORTEST_HIDDEN)
-                .sorted(comparing(value -> -value.length()))
+                .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();
         String hidden = text;
         for (String value : values) {

@@ -13,7 +13,11 @@ public sealed interface GuardRailWrite {
     @Nullable
     KubernetesObject live();
 
-    /** @param additions what others have added, and has to go */
+    /**
+     * Creates or updates the object.
+     *
+     * @param additions what others have added, and has to go
+     */
     record Apply(
             KubernetesObject manifest,
             @Nullable KubernetesObject live,

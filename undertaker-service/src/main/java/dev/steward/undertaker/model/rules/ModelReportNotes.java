@@ -44,12 +44,13 @@ record ModelReportNotes(ModelLifecyclePlanningContext context) {
 
     /** Without this warning, a reader would take every blocked destroy for one that can be withdrawn. */
     private Stream<Warning> blockedAfterAcceptance(Status status) {
-        return Stream.ofNullable(context.state().acceptanceSeen())
+        return Optional.ofNullable(context.state().acceptanceSeen())
                 .filter(_ -> status == Status.BLOCKED && context.state().lateRestoreSeen() == null)
                 .map(since -> new Warning(
                         Reason.DESTROY_ACCEPTED.code(),
                         "The destroy was accepted before it was blocked, so it can no longer be withdrawn or put off",
-                        since));
+                        since))
+                .stream();
     }
 
     private Stream<Warning> lateRestore() {
