@@ -41,9 +41,19 @@ final class AdoptedFieldOwnership {
         return ManagedFields.takeOverSets(ManagedFields.withEntryOfSteward(whole), taken);
     }
 
-    /** Whoever has set a selector has made the object, whatever the tool is called. */
+    /** Whoever has set a selector, or the restart policy of a CronJob, has made the object, whatever the tool is called. */
     private static boolean isInstaller(JsonView entry) {
         return INSTALLERS.contains(entry.text("manager").orElse(""))
-                || entry.at(ManagedFields.FIELD_SET, "f:spec", "f:selector").value() != null;
+                || entry.at(ManagedFields.FIELD_SET, "f:spec", "f:selector").value() != null
+                || entry.at(
+                                        ManagedFields.FIELD_SET,
+                                        "f:spec",
+                                        "f:jobTemplate",
+                                        "f:spec",
+                                        "f:template",
+                                        "f:spec",
+                                        "f:restartPolicy")
+                                .value()
+                        != null;
     }
 }

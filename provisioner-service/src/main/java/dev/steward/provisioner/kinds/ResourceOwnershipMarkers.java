@@ -68,8 +68,9 @@ public final class ResourceOwnershipMarkers {
         return ResourceType.STATEFUL_SET.describes(object.ref())
                 && object.at("spec")
                         .each("volumeClaimTemplates")
-                        .anyMatch(template -> !ResourceOwner.of(new KubernetesObject(template.fields()))
-                                .equals(ResourceOwner.of(object)));
+                        .anyMatch(template -> (!isStated(object) && hasUnlabelledPods(object))
+                                || !ResourceOwner.of(new KubernetesObject(template.fields()))
+                                        .equals(ResourceOwner.of(object)));
     }
 
     /**

@@ -24,6 +24,7 @@ import dev.steward.system.support.SampleApplicationSpecs;
 import dev.steward.system.support.SharedSandbox;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -233,6 +234,20 @@ class AdoptionUnderPolicyIT {
                     .containsAllEntriesOf(
                             view.one(Service.class, "db").getSpec().getSelector());
         }));
+
+        StatefulSet deleted = view.one(StatefulSet.class, "db");
+        kubernetes
+                .resource(deleted)
+                .withPropagationPolicy(DeletionPropagation.ORPHAN)
+                .delete();
+        await().untilAsserted(() -> assertThat(view.all(StatefulSet.class))
+                .singleElement()
+                .satisfies(remade -> {
+                    assertThat(remade.getMetadata().getUid())
+                            .isNotEqualTo(deleted.getMetadata().getUid());
+                    assertThat(remade.getSpec().getSelector())
+                            .isEqualTo(deleted.getSpec().getSelector());
+                }));
 
         model.changeState(ModelRunState.SUSPENDED);
         model.await("db", SUSPENDED);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steward.events.spec.KubernetesObject;
 import dev.steward.events.spec.ObjectRef;
+import dev.steward.events.value.ModelUuid;
 import dev.steward.kubernetes.AdoptionConsent;
 import dev.steward.kubernetes.ObjectAdoption;
 import dev.steward.kubernetes.ResourceOwner;
@@ -17,6 +18,7 @@ import dev.steward.provisioner.application.rules.ObservedClaim;
 import dev.steward.provisioner.application.rules.ObservedObject;
 import dev.steward.provisioner.cache.InformerCacheIndex;
 import dev.steward.provisioner.kinds.ResourceOwnershipMarkers;
+import dev.steward.provisioner.kinds.SecretKindHandler;
 import dev.steward.provisioner.kinds.VolumeClaimTemplate;
 import dev.steward.provisioner.kinds.WorkloadKindHandler;
 import dev.steward.provisioner.model.rules.GuardRailMarkers;
@@ -73,6 +75,16 @@ record AdoptionReader(
                 objects.stream().flatMap(this::earlierTrustIn).toList());
     }
 
+    /** Returns the earlier model whose UUID the adopted units carry, if someone has deleted only their StatefulSet. */
+    Optional<ModelUuid> modelOfOrphanedUnits() {
+        return reader.getCached(ResourceType.POD, desired.namespace(), desired.name() + "-0")
+                .filter(pod -> AdoptionConsent.wasEverGiven(namespace, desired.modelUuid())
+                        && living.holderOf(pod).isEmpty())
+                .flatMap(ResourceOwner::of)
+                .filter(owner -> desired.name().equals(owner.application()))
+                .map(ResourceOwner::model);
+    }
+
     boolean hasConsent() {
         return AdoptionConsent.isGiven(namespace, desired.modelUuid());
     }
@@ -81,6 +93,9 @@ record AdoptionReader(
         return Stream.ofNullable(object.live())
                 .filter(live -> object.state() == ObjectSyncState.FOREIGN
                         && !GuardRailMarkers.isGuardRail(live)
+                        // The isolation rules check the manifest's account, and the token stays that of the live one.
+                        && SecretKindHandler.tokenAccount(live)
+                                .equals(SecretKindHandler.tokenAccount(object.manifest()))
                         && living.leaveFree(live))
                 .map(live -> ResourceOwnershipMarkers.adoptionOf(live, object.manifest())
                         .withAnnotations(object.kind().annotationsOnAdoption(object.manifest(), live)));

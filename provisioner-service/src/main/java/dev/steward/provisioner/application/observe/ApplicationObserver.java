@@ -97,6 +97,7 @@ public class ApplicationObserver {
                         desired.name().value())
                 .filter(live -> desired.owner().owns(live) || adoptions.hasConsent())
                 .flatMap(ResourceOwnershipMarkers::modelOfUnits)
+                .or(adoptions::modelOfOrphanedUnits)
                 .orElse(desired.modelUuid());
         // A removal that has begun finishes before anything is wanted again.
         List<DesiredObject> wanted = progress.stage().isRemoval()

@@ -35,7 +35,10 @@ record RolloutPlanner(
         if (obstacle.isPresent() && !isRunning()) {
             // The deployment was begun from the cache, in which most of other parties' objects do not show.
             boolean nothingCreated = progress.stage() == ApplicationStage.DEPLOYED
-                    && progress.jobs().isEmpty();
+                    && progress.jobs().isEmpty()
+                    // Beginning a refused adoption anew would reset its backoff.
+                    && !(observed.isRefused()
+                            && !observed.adoption().consented().isEmpty());
             return nothingCreated
                     ? new ApplicationPlan.Store(ApplicationProgress.NONE)
                     : ApplicationPlan.report(obstacle.get());

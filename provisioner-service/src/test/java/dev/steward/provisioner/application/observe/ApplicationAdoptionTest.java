@@ -102,6 +102,17 @@ class ApplicationAdoptionTest {
     }
 
     @Test
+    void anotherAccountsTokenIsNotTaken() throws InterruptedException {
+        KubernetesObject token = ResourceType.SECRET.named("token").with("kubernetes.io/service-account-token", "type");
+        String account = "kubernetes.io/service-account.name";
+        put(token.with("db", "metadata", "annotations", account));
+
+        assertThat(obstacle(token.with("default", "metadata", "annotations", account))
+                        .reason())
+                .isEqualTo(Reason.NAME_TAKEN);
+    }
+
+    @Test
     void nothingIsTakenIfAnImmutableFieldDiffers() throws InterruptedException {
         put(WEB, API.with("None", "spec", "clusterIP"));
 
@@ -134,7 +145,11 @@ class ApplicationAdoptionTest {
                         .with(GuardRailHistory.NONE.forVersion(1))
                         .after(List.of(), "", Instant.EPOCH)),
                 LatestApplicationEvents.UNKNOWN.with(new ApplicationDesired(MODEL, SITE, 1, null, specification)),
-                new OperatorPolicy(List.of(), List.of(), "cluster-admin", Set.of(KINDS.qualify("Service"))));
+                new OperatorPolicy(
+                        List.of(),
+                        List.of(),
+                        "cluster-admin",
+                        Set.of(KINDS.qualify("Service"), KINDS.qualify("Secret"))));
         // The cache is empty and watches nothing, so every read goes to the server.
         Object ports = Proxy.newProxyInstance(
                 getClass().getClassLoader(),
