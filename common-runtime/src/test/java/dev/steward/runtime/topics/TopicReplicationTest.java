@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steward.events.Topic;
 import dev.steward.runtime.settings.RuntimeProperties;
 import dev.steward.runtime.testservice.AwaitilityDefaults;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Tag;
@@ -34,7 +36,12 @@ class TopicReplicationTest {
             RuntimeProperties defaults = new Binder(
                             new MapConfigurationPropertySource(Map.of("steward.service", "undertaker")))
                     .bindOrCreate("steward", RuntimeProperties.class);
-            new TopicAdmin(new KafkaAdmin(address), defaults).create(Set.of(Topic.MODELS));
+            var topics = new TopicAdmin(new KafkaAdmin(address), defaults);
+            // A service's start tries again too, as when the controllers elect a new leader during the call.
+            AwaitilityDefaults.eventually()
+                    .atMost(Duration.ofMinutes(3))
+                    .ignoreException(ExecutionException.class)
+                    .untilAsserted(() -> topics.create(Set.of(Topic.MODELS)));
 
             var topic = new ConfigResource(ConfigResource.Type.TOPIC, "steward.models");
             AwaitilityDefaults.eventually().ignoreExceptions().untilAsserted(() -> {
