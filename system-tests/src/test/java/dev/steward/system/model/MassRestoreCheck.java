@@ -19,12 +19,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Retires many models by mistake, and restores them. */
-@Tag("slow")
-class MassRestoreIT {
+class MassRestoreCheck {
     private static final int MODELS = 200;
 
     /** The first models have these scales, and all others have one unit. */
