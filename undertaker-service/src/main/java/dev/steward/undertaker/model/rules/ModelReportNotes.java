@@ -54,8 +54,9 @@ record ModelReportNotes(ModelLifecyclePlanningContext context) {
     }
 
     private Stream<Warning> lateRestore() {
-        return Stream.ofNullable(context.state().lateRestoreSeen())
-                .map(since -> new Warning(Reason.RESTORE_TOO_LATE.code(), RESTORE_TOO_LATE, since));
+        return Optional.ofNullable(context.state().lateRestoreSeen())
+                .map(since -> new Warning(Reason.RESTORE_TOO_LATE.code(), RESTORE_TOO_LATE, since))
+                .stream();
     }
 
     private String retirement() {
