@@ -11,7 +11,7 @@ rules:
   {{- range include "steward.kinds" $ | fromJson }}
   {{- if eq $name "provisioner" }}
   - {apiGroups: [{{ quote .group }}], resources: [{{ quote .resource }}], verbs: [get, list, watch, create, patch, delete]}
-  {{- if and (eq .group "batch") (eq .resource "cronjobs") }}
+  {{- if and (eq .group "batch") (eq .resource "cronjobs") (not (hasKey (include "steward.kinds" $ | fromJson) "Job.batch")) }}
   # To suspend the Jobs that a CronJob has made
   - {apiGroups: [batch], resources: [jobs], verbs: [list, patch]}
   {{- end }}
